@@ -1,0 +1,2 @@
+//! Answers typed questions from a model in flash, with no heap and no panics.
+#![no_std]

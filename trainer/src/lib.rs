@@ -1,0 +1,3 @@
+//! Turns a list of questions and answers into a model for the `hcnn` engine.
+
+pub mod data;
