@@ -1,3 +1,4 @@
 //! Turns a list of questions and answers into a model for the `hcnn` engine.
 
 pub mod data;
+pub mod terminal;

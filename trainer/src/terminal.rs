@@ -1,0 +1,56 @@
+//! Makes users' text safe to print.
+
+/// `text` on one line, with nothing that a terminal would act on.
+///
+/// Line breaks and tabs become a space. Other control characters, and those that reverse the
+/// direction of the text, are spelt out, as in `\u{1b}`.
+pub fn plain(text: &str) -> String {
+    plain_lines(text).replace(['\n', '\t'], " ")
+}
+
+/// Like [`plain`], but keeps line breaks and tabs: for text that is printed as a block.
+pub fn plain_lines(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        match c {
+            '\n' | '\r' | '\u{2028}' | '\u{2029}' => safe.push('\n'),
+            '\t' => safe.push(c),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => safe.extend(c.escape_unicode()),
+            _ if c.is_control() => safe.extend(c.escape_unicode()),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
+
+/// The start of `text`, [`plain`] and in quotation marks, to name it in a message.
+pub fn quoted(text: &str) -> String {
+    const SHOWN_CHARS: usize = 60;
+    match text.char_indices().nth(SHOWN_CHARS) {
+        Some((end, _)) => format!("\"{}…\"", plain(&text[..end])),
+        None => format!("\"{}\"", plain(text)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_sequences_are_spelt_out() {
+        assert_eq!(plain("a\x1b[2J\x07\u{9b}"), r"a\u{1b}[2J\u{7}\u{9b}");
+        assert_eq!(plain("a\u{202e}b"), r"a\u{202e}b");
+    }
+
+    #[test]
+    fn a_carriage_return_cannot_overwrite_a_line() {
+        assert_eq!(plain("a\r\nb\rc\td"), "a b c d");
+        assert_eq!(plain_lines("a\r\nb\rc\td"), "a\nb\nc\td");
+    }
+
+    #[test]
+    fn long_text_is_cut_between_characters() {
+        assert_eq!(quoted("café 北京"), "\"café 北京\"");
+        assert_eq!(quoted(&"é".repeat(61)), format!("\"{}…\"", "é".repeat(60)));
+    }
+}
