@@ -1,2 +1,44 @@
 //! Answers typed questions from a model in flash, with no heap and no panics.
+//!
+//! [`Model::from_bytes`] checks a blob written by `trainer export` and borrows it. An [`Engine`]
+//! takes a question in pieces of any size, and its [`Ranking`] holds the answer.
+//!
+//! ```
+//! use hcnn::{Error, Model, Workspace};
+//!
+//! fn reply(flash: &[u8], show: impl FnOnce(&str)) -> Result<(), Error> {
+//!     let model = Model::from_bytes(flash)?;
+//!     let mut workspace = Workspace::<1024>::new();
+//!     let mut engine = workspace.engine(&model)?;
+//!     engine.push(b"When do you ");
+//!     engine.push(b"open?");
+//!     show(engine.rank().text());
+//!     Ok(())
+//! }
+//!
+//! assert_eq!(reply(&[0xFF; 64], |text| println!("{text}")), Err(Error::Erased));
+//! ```
 #![no_std]
+#![deny(missing_docs, unsafe_code)]
+
+mod answers;
+mod classifier;
+mod engine;
+mod error;
+pub mod format;
+mod index;
+mod kernels;
+mod memory;
+mod model;
+mod network;
+mod ranking;
+#[cfg(feature = "reference")]
+pub mod reference;
+pub mod text;
+mod vocabulary;
+
+pub use engine::{Engine, Workspace};
+pub use error::Error;
+pub use format::FORMAT_VERSION;
+pub use model::Model;
+pub use ranking::{Guess, Ranking};

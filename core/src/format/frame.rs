@@ -1,0 +1,61 @@
+//! The list of tagged sections that follows the header.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// A section's four-letter name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tag(pub [u8; 4]);
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.escape_ascii().fmt(f)
+    }
+}
+
+/// One entry of the list.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Section<'a> {
+    /// What the body holds.
+    pub tag: Tag,
+    /// Whether a reader that does not know the tag must refuse the blob, or may skip the section.
+    pub required: bool,
+    /// A postcard-encoded [`Body`].
+    pub body: &'a [u8],
+}
+
+/// The content of one kind of section.
+pub trait Body<'a>: Serialize + Deserialize<'a> {
+    /// The tag that it is stored under.
+    const TAG: Tag;
+}
+
+impl<'a> Section<'a> {
+    /// Decodes the body into `slot`, which must still be empty.
+    pub(crate) fn decode_into<T: Body<'a>>(&self, slot: &mut Option<T>) -> Result<(), Error> {
+        match postcard::take_from_bytes(self.body) {
+            Ok((body, [])) if slot.is_none() => {
+                *slot = Some(body);
+                Ok(())
+            }
+            _ => Err(Error::InvalidSection(T::TAG)),
+        }
+    }
+}
+
+/// Walks the bytes that [`Header::verify`](super::Header::verify) returns.
+pub fn sections(mut bytes: &[u8]) -> impl Iterator<Item = Result<Section<'_>, Error>> {
+    core::iter::from_fn(move || {
+        let rest = Some(core::mem::take(&mut bytes)).filter(|rest| !rest.is_empty())?;
+        Some(match postcard::take_from_bytes(rest) {
+            Ok((section, rest)) => {
+                bytes = rest;
+                Ok(section)
+            }
+            Err(_) => Err(Error::Damaged),
+        })
+    })
+}

@@ -1,0 +1,106 @@
+//! The fixed bytes in front of the sections.
+
+use crc::{CRC_32_ISO_HDLC, Crc};
+
+use crate::Error;
+
+/// The newest blob format that this release reads, and the one that it writes.
+pub const FORMAT_VERSION: u16 = 1;
+
+/// The blob's checksum: the CRC-32 of zip and Ethernet.
+pub static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
+
+const MAGIC: [u8; 4] = *b"HCNN";
+
+/// What is verified before any section is decoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    /// The format version.
+    pub version: u16,
+    /// The whole blob's length in bytes.
+    pub length: u32,
+    /// The CRC of every other byte of the blob.
+    pub checksum: u32,
+}
+
+impl Header {
+    /// The header's length in bytes.
+    pub const SIZE: usize = 16;
+
+    /// The header for these encoded sections.
+    pub fn for_sections(sections: &[u8]) -> Self {
+        let length = u32::try_from(sections.len().saturating_add(Self::SIZE)).unwrap_or(u32::MAX);
+        let header = Self {
+            version: FORMAT_VERSION,
+            length,
+            checksum: 0,
+        };
+        Self {
+            checksum: header.checksum_with(sections),
+            ..header
+        }
+    }
+
+    /// Reads the start of a blob, and checks its magic and version.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let Some(bytes) = bytes.first_chunk::<{ Self::SIZE }>() else {
+            return Err(if bytes.iter().zip(&MAGIC).all(|(a, b)| a == b) {
+                Error::Truncated {
+                    needed: Self::SIZE,
+                    given: bytes.len(),
+                }
+            } else {
+                Error::NotAModel
+            });
+        };
+        let words: [u32; 4] = bytemuck::must_cast(*bytes);
+        let [magic, version, length, checksum] = words.map(u32::from_le);
+        if matches!(magic, 0 | u32::MAX) && [version, length, checksum] == [magic; 3] {
+            return Err(Error::Erased);
+        }
+        if magic != u32::from_le_bytes(MAGIC) {
+            return Err(Error::NotAModel);
+        }
+        match u16::try_from(version) {
+            Ok(version @ 1..=FORMAT_VERSION) => Ok(Self {
+                version,
+                length,
+                checksum,
+            }),
+            Ok(0) | Err(_) => Err(Error::Damaged),
+            Ok(found) => Err(Error::UnsupportedVersion { found }),
+        }
+    }
+
+    /// The header as it is stored.
+    pub fn to_bytes(self) -> [u8; Self::SIZE] {
+        let words = [
+            u32::from_le_bytes(MAGIC),
+            self.version.into(),
+            self.length,
+            self.checksum,
+        ];
+        bytemuck::must_cast(words.map(u32::to_le))
+    }
+
+    /// Checks length and checksum, and returns the encoded sections. Does not read the header's
+    /// own place in `blob`, which an update writes last.
+    pub fn verify(self, blob: &[u8]) -> Result<&[u8], Error> {
+        let needed = usize::try_from(self.length).unwrap_or(usize::MAX);
+        let blob = blob.get(..needed).ok_or(Error::Truncated {
+            needed,
+            given: blob.len(),
+        })?;
+        blob.get(Self::SIZE..)
+            .filter(|sections| self.checksum_with(sections) == self.checksum)
+            .ok_or(Error::Damaged)
+    }
+
+    fn checksum_with(self, sections: &[u8]) -> u32 {
+        let [fields @ .., _, _, _, _] = self.to_bytes();
+        let mut digest = CRC.digest();
+        digest.update(&fields);
+        digest.update(sections);
+        digest.finalize()
+    }
+}

@@ -1,0 +1,114 @@
+//! Checks a blob once, so that nothing after it can fail.
+
+use crate::classifier::Classifier;
+use crate::format::{
+    Answers, Body, Calibration, Header, Index, Info, Network, Vocabulary, in_range, sections,
+};
+use crate::{Engine, Error};
+
+/// A validated view of a blob. It copies no weights.
+#[derive(Clone, Copy, Debug)]
+pub struct Model<'a> {
+    size: usize,
+    info: Info<'a>,
+    pub(crate) answers: Answers<'a>,
+    pub(crate) calibration: Calibration,
+    pub(crate) classifier: Classifier<'a>,
+}
+
+impl<'a> Model<'a> {
+    /// Checks the blob at the start of `bytes`, which may have any alignment and may be a whole
+    /// flash region. This reads every byte of the blob, so do it once.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
+        Self::with_header(Header::parse(bytes)?, bytes)
+    }
+
+    /// [`Self::from_bytes`] for a blob whose header is not yet written.
+    pub(crate) fn with_header(header: Header, bytes: &'a [u8]) -> Result<Self, Error> {
+        let (mut info, mut answers, mut calibration) = (None, None, None);
+        let (mut vocabulary, mut network, mut index) = (None, None, None);
+        for section in sections(header.verify(bytes)?) {
+            let section = section?;
+            match section.tag {
+                Info::TAG => section.decode_into(&mut info)?,
+                Answers::TAG => section.decode_into(&mut answers)?,
+                Calibration::TAG => section.decode_into(&mut calibration)?,
+                Vocabulary::TAG => section.decode_into(&mut vocabulary)?,
+                Network::TAG => section.decode_into(&mut network)?,
+                Index::TAG => section.decode_into(&mut index)?,
+                tag if section.required => return Err(Error::UnknownSection(tag)),
+                _ => {}
+            }
+        }
+
+        let answers = checked(answers, Answers::is_valid)?;
+        if index.is_some() {
+            checked(index, Index::is_valid)?;
+        }
+        let network = if network.is_none() && index.is_some() {
+            None
+        } else {
+            let vocabulary = checked(vocabulary, Vocabulary::is_valid)?;
+            let fits = |network: &Network<'_>| network.is_valid(vocabulary.rows(), answers.count());
+            Some((checked(network, fits)?, vocabulary))
+        };
+        Ok(Self {
+            size: header.length as usize,
+            info: checked(info, |_| true)?,
+            answers,
+            calibration: checked(calibration, |calibration: &Calibration| {
+                in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
+            })?,
+            classifier: Classifier { network, index },
+        })
+    }
+
+    /// The blob's length in bytes.
+    pub const fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The `u32` words of workspace that an [`Engine`] needs, whatever the question's length.
+    pub fn workspace_words(&self) -> usize {
+        Engine::workspace_words(self)
+    }
+
+    /// The number of answers.
+    pub const fn answer_count(&self) -> usize {
+        self.answers.count()
+    }
+
+    /// An answer's label as the training file spells it.
+    pub fn label(&self, answer: usize) -> Option<&'a str> {
+        self.answers.label(answer)
+    }
+
+    /// What to show the visitor for an answer. It is the label if the answer has no other text.
+    pub fn text(&self, answer: usize) -> Option<&'a str> {
+        self.answers.text(answer)
+    }
+
+    /// What to show the visitor when the model declines.
+    pub const fn decline_text(&self) -> &'a str {
+        self.info.decline_text
+    }
+
+    /// The owner's name for this edition of the content.
+    pub const fn content_version(&self) -> &'a str {
+        self.info.content_version
+    }
+
+    /// The least confidence that is answered, unless [`Engine::set_threshold`] overrides it.
+    pub const fn threshold(&self) -> f32 {
+        self.calibration.threshold
+    }
+}
+
+fn checked<'a, T: Body<'a>>(body: Option<T>, valid: impl FnOnce(&T) -> bool) -> Result<T, Error> {
+    let body = body.ok_or(Error::MissingSection(T::TAG))?;
+    if valid(&body) {
+        Ok(body)
+    } else {
+        Err(Error::InvalidSection(T::TAG))
+    }
+}

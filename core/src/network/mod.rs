@@ -1,0 +1,152 @@
+//! HCNN-E's forward pass, a word at a time.
+
+mod paragraph;
+mod sentence;
+
+use paragraph::Paragraph;
+use sentence::Sentence;
+
+use crate::format::{Network, Precision, Vocabulary, all_in_range};
+use crate::kernels::Arithmetic;
+use crate::memory::Memory;
+use crate::text::spell;
+
+impl Network<'_> {
+    /// The length of a sentence's vector, d·k.
+    pub(crate) const fn width(&self) -> usize {
+        self.words.dimensions as usize * self.words.filters as usize
+    }
+
+    pub(crate) fn arithmetic(&self) -> Arithmetic {
+        if self.words.precision == Precision::F32 {
+            Arithmetic::Float
+        } else {
+            Arithmetic::Fixed
+        }
+    }
+
+    pub(crate) fn is_valid(&self, vocabulary_rows: usize, answers: usize) -> bool {
+        let width = self.width();
+        let z = self
+            .pairwise
+            .as_ref()
+            .map_or(width, |pairwise| pairwise.rows.into());
+        // The dense layers come first: their u16 columns bound the width.
+        self.pairwise
+            .as_ref()
+            .is_none_or(|pairwise| pairwise.is_valid(z, width))
+            && self.output.is_valid(answers, z)
+            && width != 0
+            && self.words.is_valid(vocabulary_rows)
+            && self.sentences.as_ref().is_none_or(|layer| {
+                layer.taps.len().is_multiple_of(4)
+                    && (1..=usize::from(u16::MAX)).contains(&(layer.taps.len() / 4))
+                    && layer.bias.len() == 4 * width
+                    && all_in_range(layer.taps)
+                    && all_in_range(layer.bias)
+            })
+    }
+}
+
+/// The network's state while it reads one question.
+pub(crate) struct Reading<'e> {
+    network: &'e Network<'e>,
+    vocabulary: &'e Vocabulary<'e>,
+    sentence: Sentence<'e>,
+    /// A copy of `sentence` that can be finished without disturbing the original.
+    draft: Sentence<'e>,
+    paragraph: Paragraph<'e>,
+    /// The sums of one window of either convolution; zero between windows.
+    sums: &'e mut [u32],
+    /// The paragraph's vector.
+    t: &'e mut [f32],
+    z: &'e mut [f32],
+    dense_scratch: &'e mut [u32],
+}
+
+impl<'e> Reading<'e> {
+    pub(crate) fn new(
+        network: &'e Network<'e>,
+        vocabulary: &'e Vocabulary<'e>,
+        memory: &mut Memory<'e>,
+    ) -> Self {
+        let pairwise = network.pairwise.as_ref();
+        let scratch = pairwise.map_or(0, |layer| layer.scratch_words());
+        Self {
+            network,
+            vocabulary,
+            sentence: Sentence::new(&network.words, memory),
+            draft: Sentence::new(&network.words, memory),
+            paragraph: Paragraph::new(network, memory),
+            sums: memory.take(network.width().max(network.words.padded_dimensions())),
+            t: memory.take(network.width()),
+            z: memory.take(pairwise.map_or(0, |layer| layer.rows.into())),
+            dense_scratch: memory.take(scratch.max(network.output.scratch_words())),
+        }
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.sums.fill(0);
+        self.sentence.reset();
+        self.paragraph.reset();
+    }
+
+    /// Reads a word, and returns whether it has a row of its own.
+    pub(crate) fn word(&mut self, word: &[char]) -> bool {
+        let known = read_word(self.vocabulary, word, &mut self.sentence, self.sums);
+        if self.sentence.is_full() {
+            self.end_sentence();
+        }
+        known
+    }
+
+    pub(crate) fn end_sentence(&mut self) {
+        if let Some(vector) = self.sentence.finish(self.sums) {
+            self.paragraph
+                .push(vector, bytemuck::must_cast_slice_mut(self.sums));
+            self.sentence.reset();
+        }
+    }
+
+    /// Writes the scores that the question would get if it ended with `last_word`, and returns
+    /// whether that word has a row of its own.
+    pub(crate) fn score(&mut self, last_word: &[char], scores: &mut [f32]) -> bool {
+        self.draft.copy_from(&self.sentence);
+        let known = read_word(self.vocabulary, last_word, &mut self.draft, self.sums);
+        let last_sentence = self.draft.finish(self.sums);
+        self.paragraph.vector(
+            last_sentence,
+            bytemuck::must_cast_slice_mut(self.sums),
+            self.t,
+        );
+
+        let z = match &self.network.pairwise {
+            Some(pairwise) => {
+                pairwise.apply(self.t, self.dense_scratch, self.z);
+                &mut *self.z
+            }
+            None => &mut *self.t,
+        };
+        if self.network.unit_length {
+            let inverse = 1.0 / libm::sqrtf(z.iter().fold(1e-12, |sum, x| sum + x * x));
+            z.iter_mut().for_each(|x| *x *= inverse);
+        }
+        self.network.output.apply(z, self.dense_scratch, scores);
+        known
+    }
+}
+
+#[inline(never)]
+fn read_word(
+    vocabulary: &Vocabulary<'_>,
+    word: &[char],
+    sentence: &mut Sentence<'_>,
+    sums: &mut [u32],
+) -> bool {
+    spell(
+        word,
+        vocabulary.pieces,
+        |hash| vocabulary.row(hash),
+        |row| sentence.push(row, sums),
+    )
+}

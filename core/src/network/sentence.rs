@@ -1,0 +1,153 @@
+//! The word convolution and its average, equations (2) and (3).
+
+use core::cell::Cell;
+
+use bytemuck::must_cast_slice_mut as cast;
+
+use crate::format::{Precision, WordConvolution, all_in_range};
+use crate::kernels::convolve::{FIXED_ONE, add_codes, add_floats, pool_fixed, pool_floats};
+use crate::kernels::{Arithmetic, floats};
+use crate::memory::{Memory, copy, runs, runs_mut, shift_in};
+
+/// A sentence is ended once it has this many rows, long before its fixed-point sums overflow.
+const MAX_ROWS: u32 = 4096;
+
+/// A row that is in no vocabulary, and so reads as a zero vector.
+const PADDING: u32 = 0xFFFF;
+
+impl WordConvolution<'_> {
+    pub(super) fn is_valid(&self, rows: usize) -> bool {
+        let filters = usize::from(self.filters);
+        let is_f32 = self.precision == Precision::F32;
+        self.padding < self.window
+            && self.vectors.len() == rows.saturating_mul(self.row_bytes())
+            && self.scales.len() == if is_f32 { 0 } else { rows }
+            && self.taps.len() == filters.saturating_mul(4 * usize::from(self.window))
+            && self.bias.len() == filters.saturating_mul(4 * self.padded_dimensions())
+            && (!is_f32
+                || [self.vectors, self.taps, self.bias]
+                    .into_iter()
+                    .all(all_in_range))
+    }
+
+    pub(crate) fn row(&self, row: usize) -> Option<&[u8]> {
+        self.vectors
+            .get(row.checked_mul(self.row_bytes())?..)?
+            .get(..self.row_bytes())
+    }
+}
+
+/// One sentence so far. The window holds row numbers, and vectors are read from flash each time.
+pub(super) struct Sentence<'e> {
+    layer: &'e WordConvolution<'e>,
+    window: &'e mut [u32],
+    /// Each filter's sum of windows: f32 for an f32 model, otherwise i32.
+    pooled: &'e mut [u32],
+    /// The rows read, padding included.
+    length: u32,
+}
+
+impl<'e> Sentence<'e> {
+    pub(super) fn new(layer: &'e WordConvolution<'e>, memory: &mut Memory<'e>) -> Self {
+        Self {
+            layer,
+            window: memory.take(layer.window.into()),
+            pooled: memory.take(
+                layer
+                    .padded_dimensions()
+                    .saturating_mul(layer.filters.into()),
+            ),
+            length: 0,
+        }
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.window.fill(PADDING);
+        self.pooled.fill(0);
+        self.length = self.layer.padding.into();
+    }
+
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        copy(self.window, other.window);
+        copy(self.pooled, other.pooled);
+        self.length = other.length;
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.length >= MAX_ROWS + u32::from(self.layer.padding)
+    }
+
+    #[inline(never)]
+    pub(super) fn push(&mut self, row: usize, sums: &mut [u32]) {
+        shift_in(self.window, &[row as u32]);
+        self.length = self.length.wrapping_add(1);
+        let layer = self.layer;
+        if self.length < layer.window.into() {
+            return;
+        }
+        let width = layer.padded_dimensions();
+        let filters = runs(layer.taps.as_chunks().0, self.window.len())
+            .zip(runs(layer.bias, 4 * width))
+            .zip(runs_mut(self.pooled, width));
+        for ((taps, bias), pooled) in filters {
+            let mut offset = 0_i32;
+            for (&row, &tap) in self.window.iter().zip(taps) {
+                let Some(vector) = layer.row(row as usize) else {
+                    continue;
+                };
+                // Only quantised rows have scales.
+                if let Some(&scale) = layer.scales.get(row as usize) {
+                    let factor = i32::from_le_bytes(tap).wrapping_mul(scale.into())
+                        >> (WordConvolution::TAP_BITS - WordConvolution::BIAS_BITS);
+                    add_codes(layer.precision, vector, 2 * factor, cast(sums));
+                    offset = offset.wrapping_sub(factor.wrapping_mul(layer.precision.max_code()));
+                } else {
+                    add_floats(floats(vector), f32::from_le_bytes(tap), cast(sums));
+                }
+            }
+            if layer.precision == Precision::F32 {
+                pool_floats(Arithmetic::Float, cast(sums), bias, cast(pooled));
+            } else {
+                pool_fixed(cast(sums), bias, offset, cast(pooled));
+            }
+        }
+    }
+
+    /// Pads the sentence and turns it into its vector, unless it has no rows. After that it must
+    /// be reset.
+    #[inline(never)]
+    pub(super) fn finish(&mut self, sums: &mut [u32]) -> Option<&[f32]> {
+        let layer = self.layer;
+        let (window, padding) = (u32::from(layer.window), u32::from(layer.padding));
+        if self.length <= padding {
+            return None;
+        }
+        let padded = self.length.saturating_add(padding).max(window);
+        while self.length < padded {
+            self.push(PADDING as usize, sums);
+        }
+
+        let is_f32 = layer.precision == Precision::F32;
+        let windows = (padded - window + 1) as f32;
+        let unit = 1.0 / if is_f32 { windows } else { windows * FIXED_ONE };
+        // The averages close up over each filter's padded dimensions.
+        let cells = Cell::from_mut(&mut *self.pooled).as_slice_of_cells();
+        let mut averages = cells.iter();
+        for filter in runs(cells, layer.padded_dimensions()) {
+            for (sum, average) in filter
+                .iter()
+                .take(layer.dimensions.into())
+                .zip(&mut averages)
+            {
+                let sum = if is_f32 {
+                    f32::from_bits(sum.get())
+                } else {
+                    sum.get() as i32 as f32
+                };
+                average.set((sum * unit).to_bits());
+            }
+        }
+        let width = cells.len() - averages.len();
+        bytemuck::must_cast_slice(self.pooled).get(..width)
+    }
+}

@@ -1,0 +1,154 @@
+//! The softmax of equation (11), the best guesses, and the decision to answer or decline.
+
+use crate::Model;
+use crate::format::Answers;
+use crate::kernels::Arithmetic;
+
+/// One answer and how likely it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Guess<'a> {
+    /// The answer's position in the model. It can change when the content does; `label` does not.
+    pub index: usize,
+    /// The answer's label as the training file spells it.
+    pub label: &'a str,
+    /// What to show the visitor.
+    pub text: &'a str,
+    /// Its probability, supposing that one of the model's answers is right.
+    pub probability: f32,
+    /// Its score before the softmax.
+    pub score: f32,
+}
+
+/// The answers to a question, best first.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranking<'a> {
+    answers: &'a Answers<'a>,
+    decline_text: &'a str,
+    math: Arithmetic,
+    scores: &'a [f32],
+    best: usize,
+    best_score: f32,
+    best_probability: f32,
+    known_share: f32,
+    confidence: f32,
+    declined: bool,
+}
+
+/// An integer that sorts as the score does, which spares a chip with no FPU the comparisons.
+fn order(score: f32) -> i32 {
+    let bits = score.to_bits() as i32;
+    bits ^ (bits >> 31 & i32::MAX)
+}
+
+/// The best answer that ranks below `previous`. Of equal scores, the first ranks highest.
+#[inline(never)]
+fn next_best(scores: &[f32], previous: Option<usize>) -> Option<usize> {
+    let ceiling = previous
+        .and_then(|index| scores.get(index))
+        .map_or(i32::MAX, |&s| order(s));
+    let (mut best, mut floor) = (None, i32::MIN);
+    for (index, &score) in scores.iter().enumerate() {
+        let key = order(score);
+        if key > floor && (key < ceiling || (key == ceiling && Some(index) > previous)) {
+            (best, floor) = (Some(index), key);
+        }
+    }
+    best
+}
+
+impl<'a> Ranking<'a> {
+    /// An answer this far below the best adds less to the softmax's sum than f32 can hold.
+    const NEGLIGIBLE: f32 = 17.0;
+
+    pub(crate) fn new(
+        model: &'a Model<'a>,
+        scores: &'a [f32],
+        known_share: f32,
+        threshold: f32,
+    ) -> Self {
+        let math = model.classifier.arithmetic();
+        let best = next_best(scores, None).unwrap_or_default();
+        let best_score = scores.get(best).copied().unwrap_or_default();
+        let floor = order(best_score - Self::NEGLIGIBLE);
+        let contenders = scores.iter().filter(|&&score| order(score) >= floor);
+        let total = contenders.fold(0.0, |total, score| total + math.exp(score - best_score));
+        let best_probability = 1.0 / total;
+
+        let [bias, by_score, by_known] = model.calibration.in_scope;
+        let in_scope = math.sigmoid(bias + by_score * best_score + by_known * known_share);
+        let understood = known_share > 0.0;
+        let confidence = if understood {
+            best_probability * in_scope
+        } else {
+            0.0
+        };
+        Self {
+            answers: &model.answers,
+            decline_text: model.decline_text(),
+            math,
+            scores,
+            best,
+            best_score,
+            best_probability,
+            known_share,
+            confidence,
+            declined: !understood || confidence < threshold,
+        }
+    }
+
+    /// The best guess, or `None` when the model declines.
+    pub fn answer(&self) -> Option<Guess<'a>> {
+        if self.declined {
+            None
+        } else {
+            self.guess(self.best)
+        }
+    }
+
+    /// What to show the visitor: the answer's text, or the model's words for declining.
+    pub fn text(&self) -> &'a str {
+        self.answer().map_or(self.decline_text, |guess| guess.text)
+    }
+
+    /// The chance that the best guess is right, allowing that the question may have no answer
+    /// here. It is zero when no word of the question is known.
+    pub const fn confidence(&self) -> f32 {
+        self.confidence
+    }
+
+    /// The share of the question's words that the model knows.
+    pub const fn known_share(&self) -> f32 {
+        self.known_share
+    }
+
+    /// Every guess, best first, even when the model declines. Each costs one pass over the scores.
+    pub fn top(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
+        let (ranking, mut previous) = (*self, None);
+        core::iter::from_fn(move || {
+            let index = match previous {
+                None => ranking.best,
+                Some(_) => next_best(ranking.scores, previous)?,
+            };
+            previous = Some(index);
+            ranking.guess(index)
+        })
+    }
+
+    /// Every guess in the model's own order, which is quicker than [`Self::top`] for all of them.
+    pub fn guesses(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
+        let ranking = *self;
+        (0..self.scores.len()).filter_map(move |index| ranking.guess(index))
+    }
+
+    fn guess(&self, index: usize) -> Option<Guess<'a>> {
+        let score = *self.scores.get(index)?;
+        Some(Guess {
+            index,
+            label: self.answers.label(index)?,
+            text: self.answers.text(index)?,
+            probability: self.math.exp(score - self.best_score) * self.best_probability,
+            score,
+        })
+    }
+}

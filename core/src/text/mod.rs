@@ -1,0 +1,14 @@
+//! Turns bytes into words, sentences and hashes. The trainer uses the same code.
+//!
+//! Everything here is part of the blob format: a change would make old models misread questions.
+
+mod class;
+mod features;
+mod fold;
+mod fold_tables;
+mod hash;
+mod tokeniser;
+
+pub use features::{FeatureKind, FeatureStream, Features};
+pub use hash::{continuation_hash, spell, word_hash};
+pub use tokeniser::{MAX_WORD, Token, Tokeniser};

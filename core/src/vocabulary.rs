@@ -1,0 +1,32 @@
+//! Finds the rows of a word's vector.
+
+use crate::format::{Vocabulary, bucket_of};
+
+impl Vocabulary<'_> {
+    pub(crate) const fn rows(&self) -> usize {
+        self.fingerprints.len() / 2
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        let (starts, spare) = self.buckets.as_chunks();
+        spare.is_empty()
+            && (2..=65_537).contains(&starts.len())
+            && starts.is_sorted_by_key(|start| u16::from_le_bytes(*start))
+            && starts
+                .last()
+                .map(|end| 2 * usize::from(u16::from_le_bytes(*end)))
+                == Some(self.fingerprints.len())
+    }
+
+    pub(crate) fn row(&self, hash: u32) -> Option<usize> {
+        let starts = self.buckets.as_chunks().0;
+        let bucket = bucket_of(hash, starts.len().wrapping_sub(1));
+        let bounds = starts.get(bucket..)?.first_chunk()?;
+        let [start, end] = bounds.map(|bound| usize::from(u16::from_le_bytes(bound)));
+        let fingerprints = self.fingerprints.as_chunks().0.get(start..end)?;
+        let found = fingerprints
+            .iter()
+            .position(|&f| u16::from_le_bytes(f) == hash as u16)?;
+        Some(start + found)
+    }
+}

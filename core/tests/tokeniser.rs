@@ -1,0 +1,127 @@
+//! The tokeniser is part of the format, so these expectations may never change.
+
+use hcnn::text::{FeatureKind, FeatureStream, Features, Token, Tokeniser, word_hash};
+use unicode_normalization::UnicodeNormalization;
+
+fn describe(token: Token<'_>) -> String {
+    match token {
+        Token::Word(word) => word.iter().collect(),
+        Token::SentenceEnd => "|".into(),
+    }
+}
+
+fn tokens(text: impl AsRef<[u8]>) -> String {
+    let mut tokens = Vec::new();
+    Tokeniser::tokenise(text.as_ref(), &mut |token| tokens.push(describe(token)));
+    tokens.join(" ")
+}
+
+#[test]
+fn folds_case_accents_width_and_punctuation() {
+    for (text, expected) in [
+        ("What’s the CAFÉ’s Wi‑Fi?", "what s the cafe s wi fi"),
+        (
+            "Größe, GRÖSSE; Łódź Œuvre ﬁn",
+            "grosse grosse lodz oeuvre fin",
+        ),
+        ("İSTANBUL ıslak Tiếng Việt", "istanbul islak tieng viet"),
+        ("ΟΔΌΣ οδός Ёлка", "οδοσ οδοσ елка"),
+        ("ＷｉＦｉ１２ ٣ mu\u{AD}seum\u{A0}x", "wifi12 3 museum x"),
+        ("£5 or 10% for C++ 👍🏽", "£ 5 or 10 % for c + + 👍"),
+    ] {
+        assert_eq!(tokens(text), expected);
+    }
+}
+
+#[test]
+fn scripts_without_spaces_give_a_word_a_character() {
+    assert_eq!(tokens("几点开门？wifi密码。"), "几 点 开 门 | wifi 密 码 |");
+    assert_eq!(tokens("ｶﾞｲﾄﾞ"), tokens("ガイド"));
+    assert_eq!(tokens("ที่ไหน"), "ที่ ไ ห น");
+}
+
+#[test]
+fn a_stop_ends_a_sentence_only_before_space_and_not_after_an_initial() {
+    assert_eq!(
+        tokens("J. M. Ward met Dr. No. He paid 3.50, etc., and said “go!” Why? Fine"),
+        "j m ward met dr no | he paid 3 50 etc and said go | why | fine"
+    );
+}
+
+#[test]
+fn every_letter_reads_like_its_decomposed_and_case_folded_forms() {
+    let scripts = [
+        '\u{C0}'..='\u{24F}',
+        '\u{388}'..='\u{556}',
+        '\u{620}'..='\u{E7F}',
+    ]
+    .into_iter()
+    .chain([
+        '\u{1E00}'..='\u{1F7F}',
+        '\u{3041}'..='\u{30FF}',
+        '\u{AC00}'..='\u{D7A3}',
+    ]);
+    for letter in scripts
+        .flatten()
+        .filter(|c| c.is_alphabetic() && *c != 'ŉ' && *c != 'ẚ')
+    {
+        let text = letter.to_string();
+        assert_eq!(
+            tokens(&text),
+            tokens(text.nfd().collect::<String>()),
+            "{letter:?} decomposed"
+        );
+        assert_eq!(
+            tokens(&text),
+            tokens(caseless::default_case_fold_str(&text)),
+            "{letter:?}"
+        );
+    }
+}
+
+#[test]
+fn invalid_utf8_separates_words_and_long_words_are_cut() {
+    assert_eq!(tokens(b"a\xFFb\xC3"), "a b");
+    assert_eq!(tokens("x".repeat(30)), format!("{} xxxxxx", "x".repeat(24)));
+}
+
+#[test]
+fn any_split_gives_the_same_tokens() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let alphabet = "ab É.  ?”が한语\u{301}👍".as_bytes();
+    for _ in 0..500 {
+        let mut text = Vec::new();
+        while text.len() < 60 {
+            let start = random.usize(..alphabet.len());
+            text.extend(alphabet[start..].iter().take(random.usize(1..8)));
+        }
+        let (mut tokeniser, mut found) = (Tokeniser::default(), Vec::new());
+        for piece in text.chunks(random.usize(1..9)) {
+            tokeniser.push(piece, &mut |token| found.push(describe(token)));
+        }
+        found.extend(tokeniser.unfinished_word().map(String::from_iter));
+        assert_eq!(found.join(" "), tokens(&text));
+    }
+}
+
+#[test]
+fn a_word_gives_itself_a_pair_and_its_grams() {
+    let count = |word: &[char], wanted| {
+        let mut stream = FeatureStream::new(Features {
+            pairs: true,
+            gram_lengths: 0b11000,
+        });
+        let mut count = 0;
+        stream.word(word, |kind, _| count += usize::from(kind == wanted));
+        count
+    };
+    let kinds = [FeatureKind::Word, FeatureKind::Pair, FeatureKind::Gram];
+    // <ca cat at> <cat cat>
+    assert_eq!(kinds.map(|kind| count(&['c', 'a', 't'], kind)), [1, 1, 5]);
+    assert_eq!(kinds.map(|kind| count(&['a'], kind)), [1, 1, 0]);
+}
+
+#[test]
+fn the_hash_is_fixed() {
+    assert_eq!(word_hash(&['o', 'p', 'e', 'n']), 0xACED_42BC);
+}
