@@ -32,6 +32,20 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
+/// The first few `items` with commas between them, and how many more there are.
+pub fn listed(items: &[impl std::fmt::Display]) -> String {
+    const SHOWN_ITEMS: usize = 12;
+    let shown: Vec<_> = items
+        .iter()
+        .take(SHOWN_ITEMS)
+        .map(ToString::to_string)
+        .collect();
+    match items.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

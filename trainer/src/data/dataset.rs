@@ -59,4 +59,6 @@ pub struct Dataset {
     pub answers: Vec<Answer>,
     /// In file order.
     pub questions: Vec<Question>,
+    /// What was left out or assumed, to tell the user. Each is one line, safe to print.
+    pub notes: Vec<String>,
 }

@@ -1,59 +1,78 @@
 //! Reads questions and answers from the files that people keep.
+//!
+//! A [`Source`] is a file's bytes. Each format's reader hands the questions that it finds there to
+//! one collector, which tidies them, joins the files and applies the options.
 
+mod collector;
+mod columns;
 mod dataset;
+mod fasttext;
+pub mod limits;
+mod markdown_faq;
 mod options;
+mod qna;
+mod rasa;
+mod rows;
+pub(crate) mod sections;
+mod source;
+pub(crate) mod table;
+pub(crate) mod tidy;
+mod yaml;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use collector::Collector;
+pub use collector::DECLINE_LABEL;
 pub use dataset::{Answer, Dataset, Place, Question, Split};
 pub use options::{InputFormat, ReadOptions};
+pub use source::Source;
 
-/// Reads `paths` into one data set.
-pub fn read(paths: &[PathBuf], _options: &ReadOptions) -> Result<Dataset> {
-    #[derive(serde::Deserialize)]
-    struct Row {
-        id: Option<String>,
-        question: String,
-        answer: Option<String>,
-    }
-    let mut data = Dataset::default();
-    for path in paths {
-        let file = path.display().to_string();
-        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {file}"))?;
-        let rows: Vec<(usize, Result<Row>)> = if file.ends_with(".csv") {
-            let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
-            (2..).zip(rows.map(|row| Ok(row?))).collect()
-        } else {
-            (1..)
-                .zip(text.lines().map(|line| Ok(serde_json::from_str(line)?)))
-                .collect()
+/// Reads `paths` into one data set, with all its splits unless `options` chooses a fold.
+///
+/// # Errors
+///
+/// When a file cannot be read, is malformed or ambiguous, or is past one of the [`limits`]. The
+/// message names the file, the line and the remedy.
+pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
+    read_sources(paths.iter().map(|path| Source::open(path)), options)
+}
+
+/// Like [`read`], for one file in memory. The extension of `name` gives its format.
+///
+/// ```
+/// use hcnn_trainer::data::{ReadOptions, read_bytes};
+///
+/// let file = b"Question;Answer\nWhen do you open?;At nine.\n";
+/// let data = read_bytes("faq.csv", file, &ReadOptions::default())?;
+/// assert_eq!(data.answers[0].label, "At nine.");
+/// # anyhow::Ok(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`read`].
+pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
+    read_sources([Source::new(name, bytes.to_vec())], options)
+}
+
+fn read_sources(
+    sources: impl IntoIterator<Item = Result<Source>>,
+    options: &ReadOptions,
+) -> Result<Dataset> {
+    let mut collector = Collector::new(options);
+    for source in sources {
+        let source = source?;
+        let reader = match source.format(options)? {
+            InputFormat::Csv | InputFormat::Xlsx | InputFormat::Json => rows::read,
+            InputFormat::Fasttext => fasttext::read,
+            InputFormat::Qna => qna::read,
+            InputFormat::Rasa => rasa::read,
+            InputFormat::Markdown => markdown_faq::read,
         };
-        for (line, row) in rows {
-            let place = Place {
-                file: file.clone(),
-                line,
-            };
-            let row = row.with_context(|| place.to_string())?;
-            let (label, text) = match row.id {
-                Some(id) => (Some(id), row.answer),
-                None => (row.answer, None),
-            };
-            let answer = label.map(|label| {
-                let known = data.answers.iter().position(|answer| answer.label == label);
-                known.unwrap_or_else(|| {
-                    data.answers.push(Answer { label, text });
-                    data.answers.len() - 1
-                })
-            });
-            data.questions.push(Question {
-                text: row.question,
-                answer,
-                split: None,
-                place,
-            });
-        }
+        reader(&source, options, &mut collector)?;
+        collector.end_file(&source)?;
     }
-    Ok(data)
+    collector.finish()
 }

@@ -1,0 +1,186 @@
+//! Finds what in a data set would hurt a model, or flatter its score.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::data::{Dataset, Place, Question, Split};
+use crate::terminal::quoted;
+
+/// With fewer questions than this, an answer is seldom found from a new phrasing.
+pub const DEFAULT_MIN_QUESTIONS: usize = 3;
+
+/// What is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// The same question stands under two answers.
+    ConflictingQuestion,
+    /// Two answers differ only in case or spacing.
+    SimilarAnswers,
+    /// An answer has too few training questions.
+    FewQuestions,
+    /// A test or dev question is also a training question.
+    LeakedQuestion,
+    /// A test or dev question has an answer that no training question has.
+    UntrainedAnswer,
+}
+
+/// One fault in the data.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What is wrong.
+    pub kind: Kind,
+    /// Where to mend it.
+    pub place: Place,
+    /// The other place involved, if there is one.
+    pub other: Option<Place>,
+    /// The fault in words, safe to print.
+    pub message: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.place, self.message)
+    }
+}
+
+/// Everything found in `data`, kind by kind. Questions with no split count as training.
+pub fn check(data: &Dataset, min_questions: usize) -> Vec<Finding> {
+    let mut findings = repeated_questions(data);
+    findings.extend(similar_answers(data));
+    findings.extend(thin_answers(data, min_questions));
+    findings.sort_by_key(|finding| finding.kind as u8);
+    findings
+}
+
+/// `question` without its case, spacing and punctuation, which hardly matter to a model.
+pub fn question_key(question: &str) -> String {
+    let words = question.split_whitespace().map(|word| {
+        let bare = word.trim_matches(|c| ".,;:!?¿¡\"'()…“”‘’。，！？".contains(c));
+        bare.to_lowercase().replace('’', "'")
+    });
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn is_training(question: &Question) -> bool {
+    matches!(question.split, None | Some(Split::Train))
+}
+
+fn answer_name(data: &Dataset, question: &Question) -> String {
+    question.answer.map_or("\"decline\"".to_owned(), |answer| {
+        quoted(&data.answers[answer].label)
+    })
+}
+
+fn repeated_questions(data: &Dataset) -> Vec<Finding> {
+    let (training, held_out): (Vec<_>, Vec<_>) =
+        data.questions.iter().partition(|q| is_training(q));
+    let mut firsts = HashMap::new();
+    let mut findings = Vec::new();
+    for question in training.into_iter().chain(held_out) {
+        let first: &Question = firsts
+            .entry(question_key(&question.text))
+            .or_insert(question);
+        let (text, other) = (quoted(&question.text), &first.place);
+        let (kind, message) = if first.answer != question.answer {
+            let (here, there) = (answer_name(data, question), answer_name(data, first));
+            (
+                Kind::ConflictingQuestion,
+                format!("{text} has the answer {here} here, but {there} at {other}"),
+            )
+        } else if is_training(first) && !is_training(question) {
+            (
+                Kind::LeakedQuestion,
+                format!("{text} is also a training question, at {other}"),
+            )
+        } else {
+            continue;
+        };
+        findings.push(Finding {
+            kind,
+            place: question.place.clone(),
+            other: Some(other.clone()),
+            message,
+        });
+    }
+    findings
+}
+
+/// Each answer's first question, with the answer's index.
+fn first_questions(data: &Dataset) -> impl Iterator<Item = (usize, &Question)> {
+    let mut seen = HashSet::new();
+    let answered = data
+        .questions
+        .iter()
+        .filter_map(|question| Some((question.answer?, question)));
+    answered.filter(move |(answer, _)| seen.insert(*answer))
+}
+
+fn similar_answers(data: &Dataset) -> Vec<Finding> {
+    let key = |text: &str| {
+        text.to_lowercase()
+            .replace(|c: char| c.is_whitespace() || c == '_', "")
+    };
+    let (mut labels, mut texts) = (HashMap::new(), HashMap::new());
+    let mut findings = Vec::new();
+    for (index, question) in first_questions(data) {
+        let answer = &data.answers[index];
+        let text = answer.text.as_ref().unwrap_or(&answer.label);
+        let same_label: &Question = labels.entry(key(&answer.label)).or_insert(question);
+        let same_text: &Question = texts.entry(key(text)).or_insert(question);
+        let (first, relation) = if same_label.answer != question.answer {
+            (same_label, "differs only in case or spacing from")
+        } else if same_text.answer != question.answer {
+            (same_text, "has the same text as")
+        } else {
+            continue;
+        };
+        let (here, there) = (answer_name(data, question), answer_name(data, first));
+        findings.push(Finding {
+            kind: Kind::SimilarAnswers,
+            place: question.place.clone(),
+            other: Some(first.place.clone()),
+            message: format!("the answer {here} {relation} {there} at {}", first.place),
+        });
+    }
+    findings
+}
+
+fn thin_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
+    let mut phrasings = vec![HashSet::new(); data.answers.len()];
+    for question in data
+        .questions
+        .iter()
+        .filter(|question| is_training(question))
+    {
+        if let Some(answer) = question.answer {
+            phrasings[answer].insert(question_key(&question.text));
+        }
+    }
+    let finding = |(answer, question): (usize, &Question)| {
+        let (kind, count) = match phrasings[answer].len() {
+            0 => (Kind::UntrainedAnswer, "no training questions".to_owned()),
+            count if count >= min_questions => return None,
+            1 => (Kind::FewQuestions, "only 1 question".to_owned()),
+            count => (
+                Kind::FewQuestions,
+                format!("only {count} different questions"),
+            ),
+        };
+        let message = format!("the answer {} has {count}", answer_name(data, question));
+        Some(Finding {
+            kind,
+            place: question.place.clone(),
+            other: None,
+            message,
+        })
+    };
+    first_questions(data).filter_map(finding).collect()
+}

@@ -1,0 +1,354 @@
+//! Joins what the readers find into one data set.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::{Result, bail, ensure};
+use wildmatch::WildMatch;
+
+use super::limits::{MAX_ANSWERS, MAX_QUESTIONS, MAX_ROW_BYTES};
+use super::{Answer, Dataset, Place, Question, ReadOptions, Source, Split, tidy};
+use crate::terminal::{listed, quoted};
+
+/// The label that means "decline" in any file, with no option.
+pub const DECLINE_LABEL: &str = "(decline)";
+
+/// A question as a reader found it.
+pub(super) struct Found<'a> {
+    pub place: Place,
+    pub question: &'a str,
+    /// The answer's name or else its text, or `None` to decline.
+    pub label: Option<&'a str>,
+    pub fold: Option<&'a str>,
+    pub category: Option<&'a str>,
+}
+
+impl<'a> Found<'a> {
+    /// A question from a format that has no folds or categories.
+    pub(super) fn new(place: Place, question: &'a str, label: &'a str) -> Self {
+        Self {
+            place,
+            question,
+            label: Some(label),
+            fold: None,
+            category: None,
+        }
+    }
+}
+
+pub(super) struct Collector<'a> {
+    data: Dataset,
+    fold: Filter<'a>,
+    category: Filter<'a>,
+    decline: Vec<Decline>,
+    numbers: HashMap<String, usize>,
+    texts: HashMap<String, (String, Place)>,
+    /// Labels that must get a text from some row, each with the error to give if none does.
+    promised: Vec<(String, String)>,
+    file_has_content: bool,
+}
+
+struct Decline {
+    pattern: WildMatch,
+    matched: bool,
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn new(options: &'a ReadOptions) -> Self {
+        let decline = |pattern: &String| Decline {
+            pattern: WildMatch::new_case_insensitive(pattern),
+            matched: false,
+        };
+        Self {
+            data: Dataset::default(),
+            fold: Filter::new("fold", options.fold.as_deref()),
+            category: Filter::new("category", options.category.as_deref()),
+            decline: options.decline.iter().map(decline).collect(),
+            numbers: HashMap::new(),
+            texts: HashMap::new(),
+            promised: Vec::new(),
+            file_has_content: false,
+        }
+    }
+
+    pub(super) fn add(&mut self, found: Found<'_>) -> Result<()> {
+        let Found {
+            place,
+            question,
+            label,
+            fold,
+            category,
+        } = found;
+        self.file_has_content = true;
+        check_length(&place, "question", question)?;
+        let text = tidy::line(question);
+        ensure!(!text.is_empty(), "{place}: the question is empty");
+
+        let split = fold.and_then(split_named);
+        let wanted_split = match self.fold.wanted {
+            // Only the plain names stand for a whole split: `guessdev` is not `buzzdev`.
+            Some(name @ ("train" | "dev" | "val" | "test")) => split_named(name),
+            _ => None,
+        };
+        let in_fold = self
+            .fold
+            .admits(fold, split.is_some() && split == wanted_split);
+        if !(self.category.admits(category, false) && in_fold) {
+            return Ok(());
+        }
+        ensure!(
+            self.data.questions.len() < MAX_QUESTIONS,
+            "{place}: there are more than {MAX_QUESTIONS} questions, the limit"
+        );
+        let answer = match label {
+            Some(label) => self.number(&place, label)?,
+            None => None,
+        };
+        let split = split.filter(|_| self.fold.wanted.is_none());
+        self.data.questions.push(Question {
+            text,
+            answer,
+            split,
+            place,
+        });
+        Ok(())
+    }
+
+    /// The index of the answer called `label`, or `None` if that means "decline".
+    fn number(&mut self, place: &Place, label: &str) -> Result<Option<usize>> {
+        check_length(place, "answer", label)?;
+        let label = tidy::block(label);
+        ensure!(!label.is_empty(), "{place}: the answer is empty");
+        if let Some(&number) = self.numbers.get(&label) {
+            return Ok(Some(number));
+        }
+        if self.declines(&label) {
+            return Ok(None);
+        }
+        let number = self.data.answers.len();
+        ensure!(
+            number < MAX_ANSWERS,
+            "{place}: there are more than {MAX_ANSWERS} answers, the most that a model holds. \
+             Check that the right column is read as the answer (--answer-column, --label-column)"
+        );
+        self.numbers.insert(label.clone(), number);
+        self.data.answers.push(Answer { label, text: None });
+        Ok(Some(number))
+    }
+
+    fn declines(&mut self, label: &str) -> bool {
+        let mut declines = label.eq_ignore_ascii_case(DECLINE_LABEL);
+        for decline in self
+            .decline
+            .iter_mut()
+            .filter(|decline| decline.pattern.matches(label))
+        {
+            decline.matched = true;
+            declines = true;
+        }
+        declines
+    }
+
+    /// Gives the answer called `label` its text, whichever file holds its questions.
+    pub(super) fn describe(&mut self, place: Place, label: &str, text: &str) -> Result<()> {
+        self.file_has_content = true;
+        check_length(&place, "answer", text)?;
+        let (label, text) = (tidy::block(label), tidy::block(text));
+        if self.declines(&label) {
+            return Ok(());
+        }
+        match self.texts.entry(label) {
+            Entry::Vacant(entry) => drop(entry.insert((text, place))),
+            Entry::Occupied(entry) => ensure!(
+                tidy::line(&entry.get().0) == tidy::line(&text),
+                "{place}: {} has a different answer at {}. Give each label one text or, in a \
+                 table, name the answers' own column with --label-column to ignore the labels",
+                quoted(entry.key()),
+                entry.get().1
+            ),
+        }
+        Ok(())
+    }
+
+    /// Fails with `error` at the end, unless something has described `label` by then.
+    pub(super) fn expect_text(&mut self, label: &str, error: String) {
+        self.promised.push((tidy::block(label), error));
+    }
+
+    /// Tells the user of something left out or assumed.
+    pub(super) fn note(&mut self, note: String) {
+        self.data.notes.push(note);
+    }
+
+    /// Notes, once for all of them, that `what` was left out at each of `lines`.
+    pub(super) fn left_out(&mut self, source: &Source, what: &str, lines: &[usize]) {
+        let name = source.name();
+        match lines {
+            [] => {}
+            [line] => self.note(format!("{name}:{line}: left out {what}")),
+            _ => self.note(format!(
+                "{name}: left out {what} at lines {}",
+                listed(lines)
+            )),
+        }
+    }
+
+    /// Lets the current file hold no questions.
+    pub(super) fn excuse_file(&mut self) {
+        self.file_has_content = true;
+    }
+
+    pub(super) fn end_file(&mut self, source: &Source) -> Result<()> {
+        let name = source.name();
+        ensure!(
+            std::mem::take(&mut self.file_has_content),
+            "{name} holds no questions"
+        );
+        for filter in [&mut self.fold, &mut self.category] {
+            if std::mem::take(&mut filter.file_lacks_it) {
+                let option = filter.option;
+                let note =
+                    format!("{name}: --{option} does not apply to questions with no {option}");
+                self.data.notes.push(note);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Dataset> {
+        for (label, error) in std::mem::take(&mut self.promised) {
+            if self.numbers.contains_key(&label) && !self.texts.contains_key(&label) {
+                bail!(error);
+            }
+        }
+        self.fold.check_matched()?;
+        self.category.check_matched()?;
+        ensure!(
+            !self.data.questions.is_empty(),
+            "no questions were found. Rasa's responses need their nlu files beside them, and \
+             --fold and --category must both fit a question"
+        );
+        for decline in self.decline.iter().filter(|decline| !decline.matched) {
+            let pattern = quoted(&decline.pattern.pattern());
+            self.data
+                .notes
+                .push(format!("--decline {pattern} matches no label"));
+        }
+        let unknown = self
+            .fold
+            .seen
+            .iter()
+            .filter(|fold| split_named(fold).is_none());
+        let unknown: Vec<_> = unknown.map(|fold| quoted(fold)).collect();
+        if self.fold.wanted.is_none() && !unknown.is_empty() {
+            self.data.notes.push(format!(
+                "folds other than train, dev and test are always read ({}): choose one with --fold",
+                listed(&unknown)
+            ));
+        }
+        for answer in &mut self.data.answers {
+            let text = self.texts.remove(&answer.label).map(|(text, _)| text);
+            answer.text = text.filter(|text| *text != answer.label);
+        }
+        Ok(join_unnamed_answers(self.data))
+    }
+}
+
+/// Makes an answer that is given only as text the same as the named answer with that text.
+fn join_unnamed_answers(mut data: Dataset) -> Dataset {
+    let answers = std::mem::take(&mut data.answers);
+    let numbered = answers.iter().enumerate().rev();
+    let named: HashMap<_, _> = numbered
+        .filter_map(|(number, answer)| Some((answer.text.as_ref()?, number)))
+        .collect();
+    let mut renumbered = HashMap::new();
+    for number in data
+        .questions
+        .iter_mut()
+        .filter_map(|question| question.answer.as_mut())
+    {
+        let answer = &answers[*number];
+        let same = named.get(&answer.label).filter(|_| answer.text.is_none());
+        let old = *same.unwrap_or(number);
+        *number = *renumbered.entry(old).or_insert_with(|| {
+            data.answers.push(answers[old].clone());
+            data.answers.len() - 1
+        });
+    }
+    data
+}
+
+fn check_length(place: &Place, what: &str, text: &str) -> Result<()> {
+    ensure!(
+        text.len() <= MAX_ROW_BYTES,
+        "{place}: the {what} is longer than {} MiB, the limit",
+        MAX_ROW_BYTES >> 20
+    );
+    Ok(())
+}
+
+/// The split that a fold's name stands for. QANTA has a guesser's and a buzzer's fold of each.
+pub(super) fn split_named(fold: &str) -> Option<Split> {
+    match fold
+        .to_lowercase()
+        .trim_start_matches("guess")
+        .trim_start_matches("buzz")
+    {
+        "train" | "training" => Some(Split::Train),
+        "dev" | "devtest" | "development" | "val" | "valid" | "validation" => Some(Split::Dev),
+        "test" | "testing" => Some(Split::Test),
+        _ => None,
+    }
+}
+
+/// `--fold` or `--category`.
+struct Filter<'a> {
+    option: &'static str,
+    wanted: Option<&'a str>,
+    seen: BTreeSet<String>,
+    matched: bool,
+    file_lacks_it: bool,
+}
+
+impl<'a> Filter<'a> {
+    fn new(option: &'static str, wanted: Option<&'a str>) -> Self {
+        Self {
+            option,
+            wanted,
+            seen: BTreeSet::new(),
+            matched: false,
+            file_lacks_it: false,
+        }
+    }
+
+    fn admits(&mut self, value: Option<&str>, is_synonym: bool) -> bool {
+        self.seen
+            .extend(value.filter(|value| !value.is_empty()).map(str::to_owned));
+        let Some(wanted) = self.wanted else {
+            return true;
+        };
+        let Some(value) = value else {
+            self.file_lacks_it = true;
+            return true;
+        };
+        let matches = is_synonym || tidy::column_key(value) == tidy::column_key(wanted);
+        self.matched |= matches;
+        matches
+    }
+
+    fn check_matched(&self) -> Result<()> {
+        if let Some(wanted) = self
+            .wanted
+            .filter(|_| !self.matched && !self.seen.is_empty())
+        {
+            let seen: Vec<_> = self.seen.iter().map(|value| quoted(value)).collect();
+            bail!(
+                "--{} {} matches nothing: choose from {}",
+                self.option,
+                quoted(wanted),
+                listed(&seen)
+            );
+        }
+        Ok(())
+    }
+}

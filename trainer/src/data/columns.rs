@@ -1,0 +1,172 @@
+//! Decides which of a table's columns hold the questions, the answers and their labels.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, ensure};
+
+use super::table::{Header, Table};
+use super::{ReadOptions, Source};
+
+// Each list is in order of preference.
+const QUESTION: &[&str] = &[
+    "question",
+    "questions",
+    "utterance",
+    "utterances",
+    "sentence",
+    "sentences",
+    "query",
+    "text",
+    "examples",
+    "patterns",
+];
+const ANSWER: &[&str] = &["answer", "answers", "response", "responses", "reply"];
+const LABEL: &[&str] = &["label", "labels", "intent", "intents", "answerid"];
+const ID: &[&str] = &["id", "tag"];
+const CATEGORY: &[&str] = &["category"];
+const FOLD: &[&str] = &["fold", "split"];
+
+/// Completes "no header names …".
+pub(super) const WANTED: &str = "a question column (question, text, sentence or utterance) and \
+    an answer column (answer, label, intent or category). Name them with --question-column and \
+    --answer-column";
+
+/// A layout that needs more than its columns' names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    Plain,
+    /// Writes a line break as `\n`.
+    QnaMaker,
+    /// `page` is the answer, and is null where nobody matched the question to one.
+    Qanta,
+}
+
+pub(super) struct Columns {
+    pub layout: Layout,
+    pub question: usize,
+    /// The answer's name, or its text when no column names it.
+    pub label: usize,
+    /// The answer's text, when `label` is its name.
+    pub text: Option<usize>,
+    pub fold: Option<usize>,
+    pub category: Option<usize>,
+    /// An `id` column that was passed over because it numbers the rows.
+    pub row_numbers: Option<usize>,
+}
+
+/// Whether `header` names enough columns to read questions from.
+pub(super) fn is_header(header: &Header, options: &ReadOptions) -> bool {
+    let has_any = |names: &[&str]| names.iter().any(|name| header.has(name));
+    let has_question = match &options.question_column {
+        Some(name) => header.has(name),
+        None => has_any(QUESTION),
+    };
+    let has_answer = match options
+        .answer_column
+        .as_ref()
+        .or(options.label_column.as_ref())
+    {
+        Some(name) => header.has(name),
+        None => [ANSWER, LABEL, ID, CATEGORY].into_iter().any(has_any) || is_qanta(header),
+    };
+    has_question && has_answer
+}
+
+fn is_qanta(header: &Header) -> bool {
+    header.has("text") && header.has("page") && !header.has("question")
+}
+
+impl Columns {
+    pub(super) fn choose(source: &Source, table: &Table, options: &ReadOptions) -> Result<Self> {
+        let header = &table.header;
+        let place = || source.place(header.line).to_string();
+        Self::choose_in(table, options).with_context(place)
+    }
+
+    fn choose_in(table: &Table, options: &ReadOptions) -> Result<Self> {
+        let header = &table.header;
+        let named =
+            |name: &Option<String>| name.as_deref().map(|name| header.require(name)).transpose();
+        let (question, answer) = (
+            named(&options.question_column)?,
+            named(&options.answer_column)?,
+        );
+        let label = named(&options.label_column)?;
+        let taken = [question, answer, label];
+        let or_usual = |chosen: Option<usize>, names: &[&str]| match chosen {
+            Some(_) => Ok(chosen),
+            None => header.first_of(names, &taken),
+        };
+        let layout = if is_qanta(header) && answer.or(label).is_none() {
+            Layout::Qanta
+        } else if header.has("qnaid") || header.has("source") && header.has("metadata") {
+            Layout::QnaMaker
+        } else {
+            Layout::Plain
+        };
+        let (questions, answers) = match layout {
+            _ if header.is_lettered => (&["A"][..], &["B"][..]),
+            Layout::Qanta => (QUESTION, &["page"][..]),
+            _ => (QUESTION, ANSWER),
+        };
+        let missing = || format!("the header must name {WANTED}");
+        let question = or_usual(question, questions)?.with_context(missing)?;
+        let answer = or_usual(answer, answers)?;
+        let category = header.first_of(CATEGORY, &[])?;
+
+        let mut label =
+            or_usual(label, LABEL)?.filter(|&label| is_used(table, label) || answer.is_none());
+        let mut row_numbers = None;
+        if label.is_none() && layout != Layout::Qanta {
+            let id = or_usual(None, ID)?.filter(|&id| is_used(table, id));
+            let has_better = match answer {
+                Some(answer) => often_repeats(table, answer),
+                None => category.is_some(),
+            };
+            row_numbers = id.filter(|&id| has_better && numbers_rows(table, id));
+            label = id.filter(|_| row_numbers.is_none());
+        }
+        let label = label.or(answer).or(category).with_context(missing)?;
+        ensure!(
+            label != question,
+            "the questions and the answers must be in different columns"
+        );
+        let text = answer.filter(|&answer| answer != label);
+        let fold = or_usual(None, FOLD)?;
+        Ok(Self {
+            layout,
+            question,
+            label,
+            text,
+            fold,
+            category,
+            row_numbers,
+        })
+    }
+
+    pub(super) fn uses(&self, column: usize) -> bool {
+        [self.question, self.label].contains(&column)
+            || [self.text, self.fold, self.category, self.row_numbers].contains(&Some(column))
+    }
+}
+
+fn is_used(table: &Table, column: usize) -> bool {
+    table.rows.iter().any(|row| !row.cell(column).is_empty())
+}
+
+/// Whether a quarter of the rows repeat an answer. A few alike, such as "Yes", happen by chance.
+fn often_repeats(table: &Table, column: usize) -> bool {
+    let cells = table.rows.iter().map(|row| row.cell(column));
+    let distinct: HashSet<_> = cells.filter(|cell| !cell.is_empty()).collect();
+    distinct.len() * 4 <= table.rows.len() * 3
+}
+
+/// Whether `column` holds a serial number for each row, such as 17 or Q17.
+fn numbers_rows(table: &Table, column: usize) -> bool {
+    let mut seen = HashSet::new();
+    let mut ids = table
+        .rows
+        .iter()
+        .filter_map(|row| row.cell(column).as_text());
+    ids.all(|id| id.contains(|c: char| c.is_ascii_digit()) && seen.insert(id)) && seen.len() > 1
+}

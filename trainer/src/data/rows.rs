@@ -1,0 +1,190 @@
+//! Reads a question from each row of a table or each record of a JSON file.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+
+use super::collector::{Collector, Found};
+use super::columns::{self, Columns, Layout};
+use super::table::{Cell, Row, Table, Wanted};
+use super::{ReadOptions, Source};
+use crate::terminal::{listed, quoted};
+
+/// Between the sentences of a question in the paper's data release.
+const SENTENCE_SEPARATOR: &str = " ||| ";
+
+pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'_>) -> Result<()> {
+    let is_header = &|header: &_| columns::is_header(header, options);
+    let table = Table::read(
+        source,
+        options,
+        &Wanted {
+            is_header,
+            columns: columns::WANTED,
+        },
+    )?;
+    let columns = Columns::choose(source, &table, options)?;
+    out.left_out(source, "text above the header", &table.title_lines);
+    out.left_out(source, "a heading between the rows", &table.heading_lines);
+    note_columns(source, &table, &columns, out);
+
+    let described = table
+        .rows
+        .iter()
+        .filter(|row| columns.text.is_some_and(|text| !row.cell(text).is_empty()));
+    let mut reader = Reader {
+        source,
+        table: &table,
+        columns: &columns,
+        fill_down: options.fill_down,
+        described: described
+            .filter_map(|row| row.cell(columns.label).as_text())
+            .collect(),
+        above: None,
+    };
+    let (mut unrelated, mut unmatched) = (Vec::new(), Vec::new());
+    for row in &table.rows {
+        let mut used = [columns.question, columns.label]
+            .into_iter()
+            .chain(columns.text);
+        if table.has_cells() && used.all(|column| row.cell(column).is_empty()) {
+            unrelated.push(row.line);
+        } else if columns.layout == Layout::Qanta && row.cell(columns.label).as_text().is_none() {
+            unmatched.push(row.line);
+        } else {
+            reader.read_row(row, out)?;
+        }
+    }
+    out.left_out(source, "a row with neither question nor answer", &unrelated);
+    if let Some(&first) = unmatched.first() {
+        let (place, count) = (source.place(first), unmatched.len());
+        out.note(format!(
+            "{place}: left out every question with no page, {count} in all"
+        ));
+    }
+    Ok(())
+}
+
+fn note_columns(source: &Source, table: &Table, columns: &Columns, out: &mut Collector<'_>) {
+    let (file, names) = (source.name(), &table.header.names);
+    if let Some(name) = columns.row_numbers.map(|column| quoted(&names[column])) {
+        out.note(format!(
+            "{file}: {name} numbers the rows, so it does not label the answers. If it should, \
+             pass --label-column {name}"
+        ));
+    }
+    let unused = names
+        .iter()
+        .enumerate()
+        .filter(|(column, name)| !name.is_empty() && !columns.uses(*column));
+    let unused: Vec<_> = unused.map(|(_, name)| quoted(name)).collect();
+    if columns.layout == Layout::Plain && !unused.is_empty() {
+        out.note(format!("{file}: not using {}", listed(&unused)));
+    }
+}
+
+/// What a row says to answer: a label, and its text if the row has both. `None` is "decline".
+type RowAnswer<'a> = Option<(&'a str, Option<&'a str>)>;
+
+struct Reader<'a> {
+    source: &'a Source,
+    table: &'a Table,
+    columns: &'a Columns,
+    fill_down: bool,
+    /// The labels that need no text from further rows.
+    described: HashSet<&'a str>,
+    above: Option<RowAnswer<'a>>,
+}
+
+impl<'a> Reader<'a> {
+    fn read_row(&mut self, row: &'a Row, out: &mut Collector<'_>) -> Result<()> {
+        let place = self.source.place(row.line);
+        let questions = match row.cell(self.columns.question) {
+            Cell::List(questions) if !questions.is_empty() => {
+                questions.iter().map(String::as_str).collect()
+            }
+            _ => match self.text(row, self.columns.question)? {
+                Some(question) => vec![question],
+                None => bail!(
+                    "{place}: there is no question in {}. Write one, or remove the row",
+                    self.table.name_cell(row, self.columns.question)
+                ),
+            },
+        };
+        let answer = self.answer(row)?;
+        self.above = Some(answer);
+        let label = answer.map(|(label, _)| self.unescaped(label));
+        if let Some(((name, text), label)) = answer.zip(label.as_deref()) {
+            if let Some(text) = text {
+                out.describe(place.clone(), label, &self.unescaped(text))?;
+            } else if let Some(column) = self.columns.text
+                && !row.cell(self.columns.label).is_empty()
+                && self.described.insert(name)
+            {
+                out.expect_text(label, self.no_answer(row, column));
+            }
+        }
+        let optional = |column: Option<usize>| Some(row.cell(column?).as_text().unwrap_or(""));
+        for question in questions {
+            out.add(Found {
+                place: place.clone(),
+                question: &self.unescaped(question).replace(SENTENCE_SEPARATOR, " "),
+                label: label.as_deref(),
+                fold: optional(self.columns.fold),
+                category: optional(self.columns.category),
+            })?;
+        }
+        Ok(())
+    }
+
+    fn answer(&self, row: &'a Row) -> Result<RowAnswer<'a>> {
+        let answer_column = self.columns.text.unwrap_or(self.columns.label);
+        if *row.cell(answer_column) == Cell::Null {
+            return Ok(None);
+        }
+        let label = self.text(row, self.columns.label)?;
+        let text = self
+            .columns
+            .text
+            .map(|column| self.text(row, column))
+            .transpose()?
+            .flatten();
+        let above = self.above.filter(|_| self.fill_down);
+        Ok(match (label, text, above) {
+            (Some(label), None, Some(Some((_, text)))) if !self.described.contains(label) => {
+                Some((label, text))
+            }
+            (Some(label), text, _) => Some((label, text)),
+            (None, Some(text), _) => Some((text, None)),
+            (None, None, Some(above)) => above,
+            (None, None, None) => bail!(self.no_answer(row, answer_column)),
+        })
+    }
+
+    fn text(&self, row: &'a Row, column: usize) -> Result<Option<&'a str>> {
+        self.table.text(self.source, row, column)
+    }
+
+    fn no_answer(&self, row: &Row, column: usize) -> String {
+        let remedy = if !self.table.has_cells() {
+            "Write one, or null for a question to decline"
+        } else if self.fill_down {
+            "Write one: --fill-down finds none above it"
+        } else {
+            "Write one, or pass --fill-down if an empty cell means the answer above it"
+        };
+        let (place, cell) = (
+            self.source.place(row.line),
+            self.table.name_cell(row, column),
+        );
+        format!("{place}: there is no answer in {cell}. {remedy}")
+    }
+
+    fn unescaped(&self, text: &str) -> String {
+        if self.columns.layout == Layout::QnaMaker && self.table.has_cells() {
+            text.replace("\\r\\n", "\n").replace("\\n", "\n")
+        } else {
+            text.to_owned()
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! A file's bytes, its format and its text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::limits::MAX_FILE_BYTES;
+use super::{InputFormat, Place, ReadOptions};
+use crate::terminal::{plain, quoted};
+
+/// A file of the user's, held in memory.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Source {
+    /// Reads the file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// When it cannot be read, or is larger than [`MAX_FILE_BYTES`].
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = plain(&path.to_string_lossy());
+        ensure!(!path.is_dir(), "{name} is a folder: name the files in it");
+        let cannot_read = || format!("cannot read {name}");
+        let file = File::open(path).with_context(cannot_read)?;
+        check_size(&name, file.metadata().with_context(cannot_read)?.len())?;
+        // A pipe states no size, so the read is bounded too.
+        let mut bytes = Vec::new();
+        let mut bounded = file.take(MAX_FILE_BYTES as u64 + 1);
+        bounded.read_to_end(&mut bytes).with_context(cannot_read)?;
+        Self::new(&name, bytes)
+    }
+
+    /// A file called `name` that holds `bytes`.
+    ///
+    /// # Errors
+    ///
+    /// When it is larger than [`MAX_FILE_BYTES`].
+    pub fn new(name: &str, bytes: Vec<u8>) -> Result<Self> {
+        let name = plain(name);
+        check_size(&name, bytes.len() as u64)?;
+        Ok(Self { name, bytes })
+    }
+
+    /// The file's path, safe to print.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(crate) fn place(&self, line: usize) -> Place {
+        Place {
+            file: self.name.clone(),
+            line,
+        }
+    }
+
+    /// The file's extension in lower case, empty if it has none.
+    pub(crate) fn extension(&self) -> String {
+        let extension = Path::new(&self.name).extension().unwrap_or_default();
+        extension.to_string_lossy().to_lowercase()
+    }
+
+    /// The file's text, with `\n` for every line end.
+    ///
+    /// # Errors
+    ///
+    /// When it is not valid in the encoding that its byte order mark or `options` names.
+    pub fn text(&self, options: &ReadOptions) -> Result<String> {
+        let encoding = match &options.encoding {
+            None => UTF_8,
+            Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).with_context(|| {
+                format!(
+                    "--encoding {} is not known: try windows-1252, macintosh, shift_jis, gbk or utf-16le",
+                    quoted(label)
+                )
+            })?,
+        };
+        let (text, encoding, malformed) = encoding.decode(&self.bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let place_of = |c| Some(self.place(Lines::new(&text).at(text.find(c)?)));
+        if let Some(place) = place_of('\0') {
+            bail!(
+                "{place}: this is not text, as it holds a NUL character. Save the file as UTF-8, \
+                 or if it is UTF-16 pass --encoding utf-16le or utf-16be"
+            );
+        }
+        if malformed && let Some(place) = place_of(char::REPLACEMENT_CHARACTER) {
+            bail!(
+                "{place}: this line is not valid {}. Save the file as UTF-8, or name its \
+                 encoding, as in --encoding windows-1252",
+                encoding.name()
+            );
+        }
+        Ok(text)
+    }
+
+    /// The format that `options` or the extension names, or else that the first line shows.
+    pub(crate) fn format(&self, options: &ReadOptions) -> Result<InputFormat> {
+        if let Some(format) = options.input_format {
+            return Ok(format);
+        }
+        Ok(match self.extension().as_str() {
+            "csv" | "tsv" | "tab" => InputFormat::Csv,
+            "xlsx" | "xlsm" => InputFormat::Xlsx,
+            "json" | "jsonl" | "ndjson" => InputFormat::Json,
+            "qna" => InputFormat::Qna,
+            "yml" | "yaml" => InputFormat::Rasa,
+            "md" | "markdown" => InputFormat::Markdown,
+            other @ ("xls" | "xlsb" | "ods" | "numbers" | "doc" | "docx" | "pdf") => bail!(
+                "{}: .{other} files are not read. Save the questions as .xlsx, .csv or .md",
+                self.name
+            ),
+            // fastText files and spreadsheets' text exports share .txt, and a pipe has no name.
+            _ => match self.text(options)?.trim_start().lines().next() {
+                Some(line) if line.starts_with(['{', '[']) => InputFormat::Json,
+                Some(line) if line.contains(super::fasttext::LABEL_PREFIX) => InputFormat::Fasttext,
+                _ => InputFormat::Csv,
+            },
+        })
+    }
+}
+
+pub(super) fn check_size(name: &str, bytes: u64) -> Result<()> {
+    ensure!(
+        bytes <= MAX_FILE_BYTES as u64,
+        "{name} holds more than {} MiB, the limit for one file: split it into several",
+        MAX_FILE_BYTES >> 20
+    );
+    Ok(())
+}
+
+/// Finds the line of an offset in a text.
+pub(super) struct Lines(Vec<usize>);
+
+impl Lines {
+    pub(super) fn new(text: &str) -> Self {
+        Self(text.match_indices('\n').map(|(end, _)| end).collect())
+    }
+
+    pub(super) fn at(&self, offset: usize) -> usize {
+        self.0.partition_point(|&end| end < offset) + 1
+    }
+}

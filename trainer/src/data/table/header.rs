@@ -1,0 +1,106 @@
+//! The names of a table's columns.
+
+use anyhow::{Context, Result, ensure};
+
+use super::Row;
+use crate::data::tidy::column_key;
+use crate::terminal::{listed, quoted};
+
+/// Finds columns by name, whatever the case, spacing or punctuation.
+#[derive(Debug)]
+pub(crate) struct Header {
+    pub line: usize,
+    /// As the file spells them; empty for a column with no name.
+    pub names: Vec<String>,
+    /// The file has no header, so the names are A, B, C and so on.
+    pub is_lettered: bool,
+    keys: Vec<String>,
+}
+
+impl Header {
+    pub(super) fn new(line: usize, names: Vec<String>) -> Self {
+        let keys = names.iter().map(|name| column_key(name)).collect();
+        Self {
+            line,
+            names,
+            is_lettered: false,
+            keys,
+        }
+    }
+
+    pub(super) fn of(row: &Row) -> Self {
+        let name = |column| row.cell(column).as_text().unwrap_or("").to_owned();
+        Self::new(
+            row.line,
+            (0..row.width.max(used_width(row))).map(name).collect(),
+        )
+    }
+
+    /// Letters for as many columns as the first of `rows` has.
+    pub(super) fn lettered(rows: &[Row]) -> Self {
+        let (line, width) = rows
+            .first()
+            .map_or((1, 0), |row| (row.line, row.width.max(used_width(row))));
+        Self {
+            is_lettered: true,
+            ..Self::new(line, (0..width).map(letters).collect())
+        }
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.keys.contains(&column_key(name))
+    }
+
+    /// The column with the earliest of `names` that there is, other than those `taken`.
+    pub(crate) fn first_of(
+        &self,
+        names: &[&str],
+        taken: &[Option<usize>],
+    ) -> Result<Option<usize>> {
+        for name in names {
+            let key = column_key(name);
+            let mut found = (0..self.keys.len())
+                .filter(|&column| self.keys[column] == key && !taken.contains(&Some(column)));
+            if let Some(column) = found.next() {
+                ensure!(
+                    found.next().is_none(),
+                    "two columns are called {}: rename one",
+                    quoted(name)
+                );
+                return Ok(Some(column));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The column that the user called `name`.
+    pub(crate) fn require(&self, name: &str) -> Result<usize> {
+        self.first_of(&[name], &[])?.with_context(|| {
+            format!(
+                "there is no column {}, only {}",
+                quoted(name),
+                self.listed()
+            )
+        })
+    }
+
+    pub(super) fn listed(&self) -> String {
+        let names = self.names.iter().filter(|name| !name.is_empty());
+        listed(&names.map(|name| quoted(name)).collect::<Vec<_>>())
+    }
+}
+
+fn used_width(row: &Row) -> usize {
+    row.cells.last().map_or(0, |(column, _)| column + 1)
+}
+
+/// A spreadsheet's name for a column: A to Z, then AA.
+pub(super) fn letters(column: usize) -> String {
+    let mut name = if column < 26 {
+        String::new()
+    } else {
+        letters(column / 26 - 1)
+    };
+    name.push(char::from(b'A' + (column % 26) as u8));
+    name
+}

@@ -1,0 +1,230 @@
+//! JSON and JSON Lines: each record is a row, and each field's name a column.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{Cell, Header, Row, Table, Wanted, check_row_size};
+use crate::data::collector::split_named;
+use crate::data::source::Lines;
+use crate::data::{InputFormat, ReadOptions, Source};
+use crate::terminal::{listed, plain, quoted};
+
+/// CLINC150's label for a question that is out of scope, and the prefix of their lists' names.
+const OUT_OF_SCOPE: &str = "oos";
+
+pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
+    // Files that were joined end to end keep their byte order marks.
+    let text = source.text(options)?.replace("\n\u{feff}", "\n");
+    let lines = Lines::new(&text);
+    let mut records = Records {
+        source,
+        text: &text,
+        lines,
+        columns: HashMap::new(),
+        rows: Vec::new(),
+    };
+    let mut values = serde_json::Deserializer::from_str(&text).into_iter::<&RawValue>();
+    while let Some(value) = values.next() {
+        let value = value.map_err(|error| {
+            let place = source.place(records.lines.at(values.byte_offset()));
+            anyhow!(
+                "{place}: the JSON that starts here is not valid: {}",
+                plain(&error.to_string())
+            )
+        })?;
+        records.add_top_level(value, wanted)?;
+    }
+    let Records { columns, rows, .. } = records;
+    let Some(line) = rows.first().map(|row| row.line) else {
+        bail!("{} is empty", source.name());
+    };
+    let mut names = vec![String::new(); columns.len()];
+    for (name, column) in columns {
+        names[column] = name;
+    }
+    let header = Header::new(line, names);
+    ensure!(
+        (wanted.is_header)(&header),
+        "{}: the records need {}. Their fields are {}",
+        source.place(line),
+        wanted.columns,
+        header.listed()
+    );
+    let format = InputFormat::Json;
+    Ok(Table {
+        header,
+        rows,
+        title_lines: Vec::new(),
+        heading_lines: Vec::new(),
+        format,
+    })
+}
+
+struct Records<'a> {
+    source: &'a Source,
+    text: &'a str,
+    lines: Lines,
+    columns: HashMap<String, usize>,
+    rows: Vec<Row>,
+}
+
+impl<'a> Records<'a> {
+    /// Adds a record, a list of them, or an object that holds such lists.
+    fn add_top_level(&mut self, value: &'a RawValue, wanted: &Wanted<'_>) -> Result<()> {
+        if is_list_of_records(value) {
+            return self.add_list(value, None);
+        }
+        let Ok(Fields(fields)) = serde_json::from_str(value.get()) else {
+            return self.add_record(value, None);
+        };
+        let (lists, others): (Vec<_>, Vec<_>) = fields
+            .into_iter()
+            .partition(|(_, value)| is_list_of_records(value));
+        let names = || others.iter().map(|(name, _)| name.clone()).collect();
+        if lists.is_empty() || (wanted.is_header)(&Header::new(1, names())) {
+            return self.add_record(value, None);
+        }
+        if lists
+            .iter()
+            .all(|(name, _)| split_named(fold_of(name)).is_some())
+        {
+            return lists
+                .iter()
+                .try_for_each(|(name, list)| self.add_list(list, Some(fold_of(name))));
+        }
+        let mut filled = lists
+            .iter()
+            .filter(|(_, list)| !list.get()[1..].trim_start().starts_with(']'));
+        match (filled.next(), filled.next()) {
+            (None, _) => self.add_record(value, None),
+            (Some((_, list)), None) => self.add_list(list, None),
+            _ => bail!(
+                "{}: this object has several lists: {}. Keep one, or call them train, val and test",
+                self.source.place(self.line(value)),
+                listed(
+                    &lists
+                        .iter()
+                        .map(|(name, _)| quoted(name))
+                        .collect::<Vec<_>>()
+                )
+            ),
+        }
+    }
+
+    fn add_list(&mut self, list: &'a RawValue, fold: Option<&str>) -> Result<()> {
+        let records: Vec<&RawValue> = serde_json::from_str(list.get())?;
+        records
+            .into_iter()
+            .try_for_each(|record| self.add_record(record, fold))
+    }
+
+    fn add_record(&mut self, record: &'a RawValue, fold: Option<&str>) -> Result<()> {
+        let mut row = Row::new(self.line(record));
+        let place = self.source.place(row.line);
+        check_row_size(self.source, row.line, record.get().len(), 0)?;
+        let mut fields = if let Ok(Fields(fields)) = serde_json::from_str(record.get()) {
+            fields
+                .into_iter()
+                .map(|(name, value)| (name, cell(value)))
+                .collect()
+        } else if let Ok((question, label)) = serde_json::from_str(record.get()) {
+            let label = Some(cell(label))
+                .filter(|label| fold.is_none() || label.as_text() != Some(OUT_OF_SCOPE));
+            vec![
+                ("question".to_owned(), cell(question)),
+                ("label".to_owned(), label.unwrap_or(Cell::Null)),
+            ]
+        } else {
+            bail!(
+                r#"{place}: expected {{"question": …, "answer": …}} or a pair [question, answer]"#
+            );
+        };
+        if let Some(fold) = fold {
+            fields.retain(|(name, _)| name != "fold");
+            fields.push(("fold".to_owned(), Cell::new(fold)));
+        }
+        for (name, cell) in fields {
+            let next = self.columns.len();
+            let column = *self.columns.entry(name.to_lowercase()).or_insert(next);
+            check_row_size(self.source, row.line, 0, self.columns.len())?;
+            let is_repeated = !row.cell(column).is_empty();
+            row.set(
+                column,
+                if is_repeated {
+                    Cell::Unreadable("is given twice".to_owned())
+                } else {
+                    cell
+                },
+            );
+        }
+        self.rows.push(row);
+        Ok(())
+    }
+
+    /// Every raw value is a slice of the file's text, so its address gives its line.
+    fn line(&self, value: &RawValue) -> usize {
+        self.lines.at(value
+            .get()
+            .as_ptr()
+            .addr()
+            .saturating_sub(self.text.as_ptr().addr()))
+    }
+}
+
+fn fold_of(list_name: &str) -> &str {
+    let fold = list_name
+        .strip_prefix(OUT_OF_SCOPE)
+        .and_then(|rest| rest.strip_prefix('_'));
+    fold.unwrap_or(list_name)
+}
+
+fn is_list_of_records(value: &RawValue) -> bool {
+    value
+        .get()
+        .strip_prefix('[')
+        .is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
+}
+
+fn cell(value: &RawValue) -> Cell {
+    let raw = value.get();
+    let unreadable = || Cell::Unreadable("is not a text, a number or a list of texts".to_owned());
+    match raw.as_bytes().first() {
+        Some(b'n') => Cell::Null,
+        Some(b'"') => serde_json::from_str::<String>(raw).map_or_else(
+            |_| Cell::Unreadable("has half of a \\u surrogate pair".to_owned()),
+            |text| Cell::new(&text),
+        ),
+        Some(b'[') => serde_json::from_str(raw).map_or_else(|_| unreadable(), Cell::List),
+        Some(b'{') => unreadable(),
+        // As written, so that 12.50 keeps its last digit.
+        _ => Cell::new(raw),
+    }
+}
+
+/// An object's fields in file order, repeated names too, with their values unparsed.
+struct Fields<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Fields<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(field) = map.next_entry()? {
+            self.0.push(field);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,232 @@
+//! Delimited text, workbooks and JSON records, all as rows of cells under a header.
+
+mod delimited;
+mod displayed;
+mod header;
+mod json;
+mod workbook;
+
+use std::rc::Rc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::limits::{MAX_COLUMNS, MAX_ROW_BYTES};
+use super::{InputFormat, ReadOptions, Source, tidy};
+use crate::terminal::quoted;
+pub(crate) use header::Header;
+
+/// How many rows that are not blank may be searched for the header.
+const HEADER_SEARCH_ROWS: usize = 50;
+
+/// How to tell the header from a title above it.
+pub(crate) struct Wanted<'a> {
+    pub is_header: &'a dyn Fn(&Header) -> bool,
+    /// Completes the message "no header names …".
+    pub columns: &'a str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Cell {
+    Empty,
+    /// JSON's `null`.
+    Null,
+    /// Trimmed, and never empty.
+    Text(Rc<str>),
+    /// A JSON array of texts.
+    List(Vec<String>),
+    /// An error only if the cell is used. Completes the message "cell B2 …".
+    Unreadable(String),
+}
+
+impl Cell {
+    fn new(text: &str) -> Self {
+        match tidy::trimmed(text) {
+            "" => Self::Empty,
+            text => Self::Text(text.into()),
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::Empty
+    }
+
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub line: usize,
+    /// The row's number in a spreadsheet: less than `line` after a cell of several lines.
+    number: usize,
+    /// The cells that are not empty, by column.
+    cells: Vec<(usize, Cell)>,
+    /// How many cells a line of delimited text has, empty ones too. Otherwise 0.
+    width: usize,
+}
+
+impl Row {
+    fn new(line: usize) -> Self {
+        Self {
+            line,
+            number: line,
+            cells: Vec::new(),
+            width: 0,
+        }
+    }
+
+    pub(crate) fn cell(&self, column: usize) -> &Cell {
+        match self
+            .cells
+            .binary_search_by_key(&column, |(column, _)| *column)
+        {
+            Ok(index) => &self.cells[index].1,
+            Err(_) => &Cell::Empty,
+        }
+    }
+
+    fn set(&mut self, column: usize, cell: Cell) {
+        match self
+            .cells
+            .binary_search_by_key(&column, |(column, _)| *column)
+        {
+            _ if cell.is_empty() => {}
+            Ok(index) => self.cells[index].1 = cell,
+            Err(index) => self.cells.insert(index, (column, cell)),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub header: Header,
+    /// The rows below the header that are not blank.
+    pub rows: Vec<Row>,
+    /// The lines above the header that are not blank.
+    pub title_lines: Vec<usize>,
+    /// Lines taken out of `rows`: the header again, or a heading merged across the table.
+    pub heading_lines: Vec<usize>,
+    format: InputFormat,
+}
+
+impl Table {
+    /// Reads `source` as a workbook or JSON if it is one, and otherwise as delimited text.
+    pub(crate) fn read(
+        source: &Source,
+        options: &ReadOptions,
+        wanted: &Wanted<'_>,
+    ) -> Result<Self> {
+        match source.format(options)? {
+            InputFormat::Xlsx => workbook::read(source, options, wanted),
+            InputFormat::Json => json::read(source, options, wanted),
+            _ => delimited::read(source, options, wanted),
+        }
+    }
+
+    /// Finds the header among a grid's `rows`, none of which is blank.
+    fn under_header(
+        source: &Source,
+        format: InputFormat,
+        mut rows: Vec<Row>,
+        options: &ReadOptions,
+        wanted: &Wanted<'_>,
+    ) -> Result<Self> {
+        ensure!(!rows.is_empty(), "{} is empty", source.name());
+        let (mut title_lines, mut heading_lines) = (Vec::new(), Vec::new());
+        if options.no_header {
+            let header = Header::lettered(&rows);
+            return Ok(Self {
+                header,
+                rows,
+                title_lines,
+                heading_lines,
+                format,
+            });
+        }
+        let top = &rows[..rows.len().min(HEADER_SEARCH_ROWS)];
+        let Some(index) = top
+            .iter()
+            .position(|row| (wanted.is_header)(&Header::of(row)))
+        else {
+            let likeliest = top
+                .iter()
+                .find(|row| row.cells.len() > 1)
+                .unwrap_or(&top[0]);
+            let others = match format {
+                InputFormat::Csv => "--no-header, --delimiter and --input-format",
+                _ => "--no-header",
+            };
+            bail!(
+                "{}: no header names {}, or see {others}. This row has {}",
+                source.place(likeliest.line),
+                wanted.columns,
+                Header::of(likeliest).listed()
+            );
+        };
+        let mut body = rows.split_off(index + 1);
+        let header_row = &rows[index];
+        title_lines.extend(rows[..index].iter().map(|row| row.line));
+        let repeats = body.extract_if(.., |row| row.cells == header_row.cells);
+        heading_lines.extend(repeats.map(|row| row.line));
+        Ok(Self {
+            header: Header::of(header_row),
+            rows: body,
+            title_lines,
+            heading_lines,
+            format,
+        })
+    }
+
+    /// Whether this is a grid, and not a list of records.
+    pub(crate) fn has_cells(&self) -> bool {
+        self.format != InputFormat::Json
+    }
+
+    /// The text in a cell, or `None` if it is empty or null.
+    pub(crate) fn text<'a>(
+        &self,
+        source: &Source,
+        row: &'a Row,
+        column: usize,
+    ) -> Result<Option<&'a str>> {
+        let problem = match row.cell(column) {
+            Cell::Empty | Cell::Null => return Ok(None),
+            Cell::Text(text) => return Ok(Some(text)),
+            Cell::List(texts) if texts.len() <= 1 => return Ok(texts.first().map(String::as_str)),
+            Cell::List(_) => "is a list of several texts: keep one",
+            Cell::Unreadable(problem) => problem,
+        };
+        bail!(
+            "{}: {} {problem}",
+            source.place(row.line),
+            self.name_cell(row, column)
+        )
+    }
+
+    /// "cell B7", or a JSON field's name.
+    pub(crate) fn name_cell(&self, row: &Row, column: usize) -> String {
+        match self.header.names.get(column) {
+            Some(name) if !self.has_cells() => format!("the field {}", quoted(name)),
+            _ => format!("cell {}{}", header::letters(column), row.number),
+        }
+    }
+}
+
+fn check_row_size(source: &Source, line: usize, bytes: usize, columns: usize) -> Result<()> {
+    ensure!(
+        bytes <= MAX_ROW_BYTES,
+        "{}: this row is longer than {} MiB, the limit",
+        source.place(line),
+        MAX_ROW_BYTES >> 20
+    );
+    ensure!(
+        columns <= MAX_COLUMNS,
+        "{}: there are more than {MAX_COLUMNS} columns, the limit",
+        source.place(line)
+    );
+    Ok(())
+}
