@@ -45,6 +45,8 @@ pub(super) struct Collector<'a> {
     texts: HashMap<String, (String, Place)>,
     /// Labels that must get a text from some row, each with the error to give if none does.
     promised: Vec<(String, String)>,
+    /// Labels that should have a text if others of them do.
+    intents: BTreeSet<String>,
     file_has_content: bool,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Collector<'a> {
             numbers: HashMap::new(),
             texts: HashMap::new(),
             promised: Vec::new(),
+            intents: BTreeSet::new(),
             file_has_content: false,
         }
     }
@@ -175,6 +178,11 @@ impl<'a> Collector<'a> {
         self.promised.push((tidy::block(label), error));
     }
 
+    /// Notes at the end if the intent `label` has no response, though other intents have.
+    pub(super) fn expect_response(&mut self, label: &str) {
+        self.intents.insert(tidy::block(label));
+    }
+
     /// Tells the user of something left out or assumed.
     pub(super) fn note(&mut self, note: String) {
         self.data.notes.push(note);
@@ -228,6 +236,28 @@ impl<'a> Collector<'a> {
             "no questions were found. Rasa's responses need their nlu files beside them, and \
              --fold and --category must both fit a question"
         );
+        self.note_surprises();
+        for answer in &mut self.data.answers {
+            let text = self.texts.remove(&answer.label).map(|(text, _)| text);
+            answer.text = text.filter(|text| *text != answer.label);
+        }
+        Ok(join_unnamed_answers(self.data))
+    }
+
+    fn note_surprises(&mut self) {
+        let intents = self
+            .intents
+            .iter()
+            .filter(|label| self.numbers.contains_key(*label));
+        let (answered, bare): (Vec<_>, Vec<_>) =
+            intents.partition(|label| self.texts.contains_key(*label));
+        if !answered.is_empty() && !bare.is_empty() {
+            let bare: Vec<_> = bare.into_iter().map(|label| quoted(label)).collect();
+            self.data.notes.push(format!(
+                "intents with no utter_ response answer with their name: {}",
+                listed(&bare)
+            ));
+        }
         for decline in self.decline.iter().filter(|decline| !decline.matched) {
             let pattern = quoted(&decline.pattern.pattern());
             self.data
@@ -246,11 +276,6 @@ impl<'a> Collector<'a> {
                 listed(&unknown)
             ));
         }
-        for answer in &mut self.data.answers {
-            let text = self.texts.remove(&answer.label).map(|(text, _)| text);
-            answer.text = text.filter(|text| *text != answer.label);
-        }
-        Ok(join_unnamed_answers(self.data))
     }
 }
 

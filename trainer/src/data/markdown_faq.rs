@@ -3,12 +3,12 @@
 use anyhow::{Result, bail, ensure};
 
 use super::collector::{Collector, Found};
-use super::sections::{Section, sections, without_dividers};
+use super::sections::{Section, markdown_text, sections, without_dividers};
 use super::{ReadOptions, Source};
 use crate::terminal::quoted;
 
 pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'_>) -> Result<()> {
-    let text = source.text(options)?;
+    let text = markdown_text(source, options)?;
     let sections = sections(&text);
     ensure!(
         !sections.is_empty(),

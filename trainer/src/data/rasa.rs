@@ -91,6 +91,7 @@ fn read_intent(source: &Source, item: &Node, out: &mut Collector<'_>) -> Result<
         "{place}: the intent {} has no examples",
         quoted(intent)
     );
+    out.expect_response(intent);
     for (line, example) in examples {
         out.add(Found::new(
             source.place(line),

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use anyhow::Result;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::source::Lines;
-use super::tidy;
+use super::{ReadOptions, Source, tidy};
 
 /// An HTML heading that is not closed within this many bytes is taken for text.
 const MAX_HTML_HEADING_BYTES: usize = 4096;
@@ -27,6 +28,11 @@ pub(crate) struct Section {
     pub start: usize,
     /// Where the text below the heading lies.
     pub body: Range<usize>,
+}
+
+/// A Markdown file's text, in which a no-break space after a heading's `#` counts as a space.
+pub(crate) fn markdown_text(source: &Source, options: &ReadOptions) -> Result<String> {
+    Ok(source.text(options)?.replace("#\u{a0}", "# "))
 }
 
 /// The sections of `text`, in order. Headings in code, quotations and lists do not count.

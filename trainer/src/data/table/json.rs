@@ -81,7 +81,7 @@ impl<'a> Records<'a> {
         let Ok(Fields(fields)) = serde_json::from_str(value.get()) else {
             return self.add_record(value, None);
         };
-        let (lists, others): (Vec<_>, Vec<_>) = fields
+        let (mut lists, others): (Vec<_>, Vec<_>) = fields
             .into_iter()
             .partition(|(_, value)| is_list_of_records(value));
         let names = || others.iter().map(|(name, _)| name.clone()).collect();
@@ -92,6 +92,13 @@ impl<'a> Records<'a> {
             .iter()
             .all(|(name, _)| split_named(fold_of(name)).is_some())
         {
+            // An object's keys have no order, so theirs must not change the model.
+            lists.sort_by_key(|(name, _)| {
+                (
+                    split_named(fold_of(name)).map(|split| split as u8),
+                    name.len(),
+                )
+            });
             return lists
                 .iter()
                 .try_for_each(|(name, list)| self.add_list(list, Some(fold_of(name))));

@@ -1,0 +1,81 @@
+//! Each kind of file, in each form that people save it in.
+
+mod findings;
+mod json;
+mod limits;
+mod markdown;
+mod plain_formats;
+mod rasa;
+mod tables;
+mod workbooks;
+
+use clap::Parser;
+use hcnn_trainer::data::{self, Dataset, ReadOptions};
+
+/// A file's name and the options to read it with, as typed on a command line.
+#[derive(Parser)]
+#[command(no_binary_name = true)]
+struct Typed {
+    name: String,
+    #[command(flatten)]
+    options: ReadOptions,
+}
+
+fn try_read(typed: &str, file: impl AsRef<[u8]>) -> anyhow::Result<Dataset> {
+    let Typed { name, options } = Typed::parse_from(typed.split(' '));
+    data::read_bytes(&name, file.as_ref(), &options)
+}
+
+#[track_caller]
+fn read(typed: &str, file: impl AsRef<[u8]>) -> Dataset {
+    try_read(typed, file).unwrap()
+}
+
+/// Each question as `question > label`, with ` = text` if there is one.
+fn pairs(data: &Dataset) -> Vec<String> {
+    let pair = |question: &data::Question| match question.answer.map(|index| &data.answers[index]) {
+        None => format!("{} > DECLINE", question.text),
+        Some(data::Answer { label, text: None }) => format!("{} > {label}", question.text),
+        Some(data::Answer {
+            label,
+            text: Some(text),
+        }) => format!("{} > {label} = {text}", question.text),
+    };
+    data.questions.iter().map(pair).collect()
+}
+
+fn lines(data: &Dataset) -> Vec<usize> {
+    data.questions
+        .iter()
+        .map(|question| question.place.line)
+        .collect()
+}
+
+#[track_caller]
+fn assert_reads(typed: &str, file: impl AsRef<[u8]>, expected: &[&str]) {
+    let shown = String::from_utf8_lossy(file.as_ref()).into_owned();
+    assert_eq!(pairs(&read(typed, file)), expected, "from {shown:?}");
+}
+
+#[track_caller]
+fn assert_refuses(typed: &str, file: impl AsRef<[u8]>, expected: &[&str]) {
+    let message = format!(
+        "{:#}",
+        try_read(typed, file).map(|data| pairs(&data)).unwrap_err()
+    );
+    for part in expected {
+        assert!(message.contains(part), "{part:?} is not in {message:?}");
+    }
+}
+
+fn read_together(files: &[(&str, &str)]) -> anyhow::Result<Dataset> {
+    let folder = tempfile::tempdir()?;
+    let paths: Vec<_> = files
+        .iter()
+        .map(|(name, _)| folder.path().join(name))
+        .collect();
+    for (path, (_, text)) in paths.iter().zip(files) {
+        std::fs::write(path, text)?;
+    }
+    data::read(&paths, &ReadOptions::default())
+}

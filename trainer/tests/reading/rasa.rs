@@ -1,0 +1,77 @@
+use crate::*;
+
+pub const NLU: &str = r#"version: "3.1"
+nlu:
+- intent: faq/hours
+  examples: |
+    - open on [Monday](day)?
+
+    - [café]{"entity": "place"} or [shop][{"entity": "a"}, {"entity": "b"}] [sic] (today)
+- synonym: café
+  examples: |
+    - cafe
+- intent: no
+  examples:
+  - text: |
+      nope
+    metadata: {sentiment: bad}
+"#;
+
+const RESPONSES: &str = r#"responses:
+  utter_faq/hours:
+  - text: "Nine
+    to five."
+  - text: Another variation.
+  utter_unused:
+  - text: Hello
+"#;
+
+#[test]
+fn examples_lose_their_entity_markup() {
+    let data = read("nlu.yml", NLU);
+    assert_eq!(
+        pairs(&data),
+        [
+            "open on Monday? > faq/hours",
+            "café or shop [sic] (today) > faq/hours",
+            "nope > no"
+        ]
+    );
+    assert_eq!(lines(&data), [5, 7, 13]);
+}
+
+#[test]
+fn responses_come_from_any_file_and_may_be_under_indented() {
+    let files = [
+        ("domain.yml", RESPONSES),
+        ("nlu.yml", NLU),
+        ("rules.yml", "rules: []"),
+    ];
+    let data = read_together(&files).unwrap();
+    assert_eq!(
+        pairs(&data)[0],
+        "open on Monday? > faq/hours = Nine to five."
+    );
+    assert_eq!(data.answers.len(), 2);
+    assert!(data.notes[0].contains("rules.yml: left out"));
+    assert!(data.notes[1].ends_with("answer with their name: \"no\""));
+    assert_refuses("domain.yml", RESPONSES, &["need their nlu files"]);
+}
+
+#[test]
+fn faults_are_named_by_line() {
+    assert_refuses(
+        "a.yml",
+        "nlu:\n- intent: a\n  examples: |\n    - q\n    r",
+        &["a.yml:5", "own line"],
+    );
+    assert_refuses("a.yml", "nlu:\n- intent: a\n", &["a.yml:2", "no examples"]);
+    assert_refuses("a.yml", "nlu:\n- intnet: a\n", &["a.yml:2", "intent: name"]);
+    assert_refuses(
+        "a.yml",
+        "nlu:\n\t- intent: a\n",
+        &["a.yml:2", "not valid YAML"],
+    );
+    assert_refuses("a.yml", "faq: []\n", &["Rasa's layout"]);
+    assert_refuses("a.yml", "[!a,]", &["not valid YAML"]);
+}
