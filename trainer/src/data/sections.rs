@@ -8,9 +8,6 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::source::Lines;
 use super::{ReadOptions, Source, tidy};
 
-/// An HTML heading that is not closed within this many bytes is taken for text.
-const MAX_HTML_HEADING_BYTES: usize = 4096;
-
 /// The level of a `<summary>`, which lies below every true heading.
 const SUMMARY_LEVEL: usize = 7;
 
@@ -86,6 +83,7 @@ pub(crate) fn sections(text: &str) -> Vec<Section> {
 /// `body` without the rules, anchors and folds at its end, which belong between sections.
 pub(crate) fn without_dividers(body: &str) -> &str {
     let mut body = tidy::trimmed(body);
+    let first_fold = body.find("<details").unwrap_or(body.len());
     loop {
         let (rest, last) = body.rsplit_once('\n').unwrap_or(("", body));
         let last = last.trim();
@@ -95,7 +93,7 @@ pub(crate) fn without_dividers(body: &str) -> &str {
         if is_rule || is_anchor || last.starts_with("<details") && !last.contains("</") {
             body = rest.trim_end();
         } else if let Some(rest) = body.strip_suffix("</details>")
-            && !rest.contains("<details")
+            && rest.len() <= first_fold
         {
             body = rest.trim_end();
         } else {
@@ -162,23 +160,29 @@ fn html_headings(text: &str, block: Range<usize>) -> Vec<(usize, Range<usize>)> 
                 .map_or(block.end, |end| start + end);
             continue;
         }
-        let name = rest[1..]
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .next()
-            .unwrap_or("");
+        let name = tag_name(&rest[1..]);
         let Some(index) = TAGS.iter().position(|tag| tag.eq_ignore_ascii_case(name)) else {
             continue;
         };
-        let closer = format!("</{name}>");
-        let mut windows = rest
-            .as_bytes()
-            .windows(closer.len())
-            .take(MAX_HTML_HEADING_BYTES);
-        if let Some(end) = windows.position(|window| window.eq_ignore_ascii_case(closer.as_bytes()))
+        // The heading is closed only if the next tag of its name is a closing one.
+        let mut tags = rest
+            .match_indices('<')
+            .skip(1)
+            .map(|(at, _)| &rest[at + 1..]);
+        let same =
+            tags.find(|tag| tag_name(tag.trim_start_matches('/')).eq_ignore_ascii_case(name));
+        if let Some(after) =
+            same.and_then(|tag| tag.strip_prefix('/')?.get(name.len()..)?.strip_prefix('>'))
         {
-            next = start + end + closer.len();
+            next = text.len() - after.len();
             headings.push((index + 1, start..next));
         }
     }
     headings
+}
+
+fn tag_name(tag: &str) -> &str {
+    tag.split(|c: char| !c.is_ascii_alphanumeric())
+        .next()
+        .unwrap_or("")
 }
