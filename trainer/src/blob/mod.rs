@@ -1,0 +1,82 @@
+//! Writes and reads blobs, in the format that core defines.
+
+pub mod network;
+pub mod quantise;
+pub mod vocabulary;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use hcnn::Model;
+use hcnn::format::{Answers, Body, Header, Section, Tag, sections};
+
+use crate::data::Answer;
+
+/// The sections of a blob being built.
+#[derive(Clone, Debug, Default)]
+pub struct Sections(Vec<u8>);
+
+impl Sections {
+    /// Appends a required section.
+    pub fn add<'a, T: Body<'a>>(&mut self, body: &T) {
+        let body = postcard::to_stdvec(body).expect("a section has only plain fields");
+        let section = Section {
+            tag: T::TAG,
+            required: true,
+            body: &body,
+        };
+        self.0
+            .extend(postcard::to_stdvec(&section).expect("a section has only plain fields"));
+    }
+
+    /// Appends the answers' labels and texts.
+    pub fn add_answers(&mut self, answers: &[Answer], with_text: bool) {
+        let (mut strings, mut ends) = (String::new(), Vec::new());
+        for Answer { label, text } in answers {
+            let text = text.as_deref().filter(|text| with_text && text != label);
+            for string in [label, text.unwrap_or_default()] {
+                strings.push_str(string);
+                ends.extend((strings.len() as u32).to_le_bytes());
+            }
+        }
+        self.add(&Answers {
+            strings: &strings,
+            ends: &ends,
+        });
+    }
+
+    /// The whole blob.
+    pub fn finish(&self) -> Vec<u8> {
+        [&Header::for_sections(&self.0).to_bytes()[..], &self.0].concat()
+    }
+}
+
+/// Little-endian bytes, as a section stores an array.
+pub fn float_bytes(numbers: impl IntoIterator<Item = f32>) -> Vec<u8> {
+    numbers.into_iter().flat_map(f32::to_le_bytes).collect()
+}
+
+/// Each section's tag and the length of its body.
+pub fn section_sizes(blob: &[u8]) -> Result<Vec<(Tag, usize)>> {
+    let sizes = sections(Header::parse(blob)?.verify(blob)?)
+        .map(|section| section.map(|section| (section.tag, section.body.len())));
+    Ok(sizes.collect::<Result<_, _>>()?)
+}
+
+/// The decoded body of a blob's section of type `T`, if it has one.
+pub fn section<'a, T: Body<'a>>(blob: &'a [u8]) -> Option<T> {
+    let mut sections = sections(Header::parse(blob).ok()?.verify(blob).ok()?).flatten();
+    postcard::from_bytes(sections.find(|section| section.tag == T::TAG)?.body).ok()
+}
+
+/// Reads a model's file, and checks that core accepts it.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let name = path.display();
+    let bytes = std::fs::read(path)
+        .with_context(|| format!("cannot read {name}; `trainer export` writes the model"))?;
+    if bytes.starts_with(crate::checkpoint::MAGIC) {
+        bail!("{name} is a checkpoint; `trainer export` turns it into a model");
+    }
+    Model::from_bytes(&bytes).with_context(|| name.to_string())?;
+    Ok(bytes)
+}

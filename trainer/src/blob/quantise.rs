@@ -1,0 +1,82 @@
+//! Rounds rows of weights to a few bits, and packs matrices for core's kernels.
+
+use hcnn::format::{Dense, Precision};
+
+use super::float_bytes;
+
+/// The code whose level is nearest to `weight`.
+pub fn code(weight: f32, scale: f32, precision: Precision) -> u32 {
+    let top = precision.max_code() as f32;
+    ((weight / scale + top) / 2.0 + 0.5).clamp(0.0, top) as u32
+}
+
+/// The squared error of rounding `row` with this scale.
+pub fn squared_error(row: &[f32], scale: f32, precision: Precision) -> f32 {
+    let level = |weight| (2 * code(weight, scale, precision) as i32 - precision.max_code()) as f32;
+    row.iter()
+        .map(|&weight| weight - scale * level(weight))
+        .map(|error| error * error)
+        .sum()
+}
+
+/// The scale with the least error. With few bits, it pays to clip the largest weights.
+pub fn best_scale(row: &[f32], precision: Precision) -> f32 {
+    let largest = row
+        .iter()
+        .fold(1e-12_f32, |largest, weight| largest.max(weight.abs()));
+    let unclipped = largest / precision.max_code() as f32;
+    let scales = (0..9).map(|step| unclipped * (1.0 - 0.06 * step as f32));
+    let errors = scales.map(|scale| (squared_error(row, scale, precision), scale));
+    errors
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(unclipped, |(_, scale)| scale)
+}
+
+/// The arrays of a [`Dense`].
+#[derive(Clone, Debug)]
+pub struct PackedDense {
+    shape: Dense<'static>,
+    weights: Vec<u8>,
+    scales: Vec<u8>,
+    bias: Vec<u8>,
+}
+
+impl PackedDense {
+    /// Packs a row-major matrix of `columns` columns. `bias` may be empty.
+    pub fn new(matrix: &[f32], columns: usize, bias: &[f32], precision: Precision) -> Self {
+        let shape = Dense {
+            precision,
+            rows: (matrix.len() / columns) as u16,
+            columns: columns as u16,
+            weights: &[],
+            scales: &[],
+            bias: &[],
+        };
+        let (mut words, mut scales) = (vec![0_u32; shape.weight_bytes() / 4], Vec::new());
+        for (row, weights) in matrix.chunks_exact(columns).enumerate() {
+            let scale = (precision != Precision::F32).then(|| best_scale(weights, precision));
+            scales.extend(scale);
+            for (column, &weight) in weights.iter().enumerate() {
+                let (word, shift) = shape.position(row, column);
+                let bits = scale.map_or(weight.to_bits(), |scale| code(weight, scale, precision));
+                words[word] |= bits << shift;
+            }
+        }
+        Self {
+            shape,
+            weights: words.into_iter().flat_map(u32::to_le_bytes).collect(),
+            scales: float_bytes(scales),
+            bias: float_bytes(bias.iter().copied()),
+        }
+    }
+
+    /// The layer as a section holds it.
+    pub fn view(&self) -> Dense<'_> {
+        Dense {
+            weights: &self.weights,
+            scales: &self.scales,
+            bias: &self.bias,
+            ..self.shape
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Lays out the table that finds a word's row.
+
+use hcnn::format::{Vocabulary, bucket_of};
+
+use super::Sections;
+
+const ROWS_PER_BUCKET: usize = 8;
+
+/// Adds a vocabulary section for `hashes`, and returns the position in `hashes` of each row.
+/// Of two hashes that the table cannot tell apart, core finds the first.
+pub fn add(sections: &mut Sections, hashes: &[u32], pieces: bool) -> Vec<usize> {
+    let count = (hashes.len() / ROWS_PER_BUCKET).max(1);
+    let bucket = |&position: &usize| bucket_of(hashes[position], count);
+    let mut order: Vec<usize> = (0..hashes.len()).collect();
+    order.sort_by_key(bucket);
+    let starts = (0..=count).map(|next| order.partition_point(|row| bucket(row) < next) as u16);
+    let buckets: Vec<u8> = starts.flat_map(u16::to_le_bytes).collect();
+    let fingerprints: Vec<u8> = order
+        .iter()
+        .flat_map(|&i| (hashes[i] as u16).to_le_bytes())
+        .collect();
+    sections.add(&Vocabulary {
+        pieces,
+        buckets: &buckets,
+        fingerprints: &fingerprints,
+    });
+    order
+}
+
+/// The bytes that a row adds to the section, on average.
+pub const BYTES_PER_ROW: f64 = 2.0 + 2.0 / ROWS_PER_BUCKET as f64;

@@ -1,0 +1,100 @@
+//! The subcommands, one file each.
+
+mod ask;
+mod eval;
+mod export;
+mod fit;
+mod init;
+mod inspect;
+
+use std::fmt::{self, Display};
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hcnn_trainer::data::{self, Dataset, ReadOptions};
+use hcnn_trainer::terminal::plain;
+
+/// Turns a list of questions and answers into a model that a microcontroller runs offline.
+#[derive(clap::Parser)]
+#[command(name = "trainer", version)]
+#[command(
+    after_help = "Example:\n  trainer init && trainer fit && trainer export\n  \
+                        trainer ask model.hcnn \"When do you open?\""
+)]
+pub enum Command {
+    Init(init::Args),
+    Fit(Box<fit::Args>),
+    Export(export::Args),
+    Ask(ask::Args),
+    Eval(Box<eval::Args>),
+    Inspect(inspect::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Init(args) => args.run(),
+            Self::Fit(args) => args.run(),
+            Self::Export(args) => args.run(),
+            Self::Ask(args) => args.run(),
+            Self::Eval(args) => args.run(),
+            Self::Inspect(args) => args.run(),
+        }
+    }
+}
+
+/// A mistake in the command rather than in the data, which exits with status 2.
+#[derive(Debug)]
+pub struct BadUsage(String);
+
+impl Display for BadUsage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadUsage {}
+
+fn bad_usage(message: impl Display) -> anyhow::Error {
+    BadUsage(message.to_string()).into()
+}
+
+/// Reads data files, and passes on what the reader left out or assumed.
+fn read_data(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
+    let data = data::read(paths, options)?;
+    data.notes
+        .iter()
+        .for_each(|note| eprintln!("note: {}", plain(note)));
+    Ok(data)
+}
+
+/// `print!` that returns an error, rather than panicking, when the reader has gone.
+fn show(text: impl Display) -> Result<()> {
+    Ok(write!(std::io::stdout().lock(), "{text}")?)
+}
+
+/// Prints one line of JSON.
+fn show_json(value: &impl serde::Serialize) -> Result<()> {
+    show(serde_json::to_string(value)? + "\n")
+}
+
+/// Refuses to write a result over one of the files that it is made from.
+fn protect_inputs<'p>(
+    output: &std::path::Path,
+    inputs: impl IntoIterator<Item = &'p PathBuf>,
+) -> Result<()> {
+    let Ok(target) = output.canonicalize() else {
+        return Ok(());
+    };
+    if inputs
+        .into_iter()
+        .any(|input| input.canonicalize().is_ok_and(|input| input == target))
+    {
+        return Err(bad_usage(format!(
+            "{} is an input; write to another file",
+            output.display()
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! Finds the words that decided an answer, by asking again without each.
+
+use hcnn::Error;
+use serde::Serialize;
+
+use crate::run::Runner;
+use crate::words::sentences;
+
+/// What one word did for the best guess.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Influence {
+    /// The word as core reads it.
+    pub word: String,
+    /// How far the best guess's lead over the runner-up falls without it; below zero for a word
+    /// that speaks against the best guess.
+    pub weight: f32,
+}
+
+/// Each distinct word costs one more run of the question, so only this many are explained.
+const MAX_WORDS: usize = 400;
+
+/// The question's distinct words, the most decisive first.
+pub fn explain(runner: &mut Runner<'_>, question: &str) -> Result<Vec<Influence>, Error> {
+    let sentences = sentences(question);
+    let leaders: Vec<usize> = runner.ask(question.as_bytes(), |r| {
+        r.top().take(2).map(|guess| guess.index).collect()
+    })?;
+    let mut lead_without = |left_out: &[char]| {
+        let mut text = String::new();
+        for sentence in &sentences {
+            let kept = sentence.iter().filter(|word| *word != left_out);
+            kept.for_each(|word| text.extend(word.iter().chain(&[' '])));
+            text.push_str("! ");
+        }
+        runner.ask(text.as_bytes(), |ranking| {
+            let signed = ranking.guesses().filter_map(|guess| {
+                let place = leaders.iter().position(|&leader| leader == guess.index)?;
+                Some(if place == 0 {
+                    guess.score
+                } else {
+                    -guess.score
+                })
+            });
+            signed.sum::<f32>()
+        })
+    };
+
+    let lead = lead_without(&[])?;
+    let mut seen = std::collections::HashSet::new();
+    let mut influences = Vec::new();
+    for word in sentences
+        .iter()
+        .flatten()
+        .filter(|word| seen.insert(*word))
+        .take(MAX_WORDS)
+    {
+        influences.push(Influence {
+            word: word.iter().collect(),
+            weight: lead - lead_without(word)?,
+        });
+    }
+    influences.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    Ok(influences)
+}

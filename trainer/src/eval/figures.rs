@@ -1,0 +1,311 @@
+//! Sums outcomes up. Every share is from 0 to 1.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Outcome;
+use crate::terminal::plain;
+
+/// What `eval` reports. Unless a field says otherwise, it counts the questions that have an
+/// answer, by the best guess, whether or not the model declined.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Figures {
+    /// The questions that have an answer.
+    pub questions: usize,
+    /// Those whose answer the model does not offer, which count as wrong.
+    pub unknown_answers: usize,
+    /// The best guess is right.
+    pub accuracy: f64,
+    /// One of the best three is right.
+    pub top_3: f64,
+    /// One of the best five is right.
+    pub top_5: f64,
+    /// The mean reciprocal rank of the right answer.
+    pub mrr: f64,
+    /// The mean gap between confidence and accuracy, over ten bands of confidence.
+    pub calibration_error: f64,
+    /// Answered, and rightly.
+    pub answered_correctly: f64,
+    /// Answered, and wrongly.
+    pub answered_wrongly: f64,
+    /// Declined.
+    pub declined: f64,
+    /// Accuracy after one sentence, after two, and so on. A shorter question counts as at its end.
+    pub accuracy_after_sentence: Vec<f64>,
+    /// `None` when there is no question to decline.
+    pub out_of_scope: Option<OutOfScope>,
+    /// In the order of their labels.
+    pub answers: Vec<AnswerFigures>,
+}
+
+/// The questions that should be declined.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct OutOfScope {
+    /// How many there are.
+    pub questions: usize,
+    /// The share that was declined.
+    pub declined: f64,
+    /// The chance that a question with an answer gets more confidence than one without.
+    pub auroc: Option<f64>,
+}
+
+/// One answer's figures.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AnswerFigures {
+    /// Its label.
+    pub answer: String,
+    /// The questions that have it.
+    pub questions: usize,
+    /// The share of its best guesses that were right; `None` if there were none.
+    pub precision: Option<f64>,
+    /// The share of its questions that got it; `None` if there were none.
+    pub recall: Option<f64>,
+}
+
+const MOST_SENTENCES: usize = 12;
+
+fn ratio(part: f64, whole: usize) -> Option<f64> {
+    (whole > 0).then(|| part / whole as f64)
+}
+
+fn share(outcomes: &[&Outcome<'_>], counts: impl Fn(&Outcome<'_>) -> bool) -> f64 {
+    let part = outcomes.iter().filter(|outcome| counts(outcome)).count();
+    ratio(part as f64, outcomes.len()).unwrap_or_default()
+}
+
+impl Figures {
+    /// The figures of these outcomes.
+    pub fn new(outcomes: &[Outcome<'_>]) -> Self {
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            outcomes.iter().partition(|o| o.expected.is_some());
+        let within = |places| share(&inside, |o| o.rank.is_some_and(|rank| rank < places));
+        let reciprocals = inside
+            .iter()
+            .filter_map(|o| Some(1.0 / (o.rank? + 1) as f64));
+        let sentences = inside
+            .iter()
+            .map(|o| o.right_after_sentence.len())
+            .max()
+            .unwrap_or(0);
+        let after = |sentence: usize| {
+            share(&inside, |o| {
+                o.right_after_sentence
+                    .get(sentence)
+                    .copied()
+                    .unwrap_or(o.is_right())
+            })
+        };
+        Self {
+            questions: inside.len(),
+            unknown_answers: inside
+                .iter()
+                .filter(|outcome| outcome.rank.is_none())
+                .count(),
+            accuracy: within(1),
+            top_3: within(3),
+            top_5: within(5),
+            mrr: ratio(reciprocals.sum(), inside.len()).unwrap_or_default(),
+            calibration_error: calibration_error(&inside),
+            answered_correctly: share(&inside, |o| !o.declined && o.is_right()),
+            answered_wrongly: share(&inside, |o| !o.declined && !o.is_right()),
+            declined: share(&inside, |o| o.declined),
+            accuracy_after_sentence: (0..sentences.min(MOST_SENTENCES)).map(after).collect(),
+            out_of_scope: (!outside.is_empty()).then(|| OutOfScope {
+                questions: outside.len(),
+                declined: share(&outside, |o| o.declined),
+                auroc: auroc(&inside, &outside),
+            }),
+            answers: by_answer(&inside),
+        }
+    }
+}
+
+fn calibration_error(outcomes: &[&Outcome<'_>]) -> f64 {
+    let mut gaps = [0.0; 10];
+    for outcome in outcomes {
+        let confidence = f64::from(outcome.confidence);
+        gaps[((confidence * 10.0) as usize).min(9)] += confidence - f64::from(outcome.is_right());
+    }
+    ratio(gaps.into_iter().map(f64::abs).sum(), outcomes.len()).unwrap_or_default()
+}
+
+fn auroc(inside: &[&Outcome<'_>], outside: &[&Outcome<'_>]) -> Option<f64> {
+    let mut lower: Vec<f32> = outside.iter().map(|outcome| outcome.confidence).collect();
+    lower.sort_by(f32::total_cmp);
+    // A tie counts half.
+    let twice = inside.iter().map(|outcome| {
+        lower.partition_point(|&other| other < outcome.confidence)
+            + lower.partition_point(|&other| other <= outcome.confidence)
+    });
+    ratio(
+        twice.sum::<usize>() as f64 / 2.0,
+        inside.len() * outside.len(),
+    )
+}
+
+fn by_answer(outcomes: &[&Outcome<'_>]) -> Vec<AnswerFigures> {
+    // Questions, best guesses, and right ones.
+    let mut counts = BTreeMap::<&str, [usize; 3]>::new();
+    for outcome in outcomes {
+        counts
+            .entry(outcome.expected.unwrap_or_default())
+            .or_default()[0] += 1;
+        let guessed = counts.entry(&outcome.guess).or_default();
+        guessed[1] += 1;
+        guessed[2] += usize::from(outcome.is_right());
+    }
+    let figures = |(answer, [questions, guesses, right]): (&str, [usize; 3])| AnswerFigures {
+        answer: answer.into(),
+        questions,
+        precision: ratio(right as f64, guesses),
+        recall: ratio(right as f64, questions),
+    };
+    counts.into_iter().map(figures).collect()
+}
+
+fn percent(share: impl Into<Option<f64>>) -> String {
+    share
+        .into()
+        .map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+}
+
+impl fmt::Display for Figures {
+    /// Shows the ten answers with the lowest recall, or with `{:#}` all of them.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut row = |name: &str, value: String| writeln!(f, "{name:<22}{value}");
+        row("questions", self.questions.to_string())?;
+        if self.unknown_answers > 0 {
+            row(
+                "  answer not offered",
+                format!("{}, counted as wrong", self.unknown_answers),
+            )?;
+        }
+        row("accuracy", percent(self.accuracy))?;
+        row(
+            "top 3, top 5",
+            format!("{}, {}", percent(self.top_3), percent(self.top_5)),
+        )?;
+        row("MRR", format!("{:.3}", self.mrr))?;
+        row(
+            "calibration error",
+            format!("{:.3}", self.calibration_error),
+        )?;
+        if self.accuracy_after_sentence.len() > 1 {
+            let after: Vec<_> = self
+                .accuracy_after_sentence
+                .iter()
+                .copied()
+                .map(percent)
+                .collect();
+            row("after each sentence", after.join(" "))?;
+        }
+        let [right, wrong, declined] = [
+            self.answered_correctly,
+            self.answered_wrongly,
+            self.declined,
+        ]
+        .map(percent);
+        row(
+            "at the threshold",
+            format!("{right} right, {wrong} wrong, {declined} declined"),
+        )?;
+        if let Some(OutOfScope {
+            questions,
+            declined,
+            auroc,
+        }) = self.out_of_scope
+        {
+            let auroc = auroc.map_or(String::new(), |auroc| format!(", AUROC {auroc:.3}"));
+            row(
+                "out of scope",
+                format!("{} of {questions} declined{auroc}", percent(declined)),
+            )?;
+        }
+
+        let mut answers: Vec<_> = self.answers.iter().collect();
+        if !f.alternate() {
+            answers.retain(|answer| answer.recall.is_some_and(|recall| recall < 1.0));
+            answers.sort_by(|a, b| a.recall.unwrap_or(0.0).total_cmp(&b.recall.unwrap_or(0.0)));
+            answers.truncate(10);
+        }
+        if !answers.is_empty() {
+            let heading = if f.alternate() {
+                "answer"
+            } else {
+                "weakest answers"
+            };
+            writeln!(f, "\nprecision  recall  questions  {heading}")?;
+        }
+        answers.into_iter().try_for_each(|figures| {
+            let (precision, recall) = (percent(figures.precision), percent(figures.recall));
+            let label: String = plain(&figures.answer).chars().take(60).collect();
+            writeln!(
+                f,
+                "{precision:>9}  {recall:>6}  {:>9}  {label}",
+                figures.questions
+            )
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::{Place, Question};
+
+    #[test]
+    fn figures_match_a_worked_example() {
+        let place = Place {
+            file: String::new(),
+            line: 1,
+        };
+        let question = Question {
+            text: String::new(),
+            answer: None,
+            split: None,
+            place,
+        };
+        let outcome = |expected, guess: &str, rank, confidence: f32, early: &[bool]| Outcome {
+            question: &question,
+            expected,
+            guess: guess.into(),
+            rank,
+            confidence,
+            declined: confidence < 0.5,
+            right_after_sentence: early.into(),
+        };
+        let figures = Figures::new(&[
+            outcome(Some("a"), "a", Some(0), 1.0, &[false, true]),
+            outcome(Some("a"), "a", Some(0), 0.25, &[true]),
+            outcome(Some("b"), "a", Some(3), 0.75, &[false]),
+            outcome(Some("c"), "b", None, 0.25, &[false]),
+            outcome(None, "a", None, 0.25, &[false]),
+            outcome(None, "a", None, 0.875, &[false]),
+        ]);
+        assert_eq!((figures.questions, figures.unknown_answers), (4, 1));
+        assert_eq!(
+            [figures.accuracy, figures.top_3, figures.top_5],
+            [0.5, 0.5, 0.75]
+        );
+        assert_eq!(figures.mrr, 2.25 / 4.0);
+        assert_eq!(figures.calibration_error, (0.75 + 0.5) / 4.0);
+        assert_eq!(
+            [figures.answered_correctly, figures.answered_wrongly],
+            [0.25, 0.25]
+        );
+        assert_eq!(figures.accuracy_after_sentence, [0.25, 0.5]);
+        let out_of_scope = OutOfScope {
+            questions: 2,
+            declined: 0.5,
+            auroc: Some(4.0 / 8.0),
+        };
+        assert_eq!(figures.out_of_scope, Some(out_of_scope));
+        let a = &figures.answers[0];
+        assert_eq!((a.precision, a.recall), (Some(2.0 / 3.0), Some(1.0)));
+    }
+}

@@ -1,0 +1,101 @@
+//! Measures a blob on labelled questions, with core.
+
+mod explain;
+mod figures;
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+use hcnn::Model;
+use rayon::prelude::*;
+
+pub use explain::{Influence, explain};
+pub use figures::{AnswerFigures, Figures, OutOfScope};
+
+use crate::data::{Dataset, Question, Split};
+use crate::run::Runner;
+use crate::words::split_sentences;
+
+/// What a model made of one question.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome<'d> {
+    /// The question.
+    pub question: &'d Question,
+    /// The label of its answer, or `None` if it should be declined.
+    pub expected: Option<&'d str>,
+    /// The label of the best guess, declined or not.
+    pub guess: String,
+    /// How many guesses rank above the right answer; `None` if the model does not offer it.
+    pub rank: Option<usize>,
+    /// Core's confidence in the best guess.
+    pub confidence: f32,
+    /// Whether the model declined.
+    pub declined: bool,
+    /// Whether the best guess was right after each sentence.
+    pub right_after_sentence: Vec<bool>,
+}
+
+impl Outcome<'_> {
+    /// Whether the best guess was right, declined or not.
+    pub fn is_right(&self) -> bool {
+        self.rank == Some(0)
+    }
+}
+
+/// Asks the model each test question of `data`, which is all of them unless the file has splits.
+pub fn outcomes<'d>(
+    model: &Model<'_>,
+    data: &'d Dataset,
+    threshold: Option<f32>,
+) -> Result<Vec<Outcome<'d>>> {
+    let is_test = |question: &&Question| matches!(question.split, None | Some(Split::Test));
+    let questions: Vec<&Question> = data.questions.iter().filter(is_test).collect();
+    ensure!(
+        !questions.is_empty(),
+        "there is no test question; choose others with --fold"
+    );
+    let positions: HashMap<_, _> = (0..model.answer_count())
+        .map(|i| (model.label(i), i))
+        .collect();
+
+    let outcome = |runner: &mut Runner<'_>, question: &'d Question| {
+        let expected = question
+            .answer
+            .map(|answer| data.answers[answer].label.as_str());
+        let position = positions.get(&expected).copied();
+        let mut engine = runner.engine()?;
+        let mut right_after_sentence = Vec::new();
+        for sentence in split_sentences(question.text.as_bytes()) {
+            engine.push(sentence);
+            let best = engine.rank().top().next();
+            right_after_sentence.push(best.is_some_and(|best| Some(best.index) == position));
+        }
+        let ranking = engine.rank();
+        let own = ranking
+            .guesses()
+            .find(|guess| Some(guess.index) == position);
+        Ok(Outcome {
+            question,
+            expected,
+            guess: ranking
+                .top()
+                .next()
+                .map_or_else(String::new, |best| best.label.into()),
+            rank: own.map(|own| {
+                let key = |guess: &hcnn::Guess<'_>| (guess.score, std::cmp::Reverse(guess.index));
+                ranking
+                    .guesses()
+                    .filter(|guess| key(guess) > key(&own))
+                    .count()
+            }),
+            confidence: ranking.confidence(),
+            declined: ranking.answer().is_none(),
+            right_after_sentence,
+        })
+    };
+    questions
+        .into_par_iter()
+        .map_init(|| Runner::new(model, threshold), outcome)
+        .collect()
+}

@@ -1,0 +1,173 @@
+//! Builds the blob: learns the index, and chooses what to keep by measuring it with core.
+
+mod assemble;
+mod calibrate;
+mod mix;
+mod options;
+mod plan;
+mod search;
+mod trial;
+
+use anyhow::{Context, Result};
+use hcnn::format::{Calibration, Precision};
+use hcnn::text::Features;
+
+pub use mix::Measure;
+pub use options::{ExportOptions, Part, Size, Weights, parse_threshold};
+
+use crate::blob::network::Cut;
+use crate::fit::{Fitted, Recipe};
+use crate::index::LearntIndex;
+use crate::knob::knob;
+use crate::words::sentences;
+use assemble::{Assembler, UNCALIBRATED};
+use plan::{Plan, Planner};
+use search::Search;
+use trial::Trial;
+
+/// A blob, and what was measured on the way to it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Export {
+    /// The model.
+    pub blob: Vec<u8>,
+    /// `None` when no question could be held out.
+    pub held_out: Option<HeldOut>,
+}
+
+/// How blobs built like the exported one did on questions that they were not fitted to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HeldOut {
+    /// As exported.
+    pub exported: Measure,
+    /// With the same index, and every word's vector in f32.
+    pub unquantised: Option<Measure>,
+    /// The network and the index by themselves, when there are both.
+    pub parts: Option<[Measure; 2]>,
+}
+
+/// Questions that average more words than this are paragraphs.
+const PARAGRAPH_WORDS: usize = 40;
+
+/// In a paragraph enough words are spelt right, and n-grams would multiply the look-ups by eight.
+fn features(words: usize, questions: usize) -> Features {
+    let gram_lengths = if words > PARAGRAPH_WORDS * questions {
+        knob("LGRAMS", 0.0) as u8
+    } else {
+        knob("GRAMS", 24.0) as u8
+    };
+    Features {
+        pairs: true,
+        gram_lengths,
+    }
+}
+
+/// Builds the blob for a fit.
+pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
+    options.check()?;
+    let whole = Trial::whole(fitted);
+    let count = |text: &str| sentences(text).iter().map(Vec::len).sum::<usize>();
+    let asked: usize = fitted
+        .questions
+        .iter()
+        .map(|question| count(&question.text))
+        .sum();
+    let words = asked
+        + fitted
+            .evidence
+            .iter()
+            .map(|example| count(&example.text))
+            .sum::<usize>();
+    let (answers, features) = (
+        fitted.answers.len(),
+        features(asked, fitted.questions.len()),
+    );
+
+    let assembler = Assembler::new(fitted, options, features);
+    let planner = Planner::new(fitted, options, &assembler, words);
+    let plans = match options.max_size {
+        Some(Size(budget)) => planner.within(budget)?,
+        None => planner.unlimited(),
+    };
+
+    let is_paper = fitted.recipe == Recipe::Paper && options.only != Some(Part::Index);
+    let (mut mix, mut calibration) = if is_paper {
+        ([1.0; 2], UNCALIBRATED)
+    } else {
+        (mix::USUAL, calibrate::USUAL)
+    };
+    let (mut plan, mut held_out, mut postings) = (plans[0], None, None);
+    let trials = Trial::all(fitted);
+    if !trials.is_empty() {
+        let search = Search::new(&assembler, &trials, &plans, (answers, features));
+        let candidates = search.measure(&plans, is_paper.then_some(mix))?;
+        if knob("V", 0.0) > 0.0 {
+            for c in &candidates {
+                eprintln!("{c:?}");
+            }
+        }
+        let choose = if options.max_size.is_some() {
+            search::most_accurate
+        } else {
+            search::compact
+        };
+        let chosen = choose(&candidates).context("no model could be measured")?;
+        (plan, mix) = (chosen.plan, chosen.mix);
+        if !is_paper {
+            calibration = calibrate::fit(&search.score(plan, mix, UNCALIBRATED)?);
+        }
+        held_out = Some(compare(&search, plan, mix)?);
+        if fitted.folds.is_empty() {
+            // A trial on dev questions was fitted to everything already.
+            postings = plan.index.map(|bytes| search.postings(bytes, 0).to_vec());
+        }
+    }
+    if let (None, Some(bytes)) = (&postings, plan.index) {
+        let mut index = LearntIndex::new(&whole.training, answers, features);
+        index.shrink(bytes);
+        postings = Some(index.postings());
+    }
+
+    let threshold = options.threshold.unwrap_or(calibration.threshold);
+    if knob("V", 0.0) > 0.0 {
+        eprintln!("{plan:?} {mix:?} {calibration:?}");
+    }
+    let network = plan.network.map(|cut| (&fitted.network, cut));
+    let blob = assembler.blob(
+        network,
+        postings.as_deref(),
+        mix,
+        Calibration {
+            threshold,
+            ..calibration
+        },
+    );
+    hcnn::Model::from_bytes(&blob).context("the weights are too large; lower --learning-rate")?;
+    Ok(Export { blob, held_out })
+}
+
+/// Measures the chosen plan beside its unquantised network and its parts.
+fn compare(search: &Search<'_>, plan: Plan, mix: assemble::Mix) -> Result<HeldOut> {
+    let measure = |network, index| -> Result<Measure> {
+        let scored = search.score(Plan { network, index }, mix, UNCALIBRATED)?;
+        Ok(mix::measure([Some(&scored), None], [1.0, 0.0]))
+    };
+    let whole = plan.network.map(|_| Cut {
+        precision: Precision::F32,
+        rows: usize::MAX,
+    });
+    Ok(HeldOut {
+        exported: measure(plan.network, plan.index)?,
+        unquantised: whole
+            .map(|whole| measure(Some(whole), plan.index))
+            .transpose()?,
+        parts: match plan {
+            Plan {
+                network: Some(_),
+                index: Some(_),
+            } => Some([measure(plan.network, None)?, measure(None, plan.index)?]),
+            _ => None,
+        },
+    })
+}

@@ -1,0 +1,148 @@
+//! What a user can choose about a blob.
+
+use anyhow::{Result, ensure};
+use hcnn::format::Precision;
+use serde::{Deserialize, Serialize};
+
+/// How the network's weights are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Weights {
+    F32,
+    Int8,
+    Int4,
+    Int2,
+}
+
+impl From<Weights> for Precision {
+    fn from(weights: Weights) -> Self {
+        match weights {
+            Weights::F32 => Self::F32,
+            Weights::Int8 => Self::Int8,
+            Weights::Int4 => Self::Int4,
+            Weights::Int2 => Self::Int2,
+        }
+    }
+}
+
+/// One of the two parts of a default model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Part {
+    /// HCNN-E
+    Network,
+    /// Words, word pairs and character n-grams
+    Index,
+}
+
+/// A number of bytes, written like `256KiB`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Size(pub usize);
+
+impl std::str::FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bytes = text
+            .parse::<bytesize::ByteSize>()
+            .ok()
+            .and_then(|size| size.0.try_into().ok());
+        bytes
+            .map(Self)
+            .ok_or_else(|| "write a size like 256KiB, 1MiB or 90000".into())
+    }
+}
+
+impl TryFrom<String> for Size {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Size> for String {
+    fn from(size: Size) -> Self {
+        size.0.to_string()
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(
+            &bytesize::ByteSize(self.0 as u64)
+                .display()
+                .iec()
+                .to_string(),
+        )
+    }
+}
+
+/// How to export: command-line options, and the `[export]` table of `trainer.toml`.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
+#[command(about = None, long_about = None)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// The most accurate model within this size, answers' text included [default: the smallest
+    /// that loses nothing measurable]
+    #[arg(long, value_name = "SIZE")]
+    pub max_size: Option<Size>,
+    /// The network's precision [default: chosen by measurement]
+    #[arg(long)]
+    pub weights: Option<Weights>,
+    /// Leave the answers' text out, for firmware that keeps its own
+    #[arg(long)]
+    pub labels_only: bool,
+    /// The least confidence that is answered, from 0 to 1 [default: chosen by measurement]
+    #[arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold)]
+    pub threshold: Option<f32>,
+    /// What to show when the model declines [default: "Sorry, I don't know."]
+    #[arg(long, value_name = "TEXT")]
+    pub decline_text: Option<String>,
+    /// Your name for this edition, which the device reports [default: a checksum of the content]
+    #[arg(long, value_name = "TEXT")]
+    pub content_version: Option<String>,
+    /// Export one part alone, to see what it contributes
+    #[arg(long, value_name = "PART")]
+    pub only: Option<Part>,
+}
+
+/// Reads a threshold from the command line.
+pub fn parse_threshold(text: &str) -> Result<f32, String> {
+    let threshold = text
+        .parse()
+        .ok()
+        .filter(|threshold| (0.0..=1.0).contains(threshold));
+    threshold.ok_or_else(|| "write a number from 0 to 1, like 0.4".into())
+}
+
+impl ExportOptions {
+    /// The most bytes in a content version, so that a device can report it in one line.
+    pub const MAX_CONTENT_VERSION: usize = 64;
+
+    /// Refuses a value outside its range.
+    pub fn check(&self) -> Result<()> {
+        let is_confidence = |threshold| (0.0..=1.0).contains(&threshold);
+        ensure!(
+            self.threshold.is_none_or(is_confidence),
+            "the threshold must be from 0 to 1"
+        );
+        let most = Self::MAX_CONTENT_VERSION;
+        let is_short = |version: &String| version.len() <= most;
+        ensure!(
+            self.content_version.as_ref().is_none_or(is_short),
+            "--content-version may have at most {most} bytes"
+        );
+        Ok(())
+    }
+
+    /// The decline text, given or not.
+    pub fn decline_text(&self) -> &str {
+        self.decline_text
+            .as_deref()
+            .unwrap_or("Sorry, I don't know.")
+    }
+}

@@ -1,0 +1,113 @@
+//! The training texts as a sparse matrix of features.
+
+use std::collections::HashMap;
+
+use hcnn::text::{FeatureKind, FeatureStream, Features};
+
+use crate::fit::Example;
+use crate::knob::knob;
+use crate::words::sentences;
+
+/// One column of the matrix.
+pub(super) struct Feature {
+    pub(super) hash: u32,
+    pub(super) kind: FeatureKind,
+    /// What an occurrence counts for in training. It ends up inside the stored weights, so the
+    /// device only adds.
+    pub(super) gain: f32,
+    /// The rows that have it, and their values.
+    pub(super) rows: Vec<(u32, f32)>,
+}
+
+/// A row for each text, with values scaled as core scales them.
+pub(super) struct Matrix {
+    pub(super) features: Vec<Feature>,
+    pub(super) rows: Vec<Vec<(u32, f32)>>,
+    /// The rows of each answer.
+    pub(super) answers: Vec<Vec<u32>>,
+}
+
+fn features_of(text: &str, wanted: Features) -> Vec<(u32, FeatureKind)> {
+    let (mut stream, mut found) = (FeatureStream::new(wanted), Vec::new());
+    for sentence in sentences(text) {
+        for word in sentence {
+            stream.word(&word, |kind, hash| found.push((hash, kind)));
+        }
+        stream.end_sentence(|kind, hash| found.push((hash, kind)));
+    }
+    found
+}
+
+impl Matrix {
+    pub(super) fn new(examples: &[&Example], answers: usize, wanted: Features) -> Self {
+        let mut matrix = Self {
+            features: Vec::new(),
+            rows: Vec::new(),
+            answers: vec![Vec::new(); answers],
+        };
+        let mut columns = HashMap::new();
+        for (row, example) in (0..).zip(examples) {
+            let mut found = features_of(&example.text, wanted);
+            found.sort_unstable();
+            let unit = 1.0 / (found.len() as f32).sqrt();
+            for same in found.chunk_by(|a, b| a.0 == b.0) {
+                let (hash, kind) = same[0];
+                let column = *columns.entry(hash).or_insert_with(|| {
+                    matrix.features.push(Feature {
+                        hash,
+                        kind,
+                        gain: 0.0,
+                        rows: Vec::new(),
+                    });
+                    matrix.features.len() - 1
+                });
+                matrix.features[column]
+                    .rows
+                    .push((row, same.len() as f32 * unit));
+            }
+            if let Some(answer) = example.answer {
+                matrix.answers[answer].push(row);
+            }
+        }
+        matrix.weigh(examples.len());
+        matrix
+    }
+
+    /// Sets the gains so that a row's mean length is one, and fills in the rows.
+    fn weigh(&mut self, rows: usize) {
+        let (pair, gram, idf, burst) = (
+            knob("PAIR", 0.7),
+            knob("GRAM", 0.6),
+            knob("IDF", 0.5),
+            knob("BURST", 1.0),
+        );
+        let mut squares = 0.0;
+        for feature in &mut self.features {
+            let rarity = libm::logf((rows as f32 + 1.0) / feature.rows.len() as f32) + knob_floor();
+            let _ = burst;
+            feature.gain = libm::powf(rarity, idf)
+                * match feature.kind {
+                    FeatureKind::Word => 1.0,
+                    FeatureKind::Pair => pair,
+                    FeatureKind::Gram => gram,
+                };
+            let values = feature
+                .rows
+                .iter()
+                .map(|(_, value)| f64::from(value * feature.gain));
+            squares += values.map(|value| value * value).sum::<f64>();
+        }
+        let unit = (rows as f64 / squares).sqrt() as f32;
+        self.rows = vec![Vec::new(); rows];
+        for (column, feature) in (0..).zip(&mut self.features) {
+            feature.gain *= unit;
+            for (row, value) in &mut feature.rows {
+                *value *= feature.gain;
+                self.rows[*row as usize].push((column, *value));
+            }
+        }
+    }
+}
+fn knob_floor() -> f32 {
+    0.0
+}

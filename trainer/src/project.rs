@@ -1,0 +1,58 @@
+//! `trainer.toml`: a folder's data files and options. The command line overrides it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::data::ReadOptions;
+use crate::export::ExportOptions;
+use crate::fit::FitOptions;
+
+/// The contents of `trainer.toml`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Project {
+    /// The files of training questions.
+    pub data: Vec<PathBuf>,
+    /// Questions to stop early and calibrate on.
+    pub dev: Option<PathBuf>,
+    /// How to read them.
+    pub read: ReadOptions,
+    /// How to fit.
+    pub fit: FitOptions,
+    /// How to export.
+    pub export: ExportOptions,
+}
+
+impl Project {
+    /// The file's name.
+    pub const FILE: &str = "trainer.toml";
+
+    /// The current folder's project, or an empty one if it has no `trainer.toml`.
+    pub fn load() -> Result<Self> {
+        if !Path::new(Self::FILE).exists() {
+            return Ok(Self::default());
+        }
+        let text = std::fs::read_to_string(Self::FILE)
+            .with_context(|| format!("cannot read {} as UTF-8 text", Self::FILE))?;
+        toml::from_str(&text).with_context(|| format!("{} is not valid", Self::FILE))
+    }
+}
+
+/// The options that were `given`, with those of `file` wherever one was not.
+pub fn overlay<T: Serialize + DeserializeOwned>(given: &T, file: &T) -> Result<T> {
+    let mut merged = serde_json::to_value(file)?;
+    if let Value::Object(given) = serde_json::to_value(given)? {
+        for (name, value) in given {
+            let is_empty_list = value.as_array().is_some_and(Vec::is_empty);
+            if !matches!(value, Value::Null | Value::Bool(false)) && !is_empty_list {
+                merged[name] = value;
+            }
+        }
+    }
+    Ok(serde_json::from_value(merged)?)
+}
