@@ -4,7 +4,7 @@
 
 use nalgebra::{Dyn, U1, VectorView, VectorViewMut};
 
-use crate::format::{Dense, Index, Network, Precision, Vocabulary, WordConvolution};
+use crate::format::{Dense, Index, Network, Precision, Sentences, Vocabulary, WordConvolution};
 use crate::kernels::floats;
 use crate::text::{FeatureStream, Token, Tokeniser, spell};
 use crate::{Error, Model};
@@ -43,7 +43,10 @@ pub fn scratch_len(model: &Model<'_>) -> usize {
 fn windows(network: &Network<'_>) -> (usize, usize) {
     (
         network.words.window.into(),
-        network.sentences.map_or(1, |layer| layer.taps.len() / 4),
+        network
+            .sentences
+            .convolution()
+            .map_or(1, |layer| layer.taps.len() / 4),
     )
 }
 
@@ -95,6 +98,7 @@ fn network_scores(
     };
     let (w3, b3) = network
         .sentences
+        .convolution()
         .map_or((&[][..], &[][..]), |layer| (layer.taps, layer.bias));
     let sentence_filter = |_| (floats(w3), floats(b3));
 
@@ -117,7 +121,7 @@ fn network_scores(
         Token::SentenceEnd => {
             words.pad(padding, word_filter);
             let s = words.average(word_filter); // (3)
-            if network.sentences.is_some() {
+            if network.sentences.convolution().is_some() {
                 sentences.push(|newest| newest.copy_from_slice(s), sentence_filter); // (6)
             } else {
                 vector(sentences.pooled).axpy(1.0, &view(s), 1.0);
@@ -126,9 +130,12 @@ fn network_scores(
             words.clear();
         }
     };
-    Tokeniser::tokenise(question, &mut read);
+    Tokeniser::tokenise(question, &mut |token| match (token, network.sentences) {
+        (Token::SentenceEnd, Sentences::Joined) => {}
+        _ => read(token),
+    });
     read(Token::SentenceEnd);
-    if network.sentences.is_none() {
+    if network.sentences.convolution().is_none() {
         sentences.length = sentences.length.max(1);
     }
     let t = sentences.average(sentence_filter); // (7)

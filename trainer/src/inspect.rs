@@ -91,7 +91,7 @@ impl Description {
                     dimensions: words.dimensions,
                     filters: words.filters,
                     word_window: words.window,
-                    sentence_window: sentences.map(|layer| layer.taps.len() / 4),
+                    sentence_window: sentences.convolution().map(|layer| layer.taps.len() / 4),
                 }
             },
         );

@@ -135,6 +135,27 @@ impl WordConvolution<'_> {
     }
 }
 
+/// How a question's sentences become one vector.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Sentences<'a> {
+    /// Their vectors are averaged, as in CNN-2.
+    Averaged,
+    /// Their vectors are convolved, as in HCNN.
+    Convolved(#[serde(borrow)] SentenceConvolution<'a>),
+    /// They are read as one sentence, so that a short one counts for no more than its words.
+    Joined,
+}
+
+impl<'a> Sentences<'a> {
+    /// The convolution, if there is one.
+    pub const fn convolution(&self) -> Option<&SentenceConvolution<'a>> {
+        match self {
+            Self::Convolved(layer) => Some(layer),
+            Self::Averaged | Self::Joined => None,
+        }
+    }
+}
+
 /// The convolution over sentences, equations (6) and (7).
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SentenceConvolution<'a> {
@@ -191,8 +212,8 @@ pub struct Network<'a> {
     /// Words to sentences.
     #[serde(borrow)]
     pub words: WordConvolution<'a>,
-    /// Sentences to a paragraph. Without it sentences are averaged, as in CNN-2.
-    pub sentences: Option<SentenceConvolution<'a>>,
+    /// Sentences to a paragraph.
+    pub sentences: Sentences<'a>,
     /// W4, equation (8). Without it z is the paragraph's vector, as in HCNN.
     pub pairwise: Option<Dense<'a>>,
     /// Whether z is scaled to length one.

@@ -6,7 +6,7 @@ mod sentence;
 use paragraph::Paragraph;
 use sentence::Sentence;
 
-use crate::format::{Network, Precision, Vocabulary, all_in_range};
+use crate::format::{Network, Precision, Sentences, Vocabulary, all_in_range};
 use crate::kernels::Arithmetic;
 use crate::memory::Memory;
 use crate::text::spell;
@@ -38,7 +38,7 @@ impl Network<'_> {
             && self.output.is_valid(answers, z)
             && width != 0
             && self.words.is_valid(vocabulary_rows)
-            && self.sentences.as_ref().is_none_or(|layer| {
+            && self.sentences.convolution().is_none_or(|layer| {
                 layer.taps.len().is_multiple_of(4)
                     && (1..=usize::from(u16::MAX)).contains(&(layer.taps.len() / 4))
                     && layer.bias.len() == 4 * width
@@ -95,12 +95,18 @@ impl<'e> Reading<'e> {
     pub(crate) fn word(&mut self, word: &[char]) -> bool {
         let known = read_word(self.vocabulary, word, &mut self.sentence, self.sums);
         if self.sentence.is_full() {
-            self.end_sentence();
+            self.pool_sentence();
         }
         known
     }
 
     pub(crate) fn end_sentence(&mut self) {
+        if !matches!(self.network.sentences, Sentences::Joined) {
+            self.pool_sentence();
+        }
+    }
+
+    fn pool_sentence(&mut self) {
         if let Some(vector) = self.sentence.finish(self.sums) {
             self.paragraph
                 .push(vector, bytemuck::must_cast_slice_mut(self.sums));

@@ -26,7 +26,7 @@ impl<'e> Paragraph<'e> {
     pub(super) fn new(network: &'e Network<'e>, memory: &mut Memory<'e>) -> Self {
         let window = network
             .sentences
-            .as_ref()
+            .convolution()
             .map_or(1, |layer| layer.taps.len() / 4);
         let capacity = window.saturating_sub(1);
         let vectors = memory.take(capacity.saturating_mul(network.width()));
@@ -75,7 +75,7 @@ impl History<'_> {
     /// Adds the window that ends in `last` to `pooled`.
     #[inline(never)]
     fn pool(&self, last: Option<&[f32]>, sums: &mut [f32], pooled: &mut [f32]) {
-        let Some(layer) = &self.network.sentences else {
+        let Some(layer) = self.network.sentences.convolution() else {
             return add_floats(last.unwrap_or_default().iter().copied(), 1.0, pooled);
         };
         let unused = self

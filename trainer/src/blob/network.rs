@@ -1,12 +1,12 @@
 //! Turns a trained network into its two sections.
 
-use hcnn::format::{self, Precision, SentenceConvolution, WordConvolution};
+use hcnn::format::{self, Precision, SentenceConvolution, Sentences, WordConvolution};
 
 use super::quantise::{PackedDense, best_scale, code};
 use super::{Sections, float_bytes, vocabulary};
 use crate::knob::knob;
 use crate::network::linear::dot;
-use crate::network::{Network, Tensor};
+use crate::network::{Architecture, Network, Tensor};
 
 /// How much of a network a blob keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,10 +162,14 @@ pub fn add(sections: &mut Sections, network: &Network, cut: Cut, factor: f32) {
             taps: &words.taps,
             bias: &words.bias,
         },
-        sentences: (shape.has_sentence_convolution()).then_some(SentenceConvolution {
-            taps: &w3,
-            bias: &b3,
-        }),
+        sentences: match shape.architecture {
+            Architecture::HcnnE | Architecture::Hcnn => Sentences::Convolved(SentenceConvolution {
+                taps: &w3,
+                bias: &b3,
+            }),
+            Architecture::Cnn2 => Sentences::Averaged,
+            Architecture::Flat => Sentences::Joined,
+        },
         pairwise: shape.has_pairwise_layer().then(|| pairwise.view()),
         unit_length: shape.unit_length,
         output: output.view(),

@@ -54,7 +54,7 @@ impl<'a> Learner<'a> {
         let label = |examples: &[&Example]| -> Vec<Labelled> {
             let labelled = examples
                 .iter()
-                .map(|example| (read(&example.text), example.answer));
+                .map(|example| (settings.shape.arrange(read(&example.text)), example.answer));
             labelled
                 .filter(|(paragraph, _)| !paragraph.is_empty())
                 .collect()

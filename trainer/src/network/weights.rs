@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Lexicon;
+use super::{Lexicon, Paragraph};
 
-/// The paper's network, or one of its two ablations.
+/// The paper's network, or one with fewer layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Architecture {
@@ -18,6 +18,8 @@ pub enum Architecture {
     #[value(name = "cnn-2")]
     #[serde(rename = "cnn-2")]
     Cnn2,
+    /// Word convolution only, over the whole question as one sentence
+    Flat,
 }
 
 /// Every size but the vocabulary's.
@@ -93,14 +95,23 @@ impl Shape {
         }
     }
 
-    /// False for HCNN and CNN-2.
+    /// True only for HCNN-E.
     pub fn has_pairwise_layer(&self) -> bool {
         self.architecture == Architecture::HcnnE
     }
 
-    /// False for CNN-2.
+    /// True for HCNN-E and HCNN.
     pub fn has_sentence_convolution(&self) -> bool {
-        self.architecture != Architecture::Cnn2
+        matches!(self.architecture, Architecture::HcnnE | Architecture::Hcnn)
+    }
+
+    /// A question's sentences as this shape reads them.
+    pub fn arrange(&self, paragraph: Paragraph) -> Paragraph {
+        if self.architecture == Architecture::Flat && paragraph.len() > 1 {
+            vec![paragraph.concat()]
+        } else {
+            paragraph
+        }
     }
 
     /// Where a tensor lies in [`Network::layers`]; empty if this shape lacks it.
