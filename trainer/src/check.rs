@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::data::{Dataset, Place, Question, Split};
+use crate::data::{Dataset, Place, Question};
 use crate::terminal::quoted;
 
 /// With fewer questions than this, an answer is seldom found from a new phrasing.
@@ -26,15 +26,18 @@ pub enum Kind {
     LeakedQuestion,
     /// A test or dev question has an answer that no training question has.
     UntrainedAnswer,
+    /// A question stands in two files, one of which may be meant for testing.
+    RepeatedQuestion,
 }
 
 /// One fault in the data.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// What is wrong.
     pub kind: Kind,
     /// Where to mend it.
+    #[serde(flatten)]
     pub place: Place,
     /// The other place involved, if there is one.
     pub other: Option<Place>,
@@ -69,10 +72,6 @@ pub fn question_key(question: &str) -> String {
         .join(" ")
 }
 
-fn is_training(question: &Question) -> bool {
-    matches!(question.split, None | Some(Split::Train))
-}
-
 fn answer_name(data: &Dataset, question: &Question) -> String {
     question.answer.map_or("\"decline\"".to_owned(), |answer| {
         quoted(&data.answers[answer].label)
@@ -81,7 +80,7 @@ fn answer_name(data: &Dataset, question: &Question) -> String {
 
 fn repeated_questions(data: &Dataset) -> Vec<Finding> {
     let (training, held_out): (Vec<_>, Vec<_>) =
-        data.questions.iter().partition(|q| is_training(q));
+        data.questions.iter().partition(|q| q.is_training());
     let mut firsts = HashMap::new();
     let mut findings = Vec::new();
     for question in training.into_iter().chain(held_out) {
@@ -95,10 +94,15 @@ fn repeated_questions(data: &Dataset) -> Vec<Finding> {
                 Kind::ConflictingQuestion,
                 format!("{text} has the answer {here} here, but {there} at {other}"),
             )
-        } else if is_training(first) && !is_training(question) {
+        } else if first.is_training() && !question.is_training() {
             (
                 Kind::LeakedQuestion,
                 format!("{text} is also a training question, at {other}"),
+            )
+        } else if first.place.file != question.place.file {
+            (
+                Kind::RepeatedQuestion,
+                format!("{text} is also in another file, at {other}"),
             )
         } else {
             continue;
@@ -158,7 +162,7 @@ fn thin_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
     for question in data
         .questions
         .iter()
-        .filter(|question| is_training(question))
+        .filter(|question| question.is_training())
     {
         if let Some(answer) = question.answer {
             phrasings[answer].insert(question_key(&question.text));

@@ -17,6 +17,7 @@ pub mod network;
 pub mod output;
 pub mod project;
 pub mod reply;
+pub mod report;
 pub mod run;
 pub mod teacher;
 pub mod terminal;

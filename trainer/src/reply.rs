@@ -6,7 +6,7 @@ use hcnn::Ranking;
 use serde::Serialize;
 
 use crate::eval::Influence;
-use crate::terminal::{plain, plain_lines};
+use crate::terminal::{plain, plain_lines, shortened};
 
 /// One line of `ask --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,7 +62,7 @@ impl fmt::Display for Reply {
                 f,
                 "  {:5.1}%  {}",
                 100.0 * guess.probability,
-                plain(&guess.answer)
+                shortened(&guess.answer)
             )?;
         }
         if let Some(influences) = &self.explanation {

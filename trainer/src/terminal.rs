@@ -23,13 +23,18 @@ pub fn plain_lines(text: &str) -> String {
     safe
 }
 
-/// The start of `text`, [`plain`] and in quotation marks, to name it in a message.
-pub fn quoted(text: &str) -> String {
+/// The start of `text`, [`plain`]: an answer's label may be its whole text.
+pub fn shortened(text: &str) -> String {
     const SHOWN_CHARS: usize = 60;
     match text.char_indices().nth(SHOWN_CHARS) {
-        Some((end, _)) => format!("\"{}…\"", plain(&text[..end])),
-        None => format!("\"{}\"", plain(text)),
+        Some((end, _)) => plain(&text[..end]) + "…",
+        None => plain(text),
     }
+}
+
+/// `text` [`shortened`] and in quotation marks, to name it in a message.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", shortened(text))
 }
 
 /// The first few `items` with commas between them, and how many more there are.

@@ -1,5 +1,5 @@
 use std::ffi::OsString;
-use std::io::BufRead;
+use std::io::{BufRead, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,6 +9,7 @@ use hcnn_trainer::eval::explain;
 use hcnn_trainer::export::parse_threshold;
 use hcnn_trainer::reply::Reply;
 use hcnn_trainer::run::Runner;
+use rustyline::error::ReadlineError;
 
 use super::{show, show_json};
 
@@ -18,12 +19,13 @@ use super::{show, show_json};
 pub struct Args {
     /// What `trainer export` wrote
     model: PathBuf,
-    /// The question [default: each line of standard input]
+    /// The question [default: a prompt in a terminal, otherwise each line of standard input]
     question: Option<OsString>,
     /// Print a line of JSON for each question
     #[arg(long)]
     json: bool,
-    /// How many of the best guesses to list [default: 3 with --json or --explain, otherwise 0]
+    /// How many of the best guesses to list [default: 3 at the prompt and with --json or --explain,
+    /// otherwise 0]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
     /// Show which words decided
@@ -39,17 +41,26 @@ impl Args {
         let blob = blob::read(&self.model)?;
         let model = Model::from_bytes(&blob)?;
         let mut runner = Runner::new(&model, self.threshold);
+        let at_prompt = self.question.is_none()
+            && !self.json
+            && std::io::stdin().is_terminal()
+            && std::io::stdout().is_terminal();
+        let top = self
+            .top
+            .unwrap_or(if at_prompt || self.json || self.explain {
+                3
+            } else {
+                0
+            });
+        let mut answer = |question: &[u8]| self.answer(&mut runner, question, top);
         match &self.question {
-            Some(question) => self.answer(&mut runner, question.as_encoded_bytes()),
-            None => (std::io::stdin().lock().split(b'\n'))
-                .try_for_each(|line| self.answer(&mut runner, &line?)),
+            Some(question) => answer(question.as_encoded_bytes()),
+            None if at_prompt => prompt(answer),
+            None => (std::io::stdin().lock().split(b'\n')).try_for_each(|line| answer(&line?)),
         }
     }
 
-    fn answer(&self, runner: &mut Runner<'_>, question: &[u8]) -> Result<()> {
-        let top = self
-            .top
-            .unwrap_or(if self.json || self.explain { 3 } else { 0 });
+    fn answer(&self, runner: &mut Runner<'_>, question: &[u8], top: usize) -> Result<()> {
         let mut reply = runner.ask(question, |ranking| Reply::new(ranking, top))?;
         if self.explain {
             reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question))?);
@@ -58,6 +69,21 @@ impl Args {
             show_json(&reply)
         } else {
             show(reply)
+        }
+    }
+}
+
+/// Answers each line that is typed, with editing and this session's history.
+fn prompt(mut answer: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    let config = rustyline::Config::builder().auto_add_history(true).build();
+    let mut editor = rustyline::DefaultEditor::with_config(config)?;
+    eprintln!("Type a question. The up arrow recalls one, and Ctrl-D leaves.");
+    loop {
+        match editor.readline("> ") {
+            Ok(line) if line.trim().is_empty() => {}
+            Ok(line) => answer(line.as_bytes())?,
+            Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(()),
+            Err(error) => return Err(error.into()),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The subcommands, one file each.
 
 mod ask;
+mod check;
+mod completions;
 mod eval;
 mod export;
 mod fit;
@@ -24,22 +26,26 @@ use hcnn_trainer::terminal::plain;
 )]
 pub enum Command {
     Init(init::Args),
+    Check(Box<check::Args>),
     Fit(Box<fit::Args>),
     Export(export::Args),
     Ask(ask::Args),
     Eval(Box<eval::Args>),
     Inspect(inspect::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Init(args) => args.run(),
+            Self::Check(args) => args.run(),
             Self::Fit(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Ask(args) => args.run(),
             Self::Eval(args) => args.run(),
             Self::Inspect(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Questions and their answers, whatever file they came from.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -25,7 +26,7 @@ pub enum Split {
 }
 
 /// Where a question was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Place {
     /// The file's path as the user gave it.
     pub file: String,
@@ -52,6 +53,18 @@ pub struct Question {
     pub place: Place,
 }
 
+impl Question {
+    /// Whether `fit` learns from it.
+    pub fn is_training(&self) -> bool {
+        matches!(self.split, None | Some(Split::Train))
+    }
+
+    /// Whether `eval` asks it.
+    pub fn is_test(&self) -> bool {
+        matches!(self.split, None | Some(Split::Test))
+    }
+}
+
 /// Everything read from one or more files.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dataset {
@@ -61,4 +74,63 @@ pub struct Dataset {
     pub questions: Vec<Question>,
     /// What was left out or assumed, to tell the user. Each is one line, safe to print.
     pub notes: Vec<String>,
+}
+
+impl Dataset {
+    /// Gives each answer that is named only by its text the label that `known` has for that text.
+    ///
+    /// A test file need not know the labels of the file that a model was fitted to.
+    pub fn adopt_labels<'k>(&mut self, known: impl IntoIterator<Item = (&'k str, &'k str)>) {
+        let (mut labels, mut by_text) = (HashSet::new(), HashMap::new());
+        for (label, text) in known {
+            labels.insert(label);
+            by_text.entry(text).or_insert(label);
+        }
+        for answer in self
+            .answers
+            .iter_mut()
+            .filter(|answer| !labels.contains(answer.label.as_str()))
+        {
+            if let Some(label) = by_text.get(answer.text.as_ref().unwrap_or(&answer.label).as_str())
+            {
+                let old_label = std::mem::replace(&mut answer.label, (*label).to_owned());
+                answer.text.get_or_insert(old_label);
+            }
+        }
+    }
+
+    /// Adds the questions of `other` that belong to `split` or to none, as that split.
+    pub fn append(&mut self, mut other: Self, split: Split) {
+        let known = self
+            .answers
+            .iter()
+            .map(|answer| (&answer.label, answer.text.as_ref().unwrap_or(&answer.label)));
+        other.adopt_labels(known.map(|(label, text)| (label.as_str(), text.as_str())));
+        let mut numbers: HashMap<_, _> = self
+            .answers
+            .iter()
+            .map(|answer| answer.label.clone())
+            .zip(0..)
+            .collect();
+        for question in other
+            .questions
+            .into_iter()
+            .filter(|q| q.split.is_none_or(|own| own == split))
+        {
+            let answer = question
+                .answer
+                .map(|answer| &other.answers[answer])
+                .map(|answer| {
+                    *numbers.entry(answer.label.clone()).or_insert_with(|| {
+                        self.answers.push(answer.clone());
+                        self.answers.len() - 1
+                    })
+                });
+            self.questions.push(Question {
+                answer,
+                split: Some(split),
+                ..question
+            });
+        }
+    }
 }

@@ -70,28 +70,3 @@ pub struct ReadOptions {
     #[arg(long, value_name = "PATTERN")]
     pub decline: Vec<String>,
 }
-
-impl ReadOptions {
-    /// These options, with `file`'s wherever one is not given.
-    #[must_use]
-    pub fn over(self, file: Self) -> Self {
-        Self {
-            input_format: self.input_format.or(file.input_format),
-            encoding: self.encoding.or(file.encoding),
-            delimiter: self.delimiter.or(file.delimiter),
-            sheet: self.sheet.or(file.sheet),
-            question_column: self.question_column.or(file.question_column),
-            answer_column: self.answer_column.or(file.answer_column),
-            label_column: self.label_column.or(file.label_column),
-            no_header: self.no_header || file.no_header,
-            fill_down: self.fill_down || file.fill_down,
-            fold: self.fold.or(file.fold),
-            category: self.category.or(file.category),
-            decline: if self.decline.is_empty() {
-                file.decline
-            } else {
-                self.decline
-            },
-        }
-    }
-}

@@ -21,9 +21,22 @@ const MAX_WORDS: usize = 400;
 
 /// The question's distinct words, the most decisive first.
 pub fn explain(runner: &mut Runner<'_>, question: &str) -> Result<Vec<Influence>, Error> {
+    explain_against(runner, question, None)
+}
+
+/// [`explain`], with the answer at the position `rival` in place of the runner-up.
+pub(crate) fn explain_against(
+    runner: &mut Runner<'_>,
+    question: &str,
+    rival: Option<usize>,
+) -> Result<Vec<Influence>, Error> {
     let sentences = sentences(question);
-    let leaders: Vec<usize> = runner.ask(question.as_bytes(), |r| {
-        r.top().take(2).map(|guess| guess.index).collect()
+    let leaders: Vec<usize> = runner.ask(question.as_bytes(), |ranking| {
+        let mut top = ranking.top().map(|guess| guess.index);
+        [top.next(), rival.or(top.next())]
+            .into_iter()
+            .flatten()
+            .collect()
     })?;
     let mut lead_without = |left_out: &[char]| {
         let mut text = String::new();

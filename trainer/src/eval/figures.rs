@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Outcome;
-use crate::terminal::plain;
+use crate::terminal::shortened;
 
 /// What `eval` reports. Unless a field says otherwise, it counts the questions that have an
 /// answer, by the best guess, whether or not the model declined.
@@ -168,7 +168,7 @@ fn by_answer(outcomes: &[&Outcome<'_>]) -> Vec<AnswerFigures> {
     counts.into_iter().map(figures).collect()
 }
 
-fn percent(share: impl Into<Option<f64>>) -> String {
+pub(crate) fn percent(share: impl Into<Option<f64>>) -> String {
     share
         .into()
         .map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
@@ -243,7 +243,7 @@ impl fmt::Display for Figures {
         }
         answers.into_iter().try_for_each(|figures| {
             let (precision, recall) = (percent(figures.precision), percent(figures.recall));
-            let label: String = plain(&figures.answer).chars().take(60).collect();
+            let label = shortened(&figures.answer);
             writeln!(
                 f,
                 "{precision:>9}  {recall:>6}  {:>9}  {label}",

@@ -9,10 +9,12 @@ use anyhow::{Result, ensure};
 use hcnn::Model;
 use rayon::prelude::*;
 
+pub(crate) use explain::explain_against;
 pub use explain::{Influence, explain};
+pub(crate) use figures::percent;
 pub use figures::{AnswerFigures, Figures, OutOfScope};
 
-use crate::data::{Dataset, Question, Split};
+use crate::data::{Dataset, Question};
 use crate::run::Runner;
 use crate::words::split_sentences;
 
@@ -49,8 +51,7 @@ pub fn outcomes<'d>(
     data: &'d Dataset,
     threshold: Option<f32>,
 ) -> Result<Vec<Outcome<'d>>> {
-    let is_test = |question: &&Question| matches!(question.split, None | Some(Split::Test));
-    let questions: Vec<&Question> = data.questions.iter().filter(is_test).collect();
+    let questions: Vec<&Question> = data.questions.iter().filter(|q| q.is_test()).collect();
     ensure!(
         !questions.is_empty(),
         "there is no test question; choose others with --fold"

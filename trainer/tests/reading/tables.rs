@@ -1,4 +1,4 @@
-use hcnn_trainer::data::{ReadOptions, Split};
+use hcnn_trainer::data::Split;
 
 use crate::*;
 
@@ -297,16 +297,4 @@ fn files_of_several_kinds_share_their_answers() {
 fn messages_carry_no_control_sequences() {
     let error = try_read("\x1b[2J.csv", "\x1b[31m,b\n").unwrap_err();
     assert!(!format!("{error:#}").contains('\x1b'));
-}
-
-#[test]
-fn typed_options_override_the_settings_file() {
-    let file: ReadOptions =
-        serde_json::from_str(r#"{"sheet": "a", "fold": "dev", "fill-down": true}"#).unwrap();
-    let options = Typed::parse_from(["x", "--sheet", "b"]).options.over(file);
-    assert_eq!(
-        (options.sheet.as_deref(), options.fold.as_deref()),
-        (Some("b"), Some("dev"))
-    );
-    assert!(options.fill_down);
 }

@@ -1,0 +1,132 @@
+//! The questions that a model got wrong, each with the words that caused it.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use hcnn::Model;
+use rayon::prelude::*;
+
+use super::offered;
+use crate::eval::{Influence, Outcome, explain_against};
+use crate::run::Runner;
+use crate::terminal::plain;
+use crate::words::sentences;
+
+const MOST_CULPRITS: usize = 3;
+
+/// A word is not blamed for less than this share of what the worst one did.
+const LEAST_BLAME: f32 = 0.4;
+
+pub(super) struct Miss<'d> {
+    pub outcome: Outcome<'d>,
+    /// The question in pieces, each with whether it is to blame.
+    pub pieces: Vec<(String, bool)>,
+    /// The model does not have the expected answer at all.
+    pub is_not_offered: bool,
+}
+
+/// Whether the visitor got anything but what the file expects.
+fn is_miss(outcome: &Outcome<'_>) -> bool {
+    match outcome.expected {
+        Some(_) => outcome.declined || !outcome.is_right(),
+        None => !outcome.declined,
+    }
+}
+
+pub(super) fn misses<'d>(model: &Model<'_>, outcomes: &[Outcome<'d>]) -> Result<Vec<Miss<'d>>> {
+    let positions: HashMap<_, _> = offered(model).map(|(label, _)| label).zip(0..).collect();
+    let miss = |runner: &mut Runner<'_>, outcome: &Outcome<'d>| {
+        let expected = outcome
+            .expected
+            .and_then(|label| positions.get(label).copied());
+        let rival = expected.filter(|_| !outcome.is_right());
+        let mut influences = explain_against(runner, &outcome.question.text, rival)?;
+        if outcome.is_right() {
+            // The right guess was declined, so the blame lies with the words that spoke against it.
+            influences.reverse();
+            influences
+                .iter_mut()
+                .for_each(|influence| influence.weight = -influence.weight);
+        }
+        Ok(Miss {
+            outcome: outcome.clone(),
+            pieces: marked(&plain(&outcome.question.text), &culprits(&influences)),
+            is_not_offered: outcome.expected.is_some() && expected.is_none(),
+        })
+    };
+    let missed = outcomes.par_iter().filter(|outcome| is_miss(outcome));
+    missed.map_init(|| Runner::new(model, None), miss).collect()
+}
+
+fn culprits(influences: &[Influence]) -> Vec<Vec<char>> {
+    let least = influences
+        .first()
+        .map_or(0.0, |worst| LEAST_BLAME * worst.weight.max(0.0));
+    let blamed = influences
+        .iter()
+        .take(MOST_CULPRITS)
+        .filter(|influence| influence.weight > least);
+    blamed
+        .map(|influence| influence.word.chars().collect())
+        .collect()
+}
+
+/// Cuts `question` so that each of its words that core reads as one of `culprits` is a piece.
+fn marked(question: &str, culprits: &[Vec<char>]) -> Vec<(String, bool)> {
+    let words = |text: &str| sentences(text).concat();
+    let characters: Vec<char> = question.chars().collect();
+    let in_one_word = |&a: &char, &b: &char| {
+        let pair = words(&String::from_iter([a, b]));
+        pair.len() == 1 && [a, b].iter().all(|c| words(&c.to_string()) != pair)
+    };
+    let mut pieces: Vec<(String, bool)> = Vec::new();
+    for piece in characters.chunk_by(in_one_word).map(String::from_iter) {
+        let is_culprit = words(&piece).iter().any(|word| culprits.contains(word));
+        match pieces.last_mut() {
+            Some((text, was_culprit)) if *was_culprit == is_culprit => text.push_str(&piece),
+            _ => pieces.push((piece, is_culprit)),
+        }
+    }
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn culprits_are_marked_as_the_question_spells_them() {
+        let culprits = ["cafe", "厕"].map(|word| word.chars().collect());
+        let pieces = marked("The CAFÉ's cafes? 厕所", &culprits);
+        let expected = [
+            ("The ", false),
+            ("CAFÉ", true),
+            ("'s cafes? ", false),
+            ("厕", true),
+            ("所", false),
+        ];
+        assert_eq!(
+            pieces,
+            expected.map(|(text, blamed)| (text.to_owned(), blamed))
+        );
+    }
+
+    #[test]
+    fn only_words_that_did_harm_are_blamed() {
+        let blamed = |weights: &[f32]| {
+            let influence = |&weight| Influence {
+                word: "w".into(),
+                weight,
+            };
+            culprits(&weights.iter().map(influence).collect::<Vec<_>>()).len()
+        };
+        assert_eq!(
+            [
+                blamed(&[2.0, 1.0, 0.1]),
+                blamed(&[0.0, -1.0]),
+                blamed(&[1.0; 5])
+            ],
+            [2, 0, 3]
+        );
+    }
+}

@@ -1,0 +1,215 @@
+//! `check`, `eval`'s report, cross-validation and comparison, help and completions, as users run them.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+/// Markup and control sequences stand wherever the user's text can.
+const QUESTIONS: &str = "id,question,answer\n\
+    hours,when do you open,At nine.\nhours,what time do you open,\nhours,are you open today,\n\
+    <b>shop</b>,where is the shop,\x1b[2JBy the exit.\n<b>shop</b>,is there a gift shop,\n\
+    <b>shop</b>,shop for souvenirs,\n\
+    dogs,can my dog come,No dogs.\ndogs,is a dog allowed,\ndogs,dog on a lead,\n";
+
+const TEST: &str = "question,answer\nwhen do you open please,At nine.\nmy dog,dogs\n\
+    <script>\x1b[2J & Shop,dogs\nzzz,(decline)\n";
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("q.csv", QUESTIONS);
+        folder.write("test.csv", TEST);
+        folder
+    }
+
+    fn with_model() -> Self {
+        let folder = Self::new();
+        folder.output("fit q.csv");
+        folder.output("export --threshold 0");
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// Standard output and standard error of a command that must exit with `status`.
+    #[track_caller]
+    fn run(&self, typed: &str, status: i32) -> [String; 2] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_trainer"));
+        let output = command
+            .args(typed.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
+        let streams = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{typed}: {streams:?}");
+        assert!(!streams.concat().contains('\x1b'), "{typed}: {streams:?}");
+        streams
+    }
+
+    #[track_caller]
+    fn output(&self, typed: &str) -> String {
+        let [output, _] = self.run(typed, 0);
+        output
+    }
+
+    #[track_caller]
+    fn json(&self, typed: &str) -> Value {
+        serde_json::from_str(&self.output(&format!("{typed} --json"))).unwrap()
+    }
+}
+
+#[test]
+fn check_names_file_and_line_and_fails_only_on_findings() {
+    let folder = Folder::new();
+    assert!(
+        folder
+            .output("check q.csv --test test.csv")
+            .starts_with("found nothing")
+    );
+    folder.write("leak.csv", "question,answer\nWhen do you open?,At nine.\n");
+    let [found, _] = folder.run("check q.csv --test leak.csv", 1);
+    assert_eq!(
+        found,
+        "leak.csv:2: \"When do you open?\" is also a training question, at q.csv:2\n"
+    );
+
+    let [found, _] = folder.run("check q.csv leak.csv --json", 1);
+    let found: Value = serde_json::from_str(&found).unwrap();
+    assert_eq!(
+        [&found["kind"], &found["line"]],
+        [&json!("repeated-question"), &json!(2)]
+    );
+    assert_eq!(found["other"], json!({"file": "q.csv", "line": 2}));
+
+    folder.run("check", 2);
+    folder.write("trainer.toml", "data = [\"q.csv\"]");
+    assert_eq!(
+        folder.run("check --min-questions 4", 1)[0].lines().count(),
+        3
+    );
+}
+
+#[test]
+fn the_report_stands_alone_and_blames_the_right_word() {
+    let folder = Folder::with_model();
+    let figures = folder.json("eval model.hcnn test.csv --report r.html --sizes 10,2KiB");
+    assert_eq!(figures["unknown_answers"], 0);
+    assert_eq!(figures["accuracy"], 2.0 / 3.0);
+    let page = folder.read("r.html");
+    for part in [
+        "66.7%",
+        "<mark>Shop</mark>",
+        "test.csv:4",
+        "&#60;b&#62;shop",
+        "logarithmic",
+        "now 0.00",
+    ] {
+        assert!(page.contains(part), "{part} is not in {page}");
+    }
+    for part in ["<script", "<b>shop", "\x1b", "src=", "href=", "url(", "NaN"] {
+        assert!(!page.contains(part), "{part} is in {page}");
+    }
+
+    std::fs::remove_file(folder.0.path().join("model.ckpt")).unwrap();
+    folder.output("eval model.hcnn test.csv --report r.html");
+    assert!(folder.read("r.html").contains("No other size was measured"));
+
+    folder.run("eval model.hcnn --report test.csv", 2);
+    assert_eq!(folder.read("test.csv"), TEST);
+}
+
+#[test]
+fn with_no_test_file_every_question_is_held_out_once() {
+    let folder = Folder::with_model();
+    let figures = folder.json("eval model.hcnn --folds 3");
+    assert_eq!(figures["questions"], 9);
+    assert_eq!(
+        figures["cross_validation"],
+        json!({"folds": 3, "unmeasured_answers": 0})
+    );
+
+    // No two questions share a word, so only a model that had seen them could answer them.
+    folder.write(
+        "apart.csv",
+        "text,label\nbbb,1\nccc,1\nddd,2\nfff,2\nggg,3\n",
+    );
+    let figures = folder.json("eval apart.csv --report r.html --sizes 10");
+    assert_eq!(
+        [&figures["questions"], &figures["answered_correctly"]],
+        [&json!(4), &json!(0.0)]
+    );
+    assert!(
+        folder
+            .read("r.html")
+            .contains("single question are unmeasured: 1")
+    );
+    folder.run("eval", 2);
+    folder.run("eval test.csv model.hcnn", 2);
+}
+
+#[test]
+fn against_lists_only_what_changed() {
+    let folder = Folder::with_model();
+    let same = folder.json("eval model.hcnn test.csv --against model.hcnn");
+    assert_eq!(same["against"], json!({"questions": 4, "changes": []}));
+
+    let edited = QUESTIONS
+        .replace("At nine.", "At ten.")
+        .replace("dogs,", "pets,")
+        .replace("No dogs.", "No.");
+    folder.write("new.csv", &edited);
+    folder.output("fit new.csv -o new.ckpt");
+    folder.output("export new.ckpt --threshold 0 -o new.hcnn");
+    let listed =
+        folder.output("eval new.hcnn test.csv --against model.hcnn --report r.html --sizes 10");
+    let expected = "2 of 4 questions get another answer: 1 broken, 1 reworded\n\
+        broken   test.csv:3: my dog\n         \"dogs\" → \"pets\"\n";
+    assert!(listed.contains(expected), "{listed}");
+    assert!(folder.read("r.html").contains("1 broken, 1 reworded"));
+    assert!(
+        folder
+            .output("eval new.hcnn --against model.hcnn")
+            .starts_with("6 of 9 questions")
+    );
+}
+
+#[test]
+fn ask_shows_an_answer_as_text() {
+    let shown = Folder::with_model().output("ask model.hcnn shop --top 1");
+    assert!(shown.starts_with("\\u{1b}[2JBy the exit.\n"), "{shown}");
+}
+
+#[test]
+fn every_subcommand_has_an_example_and_completions() {
+    let folder = Folder::new();
+    let help = folder.output("--help");
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let names = listed
+        .map_while(|line| line.split_whitespace().next())
+        .filter(|&name| name != "help");
+    let names: Vec<_> = names.collect();
+    assert!(
+        names.contains(&"fit") && names.contains(&"completions"),
+        "{help}"
+    );
+    for name in names {
+        let help = folder.output(&format!("{name} --help"));
+        let (_, example) = help.rsplit_once("\nExample").unwrap();
+        assert!(example.contains(&format!("trainer {name}")), "{help}");
+    }
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(
+            folder
+                .output(&format!("completions {shell}"))
+                .contains("fill-down")
+        );
+    }
+}
