@@ -24,7 +24,7 @@ impl<'a> Answers<'a> {
         }
     }
 
-    fn string(&self, number: usize) -> Option<&'a str> {
+    pub(crate) fn string(&self, number: usize) -> Option<&'a str> {
         let end = |n| {
             self.ends
                 .as_chunks()

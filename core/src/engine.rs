@@ -1,9 +1,10 @@
 //! Takes a question in pieces and ranks the answers.
 
-use crate::classifier::Reading;
 use crate::memory::Memory;
+#[cfg(feature = "passages")]
+use crate::passages;
 use crate::text::Tokeniser;
-use crate::{Error, Model, Ranking};
+use crate::{Error, Model, Ranking, classifier};
 
 /// Reads one question at a time. Nothing it does can fail, and its memory does not grow.
 pub struct Engine<'e> {
@@ -11,6 +12,14 @@ pub struct Engine<'e> {
     tokeniser: Tokeniser,
     reading: Reading<'e>,
     threshold: f32,
+}
+
+/// The state of whichever kind of model reads the question.
+#[allow(clippy::large_enum_variant, reason = "there is no heap to box one in")]
+enum Reading<'e> {
+    Answers(classifier::Reading<'e>),
+    #[cfg(feature = "passages")]
+    Passages(passages::Reading<'e>),
 }
 
 impl<'e> Engine<'e> {
@@ -43,26 +52,65 @@ impl<'e> Engine<'e> {
 
     #[inline(never)]
     fn lay_out(model: &'e Model<'e>, memory: &mut Memory<'e>) -> Reading<'e> {
-        Reading::new(&model.classifier, model.answer_count(), memory)
+        #[cfg(feature = "passages")]
+        if let Some(ranker) = &model.ranker {
+            return Reading::Passages(passages::Reading::new(ranker, memory));
+        }
+        Reading::Answers(classifier::Reading::new(
+            &model.classifier,
+            model.answer_count(),
+            memory,
+        ))
     }
 
     /// Forgets the question, to start the next. The threshold stays.
     pub fn reset(&mut self) {
         self.tokeniser = Tokeniser::default();
-        self.reading.reset();
+        match &mut self.reading {
+            Reading::Answers(reading) => reading.reset(),
+            #[cfg(feature = "passages")]
+            Reading::Passages(reading) => reading.reset(),
+        }
     }
 
     /// Reads more of the question. A piece may end anywhere, even inside a character, and bytes
     /// that are not UTF-8 separate words.
     pub fn push(&mut self, text: &[u8]) {
         self.tokeniser
-            .push(text, &mut |token| self.reading.read(token));
+            .push(text, &mut |token| match &mut self.reading {
+                Reading::Answers(reading) => reading.read(token),
+                #[cfg(feature = "passages")]
+                Reading::Passages(reading) => reading.read(token),
+            });
     }
 
     /// Ranks the answers for the text so far. More text may be pushed afterwards.
     pub fn rank(&mut self) -> Ranking<'_> {
-        let (scores, words) = self.reading.score(self.tokeniser.unfinished_word());
-        Ranking::new(self.model, scores, words.known_share(), self.threshold)
+        let last_word = self.tokeniser.unfinished_word();
+        match &mut self.reading {
+            Reading::Answers(reading) => {
+                let (scores, words) = reading.score(last_word);
+                Ranking::new(self.model, scores, words.known_share(), self.threshold)
+            }
+            #[cfg(feature = "passages")]
+            Reading::Passages(reading) => {
+                reading.rank(self.model, last_word, self.threshold, &mut |_| {})
+            }
+        }
+    }
+
+    /// Shows `observe` each step by which a passage model ranks the text so far. Other models have
+    /// no steps to show.
+    #[cfg(feature = "passages")]
+    pub fn trace(&mut self, observe: &mut dyn FnMut(passages::Trace<'_>)) {
+        if let Reading::Passages(reading) = &mut self.reading {
+            reading.rank(
+                self.model,
+                self.tokeniser.unfinished_word(),
+                self.threshold,
+                observe,
+            );
+        }
     }
 
     /// Overrides [`Model::threshold`]. At zero, only a question with no known word is declined.

@@ -31,6 +31,8 @@ mod kernels;
 mod memory;
 mod model;
 mod network;
+#[cfg(feature = "passages")]
+pub mod passages;
 mod ranking;
 #[cfg(feature = "reference")]
 pub mod reference;

@@ -4,6 +4,8 @@ use crate::classifier::Classifier;
 use crate::format::{
     Answers, Body, Calibration, Header, Index, Info, Network, Vocabulary, in_range, sections,
 };
+#[cfg(feature = "passages")]
+use crate::passages;
 use crate::{Engine, Error};
 
 /// A validated view of a blob. It copies no weights.
@@ -14,6 +16,8 @@ pub struct Model<'a> {
     pub(crate) answers: Answers<'a>,
     pub(crate) calibration: Calibration,
     pub(crate) classifier: Classifier<'a>,
+    #[cfg(feature = "passages")]
+    pub(crate) ranker: Option<passages::Ranker<'a>>,
 }
 
 impl<'a> Model<'a> {
@@ -27,6 +31,8 @@ impl<'a> Model<'a> {
     pub(crate) fn with_header(header: Header, bytes: &'a [u8]) -> Result<Self, Error> {
         let (mut info, mut answers, mut calibration) = (None, None, None);
         let (mut vocabulary, mut network, mut index) = (None, None, None);
+        #[cfg(feature = "passages")]
+        let mut passages = passages::Sections::default();
         for section in sections(header.verify(bytes)?) {
             let section = section?;
             match section.tag {
@@ -36,6 +42,8 @@ impl<'a> Model<'a> {
                 Vocabulary::TAG => section.decode_into(&mut vocabulary)?,
                 Network::TAG => section.decode_into(&mut network)?,
                 Index::TAG => section.decode_into(&mut index)?,
+                #[cfg(feature = "passages")]
+                _ if passages.take(&section)? => {}
                 tag if section.required => return Err(Error::UnknownSection(tag)),
                 _ => {}
             }
@@ -60,6 +68,8 @@ impl<'a> Model<'a> {
                 in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
             })?,
             classifier: Classifier { network, index },
+            #[cfg(feature = "passages")]
+            ranker: passages.check(index, answers.count())?,
         })
     }
 
@@ -104,7 +114,10 @@ impl<'a> Model<'a> {
     }
 }
 
-fn checked<'a, T: Body<'a>>(body: Option<T>, valid: impl FnOnce(&T) -> bool) -> Result<T, Error> {
+pub(crate) fn checked<'a, T: Body<'a>>(
+    body: Option<T>,
+    valid: impl FnOnce(&T) -> bool,
+) -> Result<T, Error> {
     let body = body.ok_or(Error::MissingSection(T::TAG))?;
     if valid(&body) {
         Ok(body)

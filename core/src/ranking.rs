@@ -27,6 +27,9 @@ pub struct Ranking<'a> {
     decline_text: &'a str,
     math: Arithmetic,
     scores: &'a [f32],
+    /// The answer that each score is for; empty when every answer has a score.
+    #[cfg(feature = "passages")]
+    candidates: &'a [u32],
     best: usize,
     best_score: f32,
     best_probability: f32,
@@ -88,6 +91,8 @@ impl<'a> Ranking<'a> {
             decline_text: model.decline_text(),
             math,
             scores,
+            #[cfg(feature = "passages")]
+            candidates: &[],
             best,
             best_score,
             best_probability,
@@ -95,6 +100,11 @@ impl<'a> Ranking<'a> {
             confidence,
             declined: !understood || confidence < threshold,
         }
+    }
+
+    #[cfg(feature = "passages")]
+    pub(crate) const fn among(self, candidates: &'a [u32]) -> Self {
+        Self { candidates, ..self }
     }
 
     /// The best guess, or `None` when the model declines.
@@ -117,7 +127,8 @@ impl<'a> Ranking<'a> {
         self.confidence
     }
 
-    /// The share of the question's words that the model knows.
+    /// The share of the question's words that the model knows. For passages it is weighted by
+    /// rarity, and counts the words in the one candidate that has most.
     pub const fn known_share(&self) -> f32 {
         self.known_share
     }
@@ -136,6 +147,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Every guess in the model's own order, which is quicker than [`Self::top`] for all of them.
+    /// A passage model's guesses are its candidates, and their order here is BM25's.
     pub fn guesses(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
         let ranking = *self;
         (0..self.scores.len()).filter_map(move |index| ranking.guess(index))
@@ -143,6 +155,11 @@ impl<'a> Ranking<'a> {
 
     fn guess(&self, index: usize) -> Option<Guess<'a>> {
         let score = *self.scores.get(index)?;
+        #[cfg(feature = "passages")]
+        let index = self
+            .candidates
+            .get(index)
+            .map_or(index, |&passage| passage as usize);
         Some(Guess {
             index,
             label: self.answers.label(index)?,

@@ -4,8 +4,12 @@
 
 mod frame;
 mod header;
+#[cfg(feature = "passages")]
+mod passages;
 mod sections;
 
 pub use frame::{Body, Section, Tag, sections};
 pub use header::{CRC, FORMAT_VERSION, Header};
+#[cfg(feature = "passages")]
+pub use passages::*;
 pub use sections::*;

@@ -1,0 +1,82 @@
+//! The sections of a passage model. `docs/passages.md` specifies their bytes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Answers, Body, Dense, Tag, Vocabulary};
+use crate::passages::Signals;
+
+/// Makes the answers passages, and the index their BM25 index.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Passages<'a> {
+    /// How many passages the first stage hands to the second, N.
+    pub candidates: u8,
+    /// For each passage, its title in a label's place and its questions, one a line, in a text's.
+    #[serde(borrow)]
+    pub headings: Answers<'a>,
+    /// A candidate's score is the sum of its signals times these.
+    pub weights: Signals,
+}
+
+/// A vector for each key that a vocabulary has.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct VectorTable<'a> {
+    /// Finds a key's row.
+    #[serde(borrow)]
+    pub vocabulary: Vocabulary<'a>,
+    /// The rows, with no bias.
+    pub vectors: Dense<'a>,
+}
+
+/// The size that a matrix of distances is pooled to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grid {
+    /// Bands of the question's nodes.
+    pub rows: u8,
+    /// Bands of the passage sentence's nodes.
+    pub columns: u8,
+}
+
+impl Grid {
+    /// The cells of one pooled matrix.
+    pub const fn cells(self) -> usize {
+        self.rows as usize * self.columns as usize
+    }
+}
+
+/// The recursive network, which compares a question's sentences with a passage's.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Recursive<'a> {
+    /// The leaves' vectors, by stem.
+    #[serde(borrow)]
+    pub leaves: VectorTable<'a>,
+    /// Two children, end to end, to their parent before its tanh.
+    pub compose: Dense<'a>,
+    /// The pooled size.
+    pub grid: Grid,
+    /// The logistic layer's weights as f32: for the averages by row, then for the minima.
+    pub logistic: &'a [u8],
+    /// How many of a passage's best-matching sentences are compared; `None` for all.
+    pub sentences: Option<u8>,
+}
+
+/// What a teacher or a file of word vectors knows of the words and the passages.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Meaning<'a> {
+    /// By word. A question's vector is the sum of its distinct words'.
+    #[serde(borrow)]
+    pub words: VectorTable<'a>,
+    /// A row of length one for each passage, with no bias.
+    pub passages: Dense<'a>,
+}
+
+impl<'a> Body<'a> for Passages<'a> {
+    const TAG: Tag = Tag(*b"PASG");
+}
+
+impl<'a> Body<'a> for Recursive<'a> {
+    const TAG: Tag = Tag(*b"RECN");
+}
+
+impl<'a> Body<'a> for Meaning<'a> {
+    const TAG: Tag = Tag(*b"MEAN");
+}

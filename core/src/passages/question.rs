@@ -1,0 +1,104 @@
+//! The words that are kept of a question.
+
+use super::retrieve::{holders, rarity};
+use super::{MAX_WORDS, stem_hash};
+use crate::format::Index;
+use crate::text::word_hash;
+
+/// A key of the index.
+#[derive(Clone, Copy)]
+pub(super) struct Term {
+    pub(super) hash: u32,
+    /// Zero if an earlier word has the same term, so that it counts once.
+    pub(super) rarity: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    pub(super) whole: Term,
+    pub(super) stem: Term,
+    /// Whether any passage has the stem.
+    known: bool,
+    /// Differs between neighbours of different sentences.
+    sentence: u16,
+}
+
+/// A question so far. Of a long one it holds the rarest words, in their order.
+#[derive(Clone, Default)]
+pub(super) struct Question {
+    pub(super) words: heapless::Vec<Word, MAX_WORDS>,
+    sentence: u16,
+}
+
+impl Question {
+    #[inline(never)]
+    pub(super) fn push(&mut self, word: &[char], index: &Index<'_>, passages: usize) {
+        if self.words.is_full() {
+            self.drop_least_useful();
+        }
+        let term = |hash, of: fn(&Word) -> Term| {
+            let count = holders(index, hash);
+            let repeats = self.words.iter().any(|earlier| of(earlier).hash == hash);
+            let rarity = if repeats {
+                0.0
+            } else {
+                rarity(count, passages)
+            };
+            (Term { hash, rarity }, count > 0)
+        };
+        let (whole, _) = term(word_hash(word), |word| word.whole);
+        let (stem, known) = term(stem_hash(word), |word| word.stem);
+        // Room was made above.
+        let _ = self.words.push(Word {
+            whole,
+            stem,
+            known,
+            sentence: self.sentence,
+        });
+    }
+
+    pub(super) fn end_sentence(&mut self) {
+        self.sentence = self.sentence.wrapping_add(1);
+    }
+
+    fn drop_least_useful(&mut self) {
+        // No rarity is negative, so they order as their bits do.
+        let worth = |word: &Word| {
+            if word.known {
+                word.stem.rarity.to_bits()
+            } else {
+                0
+            }
+        };
+        let words = self.words.iter().enumerate();
+        let least = words
+            .min_by_key(|(_, word)| worth(word))
+            .map_or(0, |(position, _)| position);
+        let mut later = self.words.iter_mut().skip(least).rev();
+        if let Some(last) = later.next() {
+            later.fold(*last, |moved, word| core::mem::replace(word, moved));
+        }
+        self.words.pop();
+    }
+
+    pub(super) fn sentences(&self) -> impl Iterator<Item = &[Word]> {
+        let mut rest = self.words.as_slice();
+        core::iter::from_fn(move || {
+            let number = rest.first()?.sentence;
+            let length = rest
+                .iter()
+                .take_while(|word| word.sentence == number)
+                .count();
+            let (sentence, after) = rest.split_at_checked(length)?;
+            rest = after;
+            Some(sentence)
+        })
+    }
+
+    /// The sum of the stems' rarities, and never zero. A stem that no passage has is the rarest.
+    pub(super) fn total_rarity(&self) -> f32 {
+        self.words
+            .iter()
+            .fold(1e-6, |total, word| total + word.stem.rarity)
+    }
+}

@@ -1,0 +1,160 @@
+//! The first stage: BM25, a block of passages at a time, so that RAM does not grow with them.
+//!
+//! A posting holds BM25's term-frequency factor, and the number of postings gives the rarity.
+
+use super::MAX_WORDS;
+use super::question::Question;
+use crate::format::Index;
+use crate::index::Entries;
+use crate::memory::Memory;
+
+const BLOCK: usize = 256;
+
+/// What stands for a rarity of one in the integer sums.
+const RARITY_ONE: f32 = 1024.0;
+
+/// BM25's inverse document frequency, of a term that `holders` of the `passages` have.
+pub fn rarity(holders: usize, passages: usize) -> f32 {
+    libm::logf((passages as f32 + 1.0) / (holders.min(passages) as f32 + 0.5))
+}
+
+/// How many passages have a term.
+pub(super) fn holders(index: &Index<'_>, hash: u32) -> usize {
+    let bytes: usize = index.find(hash).map(<[u8]>::len).sum();
+    if index.answer_bits == Index::WIDE {
+        bytes / 3
+    } else {
+        bytes / 2
+    }
+}
+
+/// The postings of one term that remain. They are in the order of their passages.
+struct Cursor<'a> {
+    postings: &'a [u8],
+    entries: Entries<'a>,
+    rarity: i32,
+}
+
+impl Cursor<'_> {
+    /// Adds the postings of the passages from `first` to their `sums`, and stops after those.
+    fn add(&mut self, answer_bits: u8, first: usize, sums: &mut [i32]) {
+        let end = first + sums.len();
+        loop {
+            let (passage, weight, rest) = match (answer_bits, self.postings) {
+                (Index::WIDE, [low, high, weight, rest @ ..]) => (
+                    u16::from_le_bytes([*low, *high]).into(),
+                    (*weight as i8).into(),
+                    rest,
+                ),
+                (bits @ ..=Index::NARROW, [low, high, rest @ ..]) => {
+                    let posting = i32::from(i16::from_le_bytes([*low, *high]));
+                    (
+                        (posting & ((1 << bits) - 1)) as usize,
+                        posting >> bits,
+                        rest,
+                    )
+                }
+                _ => {
+                    let Some(postings) = self.entries.next() else {
+                        return;
+                    };
+                    self.postings = postings;
+                    continue;
+                }
+            };
+            if passage >= end {
+                return;
+            }
+            if let Some(sum) = sums.get_mut(passage.wrapping_sub(first)) {
+                *sum = sum.wrapping_add(self.rarity.wrapping_mul(weight));
+            }
+            self.postings = rest;
+        }
+    }
+}
+
+/// Puts an item among the best so far, which are in falling order of `keys`, if it belongs there.
+/// Of equal keys, the earliest stays first.
+pub(super) fn keep_best(keys: &mut [i32], items: &mut [u32], mut key: i32, mut item: u32) {
+    if keys.last().is_some_and(|&worst| key > worst) {
+        let own = key;
+        for (kept_key, kept) in keys
+            .iter_mut()
+            .zip(items)
+            .skip_while(|(kept, _)| **kept >= own)
+        {
+            core::mem::swap(kept_key, &mut key);
+            core::mem::swap(kept, &mut item);
+        }
+    }
+}
+
+/// The first stage's memory.
+pub(super) struct Shortlist<'e> {
+    block: &'e mut [i32],
+    sums: &'e mut [i32],
+    pub(super) passages: &'e mut [u32],
+}
+
+impl<'e> Shortlist<'e> {
+    pub(super) fn new(candidates: usize, memory: &mut Memory<'e>) -> Self {
+        Self {
+            block: memory.take(BLOCK),
+            sums: memory.take(candidates),
+            passages: memory.take(candidates),
+        }
+    }
+
+    /// Picks the best of `passages`. Those that share no term with the question fill spare places.
+    #[inline(never)]
+    pub(super) fn fill(&mut self, index: &Index<'_>, passages: usize, question: &Question) {
+        let mut cursors = heapless::Vec::<Cursor<'_>, { 2 * MAX_WORDS }>::new();
+        for term in question
+            .words
+            .iter()
+            .flat_map(|word| [word.whole, word.stem])
+        {
+            if term.rarity > 0.0 {
+                let rarity = (term.rarity * RARITY_ONE) as i32 + 1;
+                // There is a place for both terms of every word.
+                let _ = cursors.push(Cursor {
+                    postings: &[],
+                    entries: index.find(term.hash),
+                    rarity,
+                });
+            }
+        }
+        self.sums.fill(i32::MIN);
+        self.passages.fill(0);
+        for first in (0..passages.div_ceil(BLOCK)).map(|block| block * BLOCK) {
+            self.block.fill(0);
+            for cursor in &mut cursors {
+                cursor.add(index.answer_bits, first, self.block);
+            }
+            for (passage, &sum) in (first..passages).zip(&*self.block) {
+                keep_best(self.sums, self.passages, sum, passage as u32);
+            }
+        }
+    }
+
+    /// Each candidate and its BM25 score, best first.
+    pub(super) fn iter(&self, index: &Index<'_>) -> impl Iterator<Item = (usize, f32)> {
+        let unit = index.scale / RARITY_ONE;
+        let candidates = self.passages.iter().zip(&*self.sums);
+        candidates.map(move |(&passage, &sum)| (passage as usize, sum as f32 * unit))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_are_kept_in_order_and_ties_go_to_the_earliest() {
+        let (mut keys, mut items) = ([i32::MIN; 3], [0; 3]);
+        for (key, item) in [5, 5, 1, 9, 5].into_iter().zip(0..) {
+            keep_best(&mut keys, &mut items, key, item);
+        }
+        assert_eq!((keys, items), ([9, 5, 5], [3, 0, 1]));
+    }
+}
