@@ -59,7 +59,10 @@ impl Args {
         show(format!(
             "read {questions} questions for {answers} answers{declines}\n"
         ))?;
-        let dev = dev.map(|path| read_data(&[path], &read)).transpose()?;
+        let mut dev = dev.map(|path| read_data(&[path], &read)).transpose()?;
+        if let Some(dev) = &mut dev {
+            dev.adopt_labels(data.labelled_texts());
+        }
 
         let fitted = fit(&data, dev.as_ref(), &overlay(&self.fit, &project.fit)?)?;
         if fitted.dev.is_empty() && fitted.folds.is_empty() {

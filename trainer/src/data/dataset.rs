@@ -85,6 +85,8 @@ impl Dataset {
         for (label, text) in known {
             labels.insert(label);
             by_text.entry(text).or_insert(label);
+            // Beside row numbers, a file's answer column may hold the labels.
+            by_text.insert(label, label);
         }
         for answer in self
             .answers
@@ -99,13 +101,19 @@ impl Dataset {
         }
     }
 
+    /// Each answer's label, and what it shows.
+    pub fn labelled_texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.answers.iter().map(|answer| {
+            (
+                answer.label.as_str(),
+                answer.text.as_deref().unwrap_or(&answer.label),
+            )
+        })
+    }
+
     /// Adds the questions of `other` that belong to `split` or to none, as that split.
     pub fn append(&mut self, mut other: Self, split: Split) {
-        let known = self
-            .answers
-            .iter()
-            .map(|answer| (&answer.label, answer.text.as_ref().unwrap_or(&answer.label)));
-        other.adopt_labels(known.map(|(label, text)| (label.as_str(), text.as_str())));
+        other.adopt_labels(self.labelled_texts());
         let mut numbers: HashMap<_, _> = self
             .answers
             .iter()

@@ -298,3 +298,14 @@ fn messages_carry_no_control_sequences() {
     let error = try_read("\x1b[2J.csv", "\x1b[31m,b\n").unwrap_err();
     assert!(!format!("{error:#}").contains('\x1b'));
 }
+
+#[test]
+fn a_test_file_may_name_answers_by_text_or_beside_its_own_ids() {
+    let mut test = read(
+        "a.csv",
+        "id,question,answer\n,q,Nine\n7,r,shop\n8,s,Other\n",
+    );
+    test.adopt_labels([("hours", "Nine"), ("shop", "By the exit")]);
+    let labels: Vec<_> = test.labelled_texts().map(|(label, _)| label).collect();
+    assert_eq!(labels, ["hours", "shop", "8"]);
+}
