@@ -28,6 +28,7 @@ impl<'a> Model<'a> {
     }
 
     /// [`Self::from_bytes`] for a blob whose header is not yet written.
+    #[inline(never)]
     pub(crate) fn with_header(header: Header, bytes: &'a [u8]) -> Result<Self, Error> {
         let (mut info, mut answers, mut calibration) = (None, None, None);
         let (mut vocabulary, mut network, mut index) = (None, None, None);
@@ -49,27 +50,35 @@ impl<'a> Model<'a> {
             }
         }
 
-        let answers = checked(answers, Answers::is_valid)?;
+        // Everything is checked in place and copied once, as each copy costs code and stack.
+        let answers = checked(&answers, Answers::is_valid)?;
         if index.is_some() {
-            checked(index, Index::is_valid)?;
+            checked(&index, Index::is_valid)?;
         }
         let network = if network.is_none() && index.is_some() {
             None
         } else {
-            let vocabulary = checked(vocabulary, Vocabulary::is_valid)?;
+            let vocabulary = checked(&vocabulary, Vocabulary::is_valid)?;
             let fits = |network: &Network<'_>| network.is_valid(vocabulary.rows(), answers.count());
-            Some((checked(network, fits)?, vocabulary))
+            Some((checked(&network, fits)?, vocabulary))
         };
+        let info = checked(&info, |_| true)?;
+        let calibration = checked(&calibration, |calibration: &Calibration| {
+            in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
+        })?;
+        #[cfg(feature = "passages")]
+        passages.check(&index, answers.count())?;
         Ok(Self {
             size: header.length as usize,
-            info: checked(info, |_| true)?,
-            answers,
-            calibration: checked(calibration, |calibration: &Calibration| {
-                in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
-            })?,
-            classifier: Classifier { network, index },
+            info: *info,
+            answers: *answers,
+            calibration: *calibration,
+            classifier: Classifier {
+                network: network.map(|(network, vocabulary)| (*network, *vocabulary)),
+                index,
+            },
             #[cfg(feature = "passages")]
-            ranker: passages.check(index, answers.count())?,
+            ranker: passages.ranker(&index),
         })
     }
 
@@ -114,12 +123,12 @@ impl<'a> Model<'a> {
     }
 }
 
-pub(crate) fn checked<'a, T: Body<'a>>(
-    body: Option<T>,
+pub(crate) fn checked<'a, 'b, T: Body<'a>>(
+    body: &'b Option<T>,
     valid: impl FnOnce(&T) -> bool,
-) -> Result<T, Error> {
-    let body = body.ok_or(Error::MissingSection(T::TAG))?;
-    if valid(&body) {
+) -> Result<&'b T, Error> {
+    let body = body.as_ref().ok_or(Error::MissingSection(T::TAG))?;
+    if valid(body) {
         Ok(body)
     } else {
         Err(Error::InvalidSection(T::TAG))

@@ -35,6 +35,8 @@ pub trait Body<'a>: Serialize + Deserialize<'a> {
 
 impl<'a> Section<'a> {
     /// Decodes the body into `slot`, which must still be empty.
+    // Not inlined, so that the sections' temporaries share one piece of stack.
+    #[inline(never)]
     pub(crate) fn decode_into<T: Body<'a>>(&self, slot: &mut Option<T>) -> Result<(), Error> {
         match postcard::take_from_bytes(self.body) {
             Ok((body, [])) if slot.is_none() => {

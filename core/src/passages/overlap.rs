@@ -18,7 +18,7 @@ type Matches = u64;
 
 /// What one candidate shares with the question.
 pub(super) struct Overlap<'q> {
-    question: &'q Question,
+    question: &'q Question<'q>,
     total_rarity: f32,
     anywhere: Matches,
     /// The words that were found straight after the word that they follow in the question.
@@ -31,7 +31,7 @@ pub(super) struct Overlap<'q> {
 
 impl<'q> Overlap<'q> {
     #[inline(never)]
-    pub(super) fn measure(question: &'q Question, passage: Passage<'_>) -> Self {
+    pub(super) fn measure(question: &'q Question<'q>, passage: Passage<'_>) -> Self {
         let mut overlap = Self {
             question,
             total_rarity: question.total_rarity(),
@@ -85,7 +85,7 @@ impl<'q> Overlap<'q> {
     fn find(&mut self, stems: &[u32]) -> (Matches, usize) {
         let (mut all, mut previous, mut count) = (0, 0, 0);
         for &stem in stems {
-            let words = self.question.words.iter().rev();
+            let words = self.question.words().iter().rev();
             let matches = words.fold(0, |matches, word| {
                 matches << 1 | Matches::from(word.stem.hash == stem)
             });
@@ -121,7 +121,7 @@ impl<'q> Overlap<'q> {
     /// `worth` takes the rarity of a word that matches, and of the word before it.
     fn share(&self, mut matches: Matches, worth: impl Fn(f32, f32) -> f32) -> f32 {
         let (mut sum, mut previous) = (0.0, 0.0);
-        for word in &self.question.words {
+        for word in self.question.words() {
             if matches & 1 != 0 {
                 sum += worth(word.stem.rarity, previous);
             }

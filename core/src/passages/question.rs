@@ -1,44 +1,72 @@
 //! The words that are kept of a question.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::retrieve::{holders, rarity};
 use super::{MAX_WORDS, stem_hash};
 use crate::format::Index;
+use crate::memory::{Memory, copy};
 use crate::text::word_hash;
 
 /// A key of the index.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Term {
     pub(super) hash: u32,
     /// Zero if an earlier word has the same term, so that it counts once.
     pub(super) rarity: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Word {
     pub(super) whole: Term,
     pub(super) stem: Term,
-    /// Whether any passage has the stem.
-    known: bool,
+    /// 1 if any passage has the stem, or else 0.
+    known: u16,
     /// Differs between neighbours of different sentences.
     sentence: u16,
 }
 
 /// A question so far. Of a long one it holds the rarest words, in their order.
-#[derive(Clone, Default)]
-pub(super) struct Question {
-    pub(super) words: heapless::Vec<Word, MAX_WORDS>,
+/// They are in the workspace, so that an engine costs no more stack for being able to read passages.
+pub(super) struct Question<'w> {
+    room: &'w mut [Word],
+    length: usize,
     sentence: u16,
 }
 
-impl Question {
+impl<'w> Question<'w> {
+    pub(super) fn new(memory: &mut Memory<'w>) -> Self {
+        let room = memory.take::<u32>(MAX_WORDS * size_of::<Word>() / 4);
+        Self {
+            room: bytemuck::try_cast_slice_mut(room).unwrap_or_default(),
+            length: 0,
+            sentence: 0,
+        }
+    }
+
+    pub(super) fn words(&self) -> &[Word] {
+        self.room.get(..self.length).unwrap_or_default()
+    }
+
+    pub(super) fn clear(&mut self) {
+        (self.length, self.sentence) = (0, 0);
+    }
+
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        copy(self.room, other.words());
+        (self.length, self.sentence) = (other.length, other.sentence);
+    }
+
     #[inline(never)]
     pub(super) fn push(&mut self, word: &[char], index: &Index<'_>, passages: usize) {
-        if self.words.is_full() {
+        if self.length == MAX_WORDS {
             self.drop_least_useful();
         }
         let term = |hash, of: fn(&Word) -> Term| {
             let count = holders(index, hash);
-            let repeats = self.words.iter().any(|earlier| of(earlier).hash == hash);
+            let repeats = self.words().iter().any(|earlier| of(earlier).hash == hash);
             let rarity = if repeats {
                 0.0
             } else {
@@ -48,13 +76,15 @@ impl Question {
         };
         let (whole, _) = term(word_hash(word), |word| word.whole);
         let (stem, known) = term(stem_hash(word), |word| word.stem);
-        // Room was made above.
-        let _ = self.words.push(Word {
-            whole,
-            stem,
-            known,
-            sentence: self.sentence,
-        });
+        if let Some(place) = self.room.get_mut(self.length) {
+            *place = Word {
+                whole,
+                stem,
+                known: known.into(),
+                sentence: self.sentence,
+            };
+            self.length += 1;
+        }
     }
 
     pub(super) fn end_sentence(&mut self) {
@@ -64,25 +94,25 @@ impl Question {
     fn drop_least_useful(&mut self) {
         // No rarity is negative, so they order as their bits do.
         let worth = |word: &Word| {
-            if word.known {
+            if word.known != 0 {
                 word.stem.rarity.to_bits()
             } else {
                 0
             }
         };
-        let words = self.words.iter().enumerate();
+        let words = self.words().iter().enumerate();
         let least = words
             .min_by_key(|(_, word)| worth(word))
             .map_or(0, |(position, _)| position);
-        let mut later = self.words.iter_mut().skip(least).rev();
+        let mut later = self.room.iter_mut().skip(least).rev();
         if let Some(last) = later.next() {
             later.fold(*last, |moved, word| core::mem::replace(word, moved));
         }
-        self.words.pop();
+        self.length = self.length.saturating_sub(1);
     }
 
     pub(super) fn sentences(&self) -> impl Iterator<Item = &[Word]> {
-        let mut rest = self.words.as_slice();
+        let mut rest = self.words();
         core::iter::from_fn(move || {
             let number = rest.first()?.sentence;
             let length = rest
@@ -97,7 +127,7 @@ impl Question {
 
     /// The sum of the stems' rarities, and never zero. A stem that no passage has is the rarest.
     pub(super) fn total_rarity(&self) -> f32 {
-        self.words
+        self.words()
             .iter()
             .fold(1e-6, |total, word| total + word.stem.rarity)
     }

@@ -40,21 +40,17 @@ impl<'a> Sections<'a> {
         Ok(true)
     }
 
-    /// The ranker of a blob with `count` answers, unless it has none of the sections.
-    pub(crate) fn check(
-        self,
-        index: Option<Index<'a>>,
-        count: usize,
-    ) -> Result<Option<Ranker<'a>>, Error> {
+    /// Validates them, if there are any, for a blob with `count` answers.
+    pub(crate) fn check(&self, index: &Option<Index<'a>>, count: usize) -> Result<(), Error> {
         let Self {
             passages,
             recursive,
             meaning,
         } = self;
         if passages.is_none() && recursive.is_none() && meaning.is_none() {
-            return Ok(None);
+            return Ok(());
         }
-        let passages = checked(passages, |passages| {
+        checked(passages, |passages| {
             passages.candidates != 0
                 && passages.headings.is_valid()
                 && passages.headings.count() == count
@@ -67,13 +63,17 @@ impl<'a> Sections<'a> {
             checked(meaning, |meaning| meaning.is_valid(count))?;
         }
         // The model checks an index of either kind.
-        let index = checked(index, |_| true)?;
-        Ok(Some(Ranker {
-            passages,
-            index,
-            recursive,
-            meaning,
-        }))
+        checked(index, |_| true).map(|_| ())
+    }
+
+    /// The ranker that the checked sections make up.
+    pub(crate) fn ranker(&self, index: &Option<Index<'a>>) -> Option<Ranker<'a>> {
+        Some(Ranker {
+            passages: self.passages?,
+            index: (*index)?,
+            recursive: self.recursive,
+            meaning: self.meaning,
+        })
     }
 }
 
@@ -95,7 +95,9 @@ impl<'a> Ranker<'a> {
 /// The ranker's state while it reads one question.
 pub(crate) struct Reading<'e> {
     ranker: &'e Ranker<'e>,
-    question: Question,
+    question: Question<'e>,
+    /// A copy of `question` that can take the last word without disturbing the original.
+    draft: Question<'e>,
     shortlist: Shortlist<'e>,
     comparer: Option<Comparer<'e>>,
     /// The question's pretrained vector.
@@ -108,7 +110,8 @@ impl<'e> Reading<'e> {
         let candidates = ranker.count().min(ranker.passages.candidates.into());
         Self {
             ranker,
-            question: Question::default(),
+            question: Question::new(memory),
+            draft: Question::new(memory),
             shortlist: Shortlist::new(candidates, memory),
             comparer: ranker
                 .recursive
@@ -120,7 +123,7 @@ impl<'e> Reading<'e> {
     }
 
     pub(crate) fn reset(&mut self) {
-        self.question = Question::default();
+        self.question.clear();
     }
 
     pub(crate) fn read(&mut self, token: Token<'_>) {
@@ -141,23 +144,23 @@ impl<'e> Reading<'e> {
         threshold: f32,
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> Ranking<'r> {
-        let (ranker, mut question) = (self.ranker, self.question.clone());
+        let (ranker, question) = (self.ranker, &mut self.draft);
+        question.copy_from(&self.question);
         if let Some(word) = last_word {
             question.push(word, &ranker.index, ranker.count());
         }
-        self.shortlist
-            .fill(&ranker.index, ranker.count(), &question);
+        self.shortlist.fill(&ranker.index, ranker.count(), question);
         if let Some(comparer) = &mut self.comparer {
-            comparer.read(&question);
+            comparer.read(question);
         }
         if let Some(meaning) = &ranker.meaning {
-            meaning.embed(&question, self.meaning);
+            meaning.embed(question, self.meaning);
         }
 
         let (root_rarity, mut best_coverage) = (libm::sqrtf(question.total_rarity()), 0.0_f32);
         for ((index, bm25), score) in self.shortlist.iter(&ranker.index).zip(&mut *self.scores) {
             let passage = ranker.passage(&model.answers, index);
-            let overlap = Overlap::measure(&question, passage);
+            let overlap = Overlap::measure(question, passage);
             let (mut signals, best_sentences) = (overlap.signals, overlap.best_sentences());
             signals[Signal::Bm25 as usize] = bm25 / root_rarity;
             if let Some(meaning) = &ranker.meaning {
@@ -165,7 +168,7 @@ impl<'e> Reading<'e> {
             }
             if let Some(comparer) = &mut self.comparer {
                 signals[Signal::Recursive as usize] =
-                    comparer.score(&question, (index, passage), best_sentences, observe);
+                    comparer.score(question, (index, passage), best_sentences, observe);
             }
             let weighted = signals.iter().zip(ranker.passages.weights);
             *score = weighted.fold(0.0, |sum, (signal, weight)| sum + signal * weight);

@@ -48,7 +48,7 @@ impl<'e> Comparer<'e> {
     }
 
     /// Builds the question's trees, once for all the candidates.
-    pub(super) fn read(&mut self, question: &Question) {
+    pub(super) fn read(&mut self, question: &Question<'_>) {
         let mut start = 0;
         for words in question.sentences() {
             let nodes = self.question.get_mut(start..).unwrap_or_default();
@@ -63,7 +63,7 @@ impl<'e> Comparer<'e> {
     #[inline(never)]
     pub(super) fn score(
         &mut self,
-        question: &Question,
+        question: &Question<'_>,
         (index, passage): (usize, Passage<'_>),
         best_sentences: &[u32],
         observe: &mut dyn FnMut(Trace<'_>),
@@ -97,7 +97,7 @@ impl<'e> Comparer<'e> {
 
     fn compare(
         &mut self,
-        question: &Question,
+        question: &Question<'_>,
         stems: &[u32],
         (passage, passage_sentence): (usize, usize),
         observe: &mut dyn FnMut(Trace<'_>),

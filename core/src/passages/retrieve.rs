@@ -107,10 +107,10 @@ impl<'e> Shortlist<'e> {
 
     /// Picks the best of `passages`. Those that share no term with the question fill spare places.
     #[inline(never)]
-    pub(super) fn fill(&mut self, index: &Index<'_>, passages: usize, question: &Question) {
+    pub(super) fn fill(&mut self, index: &Index<'_>, passages: usize, question: &Question<'_>) {
         let mut cursors = heapless::Vec::<Cursor<'_>, { 2 * MAX_WORDS }>::new();
         for term in question
-            .words
+            .words()
             .iter()
             .flat_map(|word| [word.whole, word.stem])
         {
