@@ -37,6 +37,7 @@ mod ranking;
 #[cfg(feature = "reference")]
 pub mod reference;
 pub mod text;
+pub mod update;
 mod vocabulary;
 
 pub use engine::{Engine, Workspace};

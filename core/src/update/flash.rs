@@ -1,0 +1,80 @@
+//! The flash that holds the models, and the rule that picks the one to run.
+
+use super::UpdateError;
+use crate::{Error, Model};
+
+/// Every write starts at a multiple of this many bytes and is a multiple of it long.
+pub const WRITE_UNIT: usize = 16;
+
+/// One of the two places for a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// Where a debug probe or a UF2 file puts the model. It wins when both slots are valid.
+    First = 0,
+    /// The slot that only updates use.
+    Second = 1,
+}
+
+impl Slot {
+    pub(super) fn other(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+}
+
+/// A flash operation failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FlashError;
+
+/// Memory-mapped flash with one or two slots. Offsets count from the start of a slot.
+pub trait Flash {
+    /// Whether [`Slot::Second`] exists. Without it, updates are refused.
+    fn has_second_slot(&self) -> bool;
+
+    /// Bytes in one slot: a multiple of [`Flash::page_size`].
+    fn slot_size(&self) -> u32;
+
+    /// Bytes that one [`Flash::erase`] clears: a multiple of [`WRITE_UNIT`].
+    fn page_size(&self) -> u32;
+
+    /// The whole slot, in place.
+    fn read(&self, slot: Slot) -> Result<&[u8], FlashError>;
+
+    /// Erases the page that starts at `offset`.
+    fn erase(&mut self, slot: Slot, offset: u32) -> Result<(), FlashError>;
+
+    /// Programs erased bytes, which may span pages. No byte is written twice between erases.
+    fn write(&mut self, slot: Slot, offset: u32, bytes: &[u8]) -> Result<(), FlashError>;
+}
+
+/// The slot to run: the first whose model is valid and fits a workspace of `workspace_words`.
+///
+/// When there is none, the error describes a slot that holds something rather than an erased one.
+pub fn active_slot(flash: &impl Flash, workspace_words: usize) -> Result<Slot, UpdateError> {
+    let first = match check(flash, Slot::First, workspace_words) {
+        Err(error) if flash.has_second_slot() => error,
+        result => return result,
+    };
+    check(flash, Slot::Second, workspace_words).map_err(|second| match first {
+        UpdateError::Model(Error::Erased) => second,
+        _ => first,
+    })
+}
+
+// Not inlined, so that its model leaves the stack before the caller loads one.
+#[inline(never)]
+fn check(flash: &impl Flash, slot: Slot, workspace_words: usize) -> Result<Slot, UpdateError> {
+    let model = Model::from_bytes(flash.read(slot)?);
+    check_workspace(model.as_ref().map_err(|&error| error)?, workspace_words)?;
+    Ok(slot)
+}
+
+pub(super) fn check_workspace(model: &Model<'_>, given: usize) -> Result<(), Error> {
+    let needed = model.workspace_words();
+    if needed > given {
+        return Err(Error::WorkspaceTooSmall { needed, given });
+    }
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! What the host and the device say to each other, one message a [`frame`].
+//!
+//! A request is a kind byte, a little-endian `u32` and data. Its reply repeats the first two with
+//! the kind's top bit set, so that a late reply cannot be taken for another request's.
+
+use super::{UpdateError, frame};
+
+/// The version of this protocol.
+pub const PROTOCOL_VERSION: u32 = 1;
+/// The most that one [`Request::Data`] carries.
+pub const MAX_DATA: usize = 256;
+
+const REPLY_BIT: u8 = 0x80;
+
+/// A message from the host. Each may be repeated when its reply is lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Request<'a> {
+    /// Asks for the device's [`Capacity`].
+    Hello,
+    /// Starts a transfer.
+    Begin {
+        /// The file's size in bytes.
+        length: u32,
+    },
+    /// Carries the file's next bytes.
+    Data {
+        /// Where `bytes` stand in the file.
+        offset: u32,
+        /// At most [`MAX_DATA`] bytes.
+        bytes: &'a [u8],
+    },
+    /// Validates the model and switches to it.
+    Commit,
+}
+
+impl<'a> Request<'a> {
+    /// The kind and number that identify this request and its reply.
+    pub fn tag(&self) -> Tag {
+        let (kind, number) = match *self {
+            Self::Hello => (b'H', 0),
+            Self::Begin { length } => (b'B', length),
+            Self::Data { offset, .. } => (b'D', offset),
+            Self::Commit => (b'C', 0),
+        };
+        Tag { kind, number }
+    }
+
+    /// Sends the request as a frame.
+    pub fn encode(&self, send: &mut impl FnMut(u8)) {
+        let Tag { kind, number } = self.tag();
+        let data = match *self {
+            Self::Data { bytes, .. } => bytes,
+            _ => &[],
+        };
+        frame::encode(&[&[kind], &number.to_le_bytes(), data], send);
+    }
+
+    pub(super) fn new(Tag { kind, number }: Tag, bytes: &'a [u8]) -> Option<Self> {
+        match kind {
+            b'H' => Some(Self::Hello),
+            b'B' => Some(Self::Begin { length: number }),
+            b'D' => Some(Self::Data {
+                offset: number,
+                bytes,
+            }),
+            b'C' => Some(Self::Commit),
+            _ => None,
+        }
+    }
+}
+
+/// The start of every message. The default tags the reply to a damaged frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tag {
+    kind: u8,
+    number: u32,
+}
+
+impl Tag {
+    pub(super) fn split(payload: &[u8]) -> Option<(Self, &[u8])> {
+        let (&kind, rest) = payload.split_first()?;
+        let (&number, rest) = rest.split_first_chunk()?;
+        let number = u32::from_le_bytes(number);
+        Some((Self { kind, number }, rest))
+    }
+
+    pub(super) fn is_reply(self) -> bool {
+        self.kind & REPLY_BIT != 0
+    }
+}
+
+/// A message from the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reply<'a> {
+    /// The tag of the request that this answers.
+    pub tag: Tag,
+    /// 0, or an [`UpdateError::code`].
+    pub status: u8,
+    /// The result, or the error in words, so that a host can explain a code that it does not know.
+    pub data: &'a [u8],
+}
+
+impl<'a> Reply<'a> {
+    /// Reads a frame's payload. Returns `None` if it is no reply, such as an echoed request.
+    pub fn parse(payload: &'a [u8]) -> Option<Self> {
+        let (mut tag, rest) = Tag::split(payload).filter(|(tag, _)| tag.is_reply())?;
+        tag.kind &= !REPLY_BIT;
+        let (&status, data) = rest.split_first()?;
+        Some(Self { tag, status, data })
+    }
+
+    pub(super) fn send(tag: Tag, result: Result<&[u8], UpdateError>, send: &mut impl FnMut(u8)) {
+        let (status, data) = match result {
+            Ok(data) => (0, data),
+            Err(error) => (error.code(), error.message().as_bytes()),
+        };
+        let (kind, number) = (tag.kind | REPLY_BIT, tag.number.to_le_bytes());
+        frame::encode(&[&[kind], &number, &[status], data], send);
+    }
+}
+
+/// What a device can run: its reply to [`Request::Hello`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Capacity {
+    /// The device's [`PROTOCOL_VERSION`].
+    pub protocol_version: u32,
+    /// The newest blob format that it reads.
+    pub format_version: u32,
+    /// The RAM that it gives the engine.
+    pub workspace_bytes: u32,
+    /// The size of one slot.
+    pub slot_bytes: u32,
+    /// 2 if it takes updates, otherwise 1.
+    pub slots: u32,
+}
+
+impl Capacity {
+    /// Reads a reply's data, and ignores the fields that later versions append.
+    pub fn parse(data: &[u8]) -> Option<Self> {
+        let mut fields = data.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+        Some(Self {
+            protocol_version: fields.next()?,
+            format_version: fields.next()?,
+            workspace_bytes: fields.next()?,
+            slot_bytes: fields.next()?,
+            slots: fields.next()?,
+        })
+    }
+
+    pub(super) fn to_bytes(self) -> [[u8; 4]; 5] {
+        [
+            self.protocol_version,
+            self.format_version,
+            self.workspace_bytes,
+            self.slot_bytes,
+            self.slots,
+        ]
+        .map(u32::to_le_bytes)
+    }
+}

@@ -1,0 +1,102 @@
+//! The device's end of the update protocol.
+
+use super::frame::Decoder;
+use super::message::{Capacity, PROTOCOL_VERSION, Reply, Request, Tag};
+use super::{Candidate, Flash, Installer, UpdateError};
+use crate::FORMAT_VERSION;
+
+/// What an [`Updater`] did with a byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// The byte is no part of a frame, so it belongs to the console.
+    Ignored,
+    /// The byte was part of a frame.
+    Taken,
+    /// The byte ended a commit, which may have erased the old model: load the active one again.
+    Reload,
+}
+
+/// Serves `trainer push`, one received byte at a time.
+pub struct Updater {
+    decoder: Decoder,
+    installer: Installer,
+    /// Kept for a host that lost the reply and asks again.
+    committed: Option<Result<(), UpdateError>>,
+}
+
+impl Updater {
+    /// An updater for firmware that gives the engine `workspace_words` of workspace.
+    pub const fn new(workspace_words: usize) -> Self {
+        Self {
+            decoder: Decoder::new(),
+            installer: Installer::new(workspace_words),
+            committed: None,
+        }
+    }
+
+    /// The installer that the protocol drives, for models that arrive some other way.
+    pub fn installer(&mut self) -> &mut Installer {
+        self.committed = None;
+        &mut self.installer
+    }
+
+    /// Takes one byte from the serial line. At the end of a frame, it carries out the request and
+    /// replies through `send`. `accept` has the last word on a valid model.
+    pub fn receive(
+        &mut self,
+        byte: u8,
+        flash: &mut impl Flash,
+        accept: impl FnOnce(&Candidate<'_>) -> bool,
+        mut send: impl FnMut(u8),
+    ) -> Progress {
+        if !self.decoder.push(byte) {
+            return match self.decoder.in_frame() {
+                true => Progress::Taken,
+                false => Progress::Ignored,
+            };
+        }
+        let Some((tag, data)) = self.decoder.payload().and_then(Tag::split) else {
+            Reply::send(Tag::default(), Err(UpdateError::DamagedFrame), &mut send);
+            return Progress::Taken;
+        };
+        if tag.is_reply() {
+            // A port that echoes would otherwise keep both ends replying for ever.
+            return Progress::Taken;
+        }
+
+        let mut progress = Progress::Taken;
+        let result = match Request::new(tag, data) {
+            None => Err(UpdateError::UnknownRequest),
+            Some(Request::Hello) => {
+                let capacity = self.capacity(flash).to_bytes();
+                Reply::send(tag, Ok(capacity.as_flattened()), &mut send);
+                return progress;
+            }
+            Some(Request::Begin { length }) => self.installer().begin(flash, length),
+            Some(Request::Data { offset, bytes }) => match self.installer.received() {
+                Some(next) if next == offset => self.installer.write(flash, bytes),
+                // The same piece again, because its reply was lost.
+                Some(next) if next.checked_sub(offset) == Some(bytes.len() as u32) => Ok(()),
+                _ => Err(UpdateError::OutOfOrder),
+            },
+            Some(Request::Commit) => *self.committed.get_or_insert_with(|| {
+                progress = Progress::Reload;
+                self.installer.commit(flash, accept)
+            }),
+        };
+        Reply::send(tag, result.map(|()| &[][..]), &mut send);
+        progress
+    }
+
+    fn capacity(&self, flash: &impl Flash) -> Capacity {
+        let words = u32::try_from(self.installer.workspace_words()).unwrap_or(u32::MAX);
+        Capacity {
+            protocol_version: PROTOCOL_VERSION,
+            format_version: FORMAT_VERSION.into(),
+            workspace_bytes: words.saturating_mul(4),
+            slot_bytes: flash.slot_size(),
+            slots: 1 + u32::from(flash.has_second_slot()),
+        }
+    }
+}
