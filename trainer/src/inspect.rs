@@ -8,6 +8,7 @@ use hcnn::format::{Answers, Body, Calibration, Header, Index, Info, Network, Tag
 use serde::Serialize;
 
 use crate::blob::{section, section_sizes};
+use crate::device::ram_bytes;
 use crate::export::Size;
 use crate::terminal::plain;
 
@@ -23,6 +24,8 @@ pub struct Description {
     pub size_bytes: usize,
     /// The workspace that an engine needs.
     pub workspace_bytes: usize,
+    /// The workspace, the engine's state and its stack together.
+    pub ram_bytes: usize,
     /// The number of answers.
     pub answers: usize,
     /// The least confidence that is answered.
@@ -101,6 +104,7 @@ impl Description {
             content_version: model.content_version().into(),
             size_bytes: model.size(),
             workspace_bytes: 4 * model.workspace_words(),
+            ram_bytes: ram_bytes(blob)?,
             answers: model.answer_count(),
             threshold: model.threshold(),
             network,
@@ -146,9 +150,10 @@ impl fmt::Display for Description {
                 Size(section.bytes).to_string(),
             )?;
         }
+        row("RAM", format!("{}, stack included", Size(self.ram_bytes)))?;
         let words = self.workspace_bytes / 4;
         row(
-            "workspace",
+            "  workspace",
             format!("{} ({words} words)", Size(self.workspace_bytes)),
         )
     }

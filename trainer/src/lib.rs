@@ -7,6 +7,7 @@ pub mod blob;
 pub mod check;
 pub mod checkpoint;
 pub mod data;
+pub mod device;
 pub mod eval;
 pub mod export;
 pub mod fit;

@@ -1,8 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use hcnn::Model;
 use hcnn_trainer::checkpoint::Checkpoint;
-use hcnn_trainer::export::{ExportOptions, HeldOut, Measure, export};
+use hcnn_trainer::device::{Board, c_source, uf2_for_pico};
+use hcnn_trainer::export::{ExportOptions, HeldOut, Measure, Size, export};
 use hcnn_trainer::inspect::Description;
 use hcnn_trainer::output;
 use hcnn_trainer::project::{Project, overlay};
@@ -15,11 +17,86 @@ use super::{bad_usage, protect_inputs, show};
 pub struct Args {
     /// What `trainer fit` wrote [default: model.ckpt, with trainer.toml's options]
     checkpoint: Option<PathBuf>,
-    /// The model to write
-    #[arg(short, long, value_name = "FILE", default_value = "model.hcnn")]
-    output: PathBuf,
+    /// The model to write [default: model.hcnn, model.c or model.uf2]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The kind of file [default: by the output's extension, or else blob]
+    #[arg(long)]
+    format: Option<Format>,
     #[command(flatten)]
     export: ExportOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// The model itself, for `ask`, `push` or a debug probe
+    Blob,
+    /// A C array, and a header beside it
+    C,
+    /// A file to drag onto a Raspberry Pi Pico
+    Uf2,
+}
+
+impl Format {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Blob => "hcnn",
+            Self::C => "c",
+            Self::Uf2 => "uf2",
+        }
+    }
+
+    fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        [Self::C, Self::Uf2]
+            .into_iter()
+            .find(|format| extension == format.extension())
+    }
+
+    /// The files to write. C's are the array and the header, whichever of the two `output` names.
+    fn paths(self, output: PathBuf) -> Result<Vec<PathBuf>> {
+        if self != Self::C {
+            return Ok(vec![output]);
+        }
+        array_name(&output).map_err(bad_usage)?;
+        let header = output.with_extension("h");
+        let source = if output == header {
+            output.with_extension("c")
+        } else {
+            output
+        };
+        Ok(vec![source, header])
+    }
+
+    /// What goes in each of [`Self::paths`].
+    fn contents(self, blob: &[u8], output: &Path) -> Result<Vec<Vec<u8>>> {
+        Ok(match self {
+            Self::Blob => vec![blob.to_vec()],
+            Self::Uf2 => vec![uf2_for_pico(blob)],
+            Self::C => {
+                let c = c_source::generate(&array_name(output)?, blob)?;
+                vec![c.source.into(), c.header.into()]
+            }
+        })
+    }
+}
+
+fn array_name(output: &Path) -> Result<String> {
+    c_source::identifier(&output.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+/// Turns the board into a size budget. A UF2 file is for the Pico.
+fn apply_board(options: &mut ExportOptions, format: Format) -> Result<()> {
+    if format == Format::Uf2 && *options.board.get_or_insert(Board::Pico) != Board::Pico {
+        return Err(bad_usage(
+            "only the Pico takes a UF2 file; add --board pico",
+        ));
+    }
+    if let Some(board) = options.board {
+        let slot = Size(board.slot_bytes());
+        options.max_size = Some(options.max_size.map_or(slot, |size| size.min(slot)));
+    }
+    Ok(())
 }
 
 impl Args {
@@ -30,17 +107,34 @@ impl Args {
         } else {
             Project::default()
         };
-        let options = overlay(&self.export, &project.export)?;
+        let mut options = overlay(&self.export, &project.export)?;
+        let format = self.format.or_else(|| Format::of(self.output.as_ref()?));
+        let format = format.unwrap_or(Format::Blob);
+        apply_board(&mut options, format)?;
+        let default = || Path::new("model").with_extension(format.extension());
+        let outputs = format.paths(self.output.unwrap_or_else(default))?;
         let path = self.checkpoint.unwrap_or("model.ckpt".into());
-        protect_inputs(&self.output, project.data.iter().chain([&path]))?;
+        for output in &outputs {
+            protect_inputs(output, project.data.iter().chain([&path]))?;
+        }
 
         let exported = match Checkpoint::load(&path)? {
             Checkpoint::Answers(fitted) => export(&fitted, &options)?,
         };
-        output::replace(&self.output, &exported.blob)?;
+        if let Some(board) = options.board {
+            board.check(&Model::from_bytes(&exported.blob)?)?;
+        }
+        for (path, bytes) in outputs
+            .iter()
+            .zip(format.contents(&exported.blob, &outputs[0])?)
+        {
+            output::replace(path, &bytes)?;
+        }
         show(Description::new(&exported.blob)?)?;
         show(accuracy(exported.held_out.as_ref()))?;
-        show(format!("wrote {}\n", self.output.display()))
+        outputs
+            .iter()
+            .try_for_each(|path| show(format!("wrote {}\n", path.display())))
     }
 }
 

@@ -8,6 +8,7 @@ mod export;
 mod fit;
 mod init;
 mod inspect;
+mod push;
 
 use std::fmt::{self, Display};
 use std::io::Write;
@@ -32,6 +33,7 @@ pub enum Command {
     Ask(ask::Args),
     Eval(Box<eval::Args>),
     Inspect(inspect::Args),
+    Push(push::Args),
     Completions(completions::Args),
 }
 
@@ -45,6 +47,7 @@ impl Command {
             Self::Ask(args) => args.run(),
             Self::Eval(args) => args.run(),
             Self::Inspect(args) => args.run(),
+            Self::Push(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

@@ -4,6 +4,8 @@ use anyhow::{Result, ensure};
 use hcnn::format::Precision;
 use serde::{Deserialize, Serialize};
 
+use crate::device::Board;
+
 /// How the network's weights are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -90,6 +92,9 @@ pub struct ExportOptions {
     /// that loses nothing measurable]
     #[arg(long, value_name = "SIZE")]
     pub max_size: Option<Size>,
+    /// Stay within this board's flash and RAM, as --max-size does
+    #[arg(long)]
+    pub board: Option<Board>,
     /// The network's precision [default: chosen by measurement]
     #[arg(long)]
     pub weights: Option<Weights>,

@@ -1,0 +1,104 @@
+//! What the example firmware gives a model on each board. A test compares this with the firmware.
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use hcnn::Model;
+use serde::{Deserialize, Serialize};
+
+use super::uf2;
+use crate::export::Size;
+
+const KIB: usize = 1024;
+
+/// A board in `firmware-example/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Board {
+    /// STM32F405
+    Stm32f405,
+    /// BBC micro:bit v1
+    Microbit,
+    /// SiFive HiFive1 Rev B
+    Hifive1,
+    /// Raspberry Pi Pico
+    Pico,
+}
+
+impl Board {
+    /// The name that `--board` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Stm32f405 => "stm32f405",
+            Self::Microbit => "microbit",
+            Self::Hifive1 => "hifive1",
+            Self::Pico => "pico",
+        }
+    }
+
+    /// Where the first slot starts.
+    pub const fn model_address(self) -> u32 {
+        match self {
+            Self::Stm32f405 => 0x0802_0000,
+            Self::Microbit => 0x0001_0000,
+            Self::Hifive1 => 0x2004_0000,
+            Self::Pico => 0x1004_0000,
+        }
+    }
+
+    /// The largest blob.
+    pub const fn slot_bytes(self) -> usize {
+        match self {
+            Self::Stm32f405 | Self::Pico => 896 * KIB,
+            Self::Microbit => 96 * KIB,
+            Self::Hifive1 => 3840 * KIB,
+        }
+    }
+
+    /// The largest workspace.
+    pub const fn workspace_bytes(self) -> usize {
+        match self {
+            Self::Stm32f405 | Self::Pico => 64 * KIB,
+            Self::Microbit | Self::Hifive1 => 11 * KIB,
+        }
+    }
+
+    /// Refuses a model that the board cannot run.
+    pub fn check(self, model: &Model<'_>) -> Result<()> {
+        check_fit(
+            model,
+            model.size(),
+            self.name(),
+            self.slot_bytes(),
+            self.workspace_bytes(),
+        )
+    }
+}
+
+/// Refuses a model, in a file of `file_bytes`, that is too large for `device`.
+pub(super) fn check_fit(
+    model: &Model<'_>,
+    file_bytes: usize,
+    device: &str,
+    slot_bytes: usize,
+    workspace_bytes: usize,
+) -> Result<()> {
+    ensure!(
+        file_bytes <= slot_bytes,
+        "the model is {file_bytes} bytes and {device} holds {slot_bytes}; export it with --max-size {slot_bytes}"
+    );
+    let needed = 4 * model.workspace_words();
+    ensure!(
+        needed <= workspace_bytes,
+        "the model needs {} of workspace and {device} has {}; fit it with fewer answers or \
+         --dimensions, or choose a board with more RAM",
+        Size(needed),
+        Size(workspace_bytes)
+    );
+    Ok(())
+}
+
+/// A file that writes `blob` to the Pico's first slot and leaves its firmware alone.
+pub fn uf2_for_pico(blob: &[u8]) -> Vec<u8> {
+    uf2::encode(Board::Pico.model_address(), blob)
+}

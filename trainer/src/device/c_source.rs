@@ -1,0 +1,83 @@
+//! A blob as a C array and its header. None of the user's text appears in them except as numbers.
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+use hcnn::Model;
+
+const BYTES_A_LINE: usize = 16;
+
+/// Covers the C library's `hcnn_engine`, in pointers, on 32-bit and 64-bit targets.
+const ENGINE_POINTERS: usize = 192;
+
+const KEYWORDS: &str = "asm auto bool break case char class const continue default delete do \
+    double else enum export extern false float for goto hcnn if inline int long main new private \
+    public register restrict return short signed sizeof static struct switch template this true \
+    typedef union unsigned void volatile while";
+
+/// The two files.
+#[non_exhaustive]
+pub struct CSource {
+    /// Defines the array. It includes nothing.
+    pub source: String,
+    /// Declares the array, `NAME_SIZE` and `NAME_MEMORY_SIZE`.
+    pub header: String,
+}
+
+/// The array's name for a file called `stem`.
+pub fn identifier(stem: &str) -> Result<String> {
+    let name = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    ensure!(
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && !KEYWORDS.split(' ').any(|keyword| keyword == name),
+        "the file's name becomes the array's, and C cannot use {name:?}; choose one like model.c"
+    );
+    Ok(name)
+}
+
+/// Writes `blob` as an array whose name came from [`identifier`].
+pub fn generate(name: &str, blob: &[u8]) -> Result<CSource> {
+    let workspace = (4 * Model::from_bytes(blob)?.workspace_words()).next_multiple_of(8);
+    let (upper, size) = (name.to_uppercase(), blob.len());
+    let notice = "// Written by `trainer export --format c`.";
+    let header = format!(
+        "{notice}
+#ifndef HCNN_MODEL_{upper}_H
+#define HCNN_MODEL_{upper}_H
+
+#define {upper}_SIZE {size}u
+// Enough memory for hcnn_open.
+#define {upper}_MEMORY_SIZE ({workspace}u + {ENGINE_POINTERS}u * sizeof(void *))
+
+#ifdef __cplusplus
+extern \"C\" const unsigned char {name}[{upper}_SIZE];
+#else
+extern const unsigned char {name}[{upper}_SIZE];
+#endif
+
+#endif
+"
+    );
+    let mut source = format!("{notice}\nconst unsigned char {name}[{size}] = {{\n");
+    for line in blob.chunks(BYTES_A_LINE) {
+        source += "   ";
+        line.iter()
+            .try_for_each(|byte| write!(source, " {byte:#04x},"))?;
+        source += "\n";
+    }
+    source += "};\n";
+    Ok(CSource { source, header })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::identifier;
+
+    #[test]
+    fn a_file_name_becomes_an_identifier_or_an_error() {
+        assert_eq!(identifier("museum v2*/\"").unwrap(), "museum_v2___");
+        for stem in ["2024", "", "default", "模型"] {
+            assert!(identifier(stem).is_err(), "{stem}");
+        }
+    }
+}

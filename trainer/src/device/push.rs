@@ -1,0 +1,123 @@
+//! The host's end of the update protocol.
+
+use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use hcnn::Model;
+use hcnn::format::Header;
+use hcnn::update::UpdateError;
+use hcnn::update::frame::Decoder;
+use hcnn::update::message::{Capacity, MAX_DATA, Reply, Request};
+
+use super::board::check_fit;
+use crate::terminal::plain;
+
+/// Long enough to erase a page. A device that is checking a whole model takes several attempts.
+const REPLY_TIME: Duration = Duration::from_secs(1);
+const ATTEMPTS: usize = 15;
+
+/// Opens a serial port for [`push`].
+pub fn open_port(path: &Path, baud: u32) -> Result<impl Read + Write> {
+    let open = || -> std::io::Result<_> {
+        let mut port = serial2::SerialPort::open(path, baud)?;
+        port.set_read_timeout(REPLY_TIME)?;
+        port.discard_input_buffer()?;
+        Ok(port)
+    };
+    open().with_context(|| format!("cannot open {} as a serial port", path.display()))
+}
+
+/// Sends `file`, a blob and whatever follows it, to the device on `port`, whose reads must time
+/// out. `progress` hears how many bytes have arrived. On success the device runs the new model.
+pub fn push(port: impl Read + Write, file: &[u8], mut progress: impl FnMut(usize)) -> Result<()> {
+    let model = Model::from_bytes(file)?;
+    let mut link = Link {
+        port,
+        decoder: Decoder::new(),
+    };
+    let capacity = Capacity::parse(&link.exchange(Request::Hello)?);
+    check(
+        &capacity.context("the device's reply is too short")?,
+        &model,
+        file,
+    )?;
+
+    let mut transfer = || -> Result<()> {
+        let length = file.len().try_into()?;
+        link.exchange(Request::Begin { length })?;
+        for (offset, bytes) in (0..).step_by(MAX_DATA).zip(file.chunks(MAX_DATA)) {
+            link.exchange(Request::Data { offset, bytes })?;
+            progress(offset as usize + bytes.len());
+        }
+        Ok(())
+    };
+    transfer().context("the transfer failed, and the device keeps its old model")?;
+    link.exchange(Request::Commit)
+        .context("the device did not confirm the new model")?;
+    Ok(())
+}
+
+fn check(device: &Capacity, model: &Model<'_>, file: &[u8]) -> Result<()> {
+    ensure!(
+        device.slots >= 2,
+        "the device has one model slot, so it cannot be updated safely; flash the model with a debug probe"
+    );
+    let (format, readable) = (Header::parse(file)?.version, device.format_version);
+    ensure!(
+        u32::from(format) <= readable,
+        "the model has format {format} and the device reads up to {readable}; update its firmware"
+    );
+    let (slot, workspace) = (device.slot_bytes as usize, device.workspace_bytes as usize);
+    check_fit(model, file.len(), "the device", slot, workspace)
+}
+
+struct Link<P> {
+    port: P,
+    decoder: Decoder,
+}
+
+impl<P: Read + Write> Link<P> {
+    /// Repeats `request` until the device replies, and returns the reply's data.
+    fn exchange(&mut self, request: Request<'_>) -> Result<Vec<u8>> {
+        let mut frame = Vec::new();
+        request.encode(&mut |byte| frame.push(byte));
+        for _ in 0..ATTEMPTS {
+            self.port
+                .write_all(&frame)
+                .context("cannot write to the port")?;
+            if let Some(data) = self.await_reply(request)? {
+                return Ok(data);
+            }
+        }
+        bail!(
+            "no reply from the device; check the port and --baud, and close any terminal that has it open"
+        )
+    }
+
+    /// Returns `None` when the request should be sent again.
+    fn await_reply(&mut self, request: Request<'_>) -> Result<Option<Vec<u8>>> {
+        let start = Instant::now();
+        while start.elapsed() < REPLY_TIME {
+            let mut byte = [0];
+            match self.port.read_exact(&mut byte) {
+                Err(error) if error.kind() == ErrorKind::TimedOut => break,
+                result => result.context("cannot read from the port")?,
+            }
+            if !self.decoder.push(byte[0]) {
+                continue;
+            }
+            match self.decoder.payload().and_then(Reply::parse) {
+                Some(reply) if reply.status == UpdateError::DamagedFrame.code() => break,
+                Some(reply) if reply.tag == request.tag() => {
+                    let cause = || plain(&String::from_utf8_lossy(reply.data));
+                    ensure!(reply.status == 0, "the device says: {}", cause());
+                    return Ok(Some(reply.data.to_vec()));
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,38 @@
+//! The UF2 format, which an RP2040's boot ROM takes by drag and drop.
+
+const MAGIC_START: [u32; 2] = [0x0A32_4655, 0x9E5D_5157];
+const MAGIC_END: u32 = 0x0AB1_6F30;
+const HAS_FAMILY: u32 = 0x2000;
+const RP2040_FAMILY: u32 = 0xE48B_FF56;
+const BLOCK_SIZE: usize = 512;
+/// The only payload size that the boot ROM accepts.
+const PAGE_SIZE: usize = 256;
+
+/// A file that writes `bytes` to flash at `address`, the start of a 4 KiB sector.
+pub fn encode(address: u32, bytes: &[u8]) -> Vec<u8> {
+    let blocks = bytes.len().div_ceil(PAGE_SIZE) as u32;
+    let mut file = Vec::new();
+    for (number, page) in (0..).zip(bytes.chunks(PAGE_SIZE)) {
+        let size = PAGE_SIZE as u32;
+        let fields = [
+            HAS_FAMILY,
+            address + number * size,
+            size,
+            number,
+            blocks,
+            RP2040_FAMILY,
+        ];
+        let start = file.len();
+        file.extend(
+            MAGIC_START
+                .into_iter()
+                .chain(fields)
+                .flat_map(u32::to_le_bytes),
+        );
+        file.extend(page);
+        file.resize(file.len() + PAGE_SIZE - page.len(), 0xFF);
+        file.resize(start + BLOCK_SIZE - 4, 0);
+        file.extend(MAGIC_END.to_le_bytes());
+    }
+    file
+}
