@@ -1,0 +1,258 @@
+/*
+ * hcnn: answers typed questions from a model in flash, with no heap and no globals.
+ *
+ * Generated from core/c/src. To refresh it: UPDATE_HEADER=1 cargo test -p hcnn-c
+ */
+
+#ifndef HCNN_H
+#define HCNN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The alignment, in bytes, of the memory given to `hcnn_open` and `hcnn_updater_open`. An array of
+// `uint64_t` has it.
+#define HCNN_ALIGNMENT 8
+
+// An engine. It lives in the caller's memory, which must not move, and needs no closing.
+typedef struct hcnn_engine hcnn_engine;
+
+// An updater. It lives in the caller's memory and needs no closing.
+typedef struct hcnn_updater hcnn_updater;
+
+// `HCNN_OK`, or why a call failed. Later releases may add codes.
+typedef int32_t hcnn_status;
+
+// UTF-8 inside the model, NOT NUL-terminated: `printf("%.*s", (int)text.length, text.bytes)`.
+typedef struct hcnn_text {
+  // Never null.
+  const char *bytes;
+  // In bytes.
+  size_t length;
+} hcnn_text;
+
+// Facts about a model.
+typedef struct hcnn_info {
+  // The owner's name for this edition of the content.
+  struct hcnn_text content_version;
+  // The number of answers.
+  size_t answer_count;
+  // The model's length in bytes.
+  size_t size;
+  // The least confidence that the model answers, unless `hcnn_set_threshold` overrides it.
+  float threshold;
+} hcnn_info;
+
+// The reply to a question.
+typedef struct hcnn_result {
+  // False when the model declines.
+  bool answered;
+  // The answer's label, or empty when the model declines.
+  struct hcnn_text label;
+  // The answer's text, or the model's words for declining.
+  struct hcnn_text text;
+  // From 0 to 1. The model declines below its threshold.
+  float confidence;
+  // How many guesses were written to `top`.
+  size_t top_count;
+} hcnn_result;
+
+// One of the model's answers.
+typedef struct hcnn_guess {
+  // Its number in this model. Act on `label`, which stays the same from one model to the next.
+  size_t index;
+  // Its name as the training file spells it.
+  struct hcnn_text label;
+  // What to show the visitor.
+  struct hcnn_text text;
+  // From 0 to 1.
+  float probability;
+} hcnn_guess;
+
+// A valid model that awaits your verdict. The file is `header`, `body` and `trailer` in that order.
+typedef struct hcnn_candidate {
+  // Facts about the model.
+  struct hcnn_info info;
+  // The model's first bytes, which are written to flash last.
+  const uint8_t *header;
+  // Their number.
+  size_t header_size;
+  // The rest of the model, in flash.
+  const uint8_t *body;
+  // Its length.
+  size_t body_size;
+  // Whatever followed the model in the file: the place for a signature.
+  const uint8_t *trailer;
+  // Its length, which may be 0.
+  size_t trailer_size;
+} hcnn_candidate;
+
+// The device, as the updater sees it. Slots are numbered 0 and 1, and offsets count from the start
+// of a slot. A callback must not call the updater.
+typedef struct hcnn_device {
+  // `sizeof(hcnn_device)`, which lets later releases add fields.
+  size_t struct_size;
+  // Passed to every callback.
+  void *context;
+  // The `memory_size` that you give `hcnn_open`. A model that needs more is refused.
+  size_t memory_size;
+  // 2, or 1 to refuse updates.
+  uint32_t slot_count;
+  // Bytes in a slot: a multiple of `page_size`.
+  uint32_t slot_size;
+  // Bytes that one `erase` clears: a multiple of 16.
+  uint32_t page_size;
+  // Returns the address at which the whole slot can be read, or null on failure. Models run in
+  // place, so the flash must be memory-mapped.
+  const void *(*read)(void *context, uint32_t slot);
+  // Erases the page at `offset`, and returns true on success.
+  bool (*erase)(void *context, uint32_t slot, uint32_t offset);
+  // Programs erased flash, and returns true on success. `offset` and `size` are multiples of 16,
+  // the bytes may span pages, and `bytes` may have any alignment.
+  bool (*write)(void *context, uint32_t slot, uint32_t offset, const uint8_t *bytes, size_t size);
+  // Sends one byte of a reply. Only `hcnn_updater_receive` needs it.
+  void (*send)(void *context, uint8_t byte);
+  // Returns true to let a valid model replace the running one. If null, every one may.
+  bool (*accept)(void *context, const struct hcnn_candidate *candidate);
+} hcnn_device;
+
+// What `hcnn_updater_receive` did with a byte.
+typedef int32_t hcnn_progress;
+
+// Success.
+#define HCNN_OK 0
+
+// A required pointer or callback is null.
+#define HCNN_NULL_POINTER 1
+
+// A pointer lacks the alignment of its type, or memory lacks `HCNN_ALIGNMENT`.
+#define HCNN_MISALIGNED 2
+
+// The memory is too small for the model or the updater.
+#define HCNN_MEMORY_TOO_SMALL 3
+
+// A number is outside its range.
+#define HCNN_OUT_OF_RANGE 4
+
+// The flash holds no model.
+#define HCNN_ERASED 10
+
+// The bytes are not a model.
+#define HCNN_NOT_A_MODEL 11
+
+// The model needs a later release of this library.
+#define HCNN_UNSUPPORTED 12
+
+// The model is cut short.
+#define HCNN_TRUNCATED 13
+
+// The model's checksum is wrong.
+#define HCNN_DAMAGED 14
+
+// The model's checksum is right but its content is impossible.
+#define HCNN_INVALID 15
+
+// The device has one slot only.
+#define HCNN_NO_SPARE_SLOT 20
+
+// The model is larger than a slot.
+#define HCNN_TOO_LARGE 21
+
+// No transfer has begun, or its bytes do not add up to its length.
+#define HCNN_OUT_OF_ORDER 22
+
+// A flash callback failed, or the flash did not keep what was written.
+#define HCNN_FLASH_FAILED 23
+
+// The `accept` callback said no.
+#define HCNN_REJECTED 24
+
+// The byte is no part of an update: it belongs to your console.
+#define HCNN_BYTE_IGNORED 0
+
+// The byte was part of an update.
+#define HCNN_BYTE_TAKEN 1
+
+// The old model may be gone. Call `hcnn_active_model` and `hcnn_open` before the next question.
+#define HCNN_RELOAD 2
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The newest model format that this library reads.
+uint32_t hcnn_format_version(void);
+
+// Checks a model and sets `*size` to the bytes of memory that `hcnn_open` needs for it.
+hcnn_status hcnn_memory_size(const void *model, size_t model_size, size_t *size);
+
+// Checks a model and starts an engine in `memory`. On failure, `*engine` is null.
+//
+// The model may have any alignment, and `model_size` may cover a whole flash region. It is used in
+// place, so it must stay as it is for as long as the engine and any `hcnn_text` are in use.
+hcnn_status hcnn_open(const void *model,
+                      size_t model_size,
+                      void *memory,
+                      size_t memory_size,
+                      struct hcnn_engine **engine);
+
+// Describes the engine's model.
+hcnn_status hcnn_get_info(const struct hcnn_engine *engine, struct hcnn_info *info);
+
+// Forgets the question, to start the next.
+hcnn_status hcnn_reset(struct hcnn_engine *engine);
+
+// Reads more of the question. A piece may have any length and may end inside a character.
+hcnn_status hcnn_push(struct hcnn_engine *engine, const char *text, size_t length);
+
+// Sets the least confidence that is answered, from 0 to 1.
+hcnn_status hcnn_set_threshold(struct hcnn_engine *engine, float threshold);
+
+// Answers the text so far. More may be pushed afterwards.
+//
+// Up to `top_capacity` guesses go to `top`, best first, even when the model declines. `top` may be
+// null if `top_capacity` is 0.
+hcnn_status hcnn_answer(struct hcnn_engine *engine,
+                        struct hcnn_result *result,
+                        struct hcnn_guess *top,
+                        size_t top_capacity);
+
+// The status in words, as a constant NUL-terminated string. Never null.
+const char *hcnn_status_text(hcnn_status status);
+
+// Finds the slot to run: the first if its model is usable, or else the second. Pass it to `hcnn_open`.
+hcnn_status hcnn_active_model(const struct hcnn_device *device,
+                              const void **model,
+                              size_t *model_size);
+
+// The bytes of memory that `hcnn_updater_open` needs: at most 512.
+size_t hcnn_updater_size(void);
+
+// Starts an updater in `memory`, with a copy of `*device`. On failure, `*updater` is null.
+hcnn_status hcnn_updater_open(const struct hcnn_device *device,
+                              void *memory,
+                              size_t memory_size,
+                              struct hcnn_updater **updater);
+
+// Serves `trainer push`: give it every byte from the serial line. An update's own failures go to
+// the sender, not into the status.
+hcnn_status hcnn_updater_receive(struct hcnn_updater *updater,
+                                 uint8_t byte,
+                                 hcnn_progress *progress);
+
+// Starts to install a file of `length` bytes that arrives by a transport of your own.
+hcnn_status hcnn_update_begin(struct hcnn_updater *updater, uint32_t length);
+
+// Takes the file's next bytes, in pieces of any size. The old model may go on answering.
+hcnn_status hcnn_update_write(struct hcnn_updater *updater, const void *bytes, size_t size);
+
+// Validates the model, asks `accept`, and switches to it. Whatever the status, call
+// `hcnn_active_model` and `hcnn_open` before the next question.
+hcnn_status hcnn_update_commit(struct hcnn_updater *updater);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* HCNN_H */

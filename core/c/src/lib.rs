@@ -1,0 +1,34 @@
+//! The `hcnn` engine as a C static library. `include/hcnn.h` is generated from this crate.
+//!
+//! Every function checks its pointers for null and alignment. The caller promises the rest: that
+//! each points to as many bytes as it says, for as long as the header says.
+#![cfg_attr(target_os = "none", no_std)]
+#![deny(missing_docs)]
+#![allow(non_camel_case_types, reason = "these are the names that C sees")]
+#![allow(
+    clippy::missing_safety_doc,
+    reason = "one contract covers every function"
+)]
+
+mod engine;
+mod pointers;
+mod status;
+mod update;
+
+pub use engine::*;
+pub use status::*;
+pub use update::*;
+
+/// The alignment, in bytes, of the memory given to `hcnn_open` and `hcnn_updater_open`. An array of
+/// `uint64_t` has it.
+pub const HCNN_ALIGNMENT: usize = 8;
+
+/// Nothing reaches this, so the library does not need `abort`. The link check relies on that.
+#[cfg(target_os = "none")]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    unsafe extern "C" {
+        safe fn abort() -> !;
+    }
+    abort()
+}

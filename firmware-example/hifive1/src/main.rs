@@ -1,0 +1,48 @@
+//! The kiosk on a SiFive HiFive1 Rev B, on its 16 MHz crystal. A fault restarts it.
+#![no_std]
+#![no_main]
+
+mod uart;
+
+struct Meters;
+
+impl kiosk::Board for Meters {
+    fn ticks(&mut self) -> u32 {
+        riscv::register::mcycle::read() as u32
+    }
+
+    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
+        // SAFETY: interrupts are off.
+        unsafe { memory_map::stack_used_by(&mut || work(self)) }
+    }
+}
+
+#[riscv_rt::entry]
+fn main() -> ! {
+    riscv::interrupt::disable();
+    // SAFETY: riscv-rt's start-up code is on a 4-byte boundary, as a trap vector must be.
+    unsafe { core::arch::asm!("la {0}, _start", "csrw mtvec, {0}", out(reg) _) };
+    // SAFETY: this is the only call, and this firmware never programs its flash.
+    let (workspace, model) =
+        unsafe { (memory_map::take_workspace(), &*memory_map::model_region()) };
+    let chip = e310x::Peripherals::take().unwrap();
+    let prci = chip.prci;
+    prci.hfxosccfg().write(|w| w.enable().set_bit());
+    while prci.hfxosccfg().read().ready().bit_is_clear() {}
+    prci.pllcfg()
+        .modify(|_, w| w.refsel().set_bit().bypass().set_bit());
+    prci.plloutdiv().write(|w| w.divby1().set_bit());
+    prci.pllcfg().modify(|_, w| w.sel().set_bit());
+
+    let mut uart = uart::Uart::new(chip.uart0, &chip.gpio0);
+    let mut flash = kiosk::OneSlot(model);
+    loop {
+        kiosk::run(&mut uart, &mut flash, workspace, &mut Meters);
+    }
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    // SAFETY: the start-up code sets up the stack and all statics again.
+    unsafe { core::arch::asm!("tail _start", options(noreturn)) }
+}

@@ -1,0 +1,28 @@
+//! What a product adds to the kiosk.
+
+use hcnn::update::Candidate;
+
+/// The kiosk's hooks. Each has a default, and `()` takes them all.
+pub trait Board {
+    /// A person was given the answer with this label. Labels outlive changes of wording, so this is
+    /// the place to light a lamp or open a door.
+    fn answered(&mut self, _label: &str) {}
+
+    /// Whether a valid model may replace the running one: the place for a signature check.
+    fn accept(&mut self, _candidate: &Candidate<'_>) -> bool {
+        true
+    }
+
+    /// A counter that runs freely and wraps, for measured questions.
+    fn ticks(&mut self) -> u32 {
+        0
+    }
+
+    /// Runs `work` and returns the bytes of stack that it used, for measured questions.
+    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
+        work(self);
+        0
+    }
+}
+
+impl Board for () {}

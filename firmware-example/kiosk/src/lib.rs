@@ -1,0 +1,143 @@
+//! A question-answering console for any board with a serial line.
+//!
+//! [`run`] serves three kinds of line on the same port, told apart by their first byte: a person's
+//! typing, a host controller's requests, and the frames of `trainer push`. There are no modes, so
+//! neither end can be left in the wrong one by a reset.
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+mod board;
+mod console;
+mod cost;
+mod json;
+mod line;
+mod line_mode;
+mod port;
+#[cfg(feature = "reference")]
+pub mod reference;
+mod storage;
+
+use embedded_io::{Read, Write};
+use hcnn::update::{Flash, Progress, Slot, UpdateError, Updater, active_slot, frame};
+use hcnn::{Engine, Model};
+
+pub use board::Board;
+pub use line_mode::REQUEST;
+pub use storage::{OneSlot, TwoSlots};
+
+use console::Console;
+use line::Line;
+use port::Port;
+
+/// Serves the serial line until it reports the end of its input, which a UART never does.
+pub fn run(
+    serial: impl Read + Write,
+    flash: &mut impl Flash,
+    workspace: &mut [u32],
+    board: &mut impl Board,
+) {
+    let mut port = Port::new(serial);
+    let mut updater = Updater::new(workspace.len());
+    let mut greet = true;
+    loop {
+        let blob = active_blob(flash, workspace.len());
+        if answer_questions(&mut port, blob, workspace, board, greet).is_none() {
+            return;
+        }
+        match receive_frames(&mut port, &mut updater, flash, board) {
+            Some(progress) => greet = progress == Progress::Reload,
+            None => return,
+        }
+    }
+}
+
+struct Running<'r, 'a> {
+    blob: &'a [u8],
+    model: &'a Model<'a>,
+    engine: &'r mut Engine<'a>,
+}
+
+/// The running model, or why there is none.
+type Loaded<'r, 'a> = Result<Running<'r, 'a>, UpdateError>;
+
+fn active_blob(flash: &impl Flash, workspace_words: usize) -> Result<&[u8], UpdateError> {
+    let slot = match flash.has_second_slot() {
+        true => active_slot(flash, workspace_words)?,
+        false => Slot::First,
+    };
+    Ok(flash.read(slot)?)
+}
+
+/// Returns when a frame begins, or with `None` at the end of input.
+// Not inlined, so that the engine and the updater's second model never share the stack.
+#[inline(never)]
+fn answer_questions(
+    port: &mut Port<impl Read + Write>,
+    blob: Result<&[u8], UpdateError>,
+    workspace: &mut [u32],
+    board: &mut impl Board,
+    greet: bool,
+) -> Option<()> {
+    // The model and the engine are borrowed where they stand: each move would cost stack.
+    let model = Model::from_bytes(blob.unwrap_or_default());
+    let mut engine = match &model {
+        Ok(model) => Engine::new(model, workspace),
+        Err(error) => Err(*error),
+    };
+    let mut loaded = match (blob, &model, &mut engine) {
+        (Ok(blob), Ok(model), Ok(engine)) => Ok(Running {
+            blob,
+            model,
+            engine,
+        }),
+        (Err(error), ..) => Err(error),
+        (_, &Err(error), _) | (.., &mut Err(error)) => Err(error.into()),
+    };
+    let mut line = Line::new();
+    let mut console = Console::new();
+    if greet {
+        console.greet(port, &loaded);
+    }
+    loop {
+        match port.read()? {
+            frame::START => {
+                port.unread(frame::START);
+                return Some(());
+            }
+            REQUEST => {
+                console = Console::new();
+                line_mode::serve(port, &mut line, &mut loaded, board)?;
+            }
+            key => console.press(key, port, &mut line, &mut loaded, board),
+        }
+    }
+}
+
+/// Returns at a commit or at the first byte outside a frame. Loading checks the whole model, which
+/// is too slow to repeat between frames.
+#[inline(never)]
+fn receive_frames(
+    port: &mut Port<impl Read + Write>,
+    updater: &mut Updater,
+    flash: &mut impl Flash,
+    board: &mut impl Board,
+) -> Option<Progress> {
+    loop {
+        let byte = port.read()?;
+        if byte == REQUEST {
+            // The host has given up on the frame: end it, and serve the request.
+            updater.receive(b'\n', flash, |_| false, |_| ());
+        }
+        let accept = |candidate: &hcnn::update::Candidate<'_>| board.accept(candidate);
+        match updater.receive(byte, flash, accept, |byte| port.write(&[byte])) {
+            // Bytes lost inside a frame are its checksum's business.
+            Progress::Taken => _ = port.take_lost_input(),
+            Progress::Ignored => {
+                port.unread(byte);
+                return Some(Progress::Ignored);
+            }
+            progress => return Some(progress),
+        }
+    }
+}

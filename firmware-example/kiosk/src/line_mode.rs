@@ -1,0 +1,136 @@
+//! The line mode for a host controller: one request a line, one line of JSON in reply, no echo.
+
+use embedded_io::{Read, Write};
+use hcnn::update::frame::{ESCAPE, ESCAPE_MASK, START};
+use hcnn::{Engine, Model};
+
+use crate::cost::{Cost, measure};
+use crate::json::{self, Answer, Quoted};
+use crate::line::Line;
+use crate::port::Port;
+use crate::{Board, Loaded, Running};
+
+/// Begins a host controller's request (ASCII SOH, Ctrl-A). A letter follows, then the text.
+pub const REQUEST: u8 = 0x01;
+
+const QUESTION: u8 = b'Q';
+const MEASURED_QUESTION: u8 = b'M';
+const MORE: u8 = b'+';
+const INFO: u8 = b'I';
+const MEASURED_LOAD: u8 = b'L';
+
+/// Serves the request whose [`REQUEST`] byte was just read. Returns `None` at the end of input.
+pub fn serve(
+    port: &mut Port<impl Read + Write>,
+    line: &mut Line,
+    loaded: &mut Loaded<'_, '_>,
+    board: &mut impl Board,
+) -> Option<()> {
+    let kind = port.read()?;
+    if !kind.is_ascii_graphic() {
+        port.unread(kind);
+    }
+    let mut cost = (kind == MEASURED_QUESTION).then(Cost::default);
+    let mut fresh = kind != MORE;
+    // The engine rests until the buffer is full, so a short request cannot overrun the UART.
+    let mut feed = |text: &[u8]| {
+        if let (QUESTION | MEASURED_QUESTION | MORE, Ok(Running { engine, .. })) =
+            (kind, &mut *loaded)
+        {
+            measure(cost.as_mut(), board, &mut || {
+                if core::mem::take(&mut fresh) {
+                    engine.reset();
+                }
+                engine.push(text);
+            });
+        }
+    };
+    line.clear();
+    if !read_text(port, |byte| line.push(byte, &mut feed))? {
+        return Some(());
+    }
+    feed(line.tail());
+
+    match (kind, loaded) {
+        _ if port.take_lost_input() => {
+            json::write_error(port, &"input was lost; send at most 256 bytes a request");
+        }
+        (_, Err(error)) => json::write_error(port, error),
+        (MEASURED_LOAD, Ok(Running { blob, .. })) => measure_load(port, blob, board),
+        (INFO, Ok(Running { model, .. })) => write_info(port, model),
+        (QUESTION | MEASURED_QUESTION | MORE, Ok(Running { engine, .. })) => {
+            answer(port, engine, cost, board)
+        }
+        _ => json::write_error(port, &"unknown request"),
+    }
+    Some(())
+}
+
+/// Hands each byte of a request's text to `take`. Returns false if a new request or a frame cut
+/// the line short, and `None` at the end of input.
+pub fn read_text(port: &mut Port<impl Read + Write>, mut take: impl FnMut(u8)) -> Option<bool> {
+    let mut mask = 0;
+    loop {
+        match port.read()? {
+            b'\n' => return Some(true),
+            byte @ (REQUEST | START) => {
+                port.unread(byte);
+                return Some(false);
+            }
+            ESCAPE => mask = ESCAPE_MASK,
+            byte => take(byte ^ core::mem::take(&mut mask)),
+        }
+    }
+}
+
+fn answer(
+    port: &mut Port<impl Read + Write>,
+    engine: &mut Engine<'_>,
+    mut cost: Option<Cost>,
+    board: &mut impl Board,
+) {
+    let (mut engine, mut ranked) = (Some(engine), None);
+    measure(cost.as_mut(), board, &mut || {
+        ranked = engine.take().map(|engine| {
+            let ranking = engine.rank();
+            let answer = Answer {
+                label: ranking.answer().map(|guess| guess.label),
+                text: ranking.text(),
+                confidence: ranking.confidence(),
+            };
+            (answer, ranking)
+        });
+    });
+    if let Some(cost) = &mut cost {
+        // The engine's state is on the stack too, in a caller's frame.
+        cost.stack_bytes += size_of::<Model<'_>>() + size_of::<Engine<'_>>();
+    }
+    if let Some((answer, ranking)) = ranked {
+        let top = ranking.top().map(|guess| (guess.label, guess.probability));
+        json::write_answer(port, &answer, top, cost);
+    }
+}
+
+fn measure_load(port: &mut Port<impl Read + Write>, blob: &[u8], board: &mut impl Board) {
+    let mut cost = Cost::default();
+    measure(Some(&mut cost), board, &mut || {
+        core::hint::black_box(&Model::from_bytes(blob));
+    });
+    let Cost { ticks, stack_bytes } = cost;
+    port.start_line();
+    write!(
+        port,
+        "{{\"ticks\":{ticks},\"stack_bytes\":{stack_bytes}}}\r\n"
+    );
+}
+
+fn write_info(port: &mut Port<impl Read + Write>, model: &Model<'_>) {
+    port.start_line();
+    write!(
+        port,
+        "{{\"content_version\":{},\"answers\":{},\"size_bytes\":{}}}\r\n",
+        Quoted(model.content_version()),
+        model.answer_count(),
+        model.size(),
+    );
+}

@@ -1,0 +1,59 @@
+//! The kiosk on a BBC micro:bit v1, with two model slots. A fault resets it.
+#![no_std]
+#![no_main]
+
+mod flash;
+mod uart;
+
+use cortex_m::peripheral::SCB;
+use nrf51_pac::{Peripherals, TIMER0};
+
+struct Meters {
+    timer: TIMER0,
+}
+
+impl kiosk::Board for Meters {
+    fn ticks(&mut self) -> u32 {
+        // SAFETY: writing 1 is how a task is triggered.
+        self.timer.tasks_capture[0].write(|w| unsafe { w.bits(1) });
+        self.timer.cc[0].read().bits()
+    }
+
+    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
+        // SAFETY: interrupts are off.
+        unsafe { memory_map::stack_used_by(&mut || work(self)) }
+    }
+}
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    cortex_m::interrupt::disable();
+    // SAFETY: this is the only call.
+    let workspace = unsafe { memory_map::take_workspace() };
+    let chip = Peripherals::take().unwrap();
+    let timer = chip.TIMER0;
+    timer.bitmode.write(|w| w.bitmode()._32bit());
+    // SAFETY: prescaler 0 counts every cycle, and writing 1 is how a task is triggered.
+    unsafe {
+        timer.prescaler.write(|w| w.bits(0));
+        timer.tasks_start.write(|w| w.bits(1));
+        // The baud rate needs the crystal, which takes over by itself once it is steady.
+        chip.CLOCK.tasks_hfclkstart.write(|w| w.bits(1));
+    }
+    let mut meters = Meters { timer };
+    let mut uart = uart::Uart::new(chip.UART0, &chip.GPIO);
+    let mut flash = kiosk::TwoSlots(flash::ModelFlash(chip.NVMC));
+    loop {
+        kiosk::run(&mut uart, &mut flash, workspace, &mut meters);
+    }
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    SCB::sys_reset()
+}
+
+#[cortex_m_rt::exception]
+unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
+    SCB::sys_reset()
+}

@@ -1,0 +1,161 @@
+// Misuses the API, and updates a model through callbacks. Prints "ok" if every check holds.
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hcnn.h"
+
+#define CHECK(condition) check(condition, __LINE__)
+
+enum { SLOT_SIZE = 96 * 1024, PAGE_SIZE = 1024 };
+
+// From `trainer export --format c`.
+extern const unsigned char embedded[];
+
+static uint64_t memory[1024];
+static uint64_t updater_memory[64];
+static uint32_t model_size;
+
+typedef struct {
+    uint8_t slots[2][SLOT_SIZE];
+    bool accepts;
+    size_t bytes_sent;
+} board;
+
+static void check(bool condition, int line) {
+    if (!condition) {
+        fprintf(stderr, "api.c:%d failed\n", line);
+        exit(1);
+    }
+}
+
+static const void *read_slot(void *context, uint32_t slot) {
+    return ((board *)context)->slots[slot];
+}
+
+static bool erase_page(void *context, uint32_t slot, uint32_t offset) {
+    memset(((board *)context)->slots[slot] + offset, 0xFF, PAGE_SIZE);
+    return true;
+}
+
+static bool write_bytes(void *context, uint32_t slot, uint32_t offset, const uint8_t *bytes,
+                        size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        ((board *)context)->slots[slot][offset + i] &= bytes[i];
+    }
+    return true;
+}
+
+static void send_byte(void *context, uint8_t byte) {
+    (void)byte;
+    ((board *)context)->bytes_sent++;
+}
+
+static bool accept_model(void *context, const hcnn_candidate *candidate) {
+    CHECK(memcmp(candidate->header, embedded, candidate->header_size) == 0);
+    CHECK(candidate->header_size + candidate->body_size == model_size);
+    CHECK(candidate->trailer_size == 0 && candidate->info.answer_count > 1);
+    return ((board *)context)->accepts;
+}
+
+static void test_opening(void) {
+    size_t size = 0;
+    hcnn_engine *engine = NULL;
+    CHECK(hcnn_memory_size(NULL, model_size, &size) == HCNN_NULL_POINTER);
+    CHECK(hcnn_memory_size(embedded, model_size, NULL) == HCNN_NULL_POINTER);
+    CHECK(hcnn_memory_size(embedded, model_size - 1, &size) == HCNN_TRUNCATED);
+    CHECK(hcnn_memory_size(embedded + 1, model_size - 1, &size) == HCNN_NOT_A_MODEL);
+    CHECK(hcnn_memory_size(embedded, model_size, &size) == HCNN_OK && size < sizeof memory);
+
+    CHECK(hcnn_open(embedded, model_size, memory, size, &engine) == HCNN_OK && engine != NULL);
+    CHECK(hcnn_open(embedded, model_size, memory, size - 1, &engine) == HCNN_MEMORY_TOO_SMALL);
+    CHECK(engine == NULL);
+    CHECK(hcnn_open(embedded, model_size, (char *)memory + 1, size, &engine) == HCNN_MISALIGNED);
+    CHECK(hcnn_open(embedded, model_size, NULL, size, &engine) == HCNN_NULL_POINTER);
+    CHECK(hcnn_open(embedded, model_size, memory, size, NULL) == HCNN_NULL_POINTER);
+    CHECK(strstr(hcnn_status_text(HCNN_DAMAGED), "checksum") != NULL);
+    CHECK(strcmp(hcnn_status_text(-1), "unknown status") == 0);
+}
+
+static void test_answering(void) {
+    size_t size = 0;
+    hcnn_engine *engine = NULL;
+    hcnn_result result;
+    hcnn_info info;
+    memset(memory, 0xAA, sizeof memory);
+    CHECK(hcnn_memory_size(embedded, model_size, &size) == HCNN_OK);
+    CHECK(hcnn_open(embedded, model_size, memory, size, &engine) == HCNN_OK);
+    CHECK(hcnn_get_info(engine, &info) == HCNN_OK && info.size == model_size);
+
+    CHECK(hcnn_reset(NULL) == HCNN_NULL_POINTER);
+    CHECK(hcnn_push(NULL, "a", 1) == HCNN_NULL_POINTER);
+    CHECK(hcnn_push(engine, NULL, 1) == HCNN_NULL_POINTER);
+    CHECK(hcnn_answer(engine, NULL, NULL, 0) == HCNN_NULL_POINTER);
+    CHECK(hcnn_answer(engine, &result, NULL, 3) == HCNN_NULL_POINTER);
+    CHECK(hcnn_set_threshold(engine, NAN) == HCNN_OUT_OF_RANGE);
+
+    CHECK(hcnn_push(engine, "when do you open", 16) == HCNN_OK);
+    CHECK(hcnn_answer(engine, &result, NULL, 0) == HCNN_OK && result.answered);
+    CHECK(result.label.length == 13 && memcmp(result.label.bytes, "opening_hours", 13) == 0);
+    CHECK(hcnn_set_threshold(engine, 1) == HCNN_OK);
+    CHECK(hcnn_answer(engine, &result, NULL, 0) == HCNN_OK && !result.answered);
+    CHECK(((uint8_t *)memory)[size] == 0xAA);
+}
+
+static hcnn_status install(hcnn_updater *updater) {
+    CHECK(hcnn_update_begin(updater, model_size) == HCNN_OK);
+    CHECK(hcnn_update_write(updater, embedded, 21) == HCNN_OK);
+    CHECK(hcnn_update_write(updater, embedded + 21, model_size - 21) == HCNN_OK);
+    return hcnn_update_commit(updater);
+}
+
+static void test_updating(void) {
+    static board state;
+    hcnn_device device = {
+        .struct_size = sizeof device,
+        .context = &state,
+        .memory_size = sizeof memory,
+        .slot_count = 2,
+        .slot_size = SLOT_SIZE,
+        .page_size = PAGE_SIZE,
+        .read = read_slot,
+        .write = write_bytes,
+        .send = send_byte,
+        .accept = accept_model,
+    };
+    hcnn_updater *updater = NULL;
+    size_t size = hcnn_updater_size();
+    CHECK(hcnn_updater_open(&device, updater_memory, size, &updater) == HCNN_NULL_POINTER);
+    device.erase = erase_page;
+    CHECK(hcnn_updater_open(&device, updater_memory, size - 1, &updater) == HCNN_MEMORY_TOO_SMALL);
+    CHECK(hcnn_updater_open(&device, updater_memory, size, &updater) == HCNN_OK);
+
+    const void *model = NULL;
+    CHECK(hcnn_update_begin(updater, SLOT_SIZE + 1) == HCNN_TOO_LARGE);
+    CHECK(install(updater) == HCNN_REJECTED);
+    CHECK(hcnn_active_model(&device, &model, &size) == HCNN_ERASED);
+    state.accepts = true;
+    for (int slot = 0; slot < 2; slot++) {
+        CHECK(install(updater) == HCNN_OK);
+        CHECK(hcnn_active_model(&device, &model, &size) == HCNN_OK && model == state.slots[slot]);
+        CHECK(memcmp(model, embedded, model_size) == 0);
+    }
+
+    hcnn_progress progress = HCNN_RELOAD;
+    CHECK(hcnn_updater_receive(updater, 'a', &progress) == HCNN_OK);
+    CHECK(progress == HCNN_BYTE_IGNORED && state.bytes_sent == 0);
+    CHECK(hcnn_updater_receive(updater, 0x02, &progress) == HCNN_OK);
+    CHECK(hcnn_updater_receive(updater, '\n', &progress) == HCNN_OK);
+    CHECK(progress == HCNN_BYTE_TAKEN && state.bytes_sent > 0);
+}
+
+int main(void) {
+    // The header's length field, on a little-endian host.
+    memcpy(&model_size, embedded + 8, sizeof model_size);
+    test_opening();
+    test_answering();
+    test_updating();
+    puts("ok");
+    return 0;
+}

@@ -1,0 +1,128 @@
+//! The firmware, in QEMU.
+
+use std::fs;
+use std::path::Path;
+
+use hcnn_trainer::device;
+use xtask::emulator::{Emulator, qemu, with_console};
+use xtask::firmware::{self, Board};
+use xtask::image::Image;
+use xtask::line_mode::Kiosk;
+use xtask::process::{output, root};
+
+use crate::models::{
+    QUIZ, empty_dir, host_answers, questions, quiz_paragraphs, starter, trainer_in,
+};
+
+/// The same bits as the host, within the RAM that `inspect` states.
+fn check(board: Board, model: &Path, questions: &[Vec<u8>]) {
+    let facts = output(trainer_in(root(), "inspect --json").arg(model)).unwrap();
+    let facts: serde_json::Value = serde_json::from_str(&facts).unwrap();
+    let stack = facts["ram_bytes"].as_u64().unwrap() - facts["workspace_bytes"].as_u64().unwrap();
+
+    let mut kiosk = Kiosk::start(board, &board.build().unwrap(), model).unwrap();
+    let mut costs = vec![kiosk.load().unwrap()];
+    for (question, expected) in questions.iter().zip(host_answers(model, questions)) {
+        let reply = kiosk.ask(question).unwrap();
+        assert_eq!(
+            reply.answer,
+            expected,
+            "{board:?}, {model:?}: {}",
+            question.escape_ascii()
+        );
+        costs.push(reply.cost);
+    }
+    for cost in costs {
+        assert!(cost.instructions > 100, "{board:?}: {cost:?}");
+        assert!(
+            (200..=stack).contains(&cost.stack_bytes),
+            "{board:?}: {cost:?} of {stack}"
+        );
+    }
+}
+
+#[test]
+fn every_board_answers_as_the_host_does() {
+    for board in Board::EMULATED {
+        check(board, &starter(), &questions());
+    }
+}
+
+#[test]
+fn every_board_runs_the_papers_network_at_every_precision() {
+    for board in Board::EMULATED {
+        for model in &*QUIZ {
+            check(board, model, &quiz_paragraphs());
+        }
+    }
+}
+
+#[test]
+fn instruction_counts_are_repeatable() {
+    for board in Board::EMULATED {
+        let mut kiosk = Kiosk::start(board, &board.build().unwrap(), &starter()).unwrap();
+        let mut count = || kiosk.ask(b"when do you open").unwrap().cost.instructions;
+        let (first, second) = (count(), count());
+        // The micro:bit's counter does not tick in step with its instructions.
+        assert!(first.abs_diff(second) <= 4, "{board:?}: {first}, {second}");
+    }
+}
+
+#[test]
+fn the_reference_pass_agrees_and_takes_over_three_times_as_long() {
+    let (board, int4) = (Board::Stm32f405, &QUIZ[2]);
+    let question = &quiz_paragraphs()[0];
+    let [tuned, reference] = [board.build(), firmware::build_reference()].map(|firmware| {
+        Kiosk::start(board, &firmware.unwrap(), int4)
+            .unwrap()
+            .ask(question)
+            .unwrap()
+    });
+    let (best, expected) = (&tuned.answer.top[0], &reference.answer.top[0]);
+    assert_eq!(best.answer, expected.answer);
+    assert!((best.probability - expected.probability).abs() < 0.01);
+    assert!(
+        3 * tuned.cost.instructions < reference.cost.instructions,
+        "{tuned:?} {reference:?}"
+    );
+}
+
+#[test]
+fn a_missing_or_damaged_model_gets_a_message_and_a_live_console() {
+    let damaged = empty_dir("damaged").join("a,b.hcnn");
+    let mut blob = fs::read(starter()).unwrap();
+    blob[1000] ^= 1;
+    fs::write(&damaged, blob).unwrap();
+    for board in Board::EMULATED {
+        for (model, cause) in [(None, "erased"), (Some(&*damaged), "damaged")] {
+            let mut command = qemu(board, &board.build().unwrap(), model).unwrap();
+            let mut chip = Emulator::start(with_console(&mut command)).unwrap();
+            let greeting = chip.read_line().unwrap();
+            assert!(greeting.contains(cause), "{board:?}: {greeting}");
+            chip.write(b"hello\r").unwrap();
+            assert_eq!(chip.read_line().unwrap(), "> hello");
+            assert_eq!(chip.read_line().unwrap(), greeting);
+        }
+    }
+}
+
+#[test]
+fn the_trainers_budgets_are_the_firmwares() {
+    for (board, budget, slots) in [
+        (Board::Stm32f405, device::Board::Stm32f405, 1),
+        (Board::Microbit, device::Board::Microbit, 2),
+        (Board::Hifive1, device::Board::Hifive1, 1),
+        (Board::Pico, device::Board::Pico, 2),
+    ] {
+        let image = Image::read(&board.build().unwrap()).unwrap();
+        let start = u64::from(budget.model_address());
+        assert_eq!(
+            image.region("model").unwrap(),
+            start..start + slots * budget.slot_bytes() as u64
+        );
+        assert_eq!(
+            image.region("workspace").unwrap().count(),
+            budget.workspace_bytes()
+        );
+    }
+}

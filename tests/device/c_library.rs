@@ -1,0 +1,122 @@
+//! The C library, built, linked and run as its users would.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use xtask::c_library::{self, ARCHIVE};
+use xtask::emulator::{Emulator, qemu, with_console};
+use xtask::firmware::Board;
+use xtask::line_mode::Answer;
+use xtask::process::{output, root};
+use xtask::programs::{ARM_GCC, CMAKE, RISCV_GCC};
+use xtask::targets;
+
+use crate::models::{STARTER, answers_from, empty_dir, export, host_answers, questions, starter};
+
+fn library(target: Option<&str>) -> PathBuf {
+    c_library::build(target, Path::new("ar")).unwrap()
+}
+
+/// Compiles with nothing but the archive and the header.
+fn compile_for_host(name: &str, sources: &[&Path]) -> PathBuf {
+    let (library, program) = (library(None), empty_dir(name).join(name));
+    let mut cc = Command::new("cc");
+    cc.current_dir(root())
+        .args(["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]);
+    cc.arg("-I")
+        .arg(&library)
+        .args(sources)
+        .arg(library.join(ARCHIVE));
+    output(cc.arg("-o").arg(&program)).unwrap();
+    program
+}
+
+#[test]
+fn the_host_example_answers_as_the_trainer_does() {
+    let sources = ["core/c/examples/host.c", "core/c/examples/ask.c"].map(Path::new);
+    let mut example = Command::new(compile_for_host("host", &sources));
+    let answers = answers_from(example.arg(starter()), &questions());
+    assert_eq!(answers, host_answers(&starter(), &questions()));
+}
+
+#[test]
+fn the_api_refuses_misuse_and_updates_through_callbacks() {
+    let model = export(&STARTER, "--board microbit --format c", "embedded.c");
+    let program = compile_for_host("api", &[Path::new("tests/c/api.c"), &model]);
+    assert_eq!(output(&mut Command::new(program)).unwrap(), "ok");
+}
+
+#[test]
+fn the_firmware_example_builds_with_cmake_and_answers_as_the_trainer_does() {
+    let build = empty_dir("c-firmware");
+    export(
+        &STARTER,
+        "--max-size 96KiB --format c",
+        "../c-firmware/model.c",
+    );
+    let cmake = || CMAKE.command().unwrap();
+    let source = root().join("core/c/examples/stm32f405");
+    output(cmake().arg("-S").arg(source).arg("-B").arg(&build)).unwrap();
+    output(cmake().arg("--build").arg(&build)).unwrap();
+
+    let expected = host_answers(&starter(), &questions());
+    let mut command = qemu(Board::Stm32f405, &build.join("firmware"), None).unwrap();
+    let mut chip = Emulator::start(with_console(&mut command)).unwrap();
+    assert_eq!(chip.read_line().unwrap(), "Ready.");
+    for (question, expected) in questions().iter().zip(expected) {
+        chip.write(&[question, &b"\n"[..]].concat()).unwrap();
+        let answer: Answer = serde_json::from_str(&chip.read_line().unwrap()).unwrap();
+        assert_eq!(answer, expected);
+    }
+}
+
+#[test]
+fn every_target_links_beside_libgcc_with_no_clash_no_import_and_no_global() {
+    let mut exports = c_library::exports().unwrap();
+    exports.sort();
+    for (target, gcc, flags) in [
+        (targets::CORTEX_M0, ARM_GCC, "-mcpu=cortex-m0 -mthumb"),
+        (
+            targets::CORTEX_M4,
+            ARM_GCC,
+            "-mcpu=cortex-m4 -mthumb -mfloat-abi=soft",
+        ),
+        (
+            targets::CORTEX_M4F,
+            ARM_GCC,
+            "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16",
+        ),
+        (targets::RV32, RISCV_GCC, "-march=rv32imac -mabi=ilp32"),
+    ] {
+        let library = library(Some(target));
+        let archive = library.join(ARCHIVE);
+        let program = empty_dir(target).join("program");
+        let mut link = gcc.command().unwrap();
+        link.args(flags.split(' '))
+            .args(["-ffreestanding", "-nostdlib", "-Wl,--fatal-warnings"]);
+        link.arg("-I")
+            .arg(&library)
+            .arg(root().join("tests/c/link.c"));
+        link.args(["-Wl,--whole-archive".as_ref(), archive.as_os_str()]);
+        output(
+            link.args(["-Wl,--no-whole-archive,--entry=main", "-lgcc", "-o"])
+                .arg(program),
+        )
+        .unwrap();
+
+        let tool = |name: &str| Command::new(gcc.name.replace("gcc", name));
+        let symbols = output(
+            tool("nm")
+                .args(["--extern-only", "--just-symbols"])
+                .arg(&archive),
+        )
+        .unwrap();
+        let symbols = symbols
+            .lines()
+            .filter(|line| !line.is_empty() && !line.ends_with(':'));
+        assert_eq!(symbols.collect::<Vec<_>>(), exports, "{target}");
+        let sizes = output(tool("size").arg(&archive)).unwrap();
+        let sizes: Vec<_> = sizes.lines().nth(1).unwrap().split_whitespace().collect();
+        assert_eq!(sizes[1..3], ["0", "0"], "{target} has data or bss");
+    }
+}

@@ -1,0 +1,10 @@
+//! The engine on devices: mocked on the host, emulated in QEMU, and called from C.
+
+mod boards;
+mod c_library;
+mod console;
+mod formats;
+mod mock_flash;
+mod models;
+mod push;
+mod update;

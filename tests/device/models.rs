@@ -1,0 +1,131 @@
+//! Models made by the real `trainer`, once for all the tests, and what it answers with them.
+
+use std::fs::{self, File};
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use xtask::line_mode::Answer;
+use xtask::process::{output, root};
+use xtask::trainer::{self, SAMPLE_QUESTIONS};
+
+static TRAINER: LazyLock<PathBuf> = LazyLock::new(|| trainer::build().unwrap());
+
+/// The folder of the starter project, with `model.ckpt` and `model.hcnn`.
+pub static STARTER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let dir = empty_dir("starter");
+    trainer::starter_model(&TRAINER, &dir).unwrap();
+    dir
+});
+
+/// The paper's network at every precision, from quiz paragraphs.
+pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
+    let dir = empty_dir("quiz");
+    let fit = "fit --recipe paper --dimensions 21 --filters 2 --epochs 10";
+    output(trainer_in(&dir, fit).arg(quiz_data())).unwrap();
+    ["f32", "int8", "int4", "int2"].map(|weights| {
+        export(
+            &dir,
+            &format!("--weights {weights}"),
+            &format!("{weights}.hcnn"),
+        )
+    })
+});
+
+/// Two editions of a model small enough to update thousands of times.
+pub static EDITIONS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
+    let dir = empty_dir("editions");
+    let rows = "question,label,answer\n\
+        when do you open,opening_hours,\"At \"\"nine\"\".\nDaily.\"\n\
+        what are your hours,opening_hours,\"At \"\"nine\"\".\nDaily.\"\n\
+        where is the cafe,cafe,Upstairs.\ni want coffee,cafe,Upstairs.\n\
+        where is the shop,shop,Downstairs.\ni want a postcard,shop,Downstairs.\n";
+    fs::write(dir.join("questions.csv"), rows).unwrap();
+    output(&mut trainer_in(&dir, "fit questions.csv")).unwrap();
+    ["old", "new"].map(|edition| {
+        let options =
+            format!("--content-version {edition} --threshold 0.7 --decline-text \x1b[2JPardon?");
+        fs::read(export(&dir, &options, edition)).unwrap()
+    })
+});
+
+pub fn starter() -> PathBuf {
+    STARTER.join("model.hcnn")
+}
+
+pub fn empty_dir(name: &str) -> PathBuf {
+    let dir = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join("device")
+        .join(name);
+    _ = fs::remove_dir_all(&dir);
+    fs::create_dir_all(&dir).unwrap();
+    dir
+}
+
+/// `trainer` with arguments separated by spaces.
+pub fn trainer_in(dir: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(&*TRAINER);
+    command.current_dir(dir).args(arguments.split(' '));
+    command
+}
+
+pub fn export(dir: &Path, options: &str, name: &str) -> PathBuf {
+    output(&mut trainer_in(dir, &format!("export {options} -o {name}"))).unwrap();
+    dir.join(name)
+}
+
+fn quiz_data() -> PathBuf {
+    root().join("tests/data/quiz.jsonl")
+}
+
+pub fn quiz_paragraphs() -> Vec<Vec<u8>> {
+    let rows = fs::read_to_string(quiz_data()).unwrap();
+    let rows = rows
+        .lines()
+        .step_by(4)
+        .map(|row| serde_json::from_str::<serde_json::Value>(row).unwrap());
+    rows.map(|row| row["question"].as_str().unwrap().into())
+        .collect()
+}
+
+/// Ordinary questions, and lines that could upset a serial protocol or a tokeniser.
+pub fn questions() -> Vec<Vec<u8>> {
+    let awkward: [&[u8]; 7] = [
+        b"",
+        b"\x01I",
+        b"\x02H tickets\x10\x11\x13\x00 price\x08\x7f\x1b[A\x03",
+        b"opening\rhours",
+        b"caf\xC3 \xFF\xFE toilet",
+        "O\u{f9} est le CAF\u{c9}? \u{5395}\u{6240} \u{1f37d}".as_bytes(),
+        b"{\"error\":\"no\"}",
+    ];
+    let ordinary = SAMPLE_QUESTIONS.map(str::as_bytes);
+    let long = "Où are the toilets? And the shop. ".repeat(60).into_bytes();
+    ordinary
+        .into_iter()
+        .chain(awkward)
+        .map(<[u8]>::to_vec)
+        .chain([long])
+        .collect()
+}
+
+/// Runs `command` with one question a line, and reads one answer a line.
+pub fn answers_from(command: &mut Command, questions: &[Vec<u8>]) -> Vec<Answer> {
+    let mut input: File = tempfile::tempfile().unwrap();
+    for question in questions {
+        input.write_all(&[question, &b"\n"[..]].concat()).unwrap();
+    }
+    input.rewind().unwrap();
+    let lines = output(command.stdin(input)).unwrap();
+    let answers: Vec<_> = lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert_eq!(answers.len(), questions.len());
+    answers
+}
+
+pub fn host_answers(model: &Path, questions: &[Vec<u8>]) -> Vec<Answer> {
+    answers_from(trainer_in(root(), "ask --json").arg(model), questions)
+}

@@ -1,0 +1,196 @@
+//! `trainer push`, to a mock device over a bad line and to emulated boards.
+
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::{fs, thread};
+
+use hcnn::update::message::Request;
+use hcnn::update::{Slot, Updater};
+use hcnn_trainer::device::{open_port, push};
+use kiosk::TwoSlots;
+use xtask::emulator::{Emulator, qemu};
+use xtask::firmware::Board;
+use xtask::process::{output, root};
+
+use crate::mock_flash::{MockFlash, SLOT_SIZE, WORKSPACE_WORDS, flash_with, running};
+use crate::models::{EDITIONS, empty_dir, starter, trainer_in};
+
+/// A device at the end of a line that may damage or lose frames.
+struct MockDevice {
+    flash: TwoSlots<MockFlash>,
+    updater: Updater,
+    replies: VecDeque<u8>,
+    requests: usize,
+    noisy: bool,
+}
+
+impl MockDevice {
+    fn new(workspace_words: usize, noisy: bool) -> Self {
+        Self {
+            flash: flash_with(&EDITIONS[0], Slot::First),
+            updater: Updater::new(workspace_words),
+            replies: VecDeque::new(),
+            requests: 0,
+            noisy,
+        }
+    }
+}
+
+impl Write for MockDevice {
+    /// On a noisy line each request is damaged, then cut short, then served with its reply lost,
+    /// and only then answered.
+    fn write(&mut self, frame: &[u8]) -> io::Result<usize> {
+        let fault = if self.noisy { self.requests % 4 } else { 3 };
+        self.requests += 1;
+        let mut arrived = frame.to_vec();
+        match fault {
+            0 => arrived[frame.len() / 2] ^= 0x80,
+            1 => arrived.truncate(4),
+            _ => {}
+        }
+        for byte in arrived {
+            let send = |byte| self.replies.push_back(byte);
+            self.updater.receive(byte, &mut self.flash, |_| true, send);
+        }
+        if fault == 2 {
+            self.replies.clear();
+        }
+        Ok(frame.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Read for MockDevice {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.replies.read(buffer)? {
+            0 => Err(io::ErrorKind::TimedOut.into()),
+            length => Ok(length),
+        }
+    }
+}
+
+#[test]
+fn a_push_survives_damaged_and_lost_frames() {
+    let mut device = MockDevice::new(WORKSPACE_WORDS, true);
+    push(&mut device, &EDITIONS[1], |_| ()).unwrap();
+    assert_eq!(running(&device.flash), Some(&EDITIONS[1][..]));
+}
+
+#[test]
+fn a_model_that_will_not_run_is_refused_before_any_flash_is_touched() {
+    let padded = [&EDITIONS[1][..], &[0; SLOT_SIZE]].concat();
+    for (words, file, cause) in [
+        (WORKSPACE_WORDS, &padded, "--max-size"),
+        (4, &EDITIONS[1], "workspace"),
+    ] {
+        let mut device = MockDevice::new(words, false);
+        let error = push(&mut device, file, |_| ()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(device.flash.0.operations, 0);
+    }
+}
+
+#[test]
+fn the_protocols_bytes_are_fixed() {
+    let mut device = MockDevice::new(WORKSPACE_WORDS, false);
+    let mut hello = Vec::new();
+    Request::Hello.encode(&mut |byte| hello.push(byte));
+    assert_eq!(hello, b"\x02\x48\x00\x00\x00\x00\x95\xE4\xA1\xAE\x0A");
+    device.write_all(&hello).unwrap();
+    assert_eq!(
+        device.replies,
+        b"\x02\xC8\x00\x00\x00\x00\x00\x10\x41\x00\x00\x00\x10\x41\x00\x00\x00\x00\
+          \x10\x50\x00\x00\x00\x40\x00\x00\x10\x42\x00\x00\x00\x44\xEF\x21\xE7\x0A"
+    );
+}
+
+/// Boots a board with no model. Returns QEMU, which takes monitor commands, and the serial port.
+fn boot(board: Board) -> (Emulator, String) {
+    let mut command = qemu(board, &board.build().unwrap(), None).unwrap();
+    let mut qemu = Emulator::start(command.args(["-serial", "pty", "-monitor", "stdio"])).unwrap();
+    qemu.write(b"info chardev\n").unwrap();
+    loop {
+        if let Some((_, port)) = qemu.read_line().unwrap().split_once("filename=pty:") {
+            return (qemu, port.to_owned());
+        }
+    }
+}
+
+fn run_push(model: &Path, port: &str) -> Result<String, String> {
+    output(trainer_in(root(), "push --port").arg(port).arg(model))
+        .map_err(|error| error.to_string())
+}
+
+/// Sends `request` until the reply contains `expected`. QEMU drops bytes while it notices that the
+/// port has been opened, and so does a chip that is still starting.
+fn expect(port: &str, request: &[u8], expected: &str) {
+    let mut port = open_port(Path::new(port), 115_200).unwrap();
+    let mut heard = Vec::new();
+    for _ in 0..60 {
+        port.write_all(request).unwrap();
+        // It ends in a timeout, and keeps what it has read.
+        _ = port.read_to_end(&mut heard);
+        if String::from_utf8_lossy(&heard).contains(expected) {
+            return;
+        }
+    }
+    panic!("no {expected:?} in {}", heard.escape_ascii());
+}
+
+#[test]
+fn the_microbit_takes_updates_and_keeps_them_over_a_reset() {
+    let dir = empty_dir("push");
+    let [old, new] = [0, 1].map(|edition| {
+        let path = dir.join(edition.to_string());
+        fs::write(&path, &EDITIONS[edition]).unwrap();
+        path
+    });
+    let starter = starter();
+    let (mut qemu, port) = boot(Board::Microbit);
+    expect(&port, b"\x01I\n", "erased");
+    assert_eq!(
+        run_push(&old, &port).unwrap(),
+        "the device now runs version old"
+    );
+    expect(&port, b"\x01I\n", r#""content_version":"old""#);
+
+    run_push(&starter, &port).unwrap();
+    qemu.write(b"system_reset\n").unwrap();
+    expect(
+        &port,
+        b"\x01Qwhen do you open\n",
+        r#"{"answer":"opening_hours""#,
+    );
+    expect(&port, b"\x01I\n", r#""answers":40"#);
+
+    // A sender that dies in the middle of a frame.
+    let mut torn = Vec::new();
+    Request::Begin { length: 5000 }.encode(&mut |byte| torn.push(byte));
+    expect(
+        &port,
+        &[&torn[..], b"\x02D\x01I\n"].concat(),
+        r#""answers":40"#,
+    );
+
+    run_push(&new, &port).unwrap();
+    qemu.write(b"system_reset\n").unwrap();
+    expect(&port, b"\r", "version new");
+}
+
+#[test]
+fn boards_with_one_slot_refuse() {
+    thread::scope(|scope| {
+        for board in [Board::Stm32f405, Board::Hifive1] {
+            scope.spawn(move || {
+                let model = starter();
+                let (_qemu, port) = boot(board);
+                let error = run_push(&model, &port).unwrap_err();
+                assert!(error.contains("one model slot"), "{error}");
+            });
+        }
+    });
+}

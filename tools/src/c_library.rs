@@ -1,0 +1,92 @@
+//! Builds the C library.
+//!
+//! Cargo's archive holds Rust's own `memcpy` and `__aeabi_*` routines, which clash with libgcc's
+//! and newlib's. For bare metal, it is merged into one object that exports only `hcnn_*`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::process::{cargo, lock, output_dir, root, run};
+use crate::targets::{self, bundled_tool};
+
+pub const ARCHIVE: &str = "libhcnn.a";
+const HEADER: &str = "hcnn.h";
+
+/// Builds for `target`, or for this computer, and returns the folder with the archive and the
+/// header. `ar` is any archiver that can index ELF objects.
+pub fn build(target: Option<&str>, ar: &Path) -> Result<PathBuf> {
+    let name = target.unwrap_or("host");
+    let _building = lock(&format!("c-{name}"))?;
+    let build_dir = output_dir("c/build")?;
+    let mut command = cargo("build --package hcnn-c --profile firmware --target-dir");
+    command.arg(&build_dir);
+    if let Some(target) = target {
+        targets::require(target)?;
+        command.args(["--target", target]);
+    }
+    run(&mut command)?;
+    let built = build_dir
+        .join(target.unwrap_or(""))
+        .join("firmware/libhcnn_c.a");
+
+    let dir = output_dir(&format!("c/{name}"))?;
+    let work = tempfile::tempdir_in(&dir)?;
+    let work = work.path();
+    if name.contains("-none") {
+        let object = work.join("hcnn.o");
+        seal(&built, &object)?;
+        run(Command::new(ar)
+            .arg("rcs")
+            .args([work.join(ARCHIVE), object]))?;
+    } else {
+        fs::copy(built, work.join(ARCHIVE))?;
+    }
+    fs::copy(header(), work.join(HEADER))?;
+    for file in [ARCHIVE, HEADER] {
+        fs::rename(work.join(file), dir.join(file))?;
+    }
+    Ok(dir)
+}
+
+/// The functions that the header declares.
+pub fn exports() -> Result<Vec<String>> {
+    let header = fs::read_to_string(header())?;
+    let code = header
+        .lines()
+        .filter(|line| line.starts_with(char::is_alphabetic));
+    let names = code.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
+    Ok(names
+        .filter(|name| name.starts_with("hcnn_"))
+        .map(str::to_owned)
+        .collect())
+}
+
+/// Rust's linker, told to keep every export and nothing else.
+pub fn linker() -> Result<Command> {
+    let mut command = bundled_tool("rust-lld")?;
+    command.args(["-flavor", "gnu", "--gc-sections"]);
+    command.args(exports()?.iter().map(|name| format!("--undefined={name}")));
+    Ok(command)
+}
+
+fn header() -> PathBuf {
+    root().join("core/c/include").join(HEADER)
+}
+
+fn seal(archive: &Path, object: &Path) -> Result<()> {
+    run(linker()?
+        .args(["--relocatable", "-o"])
+        .args([object, archive]))?;
+    let objcopy = |arguments: &str| {
+        run(bundled_tool("rust-objcopy")?
+            .arg("--wildcard")
+            .args(arguments.split(' '))
+            .arg(object))
+    };
+    // Nothing unwinds, and the tables would pull libgcc's unwinder into the firmware.
+    objcopy("-R *.ARM.exidx* -R *.ARM.extab* -R *.eh_frame* -R .llvm* --strip-debug")?;
+    objcopy("--keep-global-symbol=hcnn_* --strip-unneeded")
+}

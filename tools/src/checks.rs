@@ -1,0 +1,111 @@
+//! `cargo xtask test`: every check, the quick ones first.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::firmware::{self, Board, firmware_cargo};
+use crate::process::{cargo, output, root, run};
+use crate::programs::{
+    self, ARM_GCC, CLANG_FORMAT, CLANG_TIDY, CMAKE, MAKE, QEMU_ARM, QEMU_RISCV, RISCV_GCC,
+};
+use crate::{costs, no_panic, pico, targets};
+
+const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
+
+const HOST_C: [&str; 4] = [
+    "core/c/examples/ask.c",
+    "core/c/examples/host.c",
+    "tests/c/api.c",
+    "tests/c/link.c",
+];
+const FIRMWARE_C: [&str; 2] = [
+    "core/c/examples/stm32f405/main.c",
+    "core/c/examples/stm32f405/board.c",
+];
+
+pub fn run_all() -> Result<()> {
+    lint()?;
+    no_panic::check()?;
+    pico::write_uf2(None)?;
+    firmware::build_reference()?;
+    run(&mut cargo("test --workspace --all-features --no-fail-fast"))?;
+    costs::check(false)?;
+    eprintln!("All checks passed.");
+    Ok(())
+}
+
+/// Installs what the checks need, then runs the formatters and linters.
+pub fn lint() -> Result<()> {
+    programs::require(&[
+        QEMU_ARM,
+        QEMU_RISCV,
+        ARM_GCC,
+        RISCV_GCC,
+        CMAKE,
+        MAKE,
+        CLANG_FORMAT,
+        CLANG_TIDY,
+    ])?;
+    targets::ALL.into_iter().try_for_each(targets::require)?;
+    for (verb, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if output(cargo(verb).arg("--version")).is_err() {
+            run(Command::new("rustup").args(["component", "add", component]))
+                .with_context(|| format!("please install {component}"))?;
+        }
+    }
+
+    run(&mut cargo("fmt --all --check"))?;
+    run(cargo("fmt --all --check").current_dir(firmware::folder()))?;
+    lint_c()?;
+    lint_firmware()?;
+    run(cargo("clippy --workspace --all-targets --all-features").args(DENY_WARNINGS))?;
+    run(cargo("clippy --package hcnn-trainer --no-default-features").args(DENY_WARNINGS))
+}
+
+/// Clippy on the code that is compiled only for bare metal.
+pub fn lint_firmware() -> Result<()> {
+    let boards = Board::ALL.map(|board| (board.name(), board.target()));
+    for (package, target) in boards
+        .into_iter()
+        .chain([("link-check", targets::CORTEX_M0)])
+    {
+        run(firmware_cargo("clippy", package, target)?
+            .arg("--all-features")
+            .args(DENY_WARNINGS))?;
+    }
+    let target = ["--target", targets::CORTEX_M4F];
+    run(cargo("clippy --package hcnn-c")
+        .args(target)
+        .args(DENY_WARNINGS))
+}
+
+pub fn lint_c() -> Result<()> {
+    let mut format = CLANG_FORMAT.command()?;
+    format
+        .current_dir(root())
+        .args(["--dry-run", "--Werror", "--style=file:core/c/.clang-format"]);
+    run(format
+        .args(HOST_C)
+        .args(FIRMWARE_C)
+        .arg("core/c/examples/ask.h"))?;
+
+    let tidy = |files: &[&str], flags: &[&str]| {
+        let mut command = CLANG_TIDY.command()?;
+        command
+            .current_dir(root())
+            .args(["--quiet", "--config-file=core/c/.clang-tidy"]);
+        command
+            .args(files)
+            .args(["--", "-std=c11", "-Wall", "-Wextra", "-Wpedantic"]);
+        run(command
+            .args(["-Icore/c/include", "-Icore/c/examples"])
+            .args(flags))
+    };
+    tidy(&HOST_C, &[])?;
+    let libc = output(ARM_GCC.command()?.arg("-print-file-name=libc.a"))?;
+    let newlib = Path::new(&libc).with_file_name("../include");
+    let newlib = format!("-isystem{}", newlib.display());
+    tidy(&FIRMWARE_C, &["--target=thumbv7em-none-eabihf", &newlib])
+}

@@ -1,0 +1,16 @@
+//! The project's tasks, as a library that the tests share with `cargo xtask`.
+
+pub mod c_library;
+pub mod checks;
+pub mod costs;
+pub mod demo;
+pub mod emulator;
+pub mod firmware;
+pub mod image;
+pub mod line_mode;
+pub mod no_panic;
+pub mod pico;
+pub mod process;
+pub mod programs;
+pub mod targets;
+pub mod trainer;

@@ -1,0 +1,135 @@
+//! `cargo xtask`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser};
+use xtask::firmware::{self, Board};
+use xtask::line_mode::{self, Kiosk};
+use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, targets};
+
+/// The project's tasks. Each installs, or names, the programs and Rust targets that it needs.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Fit the starter model and talk to it on an emulated chip
+    Demo,
+    /// Run every check: formatters, linters, the link check, all tests and the cost baseline
+    Test,
+    /// Run only the formatters and linters
+    Lint,
+    /// Answer each line of standard input on an emulated board, as JSON
+    Emulate(Emulate),
+    /// Prove that the engine, the updater and the C library cannot panic
+    NoPanic,
+    /// Compare code size, instructions and stack on the starter model with the baseline
+    Costs {
+        /// Record the figures as the new baseline
+        #[arg(long)]
+        update: bool,
+    },
+    /// Build libhcnn.a and hcnn.h, and print their folder
+    CLibrary {
+        /// A Rust target such as thumbv7em-none-eabihf [default: this computer]
+        #[arg(long)]
+        target: Option<String>,
+        /// An archiver that can index the target's objects
+        #[arg(long, default_value = "ar")]
+        ar: PathBuf,
+    },
+    /// Write the Pico's firmware as a UF2 file, and print its path
+    Uf2 {
+        /// An ELF file to convert [default: build the kiosk]
+        firmware: Option<PathBuf>,
+        /// Also copy it to a Pico that was plugged in with BOOTSEL held
+        #[arg(long)]
+        flash: bool,
+    },
+    /// Install the bare-metal Rust targets
+    Targets,
+}
+
+#[derive(Args)]
+struct Emulate {
+    #[arg(long, default_value = "stm32f405")]
+    board: Board,
+    /// The file that `trainer export` wrote
+    #[arg(long, value_name = "FILE")]
+    model: PathBuf,
+    /// Run the plain reference pass instead of the tuned one (stm32f405 only)
+    #[arg(long, group = "mode")]
+    reference: bool,
+    /// Talk to the kiosk's console instead
+    #[arg(long, group = "mode")]
+    console: bool,
+    /// Put the serial line on a pseudo-terminal instead, for `trainer push` or your own program
+    #[arg(long, group = "mode")]
+    pty: bool,
+}
+
+impl Emulate {
+    fn run(self) -> Result<()> {
+        let firmware = match (self.reference, self.board) {
+            (false, board) => board.build()?,
+            (true, Board::Stm32f405) => firmware::build_reference()?,
+            (true, _) => Task::command()
+                .error(
+                    ErrorKind::ArgumentConflict,
+                    "--reference needs --board stm32f405",
+                )
+                .exit(),
+        };
+        let qemu = || emulator::qemu(self.board, &firmware, Some(&self.model));
+        if self.console {
+            return demo::converse(emulator::with_console(&mut qemu()?));
+        }
+        if self.pty {
+            return demo::converse(qemu()?.args(["-serial", "pty", "-no-reboot"]));
+        }
+        let mut kiosk = Kiosk::start(self.board, &firmware, &self.model)?;
+        for question in line_mode::questions(io::stdin().lock()) {
+            let line = serde_json::to_string(&kiosk.ask(&question?)?)?;
+            match writeln!(io::stdout(), "{line}") {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
+                result => result?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Demo => demo::run()?,
+        Task::Test => checks::run_all()?,
+        Task::Lint => checks::lint()?,
+        Task::Emulate(emulate) => emulate.run()?,
+        Task::NoPanic => no_panic::check()?,
+        Task::Costs { update } => costs::check(update)?,
+        Task::CLibrary { target, ar } => {
+            println!("{}", c_library::build(target.as_deref(), &ar)?.display());
+        }
+        Task::Uf2 { firmware, flash } => {
+            let uf2 = pico::write_uf2(firmware)?;
+            println!("{}", uf2.display());
+            if flash {
+                pico::flash(&uf2)?;
+            }
+        }
+        Task::Targets => targets::ALL.into_iter().try_for_each(targets::require)?,
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

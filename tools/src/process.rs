@@ -1,0 +1,70 @@
+//! Runs other programs, from the project's root.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, io};
+
+use anyhow::{Context, Result, ensure};
+
+/// The checkout.
+pub fn root() -> &'static Path {
+    let tools = Path::new(env!("CARGO_MANIFEST_DIR"));
+    tools.parent().expect("tools/ is inside the checkout")
+}
+
+/// A folder under `target/` for what the tasks make.
+pub fn output_dir(name: &str) -> Result<PathBuf> {
+    let dir = root().join("target").join(name);
+    fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
+    Ok(dir)
+}
+
+/// Keeps other threads and processes out of the step called `name` until the result is dropped.
+pub fn lock(name: &str) -> Result<File> {
+    let file = File::create(output_dir("locks")?.join(name))?;
+    file.lock()?;
+    Ok(file)
+}
+
+/// `cargo` in the root, with arguments separated by spaces.
+pub fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(root()).args(arguments.split(' '));
+    // What cargo tells this program about itself would make nested builds start over.
+    for (name, _) in env::vars_os() {
+        let name = name.to_string_lossy();
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(&*name);
+        }
+    }
+    command
+}
+
+/// Runs a command to its end. It sees no input and its output counts as progress, because this
+/// program's own standard streams carry questions and answers.
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command.stdin(Stdio::null()).stdout(io::stderr()).status();
+    let status = status.with_context(|| format!("cannot start {:?}", command.get_program()))?;
+    ensure!(status.success(), "{} failed", describe(command));
+    Ok(())
+}
+
+/// Runs a command and returns what it printed. An error holds what it complained of.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output();
+    let output = output.with_context(|| format!("cannot start {:?}", command.get_program()))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{} failed:\n{complaint}",
+        describe(command)
+    );
+    Ok(String::from_utf8(output.stdout)?.trim_end().to_owned())
+}
+
+fn describe(command: &Command) -> String {
+    let words = std::iter::once(command.get_program()).chain(command.get_args());
+    let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
+    format!("`{}`", words.join(" "))
+}

@@ -1,0 +1,111 @@
+//! Installs Rust's bare-metal targets.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::process::{cargo, lock, output, root, run};
+
+pub const CORTEX_M0: &str = "thumbv6m-none-eabi";
+pub const CORTEX_M4: &str = "thumbv7em-none-eabi";
+pub const CORTEX_M4F: &str = "thumbv7em-none-eabihf";
+pub const RV32: &str = "riscv32imac-unknown-none-elf";
+
+/// Every target that the project builds for.
+pub const ALL: [&str; 4] = [CORTEX_M0, CORTEX_M4, CORTEX_M4F, RV32];
+
+const LIBRARIES: [&str; 3] = ["libcore-", "liballoc-", "libcompiler_builtins-"];
+
+/// Makes `cargo build --target` work: through rustup, or else by compiling the target's libraries.
+pub fn require(target: &str) -> Result<()> {
+    let _installing = lock("targets")?;
+    let destination = rustc_path(&["--print", "target-libdir", "--target", target])?;
+    if !libraries_in(&destination).is_empty() {
+        return Ok(());
+    }
+    eprintln!("Installing the Rust target {target}");
+    if rustup(&["target", "add", target]).is_ok() && !libraries_in(&destination).is_empty() {
+        return Ok(());
+    }
+    eprintln!("rustup cannot supply it; building it from Rust's source");
+    build(target, &destination)
+        .with_context(|| format!("please install the target: rustup target add {target}"))
+}
+
+/// A program that comes with rustc, such as `rust-lld`.
+pub fn bundled_tool(name: &str) -> Result<Command> {
+    let libraries = rustc_path(&["--print", "target-libdir"])?;
+    let mut command = Command::new(libraries.with_file_name("bin").join(name));
+    // Some of them find LLVM only when rustc starts them.
+    let llvm = rustc_path(&["--print", "sysroot"])?.join("lib");
+    command
+        .env("LD_LIBRARY_PATH", &llvm)
+        .env("DYLD_FALLBACK_LIBRARY_PATH", &llvm);
+    Ok(command)
+}
+
+fn rustup(arguments: &[&str]) -> Result<String> {
+    output(Command::new("rustup").current_dir(root()).args(arguments))
+}
+
+fn rustc(arguments: &[&str]) -> Result<String> {
+    output(Command::new("rustc").current_dir(root()).args(arguments))
+}
+
+fn rustc_path(arguments: &[&str]) -> Result<PathBuf> {
+    rustc(arguments).map(PathBuf::from)
+}
+
+fn libraries_in(dir: &Path) -> Vec<fs::DirEntry> {
+    let is_library = |entry: &fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        LIBRARIES.iter().any(|prefix| name.starts_with(prefix))
+    };
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    entries.filter(is_library).collect()
+}
+
+fn build(target: &str, destination: &Path) -> Result<()> {
+    let work = tempfile::tempdir()?;
+    let work = work.path();
+    require_source(work)?;
+    let manifest =
+        "[package]\nname = 'empty'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n[workspace]";
+    fs::write(work.join("Cargo.toml"), manifest)?;
+    fs::write(work.join("lib.rs"), "#![no_std]")?;
+    run(cargo(
+        "build --release -Zbuild-std=core,alloc -Zbuild-std-features=compiler-builtins-mem",
+    )
+    .args(["--target", target, "--manifest-path"])
+    .arg(work.join("Cargo.toml"))
+    .env("CARGO_TARGET_DIR", work)
+    .env("RUSTC_BOOTSTRAP", "1")
+    // Link-time optimisation needs the bitcode.
+    .env("RUSTFLAGS", "-Cembed-bitcode=yes"))?;
+    fs::create_dir_all(destination)?;
+    for library in libraries_in(&work.join(target).join("release/deps")) {
+        fs::copy(library.path(), destination.join(library.file_name()))?;
+    }
+    Ok(())
+}
+
+/// Gets the source of Rust's libraries from rustup, or else from conda-forge.
+fn require_source(work: &Path) -> Result<()> {
+    let rustlib = rustc_path(&["--print", "sysroot"])?.join("lib/rustlib");
+    if rustlib.join("src/rust/library").is_dir()
+        || rustup(&["component", "add", "rust-src"]).is_ok()
+    {
+        return Ok(());
+    }
+    let version = rustc(&["--version"])?;
+    let version = version.split(' ').nth(1).context("rustc gave no version")?;
+    let prefix = work.join("source");
+    run(Command::new("micromamba")
+        .args("create --yes --quiet --channel conda-forge --no-deps --prefix".split(' '))
+        .arg(&prefix)
+        .arg(format!("rust-src={version}")))?;
+    let source = prefix.join("lib/rustlib/src");
+    run(Command::new("cp").arg("-R").args([source, rustlib]))
+}
