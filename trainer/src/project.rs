@@ -20,6 +20,8 @@ pub struct Project {
     pub data: Vec<PathBuf>,
     /// Questions to stop early and calibrate on.
     pub dev: Option<PathBuf>,
+    /// Files of logged questions with no answers, for a teacher.
+    pub unlabelled: Vec<PathBuf>,
     /// How to read them.
     pub read: ReadOptions,
     /// How to fit.

@@ -356,6 +356,6 @@ fn training_data(checkpoint: &Path, fitted: &Fitted) -> Dataset {
     Dataset {
         answers: fitted.answers.clone(),
         questions: questions.collect(),
-        notes: Vec::new(),
+        ..Dataset::default()
     }
 }

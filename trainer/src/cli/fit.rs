@@ -2,11 +2,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hcnn_trainer::checkpoint::Checkpoint;
-use hcnn_trainer::data::ReadOptions;
-use hcnn_trainer::fit::{FitOptions, fit};
+use hcnn_trainer::data::{ReadOptions, Source};
+use hcnn_trainer::fit::{FitOptions, Recipe, fit};
 use hcnn_trainer::project::{Project, overlay};
+use hcnn_trainer::teacher::{USUAL_TEACHER, unlabelled};
 
 use super::{bad_usage, protect_inputs, read_data, show};
+
+/// With fewer questions an answer than this, a teacher is suggested.
+const THIN: usize = 15;
 
 /// Learns from questions and their answers, and writes a checkpoint
 #[derive(clap::Args)]
@@ -20,6 +24,14 @@ pub struct Args {
     /// The checkpoint to write
     #[arg(short, long, value_name = "FILE", default_value = "model.ckpt")]
     output: PathBuf,
+    /// Logged questions with no answers, as more text for the teacher: lines, or a table
+    #[arg(
+        long,
+        alias = "unlabeled",
+        value_name = "FILE",
+        help_heading = "Teacher"
+    )]
+    unlabelled: Vec<PathBuf>,
     #[command(flatten)]
     fit: FitOptions,
     #[command(flatten)]
@@ -45,10 +57,28 @@ impl Args {
             ));
         }
         let dev = self.dev.or(project.dev);
-        protect_inputs(&self.output, paths.iter().chain(&dev))?;
+        let options = overlay(&self.fit, &project.fit)?;
+        let logs = if self.unlabelled.is_empty() {
+            project.unlabelled
+        } else {
+            self.unlabelled
+        };
+        if !logs.is_empty() && !options.is_taught() {
+            return Err(bad_usage("--unlabelled needs --teacher or --vectors"));
+        }
+        let inputs = paths
+            .iter()
+            .chain(&dev)
+            .chain(&logs)
+            .chain(&options.vectors);
+        protect_inputs(&self.output, inputs)?;
 
         let read = overlay(&self.read, &project.read)?;
-        let data = read_data(&paths, &read)?;
+        let mut data = read_data(&paths, &read)?;
+        for log in &logs {
+            data.unlabelled
+                .extend(unlabelled::read(&Source::open(log)?, &read)?);
+        }
         let to_decline = data.questions.iter().filter(|q| q.answer.is_none()).count();
         let (questions, answers) = (data.questions.len() - to_decline, data.answers.len());
         let declines = if to_decline > 0 {
@@ -59,15 +89,26 @@ impl Args {
         show(format!(
             "read {questions} questions for {answers} answers{declines}\n"
         ))?;
+        if !logs.is_empty() {
+            show(format!(
+                "read {} unlabelled questions\n",
+                data.unlabelled.len()
+            ))?;
+        }
         let mut dev = dev.map(|path| read_data(&[path], &read)).transpose()?;
         if let Some(dev) = &mut dev {
             dev.adopt_labels(data.labelled_texts());
         }
 
-        let fitted = fit(&data, dev.as_ref(), &overlay(&self.fit, &project.fit)?)?;
+        let fitted = fit(&data, dev.as_ref(), &options)?;
         if fitted.dev.is_empty() && fitted.folds.is_empty() {
             eprintln!(
                 "note: too few answers have a second question to hold out, so accuracy is unmeasured"
+            );
+        }
+        if !options.is_taught() && fitted.recipe == Recipe::Default && questions < THIN * answers {
+            eprintln!(
+                "note: with fewer than {THIN} questions an answer, a teacher helps with visitors' other words; for English, add --teacher {USUAL_TEACHER}"
             );
         }
         Checkpoint::Answers(fitted).save(&self.output)?;

@@ -8,7 +8,7 @@ use super::table::{Header, Table};
 use super::{ReadOptions, Source};
 
 // Each list is in order of preference.
-const QUESTION: &[&str] = &[
+pub(crate) const QUESTION: &[&str] = &[
     "question",
     "questions",
     "utterance",

@@ -72,6 +72,8 @@ pub struct Dataset {
     pub answers: Vec<Answer>,
     /// In file order.
     pub questions: Vec<Question>,
+    /// Logged questions that nobody answered, for a teacher to learn from.
+    pub unlabelled: Vec<String>,
     /// What was left out or assumed, to tell the user. Each is one line, safe to print.
     pub notes: Vec<String>,
 }

@@ -25,6 +25,7 @@ use anyhow::Result;
 
 use collector::Collector;
 pub use collector::DECLINE_LABEL;
+pub(crate) use columns::QUESTION as QUESTION_COLUMNS;
 pub use dataset::{Answer, Dataset, Place, Question, Split};
 pub use options::{InputFormat, ReadOptions};
 pub use source::Source;

@@ -39,9 +39,11 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// Returns the network, and the epoch that it stopped at.
+    /// Returns the network, and the epoch that it stopped at. A teacher's `student` gives it its
+    /// words and their first vectors.
     pub(super) fn learn(
         &self,
+        student: Option<Network>,
         questions: &[&Example],
         held_out: &[&Example],
         last_epoch: Option<usize>,
@@ -49,7 +51,10 @@ impl<'a> Learner<'a> {
         let settings = self.settings;
         let mut random = fastrand::Rng::with_seed(self.seed);
         let examples: Vec<&Example> = questions.iter().copied().chain(self.evidence).collect();
-        let lexicon = Lexicon::of_words(examples.iter().map(|e| &*e.text), settings.min_count);
+        let lexicon = match &student {
+            Some(student) => student.lexicon.clone(),
+            None => Lexicon::of_words(examples.iter().map(|e| &*e.text), settings.min_count),
+        };
         let read = lexicon.reader();
         let label = |examples: &[&Example]| -> Vec<Labelled> {
             let labelled = examples
@@ -73,7 +78,9 @@ impl<'a> Learner<'a> {
             optimiser.tensor_rates[Tensor::W5 as usize] = knob("W5", 1.0);
             optimiser.tensor_rates[Tensor::B5 as usize] = knob("B5", 0.1);
         }
-        if settings.skip_gram.1 > 0 {
+        if let Some(student) = student {
+            network.vectors = student.vectors;
+        } else if settings.skip_gram.1 > 0 {
             start_from_skip_gram(&mut network, &items, settings.skip_gram, &mut random);
         }
         if let Some(alpha) = settings.alpha {

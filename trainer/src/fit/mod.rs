@@ -3,6 +3,7 @@
 pub mod examples;
 mod learner;
 mod options;
+mod taught;
 
 use std::collections::HashMap;
 
@@ -17,6 +18,7 @@ use crate::data::{Answer, Dataset, Split};
 use crate::network::Network;
 use crate::words::sentences;
 use learner::Learner;
+use taught::Course;
 
 /// A network that was fitted without some of the questions, so that they can measure it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,15 +77,23 @@ pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Resul
     };
 
     let learner = Learner::new(&settings, &evidence, random.u64(..), folds.len() + 1);
+    let course = Course::prepare(options, questions.iter().chain(&evidence), &data.unlabelled)?;
+    let learn = |fold: &[usize], kept: &[&Example], held: &[&Example], last_epoch| match course
+        .as_ref()
+        .map(|course| course.student(fold, &settings, options.seed()))
+    {
+        Some(student) if !options.shape_the_network() => Ok((student, 0)),
+        student => learner.learn(student, kept, held, last_epoch),
+    };
     let folds = folds.into_par_iter().map(|held_out| {
         let [kept, held] = examples::split(&questions, &held_out);
-        let (network, epochs) = learner.learn(&kept, &held, None)?;
+        let (network, epochs) = learn(&held_out, &kept, &held, None)?;
         Ok((Fold { held_out, network }, epochs))
     });
     let (folds, mut epochs): (Vec<Fold>, Vec<usize>) = folds.collect::<Result<_>>()?;
     epochs.sort_unstable();
     let (all, held): (Vec<_>, Vec<_>) = (questions.iter().collect(), dev.iter().collect());
-    let (network, _) = learner.learn(&all, &held, epochs.get(epochs.len() / 2).copied())?;
+    let (network, _) = learn(&[], &all, &held, epochs.get(epochs.len() / 2).copied())?;
     Ok(Fitted {
         recipe: settings.recipe,
         answers,

@@ -1,5 +1,7 @@
 //! What a user can choose about fitting, and the recipes that choose the rest.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +32,12 @@ pub struct FitOptions {
     /// The same seed gives the same bytes, on any number of threads [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Learn paraphrases from a sentence-embedding model, on huggingface.co or in a folder
+    #[arg(long, value_name = "NAME|DIR", help_heading = "Teacher")]
+    pub teacher: Option<String>,
+    /// Learn from word2vec or GloVe vectors in text form instead
+    #[arg(long, value_name = "FILE", help_heading = "Teacher")]
+    pub vectors: Option<PathBuf>,
     /// The network or one of its ablations [default: hcnn-e]
     #[arg(long, help_heading = "Network")]
     pub architecture: Option<Architecture>,
@@ -135,7 +143,38 @@ impl FitOptions {
             self.learning_rate.is_none_or(is_rate),
             "--learning-rate must be above 0"
         );
+        ensure!(
+            self.teacher.is_none() || self.vectors.is_none(),
+            "give --teacher or --vectors, not both"
+        );
+        ensure!(
+            !self.is_taught()
+                || self
+                    .min_count
+                    .or(self.skip_gram_epochs)
+                    .or(self.skip_gram_window)
+                    .is_none(),
+            "a teacher or --vectors chooses and starts the words, so leave out --min-count and the skip-gram options"
+        );
         Ok(())
+    }
+
+    /// Whether there is a teacher, or word vectors in its place.
+    pub fn is_taught(&self) -> bool {
+        self.teacher.is_some() || self.vectors.is_some()
+    }
+
+    /// Whether these ask for more than the network that a teacher's student is.
+    pub(crate) fn shape_the_network(&self) -> bool {
+        let others = Self {
+            recipe: self.recipe.filter(|&recipe| recipe != Recipe::Default),
+            seed: None,
+            teacher: None,
+            vectors: None,
+            dimensions: None,
+            ..self.clone()
+        };
+        others != Self::default()
     }
 
     /// The seed, given or not.
@@ -150,6 +189,7 @@ impl FitOptions {
         let count = |default, paper| if is_paper { paper } else { default };
         let number = |default, paper| if is_paper { paper } else { default };
 
+        let dimensions = if self.is_taught() { 64 } else { 32 };
         let word_window = self.word_window.unwrap_or(3);
         let batch = self.batch.unwrap_or(32);
         let enough = (knob("STEPS", MIN_STEPS as f32) as usize * batch)
@@ -166,7 +206,7 @@ impl FitOptions {
             recipe,
             shape: Shape {
                 architecture: self.architecture.unwrap_or(Architecture::HcnnE),
-                dimensions: self.dimensions.unwrap_or(count(32, 100)),
+                dimensions: self.dimensions.unwrap_or(count(dimensions, 100)),
                 filters: self.filters.unwrap_or(1),
                 word_window,
                 padding: count((word_window - 1) / 2, 0),

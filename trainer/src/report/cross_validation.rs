@@ -116,6 +116,7 @@ impl CrossValidation {
         Dataset {
             answers: data.answers.clone(),
             questions: questions.collect(),
+            unlabelled: data.unlabelled.clone(),
             notes: Vec::new(),
         }
     }

@@ -1,0 +1,107 @@
+//! Everything that the teacher is asked. No answer is involved, so one lesson serves every fold.
+
+use anyhow::Result;
+use nalgebra::DMatrix;
+
+use super::Teacher;
+use super::dice::key;
+use super::everyday_words::{self, log_frequency};
+use super::made_up::{MadeUp, Material, make_up};
+use super::similarity::{Neighbour, centred, largest, nearest, unit_columns};
+
+/// Made-up texts quote at most this many questions, which bounds their cost.
+const MOST_QUOTED: usize = 2_000;
+const RELATED_QUESTIONS: usize = 12;
+/// A word's closeness to this many questions, times the weight, adds to its log-frequency to give
+/// the log-odds that a visitor types it. The weight is from a logistic regression on dev sets.
+const CLOSEST_QUESTIONS: usize = 5;
+const CLOSENESS_WEIGHT: f32 = 11.0;
+
+/// Texts and what the teacher makes of them: a column of each matrix for each entry of its list.
+pub struct Lesson {
+    /// The user's questions, and then the unlabelled ones.
+    pub(super) questions: Vec<String>,
+    pub(super) question_embeddings: DMatrix<f32>,
+    pub(super) made_up: Vec<MadeUp>,
+    pub(super) made_up_embeddings: DMatrix<f32>,
+    /// Everyday words, commonest first.
+    pub(super) words: Vec<String>,
+    pub(super) word_embeddings: DMatrix<f32>,
+    related_questions: Vec<Vec<Neighbour>>,
+}
+
+impl Lesson {
+    /// Makes up the texts, and has the teacher embed them all.
+    pub fn prepare(teacher: &Teacher, labelled: &[&str], unlabelled: &[&str]) -> Result<Self> {
+        // An answer's name such as `opening_hours` is two words to core, and must be to the teacher.
+        let all = labelled.iter().chain(unlabelled);
+        let spaced: Vec<String> = all.map(|text| text.replace('_', " ")).collect();
+        let questions: Vec<&str> = spaced.iter().map(String::as_str).collect();
+        let words = everyday_words::choose(&teacher.vocabulary()?, &questions);
+        let word_embeddings = teacher.embed(&words)?;
+        let question_embeddings = teacher.embed(&questions)?;
+
+        let mut quoted: Vec<usize> = (0..questions.len()).collect();
+        quoted.sort_by_cached_key(|&index| (index >= labelled.len(), key(questions[index])));
+        quoted.truncate(MOST_QUOTED);
+        let quoted_embeddings = question_embeddings.select_columns(&quoted);
+        // Words alone share a large component that says only "this is one word".
+        let meanings = unit_columns(centred(word_embeddings.clone()));
+        let mut related_questions = nearest(&meanings, &quoted_embeddings, RELATED_QUESTIONS);
+        let odds = log_odds(&related_questions, |_| true);
+        let likeliest: Vec<_> = largest(&odds, odds.len())
+            .iter()
+            .map(|word| word.0)
+            .collect();
+        let mut made_up = make_up(&Material {
+            questions: &quoted
+                .iter()
+                .map(|&index| questions[index])
+                .collect::<Vec<_>>(),
+            question_embeddings: &quoted_embeddings,
+            words: &words,
+            word_embeddings: &meanings,
+            related_questions: &related_questions,
+            likeliest: &likeliest,
+        });
+        let sources = made_up.iter_mut().flat_map(|text| &mut text.sources);
+        let related = related_questions
+            .iter_mut()
+            .flatten()
+            .map(|near| &mut near.0);
+        sources
+            .chain(related)
+            .for_each(|index| *index = quoted[*index]);
+
+        let texts: Vec<&str> = made_up
+            .iter()
+            .map(|made_up| made_up.text.as_str())
+            .collect();
+        Ok(Self {
+            made_up_embeddings: teacher.embed(&texts)?,
+            questions: spaced,
+            question_embeddings,
+            made_up,
+            words,
+            word_embeddings,
+            related_questions,
+        })
+    }
+
+    /// For each everyday word, the log-odds that a visitor types it, up to a constant.
+    pub(super) fn log_odds(&self, may_use: impl Fn(usize) -> bool) -> Vec<f32> {
+        log_odds(&self.related_questions, may_use)
+    }
+}
+
+fn log_odds(related_questions: &[Vec<Neighbour>], may_use: impl Fn(usize) -> bool) -> Vec<f32> {
+    let of_word = |(rank, related): (usize, &Vec<Neighbour>)| {
+        let closest = related
+            .iter()
+            .filter(|near| may_use(near.0))
+            .take(CLOSEST_QUESTIONS);
+        let closeness = closest.map(|near| near.1).sum::<f32>() / CLOSEST_QUESTIONS as f32;
+        log_frequency(rank) + CLOSENESS_WEIGHT * closeness
+    };
+    related_questions.iter().enumerate().map(of_word).collect()
+}

@@ -1,0 +1,105 @@
+//! Reads logged questions that have no answers.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, ensure};
+
+use super::spelling::words;
+use crate::data::table::{Header, Table, Wanted};
+use crate::data::{QUESTION_COLUMNS, ReadOptions, Source, tidy};
+
+/// Any other file has a question on each line, where a comma is only a comma.
+const TABLE_EXTENSIONS: [&str; 8] = [
+    "csv", "tsv", "tab", "xlsx", "xlsm", "json", "jsonl", "ndjson",
+];
+
+/// The distinct questions of a text file or of a table's question column, in file order.
+pub fn read(source: &Source, options: &ReadOptions) -> Result<Vec<String>> {
+    let mut questions = if TABLE_EXTENSIONS.contains(&source.extension().as_str()) {
+        question_column(source, options)?
+    } else {
+        source.text(options)?.lines().map(tidy::line).collect()
+    };
+    let mut seen = HashSet::from([Vec::new()]);
+    questions.retain(|question| seen.insert(words(question)));
+    ensure!(
+        !questions.is_empty(),
+        "{} holds no questions",
+        source.name()
+    );
+    Ok(questions)
+}
+
+fn question_column(source: &Source, options: &ReadOptions) -> Result<Vec<String>> {
+    const COLUMNS: &str = "a question column (question, text, sentence or utterance). Add one, or \
+                           save the questions as .txt, one on each line";
+    let named = options.question_column.as_deref();
+    let names: Vec<&str> = named
+        .into_iter()
+        .chain(QUESTION_COLUMNS.iter().copied())
+        .collect();
+    let wanted = Wanted {
+        is_header: &|header: &Header| names.iter().any(|name| header.has(name)),
+        columns: COLUMNS,
+    };
+    // The other options describe the layout of the file with the answers.
+    let options = ReadOptions {
+        encoding: options.encoding.clone(),
+        ..ReadOptions::default()
+    };
+    let table = Table::read(source, &options, &wanted)?;
+    let column = table.header.first_of(&names, &[])?;
+    let column = column.with_context(|| format!("{}: no header names {COLUMNS}", source.name()))?;
+    let cells = table
+        .rows
+        .iter()
+        .filter_map(|row| table.text(source, row, column).transpose());
+    cells.map(|cell| cell.map(tidy::line)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn questions(name: &str, contents: &str) -> Result<Vec<String>> {
+        read(
+            &Source::new(name, contents.into())?,
+            &ReadOptions::default(),
+        )
+    }
+
+    #[test]
+    fn lines_and_tables_give_the_same_distinct_questions() {
+        for (name, contents) in [
+            (
+                "log.txt",
+                "\u{feff}Hi, a map?\r\n\r\n??\r\nhi a MAP?\r\nToilets\r\n",
+            ),
+            (
+                "log.csv",
+                "Time,Question\n9:00,\"Hi, a map?\"\n9:01,\n9:02,Toilets\n",
+            ),
+            (
+                "log.jsonl",
+                "{\"text\": \"Hi, a map?\"}\n{\"text\": \"Toilets\"}\n",
+            ),
+        ] {
+            assert_eq!(
+                questions(name, contents).unwrap(),
+                ["Hi, a map?", "Toilets"],
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_file_without_questions_is_refused() {
+        for (name, contents, message) in [
+            ("log.txt", "\n...\n", "log.txt holds no questions"),
+            ("log.csv", "time,count\n1,2\n", "no header names a question"),
+        ] {
+            let error = format!("{:#}", questions(name, contents).unwrap_err());
+            assert!(error.contains(message), "{error}");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The words that a student has vectors for.
+
+use std::collections::HashMap;
+
+use super::lesson::Lesson;
+use super::similarity::largest;
+use super::spelling::words;
+use crate::network::Lexicon;
+
+/// More gain nothing measurable.
+const EVERYDAY_WORDS: usize = 8_000;
+
+/// The questions' words, and the everyday words that visitors are likeliest to type.
+#[derive(Default)]
+pub struct WordList {
+    /// Folded as core folds them.
+    pub words: Vec<String>,
+    /// How often each word is expected in as many questions as were given.
+    pub expected_counts: Vec<f32>,
+    rows: HashMap<String, usize>,
+}
+
+impl WordList {
+    /// Chooses words for those of the lesson's questions that `may_use` allows.
+    pub fn choose(lesson: &Lesson, may_use: impl Fn(usize) -> bool) -> Self {
+        let mut list = Self::default();
+        for (_, question) in lesson.questions.iter().enumerate().filter(|q| may_use(q.0)) {
+            list.expect(question, 1.0);
+        }
+        // Good and Turing: new words will be about as common as those that were seen once.
+        let seen_once = list
+            .expected_counts
+            .iter()
+            .filter(|&&count| count == 1.0)
+            .count();
+        let likely = largest(&lesson.log_odds(may_use), EVERYDAY_WORDS);
+        let total_odds: f32 = likely.iter().map(|word| word.1.exp()).sum();
+        for (word, log_odds) in likely {
+            let count = seen_once.max(1) as f32 * log_odds.exp() / total_odds;
+            list.expect(&lesson.words[word], count);
+        }
+        list
+    }
+
+    fn expect(&mut self, text: &str, count: f32) {
+        for word in words(text) {
+            if self.words.len() == Lexicon::MAX_ROWS && !self.rows.contains_key(&word) {
+                continue;
+            }
+            let row = *self.rows.entry(word).or_insert_with_key(|word| {
+                self.words.push(word.clone());
+                self.expected_counts.push(0.0);
+                self.words.len() - 1
+            });
+            self.expected_counts[row] += count;
+        }
+    }
+
+    /// The row of each of a text's words, or `None` if any is not listed.
+    pub fn rows(&self, text: &str) -> Option<Vec<usize>> {
+        words(text)
+            .iter()
+            .map(|word| self.rows.get(word).copied())
+            .collect()
+    }
+}
