@@ -7,6 +7,9 @@ use crate::network::linear::{dot, rank_of, softmax};
 /// The mix of a model that cannot be measured, and where a measured one starts.
 pub(super) const USUAL: Mix = [0.4, 9.0];
 
+/// The mix of a teacher's student that cannot be measured.
+pub(super) const TAUGHT: Mix = [0.7, 5.0];
+
 /// How many held-out questions the usual mix is worth.
 const USUAL_WEIGHT: f32 = 8.0;
 

@@ -94,6 +94,8 @@ pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
     let is_paper = fitted.recipe == Recipe::Paper && options.only != Some(Part::Index);
     let (mut mix, mut calibration) = if is_paper {
         ([1.0; 2], UNCALIBRATED)
+    } else if fitted.taught {
+        (mix::TAUGHT, calibrate::USUAL)
     } else {
         (mix::USUAL, calibrate::USUAL)
     };

@@ -35,6 +35,8 @@ pub(super) struct Planner<'a> {
     answers: usize,
     overhead: usize,
     words: usize,
+    /// The index's share of a budget, in percent, when nothing can be measured.
+    usual_share: usize,
 }
 
 impl<'a> Planner<'a> {
@@ -57,6 +59,7 @@ impl<'a> Planner<'a> {
             has_index,
             answers: fitted.answers.len(),
             overhead: assembler.overhead(has_index),
+            usual_share: if fitted.taught { 15 } else { 70 },
             words,
         }
     }
@@ -160,7 +163,10 @@ impl<'a> Planner<'a> {
                 }));
             }
         }
-        let is_usual = |plan: &Plan| plan.index.is_some_and(|index| index <= room / 100 * 70);
+        let is_usual = |plan: &Plan| {
+            plan.index
+                .is_some_and(|index| index <= room / 100 * self.usual_share)
+        };
         if let Some(usual) = plans.iter().take(INDEX_SHARES.len() + 1).position(is_usual)
             && plans[usual].network.map(|cut| cut.precision) == Some(self.precisions[0])
         {

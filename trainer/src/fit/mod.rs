@@ -34,6 +34,8 @@ pub struct Fold {
 pub struct Fitted {
     /// The recipe that was followed.
     pub recipe: Recipe,
+    /// Whether the networks are a teacher's students, which know more than the questions do.
+    pub taught: bool,
     /// What the model can say.
     pub answers: Vec<Answer>,
     /// The training questions.
@@ -96,6 +98,7 @@ pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Resul
     let (network, _) = learn(&[], &all, &held, epochs.get(epochs.len() / 2).copied())?;
     Ok(Fitted {
         recipe: settings.recipe,
+        taught: options.is_taught() && !options.shape_the_network(),
         answers,
         questions,
         evidence,

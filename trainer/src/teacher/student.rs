@@ -188,6 +188,10 @@ impl<'a> Syllabus<'a> {
         let directions = judge.project(embeddings);
         let rivals = nearest(&directions, &judge.answers, RIVALS);
         let exercise = |(column, text, role)| {
+            // Word vectors have no opinion of a text whose words they lack.
+            if role == Role::Text && embeddings.column(column).amax() == 0.0 {
+                return None;
+            }
             let (rows, direction) = (self.words.rows(text)?, directions.column(column).into());
             Some(Exercise::new(rows, direction, &rivals[column], role))
         };

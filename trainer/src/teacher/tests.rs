@@ -186,11 +186,10 @@ fn editing_a_question_changes_few_of_the_made_up_texts() {
 fn unlabelled_questions_add_their_words_and_need_a_teacher() {
     let file = vectors_file();
     let mut data = topics_data();
-    data.unlabelled = vec!["lavatory loo".into(), "bathroom loo".into(), "loo".into()];
-    assert_eq!(
-        guesses(&fit(&data, None, &with_vectors(&file)).unwrap(), &["loo"]),
-        ["0"]
-    );
+    let network = |data: &Dataset| fit(data, None, &with_vectors(&file)).unwrap().network;
+    assert!(!knows(&network(&data), "loo"));
+    data.unlabelled = vec!["where is the loo".into()];
+    assert!(knows(&network(&data), "loo"));
     let error = fit(&data, None, &FitOptions::default()).unwrap_err();
     assert_eq!(
         error.to_string(),
@@ -209,6 +208,13 @@ fn the_smallest_data_sets_still_give_a_model() {
         let fitted = fit(&data(rows), None, &with_vectors(&file)).unwrap();
         assert_eq!(guesses(&fitted, &["toilet"]), [expected], "{rows}");
     }
+}
+
+#[test]
+fn a_word_without_a_vector_is_learnt_from_its_answer() {
+    let data = data("toilet,1\nzork,2\nquux,3\nticket,4\n");
+    let fitted = fit(&data, None, &with_vectors(&vectors_file())).unwrap();
+    assert_eq!(guesses(&fitted, &["zork", "quux"]), ["2", "3"]);
 }
 
 #[test]
