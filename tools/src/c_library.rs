@@ -88,5 +88,7 @@ fn seal(archive: &Path, object: &Path) -> Result<()> {
     };
     // Nothing unwinds, and the tables would pull libgcc's unwinder into the firmware.
     objcopy("-R *.ARM.exidx* -R *.ARM.extab* -R *.eh_frame* -R .llvm* --strip-debug")?;
+    // GNU ld warns when some objects have this note and others, such as libgcc's, do not.
+    objcopy("-R .note.GNU-stack")?;
     objcopy("--keep-global-symbol=hcnn_* --strip-unneeded")
 }

@@ -47,12 +47,17 @@ pub fn check(update: bool) -> Result<()> {
 
 fn measure(model: &Path) -> Result<Costs> {
     let mut costs = Costs::new();
-    for (name, target) in [
-        (ENGINE_CODE, targets::CORTEX_M4F),
-        ("engine code bytes, Cortex-M0", targets::CORTEX_M0),
+    for (core, target) in [
+        ("Cortex-M4", targets::CORTEX_M4F),
+        ("Cortex-M0", targets::CORTEX_M0),
     ] {
         let engine = Image::read(&no_panic::link("engine", "", target)?)?;
-        costs.insert(name.to_owned(), engine.flash_bytes()?);
+        let code = engine.code_bytes()?;
+        costs.insert(format!("engine code bytes, {core}"), code);
+        costs.insert(
+            format!("engine table bytes, {core}"),
+            engine.flash_bytes()? - code,
+        );
     }
     for board in Board::EMULATED {
         let firmware = board.build()?;

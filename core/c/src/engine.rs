@@ -15,6 +15,9 @@ pub struct hcnn_engine {
     engine: Engine<'static>,
 }
 
+// `trainer export --format c` writes this bound into its header.
+const _: () = assert!(size_of::<hcnn_engine>() <= 512 + 128 * size_of::<usize>());
+
 /// UTF-8 inside the model, NOT NUL-terminated: `printf("%.*s", (int)text.length, text.bytes)`.
 #[repr(C)]
 pub struct hcnn_text {

@@ -7,7 +7,7 @@ use bytemuck::must_cast_slice_mut as cast;
 use crate::format::{Precision, WordConvolution, all_in_range};
 use crate::kernels::convolve::{FIXED_ONE, add_codes, add_floats, pool_fixed, pool_floats};
 use crate::kernels::{Arithmetic, floats};
-use crate::memory::{Memory, copy, runs, runs_mut, shift_in};
+use crate::memory::{Memory, copy, runs, runs_mut};
 
 /// A sentence is ended once it has this many rows, long before its fixed-point sums overflow.
 const MAX_ROWS: u32 = 4096;
@@ -79,7 +79,9 @@ impl<'e> Sentence<'e> {
 
     #[inline(never)]
     pub(super) fn push(&mut self, row: usize, sums: &mut [u32]) {
-        shift_in(self.window, &[row as u32]);
+        // Shifted by hand, as a plain copy would link `memmove`, 1.5 KiB, to move a few words.
+        let places = self.window.iter_mut().rev();
+        places.fold(row as u32, |row, place| core::mem::replace(place, row));
         self.length = self.length.wrapping_add(1);
         let layer = self.layer;
         if self.length < layer.window.into() {

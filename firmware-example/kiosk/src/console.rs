@@ -80,11 +80,8 @@ impl Console {
                 self.prompted = false;
                 self.start_question(port, line, loaded);
             }
-            (BACKSPACE | DELETE, _) => {
-                if line.pop() {
-                    port.write(b"\x08 \x08");
-                }
-            }
+            (BACKSPACE | DELETE, _) if line.pop() => port.write(b"\x08 \x08"),
+            (BACKSPACE | DELETE, _) => {}
             (ESC, _) => self.sequence = Sequence::Begun,
             (b'[' | b'O', Sequence::Begun) | (0x20..0x40, Sequence::Parameters) => {
                 self.sequence = Sequence::Parameters;

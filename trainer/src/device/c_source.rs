@@ -7,8 +7,8 @@ use hcnn::Model;
 
 const BYTES_A_LINE: usize = 16;
 
-/// Covers the C library's `hcnn_engine`, in pointers, on 32-bit and 64-bit targets.
-const ENGINE_POINTERS: usize = 192;
+/// Covers the C library's `hcnn_engine`, which has the same bound as an assertion.
+const ENGINE_SIZE: &str = "512u + 128u * sizeof(void *)";
 
 const KEYWORDS: &str = "asm auto bool break case char class const continue default delete do \
     double else enum export extern false float for goto hcnn if inline int long main new private \
@@ -47,7 +47,7 @@ pub fn generate(name: &str, blob: &[u8]) -> Result<CSource> {
 
 #define {upper}_SIZE {size}u
 // Enough memory for hcnn_open.
-#define {upper}_MEMORY_SIZE ({workspace}u + {ENGINE_POINTERS}u * sizeof(void *))
+#define {upper}_MEMORY_SIZE ({workspace}u + {ENGINE_SIZE})
 
 #ifdef __cplusplus
 extern \"C\" const unsigned char {name}[{upper}_SIZE];
