@@ -19,6 +19,15 @@ pub fn sentences(text: &str) -> Vec<Vec<Word>> {
     sentences
 }
 
+/// How many words `text` has.
+pub fn count_words(text: &str) -> usize {
+    let mut words = 0;
+    Tokeniser::tokenise(text.as_bytes(), &mut |token| {
+        words += usize::from(token != Token::SentenceEnd)
+    });
+    words
+}
+
 /// `text` cut after each sentence. The pieces join up to the whole.
 pub fn split_sentences(text: &[u8]) -> Vec<&[u8]> {
     let mut tokeniser = Tokeniser::default();

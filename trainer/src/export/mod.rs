@@ -55,7 +55,7 @@ fn features(words: usize, questions: usize) -> Features {
     let gram_lengths = if words > PARAGRAPH_WORDS * questions {
         knob("LGRAMS", 0.0) as u8
     } else {
-        knob("GRAMS", 24.0) as u8
+        knob("GRAMS", 20.0) as u8
     };
     Features {
         pairs: true,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::data::Answer;
+use crate::words::count_words;
 
 /// A text and its answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,7 +15,11 @@ pub struct Example {
 }
 
 /// Each answer's name and text, which are evidence as good as one more question.
-pub fn from_answers(answers: &[Answer]) -> Vec<Example> {
+///
+/// Beside paragraphs, a name of a word or two is left out: each of its words would weigh as much
+/// as a whole question, and paragraphs name their neighbours more often than their own answer.
+pub fn from_answers(answers: &[Answer], questions: &[Example]) -> Vec<Example> {
+    let least = mean_words(questions) / PARAGRAPH_WORDS * 4;
     let examples = answers.iter().enumerate().flat_map(|(index, answer)| {
         // A bare number is a row's id, and says nothing of the answer.
         let name = answer
@@ -27,7 +32,21 @@ pub fn from_answers(answers: &[Answer]) -> Vec<Example> {
             answer: Some(index),
         })
     });
-    examples.collect()
+    examples
+        .filter(|example| count_words(&example.text) >= least)
+        .collect()
+}
+
+/// Questions that average this many words are paragraphs.
+pub const PARAGRAPH_WORDS: usize = 40;
+
+/// The mean length of `examples`, in words.
+pub fn mean_words(examples: &[Example]) -> usize {
+    let words: usize = examples
+        .iter()
+        .map(|example| count_words(&example.text))
+        .sum();
+    words / examples.len().max(1)
 }
 
 /// Puts spaces into `openingHours`. The tokeniser splits `opening_hours` by itself.
@@ -138,7 +157,10 @@ mod tests {
             label: label.into(),
             text: Some(text.into()),
         };
-        let examples = from_answers(&[answer("openingHours", "At nine."), answer("17", "Yes.")]);
+        let examples = from_answers(
+            &[answer("openingHours", "At nine."), answer("17", "Yes.")],
+            &[],
+        );
         let texts: Vec<_> = examples
             .iter()
             .map(|example| example.text.as_str())

@@ -69,7 +69,7 @@ pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Resul
     let evidence = if is_paper {
         Vec::new()
     } else {
-        examples::from_answers(&answers)
+        examples::from_answers(&answers, &questions)
     };
     let mut random = fastrand::Rng::with_seed(options.seed());
     let folds = match (dev.is_empty(), is_paper) {

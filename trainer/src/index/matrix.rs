@@ -78,7 +78,7 @@ impl Matrix {
         let (pair, gram, idf, burst) = (
             knob("PAIR", 0.7),
             knob("GRAM", 0.6),
-            knob("IDF", 0.5),
+            knob("IDF", 0.2),
             knob("BURST", 1.0),
         );
         let mut squares = 0.0;

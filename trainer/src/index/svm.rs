@@ -50,7 +50,7 @@ impl<'m> Solver<'m> {
             (self.places[*column as usize], *weight) = (place, 0.0);
         }
         let ridge = 0.5 / knob("COST", 2.0);
-        let ceiling = knob("CEIL", 0.05);
+        let ceiling = knob("CEIL", 0.25);
         let mut random = fastrand::Rng::with_seed(answer as u64);
         let mut members = Vec::new();
         let mut joining = self.matrix.answers[answer].clone();

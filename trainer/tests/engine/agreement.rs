@@ -1,0 +1,94 @@
+//! The trainer's forward pass, the reference pass and the tuned one give the same probabilities.
+
+use hcnn::format::Precision;
+use hcnn::{Model, reference};
+use hcnn_trainer::network::linear::softmax;
+use hcnn_trainer::run::Runner;
+
+use crate::models::*;
+
+fn assert_close(found: &[f32], expected: &[f32], tolerance: f32, case: impl std::fmt::Debug) {
+    for (found, expected) in found.iter().zip(expected) {
+        assert!(
+            (found - expected).abs() <= tolerance,
+            "{found} is not {expected} for {case:?}"
+        );
+    }
+}
+
+#[test]
+fn core_matches_the_trainers_forward_pass() {
+    for network in shapes().into_iter().map(network) {
+        for (precision, tolerance) in [(Precision::F32, 1e-4), (Precision::Int8, 0.01)] {
+            let blob = blob(&network, precision, false);
+            for question in QUESTIONS {
+                let mut expected =
+                    network.scores(&network.shape.arrange(network.lexicon.reader()(question)));
+                softmax(&mut expected);
+                assert_close(
+                    &ask(&blob, question),
+                    &expected,
+                    tolerance,
+                    (network.shape, question),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_tuned_pass_matches_the_reference() {
+    for network in shapes().into_iter().map(network) {
+        for precision in PRECISIONS {
+            let tolerance = if precision == Precision::F32 {
+                1e-5
+            } else {
+                0.005
+            };
+            let blob = blob(&network, precision, true);
+            let model = Model::from_bytes(&blob).unwrap();
+            let mut scratch = vec![f32::NAN; reference::scratch_len(&model)];
+            for question in QUESTIONS {
+                let expected = reference::probabilities(&model, question.as_bytes(), &mut scratch);
+                let case = (network.shape, precision, question);
+                assert_close(&ask(&blob, question), expected.unwrap(), tolerance, case);
+            }
+        }
+    }
+}
+
+#[test]
+fn narrow_and_wide_postings_name_the_right_answers() {
+    for answers in [7, 256, 257, 1024, 1025, 65_535] {
+        let mut sections = sections(answers);
+        add_index(&mut sections, answers);
+        let blob = sections.finish();
+        let model = Model::from_bytes(&blob).unwrap();
+        for (question, answer) in QUESTIONS[..6].iter().zip(answers - QUESTIONS.len()..) {
+            let best = |ranking: hcnn::Ranking<'_>| ranking.top().next().unwrap().label.to_owned();
+            let found = Runner::new(&model, None)
+                .ask(question.as_bytes(), best)
+                .unwrap();
+            assert_eq!(found, format!("é{answer}"));
+        }
+    }
+}
+
+#[test]
+fn top_lists_every_answer_once_and_breaks_ties_by_position() {
+    let mut sections = sections(9);
+    add_index(&mut sections, 9);
+    let blob = sections.finish();
+    let model = Model::from_bytes(&blob).unwrap();
+    let mut runner = Runner::new(&model, None);
+    let order =
+        |ranking: hcnn::Ranking<'_>| ranking.top().map(|g| (g.index, g.probability)).collect();
+    let tied: Vec<_> = runner.ask(b"", order).unwrap();
+    assert_eq!(
+        tied,
+        (0..9).map(|index| (index, 1.0 / 9.0)).collect::<Vec<_>>()
+    );
+    let ranked: Vec<_> = runner.ask(b"sell tickets", order).unwrap();
+    assert!(ranked.len() == 9 && ranked.is_sorted_by(|a, b| a.1 >= b.1));
+    assert!((ranked.iter().map(|guess| guess.1).sum::<f32>() - 1.0).abs() < 1e-5);
+}

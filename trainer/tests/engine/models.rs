@@ -1,0 +1,142 @@
+//! Small models of every kind, with random weights so that no layer is trivial.
+
+use clap::ValueEnum;
+use hcnn::format::{Calibration, Info, Precision};
+use hcnn::text::Features;
+use hcnn::{Model, Ranking};
+use hcnn_trainer::blob::network::Cut;
+use hcnn_trainer::blob::{self, Sections};
+use hcnn_trainer::data::Answer;
+use hcnn_trainer::fit::Example;
+use hcnn_trainer::index::{self, LearntIndex};
+use hcnn_trainer::network::{Architecture, Entry, Lexicon, Network, Shape};
+use hcnn_trainer::run::Runner;
+
+pub const PRECISIONS: [Precision; 4] = [
+    Precision::F32,
+    Precision::Int8,
+    Precision::Int4,
+    Precision::Int2,
+];
+
+pub const QUESTIONS: [&str; 7] = [
+    "When do you open on Sunday?",
+    "Where is the café? I am hungry. Is it open? Tell me now. Do you sell cake",
+    "tickets",
+    "几点开门？ Where",
+    "Opens cakes on Sundays, xyzzy!",
+    "Is the shop open. Xyzzy. Do you sell tickets. ",
+    "",
+];
+
+pub fn shapes() -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for &architecture in Architecture::value_variants() {
+        for (dimensions, filters, word_window, padding, sentence_window) in [
+            (16, 1, 3, 1, 1),
+            (13, 2, 3, 0, 3),
+            (5, 3, 8, 0, 8),
+            (33, 1, 1, 0, 2),
+            (8, 1, 2, 1, 5),
+        ] {
+            shapes.push(Shape {
+                architecture,
+                dimensions,
+                filters,
+                word_window,
+                padding,
+                sentence_window,
+                unit_length: padding == 1,
+                side_losses: false,
+                answers: QUESTIONS.len(),
+            });
+        }
+    }
+    shapes
+}
+
+pub fn network(shape: Shape) -> Network {
+    let mut lexicon = Lexicon::of_words(QUESTIONS[..4].iter().copied(), 1);
+    lexicon.pieces = shape.filters == 2;
+    lexicon.entries.push(Entry {
+        text: "s".into(),
+        continues: true,
+        frequency: 1.0,
+    });
+    let mut random = fastrand::Rng::with_seed(11);
+    let mut network = Network::new(shape, lexicon, 0.8, &mut random);
+    network
+        .layers
+        .iter_mut()
+        .for_each(|x| *x += 0.6 * (random.f32() - 0.5));
+    network
+}
+
+/// The sections of a model whose answers are named by their numbers.
+pub fn sections(answers: usize) -> Sections {
+    let answer = |number| Answer {
+        label: format!("é{number}"),
+        text: Some("text".into()),
+    };
+    let mut sections = Sections::default();
+    sections.add(&Info {
+        content_version: "1",
+        decline_text: "no",
+    });
+    sections.add_answers(&(0..answers).map(answer).collect::<Vec<_>>(), true);
+    sections.add(&Calibration {
+        threshold: 0.2,
+        in_scope: [-1.0, 0.5, 3.0],
+    });
+    sections
+}
+
+/// Adds an index in which the last answers belong to [`QUESTIONS`].
+pub fn add_index(sections: &mut Sections, answers: usize) {
+    let numbered = QUESTIONS.iter().zip(answers - QUESTIONS.len()..);
+    let examples: Vec<_> = numbered
+        .map(|(&text, answer)| Example {
+            text: text.into(),
+            answer: Some(answer),
+        })
+        .collect();
+    let features = Features {
+        pairs: true,
+        gram_lengths: 0b1_0000,
+    };
+    let learnt = LearntIndex::new(&examples.iter().collect::<Vec<_>>(), answers, features);
+    index::encode(sections, &learnt.postings(), (answers, features), 3.0);
+}
+
+pub fn blob(network: &Network, precision: Precision, with_index: bool) -> Vec<u8> {
+    let mut sections = sections(network.shape.answers);
+    blob::network::add(
+        &mut sections,
+        network,
+        Cut {
+            precision,
+            rows: usize::MAX,
+        },
+        1.0,
+    );
+    if with_index {
+        add_index(&mut sections, network.shape.answers);
+    }
+    sections.finish()
+}
+
+/// Each answer's probability, then the confidence.
+pub fn numbers(ranking: Ranking<'_>) -> Vec<f32> {
+    ranking
+        .guesses()
+        .map(|guess| guess.probability)
+        .chain([ranking.confidence()])
+        .collect()
+}
+
+pub fn ask(blob: &[u8], question: impl AsRef<[u8]>) -> Vec<f32> {
+    let model = Model::from_bytes(blob).unwrap();
+    Runner::new(&model, None)
+        .ask(question.as_ref(), numbers)
+        .unwrap()
+}
