@@ -13,7 +13,6 @@ pub mod export;
 pub mod fit;
 pub mod index;
 pub mod inspect;
-mod knob;
 pub mod network;
 pub mod output;
 pub mod project;

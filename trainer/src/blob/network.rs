@@ -4,7 +4,6 @@ use hcnn::format::{self, Precision, SentenceConvolution, Sentences, WordConvolut
 
 use super::quantise::{PackedDense, best_scale, code};
 use super::{Sections, float_bytes, vocabulary};
-use crate::knob::knob;
 use crate::network::linear::dot;
 use crate::network::{Architecture, Network, Tensor};
 
@@ -56,12 +55,9 @@ impl Cut {
 fn rows_to_keep(network: &Network, count: usize) -> Vec<usize> {
     let entries = &network.lexicon.entries;
     let mut rows: Vec<usize> = (0..entries.len()).collect();
-    let power = knob("ROWP", 1.0);
     rows.sort_by_cached_key(|&row| {
         let vector = network.vector(row);
-        std::cmp::Reverse(
-            (libm::powf(entries[row].frequency, power) * dot(vector, vector)).to_bits(),
-        )
+        std::cmp::Reverse((entries[row].frequency * dot(vector, vector)).to_bits())
     });
     rows.truncate(count);
     rows

@@ -6,13 +6,12 @@
 use hcnn::format::Calibration;
 
 use super::trial::Scored;
-use crate::knob::knob;
 use crate::network::linear::{dot, softmax};
 
 /// The calibration of a model that cannot be measured.
 pub(super) const USUAL: Calibration = Calibration {
     threshold: 0.2,
-    in_scope: [-3.0, 0.6, 4.0],
+    in_scope: [-6.0, 0.6, 6.0],
 };
 
 /// The share of visitors' questions that are taken to have no answer.
@@ -63,7 +62,7 @@ fn cases(held_out: &[Scored]) -> Vec<Case> {
         .count() as f32;
     let answerable = held_out.len() as f32 - real;
     let real_share = real / (real + REAL_TO_MATCH_STAND_INS);
-    let odds = knob("OOS", OUT_OF_SCOPE) / (1.0 - OUT_OF_SCOPE);
+    let odds = OUT_OF_SCOPE / (1.0 - OUT_OF_SCOPE);
     let mut cases = Vec::new();
     // Core declines a question with no known word whatever the calibration.
     for question in held_out
@@ -100,10 +99,8 @@ fn fit_in_scope(cases: &[Case], has_real: bool) -> [f32; 3] {
     // Moving the bias along with each weight uncouples them.
     let centres = [0.0, mean(1), mean(2)];
     let mut weights = USUAL.in_scope;
-    weights[2] = knob("KNOWN", weights[2]);
-    let usual = weights;
     for i in (0..3).cycle().take(150) {
-        let (mut slope, mut curvature) = (pulls[i] * (weights[i] - usual[i]), pulls[i]);
+        let (mut slope, mut curvature) = (pulls[i] * (weights[i] - USUAL.in_scope[i]), pulls[i]);
         for case in cases {
             let (chance, x) = (
                 case.chance_in_scope(&weights),

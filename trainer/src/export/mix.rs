@@ -5,7 +5,7 @@ use super::trial::Scored;
 use crate::network::linear::{dot, rank_of, softmax};
 
 /// The mix of a model that cannot be measured, and where a measured one starts.
-pub(super) const USUAL: Mix = [0.4, 9.0];
+pub(super) const USUAL: Mix = [0.4, 12.0];
 
 /// The mix of a teacher's student that cannot be measured.
 pub(super) const TAUGHT: Mix = [0.7, 5.0];
@@ -118,7 +118,7 @@ mod tests {
         });
         let mix = fit([Some(&informed), Some(&guessing)]);
         assert!(
-            (mix[0] - 3_f32.ln()).abs() < 0.05 && mix[1] < 0.2,
+            (mix[0] - 3_f32.ln()).abs() < 0.05 && mix[1] < 0.3,
             "{mix:?}"
         );
         assert_eq!(measure([Some(&informed), None], mix).accuracy, 0.75);

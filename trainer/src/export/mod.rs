@@ -16,10 +16,10 @@ pub use mix::Measure;
 pub use options::{ExportOptions, Part, Size, Weights, parse_threshold};
 
 use crate::blob::network::Cut;
+use crate::fit::examples::{PARAGRAPH_WORDS, mean_words};
 use crate::fit::{Fitted, Recipe};
 use crate::index::LearntIndex;
-use crate::knob::knob;
-use crate::words::sentences;
+use crate::words::count_words;
 use assemble::{Assembler, UNCALIBRATED};
 use plan::{Plan, Planner};
 use search::Search;
@@ -47,19 +47,12 @@ pub struct HeldOut {
     pub parts: Option<[Measure; 2]>,
 }
 
-/// Questions that average more words than this are paragraphs.
-const PARAGRAPH_WORDS: usize = 40;
-
-/// In a paragraph enough words are spelt right, and n-grams would multiply the look-ups by eight.
-fn features(words: usize, questions: usize) -> Features {
-    let gram_lengths = if words > PARAGRAPH_WORDS * questions {
-        knob("LGRAMS", 0.0) as u8
-    } else {
-        knob("GRAMS", 20.0) as u8
-    };
+/// In a paragraph enough words are spelt right, and n-grams would multiply the look-ups.
+fn features(fitted: &Fitted) -> Features {
+    let are_paragraphs = mean_words(&fitted.questions) >= PARAGRAPH_WORDS;
     Features {
         pairs: true,
-        gram_lengths,
+        gram_lengths: if are_paragraphs { 0 } else { 1 << 3 | 1 << 4 },
     }
 }
 
@@ -67,22 +60,12 @@ fn features(words: usize, questions: usize) -> Features {
 pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
     options.check()?;
     let whole = Trial::whole(fitted);
-    let count = |text: &str| sentences(text).iter().map(Vec::len).sum::<usize>();
-    let asked: usize = fitted
-        .questions
+    let words = whole
+        .training
         .iter()
-        .map(|question| count(&question.text))
+        .map(|example| count_words(&example.text))
         .sum();
-    let words = asked
-        + fitted
-            .evidence
-            .iter()
-            .map(|example| count(&example.text))
-            .sum::<usize>();
-    let (answers, features) = (
-        fitted.answers.len(),
-        features(asked, fitted.questions.len()),
-    );
+    let (answers, features) = (fitted.answers.len(), features(fitted));
 
     let assembler = Assembler::new(fitted, options, features);
     let planner = Planner::new(fitted, options, &assembler, words);
@@ -104,11 +87,6 @@ pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
     if !trials.is_empty() {
         let search = Search::new(&assembler, &trials, &plans, (answers, features));
         let candidates = search.measure(&plans, is_paper.then_some(mix))?;
-        if knob("V", 0.0) > 0.0 {
-            for c in &candidates {
-                eprintln!("{c:?}");
-            }
-        }
         let choose = if options.max_size.is_some() {
             search::most_accurate
         } else {
@@ -132,9 +110,6 @@ pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
     }
 
     let threshold = options.threshold.unwrap_or(calibration.threshold);
-    if knob("V", 0.0) > 0.0 {
-        eprintln!("{plan:?} {mix:?} {calibration:?}");
-    }
     let network = plan.network.map(|cut| (&fitted.network, cut));
     let blob = assembler.blob(
         network,

@@ -7,7 +7,6 @@ use anyhow::Result;
 
 use super::options::Settings;
 use super::{Example, Recipe};
-use crate::knob::knob;
 use crate::network::{
     Labelled, Lexicon, Network, Optimiser, Schedule, Tensor, add_loss, start_from_skip_gram, train,
 };
@@ -70,13 +69,13 @@ impl<'a> Learner<'a> {
             "no word occurs often enough; lower --min-count"
         );
 
-        let mut network = Network::new(settings.shape, lexicon, knob("SPREAD", 0.1), &mut random);
+        let mut network = Network::new(settings.shape, lexicon, 0.1, &mut random);
         let mut optimiser = Optimiser::new(settings.optimiser, &network);
         if settings.recipe == Recipe::Default {
             favour_rare_words(&mut network, &mut optimiser, &items);
-            optimiser.tensor_rates = [knob("LAYERS", 0.1); 11];
-            optimiser.tensor_rates[Tensor::W5 as usize] = knob("W5", 1.0);
-            optimiser.tensor_rates[Tensor::B5 as usize] = knob("B5", 0.1);
+            // The layers that all words share would otherwise outrun the words.
+            optimiser.tensor_rates.fill(0.1);
+            optimiser.tensor_rates[Tensor::W5 as usize] = 1.0;
         }
         if let Some(student) = student {
             network.vectors = student.vectors;
@@ -127,8 +126,8 @@ impl<'a> Learner<'a> {
     }
 }
 
-/// Scales each word's start and steps by its inverse document frequency. Under Adam that equals
-/// scaling the word itself, and the device needs no weights for it.
+/// Scales each word's start and steps by a root of its inverse document frequency. Under Adam
+/// that equals scaling the word itself, and the device needs no weights for it.
 fn favour_rare_words(network: &mut Network, optimiser: &mut Optimiser, items: &[Labelled]) {
     let mut questions_with = vec![0.0_f32; optimiser.row_rates.len()];
     for (paragraph, _) in items {
@@ -141,11 +140,7 @@ fn favour_rare_words(network: &mut Network, optimiser: &mut Optimiser, items: &[
     let all = items.len() as f32 + 1.0;
     let vectors = network.vectors.chunks_exact_mut(network.shape.dimensions);
     for ((vector, rate), count) in vectors.zip(&mut optimiser.row_rates).zip(questions_with) {
-        *rate = knob("XRATE", 1.0)
-            * libm::powf(
-                libm::logf(all / count.max(1.0)) / libm::logf(all),
-                knob("NIDF", 1.0),
-            );
+        *rate = libm::powf(libm::logf(all / count.max(1.0)) / libm::logf(all), 0.3);
         vector.iter_mut().for_each(|x| *x *= *rate);
     }
 }

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::knob::knob;
 use crate::network::{Architecture, Method, Objective, Schedule, Shape};
 
 /// A whole set of choices.
@@ -192,9 +191,7 @@ impl FitOptions {
         let dimensions = if self.is_taught() { 64 } else { 32 };
         let word_window = self.word_window.unwrap_or(3);
         let batch = self.batch.unwrap_or(32);
-        let enough = (knob("STEPS", MIN_STEPS as f32) as usize * batch)
-            .div_ceil(questions.max(1))
-            .min(200);
+        let enough = (MIN_STEPS * batch).div_ceil(questions.max(1)).min(200);
         let epochs = self.epochs.unwrap_or(count(12, 30).max(enough));
         let optimiser = self.optimiser.unwrap_or(Method::Adam);
         let rate = if optimiser == Method::Sgd {
@@ -218,8 +215,8 @@ impl FitOptions {
             },
             objective: Objective {
                 dropout: self.dropout.unwrap_or(number(0.0, 0.5)),
-                word_dropout: self.word_dropout.unwrap_or(number(0.7, 0.0)),
-                smoothing: number(knob("SMOOTH", 0.1), 0.0),
+                word_dropout: self.word_dropout.unwrap_or(number(0.65, 0.0)),
+                smoothing: number(0.03, 0.0),
                 learn_alpha: self.alpha.is_none(),
             },
             schedule: Schedule {

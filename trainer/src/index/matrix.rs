@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use hcnn::text::{FeatureKind, FeatureStream, Features};
 
+use super::tuning::Tuning;
 use crate::fit::Example;
-use crate::knob::knob;
-use crate::words::sentences;
+use crate::words::{count_words, sentences};
 
 /// One column of the matrix.
 pub(super) struct Feature {
     pub(super) hash: u32,
-    pub(super) kind: FeatureKind,
+    kind: FeatureKind,
     /// What an occurrence counts for in training. It ends up inside the stored weights, so the
     /// device only adds.
     pub(super) gain: f32,
@@ -21,6 +21,7 @@ pub(super) struct Feature {
 
 /// A row for each text, with values scaled as core scales them.
 pub(super) struct Matrix {
+    pub(super) tuning: Tuning,
     pub(super) features: Vec<Feature>,
     pub(super) rows: Vec<Vec<(u32, f32)>>,
     /// The rows of each answer.
@@ -40,7 +41,12 @@ fn features_of(text: &str, wanted: Features) -> Vec<(u32, FeatureKind)> {
 
 impl Matrix {
     pub(super) fn new(examples: &[&Example], answers: usize, wanted: Features) -> Self {
+        let words: usize = examples
+            .iter()
+            .map(|example| count_words(&example.text))
+            .sum();
         let mut matrix = Self {
+            tuning: Tuning::for_length(words as f32 / examples.len() as f32),
             features: Vec::new(),
             rows: Vec::new(),
             answers: vec![Vec::new(); answers],
@@ -75,17 +81,11 @@ impl Matrix {
 
     /// Sets the gains so that a row's mean length is one, and fills in the rows.
     fn weigh(&mut self, rows: usize) {
-        let (pair, gram, idf, burst) = (
-            knob("PAIR", 0.7),
-            knob("GRAM", 0.6),
-            knob("IDF", 0.2),
-            knob("BURST", 1.0),
-        );
+        let Tuning { pair, gram, .. } = self.tuning;
         let mut squares = 0.0;
         for feature in &mut self.features {
-            let rarity = libm::logf((rows as f32 + 1.0) / feature.rows.len() as f32) + knob_floor();
-            let _ = burst;
-            feature.gain = libm::powf(rarity, idf)
+            let rarity = libm::logf((rows as f32 + 1.0) / feature.rows.len() as f32);
+            feature.gain = libm::powf(rarity, self.tuning.rarity)
                 * match feature.kind {
                     FeatureKind::Word => 1.0,
                     FeatureKind::Pair => pair,
@@ -107,7 +107,4 @@ impl Matrix {
             }
         }
     }
-}
-fn knob_floor() -> f32 {
-    0.0
 }

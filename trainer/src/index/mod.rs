@@ -6,6 +6,7 @@ mod encode;
 mod matrix;
 mod prune;
 mod svm;
+mod tuning;
 
 pub use encode::{Posting, encode, encoded_size};
 pub use prune::LearntIndex;

@@ -1,18 +1,16 @@
 //! Shrinks an index to a size, solving again after each cut.
 
 use hcnn::format::Index;
-use hcnn::text::{FeatureKind, Features};
+use hcnn::text::Features;
 use rayon::prelude::*;
 
 use super::encode::{Posting, encoded_size};
 use super::matrix::Matrix;
 use super::svm::{Solver, Weights};
 use crate::fit::Example;
-use crate::knob::knob;
 
 /// An index being learnt. It only ever shrinks.
 pub struct LearntIndex {
-    features: Features,
     matrix: Matrix,
     /// By answer.
     weights: Vec<Weights>,
@@ -23,16 +21,7 @@ impl LearntIndex {
     pub fn new(examples: &[&Example], answers: usize, features: Features) -> Self {
         let matrix = Matrix::new(examples, answers, features);
         let weights = solve(&matrix, |_| None);
-        Self {
-            features,
-            matrix,
-            weights,
-        }
-    }
-
-    /// The features that it reads.
-    pub fn features(&self) -> Features {
-        self.features
+        Self { matrix, weights }
     }
 
     /// The bytes that its section's arrays take.
@@ -52,9 +41,8 @@ impl LearntIndex {
     /// those that go.
     pub fn shrink(&mut self, bytes: usize) {
         let mut size = self.size();
-        let most = knob("FIRST", 4.0) as usize;
         while size > bytes.max(encoded_size(0, 0, 0)) {
-            self.cut((size / 2).clamp(bytes, bytes.saturating_mul(most)));
+            self.cut((size / 2).clamp(bytes, bytes.saturating_mul(4)));
             self.weights = solve(&self.matrix, |answer| Some(&self.weights[answer]));
             size = self.size();
         }
@@ -62,24 +50,14 @@ impl LearntIndex {
 
     /// Keeps the postings that matter most, up to `bytes`.
     fn cut(&mut self, bytes: usize) {
-        let (power, negative, word) = (knob("DFP", 0.25), knob("NEG", 1.0), knob("WORDB", 1.0));
+        let power = self.matrix.tuning.reach;
         let reach: Vec<f32> = (self.matrix.features.iter())
-            .map(|f| {
-                libm::powf(f.rows.len() as f32, power)
-                    * f.gain
-                    * if f.kind == FeatureKind::Word {
-                        word
-                    } else {
-                        1.0
-                    }
-            })
+            .map(|feature| libm::powf(feature.rows.len() as f32, power) * feature.gain)
             .collect();
         let mut postings = Vec::new();
         for (answer, weights) in (0_u32..).zip(&mut self.weights) {
             for (column, weight) in weights.drain(..) {
-                let worth = weight.abs()
-                    * reach[column as usize]
-                    * if weight < 0.0 { negative } else { 1.0 };
+                let worth = weight.abs() * reach[column as usize];
                 postings.push((std::cmp::Reverse(worth.to_bits()), answer, column));
             }
         }

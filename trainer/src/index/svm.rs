@@ -1,11 +1,11 @@
 //! One answer against the rest: a squared-hinge support vector machine, solved in the dual.
 //!
-//! An answer's own texts should score 1 and all others at most 0. With no bias to cancel, texts
+//! An answer's own texts should score 1 and all others at most a low ceiling. With no bias, texts
 //! that share no feature with the answer cost nothing, so the weights stay sparse and only a
 //! small working set of texts needs solving.
 
 use super::matrix::Matrix;
-use crate::knob::knob;
+use super::tuning::Tuning;
 
 /// Columns and their weights.
 pub(super) type Weights = Vec<(u32, f32)>;
@@ -49,8 +49,7 @@ impl<'m> Solver<'m> {
         for (place, (column, weight)) in (0..).zip(&mut weights) {
             (self.places[*column as usize], *weight) = (place, 0.0);
         }
-        let ridge = 0.5 / knob("COST", 2.0);
-        let ceiling = knob("CEIL", 0.25);
+        let Tuning { ridge, ceiling, .. } = self.matrix.tuning;
         let mut random = fastrand::Rng::with_seed(answer as u64);
         let mut members = Vec::new();
         let mut joining = self.matrix.answers[answer].clone();

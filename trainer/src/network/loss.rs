@@ -17,7 +17,7 @@ pub struct Objective {
 }
 
 /// A question of this many words loses half the share that a long paragraph does.
-const HALF_DROPOUT_WORDS: f32 = 20.0;
+const HALF_DROPOUT_WORDS: f32 = 10.0;
 
 impl Objective {
     fn drop_words(&self, paragraph: &Paragraph, random: &mut fastrand::Rng) -> Paragraph {

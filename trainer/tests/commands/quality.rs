@@ -1,70 +1,8 @@
 //! `check`, `eval`'s report, cross-validation and comparison, help and completions, as users run them.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-/// Markup and control sequences stand wherever the user's text can.
-const QUESTIONS: &str = "id,question,answer\n\
-    hours,when do you open,At nine.\nhours,what time do you open,\nhours,are you open today,\n\
-    <b>shop</b>,where is the shop,\x1b[2JBy the exit.\n<b>shop</b>,is there a gift shop,\n\
-    <b>shop</b>,shop for souvenirs,\n\
-    dogs,can my dog come,No dogs.\ndogs,is a dog allowed,\ndogs,dog on a lead,\n";
-
-const TEST: &str = "question,answer\nwhen do you open please,At nine.\nmy dog,dogs\n\
-    <script>\x1b[2J & Shop,dogs\nzzz,(decline)\n";
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("q.csv", QUESTIONS);
-        folder.write("test.csv", TEST);
-        folder
-    }
-
-    fn with_model() -> Self {
-        let folder = Self::new();
-        folder.output("fit q.csv");
-        folder.output("export --threshold 0");
-        folder
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        std::fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    /// Standard output and standard error of a command that must exit with `status`.
-    #[track_caller]
-    fn run(&self, typed: &str, status: i32) -> [String; 2] {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_trainer"));
-        let output = command
-            .args(typed.split(' '))
-            .current_dir(&self.0)
-            .output()
-            .unwrap();
-        let streams = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{typed}: {streams:?}");
-        assert!(!streams.concat().contains('\x1b'), "{typed}: {streams:?}");
-        streams
-    }
-
-    #[track_caller]
-    fn output(&self, typed: &str) -> String {
-        let [output, _] = self.run(typed, 0);
-        output
-    }
-
-    #[track_caller]
-    fn json(&self, typed: &str) -> Value {
-        serde_json::from_str(&self.output(&format!("{typed} --json"))).unwrap()
-    }
-}
+use crate::folder::Folder;
 
 #[test]
 fn check_names_file_and_line_and_fails_only_on_findings() {

@@ -1,0 +1,37 @@
+//! The index's settings, which follow from how long the training texts are.
+
+/// How features are weighed, solved for and pruned.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    /// The power of inverse document frequency in a feature's gain. In a short question common
+    /// words carry meaning; in a paragraph rare ones do.
+    pub(super) rarity: f32,
+    /// The gain of a word pair, where a word has 1.
+    pub(super) pair: f32,
+    /// The gain of an n-gram.
+    pub(super) gram: f32,
+    /// The score that other answers' texts may reach at no cost, where an answer's own aim at 1.
+    pub(super) ceiling: f32,
+    /// The ridge on the dual variables, which is 1 / 2C.
+    pub(super) ridge: f32,
+    /// The power of a feature's frequency in what one of its postings is worth.
+    pub(super) reach: f32,
+}
+
+impl Tuning {
+    /// Settings for questions at 15 words a text or fewer, for paragraphs at 75 or more, and in
+    /// proportion between.
+    pub(super) fn for_length(mean_words: f32) -> Self {
+        let length = ((mean_words - 15.0) / 60.0).clamp(0.0, 1.0);
+        let between =
+            |questions: f32, paragraphs: f32| questions + length * (paragraphs - questions);
+        Self {
+            rarity: between(0.2, 1.3),
+            pair: 0.7,
+            gram: 0.75,
+            ceiling: between(0.3, 0.15),
+            ridge: 0.5 / between(2.5, 10.0),
+            reach: between(0.3, 0.8),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! `export` and `inspect`.
+
+use crate::folder::Folder;
+
+#[test]
+fn a_model_is_never_larger_than_asked_and_the_stated_smallest_size_works() {
+    let folder = Folder::starter();
+    folder.output("fit --epochs 5");
+    for options in ["", " --weights f32", " --labels-only", " --only network"] {
+        let [_, error] = folder.run(&format!("export --max-size 500{options}"), 1);
+        let (_, smallest) = error
+            .split_once("the smallest size that works is ")
+            .expect(&error);
+        let smallest: usize = smallest.split_once("KiB").unwrap().0.parse().unwrap();
+        folder.run(
+            &format!("export --max-size {}KiB{options}", smallest - 1),
+            1,
+        );
+        for bytes in [smallest * 1024, 20_001, 32 * 1024] {
+            folder.output(&format!("export --max-size {bytes}{options}"));
+            assert!(
+                folder.bytes("model.hcnn").len() <= bytes,
+                "{bytes}{options}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_precision_is_stored_as_asked_and_answers() {
+    let folder = Folder::with_model();
+    for weights in ["f32", "int8", "int4", "int2"] {
+        folder.output(&format!("export --weights {weights} --only network"));
+        let description = folder.json("inspect model.hcnn");
+        assert_eq!(description["network"]["weights"], weights);
+        assert_eq!(description["size_bytes"], folder.bytes("model.hcnn").len());
+        assert_eq!(folder.json("eval model.hcnn q.csv")["accuracy"], 1.0);
+    }
+}
+
+#[test]
+fn the_command_line_overrides_the_project_file() {
+    let folder = Folder::with_model();
+    let options = "[export]\nmax-size = \"16KiB\"\nthreshold = 0.75\ncontent-version = \"spring\"\n\
+        decline-text = \"Keine Ahnung.\"\nlabels-only = true\n";
+    folder.write("trainer.toml", options);
+    folder.output("export --threshold 0.125");
+    let description = folder.json("inspect model.hcnn");
+    assert_eq!(description["threshold"], 0.125);
+    assert_eq!(description["content_version"], "spring");
+    assert_eq!(folder.json("ask model.hcnn dog")["text"], "dogs");
+    assert_eq!(folder.json("ask model.hcnn zzz")["text"], "Keine Ahnung.");
+}
+
+#[test]
+fn a_bad_file_is_named_and_costs_no_model() {
+    let folder = Folder::with_model();
+    let (checkpoint, model) = (folder.bytes("model.ckpt"), folder.bytes("model.hcnn"));
+    let write = |name: &str, bytes: &[u8], change: Option<usize>| {
+        let mut bytes = bytes.to_vec();
+        change.into_iter().for_each(|position| bytes[position] += 1);
+        std::fs::write(folder.0.path().join(name), bytes).unwrap();
+    };
+    write("short.ckpt", &checkpoint[..200], None);
+    write("newer.ckpt", &checkpoint, Some(4));
+    write("short.hcnn", &model[..200], None);
+    write("newer.hcnn", &model, Some(4));
+    write("damaged.hcnn", &model, Some(16));
+    for (typed, status, cause) in [
+        ("export short.ckpt", 1, "truncated"),
+        ("export newer.ckpt", 1, "update the trainer"),
+        ("export q.csv", 1, "not a checkpoint"),
+        ("export absent.ckpt", 1, "trainer fit"),
+        ("export --max-size lots", 2, "256KiB"),
+        ("export --threshold 2", 2, "0 to 1"),
+        ("export -o model.ckpt", 2, "is an input"),
+        ("inspect short.hcnn", 1, "truncated"),
+        ("inspect newer.hcnn", 1, "newer"),
+        ("inspect damaged.hcnn", 1, "damaged"),
+        ("ask model.ckpt dog", 1, "is a checkpoint"),
+    ] {
+        let [_, error] = folder.run(typed, status);
+        assert!(error.contains(cause), "{typed}: {error}");
+    }
+    assert!(folder.bytes("model.hcnn") == model);
+}

@@ -1,0 +1,7 @@
+//! The `trainer` command, as users run it.
+
+mod asking;
+mod exporting;
+mod fitting;
+mod folder;
+mod quality;
