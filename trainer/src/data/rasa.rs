@@ -10,7 +10,7 @@ use super::{ReadOptions, Source, tidy};
 use crate::terminal::quoted;
 
 pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'_>) -> Result<()> {
-    let documents = yaml::documents(source, source.text(options)?)?;
+    let documents = yaml::documents(source, &source.text(options)?)?;
     let under = |key| documents.iter().flat_map(move |root| root.all(key));
     for nlu in under("nlu") {
         for item in list(source, nlu, "nlu")? {

@@ -1,15 +1,16 @@
 //! YAML as a tree that remembers its lines.
 //!
-//! The parser is a port of libyaml, which like Rasa's own accepts a quoted text whose later lines
-//! are under-indented.
+//! Like Rasa's own parser, and unlike most, this one accepts a quoted text whose later lines are
+//! under-indented.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use libyaml_safer::{EventData, Parser, ScalarStyle};
+use anyhow::{Context, Result, anyhow, ensure};
+use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput};
 
 use super::Source;
+use crate::terminal::plain;
 
 const MAX_DEPTH: usize = 64;
 
@@ -54,83 +55,78 @@ impl Node {
 }
 
 /// The root of each document in `text`.
-pub(super) fn documents(source: &Source, mut text: String) -> Result<Vec<Rc<Node>>> {
-    // The parser panics on a block of text that ends the file with no line end, and on some tags.
-    text.push('\n');
-    let parse = || {
-        let mut parser = Parser::new();
-        parser.set_input(text.as_bytes());
-        Builder {
-            source,
-            parser,
-            anchors: HashMap::new(),
-        }
-        .children(0)
+pub(super) fn documents(source: &Source, text: &str) -> Result<Vec<Rc<Node>>> {
+    let mut builder = Builder {
+        source,
+        parser: Parser::new_from_str(text),
+        anchors: HashMap::new(),
     };
-    std::panic::catch_unwind(parse)
-        .unwrap_or_else(|_| bail!("{}: this is not valid YAML", source.name()))
+    builder.children(0)
 }
 
 struct Builder<'a> {
     source: &'a Source,
-    parser: Parser<&'a [u8]>,
-    anchors: HashMap<String, Rc<Node>>,
+    parser: Parser<'a, StrInput<'a>>,
+    anchors: HashMap<usize, Rc<Node>>,
 }
 
 impl Builder<'_> {
     /// The nodes up to the end of the enclosing list, map or file.
     fn children(&mut self, depth: usize) -> Result<Vec<Rc<Node>>> {
         let mut nodes = Vec::new();
-        loop {
-            let event = self.parser.parse().map_err(|error| self.invalid(&error))?;
-            let mut line = event.start_mark.line as usize + 1;
+        while let Some(event) = self.parser.next() {
+            let (event, span) = event.map_err(|error| self.invalid(&error))?;
+            let mut line = span.start.line();
             let place = self.source.place(line);
             ensure!(
                 depth <= MAX_DEPTH,
                 "{place}: nested more than {MAX_DEPTH} deep, the limit"
             );
-            let (anchor, value) = match event.data {
-                EventData::Scalar {
-                    anchor,
+            let (anchor, value) = match event {
+                Event::Scalar {
+                    anchor_id,
                     value,
                     style,
                     ..
                 } => {
-                    line +=
-                        usize::from(matches!(style, ScalarStyle::Literal | ScalarStyle::Folded));
-                    (anchor, Value::Text(value))
+                    if matches!(
+                        style,
+                        ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }
+                    ) {
+                        // The span leaves out the blank lines that the text starts with.
+                        let blank = value.len() - value.trim_start_matches('\n').len();
+                        line = line.saturating_sub(blank);
+                    }
+                    (anchor_id, Value::Text(value.into_owned()))
                 }
-                EventData::SequenceStart { anchor, .. } => {
-                    (anchor, Value::List(self.children(depth + 1)?))
+                Event::SequenceStart { anchor_id, .. } => {
+                    (anchor_id, Value::List(self.children(depth + 1)?))
                 }
-                EventData::MappingStart { anchor, .. } => {
+                Event::MappingStart { anchor_id, .. } => {
                     let mut nodes = self.children(depth + 1)?.into_iter();
                     let entries = std::iter::from_fn(|| nodes.next().zip(nodes.next()));
-                    (anchor, Value::Map(entries.collect()))
+                    (anchor_id, Value::Map(entries.collect()))
                 }
-                EventData::Alias { anchor } => {
-                    let unknown = || format!("{place}: this * names no anchor. Put text in quotes");
-                    nodes.push(Rc::clone(self.anchors.get(&anchor).with_context(unknown)?));
+                Event::Alias { anchor_id, .. } => {
+                    let endless = || format!("{place}: this * names what holds it. Write it out");
+                    let node = self.anchors.get(&anchor_id).with_context(endless)?;
+                    nodes.push(Rc::clone(node));
                     continue;
                 }
-                EventData::SequenceEnd | EventData::MappingEnd | EventData::StreamEnd => {
-                    return Ok(nodes);
-                }
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => break,
                 _ => continue,
             };
             let node = Rc::new(Node { line, value });
-            self.anchors
-                .extend(anchor.map(|anchor| (anchor, Rc::clone(&node))));
+            // Nodes with no anchor share the id 0, which no alias has.
+            self.anchors.insert(anchor, Rc::clone(&node));
             nodes.push(node);
         }
+        Ok(nodes)
     }
 
-    fn invalid(&self, error: &libyaml_safer::Error) -> anyhow::Error {
-        let place = match error.problem_mark() {
-            Some(mark) => self.source.place(mark.line as usize + 1).to_string(),
-            None => self.source.name().to_owned(),
-        };
-        let problem = error.problem();
+    fn invalid(&self, error: &ScanError) -> anyhow::Error {
+        let place = self.source.place(error.marker().line());
+        let problem = plain(&error.info());
         anyhow!(
             "{place}: this is not valid YAML: {problem}. Check the quotes, and indent with spaces"
         )

@@ -25,7 +25,8 @@ impl WordVectors {
         Self::parse(&name, BufReader::new(file), keep)
     }
 
-    fn parse(
+    /// Like [`read`](Self::read), for any stream. Errors call it `name`.
+    pub fn parse(
         name: &str,
         reader: impl BufRead,
         mut keep: impl FnMut(usize, &str) -> bool,

@@ -73,5 +73,12 @@ fn faults_are_named_by_line() {
         &["a.yml:2", "not valid YAML"],
     );
     assert_refuses("a.yml", "faq: []\n", &["Rasa's layout"]);
-    assert_refuses("a.yml", "[!a,]", &["not valid YAML"]);
+    assert_refuses("a.yml", "[!a,]", &["Rasa's layout"]);
+    assert_refuses("a.yml", "nlu: *a", &["a.yml:1", "not valid YAML"]);
+    assert_refuses("a.yml", "nlu: &a [*a]", &["a.yml:1", "what holds it"]);
+    assert_refuses(
+        "a.yml",
+        "nlu:\n- intent: a\n  examples: |\n\n\n    r",
+        &["a.yml:6", "own line"],
+    );
 }
