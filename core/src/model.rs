@@ -107,6 +107,12 @@ impl<'a> Model<'a> {
         self.answers.text(answer)
     }
 
+    /// What a passage model multiplies each signal by; `None` for a model of fixed answers.
+    #[cfg(feature = "passages")]
+    pub fn signal_weights(&self) -> Option<passages::Signals> {
+        self.ranker.as_ref().map(passages::Ranker::weights)
+    }
+
     /// What to show the visitor when the model declines.
     pub const fn decline_text(&self) -> &'a str {
         self.info.decline_text

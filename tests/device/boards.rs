@@ -11,7 +11,7 @@ use xtask::line_mode::Kiosk;
 use xtask::process::{output, root};
 
 use crate::models::{
-    QUIZ, empty_dir, host_answers, questions, quiz_paragraphs, starter, trainer_in,
+    PASSAGES, QUIZ, empty_dir, host_answers, questions, quiz_paragraphs, starter, trainer_in,
 };
 
 /// The same bits as the host, within the RAM that `inspect` states.
@@ -55,6 +55,22 @@ fn every_board_runs_the_papers_network_at_every_precision() {
             check(board, model, &quiz_paragraphs());
         }
     }
+}
+
+#[test]
+fn the_stm32_ranks_passages_and_firmware_without_them_says_why_not() {
+    let mut asked = questions();
+    asked.push(b"It is muddy. How do I wash the battery?".into());
+    for model in &*PASSAGES {
+        check(Board::Stm32f405, model, &asked);
+    }
+    let board = Board::Microbit;
+    let mut command = qemu(board, &board.build().unwrap(), Some(&PASSAGES[1])).unwrap();
+    let greeting = Emulator::start(with_console(&mut command))
+        .unwrap()
+        .read_line()
+        .unwrap();
+    assert!(greeting.contains("turn on its feature"), "{greeting}");
 }
 
 #[test]

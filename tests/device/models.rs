@@ -33,6 +33,20 @@ pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     })
 });
 
+/// A passage model with a recursive network, in f32 and at int4.
+pub static PASSAGES: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {
+    let dir = empty_dir("passages");
+    let files =
+        ["bike-manual.md", "bike-questions.csv"].map(|name| root().join("tests/data").join(name));
+    fs::write(
+        dir.join("vectors.txt"),
+        "battery 1 0 0\nwash 0 1 0.5\nsoap 0 1 0\nthe 0 0 1\n",
+    )
+    .unwrap();
+    output(trainer_in(&dir, "fit --vectors vectors.txt --passages").args(files)).unwrap();
+    ["f32", "int4"].map(|weights| export(&dir, &format!("--weights {weights}"), weights))
+});
+
 /// Two editions of a model small enough to update thousands of times.
 pub static EDITIONS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     let dir = empty_dir("editions");

@@ -19,6 +19,8 @@ const VERSION: u32 = 1;
 pub enum Checkpoint {
     /// A model that chooses among fixed answers.
     Answers(Fitted),
+    /// A model that ranks passages.
+    Passages(crate::passages::Fitted),
 }
 
 impl Checkpoint {

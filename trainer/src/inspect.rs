@@ -4,12 +4,16 @@ use std::fmt;
 
 use anyhow::Result;
 use hcnn::Model;
-use hcnn::format::{Answers, Body, Calibration, Header, Index, Info, Network, Tag, Vocabulary};
+use hcnn::format::{
+    Answers, Body, Calibration, Header, Index, Info, Meaning, Network, Passages, Recursive, Tag,
+    Vocabulary,
+};
 use serde::Serialize;
 
 use crate::blob::{section, section_sizes};
 use crate::device::ram_bytes;
 use crate::export::Size;
+use crate::passages;
 use crate::terminal::plain;
 
 /// What `inspect` prints.
@@ -32,6 +36,8 @@ pub struct Description {
     pub threshold: f32,
     /// `None` for a model with no network.
     pub network: Option<NetworkDescription>,
+    /// `None` for a model of fixed answers.
+    pub passages: Option<passages::Description>,
     /// In the blob's order.
     pub sections: Vec<SectionSize>,
 }
@@ -72,6 +78,9 @@ fn name_of(tag: Tag) -> String {
         Vocabulary::TAG => "vocabulary".into(),
         Network::TAG => "network".into(),
         Index::TAG => "index".into(),
+        Passages::TAG => "headings".into(),
+        Recursive::TAG => "recursive".into(),
+        Meaning::TAG => "meaning".into(),
         other => other.to_string(),
     }
 }
@@ -108,6 +117,7 @@ impl Description {
             answers: model.answer_count(),
             threshold: model.threshold(),
             network,
+            passages: passages::Description::new(blob),
             sections: sizes
                 .map(|(tag, bytes)| SectionSize {
                     name: name_of(tag),
@@ -125,6 +135,9 @@ impl fmt::Display for Description {
         row("format", self.format_version.to_string())?;
         row("answers", self.answers.to_string())?;
         row("threshold", self.threshold.to_string())?;
+        if let Some(passages) = &self.passages {
+            row("passages", passages.to_string())?;
+        }
         if let Some(network) = &self.network {
             let NetworkDescription {
                 weights,

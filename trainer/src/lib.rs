@@ -15,6 +15,7 @@ pub mod index;
 pub mod inspect;
 pub mod network;
 pub mod output;
+pub mod passages;
 pub mod project;
 pub mod reply;
 pub mod report;

@@ -18,6 +18,8 @@ use crate::fit::FitOptions;
 pub struct Project {
     /// The files of training questions.
     pub data: Vec<PathBuf>,
+    /// The passages to answer with, which `data` then names by id.
+    pub passages: Option<PathBuf>,
     /// Questions to stop early and calibrate on.
     pub dev: Option<PathBuf>,
     /// Files of logged questions with no answers, for a teacher.

@@ -6,6 +6,7 @@ use hcnn::Ranking;
 use serde::Serialize;
 
 use crate::eval::Influence;
+use crate::passages::Picture;
 use crate::terminal::{plain, plain_lines, shortened};
 
 /// One line of `ask --json`.
@@ -23,6 +24,9 @@ pub struct Reply {
     /// The words that decided, when they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Vec<Influence>>,
+    /// How the best passage was scored, when that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passage: Option<Picture>,
 }
 
 /// One of the best guesses.
@@ -50,6 +54,7 @@ impl Reply {
                 })
                 .collect(),
             explanation: None,
+            passage: None,
         }
     }
 }
@@ -75,6 +80,8 @@ impl fmt::Display for Reply {
                 writeln!(f, "  {weight:+6.2}  {}", plain(word))?;
             }
         }
-        Ok(())
+        self.passage
+            .as_ref()
+            .map_or(Ok(()), |picture| picture.fmt(f))
     }
 }

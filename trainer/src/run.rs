@@ -21,6 +21,11 @@ impl<'m> Runner<'m> {
         }
     }
 
+    /// The model that it runs.
+    pub fn model(&self) -> &'m Model<'m> {
+        self.model
+    }
+
     /// An engine that has read nothing yet.
     pub fn engine(&mut self) -> Result<Engine<'_>, Error> {
         let mut engine = Engine::new(self.model, &mut self.workspace)?;

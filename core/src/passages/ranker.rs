@@ -4,7 +4,7 @@ use super::overlap::{Overlap, Passage};
 use super::question::Question;
 use super::recursive::Comparer;
 use super::retrieve::Shortlist;
-use super::{Candidate, Signal, Trace};
+use super::{Candidate, Signal, Signals, Trace};
 use crate::format::{Answers, Body, Index, Meaning, Passages, Recursive, Section, in_range};
 use crate::memory::Memory;
 use crate::model::checked;
@@ -78,6 +78,10 @@ impl<'a> Sections<'a> {
 }
 
 impl<'a> Ranker<'a> {
+    pub(crate) const fn weights(&self) -> Signals {
+        self.passages.weights
+    }
+
     const fn count(&self) -> usize {
         self.passages.headings.count()
     }

@@ -31,23 +31,45 @@ impl Sections {
 
     /// Appends the answers' labels and texts.
     pub fn add_answers(&mut self, answers: &[Answer], with_text: bool) {
-        let (mut strings, mut ends) = (String::new(), Vec::new());
-        for Answer { label, text } in answers {
+        let pairs = answers.iter().map(|Answer { label, text }| {
             let text = text.as_deref().filter(|text| with_text && text != label);
-            for string in [label, text.unwrap_or_default()] {
-                strings.push_str(string);
-                ends.extend((strings.len() as u32).to_le_bytes());
-            }
-        }
-        self.add(&Answers {
-            strings: &strings,
-            ends: &ends,
+            [label, text.unwrap_or_default()]
         });
+        self.add(&PackedAnswers::new(pairs).view());
     }
 
     /// The whole blob.
     pub fn finish(&self) -> Vec<u8> {
         [&Header::for_sections(&self.0).to_bytes()[..], &self.0].concat()
+    }
+}
+
+/// The arrays of an [`Answers`].
+#[derive(Clone, Debug, Default)]
+pub struct PackedAnswers {
+    strings: String,
+    ends: Vec<u8>,
+}
+
+impl PackedAnswers {
+    /// Packs two strings for each answer.
+    pub fn new<'s>(pairs: impl IntoIterator<Item = [&'s str; 2]>) -> Self {
+        let mut packed = Self::default();
+        for string in pairs.into_iter().flatten() {
+            packed.strings.push_str(string);
+            packed
+                .ends
+                .extend((packed.strings.len() as u32).to_le_bytes());
+        }
+        packed
+    }
+
+    /// The strings as a section holds them.
+    pub fn view(&self) -> Answers<'_> {
+        Answers {
+            strings: &self.strings,
+            ends: &self.ends,
+        }
     }
 }
 

@@ -7,24 +7,49 @@ use super::Sections;
 const ROWS_PER_BUCKET: usize = 8;
 
 /// Adds a vocabulary section for `hashes`, and returns the position in `hashes` of each row.
-/// Of two hashes that the table cannot tell apart, core finds the first.
 pub fn add(sections: &mut Sections, hashes: &[u32], pieces: bool) -> Vec<usize> {
-    let count = (hashes.len() / ROWS_PER_BUCKET).max(1);
-    let bucket = |&position: &usize| bucket_of(hashes[position], count);
-    let mut order: Vec<usize> = (0..hashes.len()).collect();
-    order.sort_by_key(bucket);
-    let starts = (0..=count).map(|next| order.partition_point(|row| bucket(row) < next) as u16);
-    let buckets: Vec<u8> = starts.flat_map(u16::to_le_bytes).collect();
-    let fingerprints: Vec<u8> = order
-        .iter()
-        .flat_map(|&i| (hashes[i] as u16).to_le_bytes())
-        .collect();
-    sections.add(&Vocabulary {
-        pieces,
-        buckets: &buckets,
-        fingerprints: &fingerprints,
-    });
-    order
+    let vocabulary = PackedVocabulary::new(hashes);
+    sections.add(&vocabulary.view(pieces));
+    vocabulary.order
+}
+
+/// The arrays of a [`Vocabulary`].
+#[derive(Clone, Debug)]
+pub struct PackedVocabulary {
+    /// The position, among the hashes, of each row.
+    pub order: Vec<usize>,
+    buckets: Vec<u8>,
+    fingerprints: Vec<u8>,
+}
+
+impl PackedVocabulary {
+    /// Of two hashes that the table cannot tell apart, core finds the first.
+    pub fn new(hashes: &[u32]) -> Self {
+        let count = (hashes.len() / ROWS_PER_BUCKET).max(1);
+        let bucket = |&position: &usize| bucket_of(hashes[position], count);
+        let mut order: Vec<usize> = (0..hashes.len()).collect();
+        order.sort_by_key(bucket);
+        let starts = (0..=count).map(|next| order.partition_point(|row| bucket(row) < next) as u16);
+        let buckets: Vec<u8> = starts.flat_map(u16::to_le_bytes).collect();
+        let fingerprints: Vec<u8> = order
+            .iter()
+            .flat_map(|&i| (hashes[i] as u16).to_le_bytes())
+            .collect();
+        Self {
+            order,
+            buckets,
+            fingerprints,
+        }
+    }
+
+    /// The table as a section holds it.
+    pub fn view(&self, pieces: bool) -> Vocabulary<'_> {
+        Vocabulary {
+            pieces,
+            buckets: &self.buckets,
+            fingerprints: &self.fingerprints,
+        }
+    }
 }
 
 /// The bytes that a row adds to the section, on average.

@@ -7,6 +7,7 @@ use hcnn::Model;
 use hcnn_trainer::blob;
 use hcnn_trainer::eval::explain;
 use hcnn_trainer::export::parse_threshold;
+use hcnn_trainer::passages::Picture;
 use hcnn_trainer::reply::Reply;
 use hcnn_trainer::run::Runner;
 use rustyline::error::ReadlineError;
@@ -28,7 +29,7 @@ pub struct Args {
     /// otherwise 0]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
-    /// Show which words decided
+    /// Show which words decided and, for a passage, its signals and pooled matrix
     #[arg(long)]
     explain: bool,
     /// Overrides the model's threshold
@@ -64,6 +65,7 @@ impl Args {
         let mut reply = runner.ask(question, |ranking| Reply::new(ranking, top))?;
         if self.explain {
             reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question))?);
+            reply.passage = Picture::new(runner, question)?;
         }
         if self.json {
             show_json(&reply)

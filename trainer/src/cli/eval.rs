@@ -9,7 +9,7 @@ use hcnn_trainer::export::{Size, parse_threshold};
 use hcnn_trainer::fit::{Fitted, Recipe};
 use hcnn_trainer::project::{Project, overlay};
 use hcnn_trainer::report::{Changes, CrossValidation, Exam, Page, Sizes, offered, pooled_outcomes};
-use hcnn_trainer::terminal::plain;
+use hcnn_trainer::terminal::{plain, quoted};
 use hcnn_trainer::{blob, output};
 
 use super::{bad_usage, protect_inputs, read_data, show, show_json};
@@ -115,8 +115,11 @@ impl Args {
         let model = Model::from_bytes(&blob)?;
         let mut data = read_data(&self.data, &self.read)?;
         data.adopt_labels(offered(&model));
+        if model.signal_weights().is_some() {
+            warn_of_unknown_ids(&model, &data);
+        }
         let against = self.changes(&model, &data, Question::is_test)?;
-        let fitted = if self.report.is_some() {
+        let fitted = if self.report.is_some() && model.signal_weights().is_none() {
             self.fitted(path, &model)?
         } else {
             None
@@ -155,6 +158,11 @@ impl Args {
         if let Some(path) = &self.model {
             let blob = blob::read(path)?;
             let model = Model::from_bytes(&blob)?;
+            if model.signal_weights().is_some() {
+                return Err(bad_usage(
+                    "name a file of test questions for a passage model",
+                ));
+            }
             if let Some((checkpoint, fitted)) = self.fitted(path, &model)? {
                 // The folder's trainer.toml may describe another model than this one.
                 if !data
@@ -258,7 +266,12 @@ impl Args {
     /// The checkpoint that the model at `path` came from, if it is named or lies beside it.
     fn fitted(&self, path: &Path, model: &Model<'_>) -> Result<Option<(PathBuf, Fitted)>> {
         let load = |path: &PathBuf| -> Result<(PathBuf, Fitted)> {
-            let Checkpoint::Answers(fitted) = Checkpoint::load(path)?;
+            let Checkpoint::Answers(fitted) = Checkpoint::load(path)? else {
+                anyhow::bail!(
+                    "{} is of passages, which are measured only on a test file",
+                    path.display()
+                );
+            };
             let labels = fitted.answers.iter().map(|answer| answer.label.as_str());
             let is_same = labels.eq(offered(model).map(|(label, _)| label));
             ensure!(
@@ -313,6 +326,15 @@ fn is_model(path: &Path) -> bool {
             .any(|known| ending.eq_ignore_ascii_case(known))
     };
     path.extension().is_none_or(is_named_so) || blob::read(path).is_ok()
+}
+
+fn warn_of_unknown_ids(model: &Model<'_>, data: &Dataset) {
+    let ids: std::collections::HashSet<_> = offered(model).map(|(id, _)| id).collect();
+    let asked = data.questions.iter().filter(|question| question.is_test());
+    let named = asked.filter_map(|q| Some((&q.place, data.answers[q.answer?].label.as_str())));
+    for (place, id) in named.filter(|(_, id)| !ids.contains(id)).take(10) {
+        eprintln!("warning: {place}: no passage has the id {}", quoted(id));
+    }
 }
 
 fn is_labels_only(model: &Model<'_>) -> bool {

@@ -118,20 +118,29 @@ impl Args {
             protect_inputs(output, project.data.iter().chain([&path]))?;
         }
 
-        let exported = match Checkpoint::load(&path)? {
-            Checkpoint::Answers(fitted) => export(&fitted, &options)?,
+        let (blob, accuracy) = match Checkpoint::load(&path)? {
+            Checkpoint::Answers(fitted) => {
+                let exported = export(&fitted, &options)?;
+                (exported.blob, accuracy(exported.held_out.as_ref()))
+            }
+            Checkpoint::Passages(fitted) => {
+                let exported = hcnn_trainer::passages::export(&fitted, &options)?;
+                (
+                    exported.blob,
+                    exported
+                        .held_out
+                        .map_or(accuracy(None), |held_out| held_out.to_string()),
+                )
+            }
         };
         if let Some(board) = options.board {
-            board.check(&Model::from_bytes(&exported.blob)?)?;
+            board.check(&Model::from_bytes(&blob)?)?;
         }
-        for (path, bytes) in outputs
-            .iter()
-            .zip(format.contents(&exported.blob, &outputs[0])?)
-        {
+        for (path, bytes) in outputs.iter().zip(format.contents(&blob, &outputs[0])?) {
             output::replace(path, &bytes)?;
         }
-        show(Description::new(&exported.blob)?)?;
-        show(accuracy(exported.held_out.as_ref()))?;
+        show(Description::new(&blob)?)?;
+        show(accuracy)?;
         outputs
             .iter()
             .try_for_each(|path| show(format!("wrote {}\n", path.display())))

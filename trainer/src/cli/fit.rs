@@ -1,9 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hcnn_trainer::checkpoint::Checkpoint;
-use hcnn_trainer::data::{ReadOptions, Source};
+use hcnn_trainer::data::{Dataset, ReadOptions, Source, Split};
 use hcnn_trainer::fit::{FitOptions, Recipe, fit};
+use hcnn_trainer::passages;
 use hcnn_trainer::project::{Project, overlay};
 use hcnn_trainer::teacher::{USUAL_TEACHER, unlabelled};
 
@@ -18,6 +19,10 @@ const THIN: usize = 15;
 pub struct Args {
     /// Files of questions and answers [default: those that trainer.toml names]
     data: Vec<PathBuf>,
+    /// Answer with these passages, which DATA, if there is any, names by id: JSON Lines, a table,
+    /// Markdown or plain text
+    #[arg(long, value_name = "FILE", help_heading = "Passages")]
+    passages: Option<PathBuf>,
     /// Questions to stop early and calibrate on [default: a slice of DATA]
     #[arg(long, value_name = "FILE")]
     dev: Option<PathBuf>,
@@ -41,7 +46,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         self.fit.check().map_err(bad_usage)?;
-        let project = if self.data.is_empty() {
+        let project = if self.data.is_empty() && self.passages.is_none() {
             Project::load()?
         } else {
             Project::default()
@@ -51,7 +56,8 @@ impl Args {
         } else {
             self.data
         };
-        if paths.is_empty() {
+        let manual = self.passages.or(project.passages);
+        if paths.is_empty() && manual.is_none() {
             return Err(bad_usage(
                 "name a file of questions, or run `trainer init` to start one",
             ));
@@ -70,10 +76,21 @@ impl Args {
             .iter()
             .chain(&dev)
             .chain(&logs)
+            .chain(&manual)
             .chain(&options.vectors);
         protect_inputs(&self.output, inputs)?;
 
         let read = overlay(&self.read, &project.read)?;
+        if let Some(manual) = manual {
+            if !logs.is_empty() {
+                return Err(bad_usage(
+                    "--unlabelled does not apply to passages; leave it out",
+                ));
+            }
+            let checkpoint = fit_passages(&manual, (&paths, dev), &read, &options)?;
+            return save(&checkpoint, &self.output);
+        }
+        options.check_for_answers().map_err(bad_usage)?;
         let mut data = read_data(&paths, &read)?;
         for log in &logs {
             data.unlabelled
@@ -111,7 +128,43 @@ impl Args {
                 "note: with fewer than {THIN} questions an answer, a teacher helps with visitors' other words; for English, add --teacher {USUAL_TEACHER}"
             );
         }
-        Checkpoint::Answers(fitted).save(&self.output)?;
-        show(format!("wrote {}\n", self.output.display()))
+        save(&Checkpoint::Answers(fitted), &self.output)
     }
+}
+
+fn fit_passages(
+    manual: &Path,
+    (paths, dev): (&[PathBuf], Option<PathBuf>),
+    read: &ReadOptions,
+    options: &FitOptions,
+) -> Result<Checkpoint> {
+    options.check_for_passages().map_err(bad_usage)?;
+    let manual = passages::read(&Source::open(manual)?, read)?;
+    manual
+        .notes
+        .iter()
+        .for_each(|note| eprintln!("note: {note}"));
+    let mut data = if paths.is_empty() {
+        Dataset::default()
+    } else {
+        read_data(paths, read)?
+    };
+    let questions = data.questions.iter().filter(|q| q.is_training()).count();
+    show(format!(
+        "read {} passages and {questions} questions\n",
+        manual.passages.len()
+    ))?;
+    if let Some(dev) = dev {
+        data.append(read_data(&[dev], read)?, Split::Dev);
+    }
+    Ok(Checkpoint::Passages(passages::fit(
+        manual.passages,
+        &data,
+        options,
+    )?))
+}
+
+fn save(checkpoint: &Checkpoint, path: &Path) -> Result<()> {
+    checkpoint.save(path)?;
+    show(format!("wrote {}\n", path.display()))
 }

@@ -22,7 +22,7 @@ pub(crate) const QUESTION: &[&str] = &[
 ];
 const ANSWER: &[&str] = &["answer", "answers", "response", "responses", "reply"];
 const LABEL: &[&str] = &["label", "labels", "intent", "intents", "answerid"];
-const ID: &[&str] = &["id", "tag"];
+const ID: &[&str] = &["passageid", "passage", "id", "tag"];
 const CATEGORY: &[&str] = &["category"];
 const FOLD: &[&str] = &["fold", "split"];
 

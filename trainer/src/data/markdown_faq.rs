@@ -80,7 +80,7 @@ fn asks(section: &Section) -> bool {
 }
 
 /// Whether every line of `text` links to a place in the same file.
-fn is_contents(text: &str) -> bool {
+pub(crate) fn is_contents(text: &str) -> bool {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     text.contains('\n') && lines.all(|line| line.contains("](#"))
 }

@@ -27,7 +27,9 @@ use collector::Collector;
 pub use collector::DECLINE_LABEL;
 pub(crate) use columns::QUESTION as QUESTION_COLUMNS;
 pub use dataset::{Answer, Dataset, Place, Question, Split};
+pub(crate) use markdown_faq::is_contents;
 pub use options::{InputFormat, ReadOptions};
+pub(crate) use source::Lines;
 pub use source::Source;
 
 /// Reads `paths` into one data set, with all its splits unless `options` chooses a fold.

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Outcome;
+use crate::passages;
 use crate::terminal::shortened;
 
 /// What `eval` reports. Unless a field says otherwise, it counts the questions that have an
@@ -37,6 +38,9 @@ pub struct Figures {
     pub accuracy_after_sentence: Vec<f64>,
     /// `None` when there is no question to decline.
     pub out_of_scope: Option<OutOfScope>,
+    /// For a passage model, both stages beside BM25 alone and chance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passages: Option<passages::Figures>,
     /// In the order of their labels.
     pub answers: Vec<AnswerFigures>,
 }
@@ -104,7 +108,7 @@ impl Figures {
             questions: inside.len(),
             unknown_answers: inside
                 .iter()
-                .filter(|outcome| outcome.rank.is_none())
+                .filter(|o| o.retrieval.map_or(o.rank.is_none(), |r| !r.is_offered))
                 .count(),
             accuracy: within(1),
             top_3: within(3),
@@ -120,6 +124,7 @@ impl Figures {
                 declined: share(&outside, |o| o.declined),
                 auroc: auroc(&inside, &outside),
             }),
+            passages: passages::Figures::new(&inside),
             answers: by_answer(&inside),
         }
     }
@@ -227,6 +232,10 @@ impl fmt::Display for Figures {
             )?;
         }
 
+        if let Some(passages) = &self.passages {
+            write!(f, "\n{passages}")?;
+        }
+
         let mut answers: Vec<_> = self.answers.iter().collect();
         if !f.alternate() {
             answers.retain(|answer| answer.recall.is_some_and(|recall| recall < 1.0));
@@ -278,6 +287,7 @@ mod tests {
             confidence,
             declined: confidence < 0.5,
             right_after_sentence: early.into(),
+            retrieval: None,
         };
         let figures = Figures::new(&[
             outcome(Some("a"), "a", Some(0), 1.0, &[false, true]),

@@ -15,6 +15,7 @@ pub(crate) use figures::percent;
 pub use figures::{AnswerFigures, Figures, OutOfScope};
 
 use crate::data::{Dataset, Question};
+use crate::passages::Retrieval;
 use crate::run::Runner;
 use crate::words::split_sentences;
 
@@ -28,7 +29,8 @@ pub struct Outcome<'d> {
     pub expected: Option<&'d str>,
     /// The label of the best guess, declined or not.
     pub guess: String,
-    /// How many guesses rank above the right answer; `None` if the model does not offer it.
+    /// How many guesses rank above the right answer; `None` if the model does not offer it, or
+    /// did not retrieve it.
     pub rank: Option<usize>,
     /// Core's confidence in the best guess.
     pub confidence: f32,
@@ -36,6 +38,8 @@ pub struct Outcome<'d> {
     pub declined: bool,
     /// Whether the best guess was right after each sentence.
     pub right_after_sentence: Vec<bool>,
+    /// What a passage model's first stage did.
+    pub retrieval: Option<Retrieval>,
 }
 
 impl Outcome<'_> {
@@ -75,7 +79,8 @@ pub fn outcomes<'d>(
         let ranking = engine.rank();
         let own = ranking
             .guesses()
-            .find(|guess| Some(guess.index) == position);
+            .zip(0..)
+            .find(|(guess, _)| Some(guess.index) == position);
         Ok(Outcome {
             question,
             expected,
@@ -84,15 +89,23 @@ pub fn outcomes<'d>(
                 .next()
                 .map_or_else(String::new, |best| best.label.into()),
             rank: own.map(|own| {
-                let key = |guess: &hcnn::Guess<'_>| (guess.score, std::cmp::Reverse(guess.index));
+                let key = |(guess, order): &(hcnn::Guess<'_>, usize)| {
+                    (guess.score, std::cmp::Reverse(*order))
+                };
                 ranking
                     .guesses()
+                    .zip(0..)
                     .filter(|guess| key(guess) > key(&own))
                     .count()
             }),
             confidence: ranking.confidence(),
             declined: ranking.answer().is_none(),
             right_after_sentence,
+            retrieval: model.signal_weights().map(|_| Retrieval {
+                candidates: ranking.guesses().count(),
+                is_offered: position.is_some(),
+                rank: own.map(|(_, order)| order),
+            }),
         })
     };
     questions

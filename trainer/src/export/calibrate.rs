@@ -89,8 +89,8 @@ fn cases(held_out: &[Scored]) -> Vec<Case> {
     cases
 }
 
-/// Logistic regression by Newton's method, a weight at a time, drawn towards [`USUAL`].
-fn fit_in_scope(cases: &[Case], has_real: bool) -> [f32; 3] {
+/// Logistic regression by Newton's method, a weight at a time, drawn towards `usual`.
+fn fit_in_scope(cases: &[Case], has_real: bool, usual: [f32; 3]) -> [f32; 3] {
     // A stand-in has the same words as its original, so it cannot teach what unknown words mean.
     let pulls = [0.01, 4.0, if has_real { 0.5 } else { 1e6 }];
     let total: f32 = cases.iter().map(|case| case.weight).sum();
@@ -98,9 +98,9 @@ fn fit_in_scope(cases: &[Case], has_real: bool) -> [f32; 3] {
         |i: usize| cases.iter().map(|c| c.weight * c.evidence[i]).sum::<f32>() / total.max(1.0);
     // Moving the bias along with each weight uncouples them.
     let centres = [0.0, mean(1), mean(2)];
-    let mut weights = USUAL.in_scope;
+    let mut weights = usual;
     for i in (0..3).cycle().take(150) {
-        let (mut slope, mut curvature) = (pulls[i] * (weights[i] - USUAL.in_scope[i]), pulls[i]);
+        let (mut slope, mut curvature) = (pulls[i] * (weights[i] - usual[i]), pulls[i]);
         for case in cases {
             let (chance, x) = (
                 case.chance_in_scope(&weights),
@@ -118,8 +118,17 @@ fn fit_in_scope(cases: &[Case], has_real: bool) -> [f32; 3] {
 
 /// The calibration, with the threshold that gains most on the held-out questions.
 pub(super) fn fit(held_out: &[Scored]) -> Calibration {
+    fit_from(USUAL, held_out)
+}
+
+/// [`fit`] for a kind of model that has another usual calibration.
+pub(crate) fn fit_from(usual: Calibration, held_out: &[Scored]) -> Calibration {
     let cases = cases(held_out);
-    let in_scope = fit_in_scope(&cases, held_out.iter().any(|q| q.answer.is_none()));
+    let in_scope = fit_in_scope(
+        &cases,
+        held_out.iter().any(|q| q.answer.is_none()),
+        usual.in_scope,
+    );
     let gain = |threshold: f32| -> f32 {
         let gains = cases.iter().map(|case| {
             // A soft step, so that a few questions near a threshold do not decide it.
@@ -140,7 +149,7 @@ pub(super) fn fit(held_out: &[Scored]) -> Calibration {
         .map(|t| (gain(t), t));
     let best = thresholds.max_by(|a, b| a.0.total_cmp(&b.0));
     Calibration {
-        threshold: best.map_or(USUAL.threshold, |(_, threshold)| threshold),
+        threshold: best.map_or(usual.threshold, |(_, threshold)| threshold),
         in_scope,
     }
 }

@@ -1,7 +1,7 @@
 //! Builds the blob: learns the index, and chooses what to keep by measuring it with core.
 
 mod assemble;
-mod calibrate;
+pub(crate) mod calibrate;
 mod mix;
 mod options;
 mod plan;
@@ -14,6 +14,7 @@ use hcnn::text::Features;
 
 pub use mix::Measure;
 pub use options::{ExportOptions, Part, Size, Weights, parse_threshold};
+pub(crate) use trial::Scored;
 
 use crate::blob::network::Cut;
 use crate::fit::examples::{PARAGRAPH_WORDS, mean_words};

@@ -58,10 +58,10 @@ impl<'f> Trial<'f> {
 
 /// What core made of one held-out question.
 #[derive(Clone, Debug)]
-pub(super) struct Scored {
-    pub(super) answer: Option<usize>,
-    pub(super) scores: Vec<f32>,
-    pub(super) known_share: f32,
+pub(crate) struct Scored {
+    pub(crate) answer: Option<usize>,
+    pub(crate) scores: Vec<f32>,
+    pub(crate) known_share: f32,
 }
 
 /// Scores each trial's held-out questions with the blob that `blob` makes for its position.

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::network::{Architecture, Method, Objective, Schedule, Shape};
+use crate::passages::Negatives;
 
 /// A whole set of choices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -85,6 +86,13 @@ pub struct FitOptions {
     /// Skip-gram's window [default: 5]
     #[arg(long, value_name = "N", help_heading = "Training")]
     pub skip_gram_window: Option<usize>,
+    /// How many of a passage's best-matching sentences the recursive network compares; 0 leaves
+    /// the network out [default: 2, and all in the paper's recipe]
+    #[arg(long, value_name = "N", help_heading = "Passages")]
+    pub best_sentences: Option<u8>,
+    /// The wrong passages that the recursive network learns from [default: first-stage]
+    #[arg(long, help_heading = "Passages")]
+    pub negatives: Option<Negatives>,
 }
 
 /// Every choice, made.

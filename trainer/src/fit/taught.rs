@@ -7,6 +7,17 @@ use super::{Example, FitOptions};
 use crate::network::Network;
 use crate::teacher::{Encoder, Lesson, MeanOfVectors, Role, Student, Teacher};
 
+impl FitOptions {
+    /// The teacher that these name, if any. Of word vectors it reads those that `texts` may need.
+    pub(crate) fn open_teacher(&self, texts: &[&str]) -> Result<Option<Teacher>> {
+        Ok(match (&self.teacher, &self.vectors) {
+            (Some(name), _) => Some(Teacher::Encoder(Box::new(Encoder::open(name)?))),
+            (None, Some(path)) => Some(Teacher::Vectors(MeanOfVectors::read(path, texts)?)),
+            (None, None) => None,
+        })
+    }
+}
+
 /// A lesson, and what each of its labelled texts asks for.
 pub(super) struct Course {
     lesson: Lesson,
@@ -23,19 +34,12 @@ impl Course {
         let role = |example: &Example| example.answer.map_or(Role::Decline, Role::Answer);
         let (labelled, roles): (Vec<&str>, _) = examples.map(|e| (&*e.text, role(e))).unzip();
         let unlabelled: Vec<&str> = unlabelled.iter().map(String::as_str).collect();
-        let teacher = match (&options.teacher, &options.vectors) {
-            (Some(name), _) => Teacher::Encoder(Box::new(Encoder::open(name)?)),
-            (None, Some(path)) => Teacher::Vectors(MeanOfVectors::read(
-                path,
-                &[&*labelled, &*unlabelled].concat(),
-            )?),
-            (None, None) => {
-                ensure!(
-                    unlabelled.is_empty(),
-                    "--unlabelled needs --teacher or --vectors"
-                );
-                return Ok(None);
-            }
+        let Some(teacher) = options.open_teacher(&[&*labelled, &*unlabelled].concat())? else {
+            ensure!(
+                unlabelled.is_empty(),
+                "--unlabelled needs --teacher or --vectors"
+            );
+            return Ok(None);
         };
         let lesson = Lesson::prepare(&teacher, &labelled, &unlabelled)?;
         Ok(Some(Self { lesson, roles }))

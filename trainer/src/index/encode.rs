@@ -67,14 +67,20 @@ pub fn encode(
     levels.sort_unstable();
 
     let lists = levels.chunk_by(|a, b| a.0 == b.0);
-    let mut lists: Vec<_> = lists
-        .flat_map(|list| list.chunks(Index::ENTRY_POSTINGS))
-        .collect();
-    let count = bucket_count(lists.len());
-    lists.sort_by_key(|list| (bucket_of(list[0].0, count), Index::fingerprint(list[0].0)));
+    let count = bucket_count(
+        lists
+            .map(|list| list.len().div_ceil(Index::ENTRY_POSTINGS))
+            .sum(),
+    );
+    // Features that the index cannot tell apart share one list, so that it too is in order.
+    let key = |hash| (bucket_of(hash, count), Index::fingerprint(hash));
+    levels.sort_by_key(|&(hash, answer, _)| (key(hash), answer));
+    let lists = levels.chunk_by(|a, b| key(a.0) == key(b.0));
 
     let (mut buckets, mut entries) = (Vec::new(), Vec::new());
-    let mut lists = lists.into_iter().peekable();
+    let mut lists = lists
+        .flat_map(|list| list.chunks(Index::ENTRY_POSTINGS))
+        .peekable();
     for bucket in 0..=count {
         buckets.extend((entries.len() as u32).to_le_bytes());
         while let Some(list) = lists.next_if(|list| bucket_of(list[0].0, count) == bucket) {

@@ -15,6 +15,7 @@ mod tests;
 
 pub use lexicon::{Entry, Lexicon, Paragraph};
 pub use loss::{Objective, add_loss};
+pub(crate) use optimiser::Moments;
 pub use optimiser::{Method, Optimiser};
 pub use pass::{Gradient, Pass};
 pub use skip_gram::start_from_skip_gram;

@@ -15,20 +15,32 @@ pub enum Method {
     Adam,
 }
 
+impl Method {
+    /// What the rate of the step of this number, from 1, is multiplied by. It makes up for Adam's
+    /// averages starting at zero.
+    pub(crate) fn warm_up(self, step: usize) -> f32 {
+        let filled = |decay| 1.0 - libm::powf(decay, step as f32);
+        match self {
+            Self::Sgd => 1.0,
+            Self::Adam => filled(DECAYS.1).sqrt() / filled(DECAYS.0),
+        }
+    }
+}
+
 /// The loss is linear in α, so a learnt α would run to an end and switch one loss off.
 const ALPHA_BOUNDS: (f32, f32) = (0.1, 0.9);
 
 const DECAYS: (f32, f32) = (0.9, 0.999);
 
 /// The gradient being summed for some parameters, and Adam's two averages of it.
-struct Moments {
-    gradient: Vec<f32>,
+pub(crate) struct Moments {
+    pub(crate) gradient: Vec<f32>,
     mean: Vec<f32>,
     square: Vec<f32>,
 }
 
 impl Moments {
-    fn new(length: usize) -> Self {
+    pub(crate) fn new(length: usize) -> Self {
         let zeros = || vec![0.0; length];
         Self {
             gradient: zeros(),
@@ -38,7 +50,7 @@ impl Moments {
     }
 
     /// Moves `parameters`, which start at `start`, and clears their gradient.
-    fn step(&mut self, method: Method, rate: f32, start: usize, parameters: &mut [f32]) {
+    pub(crate) fn step(&mut self, method: Method, rate: f32, start: usize, parameters: &mut [f32]) {
         let gradient = &mut self.gradient[start..][..parameters.len()];
         if method == Method::Sgd {
             add_scaled(parameters, -rate, gradient);
@@ -60,8 +72,7 @@ pub struct Optimiser {
     method: Method,
     layers: Moments,
     vectors: Moments,
-    /// Each of [`DECAYS`] to the power of the steps taken.
-    decayed: (f32, f32),
+    steps: usize,
     /// Multiplies the learning rate of each row of X.
     pub row_rates: Vec<f32>,
     /// Multiplies the learning rate of each tensor, in the order of [`Tensor::ALL`].
@@ -75,7 +86,7 @@ impl Optimiser {
             method,
             layers: Moments::new(network.layers.len()),
             vectors: Moments::new(network.vectors.len()),
-            decayed: (1.0, 1.0),
+            steps: 0,
             row_rates: vec![1.0; network.lexicon.entries.len()],
             tensor_rates: [1.0; Tensor::ALL.len()],
         }
@@ -99,11 +110,8 @@ impl Optimiser {
         rows.sort_unstable();
         rows.dedup();
 
-        self.decayed = (self.decayed.0 * DECAYS.0, self.decayed.1 * DECAYS.1);
-        let rate = match self.method {
-            Method::Sgd => rate,
-            Method::Adam => rate * (1.0 - self.decayed.1).sqrt() / (1.0 - self.decayed.0),
-        };
+        self.steps += 1;
+        let rate = rate * self.method.warm_up(self.steps);
         for (tensor, own_rate) in Tensor::ALL.into_iter().zip(self.tensor_rates) {
             let start = network.shape.range(tensor).start;
             self.layers.step(

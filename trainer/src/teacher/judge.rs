@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use nalgebra::{DMatrix, DVector};
 
-use super::similarity::unit_columns;
+use super::similarity::{principal_axes, unit_columns};
 use crate::network::linear::softmax;
 
 /// Turns cosines into logits.
@@ -90,15 +90,6 @@ fn whitening(questions: &DMatrix<f32>, answers: &[usize], answer_count: usize) -
         .eigenvalues
         .map(|variance| (variance + floor).sqrt().recip());
     (DMatrix::from_diagonal(&scales) * spread.eigenvectors.transpose()).cast()
-}
-
-/// The `count` leading eigenvectors as rows, and rows of zeros if the teacher has fewer.
-fn principal_axes(spread: DMatrix<f32>, count: usize) -> DMatrix<f32> {
-    let eigen = spread.cast::<f64>().symmetric_eigen();
-    let mut order: Vec<usize> = (0..eigen.eigenvalues.len()).collect();
-    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-    let axes = eigen.eigenvectors.select_columns(&order).transpose();
-    axes.resize_vertically(count, 0.0).cast()
 }
 
 fn means(questions: &DMatrix<f32>, answers: &[usize], answer_count: usize) -> DMatrix<f32> {

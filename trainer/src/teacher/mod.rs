@@ -10,13 +10,13 @@ mod encoder;
 #[cfg(not(feature = "teacher"))]
 #[path = "no_encoder.rs"]
 mod encoder;
-mod everyday_words;
+pub(crate) mod everyday_words;
 mod exercise;
 mod judge;
 mod lesson;
 mod made_up;
 mod piece;
-mod similarity;
+pub(crate) mod similarity;
 mod source;
 mod spelling;
 mod student;

@@ -58,3 +58,12 @@ pub fn centred(mut matrix: DMatrix<f32>) -> DMatrix<f32> {
         .for_each(|mut column| column -= &mean);
     matrix
 }
+
+/// The `count` leading eigenvectors as rows, and rows of zeros if the teacher has fewer.
+pub fn principal_axes(spread: DMatrix<f32>, count: usize) -> DMatrix<f32> {
+    let eigen = spread.cast::<f64>().symmetric_eigen();
+    let mut order: Vec<usize> = (0..eigen.eigenvalues.len()).collect();
+    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+    let axes = eigen.eigenvectors.select_columns(&order).transpose();
+    axes.resize_vertically(count, 0.0).cast()
+}

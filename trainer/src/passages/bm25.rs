@@ -1,0 +1,96 @@
+//! Counts the passages' terms, for the first stage's index and for the words' rarities.
+
+use std::collections::HashMap;
+
+use hcnn::passages::{rarity, stem_hash};
+use hcnn::text::word_hash;
+use rayon::prelude::*;
+
+use super::Passage;
+use crate::index::Posting;
+use crate::words::{Word, sentences};
+
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+
+/// Each passage's term-frequency factor for each of its words and stems. A title counts twice.
+/// Core multiplies by the rarity, which leaves a posting's few bits all for this.
+pub(super) fn postings(passages: &[Passage], questions: &[String]) -> Vec<Posting> {
+    let terms =
+        passages
+            .par_iter()
+            .zip(questions)
+            .map(|(Passage { title, text, .. }, questions)| {
+                let words = [title, title, text, questions]
+                    .into_iter()
+                    .flat_map(|text| sentences(text))
+                    .flatten();
+                let mut terms: Vec<u32> = words
+                    .flat_map(|word| [word_hash(&word), stem_hash(&word)])
+                    .collect();
+                terms.sort_unstable();
+                terms
+            });
+    let terms: Vec<Vec<u32>> = terms.collect();
+    let mean_length = terms.iter().map(Vec::len).sum::<usize>() as f32 / terms.len() as f32;
+    let postings = terms.iter().zip(0..=u16::MAX).flat_map(|(terms, answer)| {
+        let damping = K1 * (1.0 - B + B * terms.len() as f32 / mean_length);
+        terms.chunk_by(|a, b| a == b).map(move |same| {
+            let count = same.len() as f32;
+            // Halved, because a word that matches is found twice: whole, and by its stem.
+            Posting {
+                hash: same[0],
+                answer,
+                weight: 0.5 * count * (K1 + 1.0) / (count + damping),
+            }
+        })
+    });
+    postings.collect()
+}
+
+/// The passages' words, and how many passages have each stem.
+pub(super) struct Census {
+    /// Commonest first.
+    pub(super) words: Vec<Word>,
+    holders: HashMap<u32, usize>,
+    passages: usize,
+}
+
+impl Census {
+    pub(super) fn new(passages: &[Passage]) -> Self {
+        let (mut counts, mut holders) = (HashMap::<Word, usize>::new(), HashMap::new());
+        for Passage { title, text, .. } in passages {
+            let mut stems = Vec::new();
+            for word in [title, text]
+                .into_iter()
+                .flat_map(|text| sentences(text))
+                .flatten()
+            {
+                stems.push(stem_hash(&word));
+                *counts.entry(word).or_default() += 1;
+            }
+            stems.sort_unstable();
+            stems.dedup();
+            stems
+                .into_iter()
+                .for_each(|stem| *holders.entry(stem).or_default() += 1);
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_unstable_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+        let words = counts.into_iter().map(|(word, _)| word).collect();
+        Self {
+            words,
+            holders,
+            passages: passages.len(),
+        }
+    }
+
+    pub(super) fn holders(&self, word: &[char]) -> usize {
+        self.holders.get(&stem_hash(word)).copied().unwrap_or(0)
+    }
+
+    /// The rarity of a word's stem, from 0 for one in every passage to 1 for one in none.
+    pub(super) fn rareness(&self, word: &[char]) -> f32 {
+        rarity(self.holders(word), self.passages) / rarity(0, self.passages)
+    }
+}

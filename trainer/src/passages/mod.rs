@@ -1,0 +1,54 @@
+//! Models that answer with a passage of a manual: BM25 retrieves, and a second stage ranks.
+//!
+//! [`read`], [`fit`] and [`export`] are the path from a file to a blob. Every signal but the
+//! recursive network's gradient is computed by core, on a blob built for the purpose.
+
+mod assemble;
+mod bm25;
+mod course;
+mod description;
+mod export;
+mod figures;
+mod fit;
+mod join;
+mod meaning;
+mod network;
+mod options;
+mod picture;
+mod plan;
+mod read;
+mod shortlist;
+
+use serde::{Deserialize, Serialize};
+
+pub use course::Negatives;
+pub use description::{Description, Table};
+pub use export::{Export, HeldOut, export};
+pub use figures::{Figures, Ranks, Retrieval};
+pub use fit::{Fitted, fit};
+pub use picture::{Part, Picture, Pooled};
+pub use read::{Manual, read};
+
+/// A piece of text that can be the answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    /// What questions call it by, and the model's label for it.
+    pub id: String,
+    /// It is searched but not shown, and may be empty.
+    pub title: String,
+    /// What to show the visitor.
+    pub text: String,
+}
+
+impl Passage {
+    /// The stems of each sentence, numbered as core numbers them.
+    fn sentences(&self) -> Vec<Vec<u32>> {
+        [stems(&self.title), stems(&self.text)].concat()
+    }
+}
+
+fn stems(text: &str) -> Vec<Vec<u32>> {
+    let mut sentences = Vec::new();
+    hcnn::passages::sentences(text, &mut |stems| sentences.push(stems.to_vec()));
+    sentences
+}

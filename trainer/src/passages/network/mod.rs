@@ -1,0 +1,137 @@
+//! The recursive network in f32, and how it learns.
+
+mod pass;
+mod train;
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, HashSet};
+
+use hcnn::format::Grid;
+use hcnn::passages::{hashed_leaf, stem_hash};
+use serde::{Deserialize, Serialize};
+
+pub(super) use train::{Lesson, Rival, Schedule, train};
+
+use super::bm25::Census;
+use crate::network::Lexicon;
+use crate::network::linear::dot;
+use crate::words::Word;
+
+/// A row for about each node of a question, and a column each for a sentence's words and phrases.
+const GRID: Grid = Grid {
+    rows: 24,
+    columns: 2,
+};
+
+/// A parent starts as this much of the sum of its children.
+const CHILD_SHARE: f32 = 0.7;
+
+/// The score starts as minus this many times the mean of the pooled minima.
+const NEARNESS: f32 = 4.0;
+
+/// The network's sizes and parameters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Network {
+    pub(super) dimensions: usize,
+    pub(super) grid: Grid,
+    /// How many of a passage's best-matching sentences are compared; `None` for all.
+    pub(super) sentences: Option<u8>,
+    /// The stems that have a row of `leaves`, commonest first.
+    pub(super) stems: Vec<u32>,
+    pub(super) leaves: Vec<f32>,
+    /// The composition's matrix and bias, and the logistic layer, end to end.
+    layers: Vec<f32>,
+}
+
+/// The commonest word of each stem that at least `min_count` passages have.
+pub(super) fn leaf_words(census: &Census, min_count: usize) -> Vec<&Word> {
+    let mut seen = HashSet::new();
+    let words = census.words.iter().enumerate();
+    // A table needs a row, so the commonest word always has one.
+    let words = words.filter(|&(rank, word)| rank == 0 || census.holders(word) >= min_count);
+    let words = words
+        .map(|(_, word)| word)
+        .filter(|word| seen.insert(stem_hash(word)));
+    words.take(Lexicon::MAX_ROWS).collect()
+}
+
+impl Network {
+    /// A network that already prefers a passage with a near match for each part of the question.
+    ///
+    /// Each of `words` starts in its `pretrained` direction, or else where its hash puts it. A
+    /// common word starts near zero, where nothing is far from it, so missing it costs little.
+    pub(super) fn new(
+        (dimensions, sentences): (usize, Option<u8>),
+        words: &[&Word],
+        census: &Census,
+        pretrained: Option<&[f32]>,
+    ) -> Self {
+        let d = dimensions;
+        let stems: Vec<u32> = words.iter().map(|word| stem_hash(word)).collect();
+        let mut leaves = Vec::new();
+        for (row, (word, &stem)) in words.iter().zip(&stems).enumerate() {
+            let hashed: Vec<f32> = hashed_leaf(stem).take(d).collect();
+            let known = pretrained
+                .map(|rows| &rows[row * d..][..d])
+                .filter(|row| dot(row, row) > 0.0);
+            let direction = known.unwrap_or(&hashed);
+            let length = (dot(&hashed, &hashed) / dot(direction, direction).max(1e-12)).sqrt();
+            let scale = length * census.rareness(word);
+            leaves.extend(direction.iter().map(|x| x * scale));
+        }
+        let compose = (0..2 * d * d).map(|i| {
+            if i % d == i / (2 * d) {
+                CHILD_SHARE
+            } else {
+                0.0
+            }
+        });
+        let nearness = -NEARNESS / GRID.cells() as f32;
+        let layers = compose
+            .chain(vec![0.0; d + GRID.cells()])
+            .chain(vec![nearness; GRID.cells()])
+            .collect();
+        Self {
+            dimensions,
+            grid: GRID,
+            sentences,
+            stems,
+            leaves,
+            layers,
+        }
+    }
+
+    /// The composition's matrix, its bias, and the logistic layer's weights.
+    pub(super) fn layers(&self) -> [&[f32]; 3] {
+        let (matrix, rest) = self.layers.split_at(2 * self.dimensions * self.dimensions);
+        let (bias, logistic) = rest.split_at(self.dimensions);
+        [matrix, bias, logistic]
+    }
+
+    /// A function that looks sentences' stems up.
+    pub(super) fn reader(&self) -> impl Fn(&[Vec<u32>]) -> Vec<Sentence> + use<> {
+        let rows: HashMap<u32, u32> = self.stems.iter().copied().zip(0..).collect();
+        move |sentences| {
+            let leaf = |stem: &u32| {
+                rows.get(stem)
+                    .map_or(Leaf::Hashed(*stem), |&row| Leaf::Row(row))
+            };
+            sentences
+                .iter()
+                .map(|stems| stems.iter().map(leaf).collect())
+                .collect()
+        }
+    }
+}
+
+/// Where a word's vector comes from.
+#[derive(Clone, Copy, Debug)]
+pub enum Leaf {
+    Row(u32),
+    Hashed(u32),
+}
+
+/// Never empty.
+pub(super) type Sentence = Vec<Leaf>;

@@ -1,0 +1,52 @@
+//! Which of `fit`'s options mean something for passages.
+
+use anyhow::{Result, bail, ensure};
+use hcnn::passages::MAX_BEST_SENTENCES;
+
+use crate::fit::{FitOptions, Recipe};
+
+const USED: [&str; 12] = [
+    "recipe",
+    "seed",
+    "teacher",
+    "vectors",
+    "dimensions",
+    "min-count",
+    "epochs",
+    "batch",
+    "optimiser",
+    "learning-rate",
+    "best-sentences",
+    "negatives",
+];
+
+impl FitOptions {
+    /// Refuses an option that a passage model would ignore or cannot follow.
+    pub fn check_for_passages(&self) -> Result<()> {
+        self.check()?;
+        let given = serde_json::to_value(self)?;
+        let mut given = given.as_object().into_iter().flatten();
+        let is_set = |value: &serde_json::Value| !value.is_null() && *value != false;
+        if let Some((name, _)) =
+            given.find(|(name, value)| is_set(value) && !USED.contains(&name.as_str()))
+        {
+            bail!("--{name} does not apply to passages; leave it out");
+        }
+        let least = usize::from(self.recipe == Some(Recipe::Paper));
+        ensure!(
+            self.best_sentences
+                .is_none_or(|count| (least..=MAX_BEST_SENTENCES).contains(&count.into())),
+            "--best-sentences must be {least} to {MAX_BEST_SENTENCES}"
+        );
+        Ok(())
+    }
+
+    /// Refuses an option that only a passage model follows.
+    pub fn check_for_answers(&self) -> Result<()> {
+        ensure!(
+            self.best_sentences.is_none() && self.negatives.is_none(),
+            "--best-sentences and --negatives need --passages"
+        );
+        Ok(())
+    }
+}

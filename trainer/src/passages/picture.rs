@@ -1,0 +1,185 @@
+//! Shows why a passage won: each signal's part, and the pooled matrix of distances.
+
+use std::fmt;
+
+use anyhow::Result;
+use hcnn::passages::{Signal, Trace};
+use serde::Serialize;
+
+use crate::run::Runner;
+
+const NAMES: [(Signal, &str); 10] = [
+    (Signal::Bm25, "bm25"),
+    (Signal::Coverage, "coverage"),
+    (Signal::HeadingCoverage, "heading_coverage"),
+    (Signal::HeadingShare, "heading_share"),
+    (Signal::BestSentence, "best_sentence"),
+    (Signal::FirstSentence, "first_sentence"),
+    (Signal::Pairs, "pairs"),
+    (Signal::Length, "length"),
+    (Signal::Meaning, "meaning"),
+    (Signal::Recursive, "recursive"),
+];
+
+/// From near to far.
+const SHADES: [char; 5] = ['█', '▓', '▒', '░', '·'];
+
+/// What the second stage saw in the best guess.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Picture {
+    /// Where BM25 put it, from 1.
+    pub bm25_rank: usize,
+    /// Every signal.
+    pub signals: Vec<Part>,
+    /// Its best pair of sentences; `None` for a model with no recursive network.
+    pub pooled: Option<Pooled>,
+}
+
+/// One signal's part in the score, which is the sum of each value times its weight.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its name.
+    pub signal: &'static str,
+    /// What was measured.
+    pub value: f32,
+    /// What the model multiplies that by.
+    pub weight: f32,
+}
+
+/// The pooled distances between two sentences' trees. A row is a band of the question's nodes, and
+/// a column one of the passage's. In both, the words come first and the whole sentence last.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pooled {
+    /// The question's sentence, from 1.
+    pub question_sentence: usize,
+    /// The passage's sentence, from 1, counting its title's first.
+    pub passage_sentence: usize,
+    /// The logistic layer's score, before its sigmoid.
+    pub score: f32,
+    /// The average distances, by row.
+    pub averages: Vec<Vec<f32>>,
+    /// The least distances, by row.
+    pub minima: Vec<Vec<f32>>,
+}
+
+impl Picture {
+    /// The picture for a question; `None` unless the runner's model is of passages.
+    pub fn new(runner: &mut Runner<'_>, question: &[u8]) -> Result<Option<Self>> {
+        let Some(weights) = runner.model().signal_weights() else {
+            return Ok(None);
+        };
+        let mut engine = runner.engine()?;
+        engine.push(question);
+        let best = engine.rank().top().next().map(|guess| guess.index);
+        let (mut picture, mut pooled, mut bm25_rank) = (None, None::<Pooled>, 0);
+        engine.trace(&mut |step| match step {
+            Trace::Comparison(pair) if Some(pair.passage) == best => {
+                let rows = |cells: &[f32]| {
+                    cells
+                        .chunks(pair.grid.columns.into())
+                        .map(<[_]>::to_vec)
+                        .collect()
+                };
+                if pooled
+                    .as_ref()
+                    .is_none_or(|pooled| pair.score > pooled.score)
+                {
+                    pooled = Some(Pooled {
+                        question_sentence: pair.question_sentence + 1,
+                        passage_sentence: pair.passage_sentence + 1,
+                        score: pair.score,
+                        averages: rows(pair.averages),
+                        minima: rows(pair.minima),
+                    });
+                }
+            }
+            Trace::Candidate(candidate) => {
+                bm25_rank += 1;
+                if Some(candidate.passage) == best {
+                    let signals = NAMES.map(|(number, signal)| Part {
+                        signal,
+                        value: candidate.signals[number as usize],
+                        weight: weights[number as usize],
+                    });
+                    picture = Some(Self {
+                        bm25_rank,
+                        signals: signals.into(),
+                        pooled: pooled.take(),
+                    });
+                }
+            }
+            _ => {}
+        });
+        Ok(picture)
+    }
+}
+
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "BM25 put it at {}; each signal's part in its score:",
+            self.bm25_rank
+        )?;
+        for Part {
+            signal,
+            value,
+            weight,
+        } in &self.signals
+        {
+            if value * weight != 0.0 {
+                writeln!(
+                    f,
+                    "  {:+6.2}  {signal} ({value:.2} × {weight:.2})",
+                    value * weight
+                )?;
+            }
+        }
+        match &self.pooled {
+            Some(pooled) => pooled.fmt(f),
+            None => writeln!(
+                f,
+                "no pooled matrix: the recursive network compared no sentences"
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Pooled {
+    /// Draws the matrices on their side, as they are taller than a terminal.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "pooled distances, question's sentence {} across and passage's sentence {} down, words first:",
+            self.question_sentence, self.passage_sentence
+        )?;
+        for (name, rows) in [("average", &self.averages), ("minimum", &self.minima)] {
+            let cells = || rows.iter().flatten().copied();
+            let (near, far) = (
+                cells().fold(f32::MAX, f32::min),
+                cells().fold(0.0, f32::max),
+            );
+            let shade = |distance: f32| {
+                let level = (distance - near) / (far - near).max(1e-6) * SHADES.len() as f32;
+                SHADES[(level as usize).min(SHADES.len() - 1)]
+            };
+            writeln!(
+                f,
+                "  {name}, from {} {near:.2} to {} {far:.2}",
+                shade(near),
+                shade(far)
+            )?;
+            for column in 0..rows.first().map_or(0, Vec::len) {
+                let line: String = rows
+                    .iter()
+                    .flat_map(|row| [shade(row[column]); 2])
+                    .collect();
+                writeln!(f, "    {line}")?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads passages from a table, JSON, Markdown or plain text.
+
+mod markdown;
+mod outline;
+mod plain_text;
+mod rows;
+
+use std::collections::HashMap;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Passage, stems};
+use crate::data::limits::{MAX_ANSWERS, MAX_ROW_BYTES};
+use crate::data::{InputFormat, Place, ReadOptions, Source};
+use crate::terminal::quoted;
+
+/// The passages of one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Manual {
+    /// In file order, with distinct ids.
+    pub passages: Vec<Passage>,
+    /// What was left out or assumed, to tell the user. Each is one line, safe to print.
+    pub notes: Vec<String>,
+}
+
+/// A passage and its line.
+type Found = (usize, Passage);
+
+/// Reads `source` as the kind of file that its extension names. Of `options`, only the encoding,
+/// the delimiter and the sheet apply, as the rest describe the questions' files.
+///
+/// # Errors
+///
+/// When the file is malformed, or a passage is empty or has no id of its own. The message names
+/// the lines.
+pub fn read(source: &Source, options: &ReadOptions) -> Result<Manual> {
+    let options = &ReadOptions {
+        encoding: options.encoding.clone(),
+        delimiter: options.delimiter.clone(),
+        sheet: options.sheet.clone(),
+        ..ReadOptions::default()
+    };
+    let mut notes = Vec::new();
+    let found = match (source.format(options)?, source.extension().as_str()) {
+        (InputFormat::Markdown, _) => markdown::read(source, options)?,
+        (_, "txt" | "text") => plain_text::read(&source.text(options)?),
+        (InputFormat::Json | InputFormat::Xlsx, _) | (_, "csv" | "tsv" | "tab") => {
+            rows::read(source, options, &mut notes)?
+        }
+        _ => plain_text::read(&source.text(options)?),
+    };
+    let name = source.name();
+    ensure!(
+        found.len() <= MAX_ANSWERS,
+        "{name} holds {} passages, and a model at most {MAX_ANSWERS}: split it into several",
+        found.len()
+    );
+    refuse(faults(source, &found))?;
+    ensure!(
+        found
+            .iter()
+            .any(|(_, passage)| !stems(&passage.text).is_empty()),
+        "{name} holds no passage with a word in it"
+    );
+    Ok(Manual {
+        passages: found.into_iter().map(|(_, passage)| passage).collect(),
+        notes,
+    })
+}
+
+fn faults(source: &Source, found: &[Found]) -> Vec<(Place, String)> {
+    let mut first_lines = HashMap::new();
+    let faults = found.iter().filter_map(|(line, Passage { id, text, .. })| {
+        let fault = if id.is_empty() {
+            "this passage has no id: give it one".into()
+        } else if let Some(first) = first_lines.get(id) {
+            format!(
+                "the id {} is also at line {first}: give each passage its own",
+                quoted(id)
+            )
+        } else {
+            first_lines.insert(id, line);
+            match text.len() {
+                0 => format!(
+                    "the passage {} is empty: write its text, or remove it",
+                    quoted(id)
+                ),
+                1..=MAX_ROW_BYTES => return None,
+                _ => format!(
+                    "this passage is over {} MiB, the limit: cut it up",
+                    MAX_ROW_BYTES >> 20
+                ),
+            }
+        };
+        Some((source.place(*line), fault))
+    });
+    faults.collect()
+}
+
+/// Fails with the first few of `faults`, if there are any.
+pub(super) fn refuse(faults: Vec<(Place, String)>) -> Result<()> {
+    const SHOWN: usize = 10;
+    let mut lines: Vec<_> = faults
+        .iter()
+        .take(SHOWN)
+        .map(|(place, fault)| format!("{place}: {fault}"))
+        .collect();
+    match faults.len() {
+        0 => return Ok(()),
+        1..=SHOWN => {}
+        count => lines.push(format!("and {} more", count - SHOWN)),
+    }
+    bail!(lines.join("\n"))
+}

@@ -1,0 +1,73 @@
+//! Names the paragraphs of a document after the headings above them.
+
+use std::collections::HashMap;
+
+use super::Found;
+use crate::data::tidy;
+use crate::passages::{Passage, stems};
+
+/// The passages so far, and the heading that the next one will lie under.
+#[derive(Default)]
+pub(super) struct Outline {
+    pub(super) found: Vec<Found>,
+    title: String,
+    /// Empty before the first heading.
+    name: String,
+    /// The passages under this heading.
+    count: usize,
+    /// How many headings have had each name.
+    names: HashMap<String, usize>,
+}
+
+impl Outline {
+    /// Starts a section that is named `anchor`, or else after the words of its `heading`.
+    pub(super) fn start(&mut self, title: String, heading: &str, anchor: Option<&str>) {
+        let heading = heading.to_lowercase().replace(['\'', '’'], "");
+        let words = heading
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        let slug = Some(words.collect::<Vec<_>>().join("-")).filter(|slug| !slug.is_empty());
+        let name = anchor
+            .map(str::to_owned)
+            .or(slug)
+            .unwrap_or("section".into());
+        let uses = self.names.entry(name.clone()).or_default();
+        *uses += 1;
+        // An anchor is the author's own id, so a repeated one is left to be reported.
+        self.name = if *uses == 1 || anchor.is_some() {
+            name
+        } else {
+            format!("{name}~{uses}")
+        };
+        (self.title, self.count) = (title, 0);
+    }
+
+    /// Adds a block of text. It joins the passage before it if it `continues` that, as a list does,
+    /// or if that ends in a colon.
+    pub(super) fn add(&mut self, line: usize, block: &str, continues: bool) {
+        match self.found.last_mut().filter(|_| self.count > 0) {
+            Some((_, last)) if continues || last.text.ends_with([':', '：']) => {
+                last.text += "\n\n";
+                last.text += &tidy::block(block);
+            }
+            _ if stems(block).is_empty() => {}
+            _ => {
+                self.count += 1;
+                let id = match (self.name.as_str(), self.count) {
+                    ("", count) => count.to_string(),
+                    (name, 1) => name.into(),
+                    (name, count) => format!("{name}/{count}"),
+                };
+                if self.name.is_empty() {
+                    self.names.insert(id.clone(), 1);
+                }
+                let passage = Passage {
+                    id,
+                    title: self.title.clone(),
+                    text: tidy::block(block),
+                };
+                self.found.push((line, passage));
+            }
+        }
+    }
+}

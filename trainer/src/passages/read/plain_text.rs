@@ -1,0 +1,63 @@
+//! Cuts plain text at its blank lines, and takes a short line that stands alone for a heading.
+
+use super::Found;
+use super::outline::Outline;
+use crate::data::tidy;
+
+const LONGEST_HEADING: usize = 80;
+
+/// Lines with their numbers.
+type Lines<'t> = [(usize, &'t str)];
+
+pub(super) fn read(text: &str) -> Vec<Found> {
+    let lines: Vec<_> = (1..).zip(text.lines()).collect();
+    let blocks = lines.split(|(_, line)| tidy::trimmed(line).is_empty());
+    let mut blocks: Vec<&Lines<'_>> = blocks.filter(|block| !block.is_empty()).collect();
+    // A word processor saves each paragraph as one line, with no blank lines between.
+    if let [only] = blocks[..] {
+        blocks = only.chunks(1).collect();
+    }
+
+    let mut outline = Outline::default();
+    let headings: Vec<_> = blocks.iter().map(|block| heading(block)).collect();
+    for (position, &block) in blocks.iter().enumerate() {
+        let mut body = block;
+        // A short line with no text below it is a passage, or it would be lost.
+        let heads_text = headings.get(position + 1).is_some_and(Option::is_none);
+        if let Some((title, rest)) = headings[position].filter(|_| heads_text || block.len() > 1) {
+            let title = tidy::line(title.trim_start_matches('#'));
+            outline.start(title.clone(), &title, None);
+            body = rest;
+        }
+        if let [(line, first), ..] = body {
+            let text: Vec<_> = body.iter().map(|(_, line)| *line).collect();
+            outline.add(*line, &text.join("\n"), is_list_item(first));
+        }
+    }
+    outline.found
+}
+
+/// The heading that a block is or starts with, and the lines below it.
+fn heading<'b, 't>(block: &'b Lines<'t>) -> Option<(&'t str, &'b Lines<'t>)> {
+    let is_rule =
+        |line: &str| line.trim().len() >= 3 && line.trim().chars().all(|c| "=-".contains(c));
+    let (&(_, first), rest) = block.split_first()?;
+    let first = tidy::trimmed(first);
+    let is_short =
+        first.chars().count() <= LONGEST_HEADING && first.contains(char::is_alphanumeric);
+    match rest {
+        _ if !is_short || is_list_item(first) => None,
+        [(_, second), rest @ ..] if is_rule(second) => Some((first, rest)),
+        _ if first.starts_with("# ") || first.starts_with("##") => Some((first, rest)),
+        [] if !first.ends_with(['.', '!', ':', ';', ',', '。', '！', '：']) => {
+            Some((first, rest))
+        }
+        _ => None,
+    }
+}
+
+fn is_list_item(line: &str) -> bool {
+    ["- ", "* ", "• "]
+        .iter()
+        .any(|bullet| line.trim_start().starts_with(bullet))
+}
