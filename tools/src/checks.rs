@@ -25,12 +25,19 @@ const FIRMWARE_C: [&str; 2] = [
     "core/c/examples/stm32f405/board.c",
 ];
 
+const MODEL_HEADER: &str = "#define MODEL_SIZE 1024u
+#define MODEL_MEMORY_SIZE 4096u
+extern const unsigned char model[MODEL_SIZE];
+";
+
 pub fn run_all() -> Result<()> {
     lint()?;
     no_panic::check()?;
     pico::write_uf2(None)?;
     firmware::build_reference()?;
-    run(&mut cargo("test --workspace --all-features --no-fail-fast"))?;
+    run(&mut cargo(
+        "test --workspace --all-features --profile checked --no-fail-fast",
+    ))?;
     costs::check(false)?;
     eprintln!("All checks passed.");
     Ok(())
@@ -107,5 +114,12 @@ pub fn lint_c() -> Result<()> {
     let libc = output(ARM_GCC.command()?.arg("-print-file-name=libc.a"))?;
     let newlib = Path::new(&libc).with_file_name("../include");
     let newlib = format!("-isystem{}", newlib.display());
-    tidy(&FIRMWARE_C, &["--target=thumbv7em-none-eabihf", &newlib])
+    // The example includes the header that `trainer export --format c` writes.
+    let exported = tempfile::tempdir()?;
+    std::fs::write(exported.path().join("model.h"), MODEL_HEADER)?;
+    let exported = format!("-I{}", exported.path().display());
+    tidy(
+        &FIRMWARE_C,
+        &["--target=thumbv7em-none-eabihf", &newlib, &exported],
+    )
 }
