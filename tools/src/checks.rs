@@ -10,7 +10,7 @@ use crate::process::{cargo, output, root, run};
 use crate::programs::{
     self, ARM_GCC, CLANG_FORMAT, CLANG_TIDY, CMAKE, MAKE, QEMU_ARM, QEMU_RISCV, RISCV_GCC,
 };
-use crate::{costs, no_panic, pico, targets};
+use crate::{costs, fuzz, no_panic, pico, targets};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
@@ -65,8 +65,10 @@ pub fn lint() -> Result<()> {
 
     run(&mut cargo("fmt --all --check"))?;
     run(cargo("fmt --all --check").current_dir(firmware::folder()))?;
+    run(cargo("fmt --check").current_dir(fuzz::folder()))?;
     lint_c()?;
     lint_firmware()?;
+    run(cargo("clippy --manifest-path fuzz/Cargo.toml --target-dir target").args(DENY_WARNINGS))?;
     run(cargo("clippy --workspace --all-targets --all-features").args(DENY_WARNINGS))?;
     run(cargo("clippy --package hcnn-trainer --no-default-features").args(DENY_WARNINGS))
 }

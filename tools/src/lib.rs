@@ -1,11 +1,13 @@
 //! The project's tasks, as a library that the tests share with `cargo xtask`.
 
+pub mod bench;
 pub mod c_library;
 pub mod checks;
 pub mod costs;
 pub mod demo;
 pub mod emulator;
 pub mod firmware;
+pub mod fuzz;
 pub mod image;
 pub mod line_mode;
 pub mod no_panic;

@@ -7,7 +7,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser};
+use xtask::bench::Bench;
 use xtask::firmware::{self, Board};
+use xtask::fuzz::Fuzz;
 use xtask::line_mode::{self, Kiosk};
 use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, targets};
 
@@ -31,6 +33,10 @@ enum Task {
         #[arg(long)]
         update: bool,
     },
+    /// Measure accuracy, size and speed on public data, beside fastText
+    Bench(Bench),
+    /// Fuzz the blob, the tokeniser, the update protocol and the readers
+    Fuzz(Fuzz),
     /// Build libhcnn.a and hcnn.h, and print their folder
     CLibrary {
         /// A Rust target such as thumbv7em-none-eabihf [default: this computer]
@@ -109,6 +115,8 @@ fn run(task: Task) -> Result<()> {
         Task::Emulate(emulate) => emulate.run()?,
         Task::NoPanic => no_panic::check()?,
         Task::Costs { update } => costs::check(update)?,
+        Task::Bench(bench) => bench.run()?,
+        Task::Fuzz(fuzz) => fuzz.run()?,
         Task::CLibrary { target, ar } => {
             println!("{}", c_library::build(target.as_deref(), &ar)?.display());
         }

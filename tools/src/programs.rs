@@ -31,6 +31,8 @@ pub const ARM_GCC: Program = Program {
 pub const RISCV_GCC: Program = Program::new("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf");
 pub const CMAKE: Program = Program::new("cmake", "cmake");
 pub const MAKE: Program = Program::new("make", "make");
+pub const FASTTEXT: Program = Program::new("fasttext", "fasttext");
+pub const TIME: Program = Program::new("time", "time");
 pub const CLANG_FORMAT: Program = Program::new("clang-format", "clang-format");
 pub const CLANG_TIDY: Program = Program::new("clang-tidy", "clang-tidy");
 
@@ -52,7 +54,8 @@ impl Program {
     fn is_installed(&self) -> bool {
         let ask = |argument: &str| output(Command::new(self.name).arg(argument));
         match self.library {
-            None => ask("--version").is_ok(),
+            // Not every program knows the option, so starting is enough.
+            None => Command::new(self.name).arg("--version").output().is_ok(),
             Some(library) => ask(&format!("-print-file-name={library}"))
                 .is_ok_and(|path| Path::new(&path).is_absolute()),
         }

@@ -1,0 +1,82 @@
+//! Any file of questions or passages is read, or refused in words that are safe to print.
+//!
+//! The input's first line holds the file's extension and, after a space, a letter for each option.
+#![no_main]
+
+use std::io::{Cursor, Write};
+
+use hcnn_trainer::data::{ReadOptions, Source, read_bytes};
+use hcnn_trainer::{passages, teacher};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let (first_line, file) = cut(input, b'\n');
+    let (extension, letters) = cut(first_line, b' ');
+    let name = format!("file.{}", String::from_utf8_lossy(extension));
+    let file = match extension {
+        b"xlsx" => workbook(file),
+        _ => file.to_vec(),
+    };
+    let has = |letter| letters.contains(&letter);
+    let mut options = ReadOptions::default();
+    options.no_header = has(b'h');
+    options.fill_down = has(b'f');
+    options.encoding = has(b'e').then(|| "windows-1252".into());
+    options.question_column = has(b'q').then(|| "B".into());
+    options.fold = has(b't').then(|| "train".into());
+    options.decline.extend(has(b'd').then(|| "o*".into()));
+
+    let result = if has(b'p') {
+        Source::new(&name, file).and_then(|source| passages::read(&source, &options).map(drop))
+    } else if has(b'u') {
+        Source::new(&name, file)
+            .and_then(|source| teacher::unlabelled::read(&source, &options).map(drop))
+    } else {
+        read_bytes(&name, &file, &options).map(|data| {
+            let mut answers = data.questions.iter().filter_map(|question| question.answer);
+            assert!(answers.all(|answer| answer < data.answers.len()));
+            data.notes.iter().for_each(|note| check_printable(note));
+        })
+    };
+    if let Err(error) = result {
+        check_printable(&format!("{error:#}"));
+    }
+});
+
+fn check_printable(message: &str) {
+    let is_control = |character: char| character.is_control() && character != '\n';
+    assert!(!message.contains(is_control), "{message:?}");
+}
+
+fn cut(bytes: &[u8], separator: u8) -> (&[u8], &[u8]) {
+    let mut parts = bytes.splitn(2, |&byte| byte == separator);
+    (
+        parts.next().unwrap_or_default(),
+        parts.next().unwrap_or_default(),
+    )
+}
+
+/// Packs a line that holds a number format, and then a sheet's XML. A mutated archive would never
+/// get past its checksums.
+fn workbook(input: &[u8]) -> Vec<u8> {
+    let (format, sheet) = cut(input, b'\n');
+    let styles = [
+        br#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode=""#,
+        format,
+        br#""/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>"#,
+    ];
+    let parts: [(&str, &[u8]); 5] = [
+        ("_rels/.rels", br#"<Relationships><Relationship Id="w" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#),
+        ("xl/workbook.xml", br#"<workbook><sheets><sheet name="A" sheetId="1" r:id="a"/></sheets></workbook>"#),
+        ("xl/_rels/workbook.xml.rels", br#"<Relationships><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/sheet1.xml"/></Relationships>"#),
+        ("xl/styles.xml", &styles.concat()),
+        ("xl/worksheets/sheet1.xml", sheet),
+    ];
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in parts {
+        archive.start_file(name, stored).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}

@@ -1,0 +1,77 @@
+//! What the engine costs on each emulated board.
+
+use anyhow::Result;
+
+use super::steps::Made;
+use super::{Bench, table};
+use crate::firmware::Board;
+use crate::image::Image;
+use crate::line_mode::Kiosk;
+use crate::no_panic;
+
+const ROWS: [(Board, &str, &str); 5] = [
+    (Board::Stm32f405, "quiz-history", "768KiB"),
+    (Board::Stm32f405, "clinc150", "256KiB"),
+    (Board::Stm32f405, "clinc150", "96KiB"),
+    (Board::Microbit, "clinc150", "96KiB"),
+    (Board::Hifive1, "clinc150", "96KiB"),
+];
+
+/// A longer test file is sampled evenly.
+const MOST_QUESTIONS: usize = 700;
+
+pub(super) const HEADINGS: &str = "Board | Set | Blob KiB | Median instructions | Most instructions | \
+                                   RAM measured, bytes | RAM stated, bytes | Same as the host";
+
+pub(super) fn run(bench: &Bench) -> Result<()> {
+    table::start("Code size", "Board | Engine, bytes | Whole firmware, bytes");
+    for board in Board::ALL {
+        let engine = match board {
+            // The link check's program is for Cortex-M.
+            Board::Hifive1 => String::new(),
+            _ => Image::read(&no_panic::link("engine", "", board.target())?)?
+                .flash_bytes()?
+                .to_string(),
+        };
+        let firmware = Image::read(&board.build()?)?.flash_bytes()?;
+        table::row(board.name(), &[engine, firmware.to_string()]);
+    }
+    table::start("On the emulated boards", HEADINGS);
+    for (board, set, size) in ROWS.into_iter().filter(|(_, set, _)| bench.includes(set)) {
+        measure(bench, board, set, &bench.usual_model(set, size)?)?;
+    }
+    Ok(())
+}
+
+/// Prints a row under [`HEADINGS`].
+pub(super) fn measure(bench: &Bench, board: Board, set: &str, model: &Made) -> Result<()> {
+    let test = bench.rows(set, "test")?;
+    let step = test.len().div_ceil(MOST_QUESTIONS).max(1);
+    let questions: Vec<_> = test
+        .into_iter()
+        .step_by(step)
+        .map(|row| row.question)
+        .collect();
+    let mut kiosk = Kiosk::start(board, &board.build()?, &model.path)?;
+    let (mut instructions, mut stack_bytes, mut same) = (Vec::new(), 0, 0);
+    for (question, on_host) in questions.iter().zip(bench.ask(model, &questions)?) {
+        let reply = kiosk.ask(question.as_bytes())?;
+        instructions.push(reply.cost.instructions);
+        stack_bytes = reply.cost.stack_bytes.max(stack_bytes);
+        same += usize::from(reply.answer == on_host);
+    }
+    instructions.sort_unstable();
+    let stated = bench.inspect(model)?;
+    let workspace_bytes: u64 = serde_json::from_value(stated["workspace_bytes"].clone())?;
+    let cells = [
+        set.to_owned(),
+        format!("{:.0}", model.kib()?),
+        instructions[instructions.len() / 2].to_string(),
+        instructions[instructions.len() - 1].to_string(),
+        (workspace_bytes + stack_bytes).to_string(),
+        stated["ram_bytes"].to_string(),
+        format!("{same} of {}", questions.len()),
+    ];
+    table::row(board.name(), &cells);
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! fastText on the same questions, with the same threads.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use super::accuracy::SETS;
+use super::sets::Row;
+use super::steps::{self, Made, beside, printed};
+use super::{Bench, table};
+use crate::programs::FASTTEXT;
+
+const SUPERVISED: &str =
+    "supervised -dim 64 -epoch 50 -lr 1 -wordNgrams 2 -minn 3 -maxn 5 -bucket 200000 -verbose 0";
+const QUANTIZE: &str = "quantize -cutoff 10000 -dsub 4 -qnorm -retrain -epoch 50 -lr 1 -verbose 0";
+
+/// The test questions are answered this many times over, so that loading counts for nothing.
+const REPEATS: usize = 40;
+
+pub(super) fn accuracy(bench: &Bench) -> Result<()> {
+    let headings = "Set | Accuracy % | Size KiB | Quantised accuracy % | Quantised size KiB";
+    table::start("fastText", headings);
+    for (set, _) in SETS.into_iter().filter(|(set, _)| bench.includes(set)) {
+        let mut test = bench.rows(set, "test")?;
+        test.retain(|row| row.answer.is_some());
+        let questions = write_lines(set, "test", test.iter().map(|row| spaced(&row.question)))?;
+        let mut cells = Vec::new();
+        for model in fit(bench, set)? {
+            let guesses = bench.step(&predict(&model, &questions)?, beside(&model.path, "test"))?;
+            let guesses = printed(&guesses)?;
+            let pairs = guesses.lines().zip(&test);
+            let right = pairs.filter(|(guess, row)| Some(*guess) == label(row).as_deref());
+            cells.push(table::percent(&[right.count() as f64 / test.len() as f64]));
+            cells.push(format!("{:.0}", model.kib()?));
+        }
+        table::row(set, &cells);
+    }
+    Ok(())
+}
+
+pub(super) fn speed(bench: &Bench) -> Result<()> {
+    let (set, size) = ("clinc150", "256KiB");
+    let test = bench.rows(set, "test")?;
+    let count = test.len() * REPEATS;
+    let asked = || test.iter().cycle().take(count).map(|row| &row.question);
+    let rate = |command: &Command, model: &Made| {
+        let answered = bench.step(command, beside(&model.path, "speed"))?;
+        ensure!(
+            printed(&answered)?.lines().count() == count,
+            "{command:?} skipped questions"
+        );
+        Ok(format!("{:.0}", count as f64 / answered.usage.cpu_seconds))
+    };
+
+    let mut core = Command::new(steps::build_probe("predict")?);
+    table::start(
+        "Speed on the host",
+        &format!("Program | {} | Questions a CPU second", table::USAGE),
+    );
+    let (checkpoint, model) = (bench.fit(set, "--seed 1")?, bench.usual_model(set, size)?);
+    core.arg(&model.path)
+        .arg(write_lines(set, "raw", asked().cloned())?);
+    table::row(
+        "`trainer fit`",
+        &[table::usage(checkpoint.usage), String::new()],
+    );
+    table::row(
+        "`trainer export`",
+        &[table::usage(model.usage), rate(&core, &model)?],
+    );
+
+    let questions = write_lines(set, "spaced", asked().map(|question| spaced(question)))?;
+    let names = ["`fasttext supervised`", "`fasttext quantize`"];
+    for (name, model) in names.into_iter().zip(fit(bench, set)?) {
+        let rate = rate(&predict(&model, &questions)?, &model)?;
+        table::row(name, &[table::usage(model.usage), rate]);
+    }
+    Ok(())
+}
+
+/// The plain model and the quantised one.
+fn fit(bench: &Bench, set: &str) -> Result<[Made; 2]> {
+    let train = bench.rows(set, "train")?;
+    let lines = train
+        .iter()
+        .filter_map(|row| Some(format!("{} {}", label(row)?, spaced(&row.question))));
+    // fastText reads its file in order, and the sets are sorted by answer.
+    let mut lines: Vec<_> = lines.collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut lines);
+    let input = write_lines(set, "train", lines.into_iter())?;
+    let stem = input.with_file_name("model");
+    let step = |arguments: &str, extension| {
+        let mut command = FASTTEXT.command()?;
+        command
+            .args(arguments.split(' '))
+            .args(["-thread", &bench.threads.to_string()]);
+        command.arg("-input").arg(&input).arg("-output").arg(&stem);
+        bench.step(&command, beside(&stem, extension))
+    };
+    Ok([step(SUPERVISED, "bin")?, step(QUANTIZE, "ftz")?])
+}
+
+fn predict(model: &Made, questions: &Path) -> Result<Command> {
+    let mut command = FASTTEXT.command()?;
+    command.arg("predict").arg(&model.path).arg(questions);
+    Ok(command)
+}
+
+fn label(row: &Row) -> Option<String> {
+    let answer = row.answer.as_ref()?;
+    Some(format!(
+        "__label__{}",
+        answer.replace(char::is_whitespace, "_")
+    ))
+}
+
+/// fastText splits only at spaces, so it is given core's words.
+fn spaced(question: &str) -> String {
+    let mut line = String::new();
+    hcnn::text::Tokeniser::tokenise(question.as_bytes(), &mut |token| {
+        if let hcnn::text::Token::Word(word) = token {
+            line.extend(word.iter().chain(&[' ']));
+        }
+    });
+    line
+}
+
+fn write_lines(set: &str, name: &str, lines: impl Iterator<Item = String>) -> Result<PathBuf> {
+    let path = steps::folder(set, "fasttext")?.join(format!("{name}.txt"));
+    fs::write(&path, lines.map(|line| line + "\n").collect::<String>())?;
+    Ok(path)
+}

@@ -1,0 +1,90 @@
+//! The paper's experiments: its Tables IV and V, and Figure 2.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::steps::{self, Scored, printed};
+use super::{Bench, plot, table};
+use crate::process::output_dir;
+
+const MODELS: [(&str, &str, &str); 4] = [
+    ("CNN-2, int8", "cnn-2", "int8"),
+    ("HCNN, int8", "hcnn", "int8"),
+    ("HCNN-E, int8", "hcnn-e", "int8"),
+    ("HCNN-E, f32", "hcnn-e", "f32"),
+];
+
+/// The word window of `--recipe paper`.
+const USUAL_WINDOW: u32 = 3;
+
+fn sets(bench: &Bench) -> Vec<&'static str> {
+    let sets = ["quiz-history", "quiz-literature"].into_iter();
+    sets.filter(|set| bench.includes(set)).collect()
+}
+
+fn scores(bench: &Bench, set: &str, architecture: &str, weights: &str) -> Result<Vec<Scored>> {
+    let fit = format!("--recipe paper --architecture {architecture}");
+    bench.scores(set, &fit, &format!("--weights {weights}"))
+}
+
+pub(super) fn models(bench: &Bench) -> Result<()> {
+    let baselines = steps::build_probe("baselines")?;
+    table::start(
+        "The paper's models",
+        &format!("Set | Model | {}", table::outcome_headings()),
+    );
+    for set in sets(bench) {
+        let pairs = bench.each_seed(|seed| {
+            let mut command = Command::new(&baselines);
+            command.arg(bench.data_dir.join(set)).arg(seed.to_string());
+            let made = bench.step(
+                &command,
+                steps::folder(set, "baselines")?.join(seed.to_string()),
+            )?;
+            Ok(serde_json::from_str::<[f64; 2]>(&printed(&made)?)?)
+        })?;
+        for (position, name) in ["BoW-LR", "Average-Embedding-LR"].into_iter().enumerate() {
+            let shares: Vec<_> = pairs.iter().map(|pair| pair[position]).collect();
+            let mut cells = vec![name.to_owned(), table::percent(&shares)];
+            cells.resize(
+                1 + table::outcome_headings().split('|').count(),
+                String::new(),
+            );
+            table::row(set, &cells);
+        }
+        for (name, architecture, weights) in MODELS {
+            let seeds = scores(bench, set, architecture, weights)?;
+            table::row(set, &[name.into(), table::outcome(&seeds)?]);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn window(bench: &Bench) -> Result<()> {
+    let windows = plot::WINDOWS.map(|window| window.to_string());
+    table::start(
+        "The word window",
+        &format!("Set | {}", windows.collect::<Vec<_>>().join(" | ")),
+    );
+    let mut curves = Vec::new();
+    for set in sets(bench) {
+        let (mut cells, mut curve) = (Vec::new(), Vec::new());
+        for window in plot::WINDOWS {
+            let architecture = match window {
+                USUAL_WINDOW => "hcnn-e".to_owned(),
+                _ => format!("hcnn-e --word-window {window}"),
+            };
+            let shares = table::figures(&scores(bench, set, &architecture, "int8")?, "/accuracy")?;
+            cells.push(table::percent(&shares));
+            curve.push(100.0 * table::mean(&shares));
+        }
+        table::row(set, &cells);
+        curves.push((set, curve));
+    }
+    let path = output_dir("bench")?.join("word-window.svg");
+    fs::write(&path, plot::svg(&curves))?;
+    eprintln!("wrote {}", path.display());
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! The files in the data folder.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::Bench;
+
+/// A line of a data set.
+#[derive(Clone, Deserialize, Serialize)]
+pub(super) struct Row {
+    pub question: String,
+    /// `None` for a question to decline.
+    pub answer: Option<String>,
+}
+
+impl Bench {
+    /// A set's `train`, `dev`, `test` or `passages` file.
+    pub(super) fn file(&self, set: &str, split: &str) -> Result<PathBuf> {
+        let path = self.data_dir.join(set).join(format!("{split}.jsonl"));
+        ensure!(
+            path.is_file(),
+            "{} is missing; docs/benchmarks.md describes the data, and --sets leaves a set out",
+            path.display()
+        );
+        Ok(path)
+    }
+
+    /// The rows of a file, each question on one line.
+    pub(super) fn rows(&self, set: &str, split: &str) -> Result<Vec<Row>> {
+        let path = self.file(set, split)?;
+        let text = fs::read_to_string(&path)?;
+        let rows = serde_json::Deserializer::from_str(&text).into_iter::<Row>();
+        let rows = rows.map(|row| {
+            let mut row = row.with_context(|| path.display().to_string())?;
+            row.question = row.question.replace(char::is_control, " ");
+            Ok(row)
+        });
+        rows.collect()
+    }
+}

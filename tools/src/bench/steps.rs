@@ -1,0 +1,218 @@
+//! Runs and times the trainer. A step that has finished is not run again.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+use super::Bench;
+use crate::line_mode::Answer;
+use crate::process::{cargo, output, output_dir, root, run};
+use crate::programs::TIME;
+use crate::trainer;
+
+/// What a step took.
+#[derive(Clone, Copy)]
+pub(super) struct Usage {
+    pub wall_seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_mib: f64,
+}
+
+impl Usage {
+    /// This step and then another.
+    pub(super) fn then(self, next: Self) -> Self {
+        Self {
+            wall_seconds: self.wall_seconds + next.wall_seconds,
+            cpu_seconds: self.cpu_seconds + next.cpu_seconds,
+            peak_mib: self.peak_mib.max(next.peak_mib),
+        }
+    }
+}
+
+/// A file that a step wrote.
+pub(super) struct Made {
+    pub path: PathBuf,
+    pub usage: Usage,
+}
+
+impl Made {
+    pub(super) fn kib(&self) -> Result<f64> {
+        Ok(fs::metadata(&self.path)?.len() as f64 / 1024.0)
+    }
+}
+
+/// An exported model. Its usage is that of `fit` and `export` together.
+pub(super) struct Scored {
+    pub model: Made,
+    figures: Value,
+}
+
+impl Scored {
+    /// A number of `eval --json`, such as `/out_of_scope/auroc`.
+    pub(super) fn figure(&self, pointer: &str) -> Result<f64> {
+        let figure = self.figures.pointer(pointer).and_then(Value::as_f64);
+        figure.with_context(|| format!("eval gives no {pointer} for {}", self.model.path.display()))
+    }
+}
+
+pub(super) fn build_trainer(with_teacher: bool) -> Result<PathBuf> {
+    match with_teacher {
+        true => build("--package hcnn-trainer", "trainer"),
+        false => trainer::build(),
+    }
+}
+
+/// Builds one of the programs in `tools/probes`.
+pub(super) fn build_probe(name: &str) -> Result<PathBuf> {
+    build("--package probes", name)
+}
+
+fn build(package: &str, name: &str) -> Result<PathBuf> {
+    let dir = root().join("target");
+    run(cargo(&format!(
+        "build --release {package} --bin {name} --target-dir"
+    ))
+    .arg(&dir))?;
+    Ok(dir.join("release").join(format!("{name}{EXE_SUFFIX}")))
+}
+
+/// A folder for one set's files.
+pub(super) fn folder(set: &str, name: &str) -> Result<PathBuf> {
+    output_dir(&format!("bench/{set}/{}", file_name(name)))
+}
+
+fn file_name(options: &str) -> String {
+    options.trim().replace("--", "").replace([' ', '/'], "_")
+}
+
+impl Bench {
+    /// Runs `command`, which writes `path`. What it prints goes to [`printed`].
+    pub(super) fn step(&self, command: &Command, path: PathBuf) -> Result<Made> {
+        let (record, unfinished) = (beside(&path, "time"), beside(&path, "running"));
+        if !record.exists() {
+            eprintln!("making {}", path.display());
+            let mut timed = TIME.command()?;
+            timed
+                .args(["--format=%e %U %S %M", "--output"])
+                .arg(&unfinished);
+            timed.arg(command.get_program()).args(command.get_args());
+            timed.env("RAYON_NUM_THREADS", self.threads.to_string());
+            output(timed.stdout(File::create(beside(&path, "out"))?))?;
+            fs::rename(unfinished, &record)?;
+        }
+        let record = fs::read_to_string(record)?;
+        let numbers = record.split_whitespace().map(str::parse);
+        let [wall_seconds, user, system, kib] = numbers.collect::<Result<Vec<f64>, _>>()?[..]
+        else {
+            bail!("GNU time printed {record:?}");
+        };
+        let usage = Usage {
+            wall_seconds,
+            cpu_seconds: user + system,
+            peak_mib: kib / 1024.0,
+        };
+        Ok(Made { path, usage })
+    }
+
+    pub(super) fn trainer(&self, verb: &str) -> Command {
+        let mut command = Command::new(self.trainer.as_ref().expect("`run` builds it"));
+        command.arg(verb);
+        command
+    }
+
+    /// Fits to a set's training questions and its passages, if it has any.
+    pub(super) fn fit(&self, set: &str, options: &str) -> Result<Made> {
+        let mut fit = self.fit_on(set, &self.file(set, "train")?);
+        if let Ok(passages) = self.file(set, "passages") {
+            fit.arg("--passages").arg(passages);
+        }
+        self.write(fit, options, folder(set, options)?.join("model.ckpt"))
+    }
+
+    /// `fit` on these questions, with the set's dev file if it has one.
+    pub(super) fn fit_on(&self, set: &str, questions: &Path) -> Command {
+        let mut fit = self.trainer("fit");
+        fit.arg(questions);
+        if let Ok(dev) = self.file(set, "dev") {
+            fit.arg("--dev").arg(dev);
+        }
+        fit
+    }
+
+    pub(super) fn export(&self, checkpoint: &Made, options: &str) -> Result<Made> {
+        let mut export = self.trainer("export");
+        export.arg(&checkpoint.path);
+        let name = format!("model_{}.hcnn", file_name(options));
+        self.write(export, options, checkpoint.path.with_file_name(name))
+    }
+
+    /// Runs a trainer's command with `options`, and `path` as its output.
+    pub(super) fn write(&self, mut command: Command, options: &str, path: PathBuf) -> Result<Made> {
+        command
+            .args(options.split_whitespace())
+            .arg("-o")
+            .arg(&path);
+        self.step(&command, path)
+    }
+
+    /// Exports, and measures the blob on the set's test questions.
+    pub(super) fn score(&self, set: &str, checkpoint: &Made, options: &str) -> Result<Scored> {
+        let mut model = self.export(checkpoint, options)?;
+        model.usage = checkpoint.usage.then(model.usage);
+        let mut eval = self.trainer("eval");
+        eval.arg(&model.path)
+            .arg(self.file(set, "test")?)
+            .arg("--json");
+        let figures = self.step(&eval, beside(&model.path, "eval"))?;
+        let figures = serde_json::from_str(&printed(&figures)?)?;
+        Ok(Scored { model, figures })
+    }
+
+    /// [`Self::score`] for each seed.
+    pub(super) fn scores(&self, set: &str, fit: &str, export: &str) -> Result<Vec<Scored>> {
+        self.each_seed(|seed| {
+            self.score(
+                set,
+                &self.fit(set, &format!("{fit} --seed {seed}"))?,
+                export,
+            )
+        })
+    }
+
+    /// The default recipe's model of this size, from the first seed.
+    pub(super) fn usual_model(&self, set: &str, size: &str) -> Result<Made> {
+        self.export(&self.fit(set, "--seed 1")?, &format!("--max-size {size}"))
+    }
+
+    pub(super) fn inspect(&self, model: &Made) -> Result<Value> {
+        let json = output(self.trainer("inspect").arg(&model.path).arg("--json"))?;
+        Ok(serde_json::from_str(&json)?)
+    }
+
+    pub(super) fn ask(&self, model: &Made, questions: &[String]) -> Result<Vec<Answer>> {
+        let file = beside(&model.path, "questions");
+        fs::write(&file, questions.join("\n") + "\n")?;
+        let mut ask = self.trainer("ask");
+        let replies = output(ask.arg(&model.path).arg("--json").stdin(File::open(file)?))?;
+        Ok(replies
+            .lines()
+            .map(serde_json::from_str)
+            .collect::<Result<_, _>>()?)
+    }
+}
+
+/// A step's standard output.
+pub(super) fn printed(made: &Made) -> Result<String> {
+    Ok(fs::read_to_string(beside(&made.path, "out"))?)
+}
+
+/// `path` with one more extension.
+pub(super) fn beside(path: &Path, extension: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(format!(".{extension}"));
+    name.into()
+}

@@ -1,0 +1,84 @@
+//! Markdown tables, printed a row at a time, and the summaries in their cells.
+
+use anyhow::Result;
+
+use super::steps::{Scored, Usage};
+
+/// The headings for [`usage`].
+pub(super) const USAGE: &str = "Wall s | CPU s | Peak MiB";
+
+/// Starts a table. `headings` are separated by bars.
+pub(super) fn start(title: &str, headings: &str) {
+    let rule = "---|".repeat(headings.split('|').count());
+    println!("\n### {title}\n\n| {headings} |\n|{rule}");
+}
+
+pub(super) fn row(name: &str, cells: &[String]) {
+    println!("| {name} | {} |", cells.join(" | "));
+}
+
+pub(super) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The mean, with the sample standard deviation if there are several values.
+pub(super) fn spread(values: &[f64], decimals: usize) -> String {
+    let mean = mean(values);
+    if values.len() == 1 {
+        return format!("{mean:.decimals$}");
+    }
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    let deviation = (squares / (values.len() - 1) as f64).sqrt();
+    format!("{mean:.decimals$} ± {deviation:.decimals$}")
+}
+
+/// One figure of each seed's model.
+pub(super) fn figures(seeds: &[Scored], pointer: &str) -> Result<Vec<f64>> {
+    seeds.iter().map(|seed| seed.figure(pointer)).collect()
+}
+
+/// The [`spread`] of shares, as percentages.
+pub(super) fn percent(shares: &[f64]) -> String {
+    let percentages: Vec<_> = shares.iter().map(|share| 100.0 * share).collect();
+    spread(&percentages, 1)
+}
+
+/// [`percent`] of one figure of each seed's model.
+pub(super) fn share(seeds: &[Scored], pointer: &str) -> Result<String> {
+    Ok(percent(&figures(seeds, pointer)?))
+}
+
+pub(super) fn usage(usage: Usage) -> String {
+    let Usage {
+        wall_seconds,
+        cpu_seconds,
+        peak_mib,
+    } = usage;
+    format!("{wall_seconds:.1} | {cpu_seconds:.1} | {peak_mib:.0}")
+}
+
+/// The headings for [`outcome`].
+pub(super) fn outcome_headings() -> String {
+    format!("Accuracy % | Blob KiB | {USAGE}")
+}
+
+/// The seeds' accuracy, and the first one's size and usage.
+pub(super) fn outcome(seeds: &[Scored]) -> Result<String> {
+    let (accuracy, first) = (share(seeds, "/accuracy")?, &seeds[0].model);
+    Ok(format!(
+        "{accuracy} | {:.0} | {}",
+        first.kib()?,
+        usage(first.usage)
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_deviation_is_the_samples_and_needs_two_values() {
+        assert_eq!(percent(&[0.7, 0.72, 0.74]), "72.0 ± 2.0");
+        assert_eq!(percent(&[0.7]), "70.0");
+    }
+}
