@@ -156,19 +156,29 @@ impl<'a> Planner<'a> {
             // The index takes whatever the network cannot use.
             let floor = room - most.size(network);
             let shares = INDEX_SHARES.iter().map(|share| room / 100 * share);
-            for index in shares.filter(|&index| index > floor).chain([floor]) {
+            for index in shares.filter(|&index| index > floor) {
                 plans.extend(cut(room - index).map(|cut| Plan {
                     network: Some(cut),
                     index: Some(index),
                 }));
             }
+            plans.push(Plan {
+                network: Some(most),
+                index: Some(floor),
+            });
         }
         let is_usual = |plan: &Plan| {
             plan.index
                 .is_some_and(|index| index <= room / 100 * self.usual_share)
         };
-        if let Some(usual) = plans.iter().take(INDEX_SHARES.len() + 1).position(is_usual)
-            && plans[usual].network.map(|cut| cut.precision) == Some(self.precisions[0])
+        let is_preferred =
+            |plan: &&Plan| plan.network.map(|cut| cut.precision) == Some(self.precisions[0]);
+        let preferred = plans.iter().take_while(is_preferred).count();
+        // When the whole network leaves the index more than its usual share, that plan is the last.
+        if let Some(usual) = plans[..preferred]
+            .iter()
+            .position(is_usual)
+            .or(preferred.checked_sub(1))
         {
             plans.swap(0, usual);
         }

@@ -8,8 +8,9 @@ use tempfile::NamedTempFile;
 
 use super::{Lesson, MeanOfVectors, Role, Student, Teacher};
 use crate::data::{Dataset, ReadOptions, read_bytes};
-use crate::export::{ExportOptions, export};
+use crate::export::{ExportOptions, Size, export};
 use crate::fit::{FitOptions, Fitted, Recipe, fit};
+use crate::inspect::Description;
 use crate::network::Network;
 use crate::run::Runner;
 
@@ -207,6 +208,25 @@ fn the_smallest_data_sets_still_give_a_model() {
     ] {
         let fitted = fit(&data(rows), None, &with_vectors(&file)).unwrap();
         assert_eq!(guesses(&fitted, &["toilet"]), [expected], "{rows}");
+    }
+}
+
+#[test]
+fn an_unmeasured_student_keeps_its_words_when_the_budget_allows() {
+    let data = data("toilet,1\nticket,2\n");
+    let fitted = fit(&data, None, &with_vectors(&vectors_file())).unwrap();
+    for kibibytes in [12, 16, 24, 64] {
+        let options = ExportOptions {
+            max_size: Some(Size(kibibytes << 10)),
+            ..ExportOptions::default()
+        };
+        let blob = export(&fitted, &options).unwrap().blob;
+        let network = Description::new(&blob).unwrap().network.unwrap();
+        assert_eq!(
+            network.words,
+            fitted.network.lexicon.entries.len(),
+            "{kibibytes}"
+        );
     }
 }
 
