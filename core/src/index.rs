@@ -19,14 +19,11 @@ impl<'a> Iterator for Entries<'a> {
         loop {
             let (head, rest) = self.bytes.split_first_chunk()?;
             let head = u16::from_le_bytes(*head);
-            if head & !15 > self.fingerprint {
-                return None;
-            }
             let length = (usize::from(head & 15) + 1) * self.posting_bytes;
             let (postings, rest) = rest.split_at_checked(length)?;
             self.bytes = rest;
             if head >= self.fingerprint {
-                return Some(postings);
+                return (head ^ self.fingerprint < 16).then_some(postings);
             }
         }
     }
@@ -71,18 +68,28 @@ impl<'a> Index<'a> {
                 *sum = sum.saturating_add(weight);
             }
         };
-        let mut found = false;
-        for postings in self.find(hash) {
-            found = true;
-            if self.answer_bits == Self::WIDE {
+        // Naming each width as a constant takes a multiplication out of the bucket's scan.
+        let (entries, mut found) = (self.find(hash), false);
+        if self.answer_bits == Self::WIDE {
+            for postings in (Entries {
+                posting_bytes: 3,
+                ..entries
+            }) {
+                found = true;
                 for &[low, high, weight] in postings.as_chunks().0 {
                     add(
                         u16::from_le_bytes([low, high]).into(),
                         (weight as i8).into(),
                     );
                 }
-            } else {
-                let bits = self.answer_bits & 15;
+            }
+        } else {
+            let bits = self.answer_bits & 15;
+            for postings in (Entries {
+                posting_bytes: 2,
+                ..entries
+            }) {
+                found = true;
                 for &posting in postings.as_chunks().0 {
                     let posting = i32::from(i16::from_le_bytes(posting));
                     add((posting & ((1 << bits) - 1)) as usize, posting >> bits);

@@ -44,16 +44,28 @@ fn order(score: f32) -> i32 {
     bits ^ (bits >> 31 & i32::MAX)
 }
 
+/// The first of the highest scores.
+#[inline(never)]
+fn best(scores: &[f32]) -> usize {
+    let highest = scores
+        .iter()
+        .fold(i32::MIN, |highest, &score| highest.max(order(score)));
+    // `order` undoes itself.
+    let bits = order(f32::from_bits(highest as u32)) as u32;
+    scores
+        .iter()
+        .position(|score| score.to_bits() == bits)
+        .unwrap_or_default()
+}
+
 /// The best answer that ranks below `previous`. Of equal scores, the first ranks highest.
 #[inline(never)]
-fn next_best(scores: &[f32], previous: Option<usize>) -> Option<usize> {
-    let ceiling = previous
-        .and_then(|index| scores.get(index))
-        .map_or(i32::MAX, |&s| order(s));
+fn next_best(scores: &[f32], previous: usize) -> Option<usize> {
+    let ceiling = order(*scores.get(previous)?);
     let (mut best, mut floor) = (None, i32::MIN);
     for (index, &score) in scores.iter().enumerate() {
         let key = order(score);
-        if key > floor && (key < ceiling || (key == ceiling && Some(index) > previous)) {
+        if key > floor && (key < ceiling || (key == ceiling && index > previous)) {
             (best, floor) = (Some(index), key);
         }
     }
@@ -61,9 +73,6 @@ fn next_best(scores: &[f32], previous: Option<usize>) -> Option<usize> {
 }
 
 impl<'a> Ranking<'a> {
-    /// An answer this far below the best adds less to the softmax's sum than f32 can hold.
-    const NEGLIGIBLE: f32 = 17.0;
-
     pub(crate) fn new(
         model: &'a Model<'a>,
         scores: &'a [f32],
@@ -71,12 +80,9 @@ impl<'a> Ranking<'a> {
         threshold: f32,
     ) -> Self {
         let math = model.classifier.arithmetic();
-        let best = next_best(scores, None).unwrap_or_default();
+        let best = best(scores);
         let best_score = scores.get(best).copied().unwrap_or_default();
-        let floor = order(best_score - Self::NEGLIGIBLE);
-        let contenders = scores.iter().filter(|&&score| order(score) >= floor);
-        let total = contenders.fold(0.0, |total, score| total + math.exp(score - best_score));
-        let best_probability = 1.0 / total;
+        let best_probability = 1.0 / math.sum_exp(scores, best_score);
 
         let [bias, by_score, by_known] = model.calibration.in_scope;
         let in_scope = math.sigmoid(bias + by_score * best_score + by_known * known_share);
@@ -139,7 +145,7 @@ impl<'a> Ranking<'a> {
         core::iter::from_fn(move || {
             let index = match previous {
                 None => ranking.best,
-                Some(_) => next_best(ranking.scores, previous)?,
+                Some(previous) => next_best(ranking.scores, previous)?,
             };
             previous = Some(index);
             ranking.guess(index)

@@ -22,6 +22,7 @@ static TANH: [i16; 1024] = {
 };
 
 /// Adds `factor` times each code of a packed row to `sums`.
+#[inline(never)]
 pub(crate) fn add_codes(precision: Precision, row: &[u8], factor: i32, sums: &mut [i32]) {
     #[inline(always)]
     fn add<const BITS: usize>(row: &[u8], factor: i32, sums: &mut [i32]) {
@@ -31,11 +32,10 @@ pub(crate) fn add_codes(precision: Precision, row: &[u8], factor: i32, sums: &mu
             .iter_mut()
             .zip(row.as_chunks::<BITS>().0)
         {
-            for (i, sum) in sums.iter_mut().enumerate() {
-                let byte = bytes.get(i * BITS / 8).copied().unwrap_or_default();
-                let code = i32::from(byte) >> (i * BITS % 8) & ((1 << BITS) - 1);
-                *sum = sum.wrapping_add(code.wrapping_mul(factor));
-            }
+            unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
+                let code = i32::from(bytes[I * BITS / 8]) >> (I * BITS % 8) & ((1 << BITS) - 1);
+                sums[I] = sums[I].wrapping_add(code.wrapping_mul(factor));
+            });
         }
     }
     match precision {
@@ -47,20 +47,20 @@ pub(crate) fn add_codes(precision: Precision, row: &[u8], factor: i32, sums: &mu
 }
 
 /// Adds the tanh of each of `sums`, plus its `bias` and `offset`, to `pooled`, and clears `sums`.
+#[inline(never)]
 pub(crate) fn pool_fixed(sums: &mut [i32], bias: &[u8], offset: i32, pooled: &mut [i32]) {
     let blocks = sums
         .as_chunks_mut::<8>()
         .0
         .iter_mut()
         .zip(pooled.as_chunks_mut::<8>().0);
-    for ((sums, pooled), bias) in blocks.zip(bias.as_chunks::<32>().0) {
-        for ((sum, pooled), bias) in sums.iter_mut().zip(pooled).zip(bias.as_chunks().0) {
-            let x = core::mem::take(sum).wrapping_add(i32::from_le_bytes(*bias));
-            let step =
-                (x.wrapping_add(offset) >> (WordConvolution::BIAS_BITS - 7)).clamp(-512, 511);
-            let tanh = TANH.get((step + 512) as usize).copied().unwrap_or_default();
-            *pooled = pooled.wrapping_add(tanh.into());
-        }
+    for ((sums, pooled), bias) in blocks.zip(bias.as_chunks().0.as_chunks::<8>().0) {
+        unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
+            let x = sums[I].wrapping_add(i32::from_le_bytes(bias[I])).wrapping_add(offset);
+            let step = (x >> (WordConvolution::BIAS_BITS - 7)).clamp(-512, 511);
+            let tanh = TANH[(step + 512) as usize];
+            (sums[I], pooled[I]) = (0, pooled[I].wrapping_add(tanh.into()));
+        });
     }
 }
 

@@ -1,9 +1,10 @@
 //! A matrix times a vector.
 
-use super::dot::dot;
+use super::convolve::add_floats;
+use super::dot::multiply;
 use super::floats;
 use crate::format::{Dense, Precision, all_in_range};
-use crate::memory::runs;
+use crate::memory::{copy, runs};
 
 impl Dense<'_> {
     pub(crate) fn is_valid(&self, rows: usize, columns: usize) -> bool {
@@ -26,45 +27,68 @@ impl Dense<'_> {
     /// Sets `output` to the matrix times `input`, plus the bias.
     #[inline(never)]
     pub(crate) fn apply(&self, input: &[f32], scratch: &mut [u32], output: &mut [f32]) {
-        let groups = runs(
-            self.weights.as_chunks().0,
-            self.precision.words(input.len()),
-        );
+        let weights = self.weights.as_chunks().0;
+        let words = self.precision.words(input.len());
         if self.precision == Precision::F32 {
-            for (group, output) in groups.zip(output.chunks_mut(4)) {
-                let mut sums = [0.0; 4];
-                for (weights, x) in group.iter().zip(input) {
-                    sums.iter_mut()
-                        .zip(floats(weights))
-                        .for_each(|(sum, w)| *sum += w * x);
-                }
-                crate::memory::copy(output, &sums);
+            for (group, output) in runs(weights, words).zip(output.chunks_mut(4)) {
+                copy(output, &dot_floats(group, input));
             }
-        } else {
-            let (unit, total) = quantise(input, bytemuck::must_cast_slice_mut(scratch));
-            let offset = total.wrapping_mul(self.precision.max_code());
-            let finish = |group, scales: &[[u8; 4]], output: &mut [f32]| {
-                let sums = dot(self.precision, group, scratch);
-                for ((output, sum), scale) in output.iter_mut().zip(sums).zip(scales) {
-                    let sum = sum.wrapping_mul(2).wrapping_sub(offset);
-                    *output = sum as f32 * unit * f32::from_le_bytes(*scale);
-                }
-            };
-            let mut groups = groups;
-            let (scales, last_scales) = self.scales.as_chunks().0.as_chunks::<4>();
-            let (whole, last) = output.as_chunks_mut::<4>();
-            for ((output, scales), group) in whole.iter_mut().zip(scales).zip(&mut groups) {
-                finish(group, scales, output);
-            }
-            if let Some(group) = groups.next() {
-                finish(group, last_scales, last);
-            }
+            return add_floats(floats(self.bias), 1.0, output);
         }
-        output
-            .iter_mut()
-            .zip(floats(self.bias))
-            .for_each(|(output, bias)| *output += bias);
+
+        let (unit, total) = quantise(input, bytemuck::must_cast_slice_mut(scratch));
+        let offset = total.wrapping_mul(self.precision.max_code());
+        multiply(
+            self.precision,
+            weights,
+            words,
+            scratch,
+            bytemuck::must_cast_slice_mut(output),
+        );
+        self.scale(unit, offset, output);
     }
+
+    /// Turns the integer sums that `output` holds into its values.
+    #[inline(never)]
+    fn scale(&self, unit: f32, offset: i32, output: &mut [f32]) {
+        let value = |sum: f32, scale: [u8; 4]| {
+            let sum = (sum.to_bits() as i32).wrapping_mul(2).wrapping_sub(offset);
+            sum as f32 * unit * f32::from_le_bytes(scale)
+        };
+        let (scales, bias) = (self.scales.as_chunks().0, self.bias.as_chunks().0);
+        let blocks = (output.as_chunks_mut::<8>().0.iter_mut())
+            .zip(scales.as_chunks::<8>().0)
+            .zip(bias.as_chunks::<8>().0);
+        let done = 8 * blocks.len();
+        for ((output, scales), bias) in blocks {
+            unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
+                output[I] = value(output[I], scales[I]) + f32::from_le_bytes(bias[I]);
+            });
+        }
+        let output = output.get_mut(done..).unwrap_or_default();
+        for (output, &scale) in output
+            .iter_mut()
+            .zip(scales.get(done..).unwrap_or_default())
+        {
+            *output = value(*output, scale);
+        }
+        add_floats(
+            floats(bias.get(done..).unwrap_or_default().as_flattened()),
+            1.0,
+            output,
+        );
+    }
+}
+
+fn dot_floats(group: &[[u8; 16]], input: &[f32]) -> [f32; 4] {
+    let mut sums = [0.0; 4];
+    for (weights, x) in group.iter().zip(input) {
+        let weights: &[[u8; 4]; 4] = bytemuck::must_cast_ref(weights);
+        unroll!(I in [0, 1, 2, 3] {
+            sums[I] += f32::from_le_bytes(weights[I]) * x;
+        });
+    }
+    sums
 }
 
 /// Rounds `input` towards zero into `levels`, and returns one level's value and the levels' sum.

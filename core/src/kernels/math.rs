@@ -27,15 +27,24 @@ impl Arithmetic {
                 let series = 1.0 + f * (1.0 + f * (0.5 + f * series));
                 series * f32::from_bits(((whole + 127) as u32) << 23)
             }
-            Self::Fixed => {
-                let power = ((x * (LOG2_E * 65_536.0)) as i32).clamp(-LIMIT, LIMIT);
-                let f = power as u32 & 0xFFFF;
-                let series = 3_412 + ((f * 888) >> 16);
-                let series = 15_821 + ((f * series) >> 16);
-                let series = 45_415 + ((f * series) >> 16);
-                f32::from_bits(((((power >> 16) + 127) as u32) << 23) + ((f * series) >> 9))
-            }
+            Self::Fixed => exp2_fixed(fixed_power(x).clamp(-LIMIT, LIMIT)),
         }
+    }
+
+    /// The sum of `exp(score - best)`, where no score is above `best`.
+    #[inline(never)]
+    pub(crate) fn sum_exp(self, scores: &[f32], best: f32) -> f32 {
+        // A term this small is lost in a sum that is at least one.
+        const NEGLIGIBLE: i32 = -24 << 16;
+        if self == Self::Float {
+            return scores
+                .iter()
+                .fold(0.0, |sum, score| sum + Self::Float.exp(score - best));
+        }
+        let powers = scores.iter().map(|score| fixed_power(score - best));
+        powers
+            .filter(|&power| power > NEGLIGIBLE)
+            .fold(0.0, |sum, power| sum + exp2_fixed(power))
     }
 
     /// The absolute error is below 1e-5 for `Float` and 1e-4 for `Fixed`.
@@ -48,6 +57,21 @@ impl Arithmetic {
     pub(crate) fn sigmoid(self, x: f32) -> f32 {
         1.0 / (1.0 + self.exp(-x))
     }
+}
+
+/// The power of two that is `exp(x)`, with 16 fractional bits.
+#[inline(always)]
+fn fixed_power(x: f32) -> i32 {
+    (x * (LOG2_E * 65_536.0)) as i32
+}
+
+#[inline(always)]
+fn exp2_fixed(power: i32) -> f32 {
+    let f = power as u32 & 0xFFFF;
+    let series = 3_412 + ((f * 888) >> 16);
+    let series = 15_821 + ((f * series) >> 16);
+    let series = 45_415 + ((f * series) >> 16);
+    f32::from_bits(((((power >> 16) + 127) as u32) << 23) + ((f * series) >> 9))
 }
 
 #[cfg(test)]

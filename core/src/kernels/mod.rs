@@ -1,6 +1,14 @@
 //! The inner loops. Every target computes the same bits: integer sums are exact, and f32
 //! operations run in one order and are never fused.
 
+/// Repeats a block for each listed constant. Firmware is built for size, where the compiler
+/// unrolls no loop by itself.
+macro_rules! unroll {
+    ($i:ident in [$($value:literal),*] $body:block) => {
+        $({ const $i: usize = $value; $body })*
+    };
+}
+
 pub(crate) mod convolve;
 pub(crate) mod dense;
 mod dot;

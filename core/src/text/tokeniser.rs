@@ -66,6 +66,10 @@ impl Tokeniser {
             self.decoder.advance(&mut decoded, byte);
             match decoded.0 {
                 None => {}
+                // Most text is small letters that go on a word, so they skip the general rules.
+                Some(letter @ 'a'..='z') if !self.alone && self.word.push(letter).is_ok() => {
+                    self.stopped = false;
+                }
                 Some(ascii @ '\0'..='\x7F') => {
                     let ascii = ascii.to_ascii_lowercase();
                     self.take(ascii, class::of_ascii(ascii as u8), emit);

@@ -17,7 +17,7 @@ pub struct Posting {
 }
 
 /// More entries a bucket make the index smaller, and a look-up slower.
-const ENTRIES_PER_BUCKET: usize = 6;
+const ENTRIES_PER_BUCKET: usize = 4;
 
 fn bucket_count(entries: usize) -> usize {
     (entries / ENTRIES_PER_BUCKET).clamp(1, 1 << 16)

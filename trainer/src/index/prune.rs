@@ -50,9 +50,12 @@ impl LearntIndex {
 
     /// Keeps the postings that matter most, up to `bytes`.
     fn cut(&mut self, bytes: usize) {
-        let power = self.matrix.tuning.reach;
+        let (tuning, texts) = (self.matrix.tuning, self.matrix.rows.len() as f32);
         let reach: Vec<f32> = (self.matrix.features.iter())
-            .map(|feature| libm::powf(feature.rows.len() as f32, power) * feature.gain)
+            .map(|feature| {
+                let rows = feature.rows.len() as f32;
+                libm::powf(rows, tuning.reach) * feature.gain / (1.0 + tuning.haste * rows / texts)
+            })
             .collect();
         let mut postings = Vec::new();
         for (answer, weights) in (0_u32..).zip(&mut self.weights) {

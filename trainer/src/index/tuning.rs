@@ -16,6 +16,8 @@ pub(super) struct Tuning {
     pub(super) ridge: f32,
     /// The power of a feature's frequency in what one of its postings is worth.
     pub(super) reach: f32,
+    /// What a posting costs in time if every text has its feature, where its bytes cost 1.
+    pub(super) haste: f32,
 }
 
 impl Tuning {
@@ -32,6 +34,7 @@ impl Tuning {
             ceiling: between(0.3, 0.15),
             ridge: 0.5 / between(2.5, 10.0),
             reach: between(0.3, 0.8),
+            haste: between(25.0, 0.0),
         }
     }
 }

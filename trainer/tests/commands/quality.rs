@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, QUESTIONS, TEST};
 
 #[test]
 fn check_names_file_and_line_and_fails_only_on_findings() {

@@ -15,14 +15,39 @@ use portable as tuned;
 
 use crate::format::Precision;
 
-/// `group` holds one word of each row at a time, and `inputs` two i16 a word.
-#[inline(always)]
-pub(super) fn dot(precision: Precision, group: &[[u8; 16]], inputs: &[u32]) -> [i32; 4] {
+/// Sets `sums` to each row's product with `inputs`, which holds two i16 a word. `weights` holds
+/// one word of each of four rows at a time, and a row has `words` words.
+pub(super) fn multiply(
+    precision: Precision,
+    weights: &[[u8; 16]],
+    words: usize,
+    inputs: &[u32],
+    sums: &mut [i32],
+) {
+    #[inline(never)]
+    fn rows<const PAIRS: usize>(
+        mut weights: &[[u8; 16]],
+        words: usize,
+        inputs: &[u32],
+        sums: &mut [i32],
+    ) {
+        let Some(inputs) = inputs.as_chunks().0.get(..words) else {
+            return;
+        };
+        let (whole, last) = sums.as_chunks_mut();
+        let mut padded = [0; 4];
+        let mut whole = whole.iter_mut();
+        while let Some((group, rest)) = weights.split_at_checked(words.max(1)) {
+            tuned::<PAIRS>(group, inputs, whole.next().unwrap_or(&mut padded));
+            weights = rest;
+        }
+        crate::memory::copy(last, &padded);
+    }
     match precision {
-        Precision::Int8 => tuned::<2>(group, inputs.as_chunks().0),
-        Precision::Int4 => tuned::<4>(group, inputs.as_chunks().0),
-        Precision::Int2 => tuned::<8>(group, inputs.as_chunks().0),
-        Precision::F32 => [0; 4],
+        Precision::Int8 => rows::<2>(weights, words, inputs, sums),
+        Precision::Int4 => rows::<4>(weights, words, inputs, sums),
+        Precision::Int2 => rows::<8>(weights, words, inputs, sums),
+        Precision::F32 => {}
     }
 }
 
@@ -31,21 +56,21 @@ pub(super) fn dot(precision: Precision, group: &[[u8; 16]], inputs: &[u32]) -> [
     test,
     not(any(arm_dsp, all(target_arch = "x86_64", target_feature = "sse2")))
 ))]
-fn portable<const PAIRS: usize>(group: &[[u8; 16]], inputs: &[[u32; PAIRS]]) -> [i32; 4] {
+fn portable<const PAIRS: usize>(group: &[[u8; 16]], inputs: &[[u32; PAIRS]], sums: &mut [i32; 4]) {
     let bits = 16 / PAIRS;
-    let mut sums = [0_i32; 4];
+    *sums = [0; 4];
     for (words, inputs) in group.iter().zip(inputs) {
         let inputs: &[[i16; 2]] = bytemuck::must_cast_slice(inputs);
         for (sum, word) in sums.iter_mut().zip(words.as_chunks().0) {
-            let mut word = u32::from_le_bytes(*word);
-            for &[even, odd] in inputs {
-                let code = |shift: u32| (word >> shift & ((1 << bits) - 1)) as i32;
-                *sum = sum.wrapping_add(code(0) * i32::from(even) + code(16) * i32::from(odd));
-                word >>= bits;
-            }
+            let word = u32::from_le_bytes(*word);
+            unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
+                if let Some(&[even, odd]) = inputs.get(I) {
+                    let code = |shift: usize| (word >> (I * bits + shift) & ((1 << bits) - 1)) as i32;
+                    *sum = sum.wrapping_add(code(0) * i32::from(even) + code(16) * i32::from(odd));
+                }
+            });
         }
     }
-    sums
 }
 
 #[cfg(test)]
@@ -60,7 +85,10 @@ mod tests {
         for alignment in 0..16 {
             for length in 0..=40 {
                 let group = &bytes[alignment..].as_chunks().0[..length];
-                assert_eq!(tuned(group, &inputs), portable(group, &inputs));
+                let (mut found, mut expected) = ([1; 4], [2; 4]);
+                tuned(group, &inputs, &mut found);
+                portable(group, &inputs, &mut expected);
+                assert_eq!(found, expected);
             }
         }
     }
@@ -77,6 +105,8 @@ mod tests {
         let mut group = [0; 16];
         group[4..8].copy_from_slice(&[1, 3, 2, 4]);
         let inputs: [u32; 2] = bytemuck::must_cast([1_i16, 10, 100, -1000]);
-        assert_eq!(portable(&[group], &[inputs]), [0, 321 - 4000, 0, 0]);
+        let mut sums = [9; 4];
+        portable(&[group], &[inputs], &mut sums);
+        assert_eq!(sums, [0, 321 - 4000, 0, 0]);
     }
 }

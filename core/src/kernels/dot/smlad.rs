@@ -7,106 +7,116 @@
 use core::arch::naked_asm;
 
 #[inline(always)]
-pub(super) fn dot<const PAIRS: usize>(group: &[[u8; 16]], inputs: &[[u32; PAIRS]]) -> [i32; 4] {
+pub(super) fn dot<const PAIRS: usize>(
+    group: &[[u8; 16]],
+    inputs: &[[u32; PAIRS]],
+    sums: &mut [i32; 4],
+) {
     let steps = group.len().min(inputs.len());
     let (group, inputs) = (group.as_ptr().cast(), inputs.as_ptr().cast());
-    let mut sums = core::mem::MaybeUninit::uninit();
-    // SAFETY: both slices hold `steps` items, which is all that the loops read, and each loop
-    // writes all four sums.
+    // SAFETY: both slices hold `steps` items, which is all that the loops read, and
+    // `inputs` is aligned as `ldm` needs.
     unsafe {
         if PAIRS == 2 {
-            bytes(group, inputs, steps, sums.as_mut_ptr());
+            bytes(sums, group, steps, inputs);
         } else {
-            packed::<PAIRS>(group, inputs, steps, sums.as_mut_ptr());
+            packed::<PAIRS>(sums, group, steps, inputs);
         }
-        sums.assume_init()
     }
 }
 
-/// 8-bit codes, four steps a turn and then the rest.
+/// 8-bit codes, eight steps a turn and then the rest.
 #[unsafe(naked)]
 unsafe extern "C" fn bytes(
-    group: *const u8,
-    inputs: *const u32,
-    steps: usize,
     sums: *mut [i32; 4],
+    group: *const u8,
+    steps: usize,
+    inputs: *const u32,
 ) {
     naked_asm!(
-        ".macro hcnn_step",
-        "ldrd r8, r9, [r1], #8",
+        ".macro hcnn_step first, second",
         ".irp sum, r4, r5, r6, r7",
-        "ldr r12, [r0], #4",
+        "ldr r12, [r1], #4",
         "uxtb16 lr, r12",
         "uxtb16 r12, r12, ror #8",
-        "smlad \\sum, lr, r8, \\sum",
-        "smlad \\sum, r12, r9, \\sum",
+        "smlad \\sum, lr, \\first, \\sum",
+        "smlad \\sum, r12, \\second, \\sum",
         ".endr",
         ".endm",
-        "push {{r4-r9, lr}}",
+        "push {{r4-r11, lr}}",
         ".irp sum, r4, r5, r6, r7",
         "movs \\sum, #0",
         ".endr",
-        "subs r2, #4",
+        "subs r2, #8",
         "blo 3f",
         "2:",
         ".rept 4",
-        "hcnn_step",
+        "ldm r3!, {{r8-r11}}",
+        "hcnn_step r8, r9",
+        "hcnn_step r10, r11",
         ".endr",
-        "subs r2, #4",
+        "subs r2, #8",
         "bhs 2b",
         "3:",
-        "adds r2, #4",
+        "adds r2, #8",
         "beq 5f",
         "4:",
-        "hcnn_step",
+        "ldrd r8, r9, [r3], #8",
+        "hcnn_step r8, r9",
         "subs r2, #1",
         "bne 4b",
         "5:",
-        "stm r3, {{r4-r7}}",
-        "pop {{r4-r9, pc}}",
+        "stm r0, {{r4-r7}}",
+        "pop {{r4-r11, pc}}",
         ".purgem hcnn_step",
     )
 }
 
-/// 4-bit and 2-bit codes: the four rows' words stay in registers while the inputs pass.
+/// 4-bit and 2-bit codes: four pairs of inputs stay in registers while the rows' words pass.
 #[unsafe(naked)]
 unsafe extern "C" fn packed<const PAIRS: usize>(
-    group: *const u8,
-    inputs: *const u32,
-    steps: usize,
     sums: *mut [i32; 4],
+    group: *const u8,
+    steps: usize,
+    inputs: *const u32,
 ) {
     naked_asm!(
-        "push {{r3-r11, lr}}",
+        ".macro hcnn_row sum, offset, first",
+        "ldr r12, [r1, #\\offset]",
+        "and lr, r0, r12, lsr #(\\first * {bits})",
+        "smlad \\sum, lr, r8, \\sum",
+        "and lr, r0, r12, lsr #((\\first + 1) * {bits})",
+        "smlad \\sum, lr, r9, \\sum",
+        "and lr, r0, r12, lsr #((\\first + 2) * {bits})",
+        "smlad \\sum, lr, r10, \\sum",
+        "and lr, r0, r12, lsr #((\\first + 3) * {bits})",
+        "smlad \\sum, lr, r11, \\sum",
+        ".endm",
+        "push {{r0, r4-r11, lr}}",
         ".irp sum, r4, r5, r6, r7",
         "movs \\sum, #0",
         ".endr",
-        "mov r3, #{mask}",
-        "cmp r2, #0",
-        "beq 3f",
+        "mov r0, #{mask}",
+        "add r2, r1, r2, lsl #4",
+        "b 3f",
         "2:",
-        ".irp word, r8, r9, r10, r11",
-        "ldr \\word, [r0], #4",
-        ".endr",
-        ".irp pair, 0, 1, 2, 3, 4, 5, 6, 7",
-        ".if \\pair < {pairs}",
-        "ldr r12, [r1], #4",
-        "and lr, r3, r8, lsr #(\\pair * {bits})",
-        "smlad r4, lr, r12, r4",
-        "and lr, r3, r9, lsr #(\\pair * {bits})",
-        "smlad r5, lr, r12, r5",
-        "and lr, r3, r10, lsr #(\\pair * {bits})",
-        "smlad r6, lr, r12, r6",
-        "and lr, r3, r11, lsr #(\\pair * {bits})",
-        "smlad r7, lr, r12, r7",
+        ".irp first, 0, 4",
+        ".if \\first < {pairs}",
+        "ldm r3!, {{r8-r11}}",
+        "hcnn_row r4, 0, \\first",
+        "hcnn_row r5, 4, \\first",
+        "hcnn_row r6, 8, \\first",
+        "hcnn_row r7, 12, \\first",
         ".endif",
         ".endr",
-        "subs r2, #1",
-        "bne 2b",
+        "adds r1, #16",
         "3:",
-        "ldr r3, [sp]",
-        "stm r3, {{r4-r7}}",
-        "pop {{r3-r11, pc}}",
+        "cmp r1, r2",
+        "bne 2b",
+        "pop {{r0}}",
+        "stm r0, {{r4-r7}}",
+        "pop {{r4-r11, pc}}",
+        ".purgem hcnn_row",
         pairs = const PAIRS,
         bits = const 16 / PAIRS,
         mask = const ((1 << (16 / PAIRS)) - 1) * 0x1_0001,

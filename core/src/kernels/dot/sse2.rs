@@ -6,7 +6,11 @@ use core::arch::x86_64::{
     _mm_set1_epi32, _mm_setzero_si128, _mm_srl_epi16,
 };
 
-pub(super) fn dot<const PAIRS: usize>(group: &[[u8; 16]], inputs: &[[u32; PAIRS]]) -> [i32; 4] {
+pub(super) fn dot<const PAIRS: usize>(
+    group: &[[u8; 16]],
+    inputs: &[[u32; PAIRS]],
+    out: &mut [i32; 4],
+) {
     let bits = 16 / PAIRS as i32;
     // SAFETY: this module is compiled only where SSE2 is on, and nothing here takes a pointer.
     unsafe {
@@ -20,6 +24,6 @@ pub(super) fn dot<const PAIRS: usize>(group: &[[u8; 16]], inputs: &[[u32; PAIRS]
                 words = _mm_srl_epi16(words, shift);
             }
         }
-        bytemuck::must_cast(sums)
+        *out = bytemuck::must_cast(sums);
     }
 }
