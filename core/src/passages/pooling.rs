@@ -16,17 +16,23 @@ pub fn band(band: usize, bands: usize, nodes: usize) -> Range<usize> {
 #[inline(always)]
 pub fn distance(a: &[f32], b: &[f32]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let square = |x: f32| x * x;
     let mut lanes = [1e-4, 0.0, 0.0, 0.0];
+    // Spelt out, because firmware that is built for size unrolls no loop.
     for (a, b) in a.iter().zip(b) {
-        let square = |i: usize| (a[i] - b[i]) * (a[i] - b[i]);
-        lanes = core::array::from_fn(|lane| lanes[lane] + (square(lane) + square(lane + 4)));
+        lanes = [
+            lanes[0] + (square(a[0] - b[0]) + square(a[4] - b[4])),
+            lanes[1] + (square(a[1] - b[1]) + square(a[5] - b[5])),
+            lanes[2] + (square(a[2] - b[2]) + square(a[6] - b[6])),
+            lanes[3] + (square(a[3] - b[3]) + square(a[7] - b[7])),
+        ];
     }
     let sum = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
     libm::sqrtf(
         a_rest
             .iter()
             .zip(b_rest)
-            .fold(sum, |sum, (a, b)| sum + (a - b) * (a - b)),
+            .fold(sum, |sum, (a, b)| sum + square(a - b)),
     )
 }
 
