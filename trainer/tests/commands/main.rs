@@ -4,4 +4,5 @@ mod asking;
 mod exporting;
 mod fitting;
 mod folder;
+mod passages;
 mod quality;

@@ -1,0 +1,135 @@
+//! `fit --passages`, and the commands that follow it, as users run them.
+
+use crate::folder::Folder;
+
+fn folder() -> Folder {
+    let folder = Folder(tempfile::tempdir().unwrap());
+    folder.write(
+        "manual.md",
+        include_str!("../../../tests/data/bike-manual.md"),
+    );
+    folder.write(
+        "q.csv",
+        include_str!("../../../tests/data/bike-questions.csv"),
+    );
+    folder
+}
+
+#[test]
+fn a_manual_alone_answers_with_its_text_and_declines_other_subjects() {
+    let folder = folder();
+    folder.write("trainer.toml", "passages = \"manual.md\"");
+    assert!(
+        folder
+            .output("fit")
+            .starts_with("read 23 passages and 0 questions")
+    );
+    assert!(folder.output("export").contains("unmeasured"));
+    let reply = folder.json("ask model.hcnn How_can_I_order_a_spare_key?");
+    assert_eq!(reply["answer"], "lost-keys");
+    assert!(
+        reply["text"]
+            .as_str()
+            .unwrap()
+            .starts_with("A dealer can order")
+    );
+
+    let figures = folder.json("eval model.hcnn q.csv");
+    assert!(
+        figures["answered_correctly"].as_f64() >= Some(0.75),
+        "{figures}"
+    );
+    assert_eq!(figures["out_of_scope"]["declined"], 1.0);
+    assert!(folder.run("eval model.hcnn", 2)[1].contains("test questions"));
+}
+
+#[test]
+fn both_recipes_learn_from_questions_and_explain_themselves() {
+    let folder = folder();
+    for (recipe, least) in [("default", 0.85), ("paper", 0.5)] {
+        folder.output(&format!("fit --passages manual.md q.csv --recipe {recipe}"));
+        assert!(
+            folder
+                .output("export")
+                .contains("P@1 on 42 held-out questions")
+        );
+        let figures = folder.json("eval model.hcnn q.csv");
+        let passages = &figures["passages"];
+        assert!(
+            passages["model"]["p_at_1"].as_f64() >= Some(least),
+            "{recipe}: {passages}"
+        );
+        assert_eq!(passages["model"]["p_at_1"], figures["accuracy"]);
+        assert_eq!(passages["chance"]["p_at_1_found"], 1.0 / 15.0);
+
+        let ask = "ask model.hcnn Why_do_the_brakes_squeal? --explain";
+        let drawn = folder.output(ask);
+        assert!(
+            drawn.contains("minimum, from █") && drawn.contains("····"),
+            "{drawn}"
+        );
+        let picture = &folder.json(ask)["passage"];
+        let counted = picture["signals"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|part| part["weight"] != 0.0);
+        assert_eq!(counted.count() == 1, recipe == "paper");
+    }
+    folder.output("eval model.hcnn q.csv --report report.html");
+}
+
+#[test]
+fn a_budget_is_kept_or_refused_with_the_smallest_that_works() {
+    let folder = folder();
+    for recipe in ["default", "paper"] {
+        folder.output(&format!(
+            "fit --passages manual.md q.csv --recipe {recipe} --epochs 1"
+        ));
+        let refusal = &folder.run("export --max-size 1KiB", 1)[1];
+        let least = refusal
+            .split("--max-size ")
+            .nth(1)
+            .and_then(|rest| rest.split(' ').next());
+        let least: u64 = least.unwrap().parse().unwrap();
+        folder.run(&format!("export --max-size {}", least - 1), 1);
+        for budget in [least, least + 1500] {
+            folder.output(&format!("export --max-size {budget}"));
+            assert!(
+                folder.json("inspect model.hcnn")["size_bytes"]
+                    .as_u64()
+                    .unwrap()
+                    <= budget
+            );
+        }
+    }
+}
+
+#[test]
+fn what_cannot_work_is_refused_and_costs_no_file() {
+    let folder = folder();
+    for (typed, status, message) in [
+        (
+            "fit --passages manual.md --filters 2",
+            2,
+            "--filters does not apply",
+        ),
+        (
+            "fit --passages manual.md --recipe paper --best-sentences 0",
+            2,
+            "must be 1 to 4",
+        ),
+        ("fit --passages manual.md -o manual.md", 2, "is an input"),
+        ("fit q.csv --negatives random", 2, "need --passages"),
+        (
+            "fit --passages manual.md q.csv --learning-rate 1e9",
+            1,
+            "diverged",
+        ),
+    ] {
+        assert!(folder.run(typed, status)[1].contains(message), "{typed}");
+    }
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 2);
+    folder.output("fit --passages manual.md");
+    assert!(folder.run("export --labels-only", 1)[1].contains("leave out --labels-only"));
+}
