@@ -46,7 +46,7 @@ impl Matrix {
             .map(|example| count_words(&example.text))
             .sum();
         let mut matrix = Self {
-            tuning: Tuning::for_length(words as f32 / examples.len() as f32),
+            tuning: Tuning::new(words as f32 / examples.len() as f32, examples.len()),
             features: Vec::new(),
             rows: Vec::new(),
             answers: vec![Vec::new(); answers],

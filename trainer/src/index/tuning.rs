@@ -1,4 +1,4 @@
-//! The index's settings, which follow from how long the training texts are.
+//! The index's settings, which follow from how long and how many the training texts are.
 
 /// How features are weighed, solved for and pruned.
 #[derive(Clone, Copy, Debug)]
@@ -23,12 +23,14 @@ pub(super) struct Tuning {
 impl Tuning {
     /// Settings for questions at 15 words a text or fewer, for paragraphs at 75 or more, and in
     /// proportion between.
-    pub(super) fn for_length(mean_words: f32) -> Self {
+    pub(super) fn new(mean_words: f32, texts: usize) -> Self {
+        // A few hundred texts are too few to learn which words say nothing, so rarity must tell.
+        let thinness = (270.0 / texts as f32).min(0.9);
         let length = ((mean_words - 15.0) / 60.0).clamp(0.0, 1.0);
         let between =
             |questions: f32, paragraphs: f32| questions + length * (paragraphs - questions);
         Self {
-            rarity: between(0.2, 1.3),
+            rarity: between(0.2, 1.3).max(thinness),
             pair: 0.7,
             gram: 0.75,
             ceiling: between(0.3, 0.15),
