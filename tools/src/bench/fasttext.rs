@@ -54,7 +54,7 @@ pub(super) fn speed(bench: &Bench) -> Result<()> {
         Ok(format!("{:.0}", count as f64 / answered.usage.cpu_seconds))
     };
 
-    let mut core = Command::new(steps::build_probe("predict")?);
+    let mut core = Command::new(steps::build_predict()?);
     table::start(
         "Speed on the host",
         &format!("Program | {} | Questions a CPU second", table::USAGE),

@@ -30,7 +30,7 @@ fn scores(bench: &Bench, set: &str, architecture: &str, weights: &str) -> Result
 }
 
 pub(super) fn models(bench: &Bench) -> Result<()> {
-    let baselines = steps::build_probe("baselines")?;
+    let baselines = steps::build_baselines()?;
     table::start(
         "The paper's models",
         &format!("Set | Model | {}", table::outcome_headings()),

@@ -66,9 +66,14 @@ pub(super) fn build_trainer(with_teacher: bool) -> Result<PathBuf> {
     }
 }
 
-/// Builds one of the programs in `tools/probes`.
-pub(super) fn build_probe(name: &str) -> Result<PathBuf> {
-    build("--package probes", name)
+/// Builds `baselines`, in `tools/probes`.
+pub(super) fn build_baselines() -> Result<PathBuf> {
+    build("--package probes", "baselines")
+}
+
+/// Builds `predict`, in `tools/probes`.
+pub(super) fn build_predict() -> Result<PathBuf> {
+    build("--package probes --no-default-features", "predict")
 }
 
 fn build(package: &str, name: &str) -> Result<PathBuf> {
