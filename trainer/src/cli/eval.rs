@@ -174,8 +174,14 @@ impl Args {
                     data = Some(training_data(&checkpoint, &fitted));
                 }
                 project.fit.recipe = Some(fitted.recipe);
+                if fitted.taught && !project.fit.is_taught() {
+                    return Err(bad_usage(
+                        "the model had a teacher; name it under [fit] in trainer.toml to cross-validate, or name a test file",
+                    ));
+                }
             }
             project.export.max_size = Some(Size(blob.len()));
+            project.export.threshold = Some(model.threshold());
             project.export.labels_only = is_labels_only(&model);
             if let Some(data) = &data {
                 against = self.changes(&model, data, Question::is_training)?;

@@ -9,7 +9,7 @@ use hcnn_trainer::inspect::Description;
 use hcnn_trainer::output;
 use hcnn_trainer::project::{Project, overlay};
 
-use super::{bad_usage, protect_inputs, show};
+use super::{bad_usage, protect_inputs, protect_others, show};
 
 /// Turns a checkpoint into the model that a device runs
 #[derive(clap::Args)]
@@ -47,10 +47,11 @@ impl Format {
     }
 
     fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        [Self::C, Self::Uf2]
-            .into_iter()
-            .find(|format| extension == format.extension())
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "c" | "h" => Some(Self::C),
+            "uf2" => Some(Self::Uf2),
+            _ => None,
+        }
     }
 
     /// The files to write. C's are the array and the header, whichever of the two `output` names.
@@ -116,6 +117,7 @@ impl Args {
         let path = self.checkpoint.unwrap_or("model.ckpt".into());
         for output in &outputs {
             protect_inputs(output, project.data.iter().chain([&path]))?;
+            protect_others(output)?;
         }
 
         let (blob, accuracy) = match Checkpoint::load(&path)? {

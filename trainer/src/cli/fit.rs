@@ -8,7 +8,7 @@ use hcnn_trainer::passages;
 use hcnn_trainer::project::{Project, overlay};
 use hcnn_trainer::teacher::{USUAL_TEACHER, unlabelled};
 
-use super::{bad_usage, protect_inputs, read_data, show};
+use super::{bad_usage, protect_inputs, protect_others, read_data, show};
 
 /// With fewer questions an answer than this, a teacher is suggested.
 const THIN: usize = 15;
@@ -79,6 +79,7 @@ impl Args {
             .chain(&manual)
             .chain(&options.vectors);
         protect_inputs(&self.output, inputs)?;
+        protect_others(&self.output)?;
 
         let read = overlay(&self.read, &project.read)?;
         if let Some(manual) = manual {

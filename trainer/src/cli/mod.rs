@@ -16,6 +16,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hcnn_trainer::data::{self, Dataset, ReadOptions};
+use hcnn_trainer::device::c_source;
 use hcnn_trainer::terminal::plain;
 
 /// Turns a list of questions and answers into a model that a microcontroller runs offline.
@@ -86,6 +87,28 @@ fn show(text: impl Display) -> Result<()> {
 /// Prints one line of JSON.
 fn show_json(value: &impl serde::Serialize) -> Result<()> {
     show(serde_json::to_string(value)? + "\n")
+}
+
+/// Refuses to write a checkpoint or a model over a file of the user's own.
+fn protect_others(output: &std::path::Path) -> Result<()> {
+    let marks = [&b"HCKP"[..], b"HCNN", b"UF2\n", c_source::NOTICE.as_bytes()];
+    // A damaged model has lost its mark, but not its name.
+    let is_named_as_ours = output.extension().is_some_and(|ending| {
+        ["ckpt", "hcnn", "uf2"]
+            .iter()
+            .any(|ours| ending.eq_ignore_ascii_case(ours))
+    });
+    if is_named_as_ours || !output.is_file() {
+        return Ok(());
+    }
+    let bytes = std::fs::read(output).unwrap_or_default();
+    if bytes.is_empty() || marks.iter().any(|mark| bytes.starts_with(mark)) {
+        return Ok(());
+    }
+    Err(bad_usage(format!(
+        "{} exists and the trainer did not write it; delete it, or write to another file",
+        output.display()
+    )))
 }
 
 /// Refuses to write a result over one of the files that it is made from.

@@ -65,6 +65,11 @@ impl Board {
 
     /// Refuses a model that the board cannot run.
     pub fn check(self, model: &Model<'_>) -> Result<()> {
+        ensure!(
+            model.signal_weights().is_none() || matches!(self, Self::Stm32f405 | Self::Pico),
+            "the firmware for {} runs no passage model; choose stm32f405 or pico",
+            self.name()
+        );
         check_fit(
             model,
             model.size(),

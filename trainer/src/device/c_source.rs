@@ -7,6 +7,9 @@ use hcnn::Model;
 
 const BYTES_A_LINE: usize = 16;
 
+/// How both files start.
+pub const NOTICE: &str = "// Written by `trainer export --format c`.";
+
 /// Covers the C library's `hcnn_engine`, which has the same bound as an assertion.
 const ENGINE_SIZE: &str = "512u + 128u * sizeof(void *)";
 
@@ -39,9 +42,8 @@ pub fn identifier(stem: &str) -> Result<String> {
 pub fn generate(name: &str, blob: &[u8]) -> Result<CSource> {
     let workspace = (4 * Model::from_bytes(blob)?.workspace_words()).next_multiple_of(8);
     let (upper, size) = (name.to_uppercase(), blob.len());
-    let notice = "// Written by `trainer export --format c`.";
     let header = format!(
-        "{notice}
+        "{NOTICE}
 #ifndef HCNN_MODEL_{upper}_H
 #define HCNN_MODEL_{upper}_H
 
@@ -58,7 +60,7 @@ extern const unsigned char {name}[{upper}_SIZE];
 #endif
 "
     );
-    let mut source = format!("{notice}\nconst unsigned char {name}[{size}] = {{\n");
+    let mut source = format!("{NOTICE}\nconst unsigned char {name}[{size}] = {{\n");
     for line in blob.chunks(BYTES_A_LINE) {
         source += "   ";
         line.iter()

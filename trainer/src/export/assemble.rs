@@ -28,7 +28,12 @@ pub(super) struct Assembler {
 
 impl Assembler {
     pub(super) fn new(fitted: &Fitted, options: &ExportOptions, features: Features) -> Self {
-        let content = postcard::to_stdvec(&(&fitted.answers, &fitted.questions));
+        let content = postcard::to_stdvec(&(
+            &fitted.answers,
+            &fitted.questions,
+            options.decline_text(),
+            options.labels_only,
+        ));
         let checksum = format!("{:08x}", CRC.checksum(&content.unwrap_or_default()));
         let mut fixed = Sections::default();
         fixed.add(&Info {

@@ -10,7 +10,7 @@ use crate::network::linear::{dot, softmax};
 
 /// The calibration of a model that cannot be measured.
 pub(super) const USUAL: Calibration = Calibration {
-    threshold: 0.2,
+    threshold: 0.3,
     in_scope: [-6.0, 0.6, 6.0],
 };
 

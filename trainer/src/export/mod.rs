@@ -42,7 +42,7 @@ pub struct Export {
 pub struct HeldOut {
     /// As exported.
     pub exported: Measure,
-    /// With the same index, and every word's vector in f32.
+    /// With the same words and index, and the network in f32.
     pub unquantised: Option<Measure>,
     /// The network and the index by themselves, when there are both.
     pub parts: Option<[Measure; 2]>,
@@ -110,6 +110,18 @@ pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
         postings = Some(index.postings());
     }
 
+    if let (Some(Size(budget)), Some(cut)) = (options.max_size, &mut plan.network) {
+        // An index can come out smaller than planned, and more words can have what it leaves.
+        let left = budget.saturating_sub(
+            assembler
+                .blob(None, postings.as_deref(), mix, calibration)
+                .len(),
+        );
+        let empty = Cut { rows: 0, ..*cut }.size(&fitted.network);
+        let more = Cut::within(&fitted.network, cut.precision, left, empty);
+        cut.rows = more.map_or(cut.rows, |more| more.rows.max(cut.rows));
+    }
+
     let threshold = options.threshold.unwrap_or(calibration.threshold);
     let network = plan.network.map(|cut| (&fitted.network, cut));
     let blob = assembler.blob(
@@ -131,9 +143,9 @@ fn compare(search: &Search<'_>, plan: Plan, mix: assemble::Mix) -> Result<HeldOu
         let scored = search.score(Plan { network, index }, mix, UNCALIBRATED)?;
         Ok(mix::measure([Some(&scored), None], [1.0, 0.0]))
     };
-    let whole = plan.network.map(|_| Cut {
+    let whole = plan.network.map(|cut| Cut {
         precision: Precision::F32,
-        rows: usize::MAX,
+        ..cut
     });
     Ok(HeldOut {
         exported: measure(plan.network, plan.index)?,

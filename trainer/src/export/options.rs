@@ -40,8 +40,16 @@ pub enum Part {
 
 /// A number of bytes, written like `256KiB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(try_from = "WrittenSize")]
 pub struct Size(pub usize);
+
+/// A size in `trainer.toml`, with or without quotation marks.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a size like \"256KiB\" or 90000")]
+enum WrittenSize {
+    Bytes(usize),
+    Text(String),
+}
 
 impl std::str::FromStr for Size {
     type Err = String;
@@ -57,17 +65,14 @@ impl std::str::FromStr for Size {
     }
 }
 
-impl TryFrom<String> for Size {
+impl TryFrom<WrittenSize> for Size {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<Size> for String {
-    fn from(size: Size) -> Self {
-        size.0.to_string()
+    fn try_from(written: WrittenSize) -> Result<Self, String> {
+        match written {
+            WrittenSize::Bytes(bytes) => Ok(Self(bytes)),
+            WrittenSize::Text(text) => text.parse(),
+        }
     }
 }
 

@@ -111,8 +111,9 @@ impl<'a> Planner<'a> {
         if plans.is_empty() {
             let kibibytes = (budget / 1024 + 1..).find(|k| !self.try_within(k * 1024).is_empty());
             bail!(
-                "the model cannot fit in {}: the smallest size that works is {}KiB, of which the \
-                 answers take {}. Raise --max-size, or leave their text out with --labels-only",
+                "the model cannot fit in {}: the smallest size that works is {}KiB, of which \
+                 labels and texts take about {}. Raise --max-size, or shorten them; --labels-only \
+                 leaves the texts out",
                 Size(budget),
                 kibibytes.unwrap_or_default(),
                 Size(self.overhead),

@@ -41,7 +41,7 @@ fn each_precision_is_stored_as_asked_and_answers() {
 #[test]
 fn the_command_line_overrides_the_project_file() {
     let folder = Folder::with_model();
-    let options = "[export]\nmax-size = \"16KiB\"\nthreshold = 0.75\ncontent-version = \"spring\"\n\
+    let options = "[export]\nmax-size = 16000\nthreshold = 0.75\ncontent-version = \"spring\"\n\
         decline-text = \"Keine Ahnung.\"\nlabels-only = true\n";
     folder.write("trainer.toml", options);
     folder.output("export --threshold 0.125");
@@ -61,6 +61,7 @@ fn a_bad_file_is_named_and_costs_no_model() {
         change.into_iter().for_each(|position| bytes[position] += 1);
         std::fs::write(folder.0.path().join(name), bytes).unwrap();
     };
+    folder.write("mine.h", "#pragma once\n");
     write("short.ckpt", &checkpoint[..200], None);
     write("newer.ckpt", &checkpoint, Some(4));
     write("short.hcnn", &model[..200], None);
@@ -74,6 +75,9 @@ fn a_bad_file_is_named_and_costs_no_model() {
         ("export --max-size lots", 2, "256KiB"),
         ("export --threshold 2", 2, "0 to 1"),
         ("export -o model.ckpt", 2, "is an input"),
+        ("export -o test.csv", 2, "did not write it"),
+        ("fit q.csv -o test.csv", 2, "did not write it"),
+        ("export -o mine.c", 2, "mine.h exists"),
         ("inspect short.hcnn", 1, "truncated"),
         ("inspect newer.hcnn", 1, "newer"),
         ("inspect damaged.hcnn", 1, "damaged"),
@@ -83,4 +87,16 @@ fn a_bad_file_is_named_and_costs_no_model() {
         assert!(error.contains(cause), "{typed}: {error}");
     }
     assert!(folder.bytes("model.hcnn") == model);
+}
+
+#[test]
+fn the_network_gets_the_bytes_that_the_index_leaves() {
+    let folder = Folder::with_model();
+    let words = |size: &str| {
+        folder.output(&format!("export --weights int4 --max-size {size}"));
+        folder.json("inspect model.hcnn")["network"]["words"].as_u64()
+    };
+    let all = words("1MiB");
+    let needed = folder.bytes("model.hcnn").len();
+    assert_eq!(words(&(needed + 100).to_string()), all);
 }

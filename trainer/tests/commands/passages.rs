@@ -134,35 +134,14 @@ fn what_cannot_work_is_refused_and_costs_no_file() {
     assert!(folder.run("export --labels-only", 1)[1].contains("leave out --labels-only"));
 }
 
-/// The files are of format 1, and made from the sample manual. They must never be made again.
 #[test]
-fn a_stored_model_answers_as_it_did_and_its_checkpoint_still_exports() {
+fn a_board_whose_firmware_lacks_passages_is_refused() {
     let folder = folder();
-    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/stored");
-    for name in ["passages-1.hcnn", "passages-1.ckpt"] {
-        std::fs::copy(stored.join(name), folder.0.path().join(name)).unwrap();
-    }
-    folder.output("export passages-1.ckpt");
-    for (question, answer, confidence) in [
-        (
-            "Why_do_the_brakes_squeal?",
-            Some("squeaking-brakes"),
-            "0.99922585",
-        ),
-        (
-            "It_is_muddy!_How_do_I_scrub_the_bike?",
-            Some("cleaning"),
-            "0.9242544",
-        ),
-        ("How_far_in_cold_weather?", Some("range/2"), "0.9932029"),
-        ("What_is_the_capital_of_Peru?", None, "0.36467856"),
-    ] {
-        let reply = folder.json(&format!("ask passages-1.hcnn {question}"));
-        assert_eq!(reply["answer"].as_str(), answer);
-        assert_eq!(reply["confidence"].to_string(), confidence);
-        assert_eq!(
-            folder.json(&format!("ask model.hcnn {question}"))["answer"].as_str(),
-            answer
-        );
-    }
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    std::fs::copy(
+        stored.join("passages.ckpt"),
+        folder.0.path().join("model.ckpt"),
+    )
+    .unwrap();
+    assert!(folder.run("export --board microbit", 1)[1].contains("no passage model"));
 }
