@@ -6,3 +6,4 @@ mod fitting;
 mod folder;
 mod passages;
 mod quality;
+mod stored;
