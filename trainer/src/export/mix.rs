@@ -4,8 +4,12 @@ use super::assemble::Mix;
 use super::trial::Scored;
 use crate::network::linear::{dot, rank_of, softmax};
 
-/// The mix of a model that cannot be measured, and where a measured one starts.
+/// Where a measured mix starts.
 pub(super) const USUAL: Mix = [0.4, 12.0];
+
+/// The mix of a model that cannot be measured. With one question an answer, the network has
+/// learnt little.
+pub(super) const UNMEASURED: Mix = [0.18, 17.0];
 
 /// The mix of a teacher's student that cannot be measured.
 pub(super) const TAUGHT: Mix = [0.7, 5.0];

@@ -81,7 +81,7 @@ pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
     } else if fitted.taught {
         (mix::TAUGHT, calibrate::USUAL)
     } else {
-        (mix::USUAL, calibrate::USUAL)
+        (mix::UNMEASURED, calibrate::USUAL)
     };
     let (mut plan, mut held_out, mut postings) = (plans[0], None, None);
     let trials = Trial::all(fitted);
