@@ -5,6 +5,9 @@ use crate::kernels::convolve::{add_floats, pool_floats};
 use crate::kernels::floats;
 use crate::memory::{Memory, copy, runs, shift_in};
 
+/// At this many windows the sum and its count are halved, before rounding can swallow new ones.
+const MAX_WINDOWS: usize = 4096;
+
 /// The finished sentences of a question.
 pub(super) struct Paragraph<'e> {
     history: History<'e>,
@@ -18,7 +21,7 @@ struct History<'e> {
     vectors: &'e mut [f32],
     /// ht − 1.
     capacity: usize,
-    /// All the sentences so far.
+    /// The sentences so far, less those that halving took.
     sentences: usize,
 }
 
@@ -52,7 +55,11 @@ impl<'e> Paragraph<'e> {
             history.pool(Some(sentence), sums, self.pooled);
         }
         shift_in(history.vectors, sentence);
-        history.sentences = history.sentences.saturating_add(1);
+        history.sentences += 1;
+        if history.sentences >= history.capacity + MAX_WINDOWS {
+            self.pooled.iter_mut().for_each(|sum| *sum *= 0.5);
+            history.sentences -= MAX_WINDOWS / 2;
+        }
     }
 
     /// Writes the vector that the paragraph would have if it ended with `last`.

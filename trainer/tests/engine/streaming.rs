@@ -94,7 +94,7 @@ fn a_question_of_ten_megabytes_neither_overflows_nor_drifts() {
         let blob = blob(&network, precision, false);
         for (long, short) in ask(&blob, &long)
             .into_iter()
-            .zip(ask(&blob, unit.repeat(4000)))
+            .zip(ask(&blob, unit.repeat(80_000)))
         {
             assert!((long - short).abs() < 0.01, "{long} and {short}");
         }
