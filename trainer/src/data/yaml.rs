@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput};
 
-use super::Source;
+use super::{Place, Source};
 use crate::terminal::plain;
 
 const MAX_DEPTH: usize = 64;
@@ -64,6 +64,10 @@ pub(super) fn documents(source: &Source, text: &str) -> Result<Vec<Rc<Node>>> {
     builder.children(0)
 }
 
+fn too_deep(place: &Place) -> String {
+    format!("{place}: nested more than {MAX_DEPTH} deep, the limit")
+}
+
 struct Builder<'a> {
     source: &'a Source,
     parser: Parser<'a, StrInput<'a>>,
@@ -75,13 +79,16 @@ impl Builder<'_> {
     fn children(&mut self, depth: usize) -> Result<Vec<Rc<Node>>> {
         let mut nodes = Vec::new();
         while let Some(event) = self.parser.next() {
-            let (event, span) = event.map_err(|error| self.invalid(&error))?;
+            let (event, span) = event.map_err(|error| match error.kind() {
+                // The parser looks ahead, so it can meet its own limit before ours applies.
+                ErrorKind::RecursionLimitExceeded => {
+                    anyhow!(too_deep(&self.source.place(error.marker().line())))
+                }
+                _ => self.invalid(&error),
+            })?;
             let mut line = span.start.line();
             let place = self.source.place(line);
-            ensure!(
-                depth <= MAX_DEPTH,
-                "{place}: nested more than {MAX_DEPTH} deep, the limit"
-            );
+            ensure!(depth <= MAX_DEPTH, too_deep(&place));
             let (anchor, value) = match event {
                 Event::Scalar {
                     anchor_id,
