@@ -75,7 +75,7 @@ impl Args {
     }
 }
 
-/// Answers each line that is typed, with editing and this session's history.
+/// Answers each line that is typed, with editing and a history of the lines so far.
 fn prompt(mut answer: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
     let config = rustyline::Config::builder().auto_add_history(true).build();
     let mut editor = rustyline::DefaultEditor::with_config(config)?;
