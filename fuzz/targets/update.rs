@@ -9,9 +9,7 @@ use hcnn::Model;
 use hcnn::update::frame::{self, Decoder};
 use hcnn::update::message::{Capacity, Reply, Request};
 use hcnn::update::{Flash, FlashError, Progress, Slot, Updater, WRITE_UNIT, active_slot};
-use hcnn_trainer::data::{ReadOptions, read_bytes};
-use hcnn_trainer::export::{ExportOptions, export};
-use hcnn_trainer::fit::{FitOptions, fit};
+use hcnn_trainer::{Checkpoint, ExportOptions, FitOptions, ReadOptions, read_bytes};
 
 const SLOT_SIZE: usize = 1024;
 const PAGE_SIZE: usize = 64;
@@ -23,11 +21,11 @@ static MODELS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     let data = read_bytes("faq.csv", file, &ReadOptions::default()).unwrap();
     let mut options = FitOptions::default();
     (options.dimensions, options.epochs) = (Some(2), Some(1));
-    let fitted = fit(&data, None, &options).unwrap();
+    let checkpoint = Checkpoint::fit(&data, None, &options).unwrap();
     ["old", "new"].map(|version| {
         let mut options = ExportOptions::default();
         options.content_version = Some(version.into());
-        export(&fitted, &options).unwrap().blob
+        checkpoint.export(&options).unwrap()
     })
 });
 

@@ -1,12 +1,16 @@
-//! The file that carries a fit to `export`: a magic, a version, a checksum and postcard.
+//! A fit of either kind, and its file: a magic, a version, a checksum and postcard.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use hcnn::Model;
 use hcnn::format::CRC;
 use serde::{Deserialize, Serialize};
 
-use crate::fit::Fitted;
+use crate::data::{Dataset, ReadOptions, Source};
+use crate::export::{self, Export, ExportOptions, Size};
+use crate::fit::{self, FitOptions, Fitted};
+use crate::passages;
 
 pub(crate) const MAGIC: &[u8; 4] = b"HCKP";
 
@@ -14,16 +18,78 @@ pub(crate) const MAGIC: &[u8; 4] = b"HCKP";
 /// and a migration from the old.
 const VERSION: u32 = 1;
 
-/// What `fit` learnt, in f32.
+/// What a fit learnt, in f32, and the questions that it learnt from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Checkpoint {
     /// A model that chooses among fixed answers.
+    #[doc(hidden)]
     Answers(Fitted),
     /// A model that ranks passages.
-    Passages(crate::passages::Fitted),
+    #[doc(hidden)]
+    Passages(passages::Fitted),
 }
 
 impl Checkpoint {
+    /// Fits a model that chooses among the answers of `data`. It stops early and calibrates on
+    /// `dev`, or else on questions that it holds out.
+    ///
+    /// # Errors
+    ///
+    /// When an option is out of range, nothing can be learnt from, or training diverges.
+    pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Result<Self> {
+        options.check_for_answers()?;
+        let mut dev = dev.cloned();
+        if let Some(dev) = &mut dev {
+            dev.adopt_labels(data.labelled_texts());
+        }
+        fit::fit(data, dev.as_ref(), options).map(Self::Answers)
+    }
+
+    /// Fits a model that answers with the passages in the file `manual`. The questions of `data`
+    /// name them by id; [`Dataset::default`] has none, which is enough.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::fit`], and when the manual is malformed or a question names no passage.
+    pub fn fit_passages(
+        manual: &Path,
+        reading: &ReadOptions,
+        data: &Dataset,
+        options: &FitOptions,
+    ) -> Result<Self> {
+        let manual = passages::read(&Source::open(manual)?, reading)?;
+        for note in &manual.notes {
+            eprintln!("note: {note}");
+        }
+        passages::fit(manual.passages, data, options).map(Self::Passages)
+    }
+
+    /// Builds the blob that `hcnn::Model::from_bytes` reads.
+    ///
+    /// # Errors
+    ///
+    /// When an option is out of range, or no model fits the size or the board.
+    pub fn export(&self, options: &ExportOptions) -> Result<Vec<u8>> {
+        Ok(self.export_and_describe(options)?.blob)
+    }
+
+    pub(crate) fn export_and_describe(&self, options: &ExportOptions) -> Result<Export<String>> {
+        let slot = options.board.map(|board| Size(board.slot_bytes()));
+        let options = &ExportOptions {
+            max_size: options.max_size.into_iter().chain(slot).min(),
+            ..options.clone()
+        };
+        let exported = match self {
+            Self::Answers(fitted) => export::export(fitted, options)?.described(),
+            Self::Passages(fitted) => passages::export(fitted, options)?.described(),
+        };
+        if let Some(board) = options.board {
+            board.check(&Model::from_bytes(&exported.blob)?)?;
+        }
+        Ok(exported)
+    }
+
     /// Replaces the file at `path`.
     pub fn save(&self, path: &Path) -> Result<()> {
         let body = postcard::to_stdvec(self)?;

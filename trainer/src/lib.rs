@@ -1,25 +1,67 @@
 //! Turns a list of questions and answers into a model for the `hcnn` engine.
 //!
-//! [`data::read`], [`fit::fit`] and [`export::export`] are the path from a file to a blob, and
-//! [`eval`] measures the blob with the same code that a device runs.
+//! [`read`], [`Checkpoint::fit`] and [`Checkpoint::export`] are the path from a file to a blob, and
+//! [`evaluate`] measures the blob with the same code that a device runs. The options are those of
+//! the `trainer` command, and progress goes to standard error.
+//!
+//! ```
+//! use hcnn_trainer::{Checkpoint, ExportOptions, FitOptions, ReadOptions, Size};
+//!
+//! let file = "question,answer\nWhen do you open?,At nine.\nWhere is the cafe?,Upstairs.\n";
+//! let data = hcnn_trainer::read_bytes("faq.csv", file.as_bytes(), &ReadOptions::default())?;
+//! let checkpoint = Checkpoint::fit(&data, None, &FitOptions::default())?;
+//!
+//! let mut options = ExportOptions::default();
+//! options.max_size = Some(Size(16 * 1024));
+//! let blob = checkpoint.export(&options)?;
+//! assert_eq!(hcnn_trainer::evaluate(&blob, &data)?.accuracy, 1.0);
+//! # anyhow::Ok(())
+//! ```
+//!
+//! Later releases keep what is documented here. That does not cover items marked `#[doc(hidden)]`,
+//! which serve the project's own programs and tests, or the options' `clap` traits.
 
+#[doc(hidden)]
 pub mod blob;
+#[doc(hidden)]
 pub mod check;
-pub mod checkpoint;
+mod checkpoint;
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
 pub mod data;
+#[doc(hidden)]
 pub mod device;
-pub mod eval;
-pub mod export;
+mod eval;
+mod export;
+#[doc(hidden)]
 pub mod fit;
+#[doc(hidden)]
 pub mod index;
-pub mod inspect;
+mod inspect;
+#[doc(hidden)]
 pub mod network;
-pub mod output;
+mod output;
+#[doc(hidden)]
 pub mod passages;
-pub mod project;
-pub mod reply;
-pub mod report;
+mod project;
+mod reply;
+mod report;
+#[doc(hidden)]
 pub mod run;
+#[doc(hidden)]
 pub mod teacher;
-pub mod terminal;
-pub mod words;
+mod terminal;
+mod words;
+
+#[doc(inline)]
+pub use {
+    checkpoint::Checkpoint,
+    data::{Dataset, InputFormat, ReadOptions, read, read_bytes},
+    device::Board,
+    eval::{AnswerFigures, Figures, OutOfScope, evaluate},
+    export::{ExportOptions, Part, Size, Weights},
+    fit::{FitOptions, Recipe},
+    network::{Architecture, Method},
+    passages::{Figures as PassageFigures, Negatives, Ranks},
+};

@@ -2,14 +2,14 @@ use std::ffi::OsString;
 use std::io::{BufRead, IsTerminal};
 use std::path::PathBuf;
 
+use crate::blob;
+use crate::eval::explain;
+use crate::export::parse_threshold;
+use crate::passages::Picture;
+use crate::reply::Reply;
+use crate::run::Runner;
 use anyhow::Result;
 use hcnn::Model;
-use hcnn_trainer::blob;
-use hcnn_trainer::eval::explain;
-use hcnn_trainer::export::parse_threshold;
-use hcnn_trainer::passages::Picture;
-use hcnn_trainer::reply::Reply;
-use hcnn_trainer::run::Runner;
 use rustyline::error::ReadlineError;
 
 use super::{show, show_json};

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
+use crate::check::{DEFAULT_MIN_QUESTIONS, check};
+use crate::data::{ReadOptions, Split};
+use crate::project::{Project, overlay};
 use anyhow::{Result, ensure};
-use hcnn_trainer::check::{DEFAULT_MIN_QUESTIONS, check};
-use hcnn_trainer::data::{ReadOptions, Split};
-use hcnn_trainer::project::{Project, overlay};
 
 use super::{bad_usage, read_data, show, show_json};
 

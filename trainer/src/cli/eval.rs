@@ -1,16 +1,16 @@
 use std::path::{Path, PathBuf};
 
+use crate::checkpoint::Checkpoint;
+use crate::data::{Dataset, Place, Question, ReadOptions};
+use crate::eval::{Figures, offered};
+use crate::export::{Size, parse_threshold};
+use crate::fit::{Fitted, Recipe};
+use crate::project::{Project, overlay};
+use crate::report::{Changes, CrossValidation, Exam, Page, Sizes, pooled_outcomes};
+use crate::terminal::{plain, quoted};
+use crate::{blob, output};
 use anyhow::{Result, ensure};
 use hcnn::Model;
-use hcnn_trainer::checkpoint::Checkpoint;
-use hcnn_trainer::data::{Dataset, Place, Question, ReadOptions};
-use hcnn_trainer::eval::Figures;
-use hcnn_trainer::export::{Size, parse_threshold};
-use hcnn_trainer::fit::{Fitted, Recipe};
-use hcnn_trainer::project::{Project, overlay};
-use hcnn_trainer::report::{Changes, CrossValidation, Exam, Page, Sizes, offered, pooled_outcomes};
-use hcnn_trainer::terminal::{plain, quoted};
-use hcnn_trainer::{blob, output};
 
 use super::{bad_usage, protect_inputs, read_data, show, show_json};
 

@@ -1,15 +1,17 @@
 use std::path::{Path, PathBuf};
 
+use crate::checkpoint::Checkpoint;
+use crate::device::{Board, c_source, uf2_for_pico};
+use crate::export::{Export, ExportOptions};
+use crate::inspect::Description;
+use crate::output;
+use crate::project::{Project, overlay};
 use anyhow::Result;
-use hcnn::Model;
-use hcnn_trainer::checkpoint::Checkpoint;
-use hcnn_trainer::device::{Board, c_source, uf2_for_pico};
-use hcnn_trainer::export::{ExportOptions, HeldOut, Measure, Size, export};
-use hcnn_trainer::inspect::Description;
-use hcnn_trainer::output;
-use hcnn_trainer::project::{Project, overlay};
 
 use super::{bad_usage, protect_inputs, protect_others, show};
+
+const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
+    threshold is the usual one\n";
 
 /// Turns a checkpoint into the model that a device runs
 #[derive(clap::Args)]
@@ -86,16 +88,12 @@ fn array_name(output: &Path) -> Result<String> {
     c_source::identifier(&output.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-/// Turns the board into a size budget. A UF2 file is for the Pico.
-fn apply_board(options: &mut ExportOptions, format: Format) -> Result<()> {
+/// A UF2 file is for the Pico.
+fn choose_board(options: &mut ExportOptions, format: Format) -> Result<()> {
     if format == Format::Uf2 && *options.board.get_or_insert(Board::Pico) != Board::Pico {
         return Err(bad_usage(
             "only the Pico takes a UF2 file; add --board pico",
         ));
-    }
-    if let Some(board) = options.board {
-        let slot = Size(board.slot_bytes());
-        options.max_size = Some(options.max_size.map_or(slot, |size| size.min(slot)));
     }
     Ok(())
 }
@@ -111,7 +109,7 @@ impl Args {
         let mut options = overlay(&self.export, &project.export)?;
         let format = self.format.or_else(|| Format::of(self.output.as_ref()?));
         let format = format.unwrap_or(Format::Blob);
-        apply_board(&mut options, format)?;
+        choose_board(&mut options, format)?;
         let default = || Path::new("model").with_extension(format.extension());
         let outputs = format.paths(self.output.unwrap_or_else(default))?;
         let path = self.checkpoint.unwrap_or("model.ckpt".into());
@@ -120,55 +118,14 @@ impl Args {
             protect_others(output)?;
         }
 
-        let (blob, accuracy) = match Checkpoint::load(&path)? {
-            Checkpoint::Answers(fitted) => {
-                let exported = export(&fitted, &options)?;
-                (exported.blob, accuracy(exported.held_out.as_ref()))
-            }
-            Checkpoint::Passages(fitted) => {
-                let exported = hcnn_trainer::passages::export(&fitted, &options)?;
-                (
-                    exported.blob,
-                    exported
-                        .held_out
-                        .map_or(accuracy(None), |held_out| held_out.to_string()),
-                )
-            }
-        };
-        if let Some(board) = options.board {
-            board.check(&Model::from_bytes(&blob)?)?;
-        }
+        let Export { blob, held_out } = Checkpoint::load(&path)?.export_and_describe(&options)?;
         for (path, bytes) in outputs.iter().zip(format.contents(&blob, &outputs[0])?) {
             output::replace(path, &bytes)?;
         }
         show(Description::new(&blob)?)?;
-        show(accuracy)?;
+        show(held_out.as_deref().unwrap_or(UNMEASURED))?;
         outputs
             .iter()
             .try_for_each(|path| show(format!("wrote {}\n", path.display())))
     }
-}
-
-fn accuracy(held_out: Option<&HeldOut>) -> String {
-    let Some(held_out) = held_out else {
-        return "accuracy         unmeasured, as no question could be held out; the threshold is \
-                the usual one\n"
-            .into();
-    };
-    let row =
-        |name: &str, measure: Measure| format!("  {name:<19}{:.1}%\n", 100.0 * measure.accuracy);
-    let mut rows = format!(
-        "accuracy on {} held-out questions\n",
-        held_out.exported.questions
-    );
-    rows.extend(
-        held_out
-            .unquantised
-            .map(|measure| row("before quantising", measure)),
-    );
-    rows += &row("as exported", held_out.exported);
-    if let Some([network, index]) = held_out.parts {
-        rows.extend([row("network alone", network), row("index alone", index)]);
-    }
-    rows
 }

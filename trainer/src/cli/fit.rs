@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
+use crate::checkpoint::Checkpoint;
+use crate::data::{Dataset, ReadOptions, Source, Split};
+use crate::fit::{FitOptions, Recipe, fit};
+use crate::passages;
+use crate::project::{Project, overlay};
+use crate::teacher::{USUAL_TEACHER, unlabelled};
 use anyhow::Result;
-use hcnn_trainer::checkpoint::Checkpoint;
-use hcnn_trainer::data::{Dataset, ReadOptions, Source, Split};
-use hcnn_trainer::fit::{FitOptions, Recipe, fit};
-use hcnn_trainer::passages;
-use hcnn_trainer::project::{Project, overlay};
-use hcnn_trainer::teacher::{USUAL_TEACHER, unlabelled};
 
 use super::{bad_usage, protect_inputs, protect_others, read_data, show};
 

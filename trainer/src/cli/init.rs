@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use crate::output;
+use crate::project::Project;
 use anyhow::{Context, Result, ensure};
-use hcnn_trainer::output;
-use hcnn_trainer::project::Project;
 
 use super::show;
 

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use crate::blob;
+use crate::inspect::Description;
 use anyhow::Result;
-use hcnn_trainer::blob;
-use hcnn_trainer::inspect::Description;
 
 use super::{show, show_json};
 

@@ -11,22 +11,40 @@ mod inspect;
 mod push;
 
 use std::fmt::{self, Display};
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
+use std::process::ExitCode;
 
+use crate::data::{self, Dataset, ReadOptions};
+use crate::device::c_source;
+use crate::terminal::{plain, plain_lines};
 use anyhow::Result;
-use hcnn_trainer::data::{self, Dataset, ReadOptions};
-use hcnn_trainer::device::c_source;
-use hcnn_trainer::terminal::plain;
+use clap::Parser;
+
+/// Runs the command that this process's arguments give.
+pub fn main() -> ExitCode {
+    let Err(error) = Command::parse().run() else {
+        return ExitCode::SUCCESS;
+    };
+    // A reader such as `head` has seen enough.
+    if error
+        .downcast_ref()
+        .is_some_and(|e: &io::Error| e.kind() == ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {}", plain_lines(&format!("{error:#}")));
+    ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
+}
 
 /// Turns a list of questions and answers into a model that a microcontroller runs offline.
-#[derive(clap::Parser)]
+#[derive(Parser)]
 #[command(name = "trainer", version)]
 #[command(
     after_help = "Example:\n  trainer init && trainer fit && trainer export\n  \
                         trainer ask model.hcnn \"When do you open?\""
 )]
-pub enum Command {
+enum Command {
     Init(init::Args),
     Check(Box<check::Args>),
     Fit(Box<fit::Args>),
@@ -39,7 +57,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<()> {
+    fn run(self) -> Result<()> {
         match self {
             Self::Init(args) => args.run(),
             Self::Check(args) => args.run(),
@@ -56,7 +74,7 @@ impl Command {
 
 /// A mistake in the command rather than in the data, which exits with status 2.
 #[derive(Debug)]
-pub struct BadUsage(String);
+struct BadUsage(String);
 
 impl Display for BadUsage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -81,7 +99,7 @@ fn read_data(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
 
 /// `print!` that returns an error, rather than panicking, when the reader has gone.
 fn show(text: impl Display) -> Result<()> {
-    Ok(write!(std::io::stdout().lock(), "{text}")?)
+    Ok(write!(io::stdout().lock(), "{text}")?)
 }
 
 /// Prints one line of JSON.

@@ -1,10 +1,10 @@
 use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
+use crate::terminal::plain;
+use crate::{blob, device};
 use anyhow::Result;
 use hcnn::Model;
-use hcnn_trainer::terminal::plain;
-use hcnn_trainer::{blob, device};
 
 use super::show;
 

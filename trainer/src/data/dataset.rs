@@ -67,10 +67,13 @@ impl Question {
 
 /// Everything read from one or more files.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Dataset {
     /// Distinct by label, in order of first appearance.
+    #[doc(hidden)]
     pub answers: Vec<Answer>,
     /// In file order.
+    #[doc(hidden)]
     pub questions: Vec<Question>,
     /// Logged questions that nobody answered, for a teacher to learn from.
     pub unlabelled: Vec<String>,
@@ -82,6 +85,7 @@ impl Dataset {
     /// Gives each answer that is named only by its text the label that `known` has for that text.
     ///
     /// A test file need not know the labels of the file that a model was fitted to.
+    #[doc(hidden)]
     pub fn adopt_labels<'k>(&mut self, known: impl IntoIterator<Item = (&'k str, &'k str)>) {
         let (mut labels, mut by_text) = (HashSet::new(), HashMap::new());
         for (label, text) in known {
@@ -104,6 +108,7 @@ impl Dataset {
     }
 
     /// Each answer's label, and what it shows.
+    #[doc(hidden)]
     pub fn labelled_texts(&self) -> impl Iterator<Item = (&str, &str)> {
         self.answers.iter().map(|answer| {
             (
@@ -114,7 +119,7 @@ impl Dataset {
     }
 
     /// Adds the questions of `other` that belong to `split` or to none, as that split.
-    pub fn append(&mut self, mut other: Self, split: Split) {
+    pub(crate) fn append(&mut self, mut other: Self, split: Split) {
         other.adopt_labels(self.labelled_texts());
         let mut numbers: HashMap<_, _> = self
             .answers

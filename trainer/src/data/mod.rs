@@ -36,7 +36,7 @@ pub use source::Source;
 ///
 /// # Errors
 ///
-/// When a file cannot be read, is malformed or ambiguous, or is past one of the [`limits`]. The
+/// When a file cannot be read, is malformed or ambiguous, or is past a limit on its size. The
 /// message names the file, the line and the remedy.
 pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
     read_sources(paths.iter().map(|path| Source::open(path)), options)
@@ -45,11 +45,11 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
 /// Like [`read`], for one file in memory. The extension of `name` gives its format.
 ///
 /// ```
-/// use hcnn_trainer::data::{ReadOptions, read_bytes};
+/// use hcnn_trainer::{ReadOptions, read_bytes};
 ///
 /// let file = b"Question;Answer\nWhen do you open?;At nine.\n";
 /// let data = read_bytes("faq.csv", file, &ReadOptions::default())?;
-/// assert_eq!(data.answers[0].label, "At nine.");
+/// data.notes.iter().for_each(|note| eprintln!("{note}"));
 /// # anyhow::Ok(())
 /// ```
 ///

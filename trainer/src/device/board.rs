@@ -27,7 +27,7 @@ pub enum Board {
 
 impl Board {
     /// The name that `--board` takes.
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Stm32f405 => "stm32f405",
             Self::Microbit => "microbit",
@@ -37,6 +37,7 @@ impl Board {
     }
 
     /// Where the first slot starts.
+    #[doc(hidden)]
     pub const fn model_address(self) -> u32 {
         match self {
             Self::Stm32f405 => 0x0802_0000,
@@ -47,6 +48,7 @@ impl Board {
     }
 
     /// The largest blob.
+    #[doc(hidden)]
     pub const fn slot_bytes(self) -> usize {
         match self {
             Self::Stm32f405 | Self::Pico => 896 * KIB,
@@ -56,6 +58,7 @@ impl Board {
     }
 
     /// The largest workspace.
+    #[doc(hidden)]
     pub const fn workspace_bytes(self) -> usize {
         match self {
             Self::Stm32f405 | Self::Pico => 64 * KIB,
@@ -64,7 +67,7 @@ impl Board {
     }
 
     /// Refuses a model that the board cannot run.
-    pub fn check(self, model: &Model<'_>) -> Result<()> {
+    pub(crate) fn check(self, model: &Model<'_>) -> Result<()> {
         ensure!(
             model.signal_weights().is_none() || matches!(self, Self::Stm32f405 | Self::Pico),
             "the firmware for {} runs no passage model; choose stm32f405 or pico",

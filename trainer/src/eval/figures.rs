@@ -84,7 +84,7 @@ fn share(outcomes: &[&Outcome<'_>], counts: impl Fn(&Outcome<'_>) -> bool) -> f6
 
 impl Figures {
     /// The figures of these outcomes.
-    pub fn new(outcomes: &[Outcome<'_>]) -> Self {
+    pub(crate) fn new(outcomes: &[Outcome<'_>]) -> Self {
         let (inside, outside): (Vec<_>, Vec<_>) =
             outcomes.iter().partition(|o| o.expected.is_some());
         let within = |places| share(&inside, |o| o.rank.is_some_and(|rank| rank < places));

@@ -49,6 +49,18 @@ impl Outcome<'_> {
     }
 }
 
+/// What `trainer eval` reports of `blob`, on the test questions of `data`. Those are all of them
+/// unless its file has splits.
+///
+/// # Errors
+///
+/// When the blob is not a valid model, or there is no test question.
+pub fn evaluate(blob: &[u8], data: &Dataset) -> Result<Figures> {
+    let (model, mut data) = (Model::from_bytes(blob)?, data.clone());
+    data.adopt_labels(offered(&model));
+    Ok(Figures::new(&outcomes(&model, &data, None)?))
+}
+
 /// Asks the model each test question of `data`, which is all of them unless the file has splits.
 pub fn outcomes<'d>(
     model: &Model<'_>,
@@ -112,4 +124,9 @@ pub fn outcomes<'d>(
         .into_par_iter()
         .map_init(|| Runner::new(model, threshold), outcome)
         .collect()
+}
+
+/// The label and the text of each of a model's answers.
+pub fn offered<'m>(model: &Model<'m>) -> impl Iterator<Item = (&'m str, &'m str)> {
+    (0..model.answer_count()).filter_map(|answer| model.label(answer).zip(model.text(answer)))
 }

@@ -8,6 +8,8 @@ mod plan;
 mod search;
 mod trial;
 
+use std::fmt;
+
 use anyhow::{Context, Result};
 use hcnn::format::{Calibration, Precision};
 use hcnn::text::Features;
@@ -17,6 +19,7 @@ pub use options::{ExportOptions, Part, Size, Weights, parse_threshold};
 pub(crate) use trial::Scored;
 
 use crate::blob::network::Cut;
+use crate::eval::percent;
 use crate::fit::examples::{PARAGRAPH_WORDS, mean_words};
 use crate::fit::{Fitted, Recipe};
 use crate::index::LearntIndex;
@@ -28,12 +31,21 @@ use trial::Trial;
 
 /// A blob, and what was measured on the way to it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Export {
+pub struct Export<H = HeldOut> {
     /// The model.
     pub blob: Vec<u8>,
     /// `None` when no question could be held out.
-    pub held_out: Option<HeldOut>,
+    pub held_out: Option<H>,
+}
+
+impl<H: fmt::Display> Export<H> {
+    /// The same, with the measurements in words.
+    pub fn described(self) -> Export<String> {
+        Export {
+            blob: self.blob,
+            held_out: self.held_out.map(|held_out| held_out.to_string()),
+        }
+    }
 }
 
 /// How blobs built like the exported one did on questions that they were not fitted to.
@@ -46,6 +58,24 @@ pub struct HeldOut {
     pub unquantised: Option<Measure>,
     /// The network and the index by themselves, when there are both.
     pub parts: Option<[Measure; 2]>,
+}
+
+impl fmt::Display for HeldOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let questions = self.exported.questions;
+        writeln!(f, "accuracy on {questions} held-out questions")?;
+        for (name, measure) in [
+            ("before quantising", self.unquantised),
+            ("as exported", Some(self.exported)),
+            ("network alone", self.parts.map(|[network, _]| network)),
+            ("index alone", self.parts.map(|[_, index]| index)),
+        ] {
+            if let Some(measure) = measure {
+                writeln!(f, "  {name:<19}{}", percent(f64::from(measure.accuracy)))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// In a paragraph enough words are spelt right, and n-grams would multiply the look-ups.

@@ -10,6 +10,7 @@ use crate::device::Board;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Weights {
     F32,
     Int8,
@@ -31,6 +32,7 @@ impl From<Weights> for Precision {
 /// One of the two parts of a default model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Part {
     /// HCNN-E
     Network,
@@ -131,10 +133,10 @@ pub fn parse_threshold(text: &str) -> Result<f32, String> {
 
 impl ExportOptions {
     /// The most bytes in a content version, so that a device can report it in one line.
-    pub const MAX_CONTENT_VERSION: usize = 64;
+    pub(crate) const MAX_CONTENT_VERSION: usize = 64;
 
     /// Refuses a value outside its range.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let is_confidence = |threshold| (0.0..=1.0).contains(&threshold);
         ensure!(
             self.threshold.is_none_or(is_confidence),
@@ -150,7 +152,7 @@ impl ExportOptions {
     }
 
     /// The decline text, given or not.
-    pub fn decline_text(&self) -> &str {
+    pub(crate) fn decline_text(&self) -> &str {
         self.decline_text
             .as_deref()
             .unwrap_or("Sorry, I don't know.")

@@ -117,7 +117,7 @@ const MIN_STEPS: usize = 1500;
 
 impl FitOptions {
     /// Refuses a number outside its range.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         for (name, value, most) in [
             ("dimensions", self.dimensions, 1024),
             ("filters", self.filters, 32),
@@ -167,7 +167,7 @@ impl FitOptions {
     }
 
     /// Whether there is a teacher, or word vectors in its place.
-    pub fn is_taught(&self) -> bool {
+    pub(crate) fn is_taught(&self) -> bool {
         self.teacher.is_some() || self.vectors.is_some()
     }
 
@@ -185,7 +185,7 @@ impl FitOptions {
     }
 
     /// The seed, given or not.
-    pub fn seed(&self) -> u64 {
+    pub(crate) fn seed(&self) -> u64 {
         self.seed.unwrap_or(1)
     }
 

@@ -8,6 +8,7 @@ use super::{Gradient, Network, Tensor};
 /// How a gradient becomes a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Method {
     /// Plain stochastic gradient descent, as in the paper
     Sgd,

@@ -9,6 +9,7 @@ use super::{Lexicon, Paragraph};
 /// The paper's network, or one with fewer layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Architecture {
     /// Word convolution, sentence convolution and pairwise layer
     HcnnE,

@@ -1,69 +1,25 @@
-//! Builds the blob: weighs the signals and sets the threshold by measuring with core.
-
-use std::fmt;
+//! Builds the blob: chooses its plan and sets its threshold by what the trials measure.
 
 use anyhow::{Context, Result, ensure};
 use hcnn::format::{CRC, Calibration, Info, Precision};
-use hcnn::passages::{Signal, Signals, rarity};
+use hcnn::passages::{Signals, rarity};
 
 use super::assemble::Assembler;
 use super::fit::Fitted;
+use super::headings::questions_are_searched;
 use super::join;
-use super::network::Network;
 use super::plan::Plan;
-use super::shortlist::{Shortlist, shortlists};
-use crate::eval::percent;
-use crate::export::{ExportOptions, Scored, Size, calibrate};
-use crate::fit::{Example, Recipe, examples};
-
-/// A blob, and what was measured on the way to it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Export {
-    /// The model.
-    pub blob: Vec<u8>,
-    /// `None` when no question could be held out.
-    pub held_out: Option<HeldOut>,
-}
-
-/// P@1 of blobs built like the exported one, over questions that their networks and indexes did not
-/// see. The signals' ten weights were fitted to these questions.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct HeldOut {
-    /// The questions that have a passage.
-    pub questions: usize,
-    /// As exported.
-    pub exported: f32,
-    /// By the first stage alone.
-    pub bm25: f32,
-    /// With every vector in f32, if there are vectors.
-    pub unquantised: Option<f32>,
-    /// By the other signals, if the recursive network is one of several.
-    pub without_network: Option<f32>,
-}
-
-/// A blob's text and network, and the questions that they have not seen.
-struct Trial<'f> {
-    assembler: Assembler,
-    network: Option<&'f Network>,
-    held_out: Vec<&'f Example>,
-}
-
-/// A plan, and how its blobs did.
-struct Measured {
-    plan: Plan,
-    lists: Vec<Shortlist>,
-    weights: Signals,
-    precision: f32,
-}
+use super::shortlist::Shortlist;
+use super::trial::{HeldOut, compare, measure, trials};
+use crate::export::{Export, ExportOptions, Scored, Size, calibrate};
+use crate::fit::Recipe;
 
 /// Builds the blob for a fit.
 ///
 /// # Errors
 ///
 /// When the passages do not fit the budget, or an option is only for models of fixed answers.
-pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
+pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export<HeldOut>> {
     options.check()?;
     ensure!(
         !options.labels_only,
@@ -163,97 +119,6 @@ fn usual_calibration(fitted: &Fitted) -> Calibration {
     }
 }
 
-/// How many questions each passage has.
-fn question_counts(fitted: &Fitted) -> Vec<usize> {
-    let mut counts = vec![0; fitted.passages.len()];
-    fitted
-        .questions
-        .iter()
-        .filter_map(|question| question.answer)
-        .for_each(|passage| counts[passage] += 1);
-    counts
-}
-
-/// Whether most questions share their passage with another. Only then is a held-out question, whose
-/// passage has lost it, like a visitor's.
-fn questions_have_siblings(fitted: &Fitted) -> bool {
-    let counts = question_counts(fitted);
-    2 * counts.iter().filter(|&&count| count > 1).sum::<usize>() > counts.iter().sum()
-}
-
-/// Whether the questions become headings of their passages. A heading reads like a question, so
-/// where many passages have one and many have none, those with none would seldom be found.
-fn questions_are_searched(fitted: &Fitted) -> bool {
-    let counts = question_counts(fitted);
-    let bare = fitted
-        .passages
-        .iter()
-        .zip(&counts)
-        .filter(|(p, count)| p.title.is_empty() && **count == 0);
-    let are_few = counts.iter().sum::<usize>() < examples::MIN_HELD_OUT;
-    fitted.recipe == Recipe::Default
-        && (are_few || questions_have_siblings(fitted) || 10 * bare.count() <= counts.len())
-}
-
-fn trials<'f>(fitted: &'f Fitted) -> Vec<Trial<'f>> {
-    let is_searched = questions_are_searched(fitted);
-    let trial = |searched: &[&Example], network: &'f Option<Network>, held_out| Trial {
-        assembler: Assembler::new(&fitted.passages, if is_searched { searched } else { &[] }),
-        network: network.as_ref(),
-        held_out,
-    };
-    let folds = fitted.folds.iter().map(|fold| {
-        let [kept, held_out] = examples::split(&fitted.questions, &fold.held_out);
-        trial(
-            if questions_have_siblings(fitted) {
-                &kept
-            } else {
-                &[]
-            },
-            &fold.network,
-            held_out,
-        )
-    });
-    let dev = (!fitted.dev.is_empty()).then(|| {
-        trial(
-            &fitted.questions.iter().collect::<Vec<_>>(),
-            &fitted.network,
-            fitted.dev.iter().collect(),
-        )
-    });
-    folds.chain(dev).collect()
-}
-
-fn measure(fitted: &Fitted, trials: &[Trial<'_>], plan: Plan) -> Result<Measured> {
-    let mut lists = Vec::new();
-    for Trial {
-        assembler,
-        network,
-        held_out,
-    } in trials
-    {
-        let blob = assembler.probe(plan.vectors(fitted, *network));
-        lists.extend(shortlists(&blob, held_out)?);
-    }
-    let weights = if fitted.recipe == Recipe::Paper {
-        join::alone(Signal::Recursive, &lists)
-    } else {
-        // Where joining does not beat BM25 on the held-out questions, BM25 ranks alone.
-        let (joined, bm25) = (join::fit(&lists, &[]), join::alone(Signal::Bm25, &lists));
-        if join::precision(&lists, &joined) < join::precision(&lists, &bm25) {
-            bm25
-        } else {
-            joined
-        }
-    };
-    Ok(Measured {
-        plan,
-        precision: join::precision(&lists, &weights),
-        lists,
-        weights,
-    })
-}
-
 fn scored(list: &Shortlist, weights: &Signals) -> Scored {
     // A passage that was not retrieved is one more answer, which cannot win.
     let mut scores = list.scores(weights);
@@ -263,38 +128,5 @@ fn scored(list: &Shortlist, weights: &Signals) -> Scored {
         answer,
         scores,
         known_share: list.best_coverage(),
-    }
-}
-
-fn compare(fitted: &Fitted, trials: &[Trial<'_>], best: &Measured) -> Result<HeldOut> {
-    let (lists, exact) = (&best.lists, Plan::whole(fitted, Some(Precision::F32)));
-    let is_joined = best.plan.network.is_some() && fitted.recipe == Recipe::Default;
-    let unquantised = (exact != Plan::default())
-        .then(|| measure(fitted, trials, exact))
-        .transpose()?;
-    Ok(HeldOut {
-        questions: lists.iter().filter(|list| list.answer.is_some()).count(),
-        exported: best.precision,
-        bm25: join::precision(lists, &join::alone(Signal::Bm25, &[])),
-        unquantised: unquantised.map(|measured| measured.precision),
-        without_network: is_joined
-            .then(|| join::precision(lists, &join::fit(lists, &[Signal::Recursive]))),
-    })
-}
-
-impl fmt::Display for HeldOut {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "P@1 on {} held-out questions", self.questions)?;
-        for (name, share) in [
-            ("before quantising", self.unquantised),
-            ("as exported", Some(self.exported)),
-            ("without network", self.without_network),
-            ("BM25 alone", Some(self.bm25)),
-        ] {
-            if let Some(share) = share {
-                writeln!(f, "  {name:<19}{}", percent(f64::from(share)))?;
-            }
-        }
-        Ok(())
     }
 }

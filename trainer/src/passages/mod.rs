@@ -10,6 +10,7 @@ mod description;
 mod export;
 mod figures;
 mod fit;
+mod headings;
 mod join;
 mod meaning;
 mod network;
@@ -18,16 +19,17 @@ mod picture;
 mod plan;
 mod read;
 mod shortlist;
+mod trial;
 
 use serde::{Deserialize, Serialize};
 
 pub use course::Negatives;
-pub use description::{Description, Table};
-pub use export::{Export, HeldOut, export};
+pub use description::Description;
+pub(crate) use export::export;
 pub use figures::{Figures, Ranks, Retrieval};
 pub use fit::{Fitted, fit};
-pub use picture::{Part, Picture, Pooled};
-pub use read::{Manual, read};
+pub use picture::Picture;
+pub use read::read;
 
 /// A piece of text that can be the answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -22,7 +22,7 @@ const USED: [&str; 12] = [
 
 impl FitOptions {
     /// Refuses an option that a passage model would ignore or cannot follow.
-    pub fn check_for_passages(&self) -> Result<()> {
+    pub(crate) fn check_for_passages(&self) -> Result<()> {
         self.check()?;
         let given = serde_json::to_value(self)?;
         let mut given = given.as_object().into_iter().flatten();
@@ -42,7 +42,7 @@ impl FitOptions {
     }
 
     /// Refuses an option that only a passage model follows.
-    pub fn check_for_answers(&self) -> Result<()> {
+    pub(crate) fn check_for_answers(&self) -> Result<()> {
         ensure!(
             self.best_sentences.is_none() && self.negatives.is_none(),
             "--best-sentences and --negatives need --passages"

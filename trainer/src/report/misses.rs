@@ -6,7 +6,7 @@ use anyhow::Result;
 use hcnn::Model;
 use rayon::prelude::*;
 
-use super::offered;
+use crate::eval::offered;
 use crate::eval::{Influence, Outcome, explain_against};
 use crate::run::Runner;
 use crate::terminal::plain;

@@ -10,7 +10,7 @@ mod sizes;
 use anyhow::Result;
 use hcnn::Model;
 
-pub use changes::{Change, Changes, Verdict};
+pub use changes::Changes;
 pub use cross_validation::CrossValidation;
 pub use page::Page;
 pub use sizes::{SizePoint, Sizes};
@@ -41,9 +41,4 @@ pub fn pooled_outcomes(exams: &[Exam], threshold: Option<f32>) -> Result<Vec<Out
         )?);
     }
     Ok(pooled)
-}
-
-/// The label and the text of each of a model's answers.
-pub fn offered<'m>(model: &Model<'m>) -> impl Iterator<Item = (&'m str, &'m str)> {
-    (0..model.answer_count()).filter_map(|answer| model.label(answer).zip(model.text(answer)))
 }

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use hcnn::Model;
 
-use super::{Exam, offered};
+use super::Exam;
+use crate::eval::offered;
 use crate::eval::{Figures, outcomes};
 use crate::export::{ExportOptions, Size, export};
 

@@ -4,9 +4,8 @@ mod engine;
 mod reading;
 
 use hcnn_trainer::data::{Dataset, ReadOptions, Source, read_bytes};
-use hcnn_trainer::export::ExportOptions;
-use hcnn_trainer::fit::FitOptions;
 use hcnn_trainer::passages::{self, Passage};
+use hcnn_trainer::{Checkpoint, ExportOptions, FitOptions};
 
 const MANUAL: &str = include_str!("../../../tests/data/bike-manual.md");
 const QUESTIONS: &str = include_str!("../../../tests/data/bike-questions.csv");
@@ -31,7 +30,7 @@ fn questions() -> Dataset {
 
 fn blob(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Vec<u8> {
     let fitted = passages::fit(passages, data, options).unwrap();
-    passages::export(&fitted, &ExportOptions::default())
+    Checkpoint::Passages(fitted)
+        .export(&ExportOptions::default())
         .unwrap()
-        .blob
 }
