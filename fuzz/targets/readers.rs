@@ -1,11 +1,14 @@
-//! Any file of questions or passages is read, or refused in words that are safe to print.
+//! Any file of questions or passages, `trainer.toml` or checkpoint is read, or refused in words that
+//! are safe to print.
 //!
 //! The input's first line holds the file's extension and, after a space, a letter for each option.
 #![no_main]
 
 use std::io::{Cursor, Write};
 
+use hcnn_trainer::checkpoint::Checkpoint;
 use hcnn_trainer::data::{ReadOptions, Source, read_bytes};
+use hcnn_trainer::project::Project;
 use hcnn_trainer::{passages, teacher};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -26,7 +29,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     options.fold = has(b't').then(|| "train".into());
     options.decline.extend(has(b'd').then(|| "o*".into()));
 
-    let result = if has(b'p') {
+    let result = if extension == b"toml" {
+        Source::new(&name, file).and_then(|source| Project::parse(&source).map(drop))
+    } else if extension == b"ckpt" {
+        let checksum = hcnn::format::CRC.checksum(&file).to_le_bytes();
+        Checkpoint::from_bytes(&[b"HCKP\x01\0\0\0", &checksum[..], &file].concat()).map(drop)
+    } else if has(b'p') {
         Source::new(&name, file).and_then(|source| passages::read(&source, &options).map(drop))
     } else if has(b'u') {
         Source::new(&name, file)
@@ -56,21 +64,25 @@ fn cut(bytes: &[u8], separator: u8) -> (&[u8], &[u8]) {
     )
 }
 
-/// Packs a line that holds a number format, and then a sheet's XML. A mutated archive would never
-/// get past its checksums.
+/// Packs a line that holds a number format, and then a sheet's XML. After a `~` each, the shared
+/// texts, the styles and the list of sheets may follow. A mutated archive would never get past its
+/// checksums; the extension `xlsm` tries that.
 fn workbook(input: &[u8]) -> Vec<u8> {
-    let (format, sheet) = cut(input, b'\n');
+    let (format, rest) = cut(input, b'\n');
+    let mut given = rest.split(|&byte| byte == b'~');
     let styles = [
         br#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode=""#,
         format,
         br#""/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>"#,
-    ];
-    let parts: [(&str, &[u8]); 5] = [
+    ]
+    .concat();
+    let parts: [(&str, &[u8]); 6] = [
         ("_rels/.rels", br#"<Relationships><Relationship Id="w" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#),
-        ("xl/workbook.xml", br#"<workbook><sheets><sheet name="A" sheetId="1" r:id="a"/></sheets></workbook>"#),
         ("xl/_rels/workbook.xml.rels", br#"<Relationships><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/sheet1.xml"/></Relationships>"#),
-        ("xl/styles.xml", &styles.concat()),
-        ("xl/worksheets/sheet1.xml", sheet),
+        ("xl/worksheets/sheet1.xml", given.next().unwrap_or_default()),
+        ("xl/sharedStrings.xml", given.next().unwrap_or(b"<sst/>")),
+        ("xl/styles.xml", given.next().unwrap_or(&styles)),
+        ("xl/workbook.xml", given.next().unwrap_or(br#"<workbook><sheets><sheet name="A" sheetId="1" r:id="a"/></sheets></workbook>"#)),
     ];
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));

@@ -105,10 +105,11 @@ impl Checkpoint {
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path)
             .with_context(|| format!("cannot read {}; `trainer fit` writes it", path.display()))?;
-        Self::decode(&bytes).with_context(|| path.display().to_string())
+        Self::from_bytes(&bytes).with_context(|| path.display().to_string())
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self> {
+    /// Reads the bytes of a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         ensure!(
             bytes.starts_with(MAGIC),
             "not a checkpoint; use the file that `trainer fit` wrote"

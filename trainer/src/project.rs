@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::data::ReadOptions;
+use crate::data::{Lines, ReadOptions, Source};
 use crate::export::ExportOptions;
 use crate::fit::FitOptions;
+use crate::terminal::{plain, shortened};
 
 /// The contents of `trainer.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -41,9 +42,25 @@ impl Project {
         if !Path::new(Self::FILE).exists() {
             return Ok(Self::default());
         }
-        let text = std::fs::read_to_string(Self::FILE)
-            .with_context(|| format!("cannot read {} as UTF-8 text", Self::FILE))?;
-        toml::from_str(&text).with_context(|| format!("{} is not valid", Self::FILE))
+        Self::parse(&Source::open(Path::new(Self::FILE))?)
+    }
+
+    /// The project that `source` describes.
+    pub fn parse(source: &Source) -> Result<Self> {
+        let text = source.text(&ReadOptions::default())?;
+        toml::from_str(&text).map_err(|error| {
+            let line = Lines::new(&text).at(error.span().map_or(0, |span| span.start));
+            let typed = text.lines().nth(line - 1).unwrap_or_default();
+            let advice = if typed.contains(['“', '”', '‘', '’']) {
+                ". Type straight quotation marks (\")"
+            } else if typed.contains('\\') {
+                ". Write a path with / in place of \\"
+            } else {
+                ""
+            };
+            let (place, cause) = (source.place(line), plain(error.message()));
+            anyhow!("{place}: {cause}{advice}\n  {}", shortened(typed))
+        })
     }
 }
 

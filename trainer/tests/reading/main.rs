@@ -1,5 +1,6 @@
 //! Each kind of file, in each form that people save it in.
 
+mod damaged_workbooks;
 mod findings;
 mod json;
 mod limits;

@@ -4,6 +4,10 @@ use calamine::{DataRef, NumberFormat};
 use ssfmt::{DateSystem, FormatOptions};
 
 use super::Cell;
+use crate::terminal::shortened;
+
+/// Excel's own limit.
+const MAX_FORMAT_CHARS: usize = 255;
 
 const RETYPE: &str = "Type it as text, with an apostrophe in front";
 
@@ -13,7 +17,10 @@ pub(super) fn cell(value: &DataRef<'_>, format: Option<&NumberFormat>, is_1904: 
         DataRef::String(text) => return Cell::new(text),
         DataRef::SharedString(text) => return Cell::new(text),
         DataRef::Bool(truth) => return Cell::new(if *truth { "TRUE" } else { "FALSE" }),
-        DataRef::Error(error) => return Cell::Unreadable(format!("shows the error {error}")),
+        DataRef::Error(error) => {
+            let error = shortened(&error.to_string());
+            return Cell::Unreadable(format!("shows the error {error}"));
+        }
         DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => {
             return Cell::Unreadable(format!(
                 "holds a date or time with no display form. {RETYPE}"
@@ -41,6 +48,9 @@ pub(super) fn cell(value: &DataRef<'_>, format: Option<&NumberFormat>, is_1904: 
 }
 
 fn formatted(number: f64, code: &str, is_1904: bool) -> Option<String> {
+    if !number.is_finite() || code.chars().nth(MAX_FORMAT_CHARS).is_some() {
+        return None;
+    }
     let is_general = code == "@" || code.eq_ignore_ascii_case("general");
     // A narrow column shows a telephone number as 4.47701E+11, which nobody means.
     if is_general && number.fract() == 0.0 && number.abs() < 1e15 {

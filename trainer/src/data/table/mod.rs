@@ -50,6 +50,16 @@ impl Cell {
         *self == Self::Empty
     }
 
+    /// The length of the text that it holds.
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Empty | Self::Null => 0,
+            Self::Text(text) => text.len(),
+            Self::List(texts) => texts.iter().map(String::len).sum(),
+            Self::Unreadable(problem) => problem.len(),
+        }
+    }
+
     pub(crate) fn as_text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),

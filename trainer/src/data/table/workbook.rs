@@ -1,33 +1,30 @@
 //! Excel workbooks.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::Cursor;
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
 
 use anyhow::{Context, Result, anyhow, bail};
 use calamine::{Dimensions, Reader, Xlsx, XlsxError};
 
-use super::{Row, Table, Wanted, check_row_size, displayed};
+use super::{Cell, Row, Table, Wanted, check_row_size, displayed, header};
+use crate::data::limits::MAX_FILE_BYTES;
 use crate::data::source::check_size;
 use crate::data::{InputFormat, ReadOptions, Source};
-use crate::terminal::{listed, plain, quoted};
+use crate::terminal::{listed, quoted, shortened};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
-    let archive = zip::ZipArchive::new(Cursor::new(source.bytes()));
-    let unpacked = archive
-        .ok()
-        .and_then(|archive| archive.decompressed_size())
-        .unwrap_or(0);
-    check_size(source.name(), unpacked.try_into().unwrap_or(u64::MAX))?;
-
+    check_archive(source)?;
     let mut workbook = Xlsx::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
     let sheet = choose_sheet(source, &mut workbook, options.sheet.as_deref())?;
     let mut rows = rows(source, &mut workbook, &sheet)?;
     let merges = workbook
         .merge_cells_by_sheet_name(&sheet)
         .map_err(damaged(source))?;
-    let banners = spread_merges(&mut rows, &merges);
+    spread_merges(source, &mut rows, &merges)?;
+    let banners = banners(&rows, &merges);
     let rows = rows.into_values().collect();
     let mut table = Table::under_header(source, InputFormat::Xlsx, rows, options, wanted)?;
     let headings = table.rows.extract_if(.., |row| banners.contains(&row.line));
@@ -35,12 +32,26 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
     Ok(table)
 }
 
-fn damaged(source: &Source) -> impl Fn(XlsxError) -> anyhow::Error {
+/// Unpacks every part once. calamine stops short of a part's checksum, and stated sizes may be false.
+fn check_archive(source: &Source) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
+    let mut unpacked = 0;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(damaged(source))?;
+        check_size(source.name(), part.size().saturating_add(unpacked))?;
+        let mut bounded = part.take(MAX_FILE_BYTES as u64 + 1 - unpacked);
+        unpacked += io::copy(&mut bounded, &mut io::sink()).map_err(damaged(source))?;
+        check_size(source.name(), unpacked)?;
+    }
+    Ok(())
+}
+
+fn damaged<E: Display>(source: &Source) -> impl Fn(E) -> anyhow::Error {
     move |error| {
         anyhow!(
             "{} cannot be read as a workbook ({}). Save it again as .xlsx, with no password",
             source.name(),
-            plain(&error.to_string())
+            shortened(&error.to_string())
         )
     }
 }
@@ -84,7 +95,8 @@ fn choose_sheet(
 
 fn has_values(workbook: &mut Workbook<'_>, sheet: &str) -> Result<bool, XlsxError> {
     let mut cells = match workbook.worksheet_cells_reader(sheet) {
-        Err(XlsxError::NotAWorksheet(_)) => return Ok(false),
+        // A chart has no cells, but a worksheet that lacks them was cut short.
+        Err(XlsxError::NotAWorksheet(kind)) if kind != "worksheet" => return Ok(false),
         cells => cells?,
     };
     while let Some(cell) = cells.next_cell()? {
@@ -104,6 +116,7 @@ fn rows(source: &Source, workbook: &mut Workbook<'_>, sheet: &str) -> Result<BTr
     let mut rows = BTreeMap::new();
     // Counted again because many cells may share one stored text.
     let (mut sheet_bytes, mut row_bytes) = (0, 0);
+    let mut previous = None;
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged(source))? {
         let (index, column) = cell.get_position();
         let format = cells
@@ -114,11 +127,15 @@ fn rows(source: &Source, workbook: &mut Workbook<'_>, sheet: &str) -> Result<BTr
         if cell.is_empty() {
             continue;
         }
+        if previous.replace((index, column)) >= Some((index, column)) {
+            let cell = name_cell((index, column));
+            return Err(damaged(source)(format!("cell {cell} is out of order")));
+        }
         let row = rows.entry(index).or_insert_with(|| {
             row_bytes = 0;
             Row::new(index as usize + 1)
         });
-        let bytes = cell.as_text().map_or(0, str::len);
+        let bytes = cell.bytes();
         row_bytes += bytes;
         sheet_bytes += bytes as u64;
         check_row_size(source, row.line, row_bytes, column as usize + 1)?;
@@ -128,17 +145,43 @@ fn rows(source: &Source, workbook: &mut Workbook<'_>, sheet: &str) -> Result<BTr
     Ok(rows)
 }
 
-/// Copies each merged cell down its rows. Returns the lines that hold only one cell, merged across.
-fn spread_merges(rows: &mut BTreeMap<u32, Row>, merges: &[Dimensions]) -> HashSet<usize> {
-    for merge in merges.iter().filter(|merge| merge.start.0 < merge.end.0) {
-        let column = merge.start.1 as usize;
-        let Some(cell) = rows.get(&merge.start.0).map(|row| row.cell(column).clone()) else {
+fn name_cell((row, column): (u32, u32)) -> String {
+    format!("{}{}", header::letters(column as usize), row as usize + 1)
+}
+
+/// Copies each merged cell down its rows.
+fn spread_merges(
+    source: &Source,
+    rows: &mut BTreeMap<u32, Row>,
+    merges: &[Dimensions],
+) -> Result<()> {
+    let mut tall: Vec<_> = merges
+        .iter()
+        .filter(|merge| merge.start.0 < merge.end.0)
+        .collect();
+    tall.sort_by_key(|merge| (merge.start.1, merge.start.0));
+    let (mut previous_end, mut copied_bytes) = (None, 0);
+    for merge in tall {
+        let ((top, column), bottom) = (merge.start, merge.end.0);
+        if previous_end.replace((column, bottom)) >= Some((column, top)) {
+            let cell = name_cell(merge.start);
+            return Err(damaged(source)(format!("merged cells overlap at {cell}")));
+        }
+        let column = column as usize;
+        let Some(cell) = rows.get(&top).map(|row| row.cell(column).clone()) else {
             continue;
         };
-        for (_, row) in rows.range_mut(merge.start.0..=merge.end.0) {
+        for (_, row) in rows.range_mut(top..=bottom) {
+            copied_bytes += (size_of::<Cell>() + cell.bytes()) as u64;
+            check_size(source.name(), copied_bytes)?;
             row.set(column, cell.clone());
         }
     }
+    Ok(())
+}
+
+/// The lines that hold only one cell, merged across.
+fn banners(rows: &BTreeMap<u32, Row>, merges: &[Dimensions]) -> HashSet<usize> {
     let mut wide: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
     for merge in merges.iter().filter(|merge| merge.start.1 < merge.end.1) {
         wide.entry(merge.start.0)
