@@ -47,7 +47,7 @@ pub struct Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.message)
+        writeln!(f, "{}: {}", self.place, self.message)
     }
 }
 

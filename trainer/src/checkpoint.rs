@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use anstream::eprintln;
 use anyhow::{Context, Result, bail, ensure};
 use hcnn::Model;
 use hcnn::format::CRC;
@@ -109,6 +110,7 @@ impl Checkpoint {
     }
 
     /// Reads the bytes of a file.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         ensure!(
             bytes.starts_with(MAGIC),

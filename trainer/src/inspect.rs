@@ -14,7 +14,7 @@ use crate::blob::{section, section_sizes};
 use crate::device::ram_bytes;
 use crate::export::Size;
 use crate::passages;
-use crate::terminal::plain;
+use crate::terminal::{counted, plain};
 
 /// What `inspect` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -151,7 +151,10 @@ impl fmt::Display for Description {
                 .sentence_window
                 .map_or(String::new(), |ht| format!(", ht {ht}"));
             let shape = format!("d {dimensions}, k {filters}, hs {word_window}{ht}");
-            row("network", format!("{words} words at {weights}; {shape}"))?;
+            row(
+                "network",
+                format!("{} at {weights}; {shape}", counted(*words, "word")),
+            )?;
         }
         row(
             "size",

@@ -44,7 +44,8 @@ pub mod network;
 mod output;
 #[doc(hidden)]
 pub mod passages;
-mod project;
+#[doc(hidden)]
+pub mod project;
 mod reply;
 mod report;
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::data::{Lines, ReadOptions, Source};
 use crate::export::ExportOptions;
 use crate::fit::FitOptions;
+use crate::teacher::unlabelled;
 use crate::terminal::{plain, shortened};
 
 /// The contents of `trainer.toml`.
@@ -61,6 +62,36 @@ impl Project {
             let (place, cause) = (source.place(line), plain(error.message()));
             anyhow!("{place}: {cause}{advice}\n  {}", shortened(typed))
         })
+    }
+
+    /// Every file that it names.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let files = self.data.iter().chain(&self.passages).chain(&self.dev);
+        files.chain(&self.unlabelled).chain(&self.fit.vectors)
+    }
+
+    /// Refuses logged questions that nothing would learn from.
+    pub(crate) fn check_unlabelled(&self) -> Result<()> {
+        if !self.unlabelled.is_empty() {
+            ensure!(
+                self.passages.is_none(),
+                "--unlabelled does not apply to passages; leave it out"
+            );
+            ensure!(
+                self.fit.is_taught(),
+                "--unlabelled needs --teacher or --vectors"
+            );
+        }
+        Ok(())
+    }
+
+    /// The questions of its logs.
+    pub(crate) fn read_unlabelled(&self) -> Result<Vec<String>> {
+        let logs = self
+            .unlabelled
+            .iter()
+            .map(|log| unlabelled::read(&Source::open(log)?, &self.read));
+        Ok(logs.collect::<Result<Vec<_>>>()?.concat())
     }
 }
 

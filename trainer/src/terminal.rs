@@ -1,4 +1,4 @@
-//! Makes users' text safe to print.
+//! Words for messages, and users' text made safe to print in them.
 
 /// `text` on one line, with nothing that a terminal would act on.
 ///
@@ -35,6 +35,11 @@ pub fn shortened(text: &str) -> String {
 /// `text` [`shortened`] and in quotation marks, to name it in a message.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", shortened(text))
+}
+
+/// "1 question" or "2 questions", for a `noun` whose plural ends in a plain s.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The first few `items` with commas between them, and how many more there are.

@@ -2,17 +2,18 @@ use std::ffi::OsString;
 use std::io::{BufRead, IsTerminal};
 use std::path::PathBuf;
 
+use anstream::eprintln;
+use anyhow::{Context, Result};
+use hcnn::Model;
+use rustyline::error::ReadlineError;
+
+use super::{rendered, show_to_reader};
 use crate::blob;
 use crate::eval::explain;
 use crate::export::parse_threshold;
 use crate::passages::Picture;
 use crate::reply::Reply;
 use crate::run::Runner;
-use anyhow::Result;
-use hcnn::Model;
-use rustyline::error::ReadlineError;
-
-use super::{show, show_json};
 
 /// Answers questions exactly as a device would
 #[derive(clap::Args)]
@@ -55,23 +56,27 @@ impl Args {
             });
         let mut answer = |question: &[u8]| self.answer(&mut runner, question, top);
         match &self.question {
-            Some(question) => answer(question.as_encoded_bytes()),
-            None if at_prompt => prompt(answer),
-            None => (std::io::stdin().lock().split(b'\n')).try_for_each(|line| answer(&line?)),
+            Some(question) => answer(question.as_encoded_bytes()).map(drop),
+            None if at_prompt => prompt(|question| answer(question).map(drop)),
+            None => {
+                for line in std::io::stdin().lock().split(b'\n') {
+                    if !answer(&line.context("cannot read standard input")?)? {
+                        break;
+                    }
+                }
+                Ok(())
+            }
         }
     }
 
-    fn answer(&self, runner: &mut Runner<'_>, question: &[u8], top: usize) -> Result<()> {
+    /// Returns whether anyone still reads the answers.
+    fn answer(&self, runner: &mut Runner<'_>, question: &[u8], top: usize) -> Result<bool> {
         let mut reply = runner.ask(question, |ranking| Reply::new(ranking, top))?;
         if self.explain {
             reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question))?);
             reply.passage = Picture::new(runner, question)?;
         }
-        if self.json {
-            show_json(&reply)
-        } else {
-            show(reply)
-        }
+        show_to_reader(rendered(&reply, self.json)?)
     }
 }
 

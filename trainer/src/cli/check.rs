@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+
+use super::{bad_usage, read_data, rendered, show};
 use crate::check::{DEFAULT_MIN_QUESTIONS, check};
 use crate::data::{ReadOptions, Split};
 use crate::project::{Project, overlay};
-use anyhow::{Result, ensure};
-
-use super::{bad_usage, read_data, show, show_json};
+use crate::terminal::counted;
 
 /// Finds what in the questions would hurt a model, and exits with status 1 if there is any
 #[derive(clap::Args)]
@@ -35,7 +36,9 @@ impl Args {
             self.test.extend(project.dev);
         }
         if self.data.is_empty() {
-            return Err(bad_usage("name a file of questions to check"));
+            return Err(bad_usage(
+                "name a file of questions, or run this in the folder that has trainer.toml",
+            ));
         }
         let mut data = read_data(&self.data, &self.read)?;
         if !self.test.is_empty() {
@@ -43,21 +46,17 @@ impl Args {
         }
         let findings = check(&data, self.min_questions);
         for finding in &findings {
-            if self.json {
-                show_json(finding)
-            } else {
-                show(format!("{finding}\n"))
-            }?;
+            show(rendered(finding, self.json)?)?;
         }
         let checked = format!(
-            "{} questions for {} answers",
-            data.questions.len(),
-            data.answers.len()
+            "{} for {}",
+            counted(data.questions.len(), "question"),
+            counted(data.answers.len(), "answer")
         );
         ensure!(
             findings.is_empty(),
             "found {} to mend in {checked}",
-            findings.len()
+            counted(findings.len(), "thing")
         );
         if self.json {
             Ok(())

@@ -1,18 +1,19 @@
 use std::path::{Path, PathBuf};
 
-use crate::checkpoint::Checkpoint;
-use crate::data::{Dataset, Place, Question, ReadOptions};
-use crate::eval::{Figures, offered};
-use crate::export::{Size, parse_threshold};
-use crate::fit::{Fitted, Recipe};
-use crate::project::{Project, overlay};
-use crate::report::{Changes, CrossValidation, Exam, Page, Sizes, pooled_outcomes};
-use crate::terminal::{plain, quoted};
-use crate::{blob, output};
-use anyhow::{Result, ensure};
+use anstream::{eprint, eprintln};
+use anyhow::Result;
 use hcnn::Model;
 
-use super::{bad_usage, protect_inputs, read_data, show, show_json};
+use super::guard::{Guard, has_extension};
+use super::{bad_usage, read_data, read_dev, rendered, show, wrote};
+use crate::data::{Dataset, Question, ReadOptions, Split};
+use crate::export::{Size, parse_threshold};
+use crate::fit::Recipe;
+use crate::project::{Project, overlay};
+use crate::report::{Changes, Findings, Origin, Trial, exported_like, file_names};
+use crate::{blob, output};
+
+const FOLDS: u8 = 5;
 
 /// Measures a model on questions whose answers are known or, with no test file, cross-validates
 #[derive(clap::Args)]
@@ -48,31 +49,15 @@ pub struct Args {
     /// What MODEL was exported from [default: the .ckpt beside it]
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// How many parts to hold out in turn
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 5,
-        help_heading = "Cross-validation"
-    )]
+    /// How many parts to hold out in turn [default: 5]
+    #[arg(long, value_name = "N", help_heading = "Cross-validation")]
     #[arg(value_parser = clap::value_parser!(u8).range(2..))]
-    folds: u8,
+    folds: Option<u8>,
     /// The recipe to fit each with [default: the checkpoint's, or trainer.toml's]
     #[arg(long, help_heading = "Cross-validation")]
     recipe: Option<Recipe>,
     #[command(flatten)]
     read: ReadOptions,
-}
-
-/// What is printed.
-#[derive(Default, serde::Serialize)]
-struct Findings {
-    #[serde(flatten)]
-    figures: Option<Figures>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cross_validation: Option<CrossValidation>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    against: Option<Changes>,
 }
 
 impl Args {
@@ -90,55 +75,43 @@ impl Args {
             Some(model) if !self.data.is_empty() => self.test(model)?,
             _ => self.cross_validate()?,
         };
-        if self.json {
-            return show_json(&findings);
+        if self.all_answers && !self.json {
+            return show(format!("{findings:#}"));
         }
-        let mut parts = Vec::from_iter(
-            findings
-                .cross_validation
-                .map(|method| format!("{method}\n")),
-        );
-        parts.extend(findings.figures.map(|figures| {
-            if self.all_answers {
-                format!("{figures:#}")
-            } else {
-                figures.to_string()
-            }
-        }));
-        parts.extend(findings.against.map(|changes| changes.to_string()));
-        show(parts.join("\n"))
+        show(rendered(&findings, self.json)?)
     }
 
     fn test(&self, path: &Path) -> Result<Findings> {
-        self.protect(&[])?;
+        if self.folds.is_some() || self.recipe.is_some() {
+            return Err(bad_usage(
+                "--folds and --recipe are for cross-validation; leave them out, or name no test file",
+            ));
+        }
+        self.guard(&self.data)?;
         let blob = blob::read(path)?;
         let model = Model::from_bytes(&blob)?;
-        let mut data = read_data(&self.data, &self.read)?;
-        data.adopt_labels(offered(&model));
-        if model.signal_weights().is_some() {
-            warn_of_unknown_ids(&model, &data);
-        }
-        let against = self.changes(&model, &data, Question::is_test)?;
-        let fitted = if self.report.is_some() && model.signal_weights().is_none() {
-            self.fitted(path, &model)?
-        } else {
-            None
+        let data = read_data(&self.data, &self.test_reading()?)?;
+        let origin = match self.report {
+            Some(_) if model.signal_weights().is_none() => self.origin(path, &model)?,
+            _ => None,
         };
-        let mut project = Project::default();
-        project.export.labels_only = is_labels_only(&model);
+        let trial = Trial::on_test_files(path, &blob, origin, &self.data, data)?;
+        let against = self.changes(&model, trial.questions(), Question::is_test)?;
+        self.measure(trial, against)
+    }
 
-        let exams = [Exam {
-            blob,
-            fitted: fitted.map(|(_, fitted)| fitted),
-            data,
-        }];
-        let method = format!("Tested on {}.", names(&self.data));
-        self.measure(
-            &exams,
-            &project,
-            [&path.to_string_lossy(), &method],
-            against,
-        )
+    /// The reading options, over those of `trainer.toml`.
+    fn test_reading(&self) -> Result<ReadOptions> {
+        // Its fold is the one to fit to.
+        let usual = ReadOptions {
+            fold: None,
+            ..Project::load()?.read
+        };
+        let read = overlay(&self.read, &usual)?;
+        if read != self.read {
+            eprintln!("note: using the [read] options of {}", Project::FILE);
+        }
+        Ok(read)
     }
 
     fn cross_validate(&self) -> Result<Findings> {
@@ -148,105 +121,71 @@ impl Args {
             Project::default()
         };
         project.data.extend(self.data.iter().cloned());
-        self.protect(&project.data)?;
-        let read = overlay(&self.read, &project.read)?;
-        let mut data = (!project.data.is_empty())
-            .then(|| read_data(&project.data, &read))
-            .transpose()?;
-        let (mut title, mut against) = (names(&project.data), None);
-
-        if let Some(path) = &self.model {
-            let blob = blob::read(path)?;
-            let model = Model::from_bytes(&blob)?;
-            if model.signal_weights().is_some() {
-                return Err(bad_usage(
-                    "name a file of test questions for a passage model",
-                ));
-            }
-            if let Some((checkpoint, fitted)) = self.fitted(path, &model)? {
-                // The folder's trainer.toml may describe another model than this one.
-                if !data
-                    .as_ref()
-                    .is_some_and(|data| was_fitted_to(&fitted, data))
-                {
-                    project = Project::default();
-                    title = format!("the questions of {}", checkpoint.display());
-                    data = Some(training_data(&checkpoint, &fitted));
-                }
-                project.fit.recipe = Some(fitted.recipe);
-                if fitted.taught && !project.fit.is_taught() {
-                    return Err(bad_usage(
-                        "the model had a teacher; name it under [fit] in trainer.toml to cross-validate, or name a test file",
-                    ));
-                }
-            }
-            project.export.max_size = Some(Size(blob.len()));
-            project.export.threshold = Some(model.threshold());
-            project.export.labels_only = is_labels_only(&model);
-            if let Some(data) = &data {
-                against = self.changes(&model, data, Question::is_training)?;
-            }
-        }
-        let Some(data) = data else {
+        project.read = overlay(&self.read, &project.read)?;
+        self.guard(project.inputs())?;
+        let blob = self.model.as_deref().map(blob::read).transpose()?;
+        let model = blob.as_deref().map(Model::from_bytes).transpose()?;
+        if model.as_ref().map_or(project.passages.is_some(), |model| {
+            model.signal_weights().is_some()
+        }) {
             return Err(bad_usage(
-                "name a model and a test file, or a file of questions to cross-validate",
+                "name a model and a file of test questions: passages are not cross-validated",
             ));
-        };
+        }
+
+        let mut title = file_names(&project.data);
+        let mut data = (!project.data.is_empty())
+            .then(|| read_data(&project.data, &project.read))
+            .transpose()?;
+        if let Some((path, model)) = self.model.as_ref().zip(model.as_ref()) {
+            if let Some(origin) = self.origin(path, model)? {
+                // The folder's trainer.toml may describe another model than this one.
+                if !data.as_ref().is_some_and(|data| origin.was_fitted_to(data)) {
+                    project = Project::default();
+                    title = format!("the questions of {}", origin.name);
+                    data = Some(origin.questions());
+                }
+                origin.pass_on_recipe(&mut project.fit).map_err(bad_usage)?;
+            }
+            project.export = exported_like(model, project.export);
+        }
+        let mut data = data.ok_or_else(|| {
+            bad_usage("name a model and a test file, or a file of questions to cross-validate")
+        })?;
+        let against = model.map(|model| self.changes(&model, &data, Question::is_training));
+        let against = against.transpose()?.flatten();
         if against.is_some() && self.report.is_none() {
-            eprintln!(
-                "note: with no test file, both models were asked {}",
-                plain(&title)
-            );
+            eprintln!("note: with no test file, both models were asked {title}");
             return Ok(Findings {
                 against,
                 ..Findings::default()
             });
         }
 
-        eprintln!(
-            "note: with no test file, cross-validating on {}",
-            plain(&title)
-        );
+        eprintln!("note: with no test file, cross-validating on {title}");
         project.fit.recipe = self.recipe.or(project.fit.recipe);
-        let dealt = CrossValidation::deal(&data, self.folds.into(), project.fit.seed())?;
-        let exams = dealt.exams(&data, &project.fit, &project.export)?;
-        let findings = self.measure(&exams, &project, [&title, &dealt.to_string()], against)?;
-        Ok(Findings {
-            cross_validation: Some(dealt),
-            ..findings
-        })
+        project.check_unlabelled().map_err(bad_usage)?;
+        data.unlabelled = project.read_unlabelled()?;
+        if let Some(dev) = read_dev(&project)? {
+            data.append(dev, Split::Dev);
+        }
+        let folds = self.folds.unwrap_or(FOLDS).into();
+        self.measure(
+            Trial::cross_validated(title, &data, &project, folds)?,
+            against,
+        )
     }
 
     /// Takes the figures, and writes the report if one is wanted.
-    fn measure(
-        &self,
-        exams: &[Exam],
-        project: &Project,
-        [title, method]: [&str; 2],
-        against: Option<Changes>,
-    ) -> Result<Findings> {
-        let figures = Figures::new(&pooled_outcomes(exams, self.threshold)?);
+    fn measure(&self, trial: Trial, against: Option<Changes>) -> Result<Findings> {
         if let Some(path) = &self.report {
-            let sizes = Sizes {
-                budgets: self.sizes.clone(),
-                options: project.export.clone(),
-            };
-            let (sizes, changes) = (&sizes.measure(exams)?, against.as_ref());
-            let page = Page {
-                title,
-                method,
-                exams,
-                threshold: self.threshold,
-                sizes,
-                changes,
-            };
-            output::replace(path, page.html()?.as_bytes())?;
-            eprintln!("wrote {}", plain(&path.to_string_lossy()));
+            let page = trial.html(self.threshold, &self.sizes, against.as_ref())?;
+            output::replace(path, page.as_bytes())?;
+            eprint!("{}", wrote(path));
         }
         Ok(Findings {
-            figures: Some(figures),
-            cross_validation: None,
             against,
+            ..trial.findings(self.threshold)?
         })
     }
 
@@ -260,130 +199,26 @@ impl Args {
             return Ok(None);
         };
         let old = blob::read(path)?;
-        Changes::between(
-            [&Model::from_bytes(&old)?, new],
-            data,
-            is_asked,
-            self.threshold,
-        )
-        .map(Some)
+        let models = [&Model::from_bytes(&old)?, new];
+        Changes::between(models, data, is_asked, self.threshold).map(Some)
     }
 
-    /// The checkpoint that the model at `path` came from, if it is named or lies beside it.
-    fn fitted(&self, path: &Path, model: &Model<'_>) -> Result<Option<(PathBuf, Fitted)>> {
-        let load = |path: &PathBuf| -> Result<(PathBuf, Fitted)> {
-            let Checkpoint::Answers(fitted) = Checkpoint::load(path)? else {
-                anyhow::bail!(
-                    "{} is of passages, which are measured only on a test file",
-                    path.display()
-                );
-            };
-            let labels = fitted.answers.iter().map(|answer| answer.label.as_str());
-            let is_same = labels.eq(offered(model).map(|(label, _)| label));
-            ensure!(
-                is_same,
-                "{} has other answers than the model",
-                path.display()
-            );
-            Ok((path.clone(), fitted))
-        };
-        if let Some(named) = &self.checkpoint {
-            return load(named).map(Some);
+    fn origin(&self, path: &Path, model: &Model<'_>) -> Result<Option<Origin>> {
+        match &self.checkpoint {
+            Some(named) => Origin::load(named, model).map(Some),
+            None => Ok(Origin::beside(path, model)),
         }
-        let beside = [
-            path.with_extension("ckpt"),
-            path.with_file_name("model.ckpt"),
-        ];
-        let found = beside.iter().find_map(|path| load(path).ok());
-        match &found {
-            Some((path, _)) => eprintln!("note: using {}", plain(&path.to_string_lossy())),
-            None => eprintln!(
-                "note: no checkpoint beside the model fits it; name one with --checkpoint"
-            ),
-        }
-        Ok(found)
     }
 
-    fn protect(&self, others: &[PathBuf]) -> Result<()> {
-        let Some(report) = &self.report else {
-            return Ok(());
-        };
-        // `--report test.csv`, with the report's own name forgotten, must not cost the file.
-        let is_html = |ending: &std::ffi::OsStr| {
-            ["html", "htm"]
-                .iter()
-                .any(|html| ending.eq_ignore_ascii_case(html))
-        };
-        if report.exists() && !report.extension().is_some_and(is_html) {
-            return Err(bad_usage(format!(
-                "{} exists and is not a .html file; name the report, as in --report report.html",
-                report.display()
-            )));
-        }
-        protect_inputs(report, self.data.iter().chain(others))
+    fn guard<'p>(&self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
+        self.report
+            .as_ref()
+            .map_or(Ok(()), |report| Guard::REPORT.check(report, inputs))
     }
 }
 
 /// Whether `path` is meant as a model, even if it turns out to be missing or damaged.
 fn is_model(path: &Path) -> bool {
-    let is_named_so = |ending: &std::ffi::OsStr| {
-        ["hcnn", "ckpt", "uf2", "bin", "c"]
-            .iter()
-            .any(|known| ending.eq_ignore_ascii_case(known))
-    };
-    path.extension().is_none_or(is_named_so) || blob::read(path).is_ok()
-}
-
-fn warn_of_unknown_ids(model: &Model<'_>, data: &Dataset) {
-    let ids: std::collections::HashSet<_> = offered(model).map(|(id, _)| id).collect();
-    let asked = data.questions.iter().filter(|question| question.is_test());
-    let named = asked.filter_map(|q| Some((&q.place, data.answers[q.answer?].label.as_str())));
-    for (place, id) in named.filter(|(_, id)| !ids.contains(id)).take(10) {
-        eprintln!("warning: {place}: no passage has the id {}", quoted(id));
-    }
-}
-
-fn is_labels_only(model: &Model<'_>) -> bool {
-    offered(model).all(|(label, text)| label == text)
-}
-
-fn names(paths: &[PathBuf]) -> String {
-    paths
-        .iter()
-        .map(|path| path.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-fn was_fitted_to(fitted: &Fitted, data: &Dataset) -> bool {
-    let training = data
-        .questions
-        .iter()
-        .filter(|question| question.is_training());
-    training
-        .map(|question| &question.text)
-        .eq(fitted.questions.iter().map(|example| &example.text))
-}
-
-/// A checkpoint's questions. It keeps no lines, so they are numbered in order.
-fn training_data(checkpoint: &Path, fitted: &Fitted) -> Dataset {
-    let file = plain(&checkpoint.to_string_lossy());
-    let questions = fitted
-        .questions
-        .iter()
-        .zip(1..)
-        .map(|(example, line)| Question {
-            text: example.text.clone(),
-            answer: example.answer,
-            split: None,
-            place: Place {
-                file: file.clone(),
-                line,
-            },
-        });
-    Dataset {
-        answers: fitted.answers.clone(),
-        questions: questions.collect(),
-        ..Dataset::default()
-    }
+    has_extension(path, &["", "hcnn", "ckpt", "uf2", "bin", "c"])
+        || path.is_file() && blob::read(path).is_ok()
 }

@@ -1,14 +1,15 @@
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
+use super::guard::Guard;
+use super::{bad_usage, show, wrote};
 use crate::checkpoint::Checkpoint;
 use crate::device::{Board, c_source, uf2_for_pico};
 use crate::export::{Export, ExportOptions};
 use crate::inspect::Description;
 use crate::output;
 use crate::project::{Project, overlay};
-use anyhow::Result;
-
-use super::{bad_usage, protect_inputs, protect_others, show};
 
 const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
     threshold is the usual one\n";
@@ -114,8 +115,7 @@ impl Args {
         let outputs = format.paths(self.output.unwrap_or_else(default))?;
         let path = self.checkpoint.unwrap_or("model.ckpt".into());
         for output in &outputs {
-            protect_inputs(output, project.data.iter().chain([&path]))?;
-            protect_others(output)?;
+            Guard::MODEL.check(output, project.inputs().chain([&path]))?;
         }
 
         let Export { blob, held_out } = Checkpoint::load(&path)?.export_and_describe(&options)?;
@@ -124,8 +124,6 @@ impl Args {
         }
         show(Description::new(&blob)?)?;
         show(held_out.as_deref().unwrap_or(UNMEASURED))?;
-        outputs
-            .iter()
-            .try_for_each(|path| show(format!("wrote {}\n", path.display())))
+        outputs.iter().try_for_each(|path| show(wrote(path)))
     }
 }

@@ -1,14 +1,17 @@
 use std::path::{Path, PathBuf};
 
-use crate::checkpoint::Checkpoint;
-use crate::data::{Dataset, ReadOptions, Source, Split};
-use crate::fit::{FitOptions, Recipe, fit};
-use crate::passages;
-use crate::project::{Project, overlay};
-use crate::teacher::{USUAL_TEACHER, unlabelled};
+use anstream::eprintln;
 use anyhow::Result;
 
-use super::{bad_usage, protect_inputs, protect_others, read_data, show};
+use super::guard::Guard;
+use super::{bad_usage, read_data, read_dev, show, show_notes, wrote};
+use crate::checkpoint::Checkpoint;
+use crate::data::{Dataset, ReadOptions, Source, Split};
+use crate::fit::{FitOptions, Recipe};
+use crate::passages;
+use crate::project::{Project, overlay};
+use crate::teacher::USUAL_TEACHER;
+use crate::terminal::counted;
 
 /// With fewer questions an answer than this, a teacher is suggested.
 const THIN: usize = 15;
@@ -46,79 +49,68 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         self.fit.check().map_err(bad_usage)?;
-        let project = if self.data.is_empty() && self.passages.is_none() {
-            Project::load()?
-        } else {
-            Project::default()
-        };
-        let paths = if self.data.is_empty() {
-            project.data
-        } else {
-            self.data
-        };
-        let manual = self.passages.or(project.passages);
-        if paths.is_empty() && manual.is_none() {
+        let project = self.project()?;
+        if project.data.is_empty() && project.passages.is_none() {
             return Err(bad_usage(
                 "name a file of questions, or run `trainer init` to start one",
             ));
         }
-        let dev = self.dev.or(project.dev);
-        let options = overlay(&self.fit, &project.fit)?;
-        let logs = if self.unlabelled.is_empty() {
-            project.unlabelled
-        } else {
-            self.unlabelled
+        project.check_unlabelled().map_err(bad_usage)?;
+        Guard::MODEL.check(&self.output, project.inputs())?;
+        let checkpoint = match &project.passages {
+            Some(manual) => fit_passages(manual, &project)?,
+            None => fit_answers(&project)?,
         };
-        if !logs.is_empty() && !options.is_taught() {
-            return Err(bad_usage("--unlabelled needs --teacher or --vectors"));
-        }
-        let inputs = paths
-            .iter()
-            .chain(&dev)
-            .chain(&logs)
-            .chain(&manual)
-            .chain(&options.vectors);
-        protect_inputs(&self.output, inputs)?;
-        protect_others(&self.output)?;
+        checkpoint.save(&self.output)?;
+        show(wrote(&self.output))
+    }
 
-        let read = overlay(&self.read, &project.read)?;
-        if let Some(manual) = manual {
-            if !logs.is_empty() {
-                return Err(bad_usage(
-                    "--unlabelled does not apply to passages; leave it out",
-                ));
+    /// The command line, over `trainer.toml` if it names no data.
+    fn project(&self) -> Result<Project> {
+        let mut project = if self.data.is_empty() && self.passages.is_none() {
+            Project::load()?
+        } else {
+            Project {
+                data: self.data.clone(),
+                passages: self.passages.clone(),
+                ..Project::default()
             }
-            let checkpoint = fit_passages(&manual, (&paths, dev), &read, &options)?;
-            return save(&checkpoint, &self.output);
-        }
-        options.check_for_answers().map_err(bad_usage)?;
-        let mut data = read_data(&paths, &read)?;
-        for log in &logs {
-            data.unlabelled
-                .extend(unlabelled::read(&Source::open(log)?, &read)?);
-        }
-        let to_decline = data.questions.iter().filter(|q| q.answer.is_none()).count();
-        let (questions, answers) = (data.questions.len() - to_decline, data.answers.len());
-        let declines = if to_decline > 0 {
-            format!(", and {to_decline} to decline")
-        } else {
-            String::new()
         };
-        show(format!(
-            "read {questions} questions for {answers} answers{declines}\n"
-        ))?;
-        if !logs.is_empty() {
-            show(format!(
-                "read {} unlabelled questions\n",
-                data.unlabelled.len()
-            ))?;
+        project.dev = self.dev.clone().or(project.dev);
+        if !self.unlabelled.is_empty() {
+            project.unlabelled.clone_from(&self.unlabelled);
         }
-        let mut dev = dev.map(|path| read_data(&[path], &read)).transpose()?;
-        if let Some(dev) = &mut dev {
-            dev.adopt_labels(data.labelled_texts());
-        }
+        project.read = overlay(&self.read, &project.read)?;
+        project.fit = overlay(&self.fit, &project.fit)?;
+        Ok(project)
+    }
+}
 
-        let fitted = fit(&data, dev.as_ref(), &options)?;
+fn fit_answers(project: &Project) -> Result<Checkpoint> {
+    let options = &project.fit;
+    options.check_for_answers().map_err(bad_usage)?;
+    let mut data = read_data(&project.data, &project.read)?;
+    data.unlabelled = project.read_unlabelled()?;
+    let to_decline = data.questions.iter().filter(|q| q.answer.is_none()).count();
+    let (questions, answers) = (data.questions.len() - to_decline, data.answers.len());
+    let mut summary = format!(
+        "read {} for {}",
+        counted(questions, "question"),
+        counted(answers, "answer")
+    );
+    if to_decline > 0 {
+        summary += &format!(", and {to_decline} to decline");
+    }
+    if !data.unlabelled.is_empty() {
+        summary += &format!(
+            "\nread {}",
+            counted(data.unlabelled.len(), "unlabelled question")
+        );
+    }
+    show(summary + "\n")?;
+
+    let checkpoint = Checkpoint::fit(&data, read_dev(project)?.as_ref(), options)?;
+    if let Checkpoint::Answers(fitted) = &checkpoint {
         if fitted.dev.is_empty() && fitted.folds.is_empty() {
             eprintln!(
                 "note: too few answers have a second question to hold out, so accuracy is unmeasured"
@@ -129,43 +121,27 @@ impl Args {
                 "note: with fewer than {THIN} questions an answer, a teacher helps with visitors' other words; for English, add --teacher {USUAL_TEACHER}"
             );
         }
-        save(&Checkpoint::Answers(fitted), &self.output)
     }
+    Ok(checkpoint)
 }
 
-fn fit_passages(
-    manual: &Path,
-    (paths, dev): (&[PathBuf], Option<PathBuf>),
-    read: &ReadOptions,
-    options: &FitOptions,
-) -> Result<Checkpoint> {
-    options.check_for_passages().map_err(bad_usage)?;
-    let manual = passages::read(&Source::open(manual)?, read)?;
-    manual
-        .notes
-        .iter()
-        .for_each(|note| eprintln!("note: {note}"));
-    let mut data = if paths.is_empty() {
+fn fit_passages(manual: &Path, project: &Project) -> Result<Checkpoint> {
+    project.fit.check_for_passages().map_err(bad_usage)?;
+    let manual = passages::read(&Source::open(manual)?, &project.read)?;
+    show_notes(&manual.notes);
+    let mut data = if project.data.is_empty() {
         Dataset::default()
     } else {
-        read_data(paths, read)?
+        read_data(&project.data, &project.read)?
     };
     let questions = data.questions.iter().filter(|q| q.is_training()).count();
     show(format!(
-        "read {} passages and {questions} questions\n",
-        manual.passages.len()
+        "read {} and {}\n",
+        counted(manual.passages.len(), "passage"),
+        counted(questions, "question")
     ))?;
-    if let Some(dev) = dev {
-        data.append(read_data(&[dev], read)?, Split::Dev);
+    if let Some(dev) = read_dev(project)? {
+        data.append(dev, Split::Dev);
     }
-    Ok(Checkpoint::Passages(passages::fit(
-        manual.passages,
-        &data,
-        options,
-    )?))
-}
-
-fn save(checkpoint: &Checkpoint, path: &Path) -> Result<()> {
-    checkpoint.save(path)?;
-    show(format!("wrote {}\n", path.display()))
+    passages::fit(manual.passages, &data, &project.fit).map(Checkpoint::Passages)
 }

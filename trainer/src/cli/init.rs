@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use crate::output;
-use crate::project::Project;
 use anyhow::{Context, Result, ensure};
 
 use super::show;
+use crate::output;
+use crate::project::Project;
 
 /// Writes trainer.toml and a starter questions.csv
 #[derive(clap::Args)]

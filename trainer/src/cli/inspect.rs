@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use crate::blob;
-use crate::inspect::Description;
 use anyhow::Result;
 
-use super::{show, show_json};
+use super::{rendered, show};
+use crate::blob;
+use crate::inspect::Description;
 
 /// Shows what a model holds, and the flash and RAM that it needs
 #[derive(clap::Args)]
@@ -20,10 +20,6 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let description = Description::new(&blob::read(&self.model)?)?;
-        if self.json {
-            show_json(&description)
-        } else {
-            show(description)
-        }
+        show(rendered(&description, self.json)?)
     }
 }

@@ -6,33 +6,29 @@ mod completions;
 mod eval;
 mod export;
 mod fit;
+mod guard;
 mod init;
 mod inspect;
 mod push;
 
 use std::fmt::{self, Display};
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::data::{self, Dataset, ReadOptions};
-use crate::device::c_source;
-use crate::terminal::{plain, plain_lines};
-use anyhow::Result;
+use anstream::eprintln;
+use anyhow::{Context, Result};
 use clap::Parser;
+
+use crate::data::{self, Dataset, ReadOptions};
+use crate::project::Project;
+use crate::terminal::{plain, plain_lines};
 
 /// Runs the command that this process's arguments give.
 pub fn main() -> ExitCode {
     let Err(error) = Command::parse().run() else {
         return ExitCode::SUCCESS;
     };
-    // A reader such as `head` has seen enough.
-    if error
-        .downcast_ref()
-        .is_some_and(|e: &io::Error| e.kind() == ErrorKind::BrokenPipe)
-    {
-        return ExitCode::SUCCESS;
-    }
     eprintln!("error: {}", plain_lines(&format!("{error:#}")));
     ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
 }
@@ -91,60 +87,44 @@ fn bad_usage(message: impl Display) -> anyhow::Error {
 /// Reads data files, and passes on what the reader left out or assumed.
 fn read_data(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
     let data = data::read(paths, options)?;
-    data.notes
-        .iter()
-        .for_each(|note| eprintln!("note: {}", plain(note)));
+    show_notes(&data.notes);
     Ok(data)
 }
 
-/// `print!` that returns an error, rather than panicking, when the reader has gone.
+fn read_dev(project: &Project) -> Result<Option<Dataset>> {
+    let read = |path| read_data(std::slice::from_ref(path), &project.read);
+    project.dev.as_ref().map(read).transpose()
+}
+
+fn show_notes(notes: &[String]) {
+    for note in notes {
+        eprintln!("note: {note}");
+    }
+}
+
+/// Prints `text`, and returns whether anyone still reads, as `head` may not.
+fn show_to_reader(text: impl Display) -> Result<bool> {
+    match write!(io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        result => result.map(|()| true).context("cannot write the output"),
+    }
+}
+
+/// Prints `text`. A reader that has gone changes neither the files written nor the exit status.
 fn show(text: impl Display) -> Result<()> {
-    Ok(write!(io::stdout().lock(), "{text}")?)
+    show_to_reader(text).map(drop)
 }
 
-/// Prints one line of JSON.
-fn show_json(value: &impl serde::Serialize) -> Result<()> {
-    show(serde_json::to_string(value)? + "\n")
+/// `value` as a line of JSON if `is_json`, and otherwise as it displays.
+fn rendered(value: &(impl Display + serde::Serialize), is_json: bool) -> Result<String> {
+    Ok(if is_json {
+        serde_json::to_string(value)? + "\n"
+    } else {
+        value.to_string()
+    })
 }
 
-/// Refuses to write a checkpoint or a model over a file of the user's own.
-fn protect_others(output: &std::path::Path) -> Result<()> {
-    let marks = [&b"HCKP"[..], b"HCNN", b"UF2\n", c_source::NOTICE.as_bytes()];
-    // A damaged model has lost its mark, but not its name.
-    let is_named_as_ours = output.extension().is_some_and(|ending| {
-        ["ckpt", "hcnn", "uf2"]
-            .iter()
-            .any(|ours| ending.eq_ignore_ascii_case(ours))
-    });
-    if is_named_as_ours || !output.is_file() {
-        return Ok(());
-    }
-    let bytes = std::fs::read(output).unwrap_or_default();
-    if bytes.is_empty() || marks.iter().any(|mark| bytes.starts_with(mark)) {
-        return Ok(());
-    }
-    Err(bad_usage(format!(
-        "{} exists and the trainer did not write it; delete it, or write to another file",
-        output.display()
-    )))
-}
-
-/// Refuses to write a result over one of the files that it is made from.
-fn protect_inputs<'p>(
-    output: &std::path::Path,
-    inputs: impl IntoIterator<Item = &'p PathBuf>,
-) -> Result<()> {
-    let Ok(target) = output.canonicalize() else {
-        return Ok(());
-    };
-    if inputs
-        .into_iter()
-        .any(|input| input.canonicalize().is_ok_and(|input| input == target))
-    {
-        return Err(bad_usage(format!(
-            "{} is an input; write to another file",
-            output.display()
-        )));
-    }
-    Ok(())
+/// Tells the user which file was written.
+fn wrote(path: &Path) -> String {
+    format!("wrote {}\n", plain(&path.to_string_lossy()))
 }

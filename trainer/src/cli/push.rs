@@ -1,12 +1,13 @@
 use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
-use crate::terminal::plain;
-use crate::{blob, device};
+use anstream::{eprint, eprintln};
 use anyhow::Result;
 use hcnn::Model;
 
 use super::show;
+use crate::terminal::plain;
+use crate::{blob, device};
 
 /// Sends a model to a running device over its serial line
 #[derive(clap::Args)]

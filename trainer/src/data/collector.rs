@@ -6,8 +6,9 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, bail, ensure};
 use wildmatch::WildMatch;
 
+use super::filter::{Filter, split_named};
 use super::limits::{MAX_ANSWERS, MAX_QUESTIONS, MAX_ROW_BYTES};
-use super::{Answer, Dataset, Place, Question, ReadOptions, Source, Split, tidy};
+use super::{Answer, Dataset, Place, Question, ReadOptions, Source, tidy};
 use crate::terminal::{listed, quoted};
 
 /// The label that means "decline" in any file, with no option.
@@ -87,16 +88,8 @@ impl<'a> Collector<'a> {
         let text = tidy::line(question);
         ensure!(!text.is_empty(), "{place}: the question is empty");
 
-        let split = fold.and_then(split_named);
-        let wanted_split = match self.fold.wanted {
-            // Only the plain names stand for a whole split: `guessdev` is not `buzzdev`.
-            Some(name @ ("train" | "dev" | "val" | "test")) => split_named(name),
-            _ => None,
-        };
-        let in_fold = self
-            .fold
-            .admits(fold, split.is_some() && split == wanted_split);
-        if !(self.category.admits(category, false) && in_fold) {
+        let in_fold = self.fold.admits_fold(fold);
+        if !(self.category.admits(category) && in_fold) {
             return Ok(());
         }
         ensure!(
@@ -107,7 +100,7 @@ impl<'a> Collector<'a> {
             Some(label) => self.number(&place, label)?,
             None => None,
         };
-        let split = split.filter(|_| self.fold.wanted.is_none());
+        let split = fold.and_then(split_named).filter(|_| !self.fold.is_set());
         self.data.questions.push(Question {
             text,
             answer,
@@ -213,12 +206,7 @@ impl<'a> Collector<'a> {
             "{name} holds no questions"
         );
         for filter in [&mut self.fold, &mut self.category] {
-            if std::mem::take(&mut filter.file_lacks_it) {
-                let option = filter.option;
-                let note =
-                    format!("{name}: --{option} does not apply to questions with no {option}");
-                self.data.notes.push(note);
-            }
+            self.data.notes.extend(filter.end_file(name));
         }
         Ok(())
     }
@@ -241,7 +229,8 @@ impl<'a> Collector<'a> {
             let text = self.texts.remove(&answer.label).map(|(text, _)| text);
             answer.text = text.filter(|text| *text != answer.label);
         }
-        Ok(join_unnamed_answers(self.data))
+        self.data.join_unnamed_answers();
+        Ok(self.data)
     }
 
     fn note_surprises(&mut self) {
@@ -264,43 +253,8 @@ impl<'a> Collector<'a> {
                 .notes
                 .push(format!("--decline {pattern} matches no label"));
         }
-        let unknown = self
-            .fold
-            .seen
-            .iter()
-            .filter(|fold| split_named(fold).is_none());
-        let unknown: Vec<_> = unknown.map(|fold| quoted(fold)).collect();
-        if self.fold.wanted.is_none() && !unknown.is_empty() {
-            self.data.notes.push(format!(
-                "folds other than train, dev and test are always read ({}): choose one with --fold",
-                listed(&unknown)
-            ));
-        }
+        self.data.notes.extend(self.fold.unknown_folds());
     }
-}
-
-/// Makes an answer that is given only as text the same as the named answer with that text.
-fn join_unnamed_answers(mut data: Dataset) -> Dataset {
-    let answers = std::mem::take(&mut data.answers);
-    let numbered = answers.iter().enumerate().rev();
-    let named: HashMap<_, _> = numbered
-        .filter_map(|(number, answer)| Some((answer.text.as_ref()?, number)))
-        .collect();
-    let mut renumbered = HashMap::new();
-    for number in data
-        .questions
-        .iter_mut()
-        .filter_map(|question| question.answer.as_mut())
-    {
-        let answer = &answers[*number];
-        let same = named.get(&answer.label).filter(|_| answer.text.is_none());
-        let old = *same.unwrap_or(number);
-        *number = *renumbered.entry(old).or_insert_with(|| {
-            data.answers.push(answers[old].clone());
-            data.answers.len() - 1
-        });
-    }
-    data
 }
 
 fn check_length(place: &Place, what: &str, text: &str) -> Result<()> {
@@ -310,70 +264,4 @@ fn check_length(place: &Place, what: &str, text: &str) -> Result<()> {
         MAX_ROW_BYTES >> 20
     );
     Ok(())
-}
-
-/// The split that a fold's name stands for. QANTA has a guesser's and a buzzer's fold of each.
-pub(super) fn split_named(fold: &str) -> Option<Split> {
-    match fold
-        .to_lowercase()
-        .trim_start_matches("guess")
-        .trim_start_matches("buzz")
-    {
-        "train" | "training" => Some(Split::Train),
-        "dev" | "devtest" | "development" | "val" | "valid" | "validation" => Some(Split::Dev),
-        "test" | "testing" => Some(Split::Test),
-        _ => None,
-    }
-}
-
-/// `--fold` or `--category`.
-struct Filter<'a> {
-    option: &'static str,
-    wanted: Option<&'a str>,
-    seen: BTreeSet<String>,
-    matched: bool,
-    file_lacks_it: bool,
-}
-
-impl<'a> Filter<'a> {
-    fn new(option: &'static str, wanted: Option<&'a str>) -> Self {
-        Self {
-            option,
-            wanted,
-            seen: BTreeSet::new(),
-            matched: false,
-            file_lacks_it: false,
-        }
-    }
-
-    fn admits(&mut self, value: Option<&str>, is_synonym: bool) -> bool {
-        self.seen
-            .extend(value.filter(|value| !value.is_empty()).map(str::to_owned));
-        let Some(wanted) = self.wanted else {
-            return true;
-        };
-        let Some(value) = value else {
-            self.file_lacks_it = true;
-            return true;
-        };
-        let matches = is_synonym || tidy::column_key(value) == tidy::column_key(wanted);
-        self.matched |= matches;
-        matches
-    }
-
-    fn check_matched(&self) -> Result<()> {
-        if let Some(wanted) = self
-            .wanted
-            .filter(|_| !self.matched && !self.seen.is_empty())
-        {
-            let seen: Vec<_> = self.seen.iter().map(|value| quoted(value)).collect();
-            bail!(
-                "--{} {} matches nothing: choose from {}",
-                self.option,
-                quoted(wanted),
-                listed(&seen)
-            );
-        }
-        Ok(())
-    }
 }

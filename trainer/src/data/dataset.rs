@@ -118,6 +118,29 @@ impl Dataset {
         })
     }
 
+    /// Makes an answer that is given only as text the same as the named answer with that text.
+    pub(super) fn join_unnamed_answers(&mut self) {
+        let answers = std::mem::take(&mut self.answers);
+        let numbered = answers.iter().enumerate().rev();
+        let named: HashMap<_, _> = numbered
+            .filter_map(|(number, answer)| Some((answer.text.as_ref()?, number)))
+            .collect();
+        let mut renumbered = HashMap::new();
+        for number in self
+            .questions
+            .iter_mut()
+            .filter_map(|question| question.answer.as_mut())
+        {
+            let answer = &answers[*number];
+            let same = named.get(&answer.label).filter(|_| answer.text.is_none());
+            let old = *same.unwrap_or(number);
+            *number = *renumbered.entry(old).or_insert_with(|| {
+                self.answers.push(answers[old].clone());
+                self.answers.len() - 1
+            });
+        }
+    }
+
     /// Adds the questions of `other` that belong to `split` or to none, as that split.
     pub(crate) fn append(&mut self, mut other: Self, split: Split) {
         other.adopt_labels(self.labelled_texts());

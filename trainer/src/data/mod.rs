@@ -7,6 +7,7 @@ mod collector;
 mod columns;
 mod dataset;
 mod fasttext;
+mod filter;
 pub mod limits;
 mod markdown_faq;
 mod options;

@@ -2,6 +2,7 @@
 
 mod explain;
 mod figures;
+mod printed;
 
 use std::collections::HashMap;
 
@@ -11,8 +12,8 @@ use rayon::prelude::*;
 
 pub(crate) use explain::explain_against;
 pub use explain::{Influence, explain};
-pub(crate) use figures::percent;
 pub use figures::{AnswerFigures, Figures, OutOfScope};
+pub(crate) use printed::percent;
 
 use crate::data::{Dataset, Question};
 use crate::passages::Retrieval;

@@ -23,6 +23,7 @@ use crate::eval::percent;
 use crate::fit::examples::{PARAGRAPH_WORDS, mean_words};
 use crate::fit::{Fitted, Recipe};
 use crate::index::LearntIndex;
+use crate::terminal::counted;
 use crate::words::count_words;
 use assemble::{Assembler, UNCALIBRATED};
 use plan::{Plan, Planner};
@@ -62,8 +63,8 @@ pub struct HeldOut {
 
 impl fmt::Display for HeldOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let questions = self.exported.questions;
-        writeln!(f, "accuracy on {questions} held-out questions")?;
+        let questions = counted(self.exported.questions, "held-out question");
+        writeln!(f, "accuracy on {questions}")?;
         for (name, measure) in [
             ("before quantising", self.unquantised),
             ("as exported", Some(self.exported)),

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use anstream::eprintln;
 use anyhow::Result;
 
 use super::options::Settings;

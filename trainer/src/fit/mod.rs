@@ -7,6 +7,7 @@ mod taught;
 
 use std::collections::HashMap;
 
+use anstream::eprintln;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,7 @@ pub use options::{FitOptions, Recipe};
 
 use crate::data::{Answer, Dataset, Split};
 use crate::network::Network;
+use crate::terminal::counted;
 use crate::words::sentences;
 use learner::Learner;
 use taught::Course;
@@ -160,9 +162,9 @@ fn gather(
         }
     }
     if let Some(first) = strangers.first() {
-        let count = strangers.len();
+        let count = counted(strangers.len(), "dev question");
         eprintln!(
-            "warning: {count} dev questions are left out, as no training question has their answer; the first is at {first}"
+            "warning: left out {count} whose answer no training question has, first at {first}"
         );
     }
     ensure!(

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use anstream::eprintln;
 use anyhow::Result;
 use hcnn::passages::{MAX_WORDS, Signal};
 use serde::{Deserialize, Serialize};

@@ -6,6 +6,7 @@ use hcnn::format::{Meaning, Passages, Recursive, VectorTable};
 use serde::Serialize;
 
 use crate::blob::section;
+use crate::terminal::counted;
 
 /// The second stage's sizes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -60,7 +61,11 @@ impl fmt::Display for Description {
                 dimensions,
             }) = table
             {
-                write!(f, "; {name} of {words} words at {weights}, d {dimensions}")?;
+                write!(
+                    f,
+                    "; {name} of {} at {weights}, d {dimensions}",
+                    counted(usize::from(*words), "word")
+                )?;
             }
         }
         Ok(())

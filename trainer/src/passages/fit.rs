@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use anstream::eprintln;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

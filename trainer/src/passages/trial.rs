@@ -15,6 +15,7 @@ use super::plan::Plan;
 use super::shortlist::{Shortlist, shortlists};
 use crate::eval::percent;
 use crate::fit::{Example, Recipe, examples};
+use crate::terminal::counted;
 
 /// P@1 of blobs built like the exported one, over questions that their networks and indexes did not
 /// see. The signals' ten weights were fitted to these questions.
@@ -127,7 +128,7 @@ pub(super) fn compare(fitted: &Fitted, trials: &[Trial<'_>], best: &Measured) ->
 
 impl fmt::Display for HeldOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "P@1 on {} held-out questions", self.questions)?;
+        writeln!(f, "P@1 on {}", counted(self.questions, "held-out question"))?;
         for (name, share) in [
             ("before quantising", self.unquantised),
             ("as exported", Some(self.exported)),

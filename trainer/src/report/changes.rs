@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::data::{Answer, Dataset, Place, Question};
 use crate::run::Runner;
-use crate::terminal::{plain, quoted};
+use crate::terminal::{counted, plain, quoted};
 
 /// What a change did, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -113,9 +113,9 @@ impl Changes {
             .collect();
         let colon = if kinds.is_empty() { "" } else { ": " };
         format!(
-            "{} of {} questions get another answer{colon}{}",
+            "the answer changes for {} of {}{colon}{}",
             self.changes.len(),
-            self.questions,
+            counted(self.questions, "question"),
             kinds.join(", ")
         )
     }

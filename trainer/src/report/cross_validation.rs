@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use anstream::eprintln;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::Exam;
 use crate::check::question_key;
+use crate::checkpoint::Checkpoint;
 use crate::data::{Dataset, Question, Split};
-use crate::export::{ExportOptions, export};
-use crate::fit::{FitOptions, fit};
+use crate::export::ExportOptions;
+use crate::fit::FitOptions;
+use crate::terminal::counted;
 
 /// How the training questions were dealt into folds.
 #[derive(Clone, Debug, Serialize)]
@@ -86,10 +89,10 @@ impl CrossValidation {
         let exam = |fold| {
             eprintln!("cross-validating: fold {} of {}", fold + 1, self.folds);
             let data = self.holding_out(data, fold);
-            let fitted = fit(&data, None, fitting)?;
+            let checkpoint = Checkpoint::fit(&data, None, fitting)?;
             Ok(Exam {
-                blob: export(&fitted, exporting)?.blob,
-                fitted: Some(fitted),
+                blob: checkpoint.export(exporting)?,
+                checkpoint: Some(checkpoint),
                 data,
             })
         };
@@ -126,8 +129,8 @@ impl fmt::Display for CrossValidation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "Cross-validated in {} folds: each question was put to a model fitted without it.",
-            self.folds
+            "Cross-validated in {}: each question was put to a model fitted without it.",
+            counted(self.folds, "fold")
         )?;
         match self.unmeasured_answers {
             0 => Ok(()),

@@ -3,21 +3,22 @@
 mod changes;
 mod chart;
 mod cross_validation;
+mod findings;
 mod misses;
+mod origin;
 mod page;
 mod sizes;
-
-use anyhow::Result;
-use hcnn::Model;
+mod trial;
 
 pub use changes::Changes;
-pub use cross_validation::CrossValidation;
-pub use page::Page;
-pub use sizes::{SizePoint, Sizes};
+use cross_validation::CrossValidation;
+pub use findings::Findings;
+pub use origin::Origin;
+pub use page::MARK;
+pub use trial::{Trial, exported_like, file_names};
 
+use crate::checkpoint::Checkpoint;
 use crate::data::Dataset;
-use crate::eval::{Outcome, outcomes};
-use crate::fit::Fitted;
 
 /// A model, and questions that it was not fitted to. Cross-validation has one for each fold.
 #[derive(Debug)]
@@ -25,20 +26,7 @@ pub struct Exam {
     /// The model.
     pub blob: Vec<u8>,
     /// What it was exported from, if that is at hand, to export at other sizes.
-    pub fitted: Option<Fitted>,
+    pub checkpoint: Option<Checkpoint>,
     /// Its test questions are asked.
     pub data: Dataset,
-}
-
-/// The outcomes of all `exams` together. `threshold` overrides the models' own.
-pub fn pooled_outcomes(exams: &[Exam], threshold: Option<f32>) -> Result<Vec<Outcome<'_>>> {
-    let mut pooled = Vec::new();
-    for exam in exams {
-        pooled.extend(outcomes(
-            &Model::from_bytes(&exam.blob)?,
-            &exam.data,
-            threshold,
-        )?);
-    }
-    Ok(pooled)
 }

@@ -9,9 +9,13 @@ use hcnn::Model;
 
 use super::chart::{Chart, Mark};
 use super::misses::{Miss, misses};
-use super::{Changes, Exam, SizePoint};
+use super::sizes::SizePoint;
+use super::{Changes, Exam};
 use crate::eval::{Figures, Outcome, outcomes};
 use crate::terminal::{plain, shortened};
+
+/// How a report starts, which tells it from a page of the user's own.
+pub const MARK: &str = "<!doctype html><!-- Written by `trainer eval`. -->";
 
 const MOST_PAIRS: usize = 15;
 const THRESHOLD_STEPS: u8 = 50;

@@ -1,12 +1,13 @@
 //! Accuracy against size: the same fit, exported under several budgets.
 
+use anstream::eprintln;
 use anyhow::{Context, Result};
 use hcnn::Model;
 
 use super::Exam;
 use crate::eval::offered;
 use crate::eval::{Figures, outcomes};
-use crate::export::{ExportOptions, Size, export};
+use crate::export::{ExportOptions, Size};
 
 /// How one size did, over all exams.
 #[derive(Clone, Copy, Debug)]
@@ -22,21 +23,21 @@ pub struct SizePoint {
 
 /// The budgets to try, and the other options to export with.
 #[derive(Clone, Debug)]
-pub struct Sizes {
+pub struct Sizes<'a> {
     /// Empty for a range around the model's own size.
-    pub budgets: Vec<Size>,
-    /// Their `max_size` is replaced by each budget.
-    pub options: ExportOptions,
+    pub budgets: &'a [Size],
+    /// Each budget replaces their `max_size` and `board`.
+    pub options: &'a ExportOptions,
 }
 
-impl Sizes {
+impl Sizes<'_> {
     /// The exams' own models and one for each budget that can be met, smallest first.
     pub fn measure(&self, exams: &[Exam]) -> Result<Vec<SizePoint>> {
         let blobs: Vec<_> = exams.iter().map(|exam| exam.blob.clone()).collect();
         let mut points = vec![point(exams, &blobs, true)?];
-        let Some(fits) = exams
+        let Some(checkpoints) = exams
             .iter()
-            .map(|exam| exam.fitted.as_ref())
+            .map(|exam| exam.checkpoint.as_ref())
             .collect::<Option<Vec<_>>>()
         else {
             return Ok(points);
@@ -45,13 +46,15 @@ impl Sizes {
         let budgets = if self.budgets.is_empty() {
             around(&model)
         } else {
-            self.budgets.clone()
+            self.budgets.to_vec()
         };
         for budget in budgets {
             eprintln!("measuring at --max-size {budget}");
             let mut options = self.options.clone();
-            options.max_size = Some(budget);
-            let blobs = fits.iter().map(|fitted| Ok(export(fitted, &options)?.blob));
+            (options.max_size, options.board) = (Some(budget), None);
+            let blobs = checkpoints
+                .iter()
+                .map(|checkpoint| checkpoint.export(&options));
             match blobs.collect::<Result<Vec<_>>>() {
                 Ok(blobs) => points.push(point(exams, &blobs, false)?),
                 Err(error) => eprintln!("note: left {budget} out of the report: {error:#}"),

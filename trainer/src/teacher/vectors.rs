@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::terminal::{counted, plain, quoted};
 
 /// Words and their vectors in file order, which these formats make commonest first.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,15 +23,15 @@ impl WordVectors {
     /// Reads the words for which `keep(rank, word)` holds. Published files run to gigabytes, so
     /// the numbers of other words are not parsed.
     pub fn read(path: &Path, keep: impl FnMut(usize, &str) -> bool) -> Result<Self> {
-        let name = path.display().to_string();
+        let name = plain(&path.to_string_lossy());
         let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-        Self::parse(&name, BufReader::new(file), keep)
+        Self::parse(&name, file, keep)
     }
 
     /// Like [`read`](Self::read), for any stream. Errors call it `name`.
     pub fn parse(
         name: &str,
-        reader: impl BufRead,
+        file: impl Read,
         mut keep: impl FnMut(usize, &str) -> bool,
     ) -> Result<Self> {
         let mut promised_words = None;
@@ -36,14 +39,18 @@ impl WordVectors {
         let mut seen = HashSet::new();
         let mut rows = Vec::new();
         let mut rank = 0;
-        for (line, number) in reader.lines().zip(1..) {
+        let text = DecodeReaderBytesBuilder::new()
+            .strip_bom(true)
+            .utf8_passthru(true)
+            .build(file);
+        for (line, number) in BufReader::new(text).lines().zip(1..) {
             let line = line.with_context(|| {
                 format!(
                     "{name}:{number}: cannot read this as UTF-8 text; unpack a compressed file, \
                      and save binary word2vec vectors as text"
                 )
             })?;
-            let line = line.trim_start_matches('\u{feff}').trim_ascii();
+            let line = line.trim_ascii();
             let mut fields = line.split_ascii_whitespace();
             let Some(word) = fields.next() else { continue };
             if dimensions.is_none()
@@ -60,7 +67,7 @@ impl WordVectors {
             if keep(rank, word)
                 && !seen.contains(word)
                 && let Some(vector) = numbers(&fields.collect::<Vec<_>>(), length)
-                    .with_context(|| format!("{name}:{number}: bad vector for {word:?}"))?
+                    .with_context(|| format!("{name}:{number}: bad vector for {}", quoted(word)))?
             {
                 seen.insert(word.to_owned());
                 rows.push((word.to_owned(), vector));
@@ -92,10 +99,14 @@ fn numbers(fields: &[&str], length: usize) -> Result<Option<Vec<f32>>> {
         return Ok(None);
     }
     let found = fields.len();
-    ensure!(found == length, "expected {length} numbers, found {found}");
+    ensure!(
+        found == length,
+        "expected {}, found {found}",
+        counted(length, "number")
+    );
     let number = |field: &&str| {
         let value = field.parse::<f32>().ok().filter(|value| value.is_finite());
-        value.with_context(|| format!("{field:?} is not a finite number"))
+        value.with_context(|| format!("{} is not a finite number", quoted(field)))
     };
     fields.iter().map(number).collect::<Result<_>>().map(Some)
 }
@@ -124,6 +135,9 @@ mod tests {
             "open 1 -0.5\n. . . 3 3\ncafé 0.25 2\nopen 9 9\n",
         ] {
             assert_eq!(parse(file.as_bytes()).unwrap(), expected, "{file:?}");
+            let marked = format!("\u{feff}{}", file.trim_start_matches('\u{feff}'));
+            let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            assert_eq!(parse(&utf16).unwrap(), expected, "{file:?}");
         }
     }
 

@@ -112,7 +112,7 @@ fn a_single_answer_and_questions_to_decline_make_a_model() {
     assert!(
         folder
             .output("fit q.csv")
-            .contains("1 answers, and 3 to decline")
+            .contains("read 1 question for 1 answer, and 3 to decline")
     );
     folder.output("export");
     let confidence = |word| folder.json(&format!("ask model.hcnn {word}"))["confidence"].as_f64();
@@ -141,6 +141,13 @@ fn mistakes_name_their_cause_and_exit_by_kind() {
         let [_, error] = folder.run(typed, status);
         assert!(error.contains(cause), "{typed}: {error}");
     }
-    folder.write("trainer.toml", "data = [\"q.csv\"]\n[fit]\nsede = 1\n");
-    assert!(folder.run("fit", 1)[1].contains("sede"));
+    for (project, cause) in [
+        ("[fit]\nsede = 1\n", "trainer.toml:2: unknown field `sede`"),
+        ("data = [“q.csv”]", "straight quotation marks"),
+        ("data = [\"C:\\Users\\q.csv\"]", "Write a path with /"),
+    ] {
+        folder.write("trainer.toml", project);
+        let [_, error] = folder.run("fit", 1);
+        assert!(error.contains(cause), "{error}");
+    }
 }

@@ -62,6 +62,74 @@ fn the_report_stands_alone_and_blames_the_right_word() {
 
     folder.run("eval model.hcnn --report test.csv", 2);
     assert_eq!(folder.read("test.csv"), TEST);
+    folder.write("index.html", "<!doctype html>mine");
+    for mine in ["index.html", "model.hcnn", "."] {
+        folder.run(&format!("eval model.hcnn test.csv --report {mine}"), 2);
+    }
+    folder.run("fit q.csv -o r.html", 2);
+}
+
+#[test]
+fn a_test_file_is_read_with_the_folders_options_but_not_its_fold() {
+    let folder = Folder::with_model();
+    folder.write(
+        "de.csv",
+        "Frage,answer,fold\nmy dog,dogs,test\nshop,cats,test\nopen,hours,train\n",
+    );
+    folder.run("eval model.hcnn de.csv", 1);
+    folder.write(
+        "trainer.toml",
+        "[read]\nquestion-column = \"Frage\"\nfold = \"train\"\n",
+    );
+    let [figures, notes] = folder.run("eval model.hcnn de.csv --json", 0);
+    assert!(
+        figures.contains("\"questions\":2,\"unknown_answers\":1,"),
+        "{figures}"
+    );
+    assert!(
+        notes.contains("[read]") && notes.contains("de.csv:3: the model does not"),
+        "{notes}"
+    );
+    folder.output("eval model.hcnn test.csv --question-column question");
+    folder.run("eval model.hcnn de.csv --folds 3", 2);
+}
+
+#[test]
+fn cross_validation_reads_every_file_that_fit_would() {
+    let folder = Folder::new();
+    folder.write("v.txt", "open 1 0\nshop 0 1\ndog 1 1\n");
+    for (line, status, cause) in [
+        (
+            "unlabelled = [\"log.txt\"]\nfit.vectors = \"v.txt\"",
+            1,
+            "cannot read log.txt",
+        ),
+        ("unlabelled = [\"v.txt\"]", 2, "needs --teacher"),
+        ("dev = \"dev.csv\"", 1, "cannot read dev.csv"),
+        ("passages = \"manual.md\"", 2, "not cross-validated"),
+    ] {
+        folder.write("trainer.toml", &format!("data = [\"q.csv\"]\n{line}"));
+        let [_, error] = folder.run("eval", status);
+        assert!(error.contains(cause), "{line}: {error}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_changes_neither_the_files_nor_the_status() {
+    let folder = Folder::new();
+    for (typed, status) in [
+        ("fit q.csv", 0),
+        ("export", 0),
+        ("eval model.hcnn test.csv --report r.html --sizes 10", 0),
+        ("check q.csv --min-questions 9", 1),
+        ("inspect nothing.hcnn", 1),
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = folder.command(typed);
+        command.stdout(closed.try_clone().unwrap()).stderr(closed);
+        assert_eq!(command.status().unwrap().code(), Some(status), "{typed}");
+    }
+    assert!(folder.read("r.html").contains("on 3 questions"));
 }
 
 #[test]
@@ -108,14 +176,14 @@ fn against_lists_only_what_changed() {
     folder.output("export new.ckpt --threshold 0 -o new.hcnn");
     let listed =
         folder.output("eval new.hcnn test.csv --against model.hcnn --report r.html --sizes 10");
-    let expected = "2 of 4 questions get another answer: 1 broken, 1 reworded\n\
+    let expected = "the answer changes for 2 of 4 questions: 1 broken, 1 reworded\n\
         broken   test.csv:3: my dog\n         \"dogs\" → \"pets\"\n";
     assert!(listed.contains(expected), "{listed}");
     assert!(folder.read("r.html").contains("1 broken, 1 reworded"));
     assert!(
         folder
             .output("eval new.hcnn --against model.hcnn")
-            .starts_with("6 of 9 questions")
+            .starts_with("the answer changes for 6 of 9 questions")
     );
 }
 

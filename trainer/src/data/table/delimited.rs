@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size};
 use crate::data::limits::MAX_ROW_BYTES;
 use crate::data::{InputFormat, ReadOptions, Source};
-use crate::terminal::quoted;
+use crate::terminal::{counted, quoted};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
@@ -204,10 +204,11 @@ fn check_widths(source: &Source, table: &Table, delimiter: u8) -> Result<()> {
         });
         ensure!(
             is_trailing,
-            "{}: this row has {} cells, but the table has {width} columns. Put quotation marks \
+            "{}: this row has {} cells, but the table has {}. Put quotation marks \
              around text that contains {:?}, or name another --delimiter",
             source.place(row.line),
             row.width,
+            counted(width, "column"),
             char::from(delimiter)
         );
     }

@@ -8,7 +8,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Cell, Header, Row, Table, Wanted, check_row_size};
-use crate::data::collector::split_named;
+use crate::data::filter::split_named;
 use crate::data::source::Lines;
 use crate::data::{InputFormat, ReadOptions, Source};
 use crate::terminal::{listed, plain, quoted};

@@ -48,7 +48,8 @@ pub(super) fn read(
     let skipped = [&table.title_lines[..], &table.heading_lines].concat();
     if !skipped.is_empty() {
         notes.push(format!(
-            "{name}: left out the headings at lines {}",
+            "{name}: left out a heading at {} {}",
+            if skipped.len() == 1 { "line" } else { "lines" },
             listed(&skipped)
         ));
     }

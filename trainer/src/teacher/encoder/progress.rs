@@ -4,6 +4,8 @@ use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use anstream::{eprint, eprintln};
+
 /// A line on standard error: redrawn on a terminal, repeated now and then in a log.
 pub struct Progress {
     task: String,
