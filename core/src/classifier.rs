@@ -1,10 +1,11 @@
 //! Scores every answer with the network and the index together.
 
 use crate::format::{Index, Network, Vocabulary};
-use crate::kernels::Arithmetic;
-use crate::memory::{Memory, copy};
+use crate::kernels::{Arithmetic, add_scaled};
+use crate::lookup::Lookup;
+use crate::memory::Memory;
 use crate::network;
-use crate::text::{FeatureKind, FeatureStream, Token};
+use crate::text::Token;
 
 /// The sections that choose among a fixed list of answers. Either part may be absent.
 #[derive(Clone, Copy, Debug)]
@@ -39,48 +40,14 @@ impl Words {
     }
 }
 
-/// The index's progress through a question, apart from its sums.
-#[derive(Clone, Copy)]
-struct Lookup<'e> {
-    index: &'e Index<'e>,
-    stream: FeatureStream,
-    features: u32,
-}
-
-impl<'e> Lookup<'e> {
-    fn new(index: &'e Index<'e>) -> Self {
-        Self {
-            index,
-            stream: FeatureStream::new(index.features),
-            features: 0,
-        }
-    }
-
-    /// Returns whether the token is a word that the index has.
-    #[inline(never)]
-    fn read(&mut self, token: Token<'_>, sums: &mut [i32]) -> bool {
-        let (index, mut features, mut known) = (self.index, 0, false);
-        let add = |kind, hash| {
-            features += 1;
-            known |= index.add(hash, sums) && kind == FeatureKind::Word;
-        };
-        match token {
-            Token::Word(word) => self.stream.word(word, add),
-            Token::SentenceEnd => self.stream.end_sentence(add),
-        }
-        self.features = self.features.saturating_add(features);
-        known
-    }
-}
-
 /// The classifier's state while it reads one question.
 pub(crate) struct Reading<'e> {
     network: Option<network::Reading<'e>>,
     lookup: Option<Lookup<'e>>,
-    sums: &'e mut [i32],
-    /// A copy of `sums` that can be finished without disturbing the original.
-    draft_sums: &'e mut [i32],
-    scores: &'e mut [f32],
+    answers: usize,
+    /// The index's sum for each answer, if there is an index, and then the scores. The index is
+    /// lent both, as it is quicker with 256 sums and the scores are written after it.
+    tallies: &'e mut [i32],
     words: Words,
 }
 
@@ -91,9 +58,8 @@ impl<'e> Reading<'e> {
             network: (model.network.as_ref())
                 .map(|(network, vocabulary)| network::Reading::new(network, vocabulary, memory)),
             lookup: model.index.as_ref().map(Lookup::new),
-            sums: memory.take(indexed),
-            draft_sums: memory.take(indexed),
-            scores: memory.take(answers),
+            answers,
+            tallies: memory.take(indexed.saturating_add(answers)),
             words: Words::default(),
         }
     }
@@ -102,16 +68,24 @@ impl<'e> Reading<'e> {
         if let Some(network) = &mut self.network {
             network.reset();
         }
-        self.lookup = self.lookup.map(|lookup| Lookup::new(lookup.index));
-        self.sums.fill(0);
+        if let Some(lookup) = &mut self.lookup {
+            lookup.reset(self.tallies.get_mut(..self.answers).unwrap_or_default());
+        }
         self.words = Words::default();
+    }
+
+    /// Must come between [`Self::score`] and more text, with the same `last_word`.
+    pub(crate) fn resume(&mut self, last_word: Option<&[char]>) {
+        if let Some(lookup) = &mut self.lookup {
+            lookup.resume(last_word, self.tallies);
+        }
     }
 
     pub(crate) fn read(&mut self, token: Token<'_>) {
         let indexed = self
             .lookup
             .as_mut()
-            .is_some_and(|lookup| lookup.read(token, self.sums));
+            .is_some_and(|lookup| lookup.read(token, self.tallies));
         match (token, &mut self.network) {
             (Token::Word(word), Some(network)) => self.words.count(network.word(word) | indexed),
             (Token::Word(_), None) => self.words.count(indexed),
@@ -122,26 +96,26 @@ impl<'e> Reading<'e> {
 
     /// Each answer's score if the question ended with `last_word`.
     pub(crate) fn score(&mut self, last_word: Option<&[char]>) -> (&[f32], Words) {
+        let ending = (self.lookup.as_mut()).map(|lookup| lookup.end(last_word, self.tallies));
+        let indexed = self.tallies.len().saturating_sub(self.answers);
+        let (sums, scores) = self
+            .tallies
+            .split_at_mut_checked(indexed)
+            .unwrap_or_default();
+        let scores: &mut [f32] = bytemuck::must_cast_slice_mut(scores);
         let mut known = false;
         match &mut self.network {
-            Some(network) => known = network.score(last_word.unwrap_or_default(), self.scores),
-            None => self.scores.fill(0.0),
+            Some(network) => known = network.score(last_word.unwrap_or_default(), scores),
+            None => scores.fill(0.0),
         }
-        if let Some(mut lookup) = self.lookup {
-            copy(self.draft_sums, self.sums);
-            if let Some(word) = last_word {
-                known |= lookup.read(Token::Word(word), self.draft_sums);
-            }
-            lookup.read(Token::SentenceEnd, self.draft_sums);
-            let unit = lookup.index.scale / libm::sqrtf(lookup.features.max(1) as f32);
-            for (score, &sum) in self.scores.iter_mut().zip(&*self.draft_sums) {
-                *score += sum as f32 * unit;
-            }
+        if let Some(ending) = ending {
+            known |= ending.knows_last_word;
+            add_scaled(sums, ending.unit, scores);
         }
         let mut words = self.words;
         if last_word.is_some() {
             words.count(known);
         }
-        (self.scores, words)
+        (scores, words)
     }
 }

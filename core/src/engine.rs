@@ -76,6 +76,11 @@ impl<'e> Engine<'e> {
     /// Reads more of the question. A piece may end anywhere, even inside a character, and bytes
     /// that are not UTF-8 separate words.
     pub fn push(&mut self, text: &[u8]) {
+        match &mut self.reading {
+            Reading::Answers(reading) => reading.resume(self.tokeniser.unfinished_word()),
+            #[cfg(feature = "passages")]
+            Reading::Passages(_) => {}
+        }
         self.tokeniser
             .push(text, &mut |token| match &mut self.reading {
                 Reading::Answers(reading) => reading.read(token),
@@ -102,6 +107,7 @@ impl<'e> Engine<'e> {
     /// Shows `observe` each step by which a passage model ranks the text so far. Other models have
     /// no steps to show.
     #[cfg(feature = "passages")]
+    #[doc(hidden)]
     pub fn trace(&mut self, observe: &mut dyn FnMut(passages::Trace<'_>)) {
         if let Reading::Passages(reading) = &mut self.reading {
             reading.rank(

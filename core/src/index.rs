@@ -1,6 +1,7 @@
 //! Looks features up in the index and adds their weights to the answers' sums.
 
 use crate::format::{Index, bucket_of, in_range};
+use crate::kernels::unroll;
 
 /// The entries of one bucket that remain to be read.
 #[derive(Clone, Copy)]
@@ -43,59 +44,121 @@ impl<'a> Index<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn find(&self, hash: u32) -> Entries<'a> {
+    fn bucket(&self, hash: u32) -> Option<&'a [u8]> {
         let starts = self.buckets.as_chunks().0;
         let bucket = bucket_of(hash, starts.len().wrapping_sub(1));
-        let bytes = starts
-            .get(bucket..)
-            .and_then(<[_]>::first_chunk)
-            .and_then(|&[start, end]| {
-                self.entries
-                    .get(u32::from_le_bytes(start) as usize..u32::from_le_bytes(end) as usize)
-            });
+        let end = u32::from_le_bytes(*starts.get(bucket + 1)?);
+        let start = u32::from_le_bytes(*starts.get(bucket)?);
+        self.entries.get(start as usize..end as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn find(&self, hash: u32) -> Entries<'a> {
         Entries {
-            bytes: bytes.unwrap_or_default(),
+            bytes: self.bucket(hash).unwrap_or_default(),
             fingerprint: Self::fingerprint(hash),
             posting_bytes: self.posting_bytes(),
         }
     }
 
     /// Adds a feature's weights to `sums`, and returns whether it has any.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn add(&self, hash: u32, sums: &mut [i32]) -> bool {
-        let mut add = |answer: usize, weight: i32| {
-            if let Some(sum) = sums.get_mut(answer) {
-                *sum = sum.saturating_add(weight);
-            }
-        };
-        // Naming each width as a constant takes a multiplication out of the bucket's scan.
-        let (entries, mut found) = (self.find(hash), false);
-        if self.answer_bits == Self::WIDE {
-            for postings in (Entries {
-                posting_bytes: 3,
-                ..entries
-            }) {
-                found = true;
-                for &[low, high, weight] in postings.as_chunks().0 {
-                    add(
-                        u16::from_le_bytes([low, high]).into(),
-                        (weight as i8).into(),
-                    );
-                }
-            }
-        } else {
+        match sums.first_chunk_mut() {
+            Some(sums) if self.answer_bits == 8 => self.add_by_byte(hash, sums),
+            _ => self.add_checked(hash, sums),
+        }
+    }
+
+    /// When there is a sum for every value of an answer's byte, no posting needs a bounds check.
+    #[inline(never)]
+    fn add_by_byte(&self, hash: u32, sums: &mut [i32; 256]) -> bool {
+        self.add_narrow(hash, 8, sums, |sums, full| {
+            unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+                add_posting(sums, full[I], 8);
+            });
+        })
+    }
+
+    #[inline(never)]
+    fn add_checked(&self, hash: u32, sums: &mut [i32]) -> bool {
+        if self.answer_bits != Self::WIDE {
             let bits = self.answer_bits & 15;
-            for postings in (Entries {
-                posting_bytes: 2,
-                ..entries
-            }) {
-                found = true;
-                for &posting in postings.as_chunks().0 {
-                    let posting = i32::from(i16::from_le_bytes(posting));
-                    add((posting & ((1 << bits) - 1)) as usize, posting >> bits);
-                }
+            return self.add_narrow(hash, bits, sums, |sums, full| {
+                add_postings(sums, full, bits)
+            });
+        }
+        let mut found = false;
+        for postings in self.find(hash) {
+            found = true;
+            for &[low, high, weight] in postings.as_chunks().0 {
+                add(
+                    sums,
+                    u16::from_le_bytes([low, high]).into(),
+                    (weight as i8).into(),
+                );
             }
         }
         found
+    }
+
+    /// Walks the bucket as [`Entries`] does, in half the instructions.
+    #[inline(always)]
+    fn add_narrow(
+        &self,
+        hash: u32,
+        bits: u8,
+        sums: &mut [i32],
+        add_full: impl Fn(&mut [i32], &[[u8; 2]; 16]),
+    ) -> bool {
+        let Some(bucket) = self.bucket(hash) else {
+            return false;
+        };
+        let (mut bucket, mut found) = (bucket.as_chunks().0, false);
+        while let Some((&head, rest)) = bucket.split_first() {
+            let head = i32::from(u16::from_le_bytes(head));
+            let postings = (head & 15) as usize + 1;
+            match head - i32::from(Self::fingerprint(hash)) {
+                ..0 => bucket = rest.get(postings..).unwrap_or_default(),
+                // Only a full entry can have another after it.
+                15 => {
+                    let Some((full, rest)) = rest.split_first_chunk::<16>() else {
+                        break;
+                    };
+                    add_full(sums, full);
+                    (bucket, found) = (rest, true);
+                }
+                0..15 => {
+                    add_postings(sums, rest.get(..postings).unwrap_or_default(), bits);
+                    return true;
+                }
+                _ => break,
+            }
+        }
+        found
+    }
+}
+
+#[inline(always)]
+fn add_postings(sums: &mut [i32], postings: &[[u8; 2]], bits: u8) {
+    for &posting in postings {
+        add_posting(sums, posting, bits);
+    }
+}
+
+#[inline(always)]
+fn add_posting(sums: &mut [i32], posting: [u8; 2], bits: u8) {
+    let posting = i32::from(i16::from_le_bytes(posting));
+    add(
+        sums,
+        (posting & ((1 << bits) - 1)) as usize,
+        posting >> bits,
+    );
+}
+
+#[inline(always)]
+fn add(sums: &mut [i32], answer: usize, weight: i32) {
+    if let Some(sum) = sums.get_mut(answer) {
+        *sum = sum.wrapping_add(weight);
     }
 }

@@ -18,6 +18,9 @@
 //!
 //! assert_eq!(reply(&[0xFF; 64], |text| println!("{text}")), Err(Error::Erased));
 //! ```
+//!
+//! Everything in these docs stays compatible in later releases. Hidden items serve the trainer,
+//! and may change.
 #![no_std]
 #![deny(missing_docs, unsafe_code)]
 
@@ -25,23 +28,29 @@ mod answers;
 mod classifier;
 mod engine;
 mod error;
+#[doc(hidden)]
 pub mod format;
 mod index;
 mod kernels;
+mod lookup;
 mod memory;
 mod model;
 mod network;
 #[cfg(feature = "passages")]
+#[doc(hidden)]
 pub mod passages;
 mod ranking;
 #[cfg(feature = "reference")]
+#[doc(hidden)]
 pub mod reference;
+#[doc(hidden)]
 pub mod text;
 pub mod update;
 mod vocabulary;
 
 pub use engine::{Engine, Workspace};
 pub use error::Error;
-pub use format::FORMAT_VERSION;
+#[doc(inline)]
+pub use format::{FORMAT_VERSION, Tag};
 pub use model::Model;
 pub use ranking::{Guess, Ranking};

@@ -109,6 +109,7 @@ impl<'a> Model<'a> {
 
     /// What a passage model multiplies each signal by; `None` for a model of fixed answers.
     #[cfg(feature = "passages")]
+    #[doc(hidden)]
     pub fn signal_weights(&self) -> Option<passages::Signals> {
         self.ranker.as_ref().map(passages::Ranker::weights)
     }

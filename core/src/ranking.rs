@@ -2,7 +2,7 @@
 
 use crate::Model;
 use crate::format::Answers;
-use crate::kernels::Arithmetic;
+use crate::kernels::{Arithmetic, unroll};
 
 /// One answer and how likely it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,15 +47,21 @@ fn order(score: f32) -> i32 {
 /// The first of the highest scores.
 #[inline(never)]
 fn best(scores: &[f32]) -> usize {
-    let highest = scores
+    let bits: &[i32] = bytemuck::must_cast_slice(scores);
+    let (blocks, rest) = bits.as_chunks::<8>();
+    let mut highest = rest
         .iter()
-        .fold(i32::MIN, |highest, &score| highest.max(order(score)));
-    // `order` undoes itself.
-    let bits = order(f32::from_bits(highest as u32)) as u32;
-    scores
-        .iter()
-        .position(|score| score.to_bits() == bits)
-        .unwrap_or_default()
+        .fold(i32::MIN, |highest, &bits| highest.max(bits));
+    for block in blocks {
+        unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
+            highest = highest.max(block[I]);
+        });
+    }
+    // Positive scores sort as their bits do, and negative ones the other way round.
+    if highest < 0 {
+        highest = bits.iter().fold(highest, |lowest, &bits| lowest.min(bits));
+    }
+    (bits.iter().position(|&bits| bits == highest)).unwrap_or_default()
 }
 
 /// The best answer that ranks below `previous`. Of equal scores, the first ranks highest.

@@ -8,6 +8,7 @@ macro_rules! unroll {
         $({ const $i: usize = $value; $body })*
     };
 }
+pub(crate) use unroll;
 
 pub(crate) mod convolve;
 pub(crate) mod dense;
@@ -23,4 +24,19 @@ pub(crate) fn floats(bytes: &[u8]) -> impl Iterator<Item = f32> {
         .0
         .iter()
         .map(|bytes| f32::from_le_bytes(*bytes))
+}
+
+/// Adds `unit` times each of `sums` to `scores`.
+#[inline(never)]
+pub(crate) fn add_scaled(sums: &[i32], unit: f32, scores: &mut [f32]) {
+    let ((sums, last_sums), (scores, last_scores)) =
+        (sums.as_chunks::<4>(), scores.as_chunks_mut::<4>());
+    for (scores, sums) in scores.iter_mut().zip(sums) {
+        unroll!(I in [0, 1, 2, 3] {
+            scores[I] += sums[I] as f32 * unit;
+        });
+    }
+    for (score, &sum) in last_scores.iter_mut().zip(last_sums) {
+        *score += sum as f32 * unit;
+    }
 }

@@ -56,11 +56,10 @@ pub(crate) struct Reading<'e> {
     /// A copy of `sentence` that can be finished without disturbing the original.
     draft: Sentence<'e>,
     paragraph: Paragraph<'e>,
-    /// The sums of one window of either convolution; zero between windows.
+    /// The sums of one window of either convolution, or z; zero between uses.
     sums: &'e mut [u32],
     /// The paragraph's vector.
     t: &'e mut [f32],
-    z: &'e mut [f32],
     dense_scratch: &'e mut [u32],
 }
 
@@ -72,15 +71,15 @@ impl<'e> Reading<'e> {
     ) -> Self {
         let pairwise = network.pairwise.as_ref();
         let scratch = pairwise.map_or(0, |layer| layer.scratch_words());
+        let sums = network.width().max(network.words.padded_dimensions());
         Self {
             network,
             vocabulary,
             sentence: Sentence::new(&network.words, memory),
             draft: Sentence::new(&network.words, memory),
             paragraph: Paragraph::new(network, memory),
-            sums: memory.take(network.width().max(network.words.padded_dimensions())),
+            sums: memory.take(sums.max(network.output.columns.into())),
             t: memory.take(network.width()),
-            z: memory.take(pairwise.map_or(0, |layer| layer.rows.into())),
             dense_scratch: memory.take(scratch.max(network.output.scratch_words())),
         }
     }
@@ -128,8 +127,13 @@ impl<'e> Reading<'e> {
 
         let z = match &self.network.pairwise {
             Some(pairwise) => {
-                pairwise.apply(self.t, self.dense_scratch, self.z);
-                &mut *self.z
+                let z = self
+                    .sums
+                    .get_mut(..pairwise.rows.into())
+                    .unwrap_or_default();
+                let z = bytemuck::must_cast_slice_mut(z);
+                pairwise.apply(self.t, self.dense_scratch, z);
+                z
             }
             None => &mut *self.t,
         };
@@ -138,6 +142,7 @@ impl<'e> Reading<'e> {
             z.iter_mut().for_each(|x| *x *= inverse);
         }
         self.network.output.apply(z, self.dense_scratch, scores);
+        z.fill(0.0);
         known
     }
 }

@@ -50,18 +50,21 @@ impl FeatureStream {
         emit(FeatureKind::Word, hash);
         self.pair(hash, &mut emit);
 
+        let wanted = u32::from(self.features.gram_lengths >> 2);
         let (mut first, mut rest) = (EDGE, word);
-        loop {
-            let mut state = step(GRAM, first);
-            let mut wanted = self.features.gram_lengths >> 2;
+        while wanted != 0 {
+            let (mut state, mut wanted) = (step(GRAM, first), wanted);
             let mut following = rest.iter();
             while wanted != 0 {
-                let next = following.next();
-                state = step(state, next.map_or(EDGE, |&character| character as u32));
-                if wanted & 1 != 0 && (next.is_some() || first != EDGE) {
+                match following.next() {
+                    Some(&next) => state = step(state, next as u32),
+                    None if first == EDGE => break,
+                    None => (state, wanted) = (step(state, EDGE), wanted & 1),
+                }
+                if wanted & 1 != 0 {
                     emit(FeatureKind::Gram, finish(state));
                 }
-                wanted = if next.is_some() { wanted >> 1 } else { 0 };
+                wanted >>= 1;
             }
             let Some((&next, after)) = rest.split_first() else {
                 break;

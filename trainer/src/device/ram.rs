@@ -8,7 +8,7 @@ use crate::blob::section_sizes;
 
 // Each covers the `Model`, the `Engine` and the deepest call that loads or answers, on a 32-bit
 // chip. The emulator tests hold every board's measurement under it.
-const STACK_BYTES: usize = 2304;
+const STACK_BYTES: usize = 2112;
 const PASSAGE_STACK_BYTES: usize = 5120;
 
 const PASSAGES: Tag = Tag(*b"PASG");

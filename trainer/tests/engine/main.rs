@@ -2,5 +2,6 @@
 
 mod agreement;
 mod damage;
+mod index;
 mod models;
 mod streaming;

@@ -35,12 +35,15 @@ pub(super) fn multiply(
             return;
         };
         let (whole, last) = sums.as_chunks_mut();
-        let mut padded = [0; 4];
-        let mut whole = whole.iter_mut();
-        while let Some((group, rest)) = weights.split_at_checked(words.max(1)) {
-            tuned::<PAIRS>(group, inputs, whole.next().unwrap_or(&mut padded));
+        for sums in whole {
+            let Some((group, rest)) = weights.split_at_checked(words) else {
+                return;
+            };
+            tuned::<PAIRS>(group, inputs, sums);
             weights = rest;
         }
+        let mut padded = [0; 4];
+        tuned::<PAIRS>(weights, inputs, &mut padded);
         crate::memory::copy(last, &padded);
     }
     match precision {
