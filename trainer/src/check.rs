@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::data::tidy::answer_key;
 use crate::data::{Dataset, Place, Question};
 use crate::terminal::quoted;
 
@@ -18,7 +19,7 @@ pub const DEFAULT_MIN_QUESTIONS: usize = 3;
 pub enum Kind {
     /// The same question stands under two answers.
     ConflictingQuestion,
-    /// Two answers differ only in case or spacing.
+    /// Two answers differ only in case, spacing or a closing full stop.
     SimilarAnswers,
     /// An answer has too few training questions.
     FewQuestions,
@@ -47,7 +48,7 @@ pub struct Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}: {}", self.place, self.message)
+        write!(f, "{}: {}", self.place, self.message)
     }
 }
 
@@ -127,20 +128,17 @@ fn first_questions(data: &Dataset) -> impl Iterator<Item = (usize, &Question)> {
     answered.filter(move |(answer, _)| seen.insert(*answer))
 }
 
-fn similar_answers(data: &Dataset) -> Vec<Finding> {
-    let key = |text: &str| {
-        text.to_lowercase()
-            .replace(|c: char| c.is_whitespace() || c == '_', "")
-    };
+/// The answers that were probably meant to be one.
+pub(crate) fn similar_answers(data: &Dataset) -> Vec<Finding> {
     let (mut labels, mut texts) = (HashMap::new(), HashMap::new());
     let mut findings = Vec::new();
     for (index, question) in first_questions(data) {
         let answer = &data.answers[index];
         let text = answer.text.as_ref().unwrap_or(&answer.label);
-        let same_label: &Question = labels.entry(key(&answer.label)).or_insert(question);
-        let same_text: &Question = texts.entry(key(text)).or_insert(question);
+        let same_label: &Question = labels.entry(answer_key(&answer.label)).or_insert(question);
+        let same_text: &Question = texts.entry(answer_key(text)).or_insert(question);
         let (first, relation) = if same_label.answer != question.answer {
-            (same_label, "differs only in case or spacing from")
+            (same_label, "is spelt almost like")
         } else if same_text.answer != question.answer {
             (same_text, "has the same text as")
         } else {

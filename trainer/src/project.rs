@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::data::{Lines, ReadOptions, Source};
+use crate::data::{Lines, ReadOptions, Source, typing_advice};
 use crate::export::ExportOptions;
 use crate::fit::FitOptions;
 use crate::teacher::unlabelled;
@@ -52,12 +52,9 @@ impl Project {
         toml::from_str(&text).map_err(|error| {
             let line = Lines::new(&text).at(error.span().map_or(0, |span| span.start));
             let typed = text.lines().nth(line - 1).unwrap_or_default();
-            let advice = if typed.contains(['“', '”', '‘', '’']) {
-                ". Type straight quotation marks (\")"
-            } else if typed.contains('\\') {
-                ". Write a path with / in place of \\"
-            } else {
-                ""
+            let advice = match typing_advice(&text, line) {
+                "" if typed.contains('\\') => ". Write a path with / in place of \\",
+                advice => advice,
             };
             let (place, cause) = (source.place(line), plain(error.message()));
             anyhow!("{place}: {cause}{advice}\n  {}", shortened(typed))

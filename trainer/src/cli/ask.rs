@@ -22,7 +22,7 @@ pub struct Args {
     /// What `trainer export` wrote
     model: PathBuf,
     /// The question [default: a prompt in a terminal, otherwise each line of standard input]
-    question: Option<OsString>,
+    question: Vec<OsString>,
     /// Print a line of JSON for each question
     #[arg(long)]
     json: bool,
@@ -43,7 +43,7 @@ impl Args {
         let blob = blob::read(&self.model)?;
         let model = Model::from_bytes(&blob)?;
         let mut runner = Runner::new(&model, self.threshold);
-        let at_prompt = self.question.is_none()
+        let at_prompt = self.question.is_empty()
             && !self.json
             && std::io::stdin().is_terminal()
             && std::io::stdout().is_terminal();
@@ -55,18 +55,18 @@ impl Args {
                 0
             });
         let mut answer = |question: &[u8]| self.answer(&mut runner, question, top);
-        match &self.question {
-            Some(question) => answer(question.as_encoded_bytes()).map(drop),
-            None if at_prompt => prompt(|question| answer(question).map(drop)),
-            None => {
-                for line in std::io::stdin().lock().split(b'\n') {
-                    if !answer(&line.context("cannot read standard input")?)? {
-                        break;
-                    }
-                }
-                Ok(())
+        if !self.question.is_empty() {
+            return answer(self.question.join(" ".as_ref()).as_encoded_bytes()).map(drop);
+        }
+        if at_prompt {
+            return prompt(|question| answer(question).map(drop));
+        }
+        for line in std::io::stdin().lock().split(b'\n') {
+            if !answer(&line.context("cannot read standard input")?)? {
+                break;
             }
         }
+        Ok(())
     }
 
     /// Returns whether anyone still reads the answers.

@@ -46,7 +46,7 @@ impl Args {
         }
         let findings = check(&data, self.min_questions);
         for finding in &findings {
-            show(rendered(finding, self.json)?)?;
+            show(format!("{}\n", rendered(finding, self.json)?.trim_end()))?;
         }
         let checked = format!(
             "{} for {}",

@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use anstream::eprintln;
 use anyhow::Result;
 
 use super::guard::Guard;
@@ -10,6 +11,7 @@ use crate::export::{Export, ExportOptions};
 use crate::inspect::Description;
 use crate::output;
 use crate::project::{Project, overlay};
+use crate::terminal::plain;
 
 const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
     threshold is the usual one\n";
@@ -46,6 +48,14 @@ impl Format {
             Self::Blob => "hcnn",
             Self::C => "c",
             Self::Uf2 => "uf2",
+        }
+    }
+
+    fn guard(self) -> Guard {
+        match self {
+            Self::Blob => Guard::BLOB,
+            Self::C => Guard::C,
+            Self::Uf2 => Guard::UF2,
         }
     }
 
@@ -99,6 +109,21 @@ fn choose_board(options: &mut ExportOptions, format: Format) -> Result<()> {
     Ok(())
 }
 
+/// Someone who edits the questions and forgets to fit would ship the old answers.
+fn warn_if_stale(checkpoint: &Path, project: &Project) {
+    let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    let Some(fitted) = changed(checkpoint) else {
+        return;
+    };
+    if let Some(input) = project.inputs().find(|input| changed(input) > Some(fitted)) {
+        eprintln!(
+            "warning: {} is newer than {}; run `trainer fit` to take in its changes",
+            plain(&input.to_string_lossy()),
+            checkpoint.display()
+        );
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
         self.export.check().map_err(bad_usage)?;
@@ -115,9 +140,12 @@ impl Args {
         let outputs = format.paths(self.output.unwrap_or_else(default))?;
         let path = self.checkpoint.unwrap_or("model.ckpt".into());
         for output in &outputs {
-            Guard::MODEL.check(output, project.inputs().chain([&path]))?;
+            format
+                .guard()
+                .check(output, project.inputs().chain([&path]))?;
         }
 
+        warn_if_stale(&path, &project);
         let Export { blob, held_out } = Checkpoint::load(&path)?.export_and_describe(&options)?;
         for (path, bytes) in outputs.iter().zip(format.contents(&blob, &outputs[0])?) {
             output::replace(path, &bytes)?;

@@ -5,6 +5,7 @@ use anyhow::Result;
 
 use super::guard::Guard;
 use super::{bad_usage, read_data, read_dev, show, show_notes, wrote};
+use crate::check::similar_answers;
 use crate::checkpoint::Checkpoint;
 use crate::data::{Dataset, ReadOptions, Source, Split};
 use crate::fit::{FitOptions, Recipe};
@@ -56,7 +57,7 @@ impl Args {
             ));
         }
         project.check_unlabelled().map_err(bad_usage)?;
-        Guard::MODEL.check(&self.output, project.inputs())?;
+        Guard::CHECKPOINT.check(&self.output, project.inputs())?;
         let checkpoint = match &project.passages {
             Some(manual) => fit_passages(manual, &project)?,
             None => fit_answers(&project)?,
@@ -108,6 +109,15 @@ fn fit_answers(project: &Project) -> Result<Checkpoint> {
         );
     }
     show(summary + "\n")?;
+    if let [first, others @ ..] = &similar_answers(&data)[..] {
+        eprintln!("warning: {first}");
+        if !others.is_empty() {
+            eprintln!(
+                "warning: `trainer check` lists {} more like it",
+                others.len()
+            );
+        }
+    }
 
     let checkpoint = Checkpoint::fit(&data, read_dev(project)?.as_ref(), options)?;
     if let Checkpoint::Answers(fitted) = &checkpoint {

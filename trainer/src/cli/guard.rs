@@ -10,30 +10,24 @@ use super::bad_usage;
 use crate::device::c_source;
 use crate::{checkpoint, report};
 
-/// How to know an earlier output, which may be replaced.
+/// How to know an earlier output of the same kind, which may be replaced.
 pub(super) struct Guard {
     /// What such a file starts with.
-    marks: &'static [&'static [u8]],
+    mark: &'static [u8],
     /// A damaged model has lost its mark, but not its name.
     extensions: &'static [&'static str],
 }
 
 impl Guard {
-    /// For checkpoints, and models in any format.
-    pub(super) const MODEL: Self = Self {
-        marks: &[
-            checkpoint::MAGIC,
-            b"HCNN",
-            b"UF2\n",
-            c_source::NOTICE.as_bytes(),
-        ],
-        extensions: &["ckpt", "hcnn", "uf2"],
-    };
+    pub(super) const CHECKPOINT: Self = Self::new(checkpoint::MAGIC, &["ckpt"]);
+    pub(super) const BLOB: Self = Self::new(b"HCNN", &["hcnn"]);
+    pub(super) const UF2: Self = Self::new(b"UF2\n", &["uf2"]);
+    pub(super) const C: Self = Self::new(c_source::NOTICE.as_bytes(), &[]);
+    pub(super) const REPORT: Self = Self::new(report::MARK.as_bytes(), &[]);
 
-    pub(super) const REPORT: Self = Self {
-        marks: &[report::MARK.as_bytes()],
-        extensions: &[],
-    };
+    const fn new(mark: &'static [u8], extensions: &'static [&'static str]) -> Self {
+        Self { mark, extensions }
+    }
 
     /// Refuses, before any work is done, an `output` that has no folder, is one of the `inputs`, or
     /// is some other file than an earlier output.
@@ -65,13 +59,11 @@ impl Guard {
     }
 
     fn is_earlier_output(&self, path: &Path) -> bool {
-        const LONGEST_MARK: u64 = 256;
-        let mut start = Vec::new();
-        let read =
-            File::open(path).and_then(|file| file.take(LONGEST_MARK).read_to_end(&mut start));
+        let (mut start, length) = (Vec::new(), self.mark.len() as u64);
+        let read = File::open(path).and_then(|file| file.take(length).read_to_end(&mut start));
         has_extension(path, self.extensions)
-            || read.is_ok_and(|length| length == 0)
-            || self.marks.iter().any(|mark| start.starts_with(mark))
+            || read.is_ok_and(|read| read == 0)
+            || start == self.mark
     }
 }
 

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::show;
+use super::{show, wrote};
 use crate::output;
 use crate::project::Project;
+use crate::terminal::plain;
 
 /// Writes trainer.toml and a starter questions.csv
 #[derive(clap::Args)]
@@ -25,19 +26,16 @@ impl Args {
         );
         std::fs::create_dir_all(&self.dir)
             .with_context(|| format!("cannot make {}", self.dir.display()))?;
+        let name = plain(&questions.to_string_lossy());
         if questions.exists() {
-            show(format!("kept {}\n", questions.display()))?;
+            show(format!("kept {name}\n"))?;
         } else {
-            output::replace(&questions, include_bytes!("../../starter/questions.csv"))?;
-            show(format!(
-                "wrote {}, a model-written example\n",
-                questions.display()
-            ))?;
+            // Without a byte order mark, Excel would garble each £ and é.
+            let starter = concat!("\u{feff}", include_str!("../../starter/questions.csv"));
+            output::replace(&questions, starter.as_bytes())?;
+            show(format!("wrote {name}, a model-written example\n"))?;
         }
         output::replace(&project, include_bytes!("../../starter/trainer.toml"))?;
-        show(format!(
-            "wrote {}\nnext, in that folder: trainer fit && trainer export\n",
-            project.display()
-        ))
+        show(wrote(&project) + "next, in that folder: trainer fit && trainer export\n")
     }
 }

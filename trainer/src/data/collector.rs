@@ -183,15 +183,7 @@ impl<'a> Collector<'a> {
 
     /// Notes, once for all of them, that `what` was left out at each of `lines`.
     pub(super) fn left_out(&mut self, source: &Source, what: &str, lines: &[usize]) {
-        let name = source.name();
-        match lines {
-            [] => {}
-            [line] => self.note(format!("{name}:{line}: left out {what}")),
-            _ => self.note(format!(
-                "{name}: left out {what} at lines {}",
-                listed(lines)
-            )),
-        }
+        self.data.notes.extend(source.left_out(what, lines));
     }
 
     /// Lets the current file hold no questions.
@@ -214,7 +206,19 @@ impl<'a> Collector<'a> {
     pub(super) fn finish(mut self) -> Result<Dataset> {
         for (label, error) in std::mem::take(&mut self.promised) {
             if self.numbers.contains_key(&label) && !self.texts.contains_key(&label) {
-                bail!(error);
+                let key = tidy::answer_key(&label);
+                let alike = self
+                    .texts
+                    .keys()
+                    .filter(|other| tidy::answer_key(other) == key);
+                match alike.min() {
+                    Some(other) => bail!(
+                        "{error}. Or is {} meant to be {}?",
+                        quoted(&label),
+                        quoted(other)
+                    ),
+                    None => bail!(error),
+                }
             }
         }
         self.fold.check_matched()?;

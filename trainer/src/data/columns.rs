@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::table::{Header, Table};
 use super::{ReadOptions, Source};
+use crate::terminal::quoted;
 
 // Each list is in order of preference.
 pub(crate) const QUESTION: &[&str] = &[
@@ -27,7 +28,7 @@ const CATEGORY: &[&str] = &["category"];
 const FOLD: &[&str] = &["fold", "split"];
 
 /// Completes "no header names …".
-pub(super) const WANTED: &str = "a question column (question, text, sentence or utterance) and \
+const WANTED: &str = "a question column (question, text, sentence or utterance) and \
     an answer column (answer, label, intent or category). Name them with --question-column and \
     --answer-column";
 
@@ -70,6 +71,24 @@ pub(super) fn is_header(header: &Header, options: &ReadOptions) -> bool {
         None => [ANSWER, LABEL, ID, CATEGORY].into_iter().any(has_any) || is_qanta(header),
     };
     has_question && has_answer
+}
+
+/// Completes "no header names …", with the columns that `options` names if there are any.
+pub(super) fn wanted(options: &ReadOptions) -> String {
+    let answer = options
+        .answer_column
+        .as_ref()
+        .or(options.label_column.as_ref());
+    let name =
+        |given: Option<&String>, usual: &str| given.map_or(usual.into(), |name| quoted(name));
+    match (options.question_column.as_ref(), answer) {
+        (None, None) => WANTED.into(),
+        (question, answer) => format!(
+            "both {} and {}. Check --question-column and --answer-column",
+            name(question, "a question column"),
+            name(answer, "an answer column")
+        ),
+    }
 }
 
 fn is_qanta(header: &Header) -> bool {

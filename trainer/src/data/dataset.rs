@@ -32,11 +32,25 @@ pub struct Place {
     pub file: String,
     /// The line, or a spreadsheet's row, counted from 1.
     pub line: usize,
+    /// The row that a spreadsheet shows, where cells of several lines make that another number.
+    #[serde(skip)]
+    pub(crate) row: Option<usize>,
+}
+
+impl Place {
+    pub(crate) fn new(file: &str, line: usize) -> Self {
+        Self {
+            file: file.into(),
+            line,
+            row: None,
+        }
+    }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
+        write!(f, "{}:{}", self.file, self.line)?;
+        self.row.map_or(Ok(()), |row| write!(f, " (row {row})"))
     }
 }
 

@@ -30,8 +30,8 @@ pub(crate) use columns::QUESTION as QUESTION_COLUMNS;
 pub use dataset::{Answer, Dataset, Place, Question, Split};
 pub(crate) use markdown_faq::is_contents;
 pub use options::{InputFormat, ReadOptions};
-pub(crate) use source::Lines;
 pub use source::Source;
+pub(crate) use source::{Lines, typing_advice};
 
 /// Reads `paths` into one data set, with all its splits unless `options` chooses a fold.
 ///

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::source::encoding_named;
+use super::table::delimiter_named;
+
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -38,11 +41,13 @@ pub struct ReadOptions {
     pub input_format: Option<InputFormat>,
     /// The encoding of a file with no byte order mark, such as windows-1252 [default: utf-8]
     #[arg(long, value_name = "NAME")]
+    #[arg(value_parser = |name: &str| encoding_named(name).map(|_| name.to_owned()))]
     pub encoding: Option<String>,
     /// The character between a table's cells, or "tab" [default: the header's]
     #[arg(long, value_name = "CHAR")]
+    #[arg(value_parser = |name: &str| delimiter_named(name).map(|_| name.to_owned()))]
     pub delimiter: Option<String>,
-    /// The sheet to read, in a workbook that has several
+    /// The sheet to read, in a workbook with questions on several
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
     /// The column or JSON field that holds the questions

@@ -20,12 +20,11 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
         options,
         &Wanted {
             is_header,
-            columns: columns::WANTED,
+            columns: &columns::wanted(options),
         },
     )?;
     let columns = Columns::choose(source, &table, options)?;
-    out.left_out(source, "text above the header", &table.title_lines);
-    out.left_out(source, "a heading between the rows", &table.heading_lines);
+    table.notes(source).for_each(|note| out.note(note));
     note_columns(source, &table, &columns, out);
 
     let described = table
@@ -98,7 +97,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn read_row(&mut self, row: &'a Row, out: &mut Collector<'_>) -> Result<()> {
-        let place = self.source.place(row.line);
+        let place = row.place(self.source);
         let questions = match row.cell(self.columns.question) {
             Cell::List(questions) if !questions.is_empty() => {
                 questions.iter().map(String::as_str).collect()

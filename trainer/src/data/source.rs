@@ -9,7 +9,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::limits::MAX_FILE_BYTES;
 use super::{InputFormat, Place, ReadOptions};
-use crate::terminal::{plain, quoted};
+use crate::terminal::{listed, plain, quoted};
 
 /// A file of the user's, held in memory.
 #[derive(Debug)]
@@ -58,9 +58,19 @@ impl Source {
     }
 
     pub(crate) fn place(&self, line: usize) -> Place {
-        Place {
-            file: self.name.clone(),
-            line,
+        Place::new(&self.name, line)
+    }
+
+    /// One note that `what` was left out at each of `lines`, if there are any.
+    pub(crate) fn left_out(&self, what: &str, lines: &[usize]) -> Option<String> {
+        let name = &self.name;
+        match lines {
+            [] => None,
+            [line] => Some(format!("{name}:{line}: left out {what}")),
+            _ => Some(format!(
+                "{name}: left out {what} at lines {}",
+                listed(lines)
+            )),
         }
     }
 
@@ -76,15 +86,10 @@ impl Source {
     ///
     /// When it is not valid in the encoding that its byte order mark or `options` names.
     pub fn text(&self, options: &ReadOptions) -> Result<String> {
-        let encoding = match &options.encoding {
-            None => UTF_8,
-            Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).with_context(|| {
-                format!(
-                    "--encoding {} is not known: try windows-1252, macintosh, shift_jis, gbk or utf-16le",
-                    quoted(label)
-                )
-            })?,
-        };
+        let encoding = options
+            .encoding
+            .as_deref()
+            .map_or(Ok(UTF_8), encoding_named)?;
         let (text, encoding, malformed) = encoding.decode(&self.bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let place_of = |c| Some(self.place(Lines::new(&text).at(text.find(c)?)));
@@ -120,6 +125,10 @@ impl Source {
                 "{}: .{other} files are not read. Save the questions as .xlsx, .csv or .md",
                 self.name
             ),
+            "hcnn" | "ckpt" | "uf2" => bail!(
+                "{} is the trainer's output. Name a file of questions here",
+                self.name
+            ),
             // fastText files and spreadsheets' text exports share .txt, and a pipe has no name.
             _ => match self.text(options)?.trim_start().lines().next() {
                 Some(line) if line.starts_with(['{', '[']) => InputFormat::Json,
@@ -128,6 +137,15 @@ impl Source {
             },
         })
     }
+}
+
+pub(super) fn encoding_named(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).with_context(|| {
+        format!(
+            "--encoding {} is not known: try windows-1252, macintosh, shift_jis, gbk or utf-16le",
+            quoted(label)
+        )
+    })
 }
 
 pub(super) fn check_size(name: &str, bytes: u64) -> Result<()> {
@@ -149,5 +167,17 @@ impl Lines {
 
     pub(crate) fn at(&self, offset: usize) -> usize {
         self.0.partition_point(|&end| end < offset) + 1
+    }
+}
+
+/// A sentence to add to a syntax error at `line` of `text`, if a word processor has been there.
+pub(crate) fn typing_advice(text: &str, line: usize) -> &'static str {
+    let typed = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    if typed.contains(['“', '”']) {
+        ". The line has curly quotation marks: type straight ones (\") around a text"
+    } else if typed.contains('\u{a0}') {
+        ". The line has a no-break space: type its spaces again"
+    } else {
+        ""
     }
 }

@@ -36,3 +36,11 @@ pub(crate) fn column_key(name: &str) -> String {
         key.to_lowercase()
     }
 }
+
+/// What is left of an answer without its case, spacing, letter width or closing full stop.
+pub(crate) fn answer_key(answer: &str) -> String {
+    let kept = answer.nfkc().filter(|&c| !c.is_whitespace() && c != '_');
+    kept.collect::<String>()
+        .trim_end_matches(['.', '。'])
+        .to_lowercase()
+}

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, ensure};
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput};
 
-use super::{Place, Source};
+use super::{Place, Source, typing_advice};
 use crate::terminal::plain;
 
 const MAX_DEPTH: usize = 64;
@@ -58,6 +58,7 @@ impl Node {
 pub(super) fn documents(source: &Source, text: &str) -> Result<Vec<Rc<Node>>> {
     let mut builder = Builder {
         source,
+        text,
         parser: Parser::new_from_str(text),
         anchors: HashMap::new(),
     };
@@ -70,6 +71,7 @@ fn too_deep(place: &Place) -> String {
 
 struct Builder<'a> {
     source: &'a Source,
+    text: &'a str,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Rc<Node>>,
 }
@@ -133,9 +135,10 @@ impl Builder<'_> {
 
     fn invalid(&self, error: &ScanError) -> anyhow::Error {
         let place = self.source.place(error.marker().line());
+        let advice = typing_advice(self.text, place.line);
         let problem = plain(&error.info());
         anyhow!(
-            "{place}: this is not valid YAML: {problem}. Check the quotes, and indent with spaces"
+            "{place}: this is not valid YAML: {problem}. Check the quotes, and indent with spaces{advice}"
         )
     }
 }

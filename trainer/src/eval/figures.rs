@@ -178,10 +178,7 @@ mod tests {
 
     #[test]
     fn figures_match_a_worked_example() {
-        let place = Place {
-            file: String::new(),
-            line: 1,
-        };
+        let place = Place::new("", 1);
         let question = Question {
             text: String::new(),
             answer: None,

@@ -22,35 +22,37 @@ impl fmt::Display for Figures {
                 format!("{}, counted as wrong", self.unknown_answers),
             )?;
         }
-        row("accuracy", percent(self.accuracy))?;
-        row(
-            "top 3, top 5",
-            format!("{}, {}", percent(self.top_3), percent(self.top_5)),
-        )?;
-        row("MRR", format!("{:.3}", self.mrr))?;
-        row(
-            "calibration error",
-            format!("{:.3}", self.calibration_error),
-        )?;
-        if self.accuracy_after_sentence.len() > 1 {
-            let after: Vec<_> = self
-                .accuracy_after_sentence
-                .iter()
-                .copied()
-                .map(percent)
-                .collect();
-            row("after each sentence", after.join(" "))?;
+        if self.questions > 0 {
+            row("accuracy", percent(self.accuracy))?;
+            row(
+                "top 3, top 5",
+                format!("{}, {}", percent(self.top_3), percent(self.top_5)),
+            )?;
+            row("MRR", format!("{:.3}", self.mrr))?;
+            row(
+                "calibration error",
+                format!("{:.3}", self.calibration_error),
+            )?;
+            if self.accuracy_after_sentence.len() > 1 {
+                let after: Vec<_> = self
+                    .accuracy_after_sentence
+                    .iter()
+                    .copied()
+                    .map(percent)
+                    .collect();
+                row("after each sentence", after.join(" "))?;
+            }
+            let [right, wrong, declined] = [
+                self.answered_correctly,
+                self.answered_wrongly,
+                self.declined,
+            ]
+            .map(percent);
+            row(
+                "at the threshold",
+                format!("{right} right, {wrong} wrong, {declined} declined"),
+            )?;
         }
-        let [right, wrong, declined] = [
-            self.answered_correctly,
-            self.answered_wrongly,
-            self.declined,
-        ]
-        .map(percent);
-        row(
-            "at the threshold",
-            format!("{right} right, {wrong} wrong, {declined} declined"),
-        )?;
         if let Some(OutOfScope {
             questions,
             declined,

@@ -64,10 +64,7 @@ impl Origin {
             text: example.text.clone(),
             answer: example.answer,
             split: None,
-            place: Place {
-                file: self.name.clone(),
-                line,
-            },
+            place: Place::new(&self.name, line),
         };
         Dataset {
             answers: self.fitted.answers.clone(),

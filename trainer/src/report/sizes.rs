@@ -43,11 +43,12 @@ impl Sizes<'_> {
             return Ok(points);
         };
         let model = Model::from_bytes(blobs.first().context("there is no model to measure")?)?;
-        let budgets = if self.budgets.is_empty() {
+        let mut budgets = if self.budgets.is_empty() {
             around(&model)
         } else {
             self.budgets.to_vec()
         };
+        budgets.dedup();
         for budget in budgets {
             eprintln!("measuring at --max-size {budget}");
             let mut options = self.options.clone();

@@ -77,6 +77,9 @@ fn a_bad_file_is_named_and_costs_no_model() {
         ("export -o model.ckpt", 2, "is an input"),
         ("export -o test.csv", 2, "did not write it"),
         ("fit q.csv -o test.csv", 2, "did not write it"),
+        ("fit q.csv -o model.hcnn", 2, "did not write it"),
+        ("export --format c -o model.hcnn", 2, "did not write it"),
+        ("export newer.ckpt -o model.ckpt", 2, "did not write it"),
         ("export -o mine.c", 2, "mine.h exists"),
         ("inspect short.hcnn", 1, "truncated"),
         ("inspect newer.hcnn", 1, "newer"),
@@ -99,4 +102,19 @@ fn the_network_gets_the_bytes_that_the_index_leaves() {
     let all = words("1MiB");
     let needed = folder.bytes("model.hcnn").len();
     assert_eq!(words(&(needed + 100).to_string()), all);
+}
+
+#[test]
+fn questions_edited_since_the_fit_are_warned_of() {
+    let folder = Folder::with_model();
+    folder.write("trainer.toml", "data = [\"q.csv\"]");
+    assert!(!folder.run("export", 0)[1].contains("newer"));
+    let checkpoint = std::fs::File::options()
+        .append(true)
+        .open(folder.0.path().join("model.ckpt"));
+    checkpoint
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    assert!(folder.run("export", 0)[1].contains("q.csv is newer than model.ckpt"));
 }

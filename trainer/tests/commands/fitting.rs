@@ -25,6 +25,13 @@ fn init_keeps_what_is_there() {
     assert!(folder.output("init").contains("kept"));
     assert_eq!(folder.read("questions.csv"), "mine");
     assert!(folder.run("init", 1)[1].contains("exists already"));
+
+    folder.output("init \x1b[2J");
+    assert!(
+        folder
+            .read("\x1b[2J/questions.csv")
+            .starts_with("\u{feff}id,")
+    );
 }
 
 #[test]
@@ -126,12 +133,16 @@ fn mistakes_name_their_cause_and_exit_by_kind() {
         "bad.jsonl",
         "{\"question\": \"a\", \"answer\": \"b\"}\n{\"question\": \n",
     );
+    folder.write("alike.csv", "text,label\nq,shop\nr,Shop\n");
     folder.write("marks.csv", "question,answer\n???,a\n!!!,b\n");
     for (typed, status, cause) in [
         ("fit", 2, "trainer init"),
         ("fit q.csv --dimensions 0", 2, "--dimensions"),
         ("fit q.csv --dropout 1", 2, "--dropout"),
         ("fit q.csv -o q.csv", 2, "is an input"),
+        ("fit q.csv --encoding ansi", 2, "windows-1252"),
+        ("fit q.csv --delimiter ab", 2, "one ASCII"),
+        ("fit alike.csv --epochs 1", 0, "is spelt almost like"),
         ("fit bad.jsonl", 1, "bad.jsonl:2"),
         ("fit marks.csv", 1, "no question has a word"),
         ("fit q.csv --min-count 99", 1, "--min-count"),
@@ -143,7 +154,8 @@ fn mistakes_name_their_cause_and_exit_by_kind() {
     }
     for (project, cause) in [
         ("[fit]\nsede = 1\n", "trainer.toml:2: unknown field `sede`"),
-        ("data = [“q.csv”]", "straight quotation marks"),
+        ("data = [“q.csv”]", "curly quotation marks"),
+        ("data =\u{a0}[]", "no-break space"),
         ("data = [\"C:\\Users\\q.csv\"]", "Write a path with /"),
     ] {
         folder.write("trainer.toml", project);

@@ -189,7 +189,7 @@ fn against_lists_only_what_changed() {
 
 #[test]
 fn ask_shows_an_answer_as_text() {
-    let shown = Folder::with_model().output("ask model.hcnn shop --top 1");
+    let shown = Folder::with_model().output("ask model.hcnn where is the shop --top 1");
     assert!(shown.starts_with("\\u{1b}[2JBy the exit.\n"), "{shown}");
 }
 
@@ -218,4 +218,15 @@ fn every_subcommand_has_an_example_and_completions() {
                 .contains("fill-down")
         );
     }
+}
+
+#[test]
+fn questions_to_decline_alone_have_no_accuracy() {
+    let folder = Folder::with_model();
+    folder.write("off.csv", "text,label\nzzz,(decline)\n");
+    let shown = folder.output("eval model.hcnn off.csv");
+    assert!(
+        shown.contains("100.0% of 1 declined") && !shown.contains("accuracy"),
+        "{shown}"
+    );
 }

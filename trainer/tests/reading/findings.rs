@@ -25,7 +25,7 @@ fn answers_that_are_nearly_the_same() {
             1
         ),
         [
-            "a.csv:3: the answer \"at  Nine\" differs only in case or spacing from \"At nine\" at a.csv:2",
+            "a.csv:3: the answer \"at  Nine\" is spelt almost like \"At nine\" at a.csv:2",
             "a.csv:5: the answer \"y\" has the same text as \"x\" at a.csv:4",
         ]
     );
@@ -56,4 +56,22 @@ fn the_starter_set_is_clean() {
     let starter = read("questions.csv", include_str!("../../starter/questions.csv"));
     assert_eq!((starter.answers.len(), &starter.notes[..]), (40, &[][..]));
     assert_eq!(check(&starter, 8), []);
+}
+
+#[test]
+fn a_label_that_is_almost_another_is_pointed_out() {
+    for typed in ["Hours", "hours.", "ｈｏｕｒｓ"] {
+        let found = findings(&format!("text,label\nq,hours\nr,{typed}\n"), 1);
+        assert!(found[0].contains("is spelt almost like \"hours\""));
+        let file = format!("id,question,answer\nhours,q,Nine\n{typed},r,\n");
+        assert_refuses("a.csv", file, &["cell C3", "meant to be \"hours\"?"]);
+    }
+}
+
+#[test]
+fn a_finding_names_the_row_that_a_spreadsheet_shows() {
+    assert_eq!(
+        findings("question,answer\nq,\"one\ntwo\"\nq,b\n", 1),
+        ["a.csv:4 (row 3): \"q\" has the answer \"b\" here, but \"one two\" at a.csv:2"]
+    );
 }

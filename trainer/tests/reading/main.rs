@@ -23,7 +23,7 @@ struct Typed {
 }
 
 fn try_read(typed: &str, file: impl AsRef<[u8]>) -> anyhow::Result<Dataset> {
-    let Typed { name, options } = Typed::parse_from(typed.split(' '));
+    let Typed { name, options } = Typed::try_parse_from(typed.split(' '))?;
     data::read_bytes(&name, file.as_ref(), &options)
 }
 

@@ -78,3 +78,23 @@ fn a_file_cut_anywhere_is_read_or_refused_by_name() {
         }
     }
 }
+
+#[test]
+fn a_mistake_that_is_hard_to_see_is_named() {
+    for (typed, file, cause) in [
+        (
+            "a.jsonl",
+            "[\"q\", \"a\"]\n[“r”, “b”]",
+            "curly quotation marks",
+        ),
+        ("a.yml", "nlu:\n- intent:\u{a0}a: b: c\n", "no-break space"),
+        (
+            "a.csv --question-column Frage",
+            "text,label\nq,a",
+            "both \"Frage\" and",
+        ),
+        ("old.hcnn", "HCNN\0", "the trainer's output"),
+    ] {
+        assert_refuses(typed, file, &[cause]);
+    }
+}

@@ -114,6 +114,15 @@ fn several_sheets_need_a_choice() {
     book.add_worksheet();
     assert_reads("a.xlsx", book.save_to_buffer().unwrap(), &["q > a"]);
 
+    book.add_worksheet()
+        .set_name("Read me")
+        .unwrap()
+        .write(0, 0, "Keep it short")
+        .unwrap();
+    let data = read("a.xlsx", book.save_to_buffer().unwrap());
+    assert_eq!(pairs(&data), ["q > a"]);
+    assert!(data.notes[0].contains("left out the sheet \"Read me\""));
+
     let rows = [["Our FAQ", ""], ["text", "label"], ["r", "b"]];
     book.add_worksheet()
         .set_name("Shop")
@@ -121,7 +130,11 @@ fn several_sheets_need_a_choice() {
         .write_row_matrix(2, 3, rows)
         .unwrap();
     let file = book.save_to_buffer().unwrap();
-    assert_refuses("a.xlsx", &file, &["\"Sheet1\", \"Shop\"", "--sheet"]);
+    assert_refuses(
+        "a.xlsx",
+        &file,
+        &["\"Sheet1\", \"Read me\", \"Shop\"", "--sheet"],
+    );
     assert_refuses("a.xlsx --sheet cafe", &file, &["no sheet \"cafe\""]);
     let shop = read("a.xlsx --sheet shop", &file);
     assert_eq!(

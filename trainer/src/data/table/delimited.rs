@@ -41,7 +41,7 @@ fn stated_delimiter(text: &str) -> (Option<u8>, &str) {
     }
 }
 
-fn delimiter_named(name: &str) -> Result<u8> {
+pub(crate) fn delimiter_named(name: &str) -> Result<u8> {
     match name.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
         &[delimiter] if !matches!(delimiter, b'"' | b'\n' | b'\r') => Ok(delimiter),

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::{Cell, Header, Row, Table, Wanted, check_row_size};
 use crate::data::filter::split_named;
-use crate::data::source::Lines;
+use crate::data::source::{Lines, typing_advice};
 use crate::data::{InputFormat, ReadOptions, Source};
 use crate::terminal::{listed, plain, quoted};
 
@@ -32,8 +32,9 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
         let value = value.map_err(|error| {
             let place = source.place(records.lines.at(values.byte_offset()));
             anyhow!(
-                "{place}: the JSON that starts here is not valid: {}",
-                plain(&error.to_string())
+                "{place}: the JSON that starts here is not valid: {}{}",
+                plain(&error.to_string()),
+                typing_advice(&text, error.line())
             )
         })?;
         records.add_top_level(value, wanted)?;
@@ -60,6 +61,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
         rows,
         title_lines: Vec::new(),
         heading_lines: Vec::new(),
+        other_sheets: Vec::new(),
         format,
     })
 }

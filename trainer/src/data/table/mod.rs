@@ -11,8 +11,9 @@ use std::rc::Rc;
 use anyhow::{Result, bail, ensure};
 
 use super::limits::{MAX_COLUMNS, MAX_ROW_BYTES};
-use super::{InputFormat, ReadOptions, Source, tidy};
+use super::{InputFormat, Place, ReadOptions, Source, tidy};
 use crate::terminal::quoted;
+pub(super) use delimited::delimiter_named;
 pub(crate) use header::Header;
 
 /// How many rows that are not blank may be searched for the header.
@@ -89,6 +90,13 @@ impl Row {
         }
     }
 
+    pub(crate) fn place(&self, source: &Source) -> Place {
+        Place {
+            row: Some(self.number).filter(|&number| number != self.line),
+            ..source.place(self.line)
+        }
+    }
+
     pub(crate) fn cell(&self, column: usize) -> &Cell {
         match self
             .cells
@@ -117,9 +125,11 @@ pub(crate) struct Table {
     /// The rows below the header that are not blank.
     pub rows: Vec<Row>,
     /// The lines above the header that are not blank.
-    pub title_lines: Vec<usize>,
+    title_lines: Vec<usize>,
     /// Lines taken out of `rows`: the header again, or a heading merged across the table.
-    pub heading_lines: Vec<usize>,
+    heading_lines: Vec<usize>,
+    /// The sheets that were passed over, though not empty, as they have no header.
+    other_sheets: Vec<String>,
     format: InputFormat,
 }
 
@@ -154,6 +164,7 @@ impl Table {
                 rows,
                 title_lines,
                 heading_lines,
+                other_sheets: Vec::new(),
                 format,
             });
         }
@@ -187,8 +198,23 @@ impl Table {
             rows: body,
             title_lines,
             heading_lines,
+            other_sheets: Vec::new(),
             format,
         })
+    }
+
+    /// What was left out, to tell the user.
+    pub(crate) fn notes(&self, source: &Source) -> impl Iterator<Item = String> {
+        let sheets = self.other_sheets.iter().map(|sheet| {
+            format!(
+                "{}: left out the sheet {}, which has no header that fits",
+                source.name(),
+                quoted(sheet)
+            )
+        });
+        sheets
+            .chain(source.left_out("text above the header", &self.title_lines))
+            .chain(source.left_out("a heading between the rows", &self.heading_lines))
     }
 
     /// Whether this is a grid, and not a list of records.

@@ -7,7 +7,9 @@ use std::io::{self, Cursor, Read};
 use anyhow::{Context, Result, anyhow, bail};
 use calamine::{Dimensions, Reader, Xlsx, XlsxError};
 
-use super::{Cell, Row, Table, Wanted, check_row_size, displayed, header};
+use super::{
+    Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size, displayed, header,
+};
 use crate::data::limits::MAX_FILE_BYTES;
 use crate::data::source::check_size;
 use crate::data::{InputFormat, ReadOptions, Source};
@@ -18,7 +20,14 @@ type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
     check_archive(source)?;
     let mut workbook = Xlsx::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
-    let sheet = choose_sheet(source, &mut workbook, options.sheet.as_deref())?;
+    let (sheet, other_sheets) = match &options.sheet {
+        Some(name) => (sheet_named(source, &workbook, name)?, Vec::new()),
+        None => choose_sheet(
+            source,
+            &mut workbook,
+            (!options.no_header).then_some(wanted),
+        )?,
+    };
     let mut rows = rows(source, &mut workbook, &sheet)?;
     let merges = workbook
         .merge_cells_by_sheet_name(&sheet)
@@ -29,7 +38,10 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
     let mut table = Table::under_header(source, InputFormat::Xlsx, rows, options, wanted)?;
     let headings = table.rows.extract_if(.., |row| banners.contains(&row.line));
     table.heading_lines.extend(headings.map(|row| row.line));
-    Ok(table)
+    Ok(Table {
+        other_sheets,
+        ..table
+    })
 }
 
 /// Unpacks every part once. calamine stops short of a part's checksum, and stated sizes may be false.
@@ -56,36 +68,51 @@ fn damaged<E: Display>(source: &Source) -> impl Fn(E) -> anyhow::Error {
     }
 }
 
+fn list(sheets: &[String]) -> String {
+    listed(&sheets.iter().map(|name| quoted(name)).collect::<Vec<_>>())
+}
+
+fn sheet_named(source: &Source, workbook: &Workbook<'_>, wanted: &str) -> Result<String> {
+    let (file, names) = (source.name(), workbook.sheet_names());
+    let found = names
+        .iter()
+        .find(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
+    found.cloned().with_context(|| {
+        format!(
+            "{file} has no sheet {}, only {}",
+            quoted(wanted),
+            list(&names)
+        )
+    })
+}
+
+/// The only sheet that holds anything, or else the only one with the `wanted` header and the others.
 fn choose_sheet(
     source: &Source,
     workbook: &mut Workbook<'_>,
-    wanted: Option<&str>,
-) -> Result<String> {
+    wanted: Option<&Wanted<'_>>,
+) -> Result<(String, Vec<String>)> {
     let file = source.name();
-    let list =
-        |names: &[String]| listed(&names.iter().map(|name| quoted(name)).collect::<Vec<_>>());
-    let names = workbook.sheet_names();
-    if let Some(wanted) = wanted {
-        let found = names
-            .iter()
-            .find(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
-        return found.cloned().with_context(|| {
-            format!(
-                "{file} has no sheet {}, only {}",
-                quoted(wanted),
-                list(&names)
-            )
-        });
-    }
     let mut filled = Vec::new();
-    for name in names {
+    for name in workbook.sheet_names() {
         if has_values(workbook, &name).map_err(damaged(source))? {
             filled.push(name);
         }
     }
-    match filled.as_slice() {
-        [] => bail!("{file} is empty"),
-        [only] => Ok(only.clone()),
+    let mut fitting = Vec::new();
+    for (position, name) in filled.iter().enumerate() {
+        let fits = match wanted.filter(|_| filled.len() > 1) {
+            None => true,
+            Some(wanted) => (rows(source, workbook, name)?
+                .values()
+                .take(HEADER_SEARCH_ROWS))
+            .any(|row| (wanted.is_header)(&Header::of(row))),
+        };
+        fitting.extend(fits.then_some(position));
+    }
+    match fitting[..] {
+        [only] => Ok((filled.remove(only), filled)),
+        _ if filled.is_empty() => bail!("{file} is empty"),
         _ => bail!(
             "{file} has several sheets: {}. Choose one with --sheet",
             list(&filled)

@@ -6,7 +6,6 @@ use super::Found;
 use crate::data::table::{Header, Table, Wanted};
 use crate::data::{ReadOptions, Source, tidy};
 use crate::passages::Passage;
-use crate::terminal::listed;
 
 // Each list is in order of preference.
 const TEXT: &[&str] = &[
@@ -45,14 +44,7 @@ pub(super) fn read(
             "{name}: no column is called id, so the passages are numbered from 1"
         ));
     }
-    let skipped = [&table.title_lines[..], &table.heading_lines].concat();
-    if !skipped.is_empty() {
-        notes.push(format!(
-            "{name}: left out a heading at {} {}",
-            if skipped.len() == 1 { "line" } else { "lines" },
-            listed(&skipped)
-        ));
-    }
+    notes.extend(table.notes(source));
     let passages = table.rows.iter().zip(1_usize..).map(|(row, number)| {
         let cell = |column| {
             table
