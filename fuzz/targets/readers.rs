@@ -6,10 +6,9 @@
 
 use std::io::{Cursor, Write};
 
-use hcnn_trainer::checkpoint::Checkpoint;
 use hcnn_trainer::data::{ReadOptions, Source, read_bytes};
 use hcnn_trainer::project::Project;
-use hcnn_trainer::{passages, teacher};
+use hcnn_trainer::{Checkpoint, passages, teacher};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
