@@ -9,10 +9,14 @@ pub(super) const USUAL: Mix = [0.4, 12.0];
 
 /// The mix of a model that cannot be measured. With one question an answer, the network has
 /// learnt little.
-pub(super) const UNMEASURED: Mix = [0.18, 17.0];
+pub(super) const UNMEASURED: Mix = [0.11, 19.0];
 
 /// The mix of a teacher's student that cannot be measured.
 pub(super) const TAUGHT: Mix = [0.7, 5.0];
+
+/// The share of its weight that a network keeps if it learnt from the questions alone. Log loss
+/// rewards it for softening the index's worst misses, which turns none of them into a hit.
+const UNTAUGHT_TRUST: f32 = 0.6;
 
 /// How many held-out questions the usual mix is worth.
 const USUAL_WEIGHT: f32 = 8.0;
@@ -71,8 +75,25 @@ pub(super) fn measure(parts: Parts<'_>, mix: Mix) -> Measure {
     evaluate(parts, mix).0
 }
 
+/// The mix to export: [`least_loss`], with less trust in an untaught network.
+pub(super) fn fit(parts: Parts<'_>, is_taught: bool) -> Mix {
+    let mut mix = least_loss(parts);
+    if is_taught || parts.iter().any(Option::is_none) {
+        return mix;
+    }
+    mix[0] *= UNTAUGHT_TRUST;
+    // Newton's method again, for the temperature alone.
+    for _ in 0..3 {
+        let (_, gradient, hessian) = evaluate(parts, mix);
+        let curvature = dot(&hessian.map(|row| dot(&row, &mix)), &mix) + 2.0 * USUAL_WEIGHT;
+        let factor = 1.0 - dot(&gradient, &mix) / curvature;
+        mix = mix.map(|weight| weight * factor.clamp(0.8, 1.25));
+    }
+    mix
+}
+
 /// The mix with the least loss, by Newton's method.
-pub(super) fn fit(parts: Parts<'_>) -> Mix {
+fn least_loss(parts: Parts<'_>) -> Mix {
     let mut mix = USUAL;
     for _ in 0..12 {
         let (_, mut g, mut h) = evaluate(parts, mix);
@@ -120,11 +141,17 @@ mod tests {
                 [0.3, 0.0]
             }
         });
-        let mix = fit([Some(&informed), Some(&guessing)]);
+        let mix = least_loss([Some(&informed), Some(&guessing)]);
         assert!(
             (mix[0] - 3_f32.ln()).abs() < 0.05 && mix[1] < 0.3,
             "{mix:?}"
         );
         assert_eq!(measure([Some(&informed), None], mix).accuracy, 0.75);
+
+        // Two parts that say the same still add up to those odds when one is trusted less.
+        let twins = [Some(&informed[..]), Some(&informed[..])];
+        let ([network, index], trusted) = (fit(twins, false), fit(twins, true));
+        assert!((network + index - 3_f32.ln()).abs() < 0.05);
+        assert!(network / index < 0.7 * trusted[0] / trusted[1]);
     }
 }

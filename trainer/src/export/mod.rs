@@ -118,7 +118,13 @@ pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
     let trials = Trial::all(fitted);
     if !trials.is_empty() {
         let search = Search::new(&assembler, &trials, &plans, (answers, features));
-        let candidates = search.measure(&plans, is_paper.then_some(mix))?;
+        let candidates = search.measure(&plans, |parts| {
+            if is_paper {
+                mix
+            } else {
+                mix::fit(parts, fitted.taught)
+            }
+        })?;
         let choose = if options.max_size.is_some() {
             search::most_accurate
         } else {

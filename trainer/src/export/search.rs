@@ -8,7 +8,7 @@ use hcnn::text::Features;
 use rayon::prelude::*;
 
 use super::assemble::{Assembler, Mix, UNCALIBRATED};
-use super::mix::{self, Measure};
+use super::mix::{self, Measure, Parts};
 use super::plan::Plan;
 use super::trial::{Scored, Trial, score};
 use crate::blob::network::Cut;
@@ -84,9 +84,13 @@ impl<'a> Search<'a> {
         })?)
     }
 
-    /// Measures each plan at its best mix, or at `fixed_mix`. Scores add, so each network and
+    /// Measures each plan at the mix that `choose_mix` gives it. Scores add, so each network and
     /// each index is run only once.
-    pub(super) fn measure(&self, plans: &[Plan], fixed_mix: Option<Mix>) -> Result<Vec<Candidate>> {
+    pub(super) fn measure(
+        &self,
+        plans: &[Plan],
+        choose_mix: impl Fn(Parts<'_>) -> Mix + Sync,
+    ) -> Result<Vec<Candidate>> {
         let alone = |network, index| self.score(Plan { network, index }, [1.0; 2], UNCALIBRATED);
         let indexes = self
             .indexes
@@ -111,7 +115,7 @@ impl<'a> Search<'a> {
                         network.as_deref(),
                         plan.index.map(|bytes| &indexes[&bytes][..]),
                     ];
-                    let mix = fixed_mix.unwrap_or_else(|| mix::fit(parts));
+                    let mix = choose_mix(parts);
                     let size =
                         network_size + plan.index.map_or(0, |bytes| self.index_sizes[&bytes]);
                     Candidate {

@@ -1,6 +1,6 @@
 //! The training texts as a sparse matrix of features.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use hcnn::text::{FeatureKind, FeatureStream, Features};
 
@@ -75,16 +75,20 @@ impl Matrix {
                 matrix.answers[answer].push(row);
             }
         }
-        matrix.weigh(examples.len());
+        matrix.weigh(examples);
         matrix
     }
 
     /// Sets the gains so that a row's mean length is one, and fills in the rows.
-    fn weigh(&mut self, rows: usize) {
+    fn weigh(&mut self, examples: &[&Example]) {
+        let (rows, all_answers) = (examples.len(), self.answers.len());
         let Tuning { pair, gram, .. } = self.tuning;
         let mut squares = 0.0;
         for feature in &mut self.features {
-            let rarity = libm::logf((rows as f32 + 1.0) / feature.rows.len() as f32);
+            // Counting answers, not texts, spares a word that one answer's texts all share.
+            let answers = (feature.rows.iter()).map(|&(row, _)| examples[row as usize].answer);
+            let answers = answers.collect::<HashSet<_>>().len().min(all_answers);
+            let rarity = libm::logf((all_answers as f32 + 1.0) / answers as f32);
             feature.gain = libm::powf(rarity, self.tuning.rarity)
                 * match feature.kind {
                     FeatureKind::Word => 1.0,

@@ -3,7 +3,7 @@
 /// How features are weighed, solved for and pruned.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
-    /// The power of inverse document frequency in a feature's gain. In a short question common
+    /// The power of a feature's rarity among the answers in its gain. In a short question common
     /// words carry meaning; in a paragraph rare ones do.
     pub(super) rarity: f32,
     /// The gain of a word pair, where a word has 1.
@@ -24,7 +24,8 @@ impl Tuning {
     /// Settings for questions at 15 words a text or fewer, for paragraphs at 75 or more, and in
     /// proportion between.
     pub(super) fn new(mean_words: f32, texts: usize) -> Self {
-        // A few hundred texts are too few to learn which words say nothing, so rarity must tell.
+        // A few hundred texts are too few to learn which words say nothing, so rarity must tell,
+        // and none of them should be fitted closely.
         let thinness = (270.0 / texts as f32).min(0.9);
         let length = ((mean_words - 15.0) / 60.0).clamp(0.0, 1.0);
         let between =
@@ -34,7 +35,7 @@ impl Tuning {
             pair: 0.7,
             gram: 0.75,
             ceiling: between(0.3, 0.15),
-            ridge: 0.5 / between(2.5, 10.0),
+            ridge: 0.5 * (1.0 + thinness) / between(2.5, 10.0),
             reach: between(0.3, 0.8),
             haste: between(25.0, 0.0),
         }
