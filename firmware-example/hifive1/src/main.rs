@@ -34,7 +34,7 @@ fn main() -> ! {
     prci.plloutdiv().write(|w| w.divby1().set_bit());
     prci.pllcfg().modify(|_, w| w.sel().set_bit());
 
-    let mut uart = uart::Uart::new(chip.uart0, &chip.gpio0);
+    let mut uart = kiosk::Serial(uart::Uart::new(chip.uart0, &chip.gpio0));
     let mut flash = kiosk::OneSlot(model);
     loop {
         kiosk::run(&mut uart, &mut flash, workspace, &mut Meters);

@@ -1,10 +1,8 @@
 //! The UART behind the HiFive1's USB port, at 115200 baud.
 
-use core::convert::Infallible;
-
 use e310x::interrupt::{ExternalInterrupt, Priority};
 use e310x::{Gpio0, PLIC, Uart0};
-use embedded_io::{ErrorType, Read, Write};
+use kiosk::Overrun;
 
 /// 16 MHz / 115200 - 1.
 const DIVISOR: u32 = 138;
@@ -34,15 +32,8 @@ impl Uart {
     }
 }
 
-impl ErrorType for Uart {
-    type Error = Infallible;
-}
-
-impl Read for Uart {
-    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Infallible> {
-        let Some(first) = buffer.first_mut() else {
-            return Ok(0);
-        };
+impl kiosk::Uart for Uart {
+    fn receive(&mut self) -> Result<u8, Overrun> {
         loop {
             let claim = PLIC::ctx0().claim();
             if let Some(source) = claim.claim::<ExternalInterrupt>() {
@@ -50,25 +41,15 @@ impl Read for Uart {
             }
             let received = self.0.rxdata().read();
             if received.empty().bit_is_clear() {
-                *first = received.data().bits();
-                return Ok(1);
+                return Ok(received.data().bits());
             }
             riscv::asm::wfi();
         }
     }
-}
 
-impl Write for Uart {
-    fn write(&mut self, bytes: &[u8]) -> Result<usize, Infallible> {
-        for &byte in bytes {
-            while self.0.txdata().read().full().bit_is_set() {}
-            // SAFETY: the register takes any byte.
-            self.0.txdata().write(|w| unsafe { w.data().bits(byte) });
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> Result<(), Infallible> {
-        Ok(())
+    fn send(&mut self, byte: u8) {
+        while self.0.txdata().read().full().bit_is_set() {}
+        // SAFETY: the register takes any byte.
+        self.0.txdata().write(|w| unsafe { w.data().bits(byte) });
     }
 }

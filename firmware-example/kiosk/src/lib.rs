@@ -17,6 +17,7 @@ mod port;
 #[cfg(feature = "reference")]
 pub mod reference;
 mod storage;
+mod uart;
 
 use embedded_io::{Read, Write};
 use hcnn::update::{Flash, Progress, Slot, UpdateError, Updater, active_slot, frame};
@@ -25,6 +26,7 @@ use hcnn::{Engine, Model};
 pub use board::Board;
 pub use line_mode::REQUEST;
 pub use storage::{OneSlot, TwoSlots};
+pub use uart::{Overrun, Serial, Uart};
 
 use console::Console;
 use line::Line;

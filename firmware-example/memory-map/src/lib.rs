@@ -2,7 +2,11 @@
 #![no_std]
 #![deny(missing_docs)]
 
+mod flash;
+
 use core::{ptr, slice};
+
+pub use flash::{ModelFlash, Programmer};
 
 unsafe extern "C" {
     static _model_start: u8;

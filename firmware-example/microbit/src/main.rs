@@ -41,8 +41,10 @@ fn main() -> ! {
         chip.CLOCK.tasks_hfclkstart.write(|w| w.bits(1));
     }
     let mut meters = Meters { timer };
-    let mut uart = uart::Uart::new(chip.UART0, &chip.GPIO);
-    let mut flash = kiosk::TwoSlots(flash::ModelFlash(chip.NVMC));
+    let mut uart = kiosk::Serial(uart::Uart::new(chip.UART0, &chip.GPIO));
+    // SAFETY: nothing else uses the model region.
+    let region = unsafe { memory_map::ModelFlash::new(flash::Controller(chip.NVMC)) };
+    let mut flash = kiosk::TwoSlots(region);
     loop {
         kiosk::run(&mut uart, &mut flash, workspace, &mut meters);
     }

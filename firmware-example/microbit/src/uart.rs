@@ -1,7 +1,7 @@
 //! The UART behind the micro:bit's USB port, at 115200 baud.
 
 use cortex_m::peripheral::NVIC;
-use embedded_io::{ErrorKind, ErrorType, Read, Write};
+use kiosk::Overrun;
 use nrf51_pac::{GPIO, Interrupt, UART0};
 
 const TX_PIN: usize = 24;
@@ -31,43 +31,26 @@ impl Uart {
     }
 }
 
-impl ErrorType for Uart {
-    type Error = ErrorKind;
-}
-
-impl Read for Uart {
-    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
-        let Some(first) = buffer.first_mut() else {
-            return Ok(0);
-        };
+impl kiosk::Uart for Uart {
+    fn receive(&mut self) -> Result<u8, Overrun> {
         if self.0.errorsrc.read().overrun().is_present() {
             self.0.errorsrc.write(|w| w.overrun().set_bit());
-            return Err(ErrorKind::Other);
+            return Err(Overrun);
         }
         loop {
             NVIC::unpend(Interrupt::UART0);
             if self.0.events_rxdrdy.read().bits() != 0 {
                 self.0.events_rxdrdy.reset();
-                *first = self.0.rxd.read().bits() as u8;
-                return Ok(1);
+                return Ok(self.0.rxd.read().bits() as u8);
             }
             cortex_m::asm::wfi();
         }
     }
-}
 
-impl Write for Uart {
-    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
-        for &byte in bytes {
-            self.0.events_txdrdy.reset();
-            // SAFETY: the register takes any byte.
-            self.0.txd.write(|w| unsafe { w.bits(byte.into()) });
-            while self.0.events_txdrdy.read().bits() == 0 {}
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> Result<(), ErrorKind> {
-        Ok(())
+    fn send(&mut self, byte: u8) {
+        self.0.events_txdrdy.reset();
+        // SAFETY: the register takes any byte.
+        self.0.txd.write(|w| unsafe { w.bits(byte.into()) });
+        while self.0.events_txdrdy.read().bits() == 0 {}
     }
 }

@@ -37,7 +37,8 @@ fn main() -> ! {
         &mut chip.RESETS,
     ));
     let mut serial = usb::UsbSerial::new(&bus);
-    let mut flash = kiosk::TwoSlots(flash::ModelFlash);
+    // SAFETY: nothing else uses the model region.
+    let mut flash = kiosk::TwoSlots(unsafe { memory_map::ModelFlash::new(flash::BootRom) });
     // SAFETY: this is the only call.
     let workspace = unsafe { memory_map::take_workspace() };
     loop {

@@ -25,14 +25,14 @@ impl kiosk::Board for Meters {
 }
 
 /// Starts the peripherals. Panics if called twice.
-pub fn start() -> (Uart, Meters) {
+pub fn start() -> (kiosk::Serial<Uart>, Meters) {
     cortex_m::interrupt::disable();
     let chip = Peripherals::take().unwrap();
     chip.RCC.apb1enr().modify(|_, w| w.tim2en().set_bit());
     let uart = Uart::new(chip.USART1, &chip.GPIOA, &chip.RCC);
     let timer = chip.TIM2;
     timer.cr1().write(|w| w.cen().set_bit());
-    (uart, Meters { timer })
+    (kiosk::Serial(uart), Meters { timer })
 }
 
 /// The model region.

@@ -1,7 +1,7 @@
 //! USART1 at 115200 baud: TX on PA9, RX on PA10.
 
 use cortex_m::peripheral::NVIC;
-use embedded_io::{ErrorKind, ErrorType, Read, Write};
+use kiosk::Overrun;
 use stm32f4::stm32f405::{GPIOA, Interrupt, RCC, USART1};
 
 /// 16 MHz / 115200.
@@ -32,43 +32,23 @@ impl Uart {
     }
 }
 
-impl ErrorType for Uart {
-    type Error = ErrorKind;
-}
-
-impl Read for Uart {
-    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
-        let Some(first) = buffer.first_mut() else {
-            return Ok(0);
-        };
+impl kiosk::Uart for Uart {
+    fn receive(&mut self) -> Result<u8, Overrun> {
         loop {
             NVIC::unpend(Interrupt::USART1);
             let status = self.0.sr().read();
             let overrun = status.ore().bit_is_set();
             if overrun || status.rxne().bit_is_set() {
-                *first = self.0.dr().read().bits() as u8;
-                return if overrun {
-                    Err(ErrorKind::Other)
-                } else {
-                    Ok(1)
-                };
+                // Reading the byte also clears an overrun.
+                let byte = self.0.dr().read().bits() as u8;
+                return if overrun { Err(Overrun) } else { Ok(byte) };
             }
             cortex_m::asm::wfi();
         }
     }
-}
 
-impl Write for Uart {
-    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
-        for &byte in bytes {
-            while self.0.sr().read().txe().bit_is_clear() {}
-            self.0.dr().write(|w| w.dr().set(byte.into()));
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> Result<(), ErrorKind> {
-        while self.0.sr().read().tc().bit_is_clear() {}
-        Ok(())
+    fn send(&mut self, byte: u8) {
+        while self.0.sr().read().txe().bit_is_clear() {}
+        self.0.dr().write(|w| w.dr().set(byte.into()));
     }
 }
