@@ -1,6 +1,7 @@
 # Gives a C project the target hcnn::hcnn:
 #
 #   set(HCNN_TARGET thumbv7em-none-eabihf)   # leave it out to build for this computer
+#   set(HCNN_NO_PASSAGES ON)                 # optional: less code, and no passage models
 #   add_subdirectory(path/to/core/c hcnn)
 #   target_link_libraries(firmware PRIVATE hcnn::hcnn)
 cmake_minimum_required(VERSION 3.18)
@@ -9,19 +10,23 @@ project(hcnn C)
 find_program(HCNN_CARGO cargo REQUIRED)
 get_filename_component(checkout "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)
 if(HCNN_TARGET)
-  set(target_option --target "${HCNN_TARGET}")
-  set(built "${checkout}/target/c/${HCNN_TARGET}/libhcnn.a")
+  set(options --target "${HCNN_TARGET}")
+  set(built "${checkout}/target/c/${HCNN_TARGET}")
 elseif(CMAKE_CROSSCOMPILING)
   message(FATAL_ERROR "Set HCNN_TARGET to the chip's Rust target, such as thumbv7em-none-eabihf")
 else()
-  set(target_option "")
-  set(built "${checkout}/target/c/host/libhcnn.a")
+  set(options "")
+  set(built "${checkout}/target/c/host")
+endif()
+if(HCNN_NO_PASSAGES)
+  list(APPEND options --no-passages)
+  string(APPEND built -no-passages)
 endif()
 
 set(archive "${CMAKE_CURRENT_BINARY_DIR}/libhcnn.a")
 add_custom_target(hcnn_build
-  COMMAND "${HCNN_CARGO}" xtask c-library ${target_option} --ar "${CMAKE_AR}"
-  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}" "${archive}"
+  COMMAND "${HCNN_CARGO}" xtask c-library ${options} --ar "${CMAKE_AR}"
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/libhcnn.a" "${archive}"
   BYPRODUCTS "${archive}"
   WORKING_DIRECTORY "${checkout}"
   VERBATIM)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use xtask::c_library::{self, ARCHIVE};
+use xtask::c_library::{self, ARCHIVE, Kinds};
 use xtask::emulator::{Emulator, qemu, with_console};
 use xtask::firmware::Board;
 use xtask::line_mode::Answer;
@@ -11,38 +11,59 @@ use xtask::process::{output, root};
 use xtask::programs::{ARM_GCC, CMAKE, RISCV_GCC};
 use xtask::targets;
 
-use crate::models::{STARTER, answers_from, empty_dir, export, host_answers, questions, starter};
+use crate::models::{
+    PASSAGES, STARTER, answers_from, empty_dir, export, host_answers, questions, starter,
+};
 
 fn library(target: Option<&str>) -> PathBuf {
-    c_library::build(target, Path::new("ar")).unwrap()
+    c_library::build(target, Kinds::AnswersAndPassages, Path::new("ar")).unwrap()
 }
 
 /// Compiles with nothing but the archive and the header.
-fn compile_for_host(name: &str, sources: &[&Path]) -> PathBuf {
-    let (library, program) = (library(None), empty_dir(name).join(name));
+fn compile_for_host(name: &str, library: &Path, sources: &[&Path]) -> PathBuf {
+    let program = empty_dir(name).join(name);
     let mut cc = Command::new("cc");
     cc.current_dir(root())
         .args(["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]);
     cc.arg("-I")
-        .arg(&library)
+        .arg(library)
         .args(sources)
         .arg(library.join(ARCHIVE));
     output(cc.arg("-o").arg(&program)).unwrap();
     program
 }
 
+fn host_example(name: &str, library: &Path) -> PathBuf {
+    let sources = ["core/c/examples/host.c", "core/c/examples/ask.c"].map(Path::new);
+    compile_for_host(name, library, &sources)
+}
+
 #[test]
 fn the_host_example_answers_as_the_trainer_does() {
-    let sources = ["core/c/examples/host.c", "core/c/examples/ask.c"].map(Path::new);
-    let mut example = Command::new(compile_for_host("host", &sources));
-    let answers = answers_from(example.arg(starter()), &questions());
+    let example = host_example("host", &library(None));
+    for model in [&starter(), &PASSAGES[1]] {
+        let answers = answers_from(Command::new(&example).arg(model), &questions());
+        assert_eq!(answers, host_answers(model, &questions()));
+    }
+}
+
+#[test]
+fn a_library_without_passages_answers_alike_and_says_why_it_refuses_them() {
+    let library = c_library::build(None, Kinds::Answers, Path::new("ar")).unwrap();
+    let example = host_example("host-no-passages", &library);
+    let answers = answers_from(Command::new(&example).arg(starter()), &questions());
     assert_eq!(answers, host_answers(&starter(), &questions()));
+    let refusal = output(Command::new(example).arg(&PASSAGES[1])).unwrap_err();
+    assert!(
+        refusal.to_string().contains("built with passages"),
+        "{refusal}"
+    );
 }
 
 #[test]
 fn the_api_refuses_misuse_and_updates_through_callbacks() {
     let model = export(&STARTER, "--board microbit --format c", "embedded.c");
-    let program = compile_for_host("api", &[Path::new("tests/c/api.c"), &model]);
+    let program = compile_for_host("api", &library(None), &[Path::new("tests/c/api.c"), &model]);
     assert_eq!(output(&mut Command::new(program)).unwrap(), "ok");
 }
 

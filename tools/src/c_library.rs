@@ -15,9 +15,16 @@ use crate::targets::{self, bundled_tool};
 pub const ARCHIVE: &str = "libhcnn.a";
 const HEADER: &str = "hcnn.h";
 
+/// The kinds of model that a library runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kinds {
+    Answers,
+    AnswersAndPassages,
+}
+
 /// Builds for `target`, or for this computer, and returns the folder with the archive and the
 /// header. `ar` is any archiver that can index ELF objects.
-pub fn build(target: Option<&str>, ar: &Path) -> Result<PathBuf> {
+pub fn build(target: Option<&str>, kinds: Kinds, ar: &Path) -> Result<PathBuf> {
     let name = target.unwrap_or("host");
     let _building = lock(&format!("c-{name}"))?;
     let build_dir = output_dir("c/build")?;
@@ -27,12 +34,17 @@ pub fn build(target: Option<&str>, ar: &Path) -> Result<PathBuf> {
         targets::require(target)?;
         command.args(["--target", target]);
     }
+    let mut dir = format!("c/{name}");
+    if kinds == Kinds::Answers {
+        command.arg("--no-default-features");
+        dir += "-no-passages";
+    }
     run(&mut command)?;
     let built = build_dir
         .join(target.unwrap_or(""))
         .join("firmware/libhcnn_c.a");
 
-    let dir = output_dir(&format!("c/{name}"))?;
+    let dir = output_dir(&dir)?;
     let work = tempfile::tempdir_in(&dir)?;
     let work = work.path();
     if name.contains("-none") {

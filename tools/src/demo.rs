@@ -24,7 +24,8 @@ pub fn run() -> Result<()> {
     match programs::require(&[QEMU_ARM]).and_then(|()| BOARD.build()) {
         Ok(firmware) => on_the_chip(&firmware, &model),
         Err(error) => {
-            eprintln!("{error:#}\nThe emulator cannot run, so this computer answers instead.");
+            eprintln!("\nThe emulator cannot run: {error:#}");
+            eprintln!("Until then, this computer answers in the chip's place.");
             on_the_host(&trainer, &model)
         }
     }

@@ -14,5 +14,6 @@ pub mod no_panic;
 pub mod pico;
 pub mod process;
 pub mod programs;
+pub mod release;
 pub mod targets;
 pub mod trainer;

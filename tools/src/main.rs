@@ -8,10 +8,11 @@ use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser};
 use xtask::bench::Bench;
+use xtask::c_library::Kinds;
 use xtask::firmware::{self, Board};
 use xtask::fuzz::Fuzz;
 use xtask::line_mode::{self, Kiosk};
-use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, targets};
+use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, release, targets};
 
 /// The project's tasks. Each installs, or names, the programs and Rust targets that it needs.
 #[derive(Parser)]
@@ -37,6 +38,12 @@ enum Task {
     Bench(Bench),
     /// Fuzz the blob, the tokeniser, the update protocol and the readers
     Fuzz(Fuzz),
+    /// Package the last commit, then install and use it outside the checkout
+    ReleaseCheck {
+        /// Install the trainer without its teacher, which takes minutes to build
+        #[arg(long)]
+        no_teacher: bool,
+    },
     /// Build libhcnn.a and hcnn.h, and print their folder
     CLibrary {
         /// A Rust target such as thumbv7em-none-eabihf [default: this computer]
@@ -45,6 +52,9 @@ enum Task {
         /// An archiver that can index the target's objects
         #[arg(long, default_value = "ar")]
         ar: PathBuf,
+        /// Leave out the code for passage models, which are then refused
+        #[arg(long)]
+        no_passages: bool,
     },
     /// Write the Pico's firmware as a UF2 file, and print its path
     Uf2 {
@@ -117,8 +127,21 @@ fn run(task: Task) -> Result<()> {
         Task::Costs { update } => costs::check(update)?,
         Task::Bench(bench) => bench.run()?,
         Task::Fuzz(fuzz) => fuzz.run()?,
-        Task::CLibrary { target, ar } => {
-            println!("{}", c_library::build(target.as_deref(), &ar)?.display());
+        Task::ReleaseCheck { no_teacher } => release::check(!no_teacher)?,
+        Task::CLibrary {
+            target,
+            ar,
+            no_passages,
+        } => {
+            let kinds = if no_passages {
+                Kinds::Answers
+            } else {
+                Kinds::AnswersAndPassages
+            };
+            println!(
+                "{}",
+                c_library::build(target.as_deref(), kinds, &ar)?.display()
+            );
         }
         Task::Uf2 { firmware, flash } => {
             let uf2 = pico::write_uf2(firmware)?;

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::c_library::{self, Kinds};
 use crate::firmware::{binary, firmware_cargo};
 use crate::process::{output, run};
-use crate::{c_library, targets};
+use crate::targets;
 
 const MISSING: &str = "undefined symbol: this_code_can_panic";
 
@@ -18,18 +19,22 @@ pub fn check() -> Result<()> {
         for (program, features) in [
             ("engine", ""),
             ("engine", "passages"),
+            ("details", "passages"),
+            ("updater", ""),
             ("updater", "passages"),
         ] {
-            link(program, features, target).with_context(|| {
-                format!("cannot prove the {program} free of panics on {target}")
-            })?;
+            link(program, features, target)
+                .with_context(|| format!("cannot prove `{program}` free of panics on {target}"))?;
         }
         match link("panics", "", target) {
             Ok(_) => bail!("the check let a panicking program through on {target}"),
             Err(error) => ensure!(error.to_string().contains(MISSING), error),
         }
-        link_c_library(target)
-            .with_context(|| format!("cannot prove the C library free of panics on {target}"))?;
+        for kinds in [Kinds::Answers, Kinds::AnswersAndPassages] {
+            link_c_library(target, kinds).with_context(|| {
+                format!("cannot prove the C library free of panics on {target}")
+            })?;
+        }
         eprintln!("{target}: no panic path in the engine, the updater or the C library");
     }
     Ok(())
@@ -43,8 +48,8 @@ pub fn link(program: &str, features: &str, target: &str) -> Result<PathBuf> {
 }
 
 /// The library's panic handler calls `abort`, and there is no libc here to supply it.
-fn link_c_library(target: &str) -> Result<()> {
-    let archive = c_library::build(Some(target), Path::new("ar"))?.join(c_library::ARCHIVE);
+fn link_c_library(target: &str, kinds: Kinds) -> Result<()> {
+    let archive = c_library::build(Some(target), kinds, Path::new("ar"))?.join(c_library::ARCHIVE);
     let work = tempfile::tempdir()?;
     let program = work.path().join("program");
     run(c_library::linker()?

@@ -73,12 +73,14 @@ pub fn require(programs: &[Program]) -> Result<()> {
     if packages.is_empty() {
         return Ok(());
     }
-    eprintln!("Installing {packages}");
     let install = format!("install --yes --no-install-recommends {packages}");
-    // A stale or partly unreachable package list may still be good enough.
-    _ = apt_get("update");
-    if let Err(error) = apt_get(&install) {
-        eprintln!("{error:#}");
+    if output(Command::new("apt-get").arg("--version")).is_ok() {
+        eprintln!("Installing {packages}");
+        // A stale or partly unreachable package list may still be good enough.
+        _ = apt_get("update");
+        if let Err(error) = apt_get(&install) {
+            eprintln!("{error:#}");
+        }
     }
     let names = missing(|program| program.name);
     ensure!(
@@ -89,7 +91,6 @@ pub fn require(programs: &[Program]) -> Result<()> {
 }
 
 fn apt_get(arguments: &str) -> Result<()> {
-    output(Command::new("apt-get").arg("--version"))?;
     let is_root = output(Command::new("id").arg("-u"))? == "0";
     let mut command = Command::new(if is_root { "env" } else { "sudo" });
     if !is_root && !io::stdin().is_terminal() {

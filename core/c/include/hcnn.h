@@ -1,6 +1,9 @@
 /*
  * hcnn: answers typed questions from a model in flash, with no heap and no globals.
  *
+ * Later releases may add functions, status codes and fields at the end of a struct, so compile
+ * against the header that came with the archive.
+ *
  * Generated from core/c/src. To refresh it: UPDATE_HEADER=1 cargo test -p hcnn-c
  */
 
@@ -141,7 +144,7 @@ typedef int32_t hcnn_progress;
 // The bytes are not a model.
 #define HCNN_NOT_A_MODEL 11
 
-// The model needs a later release of this library.
+// The model needs a later release of this library, or one that is built with passages.
 #define HCNN_UNSUPPORTED 12
 
 // The model is cut short.

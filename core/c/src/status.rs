@@ -22,7 +22,7 @@ pub const HCNN_OUT_OF_RANGE: hcnn_status = 4;
 pub const HCNN_ERASED: hcnn_status = 10;
 /// The bytes are not a model.
 pub const HCNN_NOT_A_MODEL: hcnn_status = 11;
-/// The model needs a later release of this library.
+/// The model needs a later release of this library, or one that is built with passages.
 pub const HCNN_UNSUPPORTED: hcnn_status = 12;
 /// The model is cut short.
 pub const HCNN_TRUNCATED: hcnn_status = 13;
@@ -52,7 +52,7 @@ pub extern "C" fn hcnn_status_text(status: hcnn_status) -> *const c_char {
         HCNN_OUT_OF_RANGE => c"a number is outside its range",
         HCNN_ERASED => c"no model: the flash is erased; write a model to it",
         HCNN_NOT_A_MODEL => c"not a model; use the file that `trainer export` wrote",
-        HCNN_UNSUPPORTED => c"the model is newer than this library; update the library",
+        HCNN_UNSUPPORTED => c"the model needs a newer library, or one built with passages",
         HCNN_TRUNCATED => c"the model is truncated or too large for its flash",
         HCNN_DAMAGED => c"the model is damaged (wrong checksum); copy it again",
         HCNN_INVALID => c"the model is invalid; export it again",

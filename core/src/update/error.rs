@@ -6,7 +6,7 @@ use super::FlashError;
 use crate::Error;
 
 /// Why an update was refused. The device goes on with a whole model after each of these.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UpdateError {
     /// A frame was too long or failed its checksum.

@@ -1,5 +1,7 @@
 //! The flash that holds the models, and the rule that picks the one to run.
 
+use core::fmt;
+
 use super::UpdateError;
 use crate::{Error, Model};
 
@@ -27,6 +29,14 @@ impl Slot {
 /// A flash operation failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FlashError;
+
+impl fmt::Display for FlashError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(UpdateError::Flash.message())
+    }
+}
+
+impl core::error::Error for FlashError {}
 
 /// Memory-mapped flash with one or two slots. Offsets count from the start of a slot.
 pub trait Flash {

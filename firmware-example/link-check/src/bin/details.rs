@@ -1,0 +1,27 @@
+//! What a program may ask besides the answer. It is apart, as it is not in the engine's code size.
+#![no_std]
+#![no_main]
+
+use core::hint::black_box;
+
+use hcnn::{Error, Model, Workspace};
+use link_check as _;
+
+fn describe(blob: &[u8]) -> Result<(), Error> {
+    let model = Model::from_bytes(blob)?;
+    let model = black_box(&model);
+    black_box((model.size(), model.answer_count(), model.threshold()));
+    black_box((model.content_version(), model.decline_text()));
+    let mut workspace = Workspace::<64>::new();
+    let mut engine = black_box(&mut workspace).engine(model)?;
+    black_box(&mut engine).trace(&mut |step| _ = black_box(step));
+    let ranking = black_box(black_box(&mut engine).rank());
+    black_box(ranking.known_share());
+    ranking.guesses().for_each(|guess| _ = black_box(guess));
+    Ok(())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn _start() {
+    _ = black_box(describe(black_box(&[])));
+}
