@@ -11,7 +11,8 @@ use xtask::line_mode::Kiosk;
 use xtask::process::{output, root};
 
 use crate::models::{
-    PASSAGES, QUIZ, empty_dir, host_answers, questions, quiz_paragraphs, starter, trainer_in,
+    PASSAGES, QUIZ, empty_dir, export, host_answers, questions, quiz_data, quiz_paragraphs,
+    starter, trainer_in,
 };
 
 /// The same bits as the host, within the RAM that `inspect` states.
@@ -53,6 +54,31 @@ fn every_board_runs_the_papers_network_at_every_precision() {
     for board in Board::EMULATED {
         for model in &*QUIZ {
             check(board, model, &quiz_paragraphs());
+        }
+    }
+}
+
+/// Core's own tests hold the host's kernels to the portable one, and cannot run the Cortex-M4's.
+#[test]
+fn the_smlad_kernels_equal_the_hosts_at_each_length_of_row() {
+    let (board, dir) = (Board::Stm32f405, empty_dir("kernels"));
+    let (firmware, asked) = (board.build().unwrap(), &quiz_paragraphs()[..1]);
+    // Rows of 1 to 17 words at int8, which is past two turns of its loop, and 1 to 9 at the others.
+    let lengths = (3..=67).step_by(4).chain((96..=144).step_by(16));
+    for (turn, dimensions) in lengths.enumerate() {
+        let fit = format!("fit --recipe paper --epochs 2 --dimensions {dimensions}");
+        output(trainer_in(&dir, &fit).arg(quiz_data())).unwrap();
+        // The version's length shifts the weights through every alignment.
+        let version = &"1234"[turn % 4..];
+        for weights in ["int8", "int4", "int2"] {
+            let options = format!("--weights {weights} --content-version {version}");
+            let model = export(&dir, &options, "model.hcnn");
+            let mut kiosk = Kiosk::start(board, &firmware, &model).unwrap();
+            assert_eq!(
+                [kiosk.ask(&asked[0]).unwrap().answer],
+                *host_answers(&model, asked),
+                "{dimensions} dimensions, {options}"
+            );
         }
     }
 }

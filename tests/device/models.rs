@@ -89,7 +89,7 @@ pub fn export(dir: &Path, options: &str, name: &str) -> PathBuf {
     dir.join(name)
 }
 
-fn quiz_data() -> PathBuf {
+pub fn quiz_data() -> PathBuf {
     root().join("tests/data/quiz.jsonl")
 }
 

@@ -3,5 +3,6 @@
 mod agreement;
 mod damage;
 mod index;
+mod long_question;
 mod models;
 mod streaming;
