@@ -1,4 +1,4 @@
-# trainer export --format c -o build/model.c
+# mkdir build && trainer export --format c -o build/model.c
 # cmake -S core/c/examples/stm32f405 -B build && cmake --build build
 cmake_minimum_required(VERSION 3.18)
 set(CMAKE_SYSTEM_NAME Generic)
