@@ -51,8 +51,11 @@ impl FeatureStream {
         self.pair(hash, &mut emit);
 
         let wanted = u32::from(self.features.gram_lengths >> 2);
+        if wanted == 0 {
+            return;
+        }
         let (mut first, mut rest) = (EDGE, word);
-        while wanted != 0 {
+        loop {
             let (mut state, mut wanted) = (step(GRAM, first), wanted);
             let mut following = rest.iter();
             while wanted != 0 {

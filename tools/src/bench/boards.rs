@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::steps::Made;
 use super::{Bench, table};
-use crate::firmware::Board;
+use crate::firmware::{self, Board};
 use crate::image::Image;
 use crate::line_mode::Kiosk;
 use crate::no_panic;
@@ -21,17 +21,22 @@ const ROWS: [(Board, &str, &str); 5] = [
 const MOST_QUESTIONS: usize = 700;
 
 pub(super) const HEADINGS: &str = "Board | Set | Blob KiB | Median instructions | Most instructions | \
-                                   RAM measured, bytes | RAM stated, bytes | Same as the host";
+                                   RAM to answer | RAM to load | RAM stated | Same as the host";
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    table::start("Code size", "Board | Engine, bytes | Whole firmware, bytes");
+    table::start(
+        "Code size",
+        "Board | Engine's code | Engine's tables | Whole firmware",
+    );
     for board in Board::ALL {
         let engine = match board {
             // The link check's program is for Cortex-M.
-            Board::Hifive1 => String::new(),
-            _ => Image::read(&no_panic::link("engine", "", board.target())?)?
-                .flash_bytes()?
-                .to_string(),
+            Board::Hifive1 => " | ".into(),
+            _ => {
+                let engine = Image::read(&no_panic::link("engine", "", board.target())?)?;
+                let code = engine.code_bytes()?;
+                format!("{code} | {}", engine.flash_bytes()? - code)
+            }
         };
         let firmware = Image::read(&board.build()?)?.flash_bytes()?;
         table::row(board.name(), &[engine, firmware.to_string()]);
@@ -43,15 +48,50 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// Prints a row under [`HEADINGS`].
-pub(super) fn measure(bench: &Bench, board: Board, set: &str, model: &Made) -> Result<()> {
+/// The paper's recipe, cut to fit the board, through both of core's forward passes.
+pub(super) fn reference(bench: &Bench) -> Result<()> {
+    let (set, board) = ("quiz-history", Board::Stm32f405);
+    let checkpoint = bench.fit(set, "--recipe paper --min-count 2")?;
+    let model = bench.export(&checkpoint, "--weights int4")?;
+    let questions = sample(bench, set)?;
+    let on_host = bench.ask(&model, &questions)?;
+    let headings = "Pass | Blob KiB | Median instructions | Same answer as the host";
+    table::start("The paper's recipe on the Cortex-M4", headings);
+    for (pass, firmware) in [
+        ("Tuned", board.build()?),
+        ("Reference", firmware::build_reference()?),
+    ] {
+        let mut kiosk = Kiosk::start(board, &firmware, &model.path)?;
+        let (mut instructions, mut same) = (Vec::new(), 0);
+        for (question, on_host) in questions.iter().zip(&on_host) {
+            let reply = kiosk.ask(question.as_bytes())?;
+            instructions.push(reply.cost.instructions);
+            same += usize::from(reply.answer.answer == on_host.answer);
+        }
+        instructions.sort_unstable();
+        let cells = [
+            format!("{:.0}", model.kib()?),
+            instructions[instructions.len() / 2].to_string(),
+            format!("{same} of {}", questions.len()),
+        ];
+        table::row(pass, &cells);
+    }
+    Ok(())
+}
+
+fn sample(bench: &Bench, set: &str) -> Result<Vec<String>> {
     let test = bench.rows(set, "test")?;
     let step = test.len().div_ceil(MOST_QUESTIONS).max(1);
-    let questions: Vec<_> = test
+    Ok(test
         .into_iter()
         .step_by(step)
         .map(|row| row.question)
-        .collect();
+        .collect())
+}
+
+/// Prints a row under [`HEADINGS`].
+pub(super) fn measure(bench: &Bench, board: Board, set: &str, model: &Made) -> Result<()> {
+    let questions = sample(bench, set)?;
     let mut kiosk = Kiosk::start(board, &board.build()?, &model.path)?;
     let (mut instructions, mut stack_bytes, mut same) = (Vec::new(), 0, 0);
     for (question, on_host) in questions.iter().zip(bench.ask(model, &questions)?) {
@@ -69,6 +109,7 @@ pub(super) fn measure(bench: &Bench, board: Board, set: &str, model: &Made) -> R
         instructions[instructions.len() / 2].to_string(),
         instructions[instructions.len() - 1].to_string(),
         (workspace_bytes + stack_bytes).to_string(),
+        (workspace_bytes + kiosk.load()?.stack_bytes).to_string(),
         stated["ram_bytes"].to_string(),
         format!("{same} of {}", questions.len()),
     ];

@@ -28,7 +28,7 @@ use crate::process::output_dir;
 pub struct Bench {
     /// A folder for each data set, holding train.jsonl and test.jsonl
     data_dir: PathBuf,
-    /// What to measure [default: everything, which takes about an hour on two cores]
+    /// What to measure [default: everything, which takes about two hours on two cores]
     #[arg(value_name = "PART")]
     parts: Vec<Part>,
     /// Measure only these sets, in the parts that have several
@@ -43,6 +43,9 @@ pub struct Bench {
     /// Keep the steps that the last run finished
     #[arg(long)]
     resume: bool,
+    /// Word vectors in text form, which the teacher part then also measures
+    #[arg(long, value_name = "FILE")]
+    vectors: Option<PathBuf>,
     /// The trainer to measure [default: build it]
     #[arg(long, value_name = "FILE")]
     trainer: Option<PathBuf>,
@@ -64,6 +67,8 @@ enum Part {
     Boards,
     /// Instructions per multiply-add of a 409 x 100 layer
     Layer,
+    /// The tuned pass beside the reference pass, on the Cortex-M4
+    Reference,
     /// The paper's models and baselines
     Paper,
     /// The paper's word window, also as a plot
@@ -103,6 +108,7 @@ impl Bench {
                 Part::Speed => fasttext::speed(&self),
                 Part::Boards => boards::run(&self),
                 Part::Layer => layer::run(&self),
+                Part::Reference => boards::reference(&self),
                 Part::Paper => paper::models(&self),
                 Part::Window => paper::window(&self),
                 Part::Scaling => scaling::run(&self),

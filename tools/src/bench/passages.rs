@@ -1,4 +1,6 @@
-//! Passage models, beside BM25 alone.
+//! Passage models beside BM25 alone, and the remedies that their paper proposes.
+
+use std::fs;
 
 use anyhow::Result;
 
@@ -9,53 +11,122 @@ use crate::firmware::Board;
 const WHO: &str = "passages-who";
 const YAHOO: &str = "passages-yahoo";
 const WHO_BUDGET: &str = "--max-size 768KiB";
+const NO_NETWORK: &str = "--best-sentences 0";
+const PAPER: &str = "--recipe paper";
 
-const FIGURES: [&str; 5] = [
-    "recall",
-    "bm25/p_at_1",
-    "model/p_at_1",
-    "bm25/p_at_1_found",
-    "model/p_at_1_found",
-];
+/// The training questions of the row with less data.
+const FEW_QUESTIONS: usize = 2000;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let headings = "Set | Fit | Recall@15 | BM25 P@1 | P@1 | BM25 P@1 among those found | P@1 among those found";
-    table::start("Passages", &format!("{headings} | {}", table::USAGE));
+    let headings =
+        "Set | Ranked by | Recall@15 | P@1 | MRR | P@1 found | MRR found | Blob KiB | CPU s";
+    table::start("Passages", headings);
+    let taught = bench.includes(WHO).then(|| who(bench)).transpose()?;
     if bench.includes(YAHOO) {
-        row(
-            YAHOO,
-            "`--recipe paper`",
-            &bench.scores(YAHOO, "--recipe paper", "")?,
-        )?;
-        row(YAHOO, "default", &bench.scores(YAHOO, "", "")?)?;
+        yahoo(bench)?;
+        remedies(bench)?;
     }
-    if !bench.includes(WHO) {
-        return Ok(());
+    if let Some(taught) = taught {
+        table::start("Passages on the emulated board", boards::HEADINGS);
+        boards::measure(bench, Board::Stm32f405, WHO, &taught[0].model)?;
     }
+    Ok(())
+}
+
+/// Returns the models that have a teacher.
+fn who(bench: &Bench) -> Result<Vec<Scored>> {
     let alone = bench.each_seed(|seed| {
         let mut fit = bench.trainer("fit");
         fit.arg("--passages").arg(bench.file(WHO, "passages")?);
-        let path = steps::folder(WHO, &format!("alone {seed}"))?.join("model.ckpt");
-        bench.score(
-            WHO,
-            &bench.write(fit, &format!("--seed {seed}"), path)?,
-            WHO_BUDGET,
-        )
+        bench.score(WHO, &bench.fit_as(WHO, fit, "alone", seed)?, WHO_BUDGET)
     })?;
-    row(WHO, "no questions", &alone)?;
-    row(WHO, "default", &bench.scores(WHO, "", WHO_BUDGET)?)?;
+    row(WHO, "BM25 alone, no questions", "bm25", &alone)?;
+    row(WHO, "Default, no questions", "model", &alone)?;
+    let asked = bench.scores(WHO, "", WHO_BUDGET)?;
+    row(WHO, "BM25 alone, questions as headings", "bm25", &asked)?;
+    row(WHO, "Default, questions", "model", &asked)?;
     let taught = bench.scores(WHO, teacher::ENGLISH, WHO_BUDGET)?;
-    row(WHO, "with a teacher", &taught)?;
-    table::start("Passages on the emulated board", boards::HEADINGS);
-    boards::measure(bench, Board::Stm32f405, WHO, &taught[0].model)
+    row(WHO, "Default, questions and teacher", "model", &taught)?;
+    let plain = bench.scores(
+        WHO,
+        &format!("{} {NO_NETWORK}", teacher::ENGLISH),
+        WHO_BUDGET,
+    )?;
+    row(WHO, &format!("The same, `{NO_NETWORK}`"), "model", &plain)?;
+    Ok(taught)
 }
 
-fn row(set: &str, fit: &str, seeds: &[Scored]) -> Result<()> {
-    let mut cells = vec![fit.to_owned()];
-    for figure in FIGURES {
-        cells.push(table::share(seeds, &format!("/passages/{figure}"))?);
+fn yahoo(bench: &Bench) -> Result<()> {
+    let usual = bench.scores(YAHOO, "", "")?;
+    row(YAHOO, "Chance", "chance", &usual)?;
+    row(YAHOO, "BM25 alone", "bm25", &usual)?;
+    row(YAHOO, "Default", "model", &usual)?;
+    for (before, options) in [("The same, ", NO_NETWORK), ("", PAPER)] {
+        let seeds = bench.scores(YAHOO, options, "")?;
+        row(YAHOO, &format!("{before}`{options}`"), "model", &seeds)?;
     }
-    cells.push(table::usage(seeds[0].model.usage));
+    Ok(())
+}
+
+/// `ranker` is `model`, `bm25` or `chance`, as `eval --json` names them.
+fn row(set: &str, name: &str, ranker: &str, seeds: &[Scored]) -> Result<()> {
+    let mut cells = vec![name.to_owned(), table::share(seeds, "/passages/recall")?];
+    for among in ["", "_found"] {
+        cells.push(table::share(
+            seeds,
+            &format!("/passages/{ranker}/p_at_1{among}"),
+        )?);
+        let ranks = table::figures(seeds, &format!("/passages/{ranker}/mrr{among}"))?;
+        cells.push(table::spread(&ranks, 3));
+    }
+    let model = &seeds[0].model;
+    cells.push(match ranker {
+        "model" => format!("{:.0} | {:.0}", model.kib()?, model.usage.cpu_seconds),
+        _ => " | ".into(),
+    });
     table::row(set, &cells);
     Ok(())
+}
+
+fn remedies(bench: &Bench) -> Result<()> {
+    table::start("The paper's remedies", "Change | P@1 found");
+    let row = |change: &str, seeds: Vec<Scored>| {
+        let found = table::share(&seeds, "/passages/model/p_at_1_found");
+        found.map(|found| table::row(change, &[found]))
+    };
+    for (change, options) in [
+        ("None", ""),
+        (
+            "The paper's optimiser: `--optimiser sgd`",
+            "--optimiser sgd",
+        ),
+        (
+            "No first-stage negatives: `--negatives random`",
+            "--negatives random",
+        ),
+        ("Pretrained words: `--teacher`", teacher::ENGLISH),
+        (
+            "No training: `--learning-rate 1e-12`",
+            "--learning-rate 1e-12 --epochs 1",
+        ),
+    ] {
+        row(
+            change,
+            bench.scores(YAHOO, format!("{PAPER} {options}").trim(), "")?,
+        )?;
+    }
+
+    let mut lines = String::new();
+    for row in bench.rows(YAHOO, "train")?.iter().take(FEW_QUESTIONS) {
+        lines += &(serde_json::to_string(row)? + "\n");
+    }
+    let questions = steps::folder(YAHOO, "")?.join("few.jsonl");
+    fs::write(&questions, lines)?;
+    let few = bench.each_seed(|seed| {
+        let mut fit = bench.fit_on(YAHOO, &questions);
+        fit.args(PAPER.split(' '));
+        fit.arg("--passages").arg(bench.file(YAHOO, "passages")?);
+        bench.score(YAHOO, &bench.fit_as(YAHOO, fit, "few", seed)?, "")
+    })?;
+    row(&format!("Less data: {FEW_QUESTIONS} questions"), few)
 }

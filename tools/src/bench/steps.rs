@@ -105,6 +105,8 @@ impl Bench {
                 .args(["--format=%e %U %S %M", "--output"])
                 .arg(&unfinished);
             timed.arg(command.get_program()).args(command.get_args());
+            let variables = command.get_envs();
+            timed.envs(variables.filter_map(|(name, value)| Some((name, value?))));
             timed.env("RAYON_NUM_THREADS", self.threads.to_string());
             output(timed.stdout(File::create(beside(&path, "out"))?))?;
             fs::rename(unfinished, &record)?;
@@ -146,6 +148,12 @@ impl Bench {
             fit.arg("--dev").arg(dev);
         }
         fit
+    }
+
+    /// Runs a `fit` that [`Self::fit`] cannot express, in a folder of this name.
+    pub(super) fn fit_as(&self, set: &str, fit: Command, name: &str, seed: u32) -> Result<Made> {
+        let path = folder(set, &format!("{name} {seed}"))?.join("model.ckpt");
+        self.write(fit, &format!("--seed {seed}"), path)
     }
 
     pub(super) fn export(&self, checkpoint: &Made, options: &str) -> Result<Made> {
