@@ -9,9 +9,10 @@ use hcnn::format::CRC;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Dataset, ReadOptions, Source};
-use crate::export::{self, Export, ExportOptions, Size};
+use crate::export::{self, Export, ExportOptions};
 use crate::fit::{self, FitOptions, Fitted};
 use crate::passages;
+use crate::size::Size;
 
 pub(crate) const MAGIC: &[u8; 4] = b"HCKP";
 

@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use crate::blob::{section, section_sizes};
 use crate::device::ram_bytes;
-use crate::export::Size;
 use crate::passages;
+use crate::size::Size;
 use crate::terminal::{counted, plain};
 
 /// What `inspect` prints.

@@ -50,6 +50,7 @@ mod reply;
 mod report;
 #[doc(hidden)]
 pub mod run;
+mod size;
 #[doc(hidden)]
 pub mod teacher;
 mod terminal;
@@ -60,9 +61,9 @@ pub use {
     checkpoint::Checkpoint,
     data::{Dataset, InputFormat, ReadOptions, read, read_bytes},
     device::Board,
-    eval::{AnswerFigures, Figures, OutOfScope, evaluate},
-    export::{ExportOptions, Part, Size, Weights},
-    fit::{FitOptions, Recipe},
+    eval::{AnswerFigures, Figures, OutOfScope, PassageFigures, Ranks, evaluate},
+    export::{ExportOptions, Part, Weights},
+    fit::{FitOptions, Negatives, Recipe},
     network::{Architecture, Method},
-    passages::{Figures as PassageFigures, Negatives, Ranks},
+    size::Size,
 };

@@ -42,6 +42,13 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A share as "93.6%", or a dash if there is none.
+pub fn percent(share: impl Into<Option<f64>>) -> String {
+    share
+        .into()
+        .map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+}
+
 /// The first few `items` with commas between them, and how many more there are.
 pub fn listed(items: &[impl std::fmt::Display]) -> String {
     const SHOWN_ITEMS: usize = 12;

@@ -4,10 +4,7 @@ pub mod network;
 pub mod quantise;
 pub mod vocabulary;
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail};
-use hcnn::Model;
+use anyhow::Result;
 use hcnn::format::{Answers, Body, Header, Section, Tag, sections};
 
 use crate::data::Answer;
@@ -89,16 +86,4 @@ pub fn section_sizes(blob: &[u8]) -> Result<Vec<(Tag, usize)>> {
 pub fn section<'a, T: Body<'a>>(blob: &'a [u8]) -> Option<T> {
     let mut sections = sections(Header::parse(blob).ok()?.verify(blob).ok()?).flatten();
     postcard::from_bytes(sections.find(|section| section.tag == T::TAG)?.body).ok()
-}
-
-/// Reads a model's file, and checks that core accepts it.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let name = path.display();
-    let bytes = std::fs::read(path)
-        .with_context(|| format!("cannot read {name}; `trainer export` writes the model"))?;
-    if bytes.starts_with(crate::checkpoint::MAGIC) {
-        bail!("{name} is a checkpoint; `trainer export` turns it into a model");
-    }
-    Model::from_bytes(&bytes).with_context(|| name.to_string())?;
-    Ok(bytes)
 }

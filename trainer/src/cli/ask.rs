@@ -7,8 +7,7 @@ use anyhow::{Context, Result};
 use hcnn::Model;
 use rustyline::error::ReadlineError;
 
-use super::{rendered, show_to_reader};
-use crate::blob;
+use super::{read_model, rendered, show_to_reader};
 use crate::eval::explain;
 use crate::export::parse_threshold;
 use crate::passages::Picture;
@@ -40,7 +39,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let blob = blob::read(&self.model)?;
+        let blob = read_model(&self.model)?;
         let model = Model::from_bytes(&blob)?;
         let mut runner = Runner::new(&model, self.threshold);
         let at_prompt = self.question.is_empty()

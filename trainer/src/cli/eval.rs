@@ -5,13 +5,14 @@ use anyhow::Result;
 use hcnn::Model;
 
 use super::guard::{Guard, has_extension};
-use super::{bad_usage, read_data, read_dev, rendered, show, wrote};
+use super::{bad_usage, read_data, read_dev, read_model, rendered, show, wrote};
 use crate::data::{Dataset, Question, ReadOptions, Split};
-use crate::export::{Size, parse_threshold};
+use crate::export::parse_threshold;
 use crate::fit::Recipe;
+use crate::output;
 use crate::project::{Project, overlay};
 use crate::report::{Changes, Findings, Origin, Trial, exported_like, file_names};
-use crate::{blob, output};
+use crate::size::Size;
 
 const FOLDS: u8 = 5;
 
@@ -88,7 +89,7 @@ impl Args {
             ));
         }
         self.guard(&self.data)?;
-        let blob = blob::read(path)?;
+        let blob = read_model(path)?;
         let model = Model::from_bytes(&blob)?;
         let data = read_data(&self.data, &self.test_reading()?)?;
         let origin = match self.report {
@@ -123,7 +124,7 @@ impl Args {
         project.data.extend(self.data.iter().cloned());
         project.read = overlay(&self.read, &project.read)?;
         self.guard(project.inputs())?;
-        let blob = self.model.as_deref().map(blob::read).transpose()?;
+        let blob = self.model.as_deref().map(read_model).transpose()?;
         let model = blob.as_deref().map(Model::from_bytes).transpose()?;
         if model.as_ref().map_or(project.passages.is_some(), |model| {
             model.signal_weights().is_some()
@@ -198,7 +199,7 @@ impl Args {
         let Some(path) = &self.against else {
             return Ok(None);
         };
-        let old = blob::read(path)?;
+        let old = read_model(path)?;
         let models = [&Model::from_bytes(&old)?, new];
         Changes::between(models, data, is_asked, self.threshold).map(Some)
     }
@@ -220,5 +221,5 @@ impl Args {
 /// Whether `path` is meant as a model, even if it turns out to be missing or damaged.
 fn is_model(path: &Path) -> bool {
     has_extension(path, &["", "hcnn", "ckpt", "uf2", "bin", "c"])
-        || path.is_file() && blob::read(path).is_ok()
+        || path.is_file() && read_model(path).is_ok()
 }

@@ -2,8 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{rendered, show};
-use crate::blob;
+use super::{read_model, rendered, show};
 use crate::inspect::Description;
 
 /// Shows what a model holds, and the flash and RAM that it needs
@@ -19,7 +18,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let description = Description::new(&blob::read(&self.model)?)?;
+        let description = Description::new(&read_model(&self.model)?)?;
         show(rendered(&description, self.json)?)
     }
 }

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anstream::eprintln;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Parser;
 
 use crate::data::{self, Dataset, ReadOptions};
@@ -82,6 +82,18 @@ impl std::error::Error for BadUsage {}
 
 fn bad_usage(message: impl Display) -> anyhow::Error {
     BadUsage(message.to_string()).into()
+}
+
+/// Reads a model's file, and checks that core accepts it.
+fn read_model(path: &Path) -> Result<Vec<u8>> {
+    let name = path.display();
+    let bytes = std::fs::read(path)
+        .with_context(|| format!("cannot read {name}; `trainer export` writes the model"))?;
+    if bytes.starts_with(crate::checkpoint::MAGIC) {
+        bail!("{name} is a checkpoint; `trainer export` turns it into a model");
+    }
+    hcnn::Model::from_bytes(&bytes).with_context(|| name.to_string())?;
+    Ok(bytes)
 }
 
 /// Reads data files, and passes on what the reader left out or assumed.

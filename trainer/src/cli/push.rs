@@ -5,9 +5,9 @@ use anstream::{eprint, eprintln};
 use anyhow::Result;
 use hcnn::Model;
 
-use super::show;
+use super::{read_model, show};
+use crate::device;
 use crate::terminal::plain;
-use crate::{blob, device};
 
 /// Sends a model to a running device over its serial line
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let file = blob::read(&self.model)?;
+        let file = read_model(&self.model)?;
         let port = device::open_port(&self.port, self.baud)?;
         let mut shown = false;
         let pushed = device::push(port, &file, |sent| {

@@ -6,7 +6,7 @@ use hcnn::Model;
 use serde::{Deserialize, Serialize};
 
 use super::uf2;
-use crate::export::Size;
+use crate::size::Size;
 
 const KIB: usize = 1024;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Outcome;
-use crate::passages;
+use super::PassageFigures;
 
 /// What `eval` reports. Unless a field says otherwise, it counts the questions that have an
 /// answer, by the best guess, whether or not the model declined.
@@ -38,7 +38,7 @@ pub struct Figures {
     pub out_of_scope: Option<OutOfScope>,
     /// For a passage model, both stages beside BM25 alone and chance.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub passages: Option<passages::Figures>,
+    pub passages: Option<PassageFigures>,
     /// In the order of their labels.
     pub answers: Vec<AnswerFigures>,
 }
@@ -122,7 +122,7 @@ impl Figures {
                 declined: share(&outside, |o| o.declined),
                 auroc: auroc(&inside, &outside),
             }),
-            passages: passages::Figures::new(&inside),
+            passages: PassageFigures::new(&inside),
             answers: by_answer(&inside),
         }
     }

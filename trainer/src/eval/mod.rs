@@ -3,6 +3,7 @@
 mod explain;
 mod figures;
 mod printed;
+mod retrieval;
 
 use std::collections::HashMap;
 
@@ -13,10 +14,9 @@ use rayon::prelude::*;
 pub(crate) use explain::explain_against;
 pub use explain::{Influence, explain};
 pub use figures::{AnswerFigures, Figures, OutOfScope};
-pub(crate) use printed::percent;
+pub use retrieval::{PassageFigures, Ranks, Retrieval};
 
 use crate::data::{Dataset, Question};
-use crate::passages::Retrieval;
 use crate::run::Runner;
 use crate::words::split_sentences;
 

@@ -3,13 +3,7 @@
 use std::fmt;
 
 use super::{Figures, OutOfScope};
-use crate::terminal::shortened;
-
-pub(crate) fn percent(share: impl Into<Option<f64>>) -> String {
-    share
-        .into()
-        .map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
-}
+use crate::terminal::{percent, shortened};
 
 impl fmt::Display for Figures {
     /// Shows the ten answers with the lowest recall, or with `{:#}` all of them.

@@ -2,6 +2,7 @@
 
 mod assemble;
 pub(crate) mod calibrate;
+mod held_out;
 mod mix;
 mod options;
 mod plan;
@@ -11,22 +12,21 @@ mod trial;
 use std::fmt;
 
 use anyhow::{Context, Result};
-use hcnn::format::{Calibration, Precision};
+use hcnn::format::Calibration;
 use hcnn::text::Features;
 
-pub use mix::Measure;
-pub use options::{ExportOptions, Part, Size, Weights, parse_threshold};
+pub use options::{ExportOptions, Part, Weights, parse_threshold};
 pub(crate) use trial::Scored;
 
 use crate::blob::network::Cut;
-use crate::eval::percent;
 use crate::fit::examples::{PARAGRAPH_WORDS, mean_words};
 use crate::fit::{Fitted, Recipe};
 use crate::index::LearntIndex;
-use crate::terminal::counted;
+use crate::size::Size;
 use crate::words::count_words;
 use assemble::{Assembler, UNCALIBRATED};
-use plan::{Plan, Planner};
+use held_out::{HeldOut, compare};
+use plan::Planner;
 use search::Search;
 use trial::Trial;
 
@@ -46,36 +46,6 @@ impl<H: fmt::Display> Export<H> {
             blob: self.blob,
             held_out: self.held_out.map(|held_out| held_out.to_string()),
         }
-    }
-}
-
-/// How blobs built like the exported one did on questions that they were not fitted to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct HeldOut {
-    /// As exported.
-    pub exported: Measure,
-    /// With the same words and index, and the network in f32.
-    pub unquantised: Option<Measure>,
-    /// The network and the index by themselves, when there are both.
-    pub parts: Option<[Measure; 2]>,
-}
-
-impl fmt::Display for HeldOut {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let questions = counted(self.exported.questions, "held-out question");
-        writeln!(f, "accuracy on {questions}")?;
-        for (name, measure) in [
-            ("before quantising", self.unquantised),
-            ("as exported", Some(self.exported)),
-            ("network alone", self.parts.map(|[network, _]| network)),
-            ("index alone", self.parts.map(|[_, index]| index)),
-        ] {
-            if let Some(measure) = measure {
-                writeln!(f, "  {name:<19}{}", percent(f64::from(measure.accuracy)))?;
-            }
-        }
-        Ok(())
     }
 }
 
@@ -172,29 +142,4 @@ pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export> {
     );
     hcnn::Model::from_bytes(&blob).context("the weights are too large; lower --learning-rate")?;
     Ok(Export { blob, held_out })
-}
-
-/// Measures the chosen plan beside its unquantised network and its parts.
-fn compare(search: &Search<'_>, plan: Plan, mix: assemble::Mix) -> Result<HeldOut> {
-    let measure = |network, index| -> Result<Measure> {
-        let scored = search.score(Plan { network, index }, mix, UNCALIBRATED)?;
-        Ok(mix::measure([Some(&scored), None], [1.0, 0.0]))
-    };
-    let whole = plan.network.map(|cut| Cut {
-        precision: Precision::F32,
-        ..cut
-    });
-    Ok(HeldOut {
-        exported: measure(plan.network, plan.index)?,
-        unquantised: whole
-            .map(|whole| measure(Some(whole), plan.index))
-            .transpose()?,
-        parts: match plan {
-            Plan {
-                network: Some(_),
-                index: Some(_),
-            } => Some([measure(plan.network, None)?, measure(None, plan.index)?]),
-            _ => None,
-        },
-    })
 }

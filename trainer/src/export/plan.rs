@@ -4,11 +4,12 @@ use anyhow::{Result, bail};
 use hcnn::format::Precision;
 
 use super::assemble::Assembler;
-use super::{ExportOptions, Part, Size};
+use super::{ExportOptions, Part};
 use crate::blob::network::Cut;
 use crate::fit::{Fitted, Recipe};
 use crate::index::encoded_size;
 use crate::network::Network;
+use crate::size::Size;
 
 /// One way to build the blob. It has at least one part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use examples::Example;
-pub use options::{FitOptions, Recipe};
+pub use options::{FitOptions, Negatives, Recipe};
 
 use crate::data::{Answer, Dataset, Split};
 use crate::network::Network;

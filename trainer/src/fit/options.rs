@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::network::{Architecture, Method, Objective, Schedule, Shape};
-use crate::passages::Negatives;
 
 /// A whole set of choices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -18,6 +17,18 @@ pub enum Recipe {
     Default,
     /// The network alone, trained as its paper describes
     Paper,
+}
+
+/// The wrong passages that the recursive network learns to rank below the right one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Negatives {
+    /// Those that BM25 retrieves for the question
+    #[default]
+    FirstStage,
+    /// As many, drawn at random
+    Random,
 }
 
 /// How to fit: command-line options, and the `[fit]` table of `trainer.toml`.

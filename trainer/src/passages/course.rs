@@ -5,13 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anstream::eprintln;
 use anyhow::Result;
 use hcnn::passages::{MAX_WORDS, Signal};
-use serde::{Deserialize, Serialize};
 
 use super::assemble::{Assembler, Vectors};
 use super::network::{Lesson, Network, Rival, Schedule, Sentence, train};
 use super::shortlist::{Shortlist, shortlists};
 use super::{Passage, join, stems};
-use crate::fit::{Example, FitOptions, Recipe};
+use crate::fit::{Example, FitOptions, Negatives, Recipe};
 use crate::network::Method;
 
 /// With more, the words' vectors learn the training questions by heart.
@@ -19,18 +18,6 @@ const EPOCHS: usize = 2;
 
 /// An epoch of fewer questions is over too soon to report.
 const QUIET_BELOW: usize = 1000;
-
-/// The wrong passages that the recursive network learns to rank below the right one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Negatives {
-    /// Those that BM25 retrieves for the question
-    #[default]
-    FirstStage,
-    /// As many, drawn at random
-    Random,
-}
 
 /// A network's start, and what it learns from.
 pub(super) struct Course {

@@ -11,8 +11,9 @@ use super::join;
 use super::plan::Plan;
 use super::shortlist::Shortlist;
 use super::trial::{HeldOut, compare, measure, trials};
-use crate::export::{Export, ExportOptions, Scored, Size, calibrate};
+use crate::export::{Export, ExportOptions, Scored, calibrate};
 use crate::fit::Recipe;
+use crate::size::Size;
 
 /// Builds the blob for a fit.
 ///

@@ -8,7 +8,6 @@ mod bm25;
 mod course;
 mod description;
 mod export;
-mod figures;
 mod fit;
 mod headings;
 mod join;
@@ -23,10 +22,8 @@ mod trial;
 
 use serde::{Deserialize, Serialize};
 
-pub use course::Negatives;
 pub use description::Description;
 pub(crate) use export::export;
-pub use figures::{Figures, Ranks, Retrieval};
 pub use fit::{Fitted, fit};
 pub use picture::Picture;
 pub use read::read;

@@ -13,9 +13,9 @@ use super::join;
 use super::network::Network;
 use super::plan::Plan;
 use super::shortlist::{Shortlist, shortlists};
-use crate::eval::percent;
 use crate::fit::{Example, Recipe, examples};
 use crate::terminal::counted;
+use crate::terminal::percent;
 
 /// P@1 of blobs built like the exported one, over questions that their networks and indexes did not
 /// see. The signals' ten weights were fitted to these questions.

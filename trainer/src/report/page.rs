@@ -80,7 +80,7 @@ struct View<'a> {
 
 /// The template passes its values by reference.
 fn percent(share: &f64) -> String {
-    crate::eval::percent(*share)
+    crate::terminal::percent(*share)
 }
 
 /// What visitors would get at one threshold.

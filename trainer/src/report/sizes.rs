@@ -7,7 +7,8 @@ use hcnn::Model;
 use super::Exam;
 use crate::eval::offered;
 use crate::eval::{Figures, outcomes};
-use crate::export::{ExportOptions, Size};
+use crate::export::ExportOptions;
+use crate::size::Size;
 
 /// How one size did, over all exams.
 #[derive(Clone, Copy, Debug)]

@@ -13,8 +13,9 @@ use super::{Changes, CrossValidation, Exam, Findings, Origin};
 use crate::checkpoint::Checkpoint;
 use crate::data::Dataset;
 use crate::eval::{Figures, offered, outcomes};
-use crate::export::{ExportOptions, Size};
+use crate::export::ExportOptions;
 use crate::project::Project;
+use crate::size::Size;
 use crate::terminal::{plain, quoted};
 
 /// One model's exams, and how they came about.

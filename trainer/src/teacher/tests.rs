@@ -8,11 +8,12 @@ use tempfile::NamedTempFile;
 
 use super::{Lesson, MeanOfVectors, Role, Student, Teacher};
 use crate::data::{Dataset, ReadOptions, read_bytes};
-use crate::export::{ExportOptions, Size, export};
+use crate::export::{ExportOptions, export};
 use crate::fit::{FitOptions, Fitted, Recipe, fit};
 use crate::inspect::Description;
 use crate::network::Network;
 use crate::run::Runner;
+use crate::size::Size;
 
 /// Each answer's words. Questions use only the first two.
 const TOPICS: [[&str; 4]; 4] = [

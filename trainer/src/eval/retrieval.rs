@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::eval::{Outcome, percent};
+use super::Outcome;
+use crate::terminal::percent;
 
 /// What the first stage did with one question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +34,7 @@ pub struct Ranks {
 /// The figures of both stages. Every share is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Figures {
+pub struct PassageFigures {
     /// The paper's N.
     pub candidates: usize,
     /// The questions whose passage is among the candidates.
@@ -48,7 +49,7 @@ pub struct Figures {
     pub chance: Ranks,
 }
 
-impl Figures {
+impl PassageFigures {
     /// The figures of the questions that have an answer; `None` unless a passage model answered.
     pub(crate) fn new(outcomes: &[&Outcome<'_>]) -> Option<Self> {
         let ranks = outcomes
@@ -93,7 +94,7 @@ impl Figures {
     }
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for PassageFigures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {
             candidates, found, ..
@@ -128,7 +129,7 @@ mod tests {
 
     #[test]
     fn figures_match_a_worked_example() {
-        let figures = Figures::of_ranks(
+        let figures = PassageFigures::of_ranks(
             15,
             &[Some(0), Some(1), None, None],
             &[Some(3), Some(1), None, None],
