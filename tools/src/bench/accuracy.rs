@@ -27,7 +27,7 @@ fn budgets(bench: &Bench) -> impl Iterator<Item = (&'static str, &'static str)> 
 pub(super) fn whole(bench: &Bench) -> Result<()> {
     table::start(
         "Accuracy",
-        &format!("Set | `--max-size` | {}", table::outcome_headings()),
+        &format!("Set | `--max-size` | {}", table::OUTCOME),
     );
     for (set, size) in budgets(bench) {
         let seeds = bench.scores(set, "", &format!("--max-size {size}"))?;

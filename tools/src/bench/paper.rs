@@ -33,7 +33,7 @@ pub(super) fn models(bench: &Bench) -> Result<()> {
     let baselines = steps::build_baselines()?;
     table::start(
         "The paper's models",
-        &format!("Set | Model | {}", table::outcome_headings()),
+        &format!("Set | Model | {}", table::OUTCOME),
     );
     for set in sets(bench) {
         let pairs = bench.each_seed(|seed| {
@@ -48,10 +48,7 @@ pub(super) fn models(bench: &Bench) -> Result<()> {
         for (position, name) in ["BoW-LR", "Average-Embedding-LR"].into_iter().enumerate() {
             let shares: Vec<_> = pairs.iter().map(|pair| pair[position]).collect();
             let mut cells = vec![name.to_owned(), table::percent(&shares)];
-            cells.resize(
-                1 + table::outcome_headings().split('|').count(),
-                String::new(),
-            );
+            cells.resize(1 + table::OUTCOME.split('|').count(), String::new());
             table::row(set, &cells);
         }
         for (name, architecture, weights) in MODELS {

@@ -58,18 +58,14 @@ pub(super) fn usage(usage: Usage) -> String {
 }
 
 /// The headings for [`outcome`].
-pub(super) fn outcome_headings() -> String {
-    format!("Accuracy % | Blob KiB | {USAGE}")
-}
+pub(super) const OUTCOME: &str = "Accuracy % | Blob KiB | CPU s | Peak MiB";
 
 /// The seeds' accuracy, and the first one's size and usage.
 pub(super) fn outcome(seeds: &[Scored]) -> Result<String> {
     let (accuracy, first) = (share(seeds, "/accuracy")?, &seeds[0].model);
-    Ok(format!(
-        "{accuracy} | {:.0} | {}",
-        first.kib()?,
-        usage(first.usage)
-    ))
+    let (kib, usage) = (first.kib()?, first.usage);
+    let (seconds, mib) = (usage.cpu_seconds, usage.peak_mib);
+    Ok(format!("{accuracy} | {kib:.0} | {seconds:.1} | {mib:.0}"))
 }
 
 #[cfg(test)]

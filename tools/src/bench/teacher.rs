@@ -20,7 +20,7 @@ const ROWS: [(&str, &str); 7] = [
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let headings = "Set | No teacher % | Teacher % | Out of scope, declined %";
-    table::start("With a teacher", &format!("{headings} | {}", table::USAGE));
+    table::start("With a teacher", &format!("{headings} | Refit, CPU s"));
     for (set, teacher) in ROWS.into_iter().filter(|(set, _)| bench.includes(set)) {
         let (without, with) = (
             bench.scores(set, "", BUDGET)?,
@@ -35,7 +35,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
                 _ => String::new(),
             },
             // The last seed, whose texts the first has put in the cache.
-            table::usage(with[with.len() - 1].model.usage),
+            format!("{:.0}", with[with.len() - 1].model.usage.cpu_seconds),
         ];
         table::row(set, &cells);
     }
