@@ -70,7 +70,9 @@ pub fn lint() -> Result<()> {
     lint_firmware()?;
     run(cargo("clippy --manifest-path fuzz/Cargo.toml --target-dir target").args(DENY_WARNINGS))?;
     run(cargo("clippy --workspace --all-targets --all-features").args(DENY_WARNINGS))?;
-    run(cargo("clippy --package hcnn-trainer --no-default-features").args(DENY_WARNINGS))
+    run(cargo("clippy --package hcnn-trainer --no-default-features").args(DENY_WARNINGS))?;
+    let doc = "doc --no-deps --lib --package hcnn --package hcnn-trainer --no-default-features";
+    run(cargo(doc).env("RUSTDOCFLAGS", "-D warnings"))
 }
 
 /// Clippy on the code that is compiled only for bare metal.

@@ -1,6 +1,6 @@
 //! Models that answer with a passage of a manual: BM25 retrieves, and a second stage ranks.
 //!
-//! [`read`], [`fit`] and [`export`] are the path from a file to a blob. Every signal but the
+//! `read`, `fit` and `export` are the path from a file to a blob. Every signal but the
 //! recursive network's gradient is computed by core, on a blob built for the purpose.
 
 mod assemble;

@@ -34,3 +34,24 @@ fn blob(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Vec<u8>
         .export(&ExportOptions::default())
         .unwrap()
 }
+
+#[test]
+fn the_library_takes_a_manual_through_a_saved_checkpoint_to_its_figures() {
+    let folder = tempfile::tempdir().unwrap();
+    let [manual, saved] = ["manual.md", "model.ckpt"].map(|name| folder.path().join(name));
+    std::fs::write(&manual, MANUAL).unwrap();
+    let (reading, fitting) = (ReadOptions::default(), FitOptions::default());
+    let checkpoint = Checkpoint::fit_passages(&manual, &reading, &Dataset::default(), &fitting);
+    checkpoint.unwrap().save(&saved).unwrap();
+    let checkpoint = Checkpoint::load(&saved).unwrap();
+
+    let mut exporting = ExportOptions::default();
+    let blob = checkpoint.export(&exporting).unwrap();
+    let figures = hcnn_trainer::evaluate(&blob, &questions()).unwrap();
+    let chance = figures.passages.unwrap().chance.p_at_1;
+    assert!(figures.accuracy > 5.0 * chance, "{figures}");
+
+    exporting.board = Some(hcnn_trainer::Board::Microbit);
+    let refusal = checkpoint.export(&exporting).unwrap_err().to_string();
+    assert!(refusal.contains("runs no passage model"), "{refusal}");
+}
