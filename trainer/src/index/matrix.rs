@@ -46,7 +46,11 @@ impl Matrix {
             .map(|example| count_words(&example.text))
             .sum();
         let mut matrix = Self {
-            tuning: Tuning::new(words as f32 / examples.len() as f32, examples.len()),
+            tuning: Tuning::new(
+                words as f32 / examples.len() as f32,
+                examples.len(),
+                answers,
+            ),
             features: Vec::new(),
             rows: Vec::new(),
             answers: vec![Vec::new(); answers],
@@ -82,13 +86,19 @@ impl Matrix {
     /// Sets the gains so that a row's mean length is one, and fills in the rows.
     fn weigh(&mut self, examples: &[&Example]) {
         let (rows, all_answers) = (examples.len(), self.answers.len());
-        let Tuning { pair, gram, .. } = self.tuning;
+        let Tuning {
+            pair,
+            gram,
+            by_answers,
+            ..
+        } = self.tuning;
         let mut squares = 0.0;
         for feature in &mut self.features {
-            // Counting answers, not texts, spares a word that one answer's texts all share.
             let answers = (feature.rows.iter()).map(|&(row, _)| examples[row as usize].answer);
             let answers = answers.collect::<HashSet<_>>().len().min(all_answers);
-            let rarity = libm::logf((all_answers as f32 + 1.0) / answers as f32);
+            let among = |all: usize, some: usize| libm::logf((all as f32 + 1.0) / some as f32);
+            let rarity = by_answers * among(all_answers, answers)
+                + (1.0 - by_answers) * among(rows, feature.rows.len());
             feature.gain = libm::powf(rarity, self.tuning.rarity)
                 * match feature.kind {
                     FeatureKind::Word => 1.0,

@@ -3,9 +3,12 @@
 /// How features are weighed, solved for and pruned.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
-    /// The power of a feature's rarity among the answers in its gain. In a short question common
+    /// The power of a feature's rarity in its gain. In a short question common
     /// words carry meaning; in a paragraph rare ones do.
     pub(super) rarity: f32,
+    /// How far rarity is counted among answers and not texts. That spares a word which one answer's
+    /// texts all share; but given enough texts, most answers have most words.
+    pub(super) by_answers: f32,
     /// The gain of a word pair, where a word has 1.
     pub(super) pair: f32,
     /// The gain of an n-gram.
@@ -23,7 +26,7 @@ pub(super) struct Tuning {
 impl Tuning {
     /// Settings for questions at 15 words a text or fewer, for paragraphs at 75 or more, and in
     /// proportion between.
-    pub(super) fn new(mean_words: f32, texts: usize) -> Self {
+    pub(super) fn new(mean_words: f32, texts: usize, answers: usize) -> Self {
         // A few hundred texts are too few to learn which words say nothing, so rarity must tell,
         // and none of them should be fitted closely.
         let thinness = (270.0 / texts as f32).min(0.9);
@@ -32,6 +35,7 @@ impl Tuning {
             |questions: f32, paragraphs: f32| questions + length * (paragraphs - questions);
         Self {
             rarity: between(0.2, 1.3).max(thinness),
+            by_answers: (6.0 * answers as f32 / texts as f32).min(1.0),
             pair: 0.7,
             gram: 0.75,
             ceiling: between(0.3, 0.15),
