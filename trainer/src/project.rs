@@ -53,6 +53,9 @@ impl Project {
             let line = Lines::new(&text).at(error.span().map_or(0, |span| span.start));
             let typed = text.lines().nth(line - 1).unwrap_or_default();
             let advice = match typing_advice(&text, line) {
+                "" if error.message().contains("expected a sequence") => {
+                    ". Put the value in square brackets, as in [\"a\"] or [\"a\", \"b\"]"
+                }
                 "" if typed.contains('\\') => ". Write a path with / in place of \\",
                 advice => advice,
             };

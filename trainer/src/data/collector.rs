@@ -228,6 +228,7 @@ impl<'a> Collector<'a> {
             "no questions were found. Rasa's responses need their nlu files beside them, and \
              --fold and --category must both fit a question"
         );
+        self.decline_by_text();
         self.note_surprises();
         for answer in &mut self.data.answers {
             let text = self.texts.remove(&answer.label).map(|(text, _)| text);
@@ -235,6 +236,32 @@ impl<'a> Collector<'a> {
         }
         self.data.join_unnamed_answers();
         Ok(self.data)
+    }
+
+    /// Declines every question of a label whose text means "decline".
+    fn decline_by_text(&mut self) {
+        let (mut declined, mut by_pattern) = (BTreeSet::new(), Vec::new());
+        for number in 0..self.data.answers.len() {
+            let label = self.data.answers[number].label.clone();
+            if let Some((text, _)) = self.texts.get(&label).cloned()
+                && self.declines(&text)
+            {
+                declined.insert(number);
+                if !text.eq_ignore_ascii_case(DECLINE_LABEL) {
+                    by_pattern.push(quoted(&label));
+                }
+            }
+        }
+        for question in &mut self.data.questions {
+            question.answer.take_if(|number| declined.contains(number));
+        }
+        // A pattern meant for labels may catch a real answer.
+        if !by_pattern.is_empty() {
+            self.note(format!(
+                "--decline matches the text of {}",
+                listed(&by_pattern)
+            ));
+        }
     }
 
     fn note_surprises(&mut self) {

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::table::{Header, Table};
-use super::{ReadOptions, Source};
-use crate::terminal::quoted;
+use super::{ReadOptions, Source, tidy};
+use crate::terminal::{listed, quoted};
 
 // Each list is in order of preference.
 pub(crate) const QUESTION: &[&str] = &[
     "question",
     "questions",
+    "questiontext",
     "utterance",
     "utterances",
     "sentence",
@@ -21,7 +22,15 @@ pub(crate) const QUESTION: &[&str] = &[
     "examples",
     "patterns",
 ];
-const ANSWER: &[&str] = &["answer", "answers", "response", "responses", "reply"];
+const ANSWER: &[&str] = &[
+    "answer",
+    "answers",
+    "answertext",
+    "response",
+    "responses",
+    "responsetext",
+    "reply",
+];
 const LABEL: &[&str] = &["label", "labels", "intent", "intents", "answerid"];
 const ID: &[&str] = &["passageid", "passage", "id", "tag"];
 const CATEGORY: &[&str] = &["category"];
@@ -152,7 +161,7 @@ impl Columns {
         );
         let text = answer.filter(|&answer| answer != label);
         let fold = or_usual(None, FOLD)?;
-        Ok(Self {
+        let columns = Self {
             layout,
             question,
             label,
@@ -160,7 +169,32 @@ impl Columns {
             fold,
             category,
             row_numbers,
-        })
+        };
+        if answer.is_none() && options.label_column.is_none() {
+            columns.refuse_numbers_as_answers(table)?;
+        }
+        Ok(columns)
+    }
+
+    /// An `id` that numbers the rows is no answer, if another column might be.
+    fn refuse_numbers_as_answers(&self, table: &Table) -> Result<()> {
+        let names = &table.header.names;
+        if tidy::column_key(&names[self.label]) != "id" || !numbers_rows(table, self.label) {
+            return Ok(());
+        }
+        let unused = (0..names.len()).filter(|&column| {
+            !self.uses(column) && !names[column].is_empty() && is_used(table, column)
+        });
+        let unused: Vec<_> = unused.map(|column| quoted(&names[column])).collect();
+        if !unused.is_empty() {
+            let id = quoted(&names[self.label]);
+            bail!(
+                "{id} only numbers the rows. Name the answers' column with --answer-column ({}), \
+                 or pass --label-column {id} to answer with the numbers",
+                listed(&unused)
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn uses(&self, column: usize) -> bool {

@@ -1,9 +1,12 @@
 //! Questions and their answers, whatever file they came from.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt;
 
+use anstream::eprintln;
 use serde::{Deserialize, Serialize};
+
+use crate::terminal::{counted, quoted};
 
 /// Something that the model can say.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,28 +99,41 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Gives each answer that is named only by its text the label that `known` has for that text.
+    /// Gives each answer the label that `known` has for its text, unless its own label is known and
+    /// does not contradict that. A contradiction gets a note on standard error.
     ///
-    /// A test file need not know the labels of the file that a model was fitted to.
+    /// A test file need not know the labels of the file that a model was fitted to, and may number
+    /// its rows afresh.
     #[doc(hidden)]
     pub fn adopt_labels<'k>(&mut self, known: impl IntoIterator<Item = (&'k str, &'k str)>) {
-        let (mut labels, mut by_text) = (HashSet::new(), HashMap::new());
+        let (mut by_label, mut by_text) = (HashMap::new(), HashMap::new());
         for (label, text) in known {
-            labels.insert(label);
+            by_label.insert(label, text);
             by_text.entry(text).or_insert(label);
-            // Beside row numbers, a file's answer column may hold the labels.
-            by_text.insert(label, label);
         }
-        for answer in self
-            .answers
-            .iter_mut()
-            .filter(|answer| !labels.contains(answer.label.as_str()))
-        {
-            if let Some(label) = by_text.get(answer.text.as_ref().unwrap_or(&answer.label).as_str())
-            {
-                let old_label = std::mem::replace(&mut answer.label, (*label).to_owned());
+        let mut overruled = Vec::new();
+        for answer in &mut self.answers {
+            let text = answer.text.as_deref().unwrap_or(&answer.label);
+            let label = match by_label.get(answer.label.as_str()) {
+                Some(&known) if answer.text.is_none() || known == text => None,
+                Some(_) => by_text.get(text).inspect(|label| {
+                    overruled.push(format!("{} is {}", quoted(&answer.label), quoted(label)));
+                }),
+                // Beside row numbers, a file's answer column may hold the labels.
+                None => {
+                    (by_label.get_key_value(text).map(|(label, _)| label)).or(by_text.get(text))
+                }
+            };
+            if let Some(&label) = label {
+                let old_label = std::mem::replace(&mut answer.label, label.to_owned());
                 answer.text.get_or_insert(old_label);
             }
+        }
+        if let Some(first) = overruled.first() {
+            eprintln!(
+                "note: going by the text for {} whose label belongs to another, so {first}",
+                counted(overruled.len(), "answer")
+            );
         }
     }
 

@@ -3,13 +3,13 @@
 use anyhow::{Result, bail, ensure};
 
 use super::collector::{Collector, Found};
-use super::sections::{Section, markdown_text, sections, without_dividers};
-use super::{ReadOptions, Source};
+use super::sections::{Section, sections, without_dividers};
+use super::{ReadOptions, Source, markdown_text};
 use crate::terminal::quoted;
 
 pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'_>) -> Result<()> {
-    let text = markdown_text(source, options)?;
-    let sections = sections(&text);
+    let (text, lines) = markdown_text(source, options)?;
+    let sections = sections(&text, &lines);
     ensure!(
         !sections.is_empty(),
         "{} has no headings. Write each question as one, as in \"## When do you open?\"",

@@ -10,6 +10,7 @@ mod fasttext;
 mod filter;
 pub mod limits;
 mod markdown_faq;
+mod markdown_text;
 mod options;
 mod qna;
 mod rasa;
@@ -29,9 +30,10 @@ pub use collector::DECLINE_LABEL;
 pub(crate) use columns::QUESTION as QUESTION_COLUMNS;
 pub use dataset::{Answer, Dataset, Place, Question, Split};
 pub(crate) use markdown_faq::is_contents;
+pub(crate) use markdown_text::markdown_text;
 pub use options::{InputFormat, ReadOptions};
 pub use source::Source;
-pub(crate) use source::{Lines, typing_advice};
+pub(crate) use source::{Lines, UNREAD_DOCUMENTS, UNREAD_SHEETS, typing_advice};
 
 /// Reads `paths` into one data set, with all its splits unless `options` chooses a fold.
 ///

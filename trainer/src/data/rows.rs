@@ -40,6 +40,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
             .filter_map(|row| row.cell(columns.label).as_text())
             .collect(),
         above: None,
+        text_above: None,
     };
     let (mut unrelated, mut unmatched) = (Vec::new(), Vec::new());
     for row in &table.rows {
@@ -93,6 +94,8 @@ struct Reader<'a> {
     /// The labels that need no text from further rows.
     described: HashSet<&'a str>,
     above: Option<RowAnswer<'a>>,
+    /// The nearest text above, however many rows up.
+    text_above: Option<&'a str>,
 }
 
 impl<'a> Reader<'a> {
@@ -136,7 +139,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn answer(&self, row: &'a Row) -> Result<RowAnswer<'a>> {
+    fn answer(&mut self, row: &'a Row) -> Result<RowAnswer<'a>> {
         let answer_column = self.columns.text.unwrap_or(self.columns.label);
         if *row.cell(answer_column) == Cell::Null {
             return Ok(None);
@@ -148,10 +151,13 @@ impl<'a> Reader<'a> {
             .map(|column| self.text(row, column))
             .transpose()?
             .flatten();
+        self.text_above = text.or(self.text_above);
         let above = self.above.filter(|_| self.fill_down);
         Ok(match (label, text, above) {
-            (Some(label), None, Some(Some((_, text)))) if !self.described.contains(label) => {
-                Some((label, text))
+            (Some(label), None, Some(_))
+                if self.text_above.is_some() && self.described.insert(label) =>
+            {
+                Some((label, self.text_above))
             }
             (Some(label), text, _) => Some((label, text)),
             (None, Some(text), _) => Some((text, None)),

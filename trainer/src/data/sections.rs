@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::source::Lines;
-use super::{ReadOptions, Source, tidy};
+use super::tidy;
 
 /// The level of a `<summary>`, which lies below every true heading.
 const SUMMARY_LEVEL: usize = 7;
@@ -27,14 +26,8 @@ pub(crate) struct Section {
     pub body: Range<usize>,
 }
 
-/// A Markdown file's text, in which a no-break space after a heading's `#` counts as a space.
-pub(crate) fn markdown_text(source: &Source, options: &ReadOptions) -> Result<String> {
-    Ok(source.text(options)?.replace("#\u{a0}", "# "))
-}
-
 /// The sections of `text`, in order. Headings in code, quotations and lists do not count.
-pub(crate) fn sections(text: &str) -> Vec<Section> {
-    let lines = Lines::new(text);
+pub(crate) fn sections(text: &str, lines: &Lines) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     let mut add = |level, span: Range<usize>, title, anchor| {
         if let Some(last) = sections.last_mut() {
@@ -154,12 +147,6 @@ fn html_headings(text: &str, block: Range<usize>) -> Vec<(usize, Range<usize>)> 
         let start = next + found;
         let rest = &text[start..];
         next = start + 1;
-        if rest.starts_with("<!--") {
-            next = text[start..block.end]
-                .find("-->")
-                .map_or(block.end, |end| start + end);
-            continue;
-        }
         let name = tag_name(&rest[1..]);
         let Some(index) = TAGS.iter().position(|tag| tag.eq_ignore_ascii_case(name)) else {
             continue;

@@ -11,6 +11,13 @@ use super::limits::MAX_FILE_BYTES;
 use super::{InputFormat, Place, ReadOptions};
 use crate::terminal::{listed, plain, quoted};
 
+/// The extensions of documents that no reader understands.
+pub(crate) const UNREAD_DOCUMENTS: &[&str] = &[
+    "doc", "docx", "odt", "pages", "rtf", "pdf", "epub", "html", "htm", "xhtml",
+];
+/// The same of spreadsheets.
+pub(crate) const UNREAD_SHEETS: &[&str] = &["xls", "xlsb", "ods", "numbers"];
+
 /// A file of the user's, held in memory.
 #[derive(Debug)]
 pub struct Source {
@@ -121,7 +128,7 @@ impl Source {
             "qna" => InputFormat::Qna,
             "yml" | "yaml" => InputFormat::Rasa,
             "md" | "markdown" => InputFormat::Markdown,
-            other @ ("xls" | "xlsb" | "ods" | "numbers" | "doc" | "docx" | "pdf") => bail!(
+            other if UNREAD_DOCUMENTS.contains(&other) || UNREAD_SHEETS.contains(&other) => bail!(
                 "{}: .{other} files are not read. Save the questions as .xlsx, .csv or .md",
                 self.name
             ),
@@ -162,11 +169,16 @@ pub(crate) struct Lines(Vec<usize>);
 
 impl Lines {
     pub(crate) fn new(text: &str) -> Self {
-        Self(text.match_indices('\n').map(|(end, _)| end).collect())
+        Self(text.match_indices('\n').map(|(end, _)| end + 1).collect())
+    }
+
+    /// From the offset of each line but the first.
+    pub(super) fn starting_at(starts: Vec<usize>) -> Self {
+        Self(starts)
     }
 
     pub(crate) fn at(&self, offset: usize) -> usize {
-        self.0.partition_point(|&end| end < offset) + 1
+        self.0.partition_point(|&start| start <= offset) + 1
     }
 }
 

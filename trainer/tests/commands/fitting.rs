@@ -154,6 +154,8 @@ fn mistakes_name_their_cause_and_exit_by_kind() {
     }
     for (project, cause) in [
         ("[fit]\nsede = 1\n", "trainer.toml:2: unknown field `sede`"),
+        ("data = \"q.csv\"", "square brackets"),
+        ("read.decline = \"x\"", "square brackets"),
         ("data = [“q.csv”]", "curly quotation marks"),
         ("data =\u{a0}[]", "no-break space"),
         ("data = [\"C:\\Users\\q.csv\"]", "Write a path with /"),

@@ -1,6 +1,6 @@
 //! Each kind of file that holds passages, and each fault in one.
 
-use hcnn_trainer::data::{ReadOptions, read_bytes};
+use hcnn_trainer::data::{ReadOptions, Source, read_bytes};
 use hcnn_trainer::fit::FitOptions;
 use hcnn_trainer::passages;
 
@@ -149,4 +149,44 @@ fn an_unknown_id_is_reported_with_its_line() {
         error.to_string(),
         "q.csv:3: no passage has the id \"7\": the first ids are \"1\""
     );
+}
+
+#[test]
+fn a_sentence_is_no_heading_and_guessed_headings_are_listed() {
+    for line in [
+        "We open at nine (except Mondays)",
+        "तेल डालें।",
+        "We close at \"five.\"",
+        "(No dogs.)",
+        "« Non ! »",
+        "「はい。」",
+    ] {
+        assert_eq!(
+            fields("a.txt", &format!("{line}\n\nMore."))[0],
+            ["1", "", line]
+        );
+    }
+    let source = Source::new("a.txt", b"One.\n\nLight (optional)\n\nTwo.".into()).unwrap();
+    let manual = passages::read(&source, &ReadOptions::default()).unwrap();
+    assert_eq!(manual.passages[1].title, "Light (optional)");
+    assert!(manual.notes[0].contains("\"Light (optional)\" (line 3)"));
+}
+
+#[test]
+fn ids_keep_combining_marks_and_passages_lose_comments() {
+    let text = "# क्या है\nOne. <!-- ask Bob -->\n# ที่จอดรถ\n<!-- old --> Two.\n# ⚠️ Care\nThree.";
+    let found = fields("a.md", text)
+        .into_iter()
+        .map(|[id, _, text]| format!("{id} {text}"));
+    assert_eq!(
+        found.collect::<Vec<_>>(),
+        ["क्या-है One.", "ที่จอดรถ Two.", "care Three."]
+    );
+}
+
+#[test]
+fn other_documents_are_refused_with_the_remedy() {
+    for name in ["a.html", "a.RTF", "a.docx", "a.pdf"] {
+        assert!(error(name, "Words.").ends_with("save the manual as .md or .txt"));
+    }
 }

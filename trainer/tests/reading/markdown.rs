@@ -28,11 +28,7 @@ fn headings_may_be_html_or_underlined() {
     assert_reads(
         "a.md",
         file.replace('\n', "\r\n"),
-        &[
-            "Is -f R&D? > f = Yes.\n\n<!-- <h3>Old?</h3> -->",
-            "Why? > Because.",
-            "How? > So.",
-        ],
+        &["Is -f R&D? > f = Yes.", "Why? > Because.", "How? > So."],
     );
 }
 
@@ -53,4 +49,25 @@ fn a_question_needs_an_answer() {
         &["a.md:1", "no answer"],
     );
     assert_refuses("a.md", "**When?**\nNine.\n", &["no headings"]);
+}
+
+#[test]
+fn comments_and_link_definitions_are_not_shown() {
+    let file = "<!-- draft\n-->\n## [Café][1]?\n\nYes, <!-- ask Bob --> see [it][1], [map][] or [map].\n\n\
+        <!--\n## Old?\n\nGone.\n-->\n\nReally. <!--\n## Older?\n-->\n\n\
+        ## Code?\n\n- `<!-- a -->`\n\n[//]: # (one)\n[//]: # (two)\n\n[1]: http://x\n[map]: m.png\n";
+    let data = read("a.md", file);
+    assert_eq!(
+        pairs(&data),
+        [
+            "Café? > Yes, see [it](http://x), [map](m.png) or [map](m.png).\n\nReally.",
+            "Code? > - `<!-- a -->`"
+        ]
+    );
+    assert_eq!((lines(&data), data.notes), (vec![3, 17], vec![]));
+    assert_refuses(
+        "a.md",
+        "## Why?\nSo.\n<!-- old\n",
+        &["a.md:3", "never closed"],
+    );
 }

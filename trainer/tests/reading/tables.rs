@@ -309,3 +309,64 @@ fn a_test_file_may_name_answers_by_text_or_beside_its_own_ids() {
     let labels: Vec<_> = test.labelled_texts().map(|(label, _)| label).collect();
     assert_eq!(labels, ["hours", "shop", "8"]);
 }
+
+#[test]
+fn a_text_overrules_a_label_that_belongs_to_another_answer() {
+    let file = "id,question,answer\n1,q,Free\n2,r,Reworded\n3,s,Free\n4,t,1\n";
+    let mut test = read("a.csv --label-column id", file);
+    test.adopt_labels([("1", "Nine"), ("2", "Free"), ("3", "Free"), ("4", "Up")]);
+    assert_eq!(
+        pairs(&test),
+        [
+            "q > 2 = Free",
+            "r > 2 = Reworded",
+            "s > 3 = Free",
+            "t > 4 = 1"
+        ]
+    );
+}
+
+#[test]
+fn the_answer_column_declines_beside_an_id() {
+    let file = "id,question,answer\nj,p,\nj,q,(Decline)\nh,r,Nine\nf,s,oos\n";
+    let data = read("a.csv --decline oo*", file);
+    assert_eq!(
+        pairs(&data),
+        ["p > DECLINE", "q > DECLINE", "r > h = Nine", "s > DECLINE"]
+    );
+    assert_eq!(data.answers.len(), 1);
+    assert_eq!(data.notes, ["--decline matches the text of \"f\""]);
+}
+
+#[test]
+fn row_numbers_are_not_answers_while_a_column_is_unused() {
+    let rows = "\n1,q,a\n2,r,b\n";
+    assert_reads(
+        "a.csv",
+        format!("ID,Question,Answer text{rows}"),
+        &["q > 1 = a", "r > 2 = b"],
+    );
+    let file = format!("ID,Question,Antwort{rows}");
+    assert_refuses("a.csv", &file, &["--answer-column (\"Antwort\")"]);
+    assert_reads("a.csv --label-column id", &file, &["q > 1", "r > 2"]);
+    assert_reads(
+        "a.csv",
+        format!("passage,question,by{rows}"),
+        &["q > 1", "r > 2"],
+    );
+}
+
+#[test]
+fn fill_down_reaches_past_empty_cells_and_fills_a_label_once() {
+    assert_reads(
+        "a.csv --fill-down",
+        "id,question,answer\nh,p,a\nh,q,\nt,r,\nf,s,b\nt,t,\n",
+        &[
+            "p > h = a",
+            "q > h = a",
+            "r > t = a",
+            "s > f = b",
+            "t > t = a",
+        ],
+    );
+}

@@ -7,12 +7,12 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::Found;
 use super::outline::Outline;
-use crate::data::sections::{Section, markdown_text, sections, without_dividers};
-use crate::data::{Lines, ReadOptions, Source, is_contents};
+use crate::data::sections::{Section, sections, without_dividers};
+use crate::data::{ReadOptions, Source, is_contents, markdown_text};
 
 pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Vec<Found>> {
-    let text = markdown_text(source, options)?;
-    let (sections, lines) = (sections(&text), Lines::new(&text));
+    let (text, lines) = markdown_text(source, options)?;
+    let sections = sections(&text, &lines);
     let mut outline = Outline::default();
     let cut = |outline: &mut Outline, span: Range<usize>| {
         for (block, continues) in blocks(&text[span.clone()], span.start == 0) {
@@ -61,9 +61,7 @@ fn blocks(text: &str, starts_file: bool) -> Vec<(Range<usize>, bool)> {
     for (event, span) in Parser::new_ext(text, options).into_offset_iter() {
         match event {
             Event::Start(tag) => {
-                let is_hidden =
-                    matches!(tag, Tag::MetadataBlock(_)) || text[span.clone()].starts_with("<!--");
-                if depth == 0 && !is_hidden {
+                if depth == 0 && !matches!(tag, Tag::MetadataBlock(_)) {
                     blocks.push((span, tag != Tag::Paragraph));
                 }
                 depth += 1;

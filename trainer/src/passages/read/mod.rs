@@ -11,7 +11,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Passage, stems};
 use crate::data::limits::{MAX_ANSWERS, MAX_ROW_BYTES};
-use crate::data::{InputFormat, Place, ReadOptions, Source};
+use crate::data::{InputFormat, Place, ReadOptions, Source, UNREAD_DOCUMENTS, UNREAD_SHEETS};
 use crate::terminal::quoted;
 
 /// The passages of one file.
@@ -41,16 +41,25 @@ pub fn read(source: &Source, options: &ReadOptions) -> Result<Manual> {
         sheet: options.sheet.clone(),
         ..ReadOptions::default()
     };
+    let (name, extension) = (source.name(), source.extension());
+    for (unread, remedy) in [
+        (UNREAD_DOCUMENTS, ".md or .txt"),
+        (UNREAD_SHEETS, ".xlsx or .csv"),
+    ] {
+        ensure!(
+            !unread.contains(&extension.as_str()),
+            "{name}: .{extension} files are not read; save the manual as {remedy}"
+        );
+    }
     let mut notes = Vec::new();
-    let found = match (source.format(options)?, source.extension().as_str()) {
+    let found = match (source.format(options)?, extension.as_str()) {
         (InputFormat::Markdown, _) => markdown::read(source, options)?,
-        (_, "txt" | "text") => plain_text::read(&source.text(options)?),
+        (_, "txt" | "text") => plain_text::read(source, options, &mut notes)?,
         (InputFormat::Json | InputFormat::Xlsx, _) | (_, "csv" | "tsv" | "tab") => {
             rows::read(source, options, &mut notes)?
         }
-        _ => plain_text::read(&source.text(options)?),
+        _ => plain_text::read(source, options, &mut notes)?,
     };
-    let name = source.name();
     ensure!(
         found.len() <= MAX_ANSWERS,
         "{name} holds {} passages, and a model at most {MAX_ANSWERS}: split it into several",

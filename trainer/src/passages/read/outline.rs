@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::Found;
 use crate::data::tidy;
 use crate::passages::{Passage, stems};
@@ -22,9 +24,11 @@ pub(super) struct Outline {
 impl Outline {
     /// Starts a section that is named `anchor`, or else after the words of its `heading`.
     pub(super) fn start(&mut self, title: String, heading: &str, anchor: Option<&str>) {
-        let heading = heading.to_lowercase().replace(['\'', '’'], "");
+        // A joiner lies within a word, and the last two only style an emoji.
+        let unwritten = ['\'', '’', '\u{200d}', '\u{fe0f}', '\u{20e3}'];
+        let heading = heading.to_lowercase().replace(unwritten, "");
         let words = heading
-            .split(|c: char| !c.is_alphanumeric())
+            .split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c))
             .filter(|word| !word.is_empty());
         let slug = Some(words.collect::<Vec<_>>().join("-")).filter(|slug| !slug.is_empty());
         let name = anchor

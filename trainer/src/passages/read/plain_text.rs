@@ -1,15 +1,31 @@
 //! Cuts plain text at its blank lines, and takes a short line that stands alone for a heading.
 
+use anyhow::Result;
+
 use super::Found;
 use super::outline::Outline;
-use crate::data::tidy;
+use crate::data::{ReadOptions, Source, tidy};
+use crate::terminal::{listed, quoted};
 
 const LONGEST_HEADING: usize = 80;
+/// "Rear light (some models)" is a heading. With more words, such a line is likelier a sentence.
+const MOST_WORDS_WITH_ASIDE: usize = 4;
+
+/// What ends a sentence or a clause: Latin, CJK, Indic, Arabic, Armenian, Ethiopic, Burmese, Khmer,
+/// Tibetan and Mongolian. A question may be a heading.
+const STOPS: &str = ".!:;,…。．｡！：；，、।॥۔،؛։።፣፤။၊។៕།᠃";
+const CLOSING_BRACKETS: &str = ")]）］】";
+const CLOSING_QUOTES: &str = "\"'”’“‘»«›‹」』";
 
 /// Lines with their numbers.
 type Lines<'t> = [(usize, &'t str)];
 
-pub(super) fn read(text: &str) -> Vec<Found> {
+pub(super) fn read(
+    source: &Source,
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Found>> {
+    let text = source.text(options)?;
     let lines: Vec<_> = (1..).zip(text.lines()).collect();
     let blocks = lines.split(|(_, line)| tidy::trimmed(line).is_empty());
     let mut blocks: Vec<&Lines<'_>> = blocks.filter(|block| !block.is_empty()).collect();
@@ -18,13 +34,16 @@ pub(super) fn read(text: &str) -> Vec<Found> {
         blocks = only.chunks(1).collect();
     }
 
-    let mut outline = Outline::default();
+    let (mut outline, mut guessed) = (Outline::default(), Vec::new());
     let headings: Vec<_> = blocks.iter().map(|block| heading(block)).collect();
     for (position, &block) in blocks.iter().enumerate() {
         let mut body = block;
         // A short line with no text below it is a passage, or it would be lost.
         let heads_text = headings.get(position + 1).is_some_and(Option::is_none);
         if let Some((title, rest)) = headings[position].filter(|_| heads_text || block.len() > 1) {
+            if block.len() == 1 && !title.starts_with('#') {
+                guessed.push(format!("{} (line {})", quoted(title), block[0].0));
+            }
             let title = tidy::line(title.trim_start_matches('#'));
             outline.start(title.clone(), &title, None);
             body = rest;
@@ -34,7 +53,15 @@ pub(super) fn read(text: &str) -> Vec<Found> {
             outline.add(*line, &text.join("\n"), is_list_item(first));
         }
     }
-    outline.found
+    if !guessed.is_empty() {
+        notes.push(format!(
+            "{}: taken as headings, which are not shown: {}. End a line with a full stop to make \
+             it a passage",
+            source.name(),
+            listed(&guessed)
+        ));
+    }
+    Ok(outline.found)
 }
 
 /// The heading that a block is or starts with, and the lines below it.
@@ -49,11 +76,18 @@ fn heading<'b, 't>(block: &'b Lines<'t>) -> Option<(&'t str, &'b Lines<'t>)> {
         _ if !is_short || is_list_item(first) => None,
         [(_, second), rest @ ..] if is_rule(second) => Some((first, rest)),
         _ if first.starts_with("# ") || first.starts_with("##") => Some((first, rest)),
-        [] if !first.ends_with(['.', '!', ':', ';', ',', '。', '！', '：']) => {
-            Some((first, rest))
-        }
+        [] if !is_sentence(first) => Some((first, rest)),
         _ => None,
     }
+}
+
+fn is_sentence(line: &str) -> bool {
+    let is_bracket = |c| CLOSING_BRACKETS.contains(c);
+    let bare = line.trim_end_matches(|c| {
+        is_bracket(c) || CLOSING_QUOTES.contains(c) || char::is_whitespace(c)
+    });
+    bare.ends_with(|c| STOPS.contains(c))
+        || line.ends_with(is_bracket) && line.split_whitespace().count() > MOST_WORDS_WITH_ASIDE
 }
 
 fn is_list_item(line: &str) -> bool {
