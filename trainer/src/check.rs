@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::data::tidy::answer_key;
 use crate::data::{Dataset, Place, Question};
+use crate::passages::{Passage, unknown_id};
 use crate::terminal::quoted;
 
 /// With fewer questions than this, an answer is seldom found from a new phrasing.
@@ -29,6 +30,8 @@ pub enum Kind {
     UntrainedAnswer,
     /// A question stands in two files, one of which may be meant for testing.
     RepeatedQuestion,
+    /// A question names a passage that the manual does not have.
+    UnknownPassage,
 }
 
 /// One fault in the data.
@@ -57,6 +60,23 @@ pub fn check(data: &Dataset, min_questions: usize) -> Vec<Finding> {
     let mut findings = repeated_questions(data);
     findings.extend(similar_answers(data));
     findings.extend(thin_answers(data, min_questions));
+    findings.sort_by_key(|finding| finding.kind as u8);
+    findings
+}
+
+/// Like [`check`], for questions that name `passages`. A passage needs no question of its own.
+pub(crate) fn check_with_passages(data: &Dataset, passages: &[Passage]) -> Vec<Finding> {
+    let ids: HashSet<_> = passages.iter().map(|passage| &passage.id).collect();
+    let mut findings = repeated_questions(data);
+    findings.extend(data.questions.iter().filter_map(|question| {
+        let id = &data.answers[question.answer?].label;
+        (!ids.contains(id)).then(|| Finding {
+            kind: Kind::UnknownPassage,
+            place: question.place.clone(),
+            other: None,
+            message: unknown_id(id, passages),
+        })
+    }));
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
 }

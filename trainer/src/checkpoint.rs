@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use anstream::eprintln;
 use anyhow::{Context, Result, bail, ensure};
 use hcnn::Model;
 use hcnn::format::CRC;
 use serde::{Deserialize, Serialize};
 
-use crate::data::{Dataset, ReadOptions, Source};
+use crate::data::{Dataset, ReadOptions};
 use crate::export::{self, Export, ExportOptions};
 use crate::fit::{self, FitOptions, Fitted};
 use crate::passages;
@@ -60,11 +59,7 @@ impl Checkpoint {
         data: &Dataset,
         options: &FitOptions,
     ) -> Result<Self> {
-        let manual = passages::read(&Source::open(manual)?, reading)?;
-        for note in &manual.notes {
-            eprintln!("note: {note}");
-        }
-        passages::fit(manual.passages, data, options).map(Self::Passages)
+        passages::fit(passages::open(manual, reading)?, data, options).map(Self::Passages)
     }
 
     /// Builds the blob that `hcnn::Model::from_bytes` reads.

@@ -108,3 +108,8 @@ pub fn overlay<T: Serialize + DeserializeOwned>(given: &T, file: &T) -> Result<T
     }
     Ok(serde_json::from_value(merged)?)
 }
+
+/// Whether `file` sets an option that was not `given`.
+pub(crate) fn adds_to<T: Serialize + DeserializeOwned + PartialEq>(given: &T, file: &T) -> bool {
+    overlay(given, file).is_ok_and(|merged| merged != *given)
+}

@@ -23,6 +23,19 @@ pub fn plain_lines(text: &str) -> String {
     safe
 }
 
+/// A line of `json` with DEL and the C1 controls escaped too, which JSON itself lets through.
+pub fn plain_json(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        if c.is_control() {
+            safe += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
 /// The start of `text`, [`plain`]: an answer's label may be its whole text.
 pub fn shortened(text: &str) -> String {
     const SHOWN_CHARS: usize = 60;
@@ -46,6 +59,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn percent(share: impl Into<Option<f64>>) -> String {
     share
         .into()
+        .filter(|share| !share.is_nan())
         .map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
 }
 

@@ -1,16 +1,18 @@
 use std::path::{Path, PathBuf};
 
 use anstream::{eprint, eprintln};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use hcnn::Model;
 
 use super::guard::{Guard, has_extension};
-use super::{bad_usage, read_data, read_dev, read_model, rendered, show, wrote};
+use super::{
+    bad_usage, checked, project_unless, read_data, read_dev, read_model, rendered, show, wrote,
+};
 use crate::data::{Dataset, Question, ReadOptions, Split};
-use crate::export::parse_threshold;
-use crate::fit::Recipe;
+use crate::export::{ExportOptions, parse_threshold};
+use crate::fit::{FitOptions, Recipe};
 use crate::output;
-use crate::project::{Project, overlay};
+use crate::project::{Project, adds_to};
 use crate::report::{Changes, Findings, Origin, Trial, exported_like, file_names};
 use crate::size::Size;
 
@@ -91,7 +93,21 @@ impl Args {
         self.guard(&self.data)?;
         let blob = read_model(path)?;
         let model = Model::from_bytes(&blob)?;
+        if model.signal_weights().is_some() && (!self.sizes.is_empty() || self.checkpoint.is_some())
+        {
+            return Err(bad_usage(
+                "a passage model is measured at its own size only; leave out --sizes and --checkpoint",
+            ));
+        }
+        if self.checkpoint.is_some() && self.report.is_none() {
+            eprintln!("note: with a test file, only --report uses --checkpoint");
+        }
         let data = read_data(&self.data, &self.test_reading()?)?;
+        let is_answerable = |question: &Question| question.is_test() && question.answer.is_some();
+        ensure!(
+            self.report.is_none() || data.questions.iter().any(is_answerable),
+            "a report needs test questions that have an answer; add some, or leave out --report"
+        );
         let origin = match self.report {
             Some(_) if model.signal_weights().is_none() => self.origin(path, &model)?,
             _ => None,
@@ -108,7 +124,7 @@ impl Args {
             fold: None,
             ..Project::load()?.read
         };
-        let read = overlay(&self.read, &usual)?;
+        let read = checked(&self.read, &usual, ReadOptions::check)?;
         if read != self.read {
             eprintln!("note: using the [read] options of {}", Project::FILE);
         }
@@ -116,13 +132,19 @@ impl Args {
     }
 
     fn cross_validate(&self) -> Result<Findings> {
-        let mut project = if self.data.is_empty() {
-            Project::load()?
-        } else {
-            Project::default()
+        let fit = FitOptions {
+            recipe: self.recipe,
+            ..FitOptions::default()
         };
+        let export = ExportOptions::default();
+        let mut project = project_unless(!self.data.is_empty(), |file| {
+            adds_to(&self.read, &file.read)
+                || adds_to(&fit, &file.fit)
+                || file.export != export
+                || file.dev.is_some()
+        })?;
         project.data.extend(self.data.iter().cloned());
-        project.read = overlay(&self.read, &project.read)?;
+        project.read = checked(&self.read, &project.read, ReadOptions::check)?;
         self.guard(project.inputs())?;
         let blob = self.model.as_deref().map(read_model).transpose()?;
         let model = blob.as_deref().map(Model::from_bytes).transpose()?;
@@ -133,6 +155,9 @@ impl Args {
                 "name a model and a file of test questions: passages are not cross-validated",
             ));
         }
+
+        checked(&fit, &project.fit, FitOptions::check_for_answers)?;
+        checked(&export, &project.export, ExportOptions::check)?;
 
         let mut title = file_names(&project.data);
         let mut data = (!project.data.is_empty())

@@ -4,13 +4,13 @@ use anstream::eprintln;
 use anyhow::Result;
 
 use super::guard::Guard;
-use super::{bad_usage, show, wrote};
+use super::{bad_usage, checked, project_unless, show, wrote};
 use crate::checkpoint::Checkpoint;
 use crate::device::{Board, c_source, uf2_for_pico};
 use crate::export::{Export, ExportOptions};
 use crate::inspect::Description;
 use crate::output;
-use crate::project::{Project, overlay};
+use crate::project::{Project, adds_to};
 use crate::terminal::plain;
 
 const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
@@ -126,13 +126,10 @@ fn warn_if_stale(checkpoint: &Path, project: &Project) {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        self.export.check().map_err(bad_usage)?;
-        let project = if self.checkpoint.is_none() {
-            Project::load()?
-        } else {
-            Project::default()
-        };
-        let mut options = overlay(&self.export, &project.export)?;
+        let project = project_unless(self.checkpoint.is_some(), |file| {
+            adds_to(&self.export, &file.export)
+        })?;
+        let mut options = checked(&self.export, &project.export, ExportOptions::check)?;
         let format = self.format.or_else(|| Format::of(self.output.as_ref()?));
         let format = format.unwrap_or(Format::Blob);
         choose_board(&mut options, format)?;
@@ -146,7 +143,15 @@ impl Args {
         }
 
         warn_if_stale(&path, &project);
-        let Export { blob, held_out } = Checkpoint::load(&path)?.export_and_describe(&options)?;
+        let checkpoint = Checkpoint::load(&path)?;
+        if let Checkpoint::Passages(_) = checkpoint {
+            checked(
+                &self.export,
+                &project.export,
+                ExportOptions::check_for_passages,
+            )?;
+        }
+        let Export { blob, held_out } = checkpoint.export_and_describe(&options)?;
         for (path, bytes) in outputs.iter().zip(format.contents(&blob, &outputs[0])?) {
             output::replace(path, &bytes)?;
         }

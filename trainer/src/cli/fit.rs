@@ -4,13 +4,13 @@ use anstream::eprintln;
 use anyhow::Result;
 
 use super::guard::Guard;
-use super::{bad_usage, read_data, read_dev, show, show_notes, wrote};
+use super::{bad_usage, checked, project_unless, read_data, read_dev, show, wrote};
 use crate::check::similar_answers;
 use crate::checkpoint::Checkpoint;
-use crate::data::{Dataset, ReadOptions, Source, Split};
+use crate::data::{Dataset, ReadOptions, Split};
 use crate::fit::{FitOptions, Recipe};
 use crate::passages;
-use crate::project::{Project, overlay};
+use crate::project::{Project, adds_to};
 use crate::teacher::USUAL_TEACHER;
 use crate::terminal::counted;
 
@@ -49,7 +49,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        self.fit.check().map_err(bad_usage)?;
         let project = self.project()?;
         if project.data.is_empty() && project.passages.is_none() {
             return Err(bad_usage(
@@ -68,28 +67,34 @@ impl Args {
 
     /// The command line, over `trainer.toml` if it names no data.
     fn project(&self) -> Result<Project> {
-        let mut project = if self.data.is_empty() && self.passages.is_none() {
-            Project::load()?
-        } else {
-            Project {
-                data: self.data.clone(),
-                passages: self.passages.clone(),
-                ..Project::default()
-            }
-        };
+        let names_files = !self.data.is_empty() || self.passages.is_some();
+        let mut project = project_unless(names_files, |file| {
+            adds_to(&self.read, &file.read)
+                || adds_to(&self.fit, &file.fit)
+                || self.passages.is_none() && file.passages.is_some()
+                || self.dev.is_none() && file.dev.is_some()
+                || self.unlabelled.is_empty() && !file.unlabelled.is_empty()
+        })?;
+        if names_files {
+            project.data.clone_from(&self.data);
+            project.passages.clone_from(&self.passages);
+        }
         project.dev = self.dev.clone().or(project.dev);
         if !self.unlabelled.is_empty() {
             project.unlabelled.clone_from(&self.unlabelled);
         }
-        project.read = overlay(&self.read, &project.read)?;
-        project.fit = overlay(&self.fit, &project.fit)?;
+        project.read = checked(&self.read, &project.read, ReadOptions::check)?;
+        let check = match project.passages {
+            Some(_) => FitOptions::check_for_passages,
+            None => FitOptions::check_for_answers,
+        };
+        project.fit = checked(&self.fit, &project.fit, check)?;
         Ok(project)
     }
 }
 
 fn fit_answers(project: &Project) -> Result<Checkpoint> {
     let options = &project.fit;
-    options.check_for_answers().map_err(bad_usage)?;
     let mut data = read_data(&project.data, &project.read)?;
     data.unlabelled = project.read_unlabelled()?;
     let to_decline = data.questions.iter().filter(|q| q.answer.is_none()).count();
@@ -136,9 +141,7 @@ fn fit_answers(project: &Project) -> Result<Checkpoint> {
 }
 
 fn fit_passages(manual: &Path, project: &Project) -> Result<Checkpoint> {
-    project.fit.check_for_passages().map_err(bad_usage)?;
-    let manual = passages::read(&Source::open(manual)?, &project.read)?;
-    show_notes(&manual.notes);
+    let manual = passages::open(manual, &project.read)?;
     let mut data = if project.data.is_empty() {
         Dataset::default()
     } else {
@@ -147,11 +150,11 @@ fn fit_passages(manual: &Path, project: &Project) -> Result<Checkpoint> {
     let questions = data.questions.iter().filter(|q| q.is_training()).count();
     show(format!(
         "read {} and {}\n",
-        counted(manual.passages.len(), "passage"),
+        counted(manual.len(), "passage"),
         counted(questions, "question")
     ))?;
     if let Some(dev) = read_dev(project)? {
         data.append(dev, Split::Dev);
     }
-    passages::fit(manual.passages, &data, &project.fit).map(Checkpoint::Passages)
+    passages::fit(manual, &data, &project.fit).map(Checkpoint::Passages)
 }

@@ -19,10 +19,12 @@ use std::process::ExitCode;
 use anstream::eprintln;
 use anyhow::{Context, Result, bail};
 use clap::Parser;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::data::{self, Dataset, ReadOptions};
-use crate::project::Project;
-use crate::terminal::{plain, plain_lines};
+use crate::project::{Project, overlay};
+use crate::terminal::{plain, plain_json, plain_lines};
 
 /// Runs the command that this process's arguments give.
 pub fn main() -> ExitCode {
@@ -103,9 +105,54 @@ fn read_data(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
     Ok(data)
 }
 
+/// Reads dev or test files that accompany training files, whose fold is not theirs.
+fn read_held_out(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
+    read_data(
+        paths,
+        &ReadOptions {
+            fold: None,
+            ..options.clone()
+        },
+    )
+}
+
 fn read_dev(project: &Project) -> Result<Option<Dataset>> {
-    let read = |path| read_data(std::slice::from_ref(path), &project.read);
+    let read = |path| read_held_out(std::slice::from_ref(path), &project.read);
     project.dev.as_ref().map(read).transpose()
+}
+
+/// The options that were `given` over those of `trainer.toml`, if together they pass `check`.
+fn checked<T: Serialize + DeserializeOwned>(
+    given: &T,
+    file: &T,
+    check: impl Fn(&T) -> Result<()>,
+) -> Result<T> {
+    let merged = overlay(given, file)?;
+    match check(&merged) {
+        Ok(()) => Ok(merged),
+        Err(error) => Err(match check(given) {
+            Ok(()) => bad_usage(format!("{}: {error}", Project::FILE)),
+            Err(own) => bad_usage(own),
+        }),
+    }
+}
+
+/// The folder's project, unless the command names its own files. Then it is empty, and a note says
+/// so if `would_apply` finds that anything is lost.
+fn project_unless(
+    names_files: bool,
+    would_apply: impl FnOnce(&Project) -> bool,
+) -> Result<Project> {
+    if !names_files {
+        return Project::load();
+    }
+    if Project::load().is_ok_and(|project| would_apply(&project)) {
+        eprintln!(
+            "note: the settings in {} are not used, as the command names its own input; leave that out to use them",
+            Project::FILE
+        );
+    }
+    Ok(Project::default())
 }
 
 fn show_notes(notes: &[String]) {
@@ -128,9 +175,9 @@ fn show(text: impl Display) -> Result<()> {
 }
 
 /// `value` as a line of JSON if `is_json`, and otherwise as it displays.
-fn rendered(value: &(impl Display + serde::Serialize), is_json: bool) -> Result<String> {
+fn rendered(value: &(impl Display + Serialize), is_json: bool) -> Result<String> {
     Ok(if is_json {
-        serde_json::to_string(value)? + "\n"
+        plain_json(&serde_json::to_string(value)?) + "\n"
     } else {
         value.to_string()
     })

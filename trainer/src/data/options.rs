@@ -1,5 +1,6 @@
 //! The choices that settle how a file is read.
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::source::encoding_named;
@@ -74,4 +75,13 @@ pub struct ReadOptions {
     /// Labels that mean "decline"; * and ? are wildcards. May be repeated
     #[arg(long, value_name = "PATTERN")]
     pub decline: Vec<String>,
+}
+
+impl ReadOptions {
+    /// Refuses an encoding or a delimiter that is not known.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.encoding.as_deref().map(encoding_named).transpose()?;
+        self.delimiter.as_deref().map(delimiter_named).transpose()?;
+        Ok(())
+    }
 }

@@ -8,7 +8,8 @@ use super::Outcome;
 use super::PassageFigures;
 
 /// What `eval` reports. Unless a field says otherwise, it counts the questions that have an
-/// answer, by the best guess, whether or not the model declined.
+/// answer, by the best guess, whether or not the model declined. With no such question, their
+/// figures are NaN, which JSON writes as `null`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Figures {
@@ -77,7 +78,7 @@ fn ratio(part: f64, whole: usize) -> Option<f64> {
 
 fn share(outcomes: &[&Outcome<'_>], counts: impl Fn(&Outcome<'_>) -> bool) -> f64 {
     let part = outcomes.iter().filter(|outcome| counts(outcome)).count();
-    ratio(part as f64, outcomes.len()).unwrap_or_default()
+    ratio(part as f64, outcomes.len()).unwrap_or(f64::NAN)
 }
 
 impl Figures {
@@ -111,7 +112,7 @@ impl Figures {
             accuracy: within(1),
             top_3: within(3),
             top_5: within(5),
-            mrr: ratio(reciprocals.sum(), inside.len()).unwrap_or_default(),
+            mrr: ratio(reciprocals.sum(), inside.len()).unwrap_or(f64::NAN),
             calibration_error: calibration_error(&inside),
             answered_correctly: share(&inside, |o| !o.declined && o.is_right()),
             answered_wrongly: share(&inside, |o| !o.declined && !o.is_right()),
@@ -134,7 +135,7 @@ fn calibration_error(outcomes: &[&Outcome<'_>]) -> f64 {
         let confidence = f64::from(outcome.confidence);
         gaps[((confidence * 10.0) as usize).min(9)] += confidence - f64::from(outcome.is_right());
     }
-    ratio(gaps.into_iter().map(f64::abs).sum(), outcomes.len()).unwrap_or_default()
+    ratio(gaps.into_iter().map(f64::abs).sum(), outcomes.len()).unwrap_or(f64::NAN)
 }
 
 fn auroc(inside: &[&Outcome<'_>], outside: &[&Outcome<'_>]) -> Option<f64> {

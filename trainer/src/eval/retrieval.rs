@@ -25,7 +25,7 @@ pub struct Ranks {
     pub p_at_1: f64,
     /// Its mean reciprocal rank, over all questions.
     pub mrr: f64,
-    /// The right passage is first, over the questions whose passage was retrieved.
+    /// The right passage is first, over the questions whose passage was retrieved; NaN if none was.
     pub p_at_1_found: f64,
     /// Its mean reciprocal rank, over those.
     pub mrr_found: f64,
@@ -68,15 +68,16 @@ impl PassageFigures {
         let recall = found as f64 / bm25.len() as f64;
         let among_found = |ranks: Vec<usize>| {
             let mean = |worth: fn(usize) -> f64| {
-                ranks.iter().fold(0.0, |sum, &rank| sum + worth(rank)) / ranks.len().max(1) as f64
+                ranks.iter().fold(0.0, |sum, &rank| sum + worth(rank)) / ranks.len() as f64
             };
             let (p_at_1_found, mrr_found) = (
                 mean(|rank| (rank == 0).into()),
                 mean(|rank| 1.0 / (rank + 1) as f64),
             );
+            let overall = |mean: f64| if found == 0 { 0.0 } else { mean * recall };
             Ranks {
-                p_at_1: p_at_1_found * recall,
-                mrr: mrr_found * recall,
+                p_at_1: overall(p_at_1_found),
+                mrr: overall(mrr_found),
                 p_at_1_found,
                 mrr_found,
             }
@@ -113,10 +114,15 @@ impl fmt::Display for PassageFigures {
             ("chance", self.chance),
         ] {
             let (all, found) = (percent(ranks.p_at_1), percent(ranks.p_at_1_found));
+            let mrr_found = if ranks.mrr_found.is_nan() {
+                "-".into()
+            } else {
+                format!("{:.3}", ranks.mrr_found)
+            };
             writeln!(
                 f,
-                "{name:<22}{all:>6}  {:.3}  {found:>6}  {:.3}",
-                ranks.mrr, ranks.mrr_found
+                "{name:<22}{all:>6}  {:.3}  {found:>6}  {mrr_found:>5}",
+                ranks.mrr
             )?;
         }
         Ok(())
@@ -126,6 +132,12 @@ impl fmt::Display for PassageFigures {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn with_nothing_retrieved_there_is_no_figure_among_those_found() {
+        let shown = PassageFigures::of_ranks(15, &[None], &[None]).to_string();
+        assert!(shown.contains("0.0%  0.000       -      -\n"), "{shown}");
+    }
 
     #[test]
     fn figures_match_a_worked_example() {

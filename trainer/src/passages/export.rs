@@ -21,18 +21,11 @@ use crate::size::Size;
 ///
 /// When the passages do not fit the budget, or an option is only for models of fixed answers.
 pub fn export(fitted: &Fitted, options: &ExportOptions) -> Result<Export<HeldOut>> {
-    options.check()?;
-    ensure!(
-        !options.labels_only,
-        "a passage model reads its passages' text to rank them; leave out --labels-only"
-    );
-    ensure!(
-        options.only.is_none(),
-        "leave out --only; for passages, `trainer eval` shows BM25 alone"
-    );
+    options.check_for_passages()?;
     let checksum = CRC.checksum(&postcard::to_stdvec(&(
         &fitted.passages,
         &fitted.questions,
+        options.decline_text(),
     ))?);
     let checksum = format!("{checksum:08x}");
     let info = Info {

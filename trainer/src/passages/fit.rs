@@ -7,16 +7,16 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Passage;
 use super::bm25::Census;
 use super::course::Course;
 use super::meaning::{Meaning, pretrained_leaves};
 use super::network::{Network, leaf_words};
 use super::read::refuse;
+use super::{Passage, unknown_id};
 use crate::data::{Dataset, Split};
 use crate::fit::examples::MIN_HELD_OUT;
 use crate::fit::{Example, FitOptions, Recipe};
-use crate::terminal::{listed, quoted};
+use crate::terminal::listed;
 
 const DIMENSIONS: usize = 16;
 /// A stem in fewer passages keeps the vector that its hash gives it.
@@ -96,6 +96,11 @@ pub fn fit(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Resu
         });
         by_fold?;
         network = Some(course.learn(&[])?);
+    } else if let unused @ [_, ..] = &options.for_recursive_network()[..] {
+        eprintln!(
+            "note: not using {}, as no network is fitted; that takes {MIN_HELD_OUT} questions, or --best-sentences above 0",
+            listed(unused)
+        );
     }
     if !is_measured {
         eprintln!(
@@ -123,19 +128,8 @@ fn answerable(questions: &[Example]) -> usize {
 /// The training and the dev questions, each with the position of its passage.
 fn gather(passages: &[Passage], data: &Dataset) -> Result<[Vec<Example>; 2]> {
     let mut data = data.clone();
-    data.adopt_labels(
-        passages
-            .iter()
-            .map(|passage| (&*passage.id, &*passage.text)),
-    );
+    data.adopt_labels(passages.iter().map(Passage::labelled_text));
     let positions: HashMap<&str, usize> = passages.iter().map(|p| &*p.id).zip(0..).collect();
-    let ids = listed(
-        &passages
-            .iter()
-            .take(3)
-            .map(|passage| quoted(&passage.id))
-            .collect::<Vec<_>>(),
-    );
     let (mut training, mut dev, mut faults) = (Vec::new(), Vec::new(), Vec::new());
     for question in data
         .questions
@@ -147,11 +141,7 @@ fn gather(passages: &[Passage], data: &Dataset) -> Result<[Vec<Example>; 2]> {
             .map(|answer| data.answers[answer].label.as_str());
         let answer = id.and_then(|id| positions.get(id).copied());
         if let (Some(id), None) = (id, answer) {
-            let fault = format!(
-                "no passage has the id {}: the first ids are {ids}",
-                quoted(id)
-            );
-            faults.push((question.place.clone(), fault));
+            faults.push((question.place.clone(), unknown_id(id, passages)));
         }
         let examples = if question.is_training() {
             &mut training

@@ -22,10 +22,12 @@ mod trial;
 
 use serde::{Deserialize, Serialize};
 
+use crate::terminal::{listed, quoted};
 pub use description::Description;
 pub(crate) use export::export;
 pub use fit::{Fitted, fit};
 pub use picture::Picture;
+pub(crate) use read::open;
 pub use read::read;
 
 /// A piece of text that can be the answer.
@@ -40,10 +42,25 @@ pub struct Passage {
 }
 
 impl Passage {
+    /// Its id and its text, as an answer's label and text.
+    pub(crate) fn labelled_text(&self) -> (&str, &str) {
+        (&self.id, &self.text)
+    }
+
     /// The stems of each sentence, numbered as core numbers them.
     fn sentences(&self) -> Vec<Vec<u32>> {
         [stems(&self.title), stems(&self.text)].concat()
     }
+}
+
+/// What to say of a question whose `id` none of `passages` has.
+pub(crate) fn unknown_id(id: &str, passages: &[Passage]) -> String {
+    let first: Vec<_> = passages.iter().take(3).map(|p| quoted(&p.id)).collect();
+    format!(
+        "no passage has the id {}: the first ids are {}",
+        quoted(id),
+        listed(&first)
+    )
 }
 
 fn stems(text: &str) -> Vec<Vec<u32>> {

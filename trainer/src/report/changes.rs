@@ -1,5 +1,6 @@
 //! The questions that two models answer differently.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use hcnn::Model;
 use serde::Serialize;
 
 use crate::data::{Answer, Dataset, Place, Question};
+use crate::eval::offered;
 use crate::run::Runner;
 use crate::terminal::{counted, plain, quoted};
 
@@ -19,7 +21,7 @@ pub enum Verdict {
     Broken,
     /// It was not right, and is now.
     Fixed,
-    /// Neither is right.
+    /// Neither is right, or no label tells whether the new answer rewords the old.
     Changed,
     /// The label is the same, and its text is not.
     Reworded,
@@ -82,6 +84,7 @@ impl Changes {
         is_asked: fn(&Question) -> bool,
         threshold: Option<f32>,
     ) -> Result<Self> {
+        let editions = Editions::new([old, new].map(|model| offered(model).collect()));
         let mut runners = [old, new].map(|model| Runner::new(model, threshold));
         let (mut questions, mut changes) = (0, Vec::new());
         for question in data.questions.iter().filter(|question| is_asked(question)) {
@@ -89,7 +92,7 @@ impl Changes {
             let [old, new] = runners.each_mut().map(|runner| answer(runner, question));
             let (old, new) = (old?, new?);
             let expected = question.answer.map(|answer| &data.answers[answer]);
-            if let Some(verdict) = verdict(old.as_ref(), new.as_ref(), expected) {
+            if let Some(verdict) = editions.verdict(old.as_ref(), new.as_ref(), expected) {
                 let [old, new] = [old, new].map(|answer| answer.map(|answer| answer.label));
                 let (place, question) = (question.place.clone(), question.text.clone());
                 changes.push(Change {
@@ -132,29 +135,91 @@ fn answer(runner: &mut Runner<'_>, question: &Question) -> Result<Option<Answer>
     })
 }
 
-fn verdict(
-    old: Option<&Answer>,
-    new: Option<&Answer>,
-    expected: Option<&Answer>,
-) -> Option<Verdict> {
-    // One side may know by its text an answer that the other knows by a label.
-    let same = |a: Option<&Answer>, b: Option<&Answer>| match a.zip(b) {
-        Some((a, b)) => {
-            a.label == b.label
-                || a.text.as_ref() == Some(&b.label)
-                || b.text.as_ref() == Some(&a.label)
+/// What the old and the new model offer, to tell which of their answers are the same.
+struct Editions<'m> {
+    /// The new model's text for each label.
+    latest: HashMap<&'m str, &'m str>,
+    /// The old model's texts, and the new one's.
+    texts: [HashSet<&'m str>; 2],
+    /// Labels that a text has left or come to, as when rows are numbered afresh.
+    shifted: HashSet<&'m str>,
+}
+
+impl<'m> Editions<'m> {
+    /// From each model's labels and texts.
+    fn new([old, new]: [HashSet<(&'m str, &'m str)>; 2]) -> Self {
+        let mut shifted = HashSet::new();
+        for (one, other) in [(&old, &new), (&new, &old)] {
+            let arrived: HashSet<_> = other.difference(one).map(|(_, text)| text).collect();
+            let left = one
+                .difference(other)
+                .filter(|(_, text)| arrived.contains(text));
+            shifted.extend(left.map(|(label, _)| *label));
         }
-        None => a == b,
-    };
-    if same(old, new) {
-        let (old, new) = (old?.text.as_ref()?, new?.text.as_ref()?);
-        return (old != new).then_some(Verdict::Reworded);
+        Self {
+            texts: [&old, &new].map(|answers| answers.iter().map(|(_, text)| *text).collect()),
+            latest: new.into_iter().collect(),
+            shifted,
+        }
     }
-    Some(match (same(old, expected), same(new, expected)) {
-        (true, false) => Verdict::Broken,
-        (false, true) => Verdict::Fixed,
-        _ => Verdict::Changed,
-    })
+
+    fn verdict(
+        &self,
+        old: Option<&Answer>,
+        new: Option<&Answer>,
+        expected: Option<&Answer>,
+    ) -> Option<Verdict> {
+        if self.same(old, new) {
+            let (old, new) = (old?.text.as_ref()?, new?.text.as_ref()?);
+            return (old != new).then_some(Verdict::Reworded);
+        }
+        if old
+            .zip(new)
+            .is_some_and(|(old, new)| self.may_reword(old, new))
+        {
+            return Some(Verdict::Changed);
+        }
+        // The questions' labels are the new model's.
+        let expected = expected.map(|Answer { label, text }| Answer {
+            label: label.clone(),
+            text: match self.latest.get(label.as_str()) {
+                Some(&latest) if latest != label => Some(latest.into()),
+                _ => text.clone(),
+            },
+        });
+        Some(
+            match [old, new].map(|given| self.same(given, expected.as_ref())) {
+                [true, false] => Verdict::Broken,
+                [false, true] => Verdict::Fixed,
+                _ => Verdict::Changed,
+            },
+        )
+    }
+
+    fn same(&self, a: Option<&Answer>, b: Option<&Answer>) -> bool {
+        let Some((a, b)) = a.zip(b) else {
+            return a == b;
+        };
+        shown(a) == shown(b)
+            || a.label == b.label && !self.shifted.contains(a.label.as_str())
+            // Beside row numbers, a file's answer column may hold the labels.
+            || a.text.as_ref() == Some(&b.label)
+            || b.text.as_ref() == Some(&a.label)
+    }
+
+    /// Whether a text that is gone gave way to one that is new, with no label to go by.
+    fn may_reword(&self, old: &Answer, new: &Answer) -> bool {
+        let is_unnamed =
+            |answer: &Answer| answer.text.is_none() || self.shifted.contains(answer.label.as_str());
+        let [old_texts, new_texts] = &self.texts;
+        (is_unnamed(old) || is_unnamed(new))
+            && !new_texts.contains(shown(old))
+            && !old_texts.contains(shown(new))
+    }
+}
+
+fn shown(answer: &Answer) -> &str {
+    answer.text.as_ref().unwrap_or(&answer.label)
 }
 
 impl fmt::Display for Changes {
@@ -204,7 +269,44 @@ mod tests {
             (Some(&unnamed), Some(&nine), Some(&nine), None),
             (None, None, Some(&nine), None),
         ] {
-            assert_eq!(verdict(old, new, expected), outcome, "{old:?} {new:?}");
+            let editions = Editions::new([old, new].map(|given| {
+                let offered = given.into_iter().chain([&other]);
+                offered
+                    .map(|answer| (answer.label.as_str(), shown(answer)))
+                    .collect()
+            }));
+            assert_eq!(
+                editions.verdict(old, new, expected),
+                outcome,
+                "{old:?} {new:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn shifted_numbers_and_unnamed_rewordings_are_neither_fixed_nor_broken() {
+        let old = [("1", "Nine"), ("2", "Free"), ("Up", "Up")];
+        let new = [
+            ("1", "Cafe"),
+            ("2", "Nine"),
+            ("3", "Free"),
+            ("Above", "Above"),
+        ];
+        let editions = Editions::new([old.into(), new.into()]);
+        let answer = |(label, text): (&str, &str)| Answer {
+            label: label.into(),
+            text: (text != label).then(|| text.into()),
+        };
+        for (answers, outcome) in [
+            ([old[0], new[1], new[1]], None),
+            ([old[1], new[1], ("2", "2")], Some(Verdict::Fixed)),
+            ([old[1], new[1], ("3", "3")], Some(Verdict::Broken)),
+            ([old[2], new[3], old[2]], Some(Verdict::Changed)),
+            ([old[2], new[3], new[3]], Some(Verdict::Changed)),
+        ] {
+            let [old, new, expected] = answers.map(answer);
+            let verdict = editions.verdict(Some(&old), Some(&new), Some(&expected));
+            assert_eq!(verdict, outcome, "{answers:?}");
         }
     }
 }

@@ -5,5 +5,6 @@ mod exporting;
 mod fitting;
 mod folder;
 mod passages;
+mod project;
 mod quality;
 mod stored;

@@ -131,7 +131,13 @@ fn what_cannot_work_is_refused_and_costs_no_file() {
     }
     assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 2);
     folder.output("fit --passages manual.md");
-    assert!(folder.run("export --labels-only", 1)[1].contains("leave out --labels-only"));
+    assert!(folder.run("export --labels-only", 2)[1].contains("leave out --labels-only"));
+    folder.run("export --only index", 2);
+    folder.output("export");
+    for option in ["--checkpoint model.ckpt", "--report r.html --sizes 9KiB"] {
+        folder.run(&format!("eval model.hcnn q.csv {option}"), 2);
+    }
+    assert!(folder.run("fit --passages manual.md --epochs 2", 0)[1].contains("not using --epochs"));
 }
 
 #[test]
@@ -144,4 +150,33 @@ fn a_board_whose_firmware_lacks_passages_is_refused() {
     )
     .unwrap();
     assert!(folder.run("export --board microbit", 1)[1].contains("no passage model"));
+}
+
+#[test]
+fn check_reads_the_manual_and_asks_for_no_more_questions() {
+    let folder = folder();
+    folder.write("trainer.toml", "passages = \"manual.md\"");
+    assert!(
+        folder
+            .output("check")
+            .contains("0 questions for 23 passages")
+    );
+    folder.write("ids.csv", "question,passage\nKey?,lost-keys\nBell?,bel\n");
+    let [found, _] = folder.run("check ids.csv --passages manual.md", 1);
+    assert!(
+        found.starts_with("ids.csv:3: no passage has the id \"bel\""),
+        "{found}"
+    );
+    assert_eq!(found.lines().count(), 1);
+}
+
+#[test]
+fn the_content_version_follows_the_decline_text() {
+    let folder = folder();
+    folder.output("fit --passages manual.md");
+    let [one, other] = ["No", "Sorry"].map(|text| {
+        folder.output(&format!("export --decline-text {text}"));
+        folder.json("inspect model.hcnn")["content_version"].clone()
+    });
+    assert_ne!(one, other);
 }

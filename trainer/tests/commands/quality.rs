@@ -229,4 +229,24 @@ fn questions_to_decline_alone_have_no_accuracy() {
         shown.contains("100.0% of 1 declined") && !shown.contains("accuracy"),
         "{shown}"
     );
+    let figures = folder.json("eval model.hcnn off.csv");
+    for field in ["accuracy", "mrr", "calibration_error", "declined"] {
+        assert_eq!(figures.get(field), Some(&Value::Null), "{field}");
+    }
+    assert!(folder.run("eval model.hcnn off.csv --report r.html", 1)[1].contains("leave out"));
+}
+
+#[test]
+fn json_lines_escape_every_control_character() {
+    let folder = Folder::new();
+    folder.write("c.csv", "question,answer\nq,a\u{7f}\u{9b}b\n");
+    let [line, _] = folder.run("check c.csv --json", 1);
+    assert!(!line.trim_end().contains(char::is_control), "{line:?}");
+    folder.output("fit c.csv --epochs 1");
+    folder.output("export --threshold 0");
+    assert!(
+        folder
+            .output("ask model.hcnn q --json")
+            .contains(r#""a\u007f\u009bb""#)
+    );
 }

@@ -6,7 +6,9 @@ mod plain_text;
 mod rows;
 
 use std::collections::HashMap;
+use std::path::Path;
 
+use anstream::eprintln;
 use anyhow::{Result, bail, ensure};
 
 use super::{Passage, stems};
@@ -26,6 +28,15 @@ pub struct Manual {
 
 /// A passage and its line.
 type Found = (usize, Passage);
+
+/// The passages of the file at `path`. Its notes go to standard error.
+pub(crate) fn open(path: &Path, options: &ReadOptions) -> Result<Vec<Passage>> {
+    let manual = read(&Source::open(path)?, options)?;
+    for note in &manual.notes {
+        eprintln!("note: {note}");
+    }
+    Ok(manual.passages)
+}
 
 /// Reads `source` as the kind of file that its extension names. Of `options`, only the encoding,
 /// the delimiter and the sheet apply, as the rest describe the questions' files.
