@@ -37,6 +37,14 @@ impl fmt::Display for HeldOut {
                 writeln!(f, "  {name:<19}{}", percent(f64::from(measure.accuracy)))?;
             }
         }
+        // About two standard errors.
+        let noise = (self.exported.questions as f32).sqrt().recip();
+        if (self.parts).is_some_and(|[_, index]| index.accuracy > self.exported.accuracy + noise) {
+            writeln!(
+                f,
+                "  the network does harm: fit with the default options, or add --only index"
+            )?;
+        }
         Ok(())
     }
 }

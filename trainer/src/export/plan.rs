@@ -33,6 +33,7 @@ pub(super) struct Planner<'a> {
     network: Option<&'a Network>,
     precisions: Vec<Precision>,
     has_index: bool,
+    labels_only: bool,
     answers: usize,
     overhead: usize,
     words: usize,
@@ -58,6 +59,7 @@ impl<'a> Planner<'a> {
                 None => vec![Precision::Int4, Precision::Int8, Precision::Int2],
             },
             has_index,
+            labels_only: options.labels_only,
             answers: fitted.answers.len(),
             overhead: assembler.overhead(has_index),
             usual_share: if fitted.taught { 15 } else { 70 },
@@ -113,11 +115,15 @@ impl<'a> Planner<'a> {
             let kibibytes = (budget / 1024 + 1..).find(|k| !self.try_within(k * 1024).is_empty());
             bail!(
                 "the model cannot fit in {}: the smallest size that works is {}KiB, of which \
-                 labels and texts take about {}. Raise --max-size, or shorten them; --labels-only \
-                 leaves the texts out",
+                 labels and texts take about {}. Raise --max-size, or shorten them{}",
                 Size(budget),
                 kibibytes.unwrap_or_default(),
                 Size(self.overhead),
+                if self.labels_only {
+                    ""
+                } else {
+                    "; --labels-only leaves the texts out"
+                },
             );
         }
         Ok(plans)

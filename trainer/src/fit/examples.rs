@@ -1,9 +1,11 @@
 //! The texts that a model learns from, and those that are held out to measure it.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::data::Answer;
-use crate::words::count_words;
+use crate::words::{count_words, sentences};
 
 /// A text and its answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,23 +71,42 @@ const ENOUGH_HELD_OUT: usize = 1500;
 
 const FOLDS: usize = 5;
 
+/// The phrasings that can be held out, in the order to deal them: answer by answer, shuffled. Each
+/// is the positions of a question and its repeats, which would otherwise give it away. An answer's
+/// only phrasing is not among them.
+pub fn spare_phrasings<'q>(
+    questions: impl IntoIterator<Item = (Option<usize>, &'q str)>,
+    random: &mut fastrand::Rng,
+) -> Vec<Vec<usize>> {
+    let mut repeats = HashMap::new();
+    for (position, (answer, text)) in questions.into_iter().enumerate() {
+        let place = (answer, random.u64(..));
+        let phrasing = repeats.entry((answer, phrasing(text)));
+        phrasing.or_insert((place, Vec::new())).1.push(position);
+    }
+    let mut phrasings: Vec<_> = repeats.into_values().collect();
+    phrasings.sort_unstable();
+    let by_answer = phrasings.chunk_by(|a, b| a.0.0 == b.0.0);
+    let spare = by_answer.filter(|group| group.len() > 1).flatten();
+    spare.map(|(_, positions)| positions.clone()).collect()
+}
+
+/// What two texts share if a model cannot tell them apart.
+pub fn phrasing(text: &str) -> String {
+    let words = sentences(text).into_iter().flatten();
+    words
+        .flat_map(|word| word.into_iter().chain([' ']))
+        .collect()
+}
+
 /// Up to `most` disjoint sets of `questions` to hold out, as sorted positions. Each leaves every
 /// answer a question. There are none if too few questions can be spared.
 pub fn folds(questions: &[Example], most: usize, random: &mut fastrand::Rng) -> Vec<Vec<usize>> {
-    let mut order: Vec<usize> = (0..questions.len()).collect();
-    order.sort_by_cached_key(|&i| (questions[i].answer, random.u64(..)));
-    let groups = order.chunk_by(|&a, &b| questions[a].answer == questions[b].answer);
-    let spare: Vec<usize> = groups
-        .filter(|group| group.len() > 1)
-        .flatten()
-        .copied()
-        .collect();
-    if spare
+    let spare = spare_phrasings(questions.iter().map(|q| (q.answer, &*q.text)), random);
+    let answerable = spare
         .iter()
-        .filter(|&&i| questions[i].answer.is_some())
-        .count()
-        < MIN_HELD_OUT
-    {
+        .filter(|repeats| questions[repeats[0]].answer.is_some());
+    if answerable.count() < MIN_HELD_OUT {
         return Vec::new();
     }
 
@@ -96,7 +117,10 @@ pub fn folds(questions: &[Example], most: usize, random: &mut fastrand::Rng) -> 
         .min(FOLDS)
         .min(most);
     let fold = |first| {
-        let mut fold: Vec<usize> = spare.iter().copied().skip(first).step_by(stride).collect();
+        let mut fold: Vec<usize> = (spare.iter().skip(first).step_by(stride))
+            .flatten()
+            .copied()
+            .collect();
         fold.sort_unstable();
         fold
     };
@@ -118,13 +142,10 @@ mod tests {
 
     fn questions(counts: impl IntoIterator<Item = usize>) -> Vec<Example> {
         let each = |(answer, n)| {
-            vec![
-                Example {
-                    text: String::new(),
-                    answer: Some(answer)
-                };
-                n
-            ]
+            (0..n).map(move |number: usize| Example {
+                text: number.to_string(),
+                answer: Some(answer),
+            })
         };
         counts.into_iter().enumerate().flat_map(each).collect()
     }
@@ -149,6 +170,24 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         assert!(folds(&questions([1; 200]), 5, &mut random).is_empty());
         assert_eq!(folds(&questions([100; 100]), 5, &mut random).len(), 1);
+    }
+
+    #[test]
+    fn repeats_are_held_out_together_and_count_once() {
+        let twice = |questions: Vec<Example>| {
+            let shouted = questions.iter().map(|question| Example {
+                text: format!(" {}!", question.text),
+                ..*question
+            });
+            [questions.clone(), shouted.collect()].concat()
+        };
+        let mut random = fastrand::Rng::with_seed(1);
+        assert!(folds(&twice(questions([1; 40])), 5, &mut random).is_empty());
+        let folds = folds(&twice(questions([3; 40])), 5, &mut random);
+        assert_eq!(folds.len(), 5);
+        for fold in folds {
+            assert!(fold.iter().all(|&i| fold.contains(&((i + 120) % 240))));
+        }
     }
 
     #[test]

@@ -1,11 +1,10 @@
 //! Fits networks to a data set: one to every question, and one for each held-out fold.
 
 pub mod examples;
+mod gather;
 mod learner;
 mod options;
 mod taught;
-
-use std::collections::HashMap;
 
 use anstream::eprintln;
 use anyhow::{Result, ensure};
@@ -15,10 +14,11 @@ use serde::{Deserialize, Serialize};
 pub use examples::Example;
 pub use options::{FitOptions, Negatives, Recipe};
 
-use crate::data::{Answer, Dataset, Split};
+use crate::data::{Answer, Dataset};
 use crate::network::Network;
-use crate::terminal::counted;
 use crate::words::sentences;
+use examples::MIN_HELD_OUT;
+use gather::gather;
 use learner::Learner;
 use taught::Course;
 
@@ -44,7 +44,7 @@ pub struct Fitted {
     pub questions: Vec<Example>,
     /// What the answers say of themselves, which is never held out.
     pub evidence: Vec<Example>,
-    /// Questions that the user set apart. When there are any, there are no folds.
+    /// Questions that the user set apart. When they are enough, there are no folds.
     pub dev: Vec<Example>,
     /// Fitted to all of `questions` and `evidence`.
     pub network: Network,
@@ -56,7 +56,7 @@ pub struct Fitted {
 /// `data` marks as dev, or else on folds of its own. Progress goes to standard error.
 pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Result<Fitted> {
     options.check()?;
-    let (answers, questions, dev) = gather(data, dev)?;
+    let (answers, questions, mut dev) = gather(data, dev)?;
     let longest = questions
         .iter()
         .map(|question| sentences(&question.text).len())
@@ -74,11 +74,24 @@ pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Resul
         examples::from_answers(&answers, &questions)
     };
     let mut random = fastrand::Rng::with_seed(options.seed());
-    let folds = match (dev.is_empty(), is_paper) {
-        (false, _) => Vec::new(),
-        (true, true) => examples::folds(&questions, 1, &mut random),
-        (true, false) => examples::folds(&questions, usize::MAX, &mut random),
+    let answerable = dev.iter().filter(|q| q.answer.is_some()).count();
+    let is_dev_enough = answerable >= MIN_HELD_OUT;
+    let folds = match (is_dev_enough, is_paper) {
+        (true, _) => Vec::new(),
+        (false, true) => examples::folds(&questions, 1, &mut random),
+        (false, false) => examples::folds(&questions, usize::MAX, &mut random),
     };
+    if !is_dev_enough && !dev.is_empty() {
+        let outcome = if folds.is_empty() {
+            dev.clear();
+            "they are not used"
+        } else {
+            "training questions are held out too"
+        };
+        eprintln!(
+            "warning: measuring takes {MIN_HELD_OUT} dev questions with answers, not {answerable}, so {outcome}"
+        );
+    }
 
     let learner = Learner::new(&settings, &evidence, random.u64(..), folds.len() + 1);
     let course = Course::prepare(options, questions.iter().chain(&evidence), &data.unlabelled)?;
@@ -96,7 +109,10 @@ pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Resul
     });
     let (folds, mut epochs): (Vec<Fold>, Vec<usize>) = folds.collect::<Result<_>>()?;
     epochs.sort_unstable();
-    let (all, held): (Vec<_>, Vec<_>) = (questions.iter().collect(), dev.iter().collect());
+    let (all, held): (Vec<_>, Vec<_>) = (
+        questions.iter().collect(),
+        dev.iter().filter(|_| is_dev_enough).collect(),
+    );
     let (network, _) = learn(&[], &all, &held, epochs.get(epochs.len() / 2).copied())?;
     Ok(Fitted {
         recipe: settings.recipe,
@@ -108,68 +124,4 @@ pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Resul
         network,
         folds,
     })
-}
-
-/// The answers that have training questions, those questions, and the dev questions.
-fn gather(
-    data: &Dataset,
-    dev: Option<&Dataset>,
-) -> Result<(Vec<Answer>, Vec<Example>, Vec<Example>)> {
-    let (mut answers, mut positions, mut questions) = (Vec::new(), HashMap::new(), Vec::new());
-    for question in data
-        .questions
-        .iter()
-        .filter(|q| matches!(q.split, None | Some(Split::Train)))
-    {
-        let answer = question.answer.map(|answer| {
-            *positions
-                .entry(&data.answers[answer].label)
-                .or_insert_with(|| {
-                    answers.push(data.answers[answer].clone());
-                    answers.len() - 1
-                })
-        });
-        questions.push(Example {
-            text: question.text.clone(),
-            answer,
-        });
-    }
-    ensure!(
-        !answers.is_empty(),
-        "there is no training question with an answer; add some, or choose others with --fold"
-    );
-
-    let source = dev.unwrap_or(data);
-    let is_dev =
-        |split: Option<Split>| split == Some(Split::Dev) || (dev.is_some() && split.is_none());
-    let (mut held, mut strangers) = (Vec::new(), Vec::new());
-    for question in source
-        .questions
-        .iter()
-        .filter(|question| is_dev(question.split))
-    {
-        match question
-            .answer
-            .map(|answer| positions.get(&source.answers[answer].label))
-        {
-            Some(None) => strangers.push(&question.place),
-            answer => {
-                held.push(Example {
-                    text: question.text.clone(),
-                    answer: answer.flatten().copied(),
-                });
-            }
-        }
-    }
-    if let Some(first) = strangers.first() {
-        let count = counted(strangers.len(), "dev question");
-        eprintln!(
-            "warning: left out {count} whose answer no training question has, first at {first}"
-        );
-    }
-    ensure!(
-        held.iter().any(|question| question.answer.is_some()) || (dev.is_none() && held.is_empty()),
-        "no dev question has one of the training answers; leave --dev out, or choose --fold train"
-    );
-    Ok((answers, questions, held))
 }

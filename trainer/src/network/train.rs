@@ -65,7 +65,7 @@ pub fn descend<T: Sync>(
     }
     ensure!(
         total.is_finite() && network.is_in_range(),
-        "training diverged, so no model was written; lower --learning-rate or use --optimiser adam"
+        "training diverged, so no model was written; lower --learning-rate"
     );
     Ok((total / items.len().max(1) as f64) as f32)
 }

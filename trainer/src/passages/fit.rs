@@ -56,7 +56,7 @@ pub struct Fitted {
 pub fn fit(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Result<Fitted> {
     options.check_for_passages()?;
     ensure!(!passages.is_empty(), "there are no passages");
-    let [questions, dev] = gather(&passages, data)?;
+    let [questions, mut dev] = gather(&passages, data)?;
     let recipe = options.recipe.unwrap_or_default();
     let census = Census::new(&passages);
     ensure!(!census.words.is_empty(), "no passage has a word in it");
@@ -72,6 +72,9 @@ pub fn fit(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Resu
         .transpose()?;
 
     let mut folds = folds(&questions, dev.len(), options.seed());
+    if folds.is_empty() && answerable(&dev) < MIN_HELD_OUT {
+        dev.clear();
+    }
     let is_measured = !folds.is_empty() || !dev.is_empty();
     let has_network = match (recipe, options.best_sentences) {
         (Recipe::Paper, _) | (_, Some(1..)) => true,

@@ -1,6 +1,6 @@
 //! Measures a data set that has no test file, by fitting without each part of it in turn.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fmt;
 
 use anstream::eprintln;
@@ -8,11 +8,11 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::Exam;
-use crate::check::question_key;
 use crate::checkpoint::Checkpoint;
 use crate::data::{Dataset, Question, Split};
 use crate::export::ExportOptions;
 use crate::fit::FitOptions;
+use crate::fit::examples::spare_phrasings;
 use crate::terminal::counted;
 
 /// How the training questions were dealt into folds.
@@ -32,39 +32,21 @@ impl CrossValidation {
     /// An answer always keeps a question, and the repeats of a question stay together.
     pub fn deal(data: &Dataset, folds: usize, seed: u64) -> Result<Self> {
         ensure!(folds > 1, "cross-validation needs at least 2 folds");
-        let mut repeats: HashMap<_, Vec<usize>> = HashMap::new();
-        let training = data
-            .questions
-            .iter()
-            .enumerate()
-            .filter(|(_, question)| question.is_training());
-        for (position, question) in training {
-            repeats
-                .entry((question.answer, question_key(&question.text)))
-                .or_default()
-                .push(position);
-        }
-        let mut phrasings: Vec<_> = repeats
-            .into_iter()
-            .map(|((answer, _), positions)| (answer, positions))
+        let training: Vec<_> = (data.questions.iter().enumerate())
+            .filter(|(_, question)| question.is_training())
             .collect();
-        phrasings.sort_unstable();
+        let texts = training.iter().map(|(_, q)| (q.answer, &*q.text));
+        let spare = spare_phrasings(texts, &mut fastrand::Rng::with_seed(seed));
 
-        let mut random = fastrand::Rng::with_seed(seed);
         let mut dealt = vec![None; data.questions.len()];
-        let (mut turn, mut unmeasured_answers, mut measurable) = (0, 0, false);
-        for group in phrasings.chunk_by_mut(|a, b| a.0 == b.0) {
-            if let [(Some(_), _)] = group {
-                unmeasured_answers += 1;
-                continue;
-            }
-            random.shuffle(group);
-            for (answer, positions) in group {
-                measurable |= answer.is_some();
-                positions
-                    .iter()
-                    .for_each(|&position| dealt[position] = Some(turn % folds));
-                turn += 1;
+        let mut unmeasured: HashSet<_> = training.iter().filter_map(|(_, q)| q.answer).collect();
+        let mut measurable = false;
+        for (turn, repeats) in spare.iter().enumerate() {
+            for (position, question) in repeats.iter().map(|&repeat| training[repeat]) {
+                dealt[position] = Some(turn % folds);
+                measurable |= question
+                    .answer
+                    .is_some_and(|answer| unmeasured.remove(&answer));
             }
         }
         ensure!(
@@ -73,8 +55,8 @@ impl CrossValidation {
              Add other phrasings, or name a model and a test file"
         );
         Ok(Self {
-            folds: folds.min(turn),
-            unmeasured_answers,
+            folds: folds.min(spare.len()),
+            unmeasured_answers: unmeasured.len(),
             dealt,
         })
     }
@@ -145,6 +127,7 @@ impl fmt::Display for CrossValidation {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::check::question_key;
     use crate::data::{ReadOptions, read_bytes};
 
     fn data(rows: &str) -> Dataset {

@@ -64,7 +64,7 @@ fn the_papers_recipe_learns_with_each_architecture_and_optimiser() {
         "--architecture cnn-2",
     ] {
         folder.output(&format!(
-            "fit quiz.jsonl --recipe paper --dev quiz.jsonl --dimensions 20 {options}"
+            "fit quiz.jsonl --recipe paper --dimensions 20 {options}"
         ));
         folder.output("export --weights int8");
         let figures = folder.json("eval model.hcnn quiz.jsonl");
@@ -163,5 +163,32 @@ fn mistakes_name_their_cause_and_exit_by_kind() {
         folder.write("trainer.toml", project);
         let [_, error] = folder.run("fit", 1);
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_dev_file_that_could_only_mislead_is_not_trusted() {
+    let folder = Folder::new();
+    folder.write(
+        "one.csv",
+        "question,id\nwhere can i buy a gift,<b>shop</b>\n",
+    );
+    for (dev, message) in [
+        ("one.csv", "not 1, so they are not used"),
+        ("q.csv", "left out 9 dev questions"),
+    ] {
+        let [_, notes] = folder.run(&format!("fit q.csv --dev {dev}"), 0);
+        assert!(notes.contains(message), "{notes}");
+        assert!(folder.output("export").contains("unmeasured"));
+    }
+}
+
+#[test]
+fn export_says_when_the_network_does_harm() {
+    let folder = Folder::starter();
+    for (rate, is_harmful) in [("0.02", false), ("1000", true)] {
+        folder.output(&format!("fit --learning-rate {rate}"));
+        let report = folder.output("export --weights int4");
+        assert_eq!(report.contains("does harm"), is_harmful, "{report}");
     }
 }
