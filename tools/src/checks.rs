@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::firmware::{self, Board, firmware_cargo};
 use crate::process::{cargo, output, root, run};
 use crate::programs::{
-    self, ARM_GCC, CLANG_FORMAT, CLANG_TIDY, CMAKE, MAKE, QEMU_ARM, QEMU_RISCV, RISCV_GCC,
+    self, ARM_GCC, CLANG_FORMAT, CLANG_TIDY, CMAKE, CXX, MAKE, QEMU_ARM, QEMU_RISCV, RISCV_GCC,
 };
 use crate::{costs, fuzz, no_panic, pico, targets};
 
@@ -50,6 +50,7 @@ pub fn lint() -> Result<()> {
         QEMU_RISCV,
         ARM_GCC,
         RISCV_GCC,
+        CXX,
         CMAKE,
         MAKE,
         CLANG_FORMAT,
@@ -68,8 +69,11 @@ pub fn lint() -> Result<()> {
     run(cargo("fmt --check").current_dir(fuzz::folder()))?;
     lint_c()?;
     lint_firmware()?;
-    run(cargo("clippy --manifest-path fuzz/Cargo.toml --target-dir target").args(DENY_WARNINGS))?;
-    run(cargo("clippy --workspace --all-targets --all-features").args(DENY_WARNINGS))?;
+    run(
+        cargo("clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target")
+            .args(DENY_WARNINGS),
+    )?;
+    run(cargo("clippy --locked --workspace --all-targets --all-features").args(DENY_WARNINGS))?;
     run(cargo("clippy --package hcnn-trainer --no-default-features").args(DENY_WARNINGS))?;
     let doc = "doc --no-deps --lib --package hcnn --package hcnn-trainer --no-default-features";
     run(cargo(doc).env("RUSTDOCFLAGS", "-D warnings"))

@@ -65,7 +65,7 @@ pub fn folder() -> PathBuf {
 pub fn firmware_cargo(verb: &str, package: &str, target: &str) -> Result<Command> {
     targets::require(target)?;
     let mut command = cargo(&format!(
-        "{verb} --release --package {package} --target {target}"
+        "{verb} --locked --release --package {package} --target {target}"
     ));
     command
         .current_dir(folder())

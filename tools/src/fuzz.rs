@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 
 use crate::process::{cargo, output, output_dir, root, run};
-use crate::trainer;
+use crate::{programs, trainer};
 
 const TARGETS: [&str; 5] = ["blob", "readers", "tokeniser", "update", "word_vectors"];
 
@@ -56,7 +56,8 @@ impl Fuzz {
         if output(&mut cargo("fuzz --version")).is_err() {
             run(&mut cargo("install cargo-fuzz --locked"))?;
         }
-        run(&mut cargo_fuzz("build")).context("libFuzzer needs a C++ compiler, such as g++")?;
+        programs::require(&[programs::CXX])?;
+        run(&mut cargo_fuzz("build"))?;
         let is_chosen =
             |name: &&str| self.targets.is_empty() || self.targets.iter().any(|t| t == name);
         let targets: Vec<_> = TARGETS.into_iter().filter(is_chosen).collect();

@@ -29,6 +29,8 @@ pub const ARM_GCC: Program = Program {
     )
 };
 pub const RISCV_GCC: Program = Program::new("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf");
+/// Builds libFuzzer, even to lint the fuzz targets.
+pub const CXX: Program = Program::new("c++", "g++");
 pub const CMAKE: Program = Program::new("cmake", "cmake");
 pub const MAKE: Program = Program::new("make", "make");
 pub const FASTTEXT: Program = Program::new("fasttext", "fasttext");
