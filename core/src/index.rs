@@ -35,7 +35,8 @@ impl<'a> Index<'a> {
     pub(crate) fn is_valid(&self) -> bool {
         let (starts, spare) = self.buckets.as_chunks();
         in_range(self.scale)
-            && (self.answer_bits <= Self::NARROW || self.answer_bits == Self::WIDE)
+            && matches!(self.answer_bits, 8..=Self::NARROW | Self::WIDE)
+            && self.features.gram_lengths.is_multiple_of(4)
             && spare.is_empty()
             && (2..=65_537).contains(&starts.len())
             && starts.is_sorted_by_key(|start| u32::from_le_bytes(*start))
@@ -75,7 +76,7 @@ impl<'a> Index<'a> {
     fn add_by_byte(&self, hash: u32, sums: &mut [i32; 256]) -> bool {
         self.add_narrow(hash, 8, sums, |sums, full| {
             unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
-                add_posting(sums, full[I], 8);
+                add(sums, narrow_posting(full[I], 8));
             });
         })
     }
@@ -91,12 +92,8 @@ impl<'a> Index<'a> {
         let mut found = false;
         for postings in self.find(hash) {
             found = true;
-            for &[low, high, weight] in postings.as_chunks().0 {
-                add(
-                    sums,
-                    u16::from_le_bytes([low, high]).into(),
-                    (weight as i8).into(),
-                );
+            for &posting in postings.as_chunks().0 {
+                add(sums, wide_posting(posting));
             }
         }
         found
@@ -142,23 +139,29 @@ impl<'a> Index<'a> {
 #[inline(always)]
 fn add_postings(sums: &mut [i32], postings: &[[u8; 2]], bits: u8) {
     for &posting in postings {
-        add_posting(sums, posting, bits);
+        add(sums, narrow_posting(posting, bits));
     }
 }
 
 #[inline(always)]
-fn add_posting(sums: &mut [i32], posting: [u8; 2], bits: u8) {
-    let posting = i32::from(i16::from_le_bytes(posting));
-    add(
-        sums,
-        (posting & ((1 << bits) - 1)) as usize,
-        posting >> bits,
-    );
-}
-
-#[inline(always)]
-fn add(sums: &mut [i32], answer: usize, weight: i32) {
+fn add(sums: &mut [i32], (answer, weight): (usize, i32)) {
     if let Some(sum) = sums.get_mut(answer) {
         *sum = sum.wrapping_add(weight);
     }
+}
+
+/// The answer in the lowest `bits` of a two-byte posting, and its weight.
+#[inline(always)]
+pub(crate) fn narrow_posting(posting: [u8; 2], bits: u8) -> (usize, i32) {
+    let posting = i32::from(i16::from_le_bytes(posting));
+    ((posting & ((1 << bits) - 1)) as usize, posting >> bits)
+}
+
+/// The answer and the weight of a three-byte posting.
+#[inline(always)]
+pub(crate) fn wide_posting([low, high, weight]: [u8; 3]) -> (usize, i32) {
+    (
+        u16::from_le_bytes([low, high]).into(),
+        (weight as i8).into(),
+    )
 }

@@ -86,6 +86,26 @@ fn invalid_utf8_separates_words_and_long_words_are_cut() {
 }
 
 #[test]
+fn invalid_utf8_costs_no_character_after_it() {
+    assert_eq!(
+        tokens(b"\xE9cole caf\xC3toilet \xE2\x82\xC3\xA9t"),
+        "cole caf toilet et"
+    );
+    let mut random = fastrand::Rng::with_seed(3);
+    let alphabet = b"a. \x80\x9F\xA9\xC0\xC3\xE0\xE8\xED\xF0\xF4\xFF";
+    for _ in 0..5000 {
+        let text: Vec<u8> = (0..8)
+            .map(|_| alphabet[random.usize(..alphabet.len())])
+            .collect();
+        assert_eq!(
+            tokens(&text),
+            tokens(&*String::from_utf8_lossy(&text)),
+            "{text:x?}"
+        );
+    }
+}
+
+#[test]
 fn any_split_gives_the_same_tokens() {
     let mut random = fastrand::Rng::with_seed(7);
     let alphabet = "ab É.  ?”が한语\u{301}👍".as_bytes();

@@ -6,7 +6,7 @@ use embedded_io::{ErrorKind, ErrorType, Read, Write};
 use kiosk::{Board, OneSlot};
 
 use crate::mock_flash::WORKSPACE_WORDS;
-use crate::models::EDITIONS;
+use crate::models::{EDITIONS, STARTER, export};
 
 /// Reads as an overrun.
 const OVERRUN: u8 = 0xFE;
@@ -122,6 +122,16 @@ fn a_doubtful_question_offers_choices_that_a_number_picks() {
 fn unknown_words_are_declined_in_text_that_cannot_command_the_terminal() {
     assert_eq!(screen("zzz\r"), "zzz\r\n[2JPardon?\r\n> ");
     assert!(screen("\x01Qzzz\n").contains(r#"{"answer":null,"text":"\u001b[2JPardon?""#));
+}
+
+#[test]
+fn unknown_words_get_no_choices_even_at_threshold_zero() {
+    let blob = std::fs::read(export(&STARTER, "--threshold 0", "eager.hcnn")).unwrap();
+    let (screen, _) = session(&blob, 1024, b"zzz\r");
+    assert!(
+        screen.ends_with("zzz\r\nSorry, I don't know.\r\n> "),
+        "{screen}"
+    );
 }
 
 #[test]

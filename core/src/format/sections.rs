@@ -230,7 +230,7 @@ pub struct Index<'a> {
     /// Turns summed weights, over the root of the number of features, into a score.
     pub scale: f32,
     /// A posting has the answer in this many low bits and a signed weight above them. It takes
-    /// two bytes, or three when this is [`Self::WIDE`].
+    /// two bytes from 8 to [`Self::NARROW`], and three at [`Self::WIDE`].
     pub answer_bits: u8,
     /// Where each bucket starts in `entries`, then their length, as u32.
     pub buckets: &'a [u8],

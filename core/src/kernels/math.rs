@@ -41,10 +41,13 @@ impl Arithmetic {
                 .iter()
                 .fold(0.0, |sum, score| sum + Self::Float.exp(score - best));
         }
-        let powers = scores.iter().map(|score| fixed_power(score - best));
-        powers
-            .filter(|&power| power > NEGLIGIBLE)
-            .fold(0.0, |sum, power| sum + exp2_fixed(power))
+        let add = |sum: f32, score: f32| match fixed_power(score - best) {
+            ..=NEGLIGIBLE => sum,
+            power => sum + exp2_fixed(power),
+        };
+        let (pairs, last) = scores.as_chunks();
+        let sum = pairs.iter().fold(0.0, |sum, &[a, b]| add(add(sum, a), b));
+        last.first().map_or(sum, |&score| add(sum, score))
     }
 
     /// The absolute error is below 1e-5 for `Float` and 1e-4 for `Fixed`.

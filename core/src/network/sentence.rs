@@ -91,6 +91,7 @@ impl WordConvolution<'_> {
             }
         });
         let is_wide = window.len() > 3;
+        let sums = sums.get_mut(..pooled.len()).unwrap_or_default();
         if is_wide {
             copy(cast(sums), bias);
             let further = self.add_terms(&window[3..], taps.get(3..).unwrap_or_default(), sums);

@@ -5,7 +5,7 @@
 use super::MAX_WORDS;
 use super::question::Question;
 use crate::format::Index;
-use crate::index::Entries;
+use crate::index::{Entries, narrow_posting, wide_posting};
 use crate::memory::Memory;
 
 const BLOCK: usize = 256;
@@ -40,19 +40,10 @@ impl Cursor<'_> {
     fn add(&mut self, answer_bits: u8, first: usize, sums: &mut [i32]) {
         let end = first + sums.len();
         loop {
-            let (passage, weight, rest) = match (answer_bits, self.postings) {
-                (Index::WIDE, [low, high, weight, rest @ ..]) => (
-                    u16::from_le_bytes([*low, *high]).into(),
-                    (*weight as i8).into(),
-                    rest,
-                ),
-                (bits @ ..=Index::NARROW, [low, high, rest @ ..]) => {
-                    let posting = i32::from(i16::from_le_bytes([*low, *high]));
-                    (
-                        (posting & ((1 << bits) - 1)) as usize,
-                        posting >> bits,
-                        rest,
-                    )
+            let ((passage, weight), rest) = match (answer_bits, self.postings) {
+                (Index::WIDE, [a, b, c, rest @ ..]) => (wide_posting([*a, *b, *c]), rest),
+                (bits @ ..=Index::NARROW, [a, b, rest @ ..]) => {
+                    (narrow_posting([*a, *b], bits), rest)
                 }
                 _ => {
                     let Some(postings) = self.entries.next() else {

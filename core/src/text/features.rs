@@ -9,8 +9,8 @@ use super::hash::{GRAM, PAIR, finish, step, word_hash};
 pub struct Features {
     /// Each two neighbouring words. A sentence's start and end count as words.
     pub pairs: bool,
-    /// Bit `n` asks for each run of `n` characters of a word. Its start and end count as
-    /// characters, and the run that is the whole word is left out.
+    /// Bit `n`, from 2 to 7, asks for each run of `n` characters of a word. Its start and end count
+    /// as characters, and the run that has both is left out.
     pub gram_lengths: u8,
 }
 

@@ -31,6 +31,8 @@ pub enum Token<'a> {
 #[derive(Clone, Default)]
 pub struct Tokeniser {
     decoder: utf8parse::Parser,
+    /// The decoder has the start of a character.
+    mid_character: bool,
     word: heapless::Vec<char, MAX_WORD>,
     /// `word` is a character that stands alone, so only a sign can join it.
     alone: bool,
@@ -38,16 +40,20 @@ pub struct Tokeniser {
     stopped: bool,
 }
 
-/// Invalid UTF-8 reads as the replacement character, which separates words.
-struct Decoded(Option<char>);
+/// What the decoder made of one byte.
+#[derive(Default)]
+struct Decoded {
+    character: Option<char>,
+    is_invalid: bool,
+}
 
 impl utf8parse::Receiver for Decoded {
     fn codepoint(&mut self, character: char) {
-        self.0 = Some(character);
+        self.character = Some(character);
     }
 
     fn invalid_sequence(&mut self) {
-        self.0 = Some(char::REPLACEMENT_CHARACTER);
+        self.is_invalid = true;
     }
 }
 
@@ -62,9 +68,12 @@ impl Tokeniser {
     /// Reads more text, and gives the tokens that it completes.
     pub fn push(&mut self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
         for &byte in text {
-            let mut decoded = Decoded(None);
-            self.decoder.advance(&mut decoded, byte);
-            match decoded.0 {
+            let character = if byte.is_ascii() && !self.mid_character {
+                Some(byte.into())
+            } else {
+                self.decode(byte, emit)
+            };
+            match character {
                 None => {}
                 // Most text is small letters that go on a word, so they skip the general rules.
                 Some(letter @ 'a'..='z') if !self.alone && self.word.push(letter).is_ok() => {
@@ -90,6 +99,24 @@ impl Tokeniser {
     /// The word that the text so far ends in, if more letters could still join it.
     pub fn unfinished_word(&self) -> Option<&[char]> {
         Some(self.word.as_slice()).filter(|word| !word.is_empty())
+    }
+
+    /// The character that `byte` completes. Invalid UTF-8 separates words.
+    #[inline(never)]
+    fn decode(&mut self, byte: u8, emit: &mut dyn FnMut(Token<'_>)) -> Option<char> {
+        loop {
+            let mut decoded = Decoded::default();
+            self.decoder.advance(&mut decoded, byte);
+            let is_unfinished = decoded.character.is_none() && !decoded.is_invalid;
+            let was_unfinished = core::mem::replace(&mut self.mid_character, is_unfinished);
+            if decoded.is_invalid {
+                self.take(char::REPLACEMENT_CHARACTER, Class::Separator, emit);
+            }
+            // The byte that breaks a sequence may start the next character, so it is read again.
+            if !(decoded.is_invalid && was_unfinished) {
+                return decoded.character;
+            }
+        }
     }
 
     fn take(&mut self, character: char, class: Class, emit: &mut dyn FnMut(Token<'_>)) {

@@ -7,12 +7,16 @@
 
 mod error;
 mod flash;
+#[doc(hidden)]
 pub mod frame;
 mod installer;
+#[doc(hidden)]
 pub mod message;
 mod updater;
 
 pub use error::UpdateError;
 pub use flash::{Flash, FlashError, Slot, WRITE_UNIT, active_slot};
+#[doc(inline)]
+pub use frame::{ESCAPE, ESCAPE_MASK, START};
 pub use installer::{Candidate, Installer};
 pub use updater::{Progress, Updater};

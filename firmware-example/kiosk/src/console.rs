@@ -162,11 +162,11 @@ impl Console {
     }
 }
 
-/// The guesses worth offering for a declined question: none if the model was not half way to
-/// answering, and otherwise those at least a quarter as likely as the best.
+/// The guesses worth offering for a declined question: none if the model knew no word or was not
+/// half way to answering, and otherwise those at least a quarter as likely as the best.
 fn close_guesses(ranking: &Ranking<'_>, threshold: f32) -> [Option<usize>; CHOICES] {
     let mut choices = [None; CHOICES];
-    if ranking.confidence() >= threshold / 2.0 {
+    if ranking.known_share() > 0.0 && ranking.confidence() >= threshold / 2.0 {
         let mut best = 0.0f32;
         for (choice, guess) in choices.iter_mut().zip(ranking.top()) {
             best = best.max(guess.probability);

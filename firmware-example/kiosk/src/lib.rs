@@ -20,7 +20,7 @@ mod storage;
 mod uart;
 
 use embedded_io::{Read, Write};
-use hcnn::update::{Flash, Progress, Slot, UpdateError, Updater, active_slot, frame};
+use hcnn::update::{Flash, Progress, START, Slot, UpdateError, Updater, active_slot};
 use hcnn::{Engine, Model};
 
 pub use board::Board;
@@ -103,8 +103,8 @@ fn answer_questions(
     }
     loop {
         match port.read()? {
-            frame::START => {
-                port.unread(frame::START);
+            START => {
+                port.unread(START);
                 return Some(());
             }
             REQUEST => {

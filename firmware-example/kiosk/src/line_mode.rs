@@ -1,7 +1,7 @@
 //! The line mode for a host controller: one request a line, one line of JSON in reply, no echo.
 
 use embedded_io::{Read, Write};
-use hcnn::update::frame::{ESCAPE, ESCAPE_MASK, START};
+use hcnn::update::{ESCAPE, ESCAPE_MASK, START};
 use hcnn::{Engine, Model};
 
 use crate::cost::{Cost, measure};

@@ -41,7 +41,7 @@ impl Tuning {
             ceiling: between(0.3, 0.15),
             ridge: 0.5 * (1.0 + thinness) / between(2.5, 10.0),
             reach: between(0.3, 0.8),
-            haste: between(25.0, 0.0),
+            haste: between(32.0, 0.0),
         }
     }
 }

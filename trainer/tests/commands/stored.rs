@@ -53,6 +53,17 @@ fn stored_blobs_give_the_same_bits() {
 }
 
 #[test]
+fn stored_blobs_need_no_more_workspace_than_firmware_has_set_aside() {
+    let (folder, blobs) = stored("hcnn");
+    let listing = folder.read("workspace-bytes.txt");
+    assert_eq!(listing.lines().count(), blobs.len());
+    for (blob, bytes) in listing.lines().map(|line| line.split_once(' ').unwrap()) {
+        let needed = folder.json(&format!("inspect {blob}"))["workspace_bytes"].as_u64();
+        assert!(needed.unwrap() <= bytes.parse().unwrap(), "{blob}");
+    }
+}
+
+#[test]
 fn stored_checkpoints_export_models_that_keep_their_sure_answers() {
     let (folder, checkpoints) = stored("ckpt");
     assert!(checkpoints.len() >= 4, "{checkpoints:?}");

@@ -1,7 +1,8 @@
 //! Core adds exactly the postings that the trainer wrote, whichever of its loops reads them.
 
+use hcnn::format::{Body, Index};
 use hcnn::text::{FeatureStream, Features, word_hash};
-use hcnn::{Engine, Model, Ranking};
+use hcnn::{Engine, Error, Model, Ranking};
 use hcnn_trainer::index::{self, Posting};
 
 use crate::models::sections;
@@ -81,5 +82,31 @@ fn more_weight_than_a_sum_can_hold_keeps_its_sign() {
         engine.push(megabyte.as_bytes());
         let scores = scores(engine.rank());
         assert!(scores[0] < -100.0 && scores[1] > 100.0, "{scores:?}");
+    }
+}
+
+#[test]
+fn only_the_widths_and_lengths_that_the_format_names_are_accepted() {
+    let refusal = |answer_bits, gram_lengths| {
+        let mut sections = sections(2);
+        sections.add(&Index {
+            features: Features {
+                pairs: true,
+                gram_lengths,
+            },
+            scale: 1.0,
+            answer_bits,
+            buckets: &[0; 8],
+            entries: &[],
+        });
+        Model::from_bytes(&sections.finish()).err()
+    };
+    let accepted = (0..=255).filter(|&bits| refusal(bits, 0b1111_1100).is_none());
+    assert!(accepted.eq([8, 9, 10, 16]));
+    for gram_lengths in [1, 2] {
+        assert_eq!(
+            refusal(8, gram_lengths),
+            Some(Error::InvalidSection(Index::TAG))
+        );
     }
 }
