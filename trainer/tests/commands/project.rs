@@ -39,12 +39,12 @@ fn the_training_fold_is_not_read_again_as_dev_or_test() {
         "f.csv",
         "text,label,fold\nopen,a,train\nshop,b,train\nshops,b,dev\nopens,a,test\n",
     );
-    folder.output("fit f.csv --dev f.csv --fold train --epochs 1");
-    let saved = hcnn_trainer::Checkpoint::load(&folder.0.path().join("model.ckpt"));
-    let Ok(hcnn_trainer::Checkpoint::Answers(fitted)) = saved else {
-        panic!("no checkpoint of answers");
-    };
-    let dev: Vec<_> = fitted.dev.iter().map(|example| &example.text).collect();
-    assert_eq!(dev, ["shops"]);
+    let [_, notes] = folder.run("fit f.csv --dev f.csv --fold train --epochs 1", 0);
+    // The one dev question was read, and no training question with it.
+    assert!(
+        notes.contains("dev questions with answers, not 1,"),
+        "{notes}"
+    );
+    assert!(!notes.contains("left out"), "{notes}");
     folder.output("check f.csv --test f.csv --fold train --min-questions 1");
 }
