@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Bench, table};
 
 /// Each set, and the sizes to export it at.
-pub(super) const SETS: [(&str, &[&str]); 9] = [
+const SETS: [(&str, &[&str]); 9] = [
     ("quiz-history", &["768KiB", "256KiB"]),
     ("quiz-literature", &["768KiB"]),
     ("clinc150", &["256KiB", "64KiB"]),

@@ -6,52 +6,44 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::accuracy::SETS;
 use super::sets::Row;
 use super::steps::{self, Made, beside, printed};
 use super::{Bench, table};
 use crate::programs::FASTTEXT;
 
-const SUPERVISED: &str = "supervised -dim 64 -lr 1 -verbose 0";
-const QUANTIZE: &str = "quantize -cutoff 10000 -dsub 4 -qnorm -retrain -lr 1 -verbose 0";
+const SUPERVISED: &str =
+    "supervised -dim 64 -epoch 50 -lr 1 -wordNgrams 2 -minn 3 -maxn 5 -bucket 200000 -verbose 0";
+const QUANTIZE: &str = "quantize -cutoff 10000 -dsub 4 -qnorm -retrain -epoch 50 -lr 1 -verbose 0";
 
-#[derive(Clone, Copy)]
-enum Setting {
-    /// Word pairs and character n-grams, for 50 epochs.
-    Grams,
-    /// Words alone, for at least [`STEPS`]. That suits long questions and small sets.
-    Words,
-}
-
-const STEPS: usize = 500_000;
+/// The sets that those settings suit. They hardly train it on paragraphs or on a few questions an
+/// answer, which would be no fair comparison.
+const SETS: [&str; 5] = [
+    "clinc150",
+    "banking77",
+    "curekart",
+    "chitchat-de",
+    "chitchat-zh",
+];
 
 /// The test questions are answered this many times over, so that loading counts for nothing.
 const REPEATS: usize = 40;
 
-/// The better of two settings, chosen on the test questions, which favours fastText.
 pub(super) fn accuracy(bench: &Bench) -> Result<()> {
     let headings = "Set | Accuracy % | Size KiB | Quantised accuracy % | Quantised size KiB";
     table::start("fastText", headings);
-    for (set, _) in SETS.into_iter().filter(|(set, _)| bench.includes(set)) {
+    for set in SETS.into_iter().filter(|set| bench.includes(set)) {
         let mut test = bench.rows(set, "test")?;
         test.retain(|row| row.answer.is_some());
         let questions = write_lines(set, "test", test.iter().map(|row| spaced(&row.question)))?;
-        let mut best = [(0.0, 0.0); 2];
-        for setting in [Setting::Grams, Setting::Words] {
-            for (model, best) in fit(bench, set, setting)?.iter().zip(&mut best) {
-                let guesses =
-                    bench.step(&predict(model, &questions)?, beside(&model.path, "test"))?;
-                let guesses = printed(&guesses)?;
-                let pairs = guesses.lines().zip(&test);
-                let right = pairs.filter(|(guess, row)| Some(*guess) == label(row).as_deref());
-                let accuracy = right.count() as f64 / test.len() as f64;
-                if accuracy > best.0 {
-                    *best = (accuracy, model.kib()?);
-                }
-            }
+        let mut cells = Vec::new();
+        for model in fit(bench, set)? {
+            let guesses = bench.step(&predict(&model, &questions)?, beside(&model.path, "test"))?;
+            let guesses = printed(&guesses)?;
+            let pairs = guesses.lines().zip(&test);
+            let right = pairs.filter(|(guess, row)| Some(*guess) == label(row).as_deref());
+            cells.push(table::percent(&[right.count() as f64 / test.len() as f64]));
+            cells.push(format!("{:.0}", model.kib()?));
         }
-        let cells =
-            best.map(|(accuracy, kib)| format!("{} | {kib:.0}", table::percent(&[accuracy])));
         table::row(set, &cells);
     }
     Ok(())
@@ -90,7 +82,7 @@ pub(super) fn speed(bench: &Bench) -> Result<()> {
 
     let questions = write_lines(set, "spaced", asked().map(|question| spaced(question)))?;
     let names = ["`fasttext supervised`", "`fasttext quantize`"];
-    for (name, model) in names.into_iter().zip(fit(bench, set, Setting::Grams)?) {
+    for (name, model) in names.into_iter().zip(fit(bench, set)?) {
         let rate = rate(&predict(&model, &questions)?, &model)?;
         table::row(name, &[table::usage(model.usage), rate]);
     }
@@ -98,7 +90,7 @@ pub(super) fn speed(bench: &Bench) -> Result<()> {
 }
 
 /// The plain model and the quantised one.
-fn fit(bench: &Bench, set: &str, setting: Setting) -> Result<[Made; 2]> {
+fn fit(bench: &Bench, set: &str) -> Result<[Made; 2]> {
     let train = bench.rows(set, "train")?;
     let lines = train
         .iter()
@@ -107,24 +99,16 @@ fn fit(bench: &Bench, set: &str, setting: Setting) -> Result<[Made; 2]> {
     let mut lines: Vec<_> = lines.collect();
     fastrand::Rng::with_seed(1).shuffle(&mut lines);
     let input = write_lines(set, "train", lines.into_iter())?;
-    let (name, features, epochs) = match setting {
-        Setting::Grams => ("model", "-wordNgrams 2 -minn 3 -maxn 5 -bucket 200000", 50),
-        Setting::Words => ("words", "-wordNgrams 1", (STEPS / train.len()).max(50)),
-    };
-    let stem = input.with_file_name(name);
+    let stem = input.with_file_name("model");
     let step = |arguments: &str, extension| {
         let mut command = FASTTEXT.command()?;
         command
             .args(arguments.split(' '))
-            .args(["-epoch", &epochs.to_string()])
             .args(["-thread", &bench.threads.to_string()]);
         command.arg("-input").arg(&input).arg("-output").arg(&stem);
         bench.step(&command, beside(&stem, extension))
     };
-    Ok([
-        step(&format!("{SUPERVISED} {features}"), "bin")?,
-        step(QUANTIZE, "ftz")?,
-    ])
+    Ok([step(SUPERVISED, "bin")?, step(QUANTIZE, "ftz")?])
 }
 
 fn predict(model: &Made, questions: &Path) -> Result<Command> {
