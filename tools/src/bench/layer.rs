@@ -35,7 +35,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         let cells = [
             format!("{rows} × {columns}"),
             instructions.to_string(),
-            format!("{each:.2}"),
+            format!("{each:.3}"),
         ];
         table::row(weights, &cells);
     }
