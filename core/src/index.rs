@@ -99,7 +99,7 @@ impl<'a> Index<'a> {
         found
     }
 
-    /// Walks the bucket as [`Entries`] does, in half the instructions.
+    /// Walks the bucket as [`Entries`] does, in fewer instructions.
     #[inline(always)]
     fn add_narrow(
         &self,

@@ -2,6 +2,7 @@
 
 mod paragraph;
 mod sentence;
+mod window;
 
 use paragraph::Paragraph;
 use sentence::Sentence;
