@@ -6,7 +6,7 @@ use super::steps::Made;
 use super::{Bench, table};
 use crate::firmware::{self, Board};
 use crate::image::Image;
-use crate::line_mode::Kiosk;
+use crate::line_mode::{Kiosk, Measured};
 use crate::no_panic;
 
 const ROWS: [(Board, &str, &str); 5] = [
@@ -62,13 +62,11 @@ pub(super) fn reference(bench: &Bench) -> Result<()> {
         ("Reference", firmware::build_reference()?),
     ] {
         let mut kiosk = Kiosk::start(board, &firmware, &model.path)?;
-        let (mut instructions, mut same) = (Vec::new(), 0);
-        for (question, on_host) in questions.iter().zip(&on_host) {
-            let reply = kiosk.ask(question.as_bytes())?;
-            instructions.push(reply.cost.instructions);
-            same += usize::from(reply.answer.answer == on_host.answer);
-        }
-        instructions.sort_unstable();
+        let replies = ask_all(&mut kiosk, &questions)?;
+        let instructions = sorted_instructions(&replies);
+        let same = (replies.iter().zip(&on_host))
+            .filter(|(reply, on_host)| reply.answer.answer == on_host.answer)
+            .count();
         let cells = [
             format!("{:.0}", model.kib()?),
             instructions[instructions.len() / 2].to_string(),
@@ -89,18 +87,34 @@ fn sample(bench: &Bench, set: &str) -> Result<Vec<String>> {
         .collect())
 }
 
+fn ask_all(kiosk: &mut Kiosk, questions: &[String]) -> Result<Vec<Measured>> {
+    questions
+        .iter()
+        .map(|question| kiosk.ask(question.as_bytes()))
+        .collect()
+}
+
+fn sorted_instructions(replies: &[Measured]) -> Vec<u64> {
+    let mut instructions: Vec<_> = replies
+        .iter()
+        .map(|reply| reply.cost.instructions)
+        .collect();
+    instructions.sort_unstable();
+    instructions
+}
+
 /// Prints a row under [`HEADINGS`].
 pub(super) fn measure(bench: &Bench, board: Board, set: &str, model: &Made) -> Result<()> {
     let questions = sample(bench, set)?;
     let mut kiosk = Kiosk::start(board, &board.build()?, &model.path)?;
-    let (mut instructions, mut stack_bytes, mut same) = (Vec::new(), 0, 0);
-    for (question, on_host) in questions.iter().zip(bench.ask(model, &questions)?) {
-        let reply = kiosk.ask(question.as_bytes())?;
-        instructions.push(reply.cost.instructions);
-        stack_bytes = reply.cost.stack_bytes.max(stack_bytes);
-        same += usize::from(reply.answer == on_host);
-    }
-    instructions.sort_unstable();
+    let replies = ask_all(&mut kiosk, &questions)?;
+    let instructions = sorted_instructions(&replies);
+    let stack_bytes = replies
+        .iter()
+        .fold(0, |most, reply| reply.cost.stack_bytes.max(most));
+    let same = (replies.iter().zip(bench.ask(model, &questions)?))
+        .filter(|(reply, on_host)| reply.answer == *on_host)
+        .count();
     let stated = bench.inspect(model)?;
     let workspace_bytes: u64 = serde_json::from_value(stated["workspace_bytes"].clone())?;
     let cells = [
