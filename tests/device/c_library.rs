@@ -7,8 +7,8 @@ use xtask::c_library::{self, ARCHIVE, Kinds};
 use xtask::emulator::{Emulator, qemu, with_console};
 use xtask::firmware::Board;
 use xtask::line_mode::Answer;
-use xtask::process::{output, root};
-use xtask::programs::{ARM_GCC, CMAKE, RISCV_GCC};
+use xtask::process::{command, output, root};
+use xtask::programs::{self, ARM_GCC, CMAKE, MAKE, RISCV_GCC};
 use xtask::targets;
 
 use crate::models::{
@@ -75,6 +75,7 @@ fn the_firmware_example_builds_with_cmake_and_answers_as_the_trainer_does() {
         "--max-size 96KiB --format c",
         "../c-firmware/model.c",
     );
+    programs::require(&[ARM_GCC, MAKE]).unwrap();
     let cmake = || CMAKE.command().unwrap();
     let source = root().join("core/c/examples/stm32f405");
     output(cmake().arg("-S").arg(source).arg("-B").arg(&build)).unwrap();
@@ -125,7 +126,7 @@ fn every_target_links_beside_libgcc_with_no_clash_no_import_and_no_global() {
         )
         .unwrap();
 
-        let tool = |name: &str| Command::new(gcc.name.replace("gcc", name));
+        let tool = |name: &str| command(gcc.name.replace("gcc", name));
         let symbols = output(
             tool("nm")
                 .args(["--extern-only", "--just-symbols"])

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::process::{cargo, lock, output_dir, root, run};
+use crate::process::{self, cargo, lock, output_dir, root, run};
 use crate::targets::{self, bundled_tool};
 
 pub const ARCHIVE: &str = "libhcnn.a";
@@ -50,7 +50,7 @@ pub fn build(target: Option<&str>, kinds: Kinds, ar: &Path) -> Result<PathBuf> {
     if name.contains("-none") {
         let object = work.join("hcnn.o");
         seal(&built, &object)?;
-        run(Command::new(ar)
+        run(process::command(ar)
             .arg("rcs")
             .args([work.join(ARCHIVE), object]))?;
     } else {

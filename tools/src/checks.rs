@@ -1,9 +1,8 @@
 //! `cargo xtask test`: every check, the quick ones first.
 
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::firmware::{self, Board, firmware_cargo};
 use crate::process::{cargo, output, root, run};
@@ -43,8 +42,8 @@ pub fn run_all() -> Result<()> {
     Ok(())
 }
 
-/// Installs what the checks need, then runs the formatters and linters.
-pub fn lint() -> Result<()> {
+/// Installs what the checks need.
+pub fn set_up() -> Result<()> {
     programs::require(&[
         QEMU_ARM,
         QEMU_RISCV,
@@ -56,14 +55,14 @@ pub fn lint() -> Result<()> {
         CLANG_FORMAT,
         CLANG_TIDY,
     ])?;
-    targets::ALL.into_iter().try_for_each(targets::require)?;
-    for (verb, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
-        if output(cargo(verb).arg("--version")).is_err() {
-            run(Command::new("rustup").args(["component", "add", component]))
-                .with_context(|| format!("please install {component}"))?;
-        }
-    }
+    targets::require_each(&targets::ALL)?;
+    targets::require_component("fmt", "rustfmt")?;
+    targets::require_component("clippy", "clippy")
+}
 
+/// Runs the formatters and linters.
+pub fn lint() -> Result<()> {
+    set_up()?;
     run(&mut cargo("fmt --all --check"))?;
     run(cargo("fmt --all --check").current_dir(firmware::folder()))?;
     run(cargo("fmt --check").current_dir(fuzz::folder()))?;

@@ -1,8 +1,10 @@
 //! The project's tasks, as a library that the tests share with `cargo xtask`.
 
+pub mod apt;
 pub mod bench;
 pub mod c_library;
 pub mod checks;
+mod consent;
 pub mod costs;
 pub mod demo;
 pub mod emulator;

@@ -66,6 +66,8 @@ enum Task {
     },
     /// Install the bare-metal Rust targets
     Targets,
+    /// Install everything that `test` needs, without removing or replacing any package
+    SetUp,
 }
 
 #[derive(Args)]
@@ -150,7 +152,8 @@ fn run(task: Task) -> Result<()> {
                 pico::flash(&uf2)?;
             }
         }
-        Task::Targets => targets::ALL.into_iter().try_for_each(targets::require)?,
+        Task::Targets => targets::require_each(&targets::ALL)?,
+        Task::SetUp => checks::set_up()?,
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Runs other programs, from the project's root.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,14 +23,46 @@ pub fn output_dir(name: &str) -> Result<PathBuf> {
 
 /// Keeps other threads and processes out of the step called `name` until the result is dropped.
 pub fn lock(name: &str) -> Result<File> {
-    let file = File::create(output_dir("locks")?.join(name))?;
+    lock_file(&output_dir("locks")?.join(name))
+}
+
+/// As [`lock`], among all of the user's checkouts, which share what is installed.
+pub fn lock_installing() -> Result<File> {
+    let dir = cache_dir();
+    fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
+    lock_file(&dir.join("lock"))
+}
+
+fn lock_file(path: &Path) -> Result<File> {
+    let file = File::create(path)?;
     file.lock()?;
     Ok(file)
 }
 
+/// The user's folder for programs that could not be installed harmlessly.
+pub fn cache_dir() -> PathBuf {
+    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+    let cache = chosen.filter(|dir| dir.is_absolute());
+    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache")));
+    cache.unwrap_or(root().join("target")).join("hcnn-xtask")
+}
+
+/// `PATH`, then the programs in [`cache_dir`].
+pub fn search_path() -> OsString {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::join_paths(env::split_paths(&path).chain([cache_dir().join("bin")])).unwrap_or(path)
+}
+
+/// A command that finds unpacked programs, as does whatever it starts.
+pub fn command(name: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(name);
+    command.env("PATH", search_path());
+    command
+}
+
 /// `cargo` in the root, with arguments separated by spaces.
 pub fn cargo(arguments: &str) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut command = command(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(root()).args(arguments.split(' '));
     // What cargo tells this program about itself would make nested builds start over.
     for (name, _) in env::vars_os() {

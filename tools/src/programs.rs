@@ -1,12 +1,13 @@
 //! Installs the programs that the tasks need, or names them.
 
-use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::process::{lock, output, run};
+use crate::apt::Apt;
+use crate::consent;
+use crate::process::{cache_dir, command, lock_installing, output, search_path};
 
 /// Something to install.
 #[derive(Clone, Copy)]
@@ -50,54 +51,61 @@ impl Program {
     /// A command that runs the program, which is installed first if need be.
     pub fn command(self) -> Result<Command> {
         require(&[self])?;
-        Ok(Command::new(self.name))
+        Ok(command(self.name))
     }
 
     fn is_installed(&self) -> bool {
-        let ask = |argument: &str| output(Command::new(self.name).arg(argument));
+        let ask = |argument: &str| output(command(self.name).arg(argument));
         match self.library {
-            // Not every program knows the option, so starting is enough.
-            None => Command::new(self.name).arg("--version").output().is_ok(),
+            // Not every program knows the option, so starting is enough. From 126 up, it did not.
+            None => (command(self.name).arg("--version").output())
+                .is_ok_and(|output| matches!(output.status.code(), Some(..126))),
             Some(library) => ask(&format!("-print-file-name={library}"))
                 .is_ok_and(|path| Path::new(&path).is_absolute()),
         }
     }
 }
 
-/// Installs the missing programs with `apt-get` where that is possible, and otherwise names them.
+/// Gets the missing programs with `apt-get` where that is possible, and otherwise names them.
 pub fn require(programs: &[Program]) -> Result<()> {
-    let missing = |field: fn(&Program) -> &'static str| {
-        let missing = programs.iter().filter(|program| !program.is_installed());
-        missing.map(field).collect::<Vec<_>>().join(" ")
+    let missing = || -> Vec<&Program> {
+        let programs = programs.iter();
+        programs.filter(|program| !program.is_installed()).collect()
     };
-    let _installing = lock("programs")?;
-    let packages = missing(|program| program.packages);
-    if packages.is_empty() {
+    let list = |programs: &[&Program], field: fn(&Program) -> &'static str| {
+        let fields = programs.iter().map(|program| field(program));
+        fields.collect::<Vec<_>>().join(" ")
+    };
+    if missing().is_empty() {
         return Ok(());
     }
-    let install = format!("install --yes --no-install-recommends {packages}");
-    if output(Command::new("apt-get").arg("--version")).is_ok() {
-        eprintln!("Installing {packages}");
+    let _installing = lock_installing()?;
+    let apt = Apt {
+        search_path: search_path(),
+        folder: cache_dir(),
+    };
+    // Whoever held the lock may have installed them.
+    let wanted = missing();
+    if !wanted.is_empty() && apt.is_present() {
+        consent::to_install(&format!(
+            "the Debian packages {}, with what they depend on",
+            list(&wanted, |program| program.packages)
+        ))?;
         // A stale or partly unreachable package list may still be good enough.
-        _ = apt_get("update");
-        if let Err(error) = apt_get(&install) {
-            eprintln!("{error:#}");
+        _ = apt.update();
+        for program in wanted {
+            let packages: Vec<_> = program.packages.split(' ').collect();
+            if let Err(error) = apt.supply(program.name, &packages) {
+                eprintln!("{error:#}");
+            }
         }
     }
-    let names = missing(|program| program.name);
+    let missing = missing();
     ensure!(
-        names.is_empty(),
-        "please install {names}\nOn Debian or Ubuntu: sudo apt-get {install}"
+        missing.is_empty(),
+        "please install {}\nOn Debian or Ubuntu: sudo apt-get install --no-install-recommends {}",
+        list(&missing, |program| program.name),
+        list(&missing, |program| program.packages)
     );
     Ok(())
-}
-
-fn apt_get(arguments: &str) -> Result<()> {
-    let is_root = output(Command::new("id").arg("-u"))? == "0";
-    let mut command = Command::new(if is_root { "env" } else { "sudo" });
-    if !is_root && !io::stdin().is_terminal() {
-        command.arg("--non-interactive");
-    }
-    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
-    run(command.args(arguments.split(' ')))
 }

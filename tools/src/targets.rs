@@ -6,7 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::process::{cargo, lock, output, root, run};
+use crate::consent;
+use crate::process::{cargo, lock_installing, output, root, run};
 
 pub const CORTEX_M0: &str = "thumbv6m-none-eabi";
 pub const CORTEX_M4: &str = "thumbv7em-none-eabi";
@@ -18,13 +19,43 @@ pub const ALL: [&str; 4] = [CORTEX_M0, CORTEX_M4, CORTEX_M4F, RV32];
 
 const LIBRARIES: [&str; 3] = ["libcore-", "liballoc-", "libcompiler_builtins-"];
 
-/// Makes `cargo build --target` work: through rustup, or else by compiling the target's libraries.
+/// Makes `cargo build --target` work.
 pub fn require(target: &str) -> Result<()> {
-    let _installing = lock("targets")?;
-    let destination = rustc_path(&["--print", "target-libdir", "--target", target])?;
-    if !libraries_in(&destination).is_empty() {
-        return Ok(());
+    require_each(&[target])
+}
+
+/// Installs the missing targets, after one question for them all.
+pub fn require_each(targets: &[&str]) -> Result<()> {
+    let _installing = lock_installing()?;
+    let mut missing = Vec::new();
+    for &target in targets {
+        if libraries_in(&library_dir(target)?).is_empty() {
+            missing.push(target);
+        }
     }
+    if !missing.is_empty() {
+        consent::to_install(&format!("the Rust targets {}", missing.join(" ")))?;
+    }
+    missing.into_iter().try_for_each(install)
+}
+
+/// Makes `cargo VERB` work, which rustup's `component` supplies.
+pub fn require_component(verb: &str, component: &str) -> Result<()> {
+    if output(cargo(verb).arg("--version")).is_err() {
+        consent::to_install(&format!("the Rust component {component}"))?;
+        rustup(&["component", "add", component])
+            .with_context(|| format!("please install {component}"))?;
+    }
+    Ok(())
+}
+
+fn library_dir(target: &str) -> Result<PathBuf> {
+    rustc_path(&["--print", "target-libdir", "--target", target])
+}
+
+/// Through rustup, or else by compiling the target's libraries.
+fn install(target: &str) -> Result<()> {
+    let destination = library_dir(target)?;
     eprintln!("Installing the Rust target {target}");
     if rustup(&["target", "add", target]).is_ok() && !libraries_in(&destination).is_empty() {
         return Ok(());
