@@ -3,12 +3,14 @@
 mod accuracy;
 mod boards;
 mod fasttext;
+mod generate;
 mod layer;
 mod paper;
 mod passages;
 mod plot;
 mod scaling;
 mod sets;
+mod stability;
 mod steps;
 mod table;
 mod teacher;
@@ -73,8 +75,10 @@ enum Part {
     Paper,
     /// The paper's word window, also as a plot
     Window,
-    /// Time and memory at ten times the data
+    /// Time and memory at ten times the questions, and ten times the answers
     Scaling,
+    /// Replies that change when the rows are shuffled, or an unrelated one is added
+    Stability,
     /// Fitting with a teacher, which is downloaded
     Teacher,
     /// Passage models
@@ -112,6 +116,7 @@ impl Bench {
                 Part::Paper => paper::models(&self),
                 Part::Window => paper::window(&self),
                 Part::Scaling => scaling::run(&self),
+                Part::Stability => stability::run(&self),
                 Part::Teacher => teacher::run(&self),
                 Part::Passages => passages::run(&self),
             }?;

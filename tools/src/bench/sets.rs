@@ -1,7 +1,7 @@
 //! The files in the data folder.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,17 @@ pub(super) struct Row {
     pub question: String,
     /// `None` for a question to decline.
     pub answer: Option<String>,
+}
+
+/// Writes `rows` as the training file in `folder`, and returns its path.
+pub(super) fn write_training(folder: &Path, rows: &[Row]) -> Result<PathBuf> {
+    let lines = rows.iter().map(serde_json::to_string);
+    let file = folder.join("train.jsonl");
+    fs::write(
+        &file,
+        lines.collect::<Result<Vec<_>, _>>()?.join("\n") + "\n",
+    )?;
+    Ok(file)
 }
 
 impl Bench {
