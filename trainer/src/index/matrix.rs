@@ -97,9 +97,9 @@ impl Matrix {
             let answers = (feature.rows.iter()).map(|&(row, _)| examples[row as usize].answer);
             let answers = answers.collect::<HashSet<_>>().len().min(all_answers);
             let among = |all: usize, some: usize| libm::logf((all as f32 + 1.0) / some as f32);
-            let rarity = by_answers * among(all_answers, answers)
+            let idf = by_answers * among(all_answers, answers)
                 + (1.0 - by_answers) * among(rows, feature.rows.len());
-            feature.gain = libm::powf(rarity, self.tuning.rarity)
+            feature.gain = libm::powf(idf, self.tuning.idf_power)
                 * match feature.kind {
                     FeatureKind::Word => 1.0,
                     FeatureKind::Pair => pair,

@@ -54,7 +54,8 @@ impl LearntIndex {
         let reach: Vec<f32> = (self.matrix.features.iter())
             .map(|feature| {
                 let rows = feature.rows.len() as f32;
-                libm::powf(rows, tuning.reach) * feature.gain / (1.0 + tuning.haste * rows / texts)
+                libm::powf(rows, tuning.reach) * feature.gain
+                    / (1.0 + tuning.time_cost * rows / texts)
             })
             .collect();
         let mut postings = Vec::new();

@@ -3,10 +3,10 @@
 /// How features are weighed, solved for and pruned.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
-    /// The power of a feature's rarity in its gain. In a short question common
-    /// words carry meaning; in a paragraph rare ones do.
-    pub(super) rarity: f32,
-    /// How far rarity is counted among answers and not texts. That spares a word which one answer's
+    /// The power of a feature's inverse document frequency (IDF) in its gain. In a short question
+    /// common words carry meaning; in a paragraph rare ones do.
+    pub(super) idf_power: f32,
+    /// How far IDF is counted among answers and not texts. That spares a word which one answer's
     /// texts all share; but given enough texts, most answers have most words.
     pub(super) by_answers: f32,
     /// The gain of a word pair, where a word has 1.
@@ -20,28 +20,28 @@ pub(super) struct Tuning {
     /// The power of a feature's frequency in what one of its postings is worth.
     pub(super) reach: f32,
     /// What a posting costs in time if every text has its feature, where its bytes cost 1.
-    pub(super) haste: f32,
+    pub(super) time_cost: f32,
 }
 
 impl Tuning {
     /// Settings for questions at 15 words a text or fewer, for paragraphs at 75 or more, and in
     /// proportion between.
     pub(super) fn new(mean_words: f32, texts: usize, answers: usize) -> Self {
-        // A few hundred texts are too few to learn which words say nothing, so rarity must tell,
+        // A few hundred texts are too few to learn which words say nothing, so IDF must tell,
         // and none of them should be fitted closely.
         let thinness = (270.0 / texts as f32).min(0.9);
         let length = ((mean_words - 15.0) / 60.0).clamp(0.0, 1.0);
         let between =
             |questions: f32, paragraphs: f32| questions + length * (paragraphs - questions);
         Self {
-            rarity: between(0.2, 1.3).max(thinness),
+            idf_power: between(0.2, 1.3).max(thinness),
             by_answers: (6.0 * answers as f32 / texts as f32).min(1.0),
             pair: 0.7,
             gram: 0.75,
             ceiling: between(0.3, 0.15),
             ridge: 0.5 * (1.0 + thinness) / between(2.5, 10.0),
             reach: between(0.3, 0.8),
-            haste: between(32.0, 0.0),
+            time_cost: between(32.0, 0.0),
         }
     }
 }
