@@ -19,11 +19,14 @@ pub(super) struct Feature {
     pub(super) rows: Vec<(u32, f32)>,
 }
 
-/// A row for each text, with values scaled as core scales them.
+/// A row for each text, with values scaled as core scales them. The rows are in the order of their
+/// hashes, so the start of a column is a sample of it that does not depend on the texts' order.
 pub(super) struct Matrix {
     pub(super) tuning: Tuning,
     pub(super) features: Vec<Feature>,
     pub(super) rows: Vec<Vec<(u32, f32)>>,
+    /// A hash of each row's features, which seeds whatever is drawn for it.
+    pub(super) hashes: Vec<u64>,
     /// The rows of each answer.
     pub(super) answers: Vec<Vec<u32>>,
 }
@@ -36,7 +39,14 @@ fn features_of(text: &str, wanted: Features) -> Vec<(u32, FeatureKind)> {
         }
         stream.end_sentence(|kind, hash| found.push((hash, kind)));
     }
+    found.sort_unstable();
     found
+}
+
+fn hash_of(features: &[(u32, FeatureKind)]) -> u64 {
+    features.iter().fold(0, |state, &(hash, _)| {
+        fastrand::Rng::with_seed(state ^ u64::from(hash)).u64(..)
+    })
 }
 
 impl Matrix {
@@ -53,12 +63,19 @@ impl Matrix {
             ),
             features: Vec::new(),
             rows: Vec::new(),
+            hashes: Vec::new(),
             answers: vec![Vec::new(); answers],
         };
+        let texts = examples.iter().map(|example| {
+            let found = features_of(&example.text, wanted);
+            (hash_of(&found), example.answer, found)
+        });
+        let mut texts: Vec<_> = texts.collect();
+        texts.sort_unstable();
+        let row_answers: Vec<_> = texts.iter().map(|&(_, answer, _)| answer).collect();
         let mut columns = HashMap::new();
-        for (row, example) in (0..).zip(examples) {
-            let mut found = features_of(&example.text, wanted);
-            found.sort_unstable();
+        for (row, (hash, answer, found)) in (0..).zip(texts) {
+            matrix.hashes.push(hash);
             let unit = 1.0 / (found.len() as f32).sqrt();
             for same in found.chunk_by(|a, b| a.0 == b.0) {
                 let (hash, kind) = same[0];
@@ -75,17 +92,17 @@ impl Matrix {
                     .rows
                     .push((row, same.len() as f32 * unit));
             }
-            if let Some(answer) = example.answer {
+            if let Some(answer) = answer {
                 matrix.answers[answer].push(row);
             }
         }
-        matrix.weigh(examples);
+        matrix.weigh(&row_answers);
         matrix
     }
 
     /// Sets the gains so that a row's mean length is one, and fills in the rows.
-    fn weigh(&mut self, examples: &[&Example]) {
-        let (rows, all_answers) = (examples.len(), self.answers.len());
+    fn weigh(&mut self, row_answers: &[Option<usize>]) {
+        let (rows, all_answers) = (row_answers.len(), self.answers.len());
         let Tuning {
             pair,
             gram,
@@ -94,7 +111,7 @@ impl Matrix {
         } = self.tuning;
         let mut squares = 0.0;
         for feature in &mut self.features {
-            let answers = (feature.rows.iter()).map(|&(row, _)| examples[row as usize].answer);
+            let answers = (feature.rows.iter()).map(|&(row, _)| row_answers[row as usize]);
             let answers = answers.collect::<HashSet<_>>().len().min(all_answers);
             let among = |all: usize, some: usize| libm::logf((all as f32 + 1.0) / some as f32);
             let idf = by_answers * among(all_answers, answers)

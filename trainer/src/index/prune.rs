@@ -62,13 +62,15 @@ impl LearntIndex {
         for (answer, weights) in (0_u32..).zip(&mut self.weights) {
             for (column, weight) in weights.drain(..) {
                 let worth = weight.abs() * reach[column as usize];
-                postings.push((std::cmp::Reverse(worth.to_bits()), answer, column));
+                // A word's n-grams often tie, and their columns' order depends on other texts.
+                let hash = self.matrix.features[column as usize].hash;
+                postings.push((std::cmp::Reverse(worth.to_bits()), hash, answer, column));
             }
         }
         postings.par_sort_unstable();
 
         let (mut counts, mut entries) = (vec![0_usize; reach.len()], 0);
-        for (kept, (_, answer, column)) in postings.into_iter().enumerate() {
+        for (kept, (.., answer, column)) in postings.into_iter().enumerate() {
             let count = &mut counts[column as usize];
             entries += usize::from(count.is_multiple_of(Index::ENTRY_POSTINGS));
             *count += 1;

@@ -21,6 +21,8 @@ struct Member {
     values: Vec<(u32, f32)>,
     curvature: f32,
     alpha: f32,
+    /// Draws its turn in each sweep. With one for each text, a newcomer reorders no others.
+    random: fastrand::Rng,
 }
 
 /// Dense scratch, reused from answer to answer.
@@ -50,7 +52,6 @@ impl<'m> Solver<'m> {
             (self.places[*column as usize], *weight) = (place, 0.0);
         }
         let Tuning { ridge, ceiling, .. } = self.matrix.tuning;
-        let mut random = fastrand::Rng::with_seed(answer as u64);
         let mut members = Vec::new();
         let mut joining = self.matrix.answers[answer].clone();
         for round in 0..ROUNDS {
@@ -63,10 +64,10 @@ impl<'m> Solver<'m> {
                     values,
                     curvature,
                     alpha: 0.0,
+                    random: fastrand::Rng::with_seed(self.matrix.hashes[row as usize]),
                 });
             }
             for _ in 0..SWEEPS {
-                members.sort_by_cached_key(|_| random.u32(..));
                 if sweep(&mut members, &mut weights, ridge, ceiling) < TOLERANCE {
                     break;
                 }
@@ -123,7 +124,11 @@ impl<'m> Solver<'m> {
 /// One pass of coordinate descent. Returns the largest gradient that it could act on.
 fn sweep(members: &mut [Member], weights: &mut Weights, ridge: f32, ceiling: f32) -> f32 {
     let mut largest = 0.0_f32;
-    for member in members {
+    let turns = members.iter_mut().map(|member| member.random.u32(..));
+    let mut turns: Vec<_> = turns.zip(0_u32..).collect();
+    turns.sort_unstable();
+    for (_, position) in turns {
+        let member = &mut members[position as usize];
         let score: f32 = member
             .values
             .iter()
