@@ -6,35 +6,38 @@ use rayon::prelude::*;
 
 use super::encode::{Posting, encoded_size};
 use super::matrix::Matrix;
-use super::svm::{Solver, Weights};
+use super::svm::{Solution, Solver};
 use crate::fit::Example;
 
 /// An index being learnt. It only ever shrinks.
 pub struct LearntIndex {
     matrix: Matrix,
     /// By answer.
-    weights: Vec<Weights>,
+    solutions: Vec<Solution>,
 }
 
 impl LearntIndex {
     /// Learns from `examples` with no limit on size.
     pub fn new(examples: &[&Example], answers: usize, features: Features) -> Self {
         let matrix = Matrix::new(examples, answers, features);
-        let weights = solve(&matrix, |_| None);
-        Self { matrix, weights }
+        let solutions = (0..answers)
+            .into_par_iter()
+            .map_init(|| Solver::new(&matrix), Solver::solve)
+            .collect();
+        Self { matrix, solutions }
     }
 
     /// The bytes that its section's arrays take.
     pub fn size(&self) -> usize {
         let mut counts = vec![0; self.matrix.features.len()];
-        self.weights
+        self.solutions
             .iter()
-            .flatten()
+            .flat_map(|solution| &solution.weights)
             .for_each(|&(column, _)| counts[column as usize] += 1);
         let entries = counts
             .iter()
             .map(|&count: &usize| count.div_ceil(Index::ENTRY_POSTINGS));
-        encoded_size(entries.sum(), counts.iter().sum(), self.weights.len())
+        encoded_size(entries.sum(), counts.iter().sum(), self.solutions.len())
     }
 
     /// Cuts it to at most `bytes`. Halving at a time lets the weights that stay take over from
@@ -43,7 +46,8 @@ impl LearntIndex {
         let mut size = self.size();
         while size > bytes.max(encoded_size(0, 0, 0)) {
             self.cut((size / 2).clamp(bytes, bytes.saturating_mul(4)));
-            self.weights = solve(&self.matrix, |answer| Some(&self.weights[answer]));
+            (self.solutions.par_iter_mut())
+                .for_each_init(|| Solver::new(&self.matrix), Solver::solve_after_cut);
             size = self.size();
         }
     }
@@ -59,8 +63,8 @@ impl LearntIndex {
             })
             .collect();
         let mut postings = Vec::new();
-        for (answer, weights) in (0_u32..).zip(&mut self.weights) {
-            for (column, weight) in weights.drain(..) {
+        for (answer, solution) in (0_u32..).zip(&mut self.solutions) {
+            for (column, weight) in std::mem::take(&mut solution.weights) {
                 let worth = weight.abs() * reach[column as usize];
                 // A word's n-grams often tie, and their columns' order depends on other texts.
                 let hash = self.matrix.features[column as usize].hash;
@@ -74,21 +78,21 @@ impl LearntIndex {
             let count = &mut counts[column as usize];
             entries += usize::from(count.is_multiple_of(Index::ENTRY_POSTINGS));
             *count += 1;
-            if encoded_size(entries, kept + 1, self.weights.len()) > bytes {
+            if encoded_size(entries, kept + 1, self.solutions.len()) > bytes {
                 break;
             }
-            self.weights[answer as usize].push((column, 0.0));
+            self.solutions[answer as usize].weights.push((column, 0.0));
         }
     }
 
     /// Its weights, as core will add them.
     pub fn postings(&self) -> Vec<Posting> {
         let postings = self
-            .weights
+            .solutions
             .iter()
             .enumerate()
-            .flat_map(|(answer, weights)| {
-                weights.iter().map(move |&(column, weight)| {
+            .flat_map(|(answer, solution)| {
+                solution.weights.iter().map(move |&(column, weight)| {
                     let feature = &self.matrix.features[column as usize];
                     Posting {
                         hash: feature.hash,
@@ -101,15 +105,70 @@ impl LearntIndex {
     }
 }
 
-fn solve<'w>(
-    matrix: &Matrix,
-    allowed: impl Fn(usize) -> Option<&'w Weights> + Sync,
-) -> Vec<Weights> {
-    let answers = (0..matrix.answers.len()).into_par_iter();
-    answers
-        .map_init(
-            || Solver::new(matrix),
-            |solver, a| solver.solve(a, allowed(a)),
-        )
-        .collect()
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    const ANSWERS: usize = 60;
+
+    /// Five texts an answer, whose words it shares with its neighbours.
+    fn examples() -> Vec<Example> {
+        let mut random = fastrand::Rng::with_seed(1);
+        let example = |answer| Example {
+            text: [(); 6]
+                .map(|()| format!("w{}", 3 * answer + random.usize(..12)))
+                .join(" "),
+            answer: Some(answer),
+        };
+        (0..5 * ANSWERS).map(|row| row / 5).map(example).collect()
+    }
+
+    /// The weights by feature and answer, where `number` gives each answer's position.
+    fn weights(
+        examples: &[Example],
+        number: impl Fn(usize) -> usize,
+        bytes: usize,
+    ) -> BTreeMap<(u32, usize), f32> {
+        let renumber = |example: &Example| Example {
+            text: example.text.clone(),
+            answer: example.answer.map(&number),
+        };
+        let examples: Vec<_> = examples.iter().map(renumber).collect();
+        let features = Features {
+            pairs: true,
+            gram_lengths: 1 << 3,
+        };
+        let mut index = LearntIndex::new(&examples.iter().collect::<Vec<_>>(), ANSWERS, features);
+        index.shrink(bytes);
+        let postings = index.postings().into_iter();
+        postings
+            .map(|p| ((p.hash, number(p.answer.into())), p.weight))
+            .collect()
+    }
+
+    #[test]
+    fn the_order_of_texts_and_answers_changes_no_weight() {
+        let mut shuffled = examples();
+        fastrand::Rng::with_seed(2).shuffle(&mut shuffled);
+        for bytes in [usize::MAX, 4096] {
+            let reversed = weights(&shuffled, |answer| ANSWERS - 1 - answer, bytes);
+            assert!(reversed == weights(&examples(), |answer| answer, bytes));
+        }
+    }
+
+    #[test]
+    fn an_unrelated_text_barely_moves_the_weights() {
+        let mut more = examples();
+        let text = "are dogs allowed inside".into();
+        more.insert(0, Example { text, answer: None });
+        let [before, after] = [examples(), more].map(|e| weights(&e, |answer| answer, usize::MAX));
+        let moved = before
+            .iter()
+            .map(|(key, old)| old - after.get(key).unwrap_or(&0.0));
+        let moved: f32 = moved.map(|step| step * step).sum();
+        let share = (moved / before.values().map(|old| old * old).sum::<f32>()).sqrt();
+        assert!(share < 0.003, "{share}");
+    }
 }
