@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 
 use crate::process::{cargo, output, output_dir, root, run};
-use crate::{programs, trainer};
+use crate::{consent, programs, trainer};
 
 const TARGETS: [&str; 5] = ["blob", "readers", "tokeniser", "update", "word_vectors"];
 
@@ -54,6 +54,7 @@ pub fn folder() -> PathBuf {
 impl Fuzz {
     pub fn run(self) -> Result<()> {
         if output(&mut cargo("fuzz --version")).is_err() {
+            consent::to_install("cargo-fuzz")?;
             run(&mut cargo("install cargo-fuzz --locked"))?;
         }
         programs::require(&[programs::CXX])?;
