@@ -1,25 +1,18 @@
 //! Takes a question in pieces and ranks the answers.
 
+use crate::format::Error;
+use crate::kind::KindState;
 use crate::memory::Memory;
-#[cfg(feature = "passages")]
-use crate::passages;
+use crate::model::Model;
+use crate::ranking::Ranking;
 use crate::text::Tokeniser;
-use crate::{Error, Model, Ranking, classifier};
 
 /// Reads one question at a time. Nothing it does can fail, and its memory does not grow.
 pub struct Engine<'e> {
     model: &'e Model<'e>,
     tokeniser: Tokeniser,
-    reading: Reading<'e>,
+    state: KindState<'e>,
     threshold: f32,
-}
-
-/// The state of whichever kind of model reads the question.
-#[allow(clippy::large_enum_variant, reason = "there is no heap to box one in")]
-enum Reading<'e> {
-    Answers(classifier::Reading<'e>),
-    #[cfg(feature = "passages")]
-    Passages(passages::Reading<'e>),
 }
 
 impl<'e> Engine<'e> {
@@ -27,7 +20,7 @@ impl<'e> Engine<'e> {
     pub fn new(model: &'e Model<'e>, workspace: &'e mut [u32]) -> Result<Self, Error> {
         let given = workspace.len();
         let mut memory = Memory::new(workspace);
-        let reading = Self::lay_out(model, &mut memory);
+        let state = model.kind.state(&model.answers, &mut memory);
         if memory.used() > given {
             return Err(Error::WorkspaceTooSmall {
                 needed: memory.used(),
@@ -37,86 +30,47 @@ impl<'e> Engine<'e> {
         let mut engine = Self {
             model,
             tokeniser: Tokeniser::default(),
-            reading,
+            state,
             threshold: model.threshold(),
         };
         engine.reset();
         Ok(engine)
     }
 
-    pub(crate) fn workspace_words(model: &'e Model<'e>) -> usize {
-        let mut memory = Memory::new(&mut []);
-        Self::lay_out(model, &mut memory);
-        memory.used()
-    }
-
-    #[inline(never)]
-    fn lay_out(model: &'e Model<'e>, memory: &mut Memory<'e>) -> Reading<'e> {
-        #[cfg(feature = "passages")]
-        if let Some(ranker) = &model.ranker {
-            return Reading::Passages(passages::Reading::new(ranker, memory));
-        }
-        Reading::Answers(classifier::Reading::new(
-            &model.classifier,
-            model.answer_count(),
-            memory,
-        ))
-    }
-
     /// Forgets the question, to start the next. The threshold stays.
     pub fn reset(&mut self) {
         self.tokeniser = Tokeniser::default();
-        match &mut self.reading {
-            Reading::Answers(reading) => reading.reset(),
-            #[cfg(feature = "passages")]
-            Reading::Passages(reading) => reading.reset(),
-        }
+        self.state.reset();
     }
 
     /// Reads more of the question. A piece may end anywhere, even inside a character, and bytes
     /// that are not UTF-8 separate words.
     pub fn push(&mut self, text: &[u8]) {
-        match &mut self.reading {
-            Reading::Answers(reading) => reading.resume(self.tokeniser.unfinished_word()),
-            #[cfg(feature = "passages")]
-            Reading::Passages(_) => {}
-        }
+        self.state.resume(self.tokeniser.unfinished_word());
         self.tokeniser
-            .push(text, &mut |token| match &mut self.reading {
-                Reading::Answers(reading) => reading.read(token),
-                #[cfg(feature = "passages")]
-                Reading::Passages(reading) => reading.read(token),
-            });
+            .push(text, &mut |token| self.state.read(token));
     }
 
     /// Ranks the answers for the text so far. More text may be pushed afterwards.
     pub fn rank(&mut self) -> Ranking<'_> {
-        let last_word = self.tokeniser.unfinished_word();
-        match &mut self.reading {
-            Reading::Answers(reading) => {
-                let (scores, words) = reading.score(last_word);
-                Ranking::new(self.model, scores, words.known_share(), self.threshold)
-            }
-            #[cfg(feature = "passages")]
-            Reading::Passages(reading) => {
-                reading.rank(self.model, last_word, self.threshold, &mut |_| {})
-            }
-        }
+        let scores = self.state.score(self.tokeniser.unfinished_word());
+        Ranking::new(self.model, scores, self.threshold)
+    }
+
+    /// The [`Guess::score`](crate::Guess::score) of any answer for the text so far, even a passage
+    /// that is not among the guesses; `None` if the model has no such answer.
+    #[doc(hidden)]
+    pub fn score_of(&mut self, answer: usize) -> Option<f32> {
+        self.state
+            .score_of(answer, self.tokeniser.unfinished_word())
     }
 
     /// Shows `observe` each step by which a passage model ranks the text so far. Other models have
     /// no steps to show.
     #[cfg(feature = "passages")]
     #[doc(hidden)]
-    pub fn trace(&mut self, observe: &mut dyn FnMut(passages::Trace<'_>)) {
-        if let Reading::Passages(reading) = &mut self.reading {
-            reading.rank(
-                self.model,
-                self.tokeniser.unfinished_word(),
-                self.threshold,
-                observe,
-            );
-        }
+    pub fn trace(&mut self, observe: &mut dyn FnMut(crate::passages::Trace<'_>)) {
+        self.state.trace(self.tokeniser.unfinished_word(), observe);
     }
 
     /// Overrides [`Model::threshold`]. At zero, only a question with no known word is declined.

@@ -24,15 +24,20 @@
 #![no_std]
 #![deny(missing_docs, unsafe_code)]
 
+// Each layer uses only those before it:
+// 1. the ground: text, format with its readers (answers, vocabulary), memory, kernels and scores;
+// 2. the scorers: index, network, and on them classifier and passages;
+// 3. kind, which alone tells those two apart, and model;
+// 4. the decision: ranking;
+// 5. engine, update and reference.
 mod answers;
 mod classifier;
 mod engine;
-mod error;
 #[doc(hidden)]
 pub mod format;
 mod index;
 mod kernels;
-mod lookup;
+mod kind;
 mod memory;
 mod model;
 mod network;
@@ -43,14 +48,14 @@ mod ranking;
 #[cfg(feature = "reference")]
 #[doc(hidden)]
 pub mod reference;
+mod scores;
 #[doc(hidden)]
 pub mod text;
 pub mod update;
 mod vocabulary;
 
 pub use engine::{Engine, Workspace};
-pub use error::Error;
 #[doc(inline)]
-pub use format::{FORMAT_VERSION, Tag};
+pub use format::{Error, FORMAT_VERSION, Tag};
 pub use model::Model;
 pub use ranking::{Guess, Ranking};

@@ -1,12 +1,8 @@
 //! Checks a blob once, so that nothing after it can fail.
 
-use crate::classifier::Classifier;
-use crate::format::{
-    Answers, Body, Calibration, Header, Index, Info, Network, Vocabulary, in_range, sections,
-};
-#[cfg(feature = "passages")]
-use crate::passages;
-use crate::{Engine, Error};
+use crate::format::{Answers, Body, Calibration, Error, Header, Info, checked, in_range, sections};
+use crate::kind::{Kind, KindSections};
+use crate::memory::Memory;
 
 /// A validated view of a blob. It copies no weights.
 #[derive(Clone, Copy, Debug)]
@@ -15,9 +11,7 @@ pub struct Model<'a> {
     info: Info<'a>,
     pub(crate) answers: Answers<'a>,
     pub(crate) calibration: Calibration,
-    pub(crate) classifier: Classifier<'a>,
-    #[cfg(feature = "passages")]
-    pub(crate) ranker: Option<passages::Ranker<'a>>,
+    pub(crate) kind: Kind<'a>,
 }
 
 impl<'a> Model<'a> {
@@ -31,20 +25,14 @@ impl<'a> Model<'a> {
     #[inline(never)]
     pub(crate) fn with_header(header: Header, bytes: &'a [u8]) -> Result<Self, Error> {
         let (mut info, mut answers, mut calibration) = (None, None, None);
-        let (mut vocabulary, mut network, mut index) = (None, None, None);
-        #[cfg(feature = "passages")]
-        let mut passages = passages::Sections::default();
+        let mut scorers = KindSections::default();
         for section in sections(header.verify(bytes)?) {
             let section = section?;
             match section.tag {
                 Info::TAG => section.decode_into(&mut info)?,
                 Answers::TAG => section.decode_into(&mut answers)?,
                 Calibration::TAG => section.decode_into(&mut calibration)?,
-                Vocabulary::TAG => section.decode_into(&mut vocabulary)?,
-                Network::TAG => section.decode_into(&mut network)?,
-                Index::TAG => section.decode_into(&mut index)?,
-                #[cfg(feature = "passages")]
-                _ if passages.take(&section)? => {}
+                _ if scorers.take(&section)? => {}
                 tag if section.required => return Err(Error::UnknownSection(tag)),
                 _ => {}
             }
@@ -52,33 +40,17 @@ impl<'a> Model<'a> {
 
         // Everything is checked in place and copied once, as each copy costs code and stack.
         let answers = checked(&answers, Answers::is_valid)?;
-        if index.is_some() {
-            checked(&index, Index::is_valid)?;
-        }
-        let network = if network.is_none() && index.is_some() {
-            None
-        } else {
-            let vocabulary = checked(&vocabulary, Vocabulary::is_valid)?;
-            let fits = |network: &Network<'_>| network.is_valid(vocabulary.rows(), answers.count());
-            Some((checked(&network, fits)?, vocabulary))
-        };
+        scorers.check(answers.count())?;
         let info = checked(&info, |_| true)?;
         let calibration = checked(&calibration, |calibration: &Calibration| {
             in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
         })?;
-        #[cfg(feature = "passages")]
-        passages.check(&index, answers.count())?;
         Ok(Self {
             size: header.length as usize,
             info: *info,
             answers: *answers,
             calibration: *calibration,
-            classifier: Classifier {
-                network: network.map(|(network, vocabulary)| (*network, *vocabulary)),
-                index,
-            },
-            #[cfg(feature = "passages")]
-            ranker: passages.ranker(&index),
+            kind: scorers.kind(),
         })
     }
 
@@ -87,9 +59,12 @@ impl<'a> Model<'a> {
         self.size
     }
 
-    /// The `u32` words of workspace that an [`Engine`] needs, whatever the question's length.
+    /// The `u32` words of workspace that an [`Engine`](crate::Engine) needs, whatever the
+    /// question's length.
     pub fn workspace_words(&self) -> usize {
-        Engine::workspace_words(self)
+        let mut memory = Memory::new(&mut []);
+        self.kind.state(&self.answers, &mut memory);
+        memory.used()
     }
 
     /// The number of answers.
@@ -110,8 +85,8 @@ impl<'a> Model<'a> {
     /// What a passage model multiplies each signal by; `None` for a model of fixed answers.
     #[cfg(feature = "passages")]
     #[doc(hidden)]
-    pub fn signal_weights(&self) -> Option<passages::Signals> {
-        self.ranker.as_ref().map(passages::Ranker::weights)
+    pub fn signal_weights(&self) -> Option<crate::format::Signals> {
+        self.kind.signal_weights()
     }
 
     /// What to show the visitor when the model declines.
@@ -124,20 +99,9 @@ impl<'a> Model<'a> {
         self.info.content_version
     }
 
-    /// The least confidence that is answered, unless [`Engine::set_threshold`] overrides it.
+    /// The least confidence that is answered, unless
+    /// [`Engine::set_threshold`](crate::Engine::set_threshold) overrides it.
     pub const fn threshold(&self) -> f32 {
         self.calibration.threshold
-    }
-}
-
-pub(crate) fn checked<'a, 'b, T: Body<'a>>(
-    body: &'b Option<T>,
-    valid: impl FnOnce(&T) -> bool,
-) -> Result<&'b T, Error> {
-    let body = body.as_ref().ok_or(Error::MissingSection(T::TAG))?;
-    if valid(body) {
-        Ok(body)
-    } else {
-        Err(Error::InvalidSection(T::TAG))
     }
 }

@@ -1,8 +1,9 @@
 //! The softmax of equation (11), the best guesses, and the decision to answer or decline.
 
-use crate::Model;
 use crate::format::Answers;
-use crate::kernels::{Arithmetic, unroll};
+use crate::kernels::unroll;
+use crate::model::Model;
+use crate::scores::Scores;
 
 /// One answer and how likely it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,15 +26,10 @@ pub struct Guess<'a> {
 pub struct Ranking<'a> {
     answers: &'a Answers<'a>,
     decline_text: &'a str,
-    math: Arithmetic,
-    scores: &'a [f32],
-    /// The answer that each score is for; empty when every answer has a score.
-    #[cfg(feature = "passages")]
-    candidates: &'a [u32],
+    scores: Scores<'a>,
     best: usize,
     best_score: f32,
     best_probability: f32,
-    known_share: f32,
     confidence: f32,
     declined: bool,
 }
@@ -79,16 +75,16 @@ fn next_best(scores: &[f32], previous: usize) -> Option<usize> {
 }
 
 impl<'a> Ranking<'a> {
-    pub(crate) fn new(
-        model: &'a Model<'a>,
-        scores: &'a [f32],
-        known_share: f32,
-        threshold: f32,
-    ) -> Self {
-        let math = model.classifier.arithmetic();
-        let best = best(scores);
-        let best_score = scores.get(best).copied().unwrap_or_default();
-        let best_probability = 1.0 / math.sum_exp(scores, best_score);
+    pub(crate) fn new(model: &'a Model<'a>, scores: Scores<'a>, threshold: f32) -> Self {
+        let Scores {
+            values,
+            known_share,
+            math,
+            ..
+        } = scores;
+        let best = best(values);
+        let best_score = values.get(best).copied().unwrap_or_default();
+        let best_probability = 1.0 / math.sum_exp(values, best_score);
 
         let [bias, by_score, by_known] = model.calibration.in_scope;
         let in_scope = math.sigmoid(bias + by_score * best_score + by_known * known_share);
@@ -101,22 +97,13 @@ impl<'a> Ranking<'a> {
         Self {
             answers: &model.answers,
             decline_text: model.decline_text(),
-            math,
             scores,
-            #[cfg(feature = "passages")]
-            candidates: &[],
             best,
             best_score,
             best_probability,
-            known_share,
             confidence,
             declined: !understood || confidence < threshold,
         }
-    }
-
-    #[cfg(feature = "passages")]
-    pub(crate) const fn among(self, candidates: &'a [u32]) -> Self {
-        Self { candidates, ..self }
     }
 
     /// The best guess, or `None` when the model declines.
@@ -142,19 +129,19 @@ impl<'a> Ranking<'a> {
     /// The share of the question's words that the model knows. For passages it is weighted by
     /// rarity, and counts the words in the one candidate that has most.
     pub const fn known_share(&self) -> f32 {
-        self.known_share
+        self.scores.known_share
     }
 
     /// Every guess, best first, even when the model declines. Each costs one pass over the scores.
     pub fn top(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
         let (ranking, mut previous) = (*self, None);
         core::iter::from_fn(move || {
-            let index = match previous {
+            let position = match previous {
                 None => ranking.best,
-                Some(previous) => next_best(ranking.scores, previous)?,
+                Some(previous) => next_best(ranking.scores.values, previous)?,
             };
-            previous = Some(index);
-            ranking.guess(index)
+            previous = Some(position);
+            ranking.guess(position)
         })
     }
 
@@ -162,21 +149,17 @@ impl<'a> Ranking<'a> {
     /// A passage model's guesses are its candidates, and their order here is BM25's.
     pub fn guesses(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
         let ranking = *self;
-        (0..self.scores.len()).filter_map(move |index| ranking.guess(index))
+        (0..self.scores.values.len()).filter_map(move |position| ranking.guess(position))
     }
 
-    fn guess(&self, index: usize) -> Option<Guess<'a>> {
-        let score = *self.scores.get(index)?;
-        #[cfg(feature = "passages")]
-        let index = self
-            .candidates
-            .get(index)
-            .map_or(index, |&passage| passage as usize);
+    fn guess(&self, position: usize) -> Option<Guess<'a>> {
+        let score = *self.scores.values.get(position)?;
+        let index = self.scores.answer(position);
         Some(Guess {
             index,
             label: self.answers.label(index)?,
             text: self.answers.text(index)?,
-            probability: self.math.exp(score - self.best_score) * self.best_probability,
+            probability: self.scores.math.exp(score - self.best_score) * self.best_probability,
             score,
         })
     }

@@ -5,8 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 
 fn describe(token: Token<'_>) -> String {
     match token {
-        Token::Word(word) => word.iter().collect(),
-        Token::SentenceEnd => "|".into(),
+        Token::Word(word, _) => word.iter().collect(),
+        Token::SentenceEnd(_) => "|".into(),
     }
 }
 
@@ -14,6 +14,47 @@ fn tokens(text: impl AsRef<[u8]>) -> String {
     let mut tokens = Vec::new();
     Tokeniser::tokenise(text.as_ref(), &mut |token| tokens.push(describe(token)));
     tokens.join(" ")
+}
+
+/// What each word was typed as, and all that comes before each sentence's end.
+fn typed(text: &[u8]) -> Vec<&str> {
+    let mut typed = Vec::new();
+    Tokeniser::tokenise(text, &mut |token| {
+        let bytes = match token {
+            Token::Word(_, span) => &text[span.range()],
+            Token::SentenceEnd(offset) => &text[..offset],
+        };
+        typed.push(str::from_utf8(bytes).unwrap());
+    });
+    typed
+}
+
+#[test]
+fn tokens_say_where_they_were_typed() {
+    for (text, expected) in [
+        ("  the CAFÉ’s 3.50", &["the", "CAFÉ", "s", "3", "50"][..]),
+        ("“Go!”  now", &["Go", "“Go!” ", "now"]),
+        ("几wifi点。x", &["几", "wifi", "点", "几wifi点。", "x"]),
+        (
+            "\u{FEFF}mu\u{AD}se\u{301} 👍🏽a",
+            &["mu\u{AD}se\u{301}", "👍🏽", "a"],
+        ),
+        ("ที่ไ", &["ที่", "ไ"]),
+        (
+            "abcdefghijklmnopqrstuvwxyz",
+            &["abcdefghijklmnopqrstuvwx", "yz"],
+        ),
+        (
+            "abcdefghijklmnopqrstuvwﬁz",
+            &["abcdefghijklmnopqrstuvwﬁ", "ﬁz"],
+        ),
+    ] {
+        assert_eq!(typed(text.as_bytes()), expected);
+    }
+    assert_eq!(
+        typed(b"\xE9cole a\xFFb\xE2\x82\xC3\xA9t\xC3"),
+        ["cole", "a", "b", "ét"]
+    );
 }
 
 #[test]
@@ -106,7 +147,7 @@ fn invalid_utf8_costs_no_character_after_it() {
 }
 
 #[test]
-fn any_split_gives_the_same_tokens() {
+fn any_split_gives_the_same_tokens_in_the_same_places() {
     let mut random = fastrand::Rng::with_seed(7);
     let alphabet = "ab É.  ?”が한语\u{301}👍".as_bytes();
     for _ in 0..500 {
@@ -117,10 +158,16 @@ fn any_split_gives_the_same_tokens() {
         }
         let (mut tokeniser, mut found) = (Tokeniser::default(), Vec::new());
         for piece in text.chunks(random.usize(1..9)) {
-            tokeniser.push(piece, &mut |token| found.push(describe(token)));
+            tokeniser.push(piece, &mut |token| found.push(format!("{token:?}")));
         }
-        found.extend(tokeniser.unfinished_word().map(String::from_iter));
-        assert_eq!(found.join(" "), tokens(&text));
+        found.extend(
+            tokeniser
+                .unfinished_token()
+                .map(|token| format!("{token:?}")),
+        );
+        let mut whole = Vec::new();
+        Tokeniser::tokenise(&text, &mut |token| whole.push(format!("{token:?}")));
+        assert_eq!(found, whole);
     }
 }
 

@@ -28,6 +28,15 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     for question in QUESTIONS {
         engine.push(question);
         check(&model, engine.rank());
+        let best = engine
+            .rank()
+            .top()
+            .next()
+            .map(|guess| (guess.index, guess.score));
+        if let Some((answer, score)) = best {
+            assert_eq!(engine.score_of(answer), Some(score));
+        }
+        assert!(engine.score_of(model.answer_count() - 1).is_some());
     }
 });
 

@@ -1,7 +1,7 @@
-//! Any bytes give the same words of bounded length, however they are split.
+//! Any bytes give the same words of bounded length in the same places, however they are split.
 #![no_main]
 
-use hcnn::text::{FeatureStream, Features, MAX_WORD, Token, Tokeniser};
+use hcnn::text::{FeatureStream, Features, MAX_WORD, Span, Token, Tokeniser};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let &[piece, gram_lengths, ref text @ ..] = input else {
@@ -14,10 +14,14 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         pairs: true,
         gram_lengths,
     });
-    for token in whole {
-        match token {
+    let mut end = 0;
+    for (word, span) in whole {
+        assert!(end <= span.end);
+        end = span.end;
+        let typed = str::from_utf8(&text[span.range()]).unwrap();
+        match word {
             Some(word) => {
-                assert!((1..=MAX_WORD).contains(&word.len()));
+                assert!((1..=MAX_WORD).contains(&word.len()) && !typed.is_empty());
                 features.word(&word, |_, _| {});
             }
             None => features.end_sentence(|_, _| {}),
@@ -25,18 +29,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 });
 
-/// Each word, and `None` for a sentence's end.
-fn tokens<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<Option<Vec<char>>> {
+/// Each word, and `None` for a sentence's end, with its place.
+fn tokens<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<(Option<Vec<char>>, Span)> {
+    let keep = |token: Token<'_>| match token {
+        Token::Word(word, span) => (Some(word.to_vec()), span),
+        Token::SentenceEnd(end) => (None, Span { start: end, end }),
+    };
     let mut tokeniser = Tokeniser::default();
     let mut tokens = Vec::new();
     for piece in pieces {
-        tokeniser.push(piece, &mut |token| {
-            tokens.push(match token {
-                Token::Word(word) => Some(word.to_vec()),
-                Token::SentenceEnd => None,
-            });
-        });
+        tokeniser.push(piece, &mut |token| tokens.push(keep(token)));
     }
-    tokens.push(tokeniser.unfinished_word().map(<[char]>::to_vec));
+    tokens.extend(tokeniser.unfinished_token().map(keep));
     tokens
 }

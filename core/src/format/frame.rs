@@ -1,20 +1,9 @@
 //! The list of tagged sections that follows the header.
 
-use core::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-
-/// A section's four-letter name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tag(pub [u8; 4]);
-
-impl fmt::Display for Tag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.escape_ascii().fmt(f)
-    }
-}
+use super::error::Error;
+use super::tag::Tag;
 
 /// One entry of the list.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -31,6 +20,9 @@ pub struct Section<'a> {
 pub trait Body<'a>: Serialize + Deserialize<'a> {
     /// The tag that it is stored under.
     const TAG: Tag;
+    /// What to write as [`Section::required`]. It is false only if a reader that skips the section
+    /// answers and declines as soundly as one that reads it.
+    const REQUIRED: bool;
 }
 
 impl<'a> Section<'a> {
@@ -45,6 +37,19 @@ impl<'a> Section<'a> {
             }
             _ => Err(Error::InvalidSection(T::TAG)),
         }
+    }
+}
+
+/// The body in `slot`, if the blob had one and it is `valid`.
+pub(crate) fn checked<'a, 'b, T: Body<'a>>(
+    slot: &'b Option<T>,
+    valid: impl FnOnce(&T) -> bool,
+) -> Result<&'b T, Error> {
+    let body = slot.as_ref().ok_or(Error::MissingSection(T::TAG))?;
+    if valid(body) {
+        Ok(body)
+    } else {
+        Err(Error::InvalidSection(T::TAG))
     }
 }
 

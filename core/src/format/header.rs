@@ -2,10 +2,8 @@
 
 use crc::{CRC_32_ISO_HDLC, Crc};
 
-use crate::Error;
-
-/// The newest blob format that this release reads, and the one that it writes.
-pub const FORMAT_VERSION: u16 = 1;
+use super::error::Error;
+use super::version::FORMAT_VERSION;
 
 /// The blob's checksum: the CRC-32 of zip and Ethernet.
 pub static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);

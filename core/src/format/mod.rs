@@ -2,14 +2,21 @@
 //!
 //! `docs/format.md` specifies the bytes. Firmware needs none of this module.
 
+mod error;
 mod frame;
 mod header;
 #[cfg(feature = "passages")]
 mod passages;
 mod sections;
+mod tag;
+mod version;
 
-pub use frame::{Body, Section, Tag, sections};
-pub use header::{CRC, FORMAT_VERSION, Header};
+pub use error::Error;
+pub(crate) use frame::checked;
+pub use frame::{Body, Section, sections};
+pub use header::{CRC, Header};
 #[cfg(feature = "passages")]
 pub use passages::*;
 pub use sections::*;
+pub use tag::Tag;
+pub use version::FORMAT_VERSION;

@@ -1,9 +1,11 @@
-//! The sections of a passage model. `docs/passages.md` specifies their bytes.
+//! The sections of a passage model. `docs/format.md` specifies their bytes.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Answers, Body, Dense, Tag, Vocabulary};
-use crate::passages::Signals;
+
+/// A number for each signal that ranks a passage, at `signal as usize`.
+pub type Signals = [f32; 10];
 
 /// Makes the answers passages, and the index their BM25 index.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -71,12 +73,15 @@ pub struct Meaning<'a> {
 
 impl<'a> Body<'a> for Passages<'a> {
     const TAG: Tag = Tag(*b"PASG");
+    const REQUIRED: bool = true;
 }
 
 impl<'a> Body<'a> for Recursive<'a> {
     const TAG: Tag = Tag(*b"RECN");
+    const REQUIRED: bool = true;
 }
 
 impl<'a> Body<'a> for Meaning<'a> {
     const TAG: Tag = Tag(*b"MEAN");
+    const REQUIRED: bool = true;
 }

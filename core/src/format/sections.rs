@@ -271,24 +271,30 @@ pub struct Calibration {
 
 impl<'a> Body<'a> for Info<'a> {
     const TAG: Tag = Tag(*b"INFO");
+    const REQUIRED: bool = false;
 }
 
 impl<'a> Body<'a> for Answers<'a> {
     const TAG: Tag = Tag(*b"ANSW");
+    const REQUIRED: bool = true;
 }
 
 impl<'a> Body<'a> for Vocabulary<'a> {
     const TAG: Tag = Tag(*b"VOCB");
+    const REQUIRED: bool = true;
 }
 
 impl<'a> Body<'a> for Network<'a> {
     const TAG: Tag = Tag(*b"NETW");
+    const REQUIRED: bool = true;
 }
 
 impl<'a> Body<'a> for Index<'a> {
     const TAG: Tag = Tag(*b"INDX");
+    const REQUIRED: bool = true;
 }
 
 impl Body<'_> for Calibration {
     const TAG: Tag = Tag(*b"CALB");
+    const REQUIRED: bool = true;
 }

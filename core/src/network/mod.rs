@@ -18,7 +18,7 @@ impl Network<'_> {
         self.words.dimensions as usize * self.words.filters as usize
     }
 
-    pub(crate) fn arithmetic(&self) -> Arithmetic {
+    fn arithmetic(&self) -> Arithmetic {
         if self.words.precision == Precision::F32 {
             Arithmetic::Float
         } else {
@@ -50,7 +50,7 @@ impl Network<'_> {
 }
 
 /// The network's state while it reads one question.
-pub(crate) struct Reading<'e> {
+pub(crate) struct NetworkState<'e> {
     network: &'e Network<'e>,
     vocabulary: &'e Vocabulary<'e>,
     sentence: Sentence<'e>,
@@ -64,7 +64,7 @@ pub(crate) struct Reading<'e> {
     dense_scratch: &'e mut [u32],
 }
 
-impl<'e> Reading<'e> {
+impl<'e> NetworkState<'e> {
     pub(crate) fn new(
         network: &'e Network<'e>,
         vocabulary: &'e Vocabulary<'e>,
@@ -83,6 +83,10 @@ impl<'e> Reading<'e> {
             t: memory.take(network.width()),
             dense_scratch: memory.take(scratch.max(network.output.scratch_words())),
         }
+    }
+
+    pub(crate) fn arithmetic(&self) -> Arithmetic {
+        self.network.arithmetic()
     }
 
     pub(crate) fn reset(&mut self) {

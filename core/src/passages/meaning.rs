@@ -13,10 +13,7 @@ impl Meaning<'_> {
     #[inline(never)]
     pub(super) fn embed(&self, question: &Question<'_>, vector: &mut [f32]) {
         vector.fill(0.0);
-        let distinct = question
-            .words()
-            .iter()
-            .filter(|word| word.whole.rarity > 0.0);
+        let distinct = question.words().iter().filter(|word| word.whole.idf > 0.0);
         for row in distinct.filter_map(|word| self.words.get(word.whole.hash)) {
             add_floats(row, 1.0, vector);
         }

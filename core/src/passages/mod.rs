@@ -4,24 +4,28 @@
 //! [`Engine`](crate::Engine) serve both kinds of model. It holds what the trainer shares with the
 //! engine, and what [`Engine::trace`](crate::Engine::trace) reports.
 
+mod idf;
 mod meaning;
 mod overlap;
 mod pooling;
 mod question;
 mod ranker;
 mod recursive;
+mod rerank;
 mod retrieve;
 mod signal;
 mod stems;
 mod tree;
 mod vectors;
 
+pub use idf::idf;
 pub use pooling::{band, distance, pool};
-pub(crate) use ranker::{Ranker, Reading, Sections};
-pub use retrieve::rarity;
-pub use signal::{Candidate, Comparison, Signal, Signals, Trace};
+pub(crate) use ranker::{Ranker, RankerSections, RankerState};
+pub use signal::{Comparison, ScoredPassage, Signal, Trace};
 pub use stems::{sentences, stem_hash};
 pub use tree::{hashed_leaf, merges};
+
+pub use crate::format::Signals;
 
 /// The most words that are kept of a question, and that make one sentence of a passage.
 pub const MAX_WORDS: usize = 48;

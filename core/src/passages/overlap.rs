@@ -19,7 +19,7 @@ type Matches = u64;
 /// What one candidate shares with the question.
 pub(super) struct Overlap<'q> {
     question: &'q Question<'q>,
-    total_rarity: f32,
+    total_idf: f32,
     anywhere: Matches,
     /// The words that were found straight after the word that they follow in the question.
     paired: Matches,
@@ -34,7 +34,7 @@ impl<'q> Overlap<'q> {
     pub(super) fn measure(question: &'q Question<'q>, passage: Passage<'_>) -> Self {
         let mut overlap = Self {
             question,
-            total_rarity: question.total_rarity(),
+            total_idf: question.total_idf(),
             anywhere: 0,
             paired: 0,
             sentence_count: 0,
@@ -110,7 +110,7 @@ impl<'q> Overlap<'q> {
     }
 
     fn coverage(&self, matches: Matches) -> f32 {
-        self.share(matches, |rarity, _| rarity)
+        self.share(matches, |idf, _| idf)
     }
 
     /// A pair is worth its commoner word, so that "the museum" adds little to "museum".
@@ -118,16 +118,16 @@ impl<'q> Overlap<'q> {
         self.share(self.paired, f32::min)
     }
 
-    /// `worth` takes the rarity of a word that matches, and of the word before it.
+    /// `worth` takes the IDF of a word that matches, and of the word before it.
     fn share(&self, mut matches: Matches, worth: impl Fn(f32, f32) -> f32) -> f32 {
         let (mut sum, mut previous) = (0.0, 0.0);
         for word in self.question.words() {
             if matches & 1 != 0 {
-                sum += worth(word.stem.rarity, previous);
+                sum += worth(word.stem.idf, previous);
             }
-            (matches, previous) = (matches >> 1, word.stem.rarity);
+            (matches, previous) = (matches >> 1, word.stem.idf);
         }
-        sum / self.total_rarity
+        sum / self.total_idf
     }
 
     fn raise(&mut self, signal: Signal, value: f32) {

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::retrieve::{holders, rarity};
+use super::idf::{document_frequency, idf};
 use super::{MAX_WORDS, stem_hash};
 use crate::format::Index;
 use crate::memory::{Memory, copy};
@@ -14,7 +14,7 @@ use crate::text::word_hash;
 pub(super) struct Term {
     pub(super) hash: u32,
     /// Zero if an earlier word has the same term, so that it counts once.
-    pub(super) rarity: f32,
+    pub(super) idf: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -65,14 +65,10 @@ impl<'w> Question<'w> {
             self.drop_least_useful();
         }
         let term = |hash, of: fn(&Word) -> Term| {
-            let count = holders(index, hash);
+            let count = document_frequency(index, hash);
             let repeats = self.words().iter().any(|earlier| of(earlier).hash == hash);
-            let rarity = if repeats {
-                0.0
-            } else {
-                rarity(count, passages)
-            };
-            (Term { hash, rarity }, count > 0)
+            let idf = if repeats { 0.0 } else { idf(count, passages) };
+            (Term { hash, idf }, count > 0)
         };
         let (whole, _) = term(word_hash(word), |word| word.whole);
         let (stem, known) = term(stem_hash(word), |word| word.stem);
@@ -92,10 +88,10 @@ impl<'w> Question<'w> {
     }
 
     fn drop_least_useful(&mut self) {
-        // No rarity is negative, so they order as their bits do.
+        // No IDF is negative, so they order as their bits do.
         let worth = |word: &Word| {
             if word.known != 0 {
-                word.stem.rarity.to_bits()
+                word.stem.idf.to_bits()
             } else {
                 0
             }
@@ -125,10 +121,10 @@ impl<'w> Question<'w> {
         })
     }
 
-    /// The sum of the stems' rarities, and never zero. A stem that no passage has is the rarest.
-    pub(super) fn total_rarity(&self) -> f32 {
+    /// The sum of the stems' IDFs, and never zero. A stem that no passage has is the rarest.
+    pub(super) fn total_idf(&self) -> f32 {
         self.words()
             .iter()
-            .fold(1e-6, |total, word| total + word.stem.rarity)
+            .fold(1e-6, |total, word| total + word.stem.idf)
     }
 }

@@ -1,15 +1,16 @@
-//! Runs both stages, and joins the signals into a score for each candidate.
+//! A passage model's sections, and both stages in turn.
 
-use super::overlap::{Overlap, Passage};
+use super::Trace;
 use super::question::Question;
-use super::recursive::Comparer;
+use super::rerank::Reranker;
 use super::retrieve::Shortlist;
-use super::{Candidate, Signal, Signals, Trace};
-use crate::format::{Answers, Body, Index, Meaning, Passages, Recursive, Section, in_range};
+use crate::format::{
+    Answers, Body, Error, Index, Meaning, Passages, Recursive, Section, Signals, checked, in_range,
+};
+use crate::kernels::Arithmetic;
 use crate::memory::Memory;
-use crate::model::checked;
+use crate::scores::Scores;
 use crate::text::Token;
-use crate::{Error, Model, Ranking};
 
 /// The sections that rank passages.
 #[derive(Clone, Copy, Debug)]
@@ -22,13 +23,13 @@ pub(crate) struct Ranker<'a> {
 
 /// Those of a ranker's own sections that have been found in a blob.
 #[derive(Default)]
-pub(crate) struct Sections<'a> {
+pub(crate) struct RankerSections<'a> {
     passages: Option<Passages<'a>>,
     recursive: Option<Recursive<'a>>,
     meaning: Option<Meaning<'a>>,
 }
 
-impl<'a> Sections<'a> {
+impl<'a> RankerSections<'a> {
     /// Decodes `section` if it is a ranker's, and returns whether it is.
     pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Error> {
         match section.tag {
@@ -62,7 +63,7 @@ impl<'a> Sections<'a> {
         if meaning.is_some() {
             checked(meaning, |meaning| meaning.is_valid(count))?;
         }
-        // The model checks an index of either kind.
+        // Either kind of model has its index checked in the same way, beforehand.
         checked(index, |_| true).map(|_| ())
     }
 
@@ -77,7 +78,7 @@ impl<'a> Sections<'a> {
     }
 }
 
-impl<'a> Ranker<'a> {
+impl Ranker<'_> {
     pub(crate) const fn weights(&self) -> Signals {
         self.passages.weights
     }
@@ -85,43 +86,33 @@ impl<'a> Ranker<'a> {
     const fn count(&self) -> usize {
         self.passages.headings.count()
     }
-
-    fn passage(&self, answers: &Answers<'a>, index: usize) -> Passage<'a> {
-        let headings = &self.passages.headings;
-        Passage {
-            title: headings.string(2 * index).unwrap_or_default(),
-            questions: headings.string(2 * index + 1).unwrap_or_default(),
-            text: answers.text(index).unwrap_or_default(),
-        }
-    }
 }
 
 /// The ranker's state while it reads one question.
-pub(crate) struct Reading<'e> {
+pub(crate) struct RankerState<'e> {
     ranker: &'e Ranker<'e>,
     question: Question<'e>,
     /// A copy of `question` that can take the last word without disturbing the original.
     draft: Question<'e>,
     shortlist: Shortlist<'e>,
-    comparer: Option<Comparer<'e>>,
-    /// The question's pretrained vector.
-    meaning: &'e mut [f32],
+    reranker: Reranker<'e>,
     scores: &'e mut [f32],
 }
 
-impl<'e> Reading<'e> {
-    pub(crate) fn new(ranker: &'e Ranker<'e>, memory: &mut Memory<'e>) -> Self {
+impl<'e> RankerState<'e> {
+    pub(crate) fn new(
+        ranker: &'e Ranker<'e>,
+        answers: &'e Answers<'e>,
+        memory: &mut Memory<'e>,
+    ) -> Self {
         let candidates = ranker.count().min(ranker.passages.candidates.into());
+        let (recursive, meaning) = (ranker.recursive.as_ref(), ranker.meaning.as_ref());
         Self {
             ranker,
             question: Question::new(memory),
             draft: Question::new(memory),
             shortlist: Shortlist::new(candidates, memory),
-            comparer: ranker
-                .recursive
-                .as_ref()
-                .map(|network| Comparer::new(network, memory)),
-            meaning: memory.take(ranker.meaning.as_ref().map_or(0, |m| m.words.dimensions())),
+            reranker: Reranker::new(answers, &ranker.passages, recursive, meaning, memory),
             scores: memory.take(candidates),
         }
     }
@@ -131,58 +122,56 @@ impl<'e> Reading<'e> {
     }
 
     pub(crate) fn read(&mut self, token: Token<'_>) {
-        match token {
-            Token::Word(word) => self
+        match token.word() {
+            Some(word) => self
                 .question
                 .push(word, &self.ranker.index, self.ranker.count()),
-            Token::SentenceEnd => self.question.end_sentence(),
+            None => self.question.end_sentence(),
         }
     }
 
-    /// The ranking if the question ended with `last_word`.
+    /// The shortlist's scores if the question ended with `last_word`.
     #[inline(never)]
-    pub(crate) fn rank<'r>(
-        &'r mut self,
-        model: &'r Model<'r>,
+    pub(crate) fn score(
+        &mut self,
         last_word: Option<&[char]>,
-        threshold: f32,
         observe: &mut dyn FnMut(Trace<'_>),
-    ) -> Ranking<'r> {
-        let (ranker, question) = (self.ranker, &mut self.draft);
-        question.copy_from(&self.question);
-        if let Some(word) = last_word {
-            question.push(word, &ranker.index, ranker.count());
+    ) -> Scores<'_> {
+        self.end_question(last_word);
+        let (index, question) = (&self.ranker.index, &self.draft);
+        self.shortlist.fill(index, self.ranker.count(), question);
+        let mut best_coverage = 0.0_f32;
+        for ((passage, bm25), value) in self.shortlist.iter(index).zip(&mut *self.scores) {
+            let (score, coverage) = self.reranker.score(question, passage, bm25, observe);
+            (*value, best_coverage) = (score, best_coverage.max(coverage));
         }
-        self.shortlist.fill(&ranker.index, ranker.count(), question);
-        if let Some(comparer) = &mut self.comparer {
-            comparer.read(question);
+        Scores {
+            values: self.scores,
+            shortlist: self.shortlist.passages,
+            known_share: best_coverage,
+            math: Arithmetic::Fixed,
         }
-        if let Some(meaning) = &ranker.meaning {
-            meaning.embed(question, self.meaning);
-        }
+    }
 
-        let (root_rarity, mut best_coverage) = (libm::sqrtf(question.total_rarity()), 0.0_f32);
-        for ((index, bm25), score) in self.shortlist.iter(&ranker.index).zip(&mut *self.scores) {
-            let passage = ranker.passage(&model.answers, index);
-            let overlap = Overlap::measure(question, passage);
-            let (mut signals, best_sentences) = (overlap.signals, overlap.best_sentences());
-            signals[Signal::Bm25 as usize] = bm25 / root_rarity;
-            if let Some(meaning) = &ranker.meaning {
-                signals[Signal::Meaning as usize] = meaning.cosine(self.meaning, index);
-            }
-            if let Some(comparer) = &mut self.comparer {
-                signals[Signal::Recursive as usize] =
-                    comparer.score(question, (index, passage), best_sentences, observe);
-            }
-            let weighted = signals.iter().zip(ranker.passages.weights);
-            *score = weighted.fold(0.0, |sum, (signal, weight)| sum + signal * weight);
-            best_coverage = best_coverage.max(signals[Signal::Coverage as usize]);
-            observe(Trace::Candidate(Candidate {
-                passage: index,
-                signals: &signals,
-                best_sentences,
-            }));
+    /// The score that [`Self::score`] would give `passage` if the shortlist had room for it.
+    pub(crate) fn score_of(&mut self, passage: usize, last_word: Option<&[char]>) -> Option<f32> {
+        if passage >= self.ranker.count() {
+            return None;
         }
-        Ranking::new(model, self.scores, best_coverage, threshold).among(self.shortlist.passages)
+        self.end_question(last_word);
+        let bm25 = self
+            .shortlist
+            .score_of(&self.ranker.index, passage, &self.draft);
+        let (score, _) = self.reranker.score(&self.draft, passage, bm25, &mut |_| {});
+        Some(score)
+    }
+
+    fn end_question(&mut self, last_word: Option<&[char]>) {
+        self.draft.copy_from(&self.question);
+        if let Some(word) = last_word {
+            self.draft
+                .push(word, &self.ranker.index, self.ranker.count());
+        }
+        self.reranker.read(&self.draft);
     }
 }

@@ -1,38 +1,41 @@
 //! The first stage: BM25, a block of passages at a time, so that RAM does not grow with them.
 //!
-//! A posting holds BM25's term-frequency factor, and the number of postings gives the rarity.
+//! A posting holds BM25's term-frequency factor, and the number of postings gives the IDF.
 
 use super::MAX_WORDS;
 use super::question::Question;
 use crate::format::Index;
-use crate::index::{Entries, narrow_posting, wide_posting};
+use crate::index::postings::{Entries, narrow_posting, wide_posting};
 use crate::memory::Memory;
 
 const BLOCK: usize = 256;
 
-/// What stands for a rarity of one in the integer sums.
-const RARITY_ONE: f32 = 1024.0;
+/// What stands for an IDF of one in the integer sums.
+const IDF_ONE: f32 = 1024.0;
 
-/// BM25's inverse document frequency, of a term that `holders` of the `passages` have.
-pub fn rarity(holders: usize, passages: usize) -> f32 {
-    libm::logf((passages as f32 + 1.0) / (holders.min(passages) as f32 + 0.5))
+/// A cursor at the first posting of each of the question's distinct terms.
+fn cursors<'a>(index: &Index<'a>, question: &Question<'_>) -> impl Iterator<Item = Cursor<'a>> {
+    let terms = question
+        .words()
+        .iter()
+        .flat_map(|word| [word.whole, word.stem]);
+    terms.filter(|term| term.idf > 0.0).map(|term| Cursor {
+        postings: &[],
+        entries: index.find(term.hash),
+        idf: (term.idf * IDF_ONE) as i32 + 1,
+    })
 }
 
-/// How many passages have a term.
-pub(super) fn holders(index: &Index<'_>, hash: u32) -> usize {
-    let bytes: usize = index.find(hash).map(<[u8]>::len).sum();
-    if index.answer_bits == Index::WIDE {
-        bytes / 3
-    } else {
-        bytes / 2
-    }
+/// The BM25 score that an integer sum stands for.
+fn bm25(index: &Index<'_>, sum: i32) -> f32 {
+    sum as f32 * (index.scale / IDF_ONE)
 }
 
 /// The postings of one term that remain. They are in the order of their passages.
 struct Cursor<'a> {
     postings: &'a [u8],
     entries: Entries<'a>,
-    rarity: i32,
+    idf: i32,
 }
 
 impl Cursor<'_> {
@@ -57,7 +60,7 @@ impl Cursor<'_> {
                 return;
             }
             if let Some(sum) = sums.get_mut(passage.wrapping_sub(first)) {
-                *sum = sum.wrapping_add(self.rarity.wrapping_mul(weight));
+                *sum = sum.wrapping_add(self.idf.wrapping_mul(weight));
             }
             self.postings = rest;
         }
@@ -99,27 +102,16 @@ impl<'e> Shortlist<'e> {
     /// Picks the best of `passages`. Those that share no term with the question fill spare places.
     #[inline(never)]
     pub(super) fn fill(&mut self, index: &Index<'_>, passages: usize, question: &Question<'_>) {
-        let mut cursors = heapless::Vec::<Cursor<'_>, { 2 * MAX_WORDS }>::new();
-        for term in question
-            .words()
-            .iter()
-            .flat_map(|word| [word.whole, word.stem])
-        {
-            if term.rarity > 0.0 {
-                let rarity = (term.rarity * RARITY_ONE) as i32 + 1;
-                // There is a place for both terms of every word.
-                let _ = cursors.push(Cursor {
-                    postings: &[],
-                    entries: index.find(term.hash),
-                    rarity,
-                });
-            }
+        let mut remaining = heapless::Vec::<Cursor<'_>, { 2 * MAX_WORDS }>::new();
+        for cursor in cursors(index, question) {
+            // There is a place for both terms of every word.
+            let _ = remaining.push(cursor);
         }
         self.sums.fill(i32::MIN);
         self.passages.fill(0);
         for first in (0..passages.div_ceil(BLOCK)).map(|block| block * BLOCK) {
             self.block.fill(0);
-            for cursor in &mut cursors {
+            for cursor in &mut remaining {
                 cursor.add(index.answer_bits, first, self.block);
             }
             for (passage, &sum) in (first..passages).zip(&*self.block) {
@@ -130,9 +122,25 @@ impl<'e> Shortlist<'e> {
 
     /// Each candidate and its BM25 score, best first.
     pub(super) fn iter(&self, index: &Index<'_>) -> impl Iterator<Item = (usize, f32)> {
-        let unit = index.scale / RARITY_ONE;
         let candidates = self.passages.iter().zip(&*self.sums);
-        candidates.map(move |(&passage, &sum)| (passage as usize, sum as f32 * unit))
+        candidates.map(move |(&passage, &sum)| (passage as usize, bm25(index, sum)))
+    }
+
+    /// The BM25 score of any one passage.
+    pub(super) fn score_of(
+        &mut self,
+        index: &Index<'_>,
+        passage: usize,
+        question: &Question<'_>,
+    ) -> f32 {
+        self.block.fill(0);
+        for mut cursor in cursors(index, question) {
+            cursor.add(index.answer_bits, passage / BLOCK * BLOCK, self.block);
+        }
+        bm25(
+            index,
+            self.block.get(passage % BLOCK).copied().unwrap_or_default(),
+        )
     }
 }
 

@@ -1,13 +1,13 @@
 //! What the second stage measures of a candidate, and how it shows its work.
 
-use crate::format::Grid;
+use crate::format::{Grid, Signals};
 
 /// One measure of how well a passage answers a question. A coverage is the share of the
-/// question's stems, weighted by their rarity, that occur somewhere.
+/// question's stems, weighted by their IDF, that occur somewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Signal {
-    /// The first stage's score, over the root of the question's total rarity.
+    /// The first stage's score, over the root of the question's total IDF.
     Bm25,
     /// Coverage by the whole passage and its headings.
     Coverage,
@@ -29,9 +29,6 @@ pub enum Signal {
     Recursive,
 }
 
-/// A number for each [`Signal`], at `signal as usize`.
-pub type Signals = [f32; 10];
-
 /// A step of the ranking.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -39,13 +36,13 @@ pub enum Trace<'a> {
     /// The recursive network compared two sentences.
     Comparison(Comparison<'a>),
     /// A candidate is scored, after its comparisons. Candidates come in the first stage's order.
-    Candidate(Candidate<'a>),
+    Candidate(ScoredPassage<'a>),
 }
 
-/// A passage that the first stage picked.
+/// What the second stage made of a passage.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Candidate<'a> {
+pub struct ScoredPassage<'a> {
     /// Its position in the model.
     pub passage: usize,
     /// What was measured.

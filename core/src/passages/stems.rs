@@ -21,11 +21,11 @@ pub fn stem_hash(word: &[char]) -> u32 {
 pub fn sentences(text: &str, emit: &mut dyn FnMut(&[u32])) {
     let mut stems = heapless::Vec::<u32, MAX_WORDS>::new();
     Tokeniser::tokenise(text.as_bytes(), &mut |token| {
-        if let Token::Word(word) = token {
+        if let Token::Word(word, _) = token {
             // A full sentence was emptied by the word before.
             let _ = stems.push(stem_hash(word));
         }
-        if stems.is_full() || (matches!(token, Token::SentenceEnd) && !stems.is_empty()) {
+        if stems.is_full() || (matches!(token, Token::SentenceEnd(_)) && !stems.is_empty()) {
             emit(&stems);
             stems.clear();
         }

@@ -7,8 +7,10 @@ mod features;
 mod fold;
 mod fold_tables;
 mod hash;
+mod token;
 mod tokeniser;
 
 pub use features::{FeatureKind, FeatureStream, Features};
 pub use hash::{continuation_hash, spell, word_hash};
-pub use tokeniser::{MAX_WORD, Token, Tokeniser};
+pub use token::{Span, Token};
+pub use tokeniser::{MAX_WORD, Tokeniser};

@@ -2,38 +2,36 @@
 
 use super::class::{self, Class};
 use super::fold::fold;
+use super::token::{Span, Token};
 
 /// The most characters in a word. A longer run of letters becomes several words.
 pub const MAX_WORD: usize = 24;
-
-/// What the tokeniser finds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token<'a> {
-    /// A word in lower case and without accents; never empty.
-    Word(&'a [char]),
-    /// The end of a sentence, which may have had no words.
-    SentenceEnd,
-}
 
 /// Takes text in pieces of any size, and gives the same tokens however it was cut.
 ///
 /// ```
 /// use hcnn::text::{Token, Tokeniser};
 ///
-/// let mut words = Vec::new();
-/// Tokeniser::tokenise("Où est le CAFÉ?".as_bytes(), &mut |token| {
-///     if let Token::Word(word) = token {
+/// let (text, mut words, mut typed) = ("Où est le CAFÉ?", Vec::new(), Vec::new());
+/// Tokeniser::tokenise(text.as_bytes(), &mut |token| {
+///     if let Token::Word(word, span) = token {
 ///         words.push(String::from_iter(word));
+///         typed.push(&text[span.range()]);
 ///     }
 /// });
 /// assert_eq!(words, ["ou", "est", "le", "cafe"]);
+/// assert_eq!(typed, ["Où", "est", "le", "CAFÉ"]);
 /// ```
 #[derive(Clone, Default)]
 pub struct Tokeniser {
     decoder: utf8parse::Parser,
     /// The decoder has the start of a character.
     mid_character: bool,
+    /// The bytes of the character that is being read. Between pieces it ends where the text does.
+    character: Span,
     word: heapless::Vec<char, MAX_WORD>,
+    /// Where `word` is. While that is empty, this starts where the next character does.
+    span: Span,
     /// `word` is a character that stands alone, so only a sign can join it.
     alone: bool,
     /// A stop was read, and space would make it a sentence's end.
@@ -67,33 +65,26 @@ impl Tokeniser {
 
     /// Reads more text, and gives the tokens that it completes.
     pub fn push(&mut self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
-        for &byte in text {
-            let character = if byte.is_ascii() && !self.mid_character {
-                Some(byte.into())
+        let (before, mut bytes) = (self.character.end, text.iter());
+        while let Some(&byte) = bytes.next() {
+            // Most text is small letters that go on a word, so they skip the general rules, and
+            // are not even counted until something else comes.
+            if byte.is_ascii_lowercase()
+                && !(self.mid_character | self.alone)
+                && self.word.push(byte.into()).is_ok()
+            {
+                self.stopped = false;
             } else {
-                self.decode(byte, emit)
-            };
-            match character {
-                None => {}
-                // Most text is small letters that go on a word, so they skip the general rules.
-                Some(letter @ 'a'..='z') if !self.alone && self.word.push(letter).is_ok() => {
-                    self.stopped = false;
-                }
-                Some(ascii @ '\0'..='\x7F') => {
-                    let ascii = ascii.to_ascii_lowercase();
-                    self.take(ascii, class::of_ascii(ascii as u8), emit);
-                }
-                // Full-width stops need no space after them.
-                Some(stop @ ('！' | '？')) => self.take(stop, Class::FullStop, emit),
-                Some(rare @ '\u{10000}'..) => self.take(rare, class::of(rare), emit),
-                Some(other) => {
-                    for &code in fold(other).iter().take_while(|&&code| code != 0) {
-                        let folded = char::from_u32(code.into()).unwrap_or(' ');
-                        self.take(folded, class::of(folded), emit);
-                    }
-                }
+                let offset = before.saturating_add(text.len() - bytes.len() - 1);
+                self.read(byte, offset, emit);
             }
         }
+        self.move_to(before.saturating_add(text.len()));
+    }
+
+    /// [`Self::unfinished_word`] with its place: the last token, if the text ends here.
+    pub fn unfinished_token(&self) -> Option<Token<'_>> {
+        Some(Token::Word(self.unfinished_word()?, self.span))
     }
 
     /// The word that the text so far ends in, if more letters could still join it.
@@ -101,9 +92,43 @@ impl Tokeniser {
         Some(self.word.as_slice()).filter(|word| !word.is_empty())
     }
 
+    /// Catches up with the small letters before `offset`.
+    fn move_to(&mut self, offset: usize) {
+        if !self.mid_character {
+            (self.character.start, self.span.end) = (offset, offset);
+        }
+        self.character.end = offset;
+    }
+
+    fn read(&mut self, byte: u8, offset: usize, emit: &mut dyn FnMut(Token<'_>)) {
+        self.move_to(offset);
+        self.character.end = offset.saturating_add(1);
+        let character = if byte.is_ascii() && !self.mid_character {
+            Some(byte.into())
+        } else {
+            self.decode(byte, offset, emit)
+        };
+        match character {
+            None => {}
+            Some(ascii @ '\0'..='\x7F') => {
+                let ascii = ascii.to_ascii_lowercase();
+                self.take(ascii, class::of_ascii(ascii as u8), emit);
+            }
+            // Full-width stops need no space after them.
+            Some(stop @ ('！' | '？')) => self.take(stop, Class::FullStop, emit),
+            Some(rare @ '\u{10000}'..) => self.take(rare, class::of(rare), emit),
+            Some(other) => {
+                for &code in fold(other).iter().take_while(|&&code| code != 0) {
+                    let folded = char::from_u32(code.into()).unwrap_or(' ');
+                    self.take(folded, class::of(folded), emit);
+                }
+            }
+        }
+    }
+
     /// The character that `byte` completes. Invalid UTF-8 separates words.
     #[inline(never)]
-    fn decode(&mut self, byte: u8, emit: &mut dyn FnMut(Token<'_>)) -> Option<char> {
+    fn decode(&mut self, byte: u8, offset: usize, emit: &mut dyn FnMut(Token<'_>)) -> Option<char> {
         loop {
             let mut decoded = Decoded::default();
             self.decoder.advance(&mut decoded, byte);
@@ -116,6 +141,7 @@ impl Tokeniser {
             if !(decoded.is_invalid && was_unfinished) {
                 return decoded.character;
             }
+            self.character.start = offset;
         }
     }
 
@@ -128,6 +154,9 @@ impl Tokeniser {
                 }
                 self.alone = class != Class::Letter;
                 self.stopped = false;
+                if self.word.is_empty() {
+                    self.span.start = self.character.start;
+                }
                 // A full word was emptied above.
                 let _ = self.word.push(character);
             }
@@ -142,9 +171,13 @@ impl Tokeniser {
                 };
                 self.end_word(emit);
                 if ends_sentence {
-                    emit(Token::SentenceEnd);
+                    emit(Token::SentenceEnd(self.character.end));
                 }
             }
+        }
+        self.span.end = self.character.end;
+        if self.word.is_empty() {
+            self.span.start = self.character.end;
         }
     }
 
@@ -156,9 +189,37 @@ impl Tokeniser {
     }
 
     fn end_word(&mut self, emit: &mut dyn FnMut(Token<'_>)) {
-        if let Some(word) = self.unfinished_word() {
-            emit(Token::Word(word));
+        if let Some(token) = self.unfinished_token() {
+            emit(token);
         }
         self.word.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offsets_stop_growing_at_the_largest() {
+        const MAX: usize = usize::MAX;
+        for piece in 1..=12 {
+            let mut tokeniser = Tokeniser::default();
+            tokeniser.character.end = MAX - 6;
+            let mut places = heapless::Vec::<_, 4>::new();
+            for text in " ab cdé. f ".as_bytes().chunks(piece) {
+                tokeniser.push(text, &mut |token| {
+                    let place = match token {
+                        Token::Word(_, span) => (span.start, span.end),
+                        Token::SentenceEnd(offset) => (offset, offset),
+                    };
+                    places.push(place).unwrap();
+                });
+            }
+            assert_eq!(
+                places,
+                [(MAX - 5, MAX - 3), (MAX - 2, MAX), (MAX, MAX), (MAX, MAX)]
+            );
+        }
     }
 }

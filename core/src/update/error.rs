@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::FlashError;
-use crate::Error;
+use crate::format::Error;
 
 /// Why an update was refused. The device goes on with a whole model after each of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 use core::fmt;
 
 use super::UpdateError;
-use crate::{Error, Model};
+use crate::format::Error;
+use crate::model::Model;
 
 /// Every write starts at a multiple of this many bytes and is a multiple of it long.
 pub const WRITE_UNIT: usize = 16;

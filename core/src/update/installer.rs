@@ -5,8 +5,8 @@
 
 use super::flash::check_workspace;
 use super::{Flash, Slot, UpdateError, WRITE_UNIT, active_slot};
-use crate::Model;
 use crate::format::Header;
+use crate::model::Model;
 
 const UNIT: u32 = WRITE_UNIT as u32;
 const _: () = assert!(Header::SIZE == WRITE_UNIT);

@@ -1,7 +1,9 @@
-//! The index's progress through a question, apart from its sums.
+//! Scores the answers by the features that a question shares with the index.
+
+pub(crate) mod postings;
 
 use crate::format::Index;
-use crate::text::{FeatureKind, FeatureStream, Token};
+use crate::text::{FeatureKind, FeatureStream};
 
 /// At this many features the sums are halved, long before they can overflow.
 const MAX_FEATURES: u32 = 1 << 20;
@@ -14,8 +16,9 @@ pub(crate) struct Ending {
     pub(crate) knows_last_word: bool,
 }
 
+/// The index's progress through a question, apart from its sums.
 #[derive(Clone, Copy)]
-pub(crate) struct Lookup<'e> {
+pub(crate) struct IndexState<'e> {
     index: &'e Index<'e>,
     stream: FeatureStream,
     features: u32,
@@ -24,7 +27,7 @@ pub(crate) struct Lookup<'e> {
     ending: Option<Ending>,
 }
 
-impl<'e> Lookup<'e> {
+impl<'e> IndexState<'e> {
     pub(crate) fn new(index: &'e Index<'e>) -> Self {
         Self {
             index,
@@ -39,14 +42,14 @@ impl<'e> Lookup<'e> {
         sums.fill(0);
     }
 
-    /// Returns whether the token is a word that the index has.
-    pub(crate) fn read(&mut self, token: Token<'_>, sums: &mut [i32]) -> bool {
+    /// Reads a word, or with `None` a sentence's end. Returns whether the index has that word.
+    pub(crate) fn read(&mut self, word: Option<&[char]>, sums: &mut [i32]) -> bool {
         if self.features >= MAX_FEATURES {
             // Scores stay as they are, being sums over the root of this count.
             self.features /= 4;
             sums.iter_mut().for_each(|sum| *sum >>= 1);
         }
-        self.add(token, sums)
+        self.add(word, sums)
     }
 
     /// Ends the question with `last_word`, until [`Self::resume`].
@@ -66,8 +69,8 @@ impl<'e> Lookup<'e> {
 
     #[inline(never)]
     fn add_ending(mut self, last_word: Option<&[char]>, sums: &mut [i32]) -> Ending {
-        let knows_last_word = last_word.is_some_and(|word| self.add(Token::Word(word), sums));
-        self.add(Token::SentenceEnd, sums);
+        let knows_last_word = last_word.is_some() && self.add(last_word, sums);
+        self.add(None, sums);
         Ending {
             unit: self.index.scale / libm::sqrtf(self.features.max(1) as f32),
             knows_last_word,
@@ -75,15 +78,15 @@ impl<'e> Lookup<'e> {
     }
 
     #[inline(never)]
-    fn add(&mut self, token: Token<'_>, sums: &mut [i32]) -> bool {
+    fn add(&mut self, word: Option<&[char]>, sums: &mut [i32]) -> bool {
         let (index, mut features, mut known) = (self.index, 0, false);
         let add = |kind, hash| {
             features += 1;
             known |= index.add(hash, sums) && kind == FeatureKind::Word;
         };
-        match token {
-            Token::Word(word) => self.stream.word(word, add),
-            Token::SentenceEnd => self.stream.end_sentence(add),
+        match word {
+            Some(word) => self.stream.word(word, add),
+            None => self.stream.end_sentence(add),
         }
         self.features = self.features.wrapping_add(features);
         known

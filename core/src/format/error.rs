@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use crate::format::{FORMAT_VERSION, Tag};
+use super::tag::Tag;
+use super::version::FORMAT_VERSION;
 
 /// Why a blob was refused or an engine could not start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

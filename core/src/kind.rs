@@ -1,0 +1,166 @@
+//! The kinds of model. Nothing else tells them apart, so a new kind is a variant here.
+
+use crate::classifier::{Classifier, ClassifierState};
+use crate::format::{Answers, Body, Error, Index, Network, Section, Vocabulary, checked};
+use crate::memory::Memory;
+#[cfg(feature = "passages")]
+use crate::passages::{Ranker, RankerSections, RankerState, Signals, Trace};
+use crate::scores::Scores;
+use crate::text::Token;
+
+/// What scores a model's answers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind<'a> {
+    Answers(Classifier<'a>),
+    #[cfg(feature = "passages")]
+    Passages(Ranker<'a>),
+}
+
+/// The scorers' sections that have been found in a blob.
+#[derive(Default)]
+pub(crate) struct KindSections<'a> {
+    vocabulary: Option<Vocabulary<'a>>,
+    network: Option<Network<'a>>,
+    index: Option<Index<'a>>,
+    #[cfg(feature = "passages")]
+    ranker: RankerSections<'a>,
+}
+
+impl<'a> KindSections<'a> {
+    /// Decodes `section` if it is a scorer's, and returns whether it is.
+    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Error> {
+        match section.tag {
+            Vocabulary::TAG => section.decode_into(&mut self.vocabulary)?,
+            Network::TAG => section.decode_into(&mut self.network)?,
+            Index::TAG => section.decode_into(&mut self.index)?,
+            #[cfg(feature = "passages")]
+            _ if self.ranker.take(section)? => {}
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Validates them for a blob with this many answers.
+    pub(crate) fn check(&self, answers: usize) -> Result<(), Error> {
+        if self.index.is_some() {
+            checked(&self.index, Index::is_valid)?;
+        }
+        if self.network.is_some() || self.index.is_none() {
+            let rows = checked(&self.vocabulary, Vocabulary::is_valid)?.rows();
+            checked(&self.network, |network| network.is_valid(rows, answers))?;
+        }
+        #[cfg(feature = "passages")]
+        self.ranker.check(&self.index, answers)?;
+        Ok(())
+    }
+
+    /// The kind that the checked sections make up.
+    pub(crate) fn kind(&self) -> Kind<'a> {
+        #[cfg(feature = "passages")]
+        if let Some(ranker) = self.ranker.ranker(&self.index) {
+            return Kind::Passages(ranker);
+        }
+        Kind::Answers(Classifier {
+            network: self.network.zip(self.vocabulary),
+            index: self.index,
+        })
+    }
+}
+
+impl<'a> Kind<'a> {
+    /// Lays out in `memory` the state that reads a question. It must be reset before use.
+    #[inline(never)]
+    pub(crate) fn state(
+        &'a self,
+        answers: &'a Answers<'a>,
+        memory: &mut Memory<'a>,
+    ) -> KindState<'a> {
+        match self {
+            Self::Answers(classifier) => {
+                KindState::Answers(ClassifierState::new(classifier, answers.count(), memory))
+            }
+            #[cfg(feature = "passages")]
+            Self::Passages(ranker) => {
+                KindState::Passages(RankerState::new(ranker, answers, memory))
+            }
+        }
+    }
+
+    /// The classifier, for a reader that knows no other kind.
+    #[cfg(feature = "reference")]
+    pub(crate) const fn classifier(&self) -> Result<&Classifier<'a>, Error> {
+        match self {
+            Self::Answers(classifier) => Ok(classifier),
+            #[cfg(feature = "passages")]
+            Self::Passages(_) => Err(Error::UnknownSection(crate::format::Passages::TAG)),
+        }
+    }
+
+    #[cfg(feature = "passages")]
+    pub(crate) const fn signal_weights(&self) -> Option<Signals> {
+        match self {
+            Self::Answers(_) => None,
+            Self::Passages(ranker) => Some(ranker.weights()),
+        }
+    }
+}
+
+/// A kind's state while it reads one question. Wherever it takes a `last_word`, that is the word
+/// that the text so far ends in, which more text could still change.
+#[allow(clippy::large_enum_variant, reason = "there is no heap to box one in")]
+pub(crate) enum KindState<'e> {
+    Answers(ClassifierState<'e>),
+    #[cfg(feature = "passages")]
+    Passages(RankerState<'e>),
+}
+
+impl KindState<'_> {
+    pub(crate) fn reset(&mut self) {
+        match self {
+            Self::Answers(state) => state.reset(),
+            #[cfg(feature = "passages")]
+            Self::Passages(state) => state.reset(),
+        }
+    }
+
+    /// Must come between scoring and more text.
+    pub(crate) fn resume(&mut self, last_word: Option<&[char]>) {
+        match self {
+            Self::Answers(state) => state.resume(last_word),
+            #[cfg(feature = "passages")]
+            Self::Passages(_) => {}
+        }
+    }
+
+    pub(crate) fn read(&mut self, token: Token<'_>) {
+        match self {
+            Self::Answers(state) => state.read(token),
+            #[cfg(feature = "passages")]
+            Self::Passages(state) => state.read(token),
+        }
+    }
+
+    pub(crate) fn score(&mut self, last_word: Option<&[char]>) -> Scores<'_> {
+        match self {
+            Self::Answers(state) => state.score(last_word),
+            #[cfg(feature = "passages")]
+            Self::Passages(state) => state.score(last_word, &mut |_| {}),
+        }
+    }
+
+    pub(crate) fn score_of(&mut self, answer: usize, last_word: Option<&[char]>) -> Option<f32> {
+        match self {
+            Self::Answers(state) => state.score(last_word).values.get(answer).copied(),
+            #[cfg(feature = "passages")]
+            Self::Passages(state) => state.score_of(answer, last_word),
+        }
+    }
+
+    #[cfg(feature = "passages")]
+    pub(crate) fn trace(&mut self, last_word: Option<&[char]>, observe: &mut dyn FnMut(Trace<'_>)) {
+        match self {
+            Self::Answers(_) => {}
+            Self::Passages(state) => _ = state.score(last_word, observe),
+        }
+    }
+}
