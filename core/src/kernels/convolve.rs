@@ -34,14 +34,14 @@ fn tanh_from_start(x: i32) -> i32 {
 
 /// A packed row, and what each of its codes is multiplied by.
 #[derive(Clone, Copy)]
-pub(crate) struct Term<'a> {
+pub(crate) struct WeightedRow<'a> {
     pub(crate) row: &'a [u8],
     pub(crate) factor: i32,
 }
 
 /// Adds a term to `sums`, which are little-endian like a stored bias.
 #[inline(never)]
-pub(crate) fn add_term(precision: Precision, term: Term<'_>, sums: &mut [u32]) {
+pub(crate) fn add_term(precision: Precision, term: WeightedRow<'_>, sums: &mut [u32]) {
     let mut bit = 0_usize;
     for sum in sums {
         let byte = term.row.get(bit / 8).copied().unwrap_or_default();
@@ -54,7 +54,7 @@ pub(crate) fn add_term(precision: Precision, term: Term<'_>, sums: &mut [u32]) {
 
 /// What a window sums. Three terms are the usual window, which so never leaves the registers.
 pub(crate) struct Window<'a> {
-    pub(crate) terms: [Term<'a>; 3],
+    pub(crate) terms: [WeightedRow<'a>; 3],
     pub(crate) bias: &'a [u8],
     /// Added to every dimension.
     pub(crate) offset: i32,
@@ -129,7 +129,7 @@ mod tests {
     fn fixed_tanh_is_within_half_a_step() {
         for x in (-8_000..8_000).map(|step| f64::from(step) / 1000.0) {
             let (mut pooled, offset) = ([0; 8], (x * 1_048_576.0) as i32);
-            let nothing = Term {
+            let nothing = WeightedRow {
                 row: &[0; 8],
                 factor: 0,
             };
@@ -150,7 +150,7 @@ mod tests {
         let bytes: [u8; 200] = core::array::from_fn(|_| random.u8(..));
         for precision in [Precision::Int8, Precision::Int4, Precision::Int2] {
             for (alignment, length) in (0..4).flat_map(|a| (0..=5).map(move |n| (a, 8 * n))) {
-                let terms = [0, 50, 100].map(|start| Term {
+                let terms = [0, 50, 100].map(|start| WeightedRow {
                     row: &bytes[start + alignment..],
                     factor: random.i32(-(1 << 21)..1 << 21) / precision.max_code(),
                 });
@@ -173,7 +173,7 @@ mod tests {
                 terms
                     .iter()
                     .for_each(|&term| add_term(precision, term, &mut sums));
-                let spent = terms.map(|term| Term { factor: 0, ..term });
+                let spent = terms.map(|term| WeightedRow { factor: 0, ..term });
                 pool(spent, &sums, &mut expected[..length]);
                 assert_eq!(found, expected);
             }

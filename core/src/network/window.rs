@@ -3,7 +3,9 @@
 use bytemuck::must_cast_slice_mut as cast;
 
 use crate::format::{Precision, WordConvolution, all_in_range};
-use crate::kernels::convolve::{Term, Window, add_floats, add_term, pool_fixed, pool_floats};
+use crate::kernels::convolve::{
+    WeightedRow, Window, add_floats, add_term, pool_fixed, pool_floats,
+};
 use crate::kernels::{Arithmetic, floats, unroll};
 use crate::memory::copy;
 
@@ -48,11 +50,11 @@ impl WordConvolution<'_> {
 
     /// A row times its tap; `None` for padding.
     #[inline(always)]
-    fn term<'t>(&'t self, row: u32, tap: [u8; 4], row_bytes: usize) -> Option<Term<'t>> {
+    fn term<'t>(&'t self, row: u32, tap: [u8; 4], row_bytes: usize) -> Option<WeightedRow<'t>> {
         let scale = *self.scales.get(row as usize)?;
         let half = i32::from_le_bytes(tap).wrapping_mul(scale.into())
             >> (Self::TAP_BITS - Self::BIAS_BITS);
-        Some(Term {
+        Some(WeightedRow {
             row: self.vectors.get((row as usize).wrapping_mul(row_bytes)..)?,
             factor: 2 * half,
         })
@@ -68,7 +70,7 @@ impl WordConvolution<'_> {
     ) {
         let row_bytes = self.row_bytes();
         // Any bytes will do for a row that counts for nothing.
-        let mut terms = [Term {
+        let mut terms = [WeightedRow {
             row: bias,
             factor: 0,
         }; 3];

@@ -2,15 +2,15 @@
 //!
 //! The engine is tested and timed against this. It is slow and, unlike the engine, may panic.
 
-mod paragraph;
+mod rows;
 mod scratch;
 mod unpack;
 mod window;
 
-use paragraph::Paragraph;
+use rows::Rows;
 use scratch::{Matrix, Scratch, Vector, vector, view};
 use unpack::{Filter, Shape, Weights};
-use window::Window;
+use window::SlidingWindow;
 
 use crate::format::{Error, Index};
 use crate::model::Model;
@@ -46,8 +46,8 @@ pub fn probabilities<'s>(
     let y = scratch.take(model.answer_count());
     if let Some((network, vocabulary)) = &classifier.network {
         let weights = Weights::unpack(network, &mut scratch);
-        let paragraph = Paragraph::new(question, vocabulary, network.sentences);
-        forward(&weights, paragraph, &mut scratch, y);
+        let rows = Rows::new(question, vocabulary, network.sentences);
+        forward(&weights, rows, &mut scratch, y);
     }
     if let Some(index) = &classifier.index {
         add_index_scores(index, question, &mut scratch, y);
@@ -58,12 +58,7 @@ pub fn probabilities<'s>(
 
 /// Section III-C of the paper. Sentences are worked out as the window over them asks for them, so
 /// that a paragraph of any length fits.
-fn forward(
-    w: &Weights<'_>,
-    mut paragraph: Paragraph<'_>,
-    scratch: &mut Scratch<'_>,
-    y: &mut [f32],
-) {
+fn forward(w: &Weights<'_>, mut rows: Rows<'_>, scratch: &mut Scratch<'_>, y: &mut [f32]) {
     let Shape {
         d,
         k,
@@ -72,15 +67,15 @@ fn forward(
         z,
         padding,
     } = w.shape;
-    let mut words = Window::new(scratch, hs, d, padding);
-    let mut sentences = Window::new(scratch, ht, d * k, 0);
+    let mut words = SlidingWindow::new(scratch, hs, d, padding);
+    let mut sentences = SlidingWindow::new(scratch, ht, d * k, 0);
     let [s_i, t_i, t, z, row] = [d, d * k, d * k, z, z.max(d * k)].map(|n| scratch.take(n));
 
     let mut next_sentence = |s: &mut [f32]| {
-        paragraph.next_sentence()?;
+        rows.next_sentence()?;
         words.restart();
         s.fill(0.0);
-        while let Some(x) = words.slide(|x| paragraph.next_word().map(|word| w.x.read(word, x))) {
+        while let Some(x) = words.slide(|x| rows.next_word().map(|word| w.x.read(word, x))) {
             for (filter, s) in w.word_filters().zip(s.chunks_mut(d)) {
                 convolve(s_i, filter, &x); // (2) s⁽ⁱ⁾ = f(W⁽¹⁾ · s_{i:i+hs−1} + b⁽¹⁾)
                 add(s, s_i);

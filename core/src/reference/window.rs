@@ -6,7 +6,7 @@ use super::scratch::{Matrix, Scratch};
 
 /// Slides over a sequence that has `padding` zero vectors at each end, and as many more after it
 /// as fill one window.
-pub(super) struct Window<'s> {
+pub(super) struct SlidingWindow<'s> {
     vectors: &'s mut [f32],
     height: usize,
     dimensions: usize,
@@ -17,7 +17,7 @@ pub(super) struct Window<'s> {
     trailing: usize,
 }
 
-impl<'s> Window<'s> {
+impl<'s> SlidingWindow<'s> {
     pub(super) fn new(
         scratch: &mut Scratch<'s>,
         height: usize,

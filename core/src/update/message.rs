@@ -36,19 +36,19 @@ pub enum Request<'a> {
 
 impl<'a> Request<'a> {
     /// The kind and number that identify this request and its reply.
-    pub fn tag(&self) -> Tag {
+    pub fn tag(&self) -> MessageTag {
         let (kind, number) = match *self {
             Self::Hello => (b'H', 0),
             Self::Begin { length } => (b'B', length),
             Self::Data { offset, .. } => (b'D', offset),
             Self::Commit => (b'C', 0),
         };
-        Tag { kind, number }
+        MessageTag { kind, number }
     }
 
     /// Sends the request as a frame.
     pub fn encode(&self, send: &mut impl FnMut(u8)) {
-        let Tag { kind, number } = self.tag();
+        let MessageTag { kind, number } = self.tag();
         let data = match *self {
             Self::Data { bytes, .. } => bytes,
             _ => &[],
@@ -56,7 +56,7 @@ impl<'a> Request<'a> {
         frame::encode(&[&[kind], &number.to_le_bytes(), data], send);
     }
 
-    pub(super) fn new(Tag { kind, number }: Tag, bytes: &'a [u8]) -> Option<Self> {
+    pub(super) fn new(MessageTag { kind, number }: MessageTag, bytes: &'a [u8]) -> Option<Self> {
         match kind {
             b'H' => Some(Self::Hello),
             b'B' => Some(Self::Begin { length: number }),
@@ -72,12 +72,12 @@ impl<'a> Request<'a> {
 
 /// The start of every message. The default tags the reply to a damaged frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tag {
+pub struct MessageTag {
     kind: u8,
     number: u32,
 }
 
-impl Tag {
+impl MessageTag {
     pub(super) fn split(payload: &[u8]) -> Option<(Self, &[u8])> {
         let (&kind, rest) = payload.split_first()?;
         let (&number, rest) = rest.split_first_chunk()?;
@@ -95,7 +95,7 @@ impl Tag {
 #[non_exhaustive]
 pub struct Reply<'a> {
     /// The tag of the request that this answers.
-    pub tag: Tag,
+    pub tag: MessageTag,
     /// 0, or an [`UpdateError::code`].
     pub status: u8,
     /// The result, or the error in words, so that a host can explain a code that it does not know.
@@ -105,13 +105,17 @@ pub struct Reply<'a> {
 impl<'a> Reply<'a> {
     /// Reads a frame's payload. Returns `None` if it is no reply, such as an echoed request.
     pub fn parse(payload: &'a [u8]) -> Option<Self> {
-        let (mut tag, rest) = Tag::split(payload).filter(|(tag, _)| tag.is_reply())?;
+        let (mut tag, rest) = MessageTag::split(payload).filter(|(tag, _)| tag.is_reply())?;
         tag.kind &= !REPLY_BIT;
         let (&status, data) = rest.split_first()?;
         Some(Self { tag, status, data })
     }
 
-    pub(super) fn send(tag: Tag, result: Result<&[u8], UpdateError>, send: &mut impl FnMut(u8)) {
+    pub(super) fn send(
+        tag: MessageTag,
+        result: Result<&[u8], UpdateError>,
+        send: &mut impl FnMut(u8),
+    ) {
         let (status, data) = match result {
             Ok(data) => (0, data),
             Err(error) => (error.code(), error.message().as_bytes()),

@@ -1,7 +1,7 @@
 //! The device's end of the update protocol.
 
 use super::frame::Decoder;
-use super::message::{Capacity, PROTOCOL_VERSION, Reply, Request, Tag};
+use super::message::{Capacity, MessageTag, PROTOCOL_VERSION, Reply, Request};
 use super::{Candidate, Flash, Installer, UpdateError};
 use crate::FORMAT_VERSION;
 
@@ -56,8 +56,12 @@ impl Updater {
                 false => Progress::Ignored,
             };
         }
-        let Some((tag, data)) = self.decoder.payload().and_then(Tag::split) else {
-            Reply::send(Tag::default(), Err(UpdateError::DamagedFrame), &mut send);
+        let Some((tag, data)) = self.decoder.payload().and_then(MessageTag::split) else {
+            Reply::send(
+                MessageTag::default(),
+                Err(UpdateError::DamagedFrame),
+                &mut send,
+            );
             return Progress::Taken;
         };
         if tag.is_reply() {

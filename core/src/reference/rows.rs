@@ -6,7 +6,7 @@ use crate::text::{MAX_WORD, Token, Tokeniser, spell};
 /// A byte completes at most four tokens, and each letter of a word may be a piece.
 const MAX_PENDING: usize = 4 * MAX_WORD;
 
-pub(super) struct Paragraph<'a> {
+pub(super) struct Rows<'a> {
     vocabulary: &'a Vocabulary<'a>,
     is_one_sentence: bool,
     tokeniser: Tokeniser,
@@ -16,7 +16,7 @@ pub(super) struct Paragraph<'a> {
     pending: heapless::Deque<Option<usize>, MAX_PENDING>,
 }
 
-impl<'a> Paragraph<'a> {
+impl<'a> Rows<'a> {
     pub(super) fn new(
         text: &'a [u8],
         vocabulary: &'a Vocabulary<'a>,
