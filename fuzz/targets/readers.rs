@@ -6,9 +6,10 @@
 
 use std::io::{Cursor, Write};
 
-use hcnn_trainer::data::{ReadOptions, Source, read_bytes};
+use hcnn_pipeline::learn::Checkpoint;
+use hcnn_pipeline::read::{ReadOptions, Source, passages, read_bytes, unlabelled};
 use hcnn_trainer::project::Project;
-use hcnn_trainer::{Checkpoint, passages, teacher};
+
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -29,15 +30,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     options.decline.extend(has(b'd').then(|| "o*".into()));
 
     let result = if extension == b"toml" {
-        Source::new(&name, file).and_then(|source| Project::parse(&source).map(drop))
+        Source::new(&name, &file[..]).and_then(|source| Ok(Project::parse(&source).map(drop)?))
     } else if extension == b"ckpt" {
         let checksum = hcnn::format::CRC.checksum(&file).to_le_bytes();
-        Checkpoint::from_bytes(&[b"HCKP\x01\0\0\0", &checksum[..], &file].concat()).map(drop)
+        let header = [b'H', b'C', b'K', b'P', 1 + u8::from(has(b'2')), 0, 0, 0];
+        Checkpoint::from_bytes(&[&header, &checksum[..], &file].concat()).map(drop)
     } else if has(b'p') {
-        Source::new(&name, file).and_then(|source| passages::read(&source, &options).map(drop))
+        Source::new(&name, &file[..]).and_then(|source| passages::read(&source, &options).map(drop))
     } else if has(b'u') {
-        Source::new(&name, file)
-            .and_then(|source| teacher::unlabelled::read(&source, &options).map(drop))
+        Source::new(&name, &file[..])
+            .and_then(|source| unlabelled::read(&source, &options).map(drop))
     } else {
         read_bytes(&name, &file, &options).map(|data| {
             let mut answers = data.questions.iter().filter_map(|question| question.answer);

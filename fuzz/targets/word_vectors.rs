@@ -1,7 +1,7 @@
 //! Any file of word vectors is refused, or gives finite vectors of one length.
 #![no_main]
 
-use hcnn_trainer::teacher::WordVectors;
+use hcnn_pipeline::read::WordVectors;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     if let Ok(vectors) = WordVectors::parse("vectors.txt", file, |rank, _| rank != 2) {

@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use hcnn_trainer::device;
 use xtask::emulator::{Emulator, qemu, with_console};
 use xtask::firmware::{self, Board};
 use xtask::image::Image;
@@ -151,10 +150,10 @@ fn a_missing_or_damaged_model_gets_a_message_and_a_live_console() {
 #[test]
 fn the_trainers_budgets_are_the_firmwares() {
     for (board, budget, slots) in [
-        (Board::Stm32f405, device::Board::Stm32f405, 1),
-        (Board::Microbit, device::Board::Microbit, 2),
-        (Board::Hifive1, device::Board::Hifive1, 1),
-        (Board::Pico, device::Board::Pico, 2),
+        (Board::Stm32f405, hcnn_trainer::Board::Stm32f405, 1),
+        (Board::Microbit, hcnn_trainer::Board::Microbit, 2),
+        (Board::Hifive1, hcnn_trainer::Board::Hifive1, 1),
+        (Board::Pico, hcnn_trainer::Board::Pico, 2),
     ] {
         let image = Image::read(&board.build().unwrap()).unwrap();
         let start = u64::from(budget.model_address());

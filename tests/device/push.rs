@@ -7,7 +7,7 @@ use std::{fs, thread};
 
 use hcnn::update::message::Request;
 use hcnn::update::{Slot, Updater};
-use hcnn_trainer::device::{open_port, push};
+use hcnn_pipeline::{Silent, deliver};
 use kiosk::TwoSlots;
 use xtask::emulator::{Emulator, qemu};
 use xtask::firmware::Board;
@@ -76,7 +76,7 @@ impl Read for MockDevice {
 #[test]
 fn a_push_survives_damaged_and_lost_frames() {
     let mut device = MockDevice::new(WORKSPACE_WORDS, true);
-    push(&mut device, &EDITIONS[1], |_| ()).unwrap();
+    push(&mut device, &EDITIONS[1]).unwrap();
     assert_eq!(running(&device.flash), Some(&EDITIONS[1][..]));
 }
 
@@ -88,7 +88,7 @@ fn a_model_that_will_not_run_is_refused_before_any_flash_is_touched() {
         (4, &EDITIONS[1], "workspace"),
     ] {
         let mut device = MockDevice::new(words, false);
-        let error = push(&mut device, file, |_| ()).unwrap_err().to_string();
+        let error = push(&mut device, file).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
         assert_eq!(device.flash.0.operations, 0);
     }
@@ -120,6 +120,11 @@ fn boot(board: Board) -> (Emulator, String) {
     }
 }
 
+/// No time passes, so only a read that times out makes it ask again.
+fn push(port: impl Read + Write, file: &[u8]) -> hcnn_pipeline::Result<()> {
+    deliver::push(port, file, &Default::default, &Silent)
+}
+
 fn run_push(model: &Path, port: &str) -> Result<String, String> {
     output(trainer_in(root(), "push --port").arg(port).arg(model))
         .map_err(|error| error.to_string())
@@ -128,7 +133,8 @@ fn run_push(model: &Path, port: &str) -> Result<String, String> {
 /// Sends `request` until the reply contains `expected`. QEMU drops bytes while it notices that the
 /// port has been opened, and so does a chip that is still starting.
 fn expect(port: &str, request: &[u8], expected: &str) {
-    let mut port = open_port(Path::new(port), 115_200).unwrap();
+    let mut port = serial2::SerialPort::open(port, 115_200).unwrap();
+    port.set_read_timeout(deliver::REPLY_TIME).unwrap();
     let mut heard = Vec::new();
     for _ in 0..60 {
         port.write_all(request).unwrap();

@@ -9,7 +9,7 @@ use crate::firmware::Board;
 use crate::image::Image;
 
 // Compiled here too, because depending on the trainer would make every task wait for its build.
-#[path = "../../trainer/src/device/uf2.rs"]
+#[path = "../../trainer/pipeline/src/deliver/uf2.rs"]
 mod uf2;
 
 /// Where desktops mount a Pico that was plugged in with BOOTSEL held.

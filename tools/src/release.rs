@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::process::{cargo, lock, output, output_dir, root, run};
 use crate::{targets, trainer};
 
-const CRATES: [&str; 3] = ["hcnn", "hcnn-c", "hcnn-trainer"];
+const CRATES: [&str; 4] = ["hcnn", "hcnn-c", "hcnn-pipeline", "hcnn-trainer"];
 const DOCUMENTS: [&str; 3] = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
@@ -52,10 +52,10 @@ pub fn check(teacher: bool) -> Result<()> {
     release.package()?;
     release.build_firmware()?;
     run(release
-        .cargo_with_packaged_core("build --release")
+        .cargo_with_packages("build --release")
         .current_dir(release.unpacked("hcnn-c")))?;
 
-    let mut install = release.cargo_with_packaged_core("install");
+    let mut install = release.cargo_with_packages("install");
     install.arg("--path").arg(release.unpacked("hcnn-trainer"));
     release.try_trainer("packaged", &mut install)?;
     let mut install = release.cargo("install hcnn-trainer --git");
@@ -110,12 +110,16 @@ impl Release<'_> {
         command
     }
 
-    /// As if core had been published.
-    fn cargo_with_packaged_core(&self, arguments: &str) -> Command {
-        let core = self.unpacked("hcnn");
-        let patch = format!("--config=patch.crates-io.hcnn.path='{}'", core.display());
+    /// As if the libraries had been published.
+    fn cargo_with_packages(&self, arguments: &str) -> Command {
         let mut command = self.cargo(arguments);
-        command.arg(patch);
+        for name in ["hcnn", "hcnn-pipeline"] {
+            let path = self.unpacked(name);
+            command.arg(format!(
+                "--config=patch.crates-io.{name}.path='{}'",
+                path.display()
+            ));
+        }
         command
     }
 
@@ -159,7 +163,7 @@ impl Release<'_> {
             targets::require(target)?;
             for features in ["", "hcnn/passages"] {
                 run(self
-                    .cargo_with_packaged_core("build --release")
+                    .cargo_with_packages("build --release")
                     .current_dir(&dir)
                     .args(["--target", target, "--features", features]))?;
             }

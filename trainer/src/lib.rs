@@ -21,49 +21,62 @@
 //! Later releases keep what is documented here. That does not cover items marked `#[doc(hidden)]`,
 //! which serve the project's own programs and tests, or the options' `clap` traits.
 
-#[doc(hidden)]
-pub mod blob;
-#[doc(hidden)]
-pub mod check;
 mod checkpoint;
 #[doc(hidden)]
 pub mod cli;
-#[doc(hidden)]
-pub mod data;
-#[doc(hidden)]
-pub mod device;
-mod eval;
-mod export;
-#[doc(hidden)]
-pub mod fit;
-#[doc(hidden)]
-pub mod index;
-mod inspect;
-#[doc(hidden)]
-pub mod network;
-mod output;
-#[doc(hidden)]
-pub mod passages;
+#[cfg(feature = "teacher")]
+mod encoder;
+mod files;
 #[doc(hidden)]
 pub mod project;
-mod reply;
-mod report;
-#[doc(hidden)]
-pub mod run;
-mod size;
-#[doc(hidden)]
-pub mod teacher;
+mod sources;
+mod teacher;
 mod terminal;
-mod words;
 
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hcnn_pipeline::{measure, read as reading};
+
+pub use checkpoint::Checkpoint;
 #[doc(inline)]
-pub use {
-    checkpoint::Checkpoint,
-    data::{Dataset, InputFormat, ReadOptions, read, read_bytes},
-    device::Board,
-    eval::{AnswerFigures, Figures, OutOfScope, PassageFigures, Ranks, evaluate},
-    export::{ExportOptions, Part, Weights},
-    fit::{FitOptions, Negatives, Recipe},
-    network::{Architecture, Method},
-    size::Size,
+pub use hcnn_pipeline::{
+    Size,
+    learn::{Architecture, FitOptions, Method, Negatives, Recipe},
+    measure::{AnswerFigures, Figures, OutOfScope, PassageFigures, Ranks},
+    pack::{Board, ExportOptions, Part, Weights},
+    read::{Dataset, InputFormat, ReadOptions},
 };
+use terminal::Terminal;
+
+/// Reads `paths` into one data set, with all its splits unless `options` chooses a fold.
+///
+/// # Errors
+///
+/// When a file cannot be read, is malformed or ambiguous, or is past a limit on its size. The
+/// message names the file, the line and the remedy.
+pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
+    Ok(reading::read(
+        paths.iter().map(|path| files::open(path)),
+        options,
+    )?)
+}
+
+/// Like [`read`], for one file in memory. The extension of `name` gives its format.
+pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
+    Ok(reading::read_bytes(name, bytes, options)?)
+}
+
+/// What `trainer eval` reports of `blob`, on the test questions of `data`. Those are all of them
+/// unless its file has splits.
+///
+/// # Errors
+///
+/// When the blob is not a valid model, or there is no test question.
+pub fn evaluate(blob: &[u8], data: &Dataset) -> Result<Figures> {
+    let (model, mut data) = (hcnn::Model::from_bytes(blob)?, data.clone());
+    data.adopt_labels(measure::offered(&model), &Terminal);
+    Ok(Figures::new(&measure::outcomes(
+        blob, &data, None, &Terminal,
+    )?))
+}

@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
+use ciborium::Value;
+use hcnn_pipeline::content::Kind;
+use hcnn_pipeline::message::{plain, shortened};
+use hcnn_pipeline::read::passages::Passage;
+use hcnn_pipeline::read::{Lines, Source, typing_advice, unlabelled};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::data::{Lines, ReadOptions, Source, typing_advice};
-use crate::export::ExportOptions;
-use crate::fit::FitOptions;
-use crate::teacher::unlabelled;
-use crate::terminal::{plain, shortened};
+use crate::{Dataset, ExportOptions, FitOptions, ReadOptions, files};
 
 /// The contents of `trainer.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -43,7 +43,11 @@ impl Project {
         if !Path::new(Self::FILE).exists() {
             return Ok(Self::default());
         }
-        Self::parse(&Source::open(Path::new(Self::FILE))?)
+        Self::open(Path::new(Self::FILE))
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::parse(&files::open(path)?)
     }
 
     /// The project that `source` describes.
@@ -65,48 +69,63 @@ impl Project {
     }
 
     /// Every file that it names.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
         let files = self.data.iter().chain(&self.passages).chain(&self.dev);
-        files.chain(&self.unlabelled).chain(&self.fit.vectors)
+        files
+            .chain(&self.unlabelled)
+            .chain(&self.fit.vectors)
+            .map(PathBuf::as_path)
     }
 
-    /// Refuses logged questions that nothing would learn from.
-    pub(crate) fn check_unlabelled(&self) -> Result<()> {
-        if !self.unlabelled.is_empty() {
-            ensure!(
-                self.passages.is_none(),
-                "--unlabelled does not apply to passages; leave it out"
-            );
-            ensure!(
-                self.fit.is_taught(),
-                "--unlabelled needs --teacher or --vectors"
-            );
+    pub(crate) fn kind(&self) -> Kind {
+        self.passages
+            .as_ref()
+            .map_or(Kind::Answers, |_| Kind::Passages)
+    }
+
+    /// Its passages, its questions with the logged ones, and its dev questions.
+    pub(crate) fn read_all(&self) -> Result<(Option<Vec<Passage>>, Dataset, Option<Dataset>)> {
+        let manual = self
+            .passages
+            .as_ref()
+            .map(|path| files::read_manual(path, &self.read));
+        let (manual, mut data) = (
+            manual.transpose()?,
+            files::read_data(&self.data, &self.read)?,
+        );
+        for log in &self.unlabelled {
+            data.unlabelled
+                .extend(unlabelled::read(&files::open(log)?, &self.read)?);
         }
-        Ok(())
+        let dev = self
+            .dev
+            .iter()
+            .map(|dev| self.read_held_out(std::slice::from_ref(dev)))
+            .next();
+        Ok((manual, data, dev.transpose()?))
     }
 
-    /// The questions of its logs.
-    pub(crate) fn read_unlabelled(&self) -> Result<Vec<String>> {
-        let logs = self
-            .unlabelled
-            .iter()
-            .map(|log| unlabelled::read(&Source::open(log)?, &self.read));
-        Ok(logs.collect::<Result<Vec<_>>>()?.concat())
+    /// Reads dev or test files that accompany the training files, whose fold is not theirs.
+    pub(crate) fn read_held_out(&self, paths: &[PathBuf]) -> Result<Dataset> {
+        let mut options = self.read.clone();
+        options.fold = None;
+        files::read_data(paths, &options)
     }
 }
 
-/// The options that were `given`, with those of `file` wherever one was not.
+/// The options that were `given`, with those of `file` wherever one was not. They pass through CBOR,
+/// as JSON would lose a number that is not finite.
 pub fn overlay<T: Serialize + DeserializeOwned>(given: &T, file: &T) -> Result<T> {
-    let mut merged = serde_json::to_value(file)?;
-    if let Value::Object(given) = serde_json::to_value(given)? {
-        for (name, value) in given {
-            let is_empty_list = value.as_array().is_some_and(Vec::is_empty);
-            if !matches!(value, Value::Null | Value::Bool(false)) && !is_empty_list {
-                merged[name] = value;
-            }
-        }
+    let mut merged = Value::serialized(file)?;
+    if let (Value::Map(merged), Value::Map(given)) = (&mut merged, Value::serialized(given)?) {
+        let unset = [Value::Null, Value::Bool(false), Value::Array(Vec::new())];
+        let set = merged
+            .iter_mut()
+            .zip(given)
+            .filter(|(_, (_, value))| !unset.contains(value));
+        set.for_each(|(merged, given)| *merged = given);
     }
-    Ok(serde_json::from_value(merged)?)
+    Ok(merged.deserialized()?)
 }
 
 /// Whether `file` sets an option that was not `given`.

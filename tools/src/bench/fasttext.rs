@@ -129,7 +129,7 @@ fn label(row: &Row) -> Option<String> {
 fn spaced(question: &str) -> String {
     let mut line = String::new();
     hcnn::text::Tokeniser::tokenise(question.as_bytes(), &mut |token| {
-        if let hcnn::text::Token::Word(word) = token {
+        if let hcnn::text::Token::Word(word, _) = token {
             line.extend(word.iter().chain(&[' ']));
         }
     });

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use anstream::eprintln;
 use anyhow::{Context, Result};
 use hcnn::Model;
+use hcnn_pipeline::measure::{Reply, SignalParts, explain};
+use hcnn_pipeline::pack::parse_threshold;
+use hcnn_pipeline::run::Runner;
 use rustyline::error::ReadlineError;
 
-use super::{read_model, rendered, show_to_reader};
-use crate::eval::explain;
-use crate::export::parse_threshold;
-use crate::passages::Picture;
-use crate::reply::Reply;
-use crate::run::Runner;
+use super::{rendered, show_to_reader};
+use crate::files::read_model;
 
 /// Answers questions exactly as a device would
 #[derive(clap::Args)]
@@ -72,8 +71,8 @@ impl Args {
     fn answer(&self, runner: &mut Runner<'_>, question: &[u8], top: usize) -> Result<bool> {
         let mut reply = runner.ask(question, |ranking| Reply::new(ranking, top))?;
         if self.explain {
-            reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question))?);
-            reply.passage = Picture::new(runner, question)?;
+            reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question), None)?);
+            reply.passage = SignalParts::new(runner, question)?;
         }
         show_to_reader(rendered(&reply, self.json)?)
     }

@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, check, check_with_passages};
+use hcnn_pipeline::message::counted;
+use hcnn_pipeline::read::{Dataset, Split};
+use hcnn_pipeline::require;
 
-use super::{
-    bad_usage, checked, project_unless, read_data, read_dev, read_held_out, rendered, show,
-};
-use crate::check::{DEFAULT_MIN_QUESTIONS, check, check_with_passages};
-use crate::data::{Dataset, ReadOptions, Split};
-use crate::passages::{self, Passage};
-use crate::project::{Project, adds_to};
-use crate::terminal::counted;
+use super::settings::Reading;
+use super::{rendered, show};
+use crate::terminal::Terminal;
 
 /// Finds what in the questions would hurt a model, and exits with status 1 if there is any
 #[derive(clap::Args)]
@@ -30,15 +29,33 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    read: ReadOptions,
+    read: Reading,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let project = self.project()?;
-        let open = |manual: &PathBuf| passages::open(manual, &project.read);
-        let manual = project.passages.as_ref().map(open).transpose()?;
-        let data = self.questions(&project, manual.as_deref().unwrap_or_default())?;
+        let project = self.read.project(&self.data, &self.passages, |_| false)?;
+        require!(
+            !project.data.is_empty() || project.passages.is_some(),
+            Usage,
+            "name a file of questions, here or under `data` in this folder's trainer.toml"
+        );
+        let (manual, data, dev) = project.read_all()?;
+        // Questions that quote a passage get its id.
+        let with_ids = |mut data: Dataset| {
+            data.adopt_labels(
+                manual.iter().flatten().map(|p| (&*p.id, &*p.text)),
+                &Terminal,
+            );
+            data
+        };
+        let mut data = with_ids(data);
+        data.append(
+            with_ids(project.read_held_out(&self.test)?),
+            Split::Test,
+            &Terminal,
+        );
+        data.append(with_ids(dev.unwrap_or_default()), Split::Dev, &Terminal);
         let (findings, answers) = match &manual {
             Some(manual) => (
                 check_with_passages(&data, manual),
@@ -66,46 +83,5 @@ impl Args {
         } else {
             show(format!("found nothing to mend in {checked}\n"))
         }
-    }
-
-    /// The command line, over `trainer.toml` if it names no data.
-    fn project(&self) -> Result<Project> {
-        let names_files = !self.data.is_empty() || self.passages.is_some();
-        let mut project = project_unless(names_files, |file| {
-            adds_to(&self.read, &file.read) || self.passages.is_none() && file.passages.is_some()
-        })?;
-        if names_files {
-            project.data.clone_from(&self.data);
-            project.passages.clone_from(&self.passages);
-        }
-        if project.data.is_empty() && project.passages.is_none() {
-            return Err(bad_usage(
-                "name a file of questions, here or under `data` in this folder's trainer.toml",
-            ));
-        }
-        project.read = checked(&self.read, &project.read, ReadOptions::check)?;
-        Ok(project)
-    }
-
-    /// The training, dev and test questions together. Those that quote a passage get its id.
-    fn questions(&self, project: &Project, manual: &[Passage]) -> Result<Dataset> {
-        let with_ids = |mut data: Dataset| {
-            data.adopt_labels(manual.iter().map(Passage::labelled_text));
-            data
-        };
-        let mut data = Dataset::default();
-        if !project.data.is_empty() {
-            data = with_ids(read_data(&project.data, &project.read)?);
-        }
-        if !self.test.is_empty() {
-            data.append(
-                with_ids(read_held_out(&self.test, &project.read)?),
-                Split::Test,
-            );
-        }
-        if let Some(dev) = read_dev(project)? {
-            data.append(with_ids(dev), Split::Dev);
-        }
-        Ok(data)
     }
 }

@@ -1,20 +1,23 @@
 use std::path::{Path, PathBuf};
 
-use anstream::{eprint, eprintln};
+use anstream::eprint;
 use anyhow::{Result, ensure};
 use hcnn::Model;
+use hcnn_pipeline::content::{Content, Kind};
+use hcnn_pipeline::learn::Checkpoint;
+use hcnn_pipeline::measure::{Changes, offered};
+use hcnn_pipeline::pack::parse_threshold;
+use hcnn_pipeline::read::{Question, Split};
+use hcnn_pipeline::report::{Evaluation, Findings, exported_like};
+use hcnn_pipeline::{Silent, require};
 
 use super::guard::{Guard, has_extension};
-use super::{
-    bad_usage, checked, project_unless, read_data, read_dev, read_model, rendered, show, wrote,
-};
-use crate::data::{Dataset, Question, ReadOptions, Split};
-use crate::export::{ExportOptions, parse_threshold};
-use crate::fit::{FitOptions, Recipe};
-use crate::output;
-use crate::project::{Project, adds_to};
-use crate::report::{Changes, Findings, Origin, Trial, exported_like, file_names};
-use crate::size::Size;
+use super::settings::{Reading, checked};
+use super::{rendered, show, wrote};
+use crate::files::{self, read_data, read_model};
+use crate::project::{Project, adds_to, overlay};
+use crate::terminal::{Terminal, note};
+use crate::{Dataset, ExportOptions, FitOptions, Recipe, Size, checkpoint};
 
 const FOLDS: u8 = 5;
 
@@ -60,23 +63,26 @@ pub struct Args {
     #[arg(long, help_heading = "Cross-validation")]
     recipe: Option<Recipe>,
     #[command(flatten)]
-    read: ReadOptions,
+    read: Reading,
 }
 
 impl Args {
     pub fn run(mut self) -> Result<()> {
         if let Some(data) = self.model.take_if(|path| !is_model(path)) {
-            if self.data.iter().any(|path| is_model(path)) {
-                return Err(bad_usage("name the model first: trainer eval MODEL DATA"));
-            }
             self.data.insert(0, data);
         }
-        if self.model.is_none() && (self.against.is_some() || self.checkpoint.is_some()) {
-            return Err(bad_usage("name a model first: trainer eval MODEL DATA"));
-        }
-        let findings = match &self.model {
-            Some(model) if !self.data.is_empty() => self.test(model)?,
-            _ => self.cross_validate()?,
+        let needs_model = self.against.is_some()
+            || self.checkpoint.is_some()
+            || self.data.iter().any(|path| is_model(path));
+        require!(
+            self.model.is_some() || !needs_model,
+            Usage,
+            "name the model first: trainer eval MODEL DATA"
+        );
+        let blob = self.model.as_deref().map(read_model).transpose()?;
+        let findings = match &blob {
+            Some(blob) if !self.data.is_empty() => self.test(blob)?,
+            _ => self.cross_validate(blob.as_deref().map(Model::from_bytes).transpose()?)?,
         };
         if self.all_answers && !self.json {
             return show(format!("{findings:#}"));
@@ -84,135 +90,133 @@ impl Args {
         show(rendered(&findings, self.json)?)
     }
 
-    fn test(&self, path: &Path) -> Result<Findings> {
-        if self.folds.is_some() || self.recipe.is_some() {
-            return Err(bad_usage(
-                "--folds and --recipe are for cross-validation; leave them out, or name no test file",
-            ));
-        }
-        self.guard(&self.data)?;
-        let blob = read_model(path)?;
-        let model = Model::from_bytes(&blob)?;
-        if model.signal_weights().is_some() && (!self.sizes.is_empty() || self.checkpoint.is_some())
-        {
-            return Err(bad_usage(
-                "a passage model is measured at its own size only; leave out --sizes and --checkpoint",
-            ));
-        }
+    fn test(&self, blob: &[u8]) -> Result<Findings> {
+        require!(
+            self.folds.is_none() && self.recipe.is_none(),
+            Usage,
+            "--folds and --recipe are for cross-validation; leave them out, or name no test file"
+        );
+        self.guard(self.data.iter().map(PathBuf::as_path))?;
+        let model = Model::from_bytes(blob)?;
+        let has_sizes = model.signal_weights().is_none();
+        require!(
+            has_sizes || self.sizes.is_empty() && self.checkpoint.is_none(),
+            Usage,
+            "a passage model is measured at its own size only; leave out --sizes and --checkpoint"
+        );
         if self.checkpoint.is_some() && self.report.is_none() {
-            eprintln!("note: with a test file, only --report uses --checkpoint");
+            note("with a test file, only --report uses --checkpoint");
         }
-        let data = read_data(&self.data, &self.test_reading()?)?;
+        let mut usual = Project::load()?.read;
+        // Its fold is the one to fit to.
+        usual.fold = None;
+        let read = self.read.over(&usual)?;
+        if read != self.read.options {
+            note("using the [read] options of trainer.toml");
+        }
+        let data = read_data(&self.data, &read)?;
         let is_answerable = |question: &Question| question.is_test() && question.answer.is_some();
         ensure!(
             self.report.is_none() || data.questions.iter().any(is_answerable),
             "a report needs test questions that have an answer; add some, or leave out --report"
         );
-        let origin = match self.report {
-            Some(_) if model.signal_weights().is_none() => self.origin(path, &model)?,
-            _ => None,
-        };
-        let trial = Trial::on_test_files(path, &blob, origin, &self.data, data)?;
-        let against = self.changes(&model, trial.questions(), Question::is_test)?;
-        self.measure(trial, against)
+        let origin = (has_sizes && self.report.is_some()).then(|| self.origin(&model));
+        let origin = origin
+            .transpose()?
+            .flatten()
+            .map(|(_, checkpoint)| checkpoint);
+        let evaluation =
+            Evaluation::on_test_files(blob, origin, &names(&self.data), data, &Terminal)?;
+        let against = self.changes(&model, evaluation.questions(), Question::is_test)?;
+        self.measure(&names(self.model.as_slice()), evaluation, against)
     }
 
-    /// The reading options, over those of `trainer.toml`.
-    fn test_reading(&self) -> Result<ReadOptions> {
-        // Its fold is the one to fit to.
-        let usual = ReadOptions {
-            fold: None,
-            ..Project::load()?.read
-        };
-        let read = checked(&self.read, &usual, ReadOptions::check)?;
-        if read != self.read {
-            eprintln!("note: using the [read] options of {}", Project::FILE);
-        }
-        Ok(read)
-    }
-
-    fn cross_validate(&self) -> Result<Findings> {
-        let fit = FitOptions {
-            recipe: self.recipe,
-            ..FitOptions::default()
-        };
-        let export = ExportOptions::default();
-        let mut project = project_unless(!self.data.is_empty(), |file| {
-            adds_to(&self.read, &file.read)
-                || adds_to(&fit, &file.fit)
-                || file.export != export
-                || file.dev.is_some()
+    fn cross_validate(&self, model: Option<Model<'_>>) -> Result<Findings> {
+        let (mut fit, export) = (FitOptions::default(), ExportOptions::default());
+        fit.recipe = self.recipe;
+        let mut project = self.read.project(&self.data, &None, |file| {
+            adds_to(&fit, &file.fit) || file.export != export || file.dev.is_some()
         })?;
-        project.data.extend(self.data.iter().cloned());
-        project.read = checked(&self.read, &project.read, ReadOptions::check)?;
         self.guard(project.inputs())?;
-        let blob = self.model.as_deref().map(read_model).transpose()?;
-        let model = blob.as_deref().map(Model::from_bytes).transpose()?;
-        if model.as_ref().map_or(project.passages.is_some(), |model| {
-            model.signal_weights().is_some()
-        }) {
-            return Err(bad_usage(
-                "name a model and a file of test questions: passages are not cross-validated",
-            ));
-        }
-
-        checked(&fit, &project.fit, FitOptions::check_for_answers)?;
-        checked(&export, &project.export, ExportOptions::check)?;
-
-        let mut title = file_names(&project.data);
-        let mut data = (!project.data.is_empty())
-            .then(|| read_data(&project.data, &project.read))
-            .transpose()?;
-        if let Some((path, model)) = self.model.as_ref().zip(model.as_ref()) {
-            if let Some(origin) = self.origin(path, model)? {
-                // The folder's trainer.toml may describe another model than this one.
-                if !data.as_ref().is_some_and(|data| origin.was_fitted_to(data)) {
-                    project = Project::default();
-                    title = format!("the questions of {}", origin.name);
-                    data = Some(origin.questions());
-                }
-                origin.pass_on_recipe(&mut project.fit).map_err(bad_usage)?;
-            }
-            project.export = exported_like(model, project.export);
-        }
-        let mut data = data.ok_or_else(|| {
-            bad_usage("name a model and a test file, or a file of questions to cross-validate")
+        require!(
+            model.map_or(project.passages.is_none(), |model| model
+                .signal_weights()
+                .is_none()),
+            Usage,
+            "name a model and a file of test questions: passages are not cross-validated"
+        );
+        checked(&fit, &project.fit, |fit| fit.check(Kind::Answers, false))?;
+        checked(&export, &project.export, |export| {
+            export.check(Kind::Answers)
         })?;
+        let (_, mut data, dev) = project.read_all()?;
+        data.append(dev.unwrap_or_default(), Split::Dev, &Terminal);
+        let (mut title, mut lacks_teacher) = (names(&project.data), false);
+        if let Some((name, origin)) = model
+            .map(|model| self.origin(&model))
+            .transpose()?
+            .flatten()
+        {
+            // The folder's trainer.toml may describe another model than this one.
+            if !Content::new(None, &data, None, &Silent)
+                .is_ok_and(|own| own.has_questions_of(&origin.content))
+            {
+                (project, title) = (Project::default(), format!("the questions of {name}"));
+                data = origin.content.to_dataset(&name);
+            }
+            data.unlabelled.clone_from(&origin.content.unlabelled);
+            if !origin.is_migrated {
+                project.fit = FitOptions::default();
+            }
+            project.fit = overlay(&origin.options, &project.fit)?;
+            lacks_teacher = origin.is_distilled() && !project.fit.is_taught();
+        }
+        require!(
+            !data.questions.is_empty(),
+            Usage,
+            "name a model and a test file, or a file of questions to cross-validate"
+        );
         let against = model.map(|model| self.changes(&model, &data, Question::is_training));
         let against = against.transpose()?.flatten();
         if against.is_some() && self.report.is_none() {
-            eprintln!("note: with no test file, both models were asked {title}");
+            note(format!("with no test file, both models were asked {title}"));
             return Ok(Findings {
                 against,
                 ..Findings::default()
             });
         }
-
-        eprintln!("note: with no test file, cross-validating on {title}");
-        project.fit.recipe = self.recipe.or(project.fit.recipe);
-        project.check_unlabelled().map_err(bad_usage)?;
-        data.unlabelled = project.read_unlabelled()?;
-        if let Some(dev) = read_dev(&project)? {
-            data.append(dev, Split::Dev);
+        require!(
+            !lacks_teacher,
+            Usage,
+            "the model had a teacher; name it under [fit] in trainer.toml to cross-validate, or name a test file"
+        );
+        let (fit, mut export) = (overlay(&fit, &project.fit)?, project.export);
+        if let Some(model) = &model {
+            export = exported_like(model, export);
         }
-        let folds = self.folds.unwrap_or(FOLDS).into();
+        note(format!("with no test file, cross-validating on {title}"));
+        let deal = (self.folds.unwrap_or(FOLDS).into(), fit.seed.unwrap_or(1));
+        let fit = |data: &Dataset| checkpoint::fit(None, data, None, &fit);
         self.measure(
-            Trial::cross_validated(title, &data, &project, folds)?,
+            &title,
+            Evaluation::cross_validated(&data, deal, fit, export, &Terminal)?,
             against,
         )
     }
 
     /// Takes the figures, and writes the report if one is wanted.
-    fn measure(&self, trial: Trial, against: Option<Changes>) -> Result<Findings> {
+    fn measure(
+        &self,
+        title: &str,
+        evaluation: Evaluation<'_>,
+        against: Option<Changes>,
+    ) -> Result<Findings> {
         if let Some(path) = &self.report {
-            let page = trial.html(self.threshold, &self.sizes, against.as_ref())?;
-            output::replace(path, page.as_bytes())?;
+            let page = evaluation.html(title, self.threshold, &self.sizes, against.as_ref())?;
+            files::replace(path, page.as_bytes())?;
             eprint!("{}", wrote(path));
         }
-        Ok(Findings {
-            against,
-            ..trial.findings(self.threshold)?
-        })
+        Ok(evaluation.findings(self.threshold, against)?)
     }
 
     fn changes(
@@ -221,26 +225,59 @@ impl Args {
         data: &Dataset,
         is_asked: fn(&Question) -> bool,
     ) -> Result<Option<Changes>> {
-        let Some(path) = &self.against else {
+        let Some(old) = self.against.as_deref().map(read_model).transpose()? else {
             return Ok(None);
         };
-        let old = read_model(path)?;
         let models = [&Model::from_bytes(&old)?, new];
-        Changes::between(models, data, is_asked, self.threshold).map(Some)
+        Ok(Some(Changes::between(
+            models,
+            data,
+            is_asked,
+            self.threshold,
+        )?))
     }
 
-    fn origin(&self, path: &Path, model: &Model<'_>) -> Result<Option<Origin>> {
-        match &self.checkpoint {
-            Some(named) => Origin::load(named, model).map(Some),
-            None => Ok(Origin::beside(path, model)),
+    /// The checkpoint that `model` was exported from, and its name: the one given, or one beside it.
+    fn origin(&self, model: &Model<'_>) -> Result<Option<(String, Checkpoint)>> {
+        let load = |path: &PathBuf| {
+            let (name, checkpoint) = (files::name(path), files::read_checkpoint(path)?);
+            let labels = checkpoint
+                .content
+                .answers
+                .iter()
+                .map(|answer| &*answer.label);
+            ensure!(
+                checkpoint.content.kind() == Kind::Answers
+                    && labels.eq(offered(model).map(|(label, _)| label)),
+                "{name} has other answers than the model; name the checkpoint that it was exported from"
+            );
+            Ok((name, checkpoint))
+        };
+        if let Some(named) = &self.checkpoint {
+            return load(named).map(Some);
         }
+        let beside = self.model.iter().flat_map(|path| {
+            [
+                path.with_extension("ckpt"),
+                path.with_file_name("model.ckpt"),
+            ]
+        });
+        let found = beside.into_iter().find_map(|path| load(&path).ok());
+        match &found {
+            Some((name, _)) => note(format!("using {name}")),
+            None => note("no checkpoint beside the model fits it; name one with --checkpoint"),
+        }
+        Ok(found)
     }
 
-    fn guard<'p>(&self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
-        self.report
-            .as_ref()
-            .map_or(Ok(()), |report| Guard::REPORT.check(report, inputs))
+    fn guard<'p>(&self, inputs: impl IntoIterator<Item = &'p Path>) -> Result<()> {
+        (self.report.as_ref()).map_or(Ok(()), |report| Guard::REPORT.check(report, inputs))
     }
+}
+
+fn names(paths: &[PathBuf]) -> String {
+    let names: Vec<_> = paths.iter().map(|path| files::name(path)).collect();
+    names.join(", ")
 }
 
 /// Whether `path` is meant as a model, even if it turns out to be missing or damaged.

@@ -1,17 +1,17 @@
 use std::path::{Path, PathBuf};
 
-use anstream::eprintln;
 use anyhow::Result;
+use hcnn_pipeline::content::Kind;
+use hcnn_pipeline::deliver::{c_source, uf2};
+use hcnn_pipeline::measure::Description;
+use hcnn_pipeline::pack::{Board, Export, ExportOptions, export};
 
 use super::guard::Guard;
-use super::{bad_usage, checked, project_unless, show, wrote};
-use crate::checkpoint::Checkpoint;
-use crate::device::{Board, c_source, uf2_for_pico};
-use crate::export::{Export, ExportOptions};
-use crate::inspect::Description;
-use crate::output;
-use crate::project::{Project, adds_to};
-use crate::terminal::plain;
+use super::settings::{checked, project_unless};
+use super::{bad_usage, show, wrote};
+use crate::project::adds_to;
+use crate::terminal::{Terminal, note, warn};
+use crate::{files, sources};
 
 const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
     threshold is the usual one\n";
@@ -30,6 +30,9 @@ pub struct Args {
     format: Option<Format>,
     #[command(flatten)]
     export: ExportOptions,
+    /// Undoes trainer.toml's labels-only
+    #[arg(long, conflicts_with = "labels_only")]
+    no_labels_only: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -72,7 +75,7 @@ impl Format {
         if self != Self::C {
             return Ok(vec![output]);
         }
-        array_name(&output).map_err(bad_usage)?;
+        array_name(&output)?;
         let header = output.with_extension("h");
         let source = if output == header {
             output.with_extension("c")
@@ -86,7 +89,7 @@ impl Format {
     fn contents(self, blob: &[u8], output: &Path) -> Result<Vec<Vec<u8>>> {
         Ok(match self {
             Self::Blob => vec![blob.to_vec()],
-            Self::Uf2 => vec![uf2_for_pico(blob)],
+            Self::Uf2 => vec![uf2::encode(Board::Pico.model_address(), blob)],
             Self::C => {
                 let c = c_source::generate(&array_name(output)?, blob)?;
                 vec![c.source.into(), c.header.into()]
@@ -95,7 +98,7 @@ impl Format {
     }
 }
 
-fn array_name(output: &Path) -> Result<String> {
+fn array_name(output: &Path) -> hcnn_pipeline::Result<String> {
     c_source::identifier(&output.file_stem().unwrap_or_default().to_string_lossy())
 }
 
@@ -109,27 +112,15 @@ fn choose_board(options: &mut ExportOptions, format: Format) -> Result<()> {
     Ok(())
 }
 
-/// Someone who edits the questions and forgets to fit would ship the old answers.
-fn warn_if_stale(checkpoint: &Path, project: &Project) {
-    let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    let Some(fitted) = changed(checkpoint) else {
-        return;
-    };
-    if let Some(input) = project.inputs().find(|input| changed(input) > Some(fitted)) {
-        eprintln!(
-            "warning: {} is newer than {}; run `trainer fit` to take in its changes",
-            plain(&input.to_string_lossy()),
-            checkpoint.display()
-        );
-    }
-}
-
 impl Args {
     pub fn run(self) -> Result<()> {
         let project = project_unless(self.checkpoint.is_some(), |file| {
             adds_to(&self.export, &file.export)
         })?;
-        let mut options = checked(&self.export, &project.export, ExportOptions::check)?;
+        let mut options = checked(&self.export, &project.export, |export| {
+            export.check(Kind::Answers)
+        })?;
+        options.labels_only &= !self.no_labels_only;
         let format = self.format.or_else(|| Format::of(self.output.as_ref()?));
         let format = format.unwrap_or(Format::Blob);
         choose_board(&mut options, format)?;
@@ -139,24 +130,28 @@ impl Args {
         for output in &outputs {
             format
                 .guard()
-                .check(output, project.inputs().chain([&path]))?;
+                .check(output, project.inputs().chain([&*path]))?;
         }
 
-        warn_if_stale(&path, &project);
-        let checkpoint = Checkpoint::load(&path)?;
-        if let Checkpoint::Passages(_) = checkpoint {
-            checked(
-                &self.export,
-                &project.export,
-                ExportOptions::check_for_passages,
-            )?;
+        let checkpoint = files::read_checkpoint(&path)?;
+        let name = files::name(&path);
+        if checkpoint.is_migrated {
+            note(format!(
+                "{name} does not record its sources; if any has changed, run `trainer fit` again"
+            ));
+        } else {
+            for change in sources::changes(&checkpoint, &path, &project) {
+                warn(format!(
+                    "{change} since {name} was fitted; run `trainer fit`, or the old answers ship"
+                ));
+            }
         }
-        let Export { blob, held_out } = checkpoint.export_and_describe(&options)?;
+        let Export { blob, held_out } = export(&checkpoint, &options, &Terminal)?;
         for (path, bytes) in outputs.iter().zip(format.contents(&blob, &outputs[0])?) {
-            output::replace(path, &bytes)?;
+            files::replace(path, &bytes)?;
         }
         show(Description::new(&blob)?)?;
-        show(held_out.as_deref().unwrap_or(UNMEASURED))?;
+        show(held_out.map_or(UNMEASURED.into(), |held_out| held_out.to_string()))?;
         outputs.iter().try_for_each(|path| show(wrote(path)))
     }
 }

@@ -1,18 +1,16 @@
 use std::path::{Path, PathBuf};
 
-use anstream::eprintln;
 use anyhow::Result;
+use hcnn_pipeline::content::check::similar_answers;
+use hcnn_pipeline::message::counted;
+use hcnn_pipeline::require;
 
 use super::guard::Guard;
-use super::{bad_usage, checked, project_unless, read_data, read_dev, show, wrote};
-use crate::check::similar_answers;
-use crate::checkpoint::Checkpoint;
-use crate::data::{Dataset, ReadOptions, Split};
-use crate::fit::{FitOptions, Recipe};
-use crate::passages;
+use super::settings::{Reading, checked};
+use super::{show, wrote};
 use crate::project::{Project, adds_to};
-use crate::teacher::USUAL_TEACHER;
-use crate::terminal::counted;
+use crate::terminal::{note, warn};
+use crate::{Dataset, FitOptions, checkpoint, files, sources, teacher};
 
 /// With fewer questions an answer than this, a teacher is suggested.
 const THIN: usize = 15;
@@ -44,59 +42,59 @@ pub struct Args {
     #[command(flatten)]
     fit: FitOptions,
     #[command(flatten)]
-    read: ReadOptions,
+    read: Reading,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let project = self.project()?;
-        if project.data.is_empty() && project.passages.is_none() {
-            return Err(bad_usage(
-                "name a file of questions, or run `trainer init` to start one",
-            ));
-        }
-        project.check_unlabelled().map_err(bad_usage)?;
+        require!(
+            !project.data.is_empty() || project.passages.is_some(),
+            Usage,
+            "name a file of questions, or run `trainer init` to start one"
+        );
         Guard::CHECKPOINT.check(&self.output, project.inputs())?;
-        let checkpoint = match &project.passages {
-            Some(manual) => fit_passages(manual, &project)?,
-            None => fit_answers(&project)?,
-        };
-        checkpoint.save(&self.output)?;
+        let own_file =
+            (self.data.is_empty() && self.passages.is_none()).then_some(Path::new(Project::FILE));
+        let sources = sources::fingerprints(project.inputs().chain(own_file), &self.output);
+
+        let (manual, data, dev) = project.read_all()?;
+        match &manual {
+            Some(manual) => {
+                let questions = data.questions.iter().filter(|q| q.is_training()).count();
+                show(format!(
+                    "read {} and {}\n",
+                    counted(manual.len(), "passage"),
+                    counted(questions, "question")
+                ))?;
+            }
+            None => describe(&data, &project.fit)?,
+        }
+        let mut checkpoint = checkpoint::fit(manual.as_deref(), &data, dev.as_ref(), &project.fit)?;
+        checkpoint.sources = sources;
+        files::replace(&self.output, &checkpoint.to_bytes())?;
         show(wrote(&self.output))
     }
 
     /// The command line, over `trainer.toml` if it names no data.
     fn project(&self) -> Result<Project> {
-        let names_files = !self.data.is_empty() || self.passages.is_some();
-        let mut project = project_unless(names_files, |file| {
-            adds_to(&self.read, &file.read)
-                || adds_to(&self.fit, &file.fit)
-                || self.passages.is_none() && file.passages.is_some()
+        let mut project = self.read.project(&self.data, &self.passages, |file| {
+            adds_to(&self.fit, &file.fit)
                 || self.dev.is_none() && file.dev.is_some()
                 || self.unlabelled.is_empty() && !file.unlabelled.is_empty()
         })?;
-        if names_files {
-            project.data.clone_from(&self.data);
-            project.passages.clone_from(&self.passages);
-        }
         project.dev = self.dev.clone().or(project.dev);
         if !self.unlabelled.is_empty() {
             project.unlabelled.clone_from(&self.unlabelled);
         }
-        project.read = checked(&self.read, &project.read, ReadOptions::check)?;
-        let check = match project.passages {
-            Some(_) => FitOptions::check_for_passages,
-            None => FitOptions::check_for_answers,
-        };
-        project.fit = checked(&self.fit, &project.fit, check)?;
+        let (kind, has_logs) = (project.kind(), !project.unlabelled.is_empty());
+        project.fit = checked(&self.fit, &project.fit, |fit| fit.check(kind, has_logs))?;
         Ok(project)
     }
 }
 
-fn fit_answers(project: &Project) -> Result<Checkpoint> {
-    let options = &project.fit;
-    let mut data = read_data(&project.data, &project.read)?;
-    data.unlabelled = project.read_unlabelled()?;
+/// Says what was read, and what would make a better model of it.
+fn describe(data: &Dataset, options: &FitOptions) -> Result<()> {
     let to_decline = data.questions.iter().filter(|q| q.answer.is_none()).count();
     let (questions, answers) = (data.questions.len() - to_decline, data.answers.len());
     let mut summary = format!(
@@ -114,47 +112,21 @@ fn fit_answers(project: &Project) -> Result<Checkpoint> {
         );
     }
     show(summary + "\n")?;
-    if let [first, others @ ..] = &similar_answers(&data)[..] {
-        eprintln!("warning: {first}");
+
+    if let [first, others @ ..] = &similar_answers(data)[..] {
+        warn(first.to_string());
         if !others.is_empty() {
-            eprintln!(
-                "warning: `trainer check` lists {} more like it",
+            warn(format!(
+                "`trainer check` lists {} more like it",
                 others.len()
-            );
+            ));
         }
     }
-
-    let checkpoint = Checkpoint::fit(&data, read_dev(project)?.as_ref(), options)?;
-    if let Checkpoint::Answers(fitted) = &checkpoint {
-        if fitted.dev.is_empty() && fitted.folds.is_empty() {
-            eprintln!(
-                "note: too few answers have a second question to hold out, so accuracy is unmeasured"
-            );
-        }
-        if !options.is_taught() && fitted.recipe == Recipe::Default && questions < THIN * answers {
-            eprintln!(
-                "note: with fewer than {THIN} questions an answer, a teacher helps with visitors' other words; for English, add --teacher {USUAL_TEACHER}"
-            );
-        }
+    if !options.is_taught() && !options.is_paper() && questions < THIN * answers {
+        note(format!(
+            "with fewer than {THIN} questions an answer, a teacher helps with visitors' other words; for English, add --teacher {}",
+            teacher::USUAL
+        ));
     }
-    Ok(checkpoint)
-}
-
-fn fit_passages(manual: &Path, project: &Project) -> Result<Checkpoint> {
-    let manual = passages::open(manual, &project.read)?;
-    let mut data = if project.data.is_empty() {
-        Dataset::default()
-    } else {
-        read_data(&project.data, &project.read)?
-    };
-    let questions = data.questions.iter().filter(|q| q.is_training()).count();
-    show(format!(
-        "read {} and {}\n",
-        counted(manual.len(), "passage"),
-        counted(questions, "question")
-    ))?;
-    if let Some(dev) = read_dev(project)? {
-        data.append(dev, Split::Dev);
-    }
-    passages::fit(manual, &data, &project.fit).map(Checkpoint::Passages)
+    Ok(())
 }

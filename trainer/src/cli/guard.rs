@@ -2,13 +2,15 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use hcnn_pipeline::deliver::c_source;
+use hcnn_pipeline::learn::Checkpoint;
+use hcnn_pipeline::report;
 
 use super::bad_usage;
-use crate::device::c_source;
-use crate::{checkpoint, report};
+use crate::files;
 
 /// How to know an earlier output of the same kind, which may be replaced.
 pub(super) struct Guard {
@@ -19,7 +21,7 @@ pub(super) struct Guard {
 }
 
 impl Guard {
-    pub(super) const CHECKPOINT: Self = Self::new(checkpoint::MAGIC, &["ckpt"]);
+    pub(super) const CHECKPOINT: Self = Self::new(&Checkpoint::MAGIC, &["ckpt"]);
     pub(super) const BLOB: Self = Self::new(b"HCNN", &["hcnn"]);
     pub(super) const UF2: Self = Self::new(b"UF2\n", &["uf2"]);
     pub(super) const C: Self = Self::new(c_source::NOTICE.as_bytes(), &[]);
@@ -29,23 +31,15 @@ impl Guard {
         Self { mark, extensions }
     }
 
-    /// Refuses, before any work is done, an `output` that has no folder, is one of the `inputs`, or
+    /// Refuses, before any work is done, an `output` that cannot be written, is one of the `inputs`, or
     /// is some other file than an earlier output.
     pub(super) fn check<'p>(
         &self,
         output: &Path,
-        inputs: impl IntoIterator<Item = &'p PathBuf>,
+        inputs: impl IntoIterator<Item = &'p Path>,
     ) -> Result<()> {
-        let name = output.display();
-        let Ok(target) = output.canonicalize() else {
-            let is_folder = |path: &Path| path.as_os_str().is_empty() || path.is_dir();
-            ensure!(
-                output.parent().is_some_and(is_folder),
-                "cannot write {name}: make its folder first"
-            );
-            return Ok(());
-        };
-        let is_target = |input: &PathBuf| input.canonicalize().is_ok_and(|input| input == target);
+        let target = output.canonicalize().unwrap_or_default();
+        let is_target = |input: &Path| input.canonicalize().is_ok_and(|input| input == target);
         let refusal = if inputs.into_iter().any(is_target) {
             "is an input; write to another file"
         } else if target.is_dir() {
@@ -53,9 +47,9 @@ impl Guard {
         } else if target.is_file() && !self.is_earlier_output(&target) {
             "exists and this command did not write it; delete it, or write to another file"
         } else {
-            return Ok(());
+            return files::draft(output).map(drop);
         };
-        Err(bad_usage(format!("{name} {refusal}")))
+        Err(bad_usage(format!("{} {refusal}", files::name(output))))
     }
 
     fn is_earlier_output(&self, path: &Path) -> bool {

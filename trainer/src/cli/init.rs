@@ -3,9 +3,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{show, wrote};
-use crate::output;
+use crate::files;
 use crate::project::Project;
-use crate::terminal::plain;
 
 /// Writes trainer.toml and a starter questions.csv
 #[derive(clap::Args)]
@@ -26,16 +25,16 @@ impl Args {
         );
         std::fs::create_dir_all(&self.dir)
             .with_context(|| format!("cannot make {}", self.dir.display()))?;
-        let name = plain(&questions.to_string_lossy());
+        let name = files::name(&questions);
         if questions.exists() {
             show(format!("kept {name}\n"))?;
         } else {
             // Without a byte order mark, Excel would garble each £ and é.
             let starter = concat!("\u{feff}", include_str!("../../starter/questions.csv"));
-            output::replace(&questions, starter.as_bytes())?;
+            files::replace(&questions, starter.as_bytes())?;
             show(format!("wrote {name}, a model-written example\n"))?;
         }
-        output::replace(&project, include_bytes!("../../starter/trainer.toml"))?;
+        files::replace(&project, include_bytes!("../../starter/trainer.toml"))?;
         show(wrote(&project) + "next, in that folder: trainer fit && trainer export\n")
     }
 }

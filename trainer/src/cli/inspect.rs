@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hcnn_pipeline::measure::Description;
 
-use super::{read_model, rendered, show};
-use crate::inspect::Description;
+use super::{rendered, show};
+use crate::files::read_model;
 
 /// Shows what a model holds, and the flash and RAM that it needs
 #[derive(clap::Args)]

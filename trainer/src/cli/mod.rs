@@ -10,21 +10,21 @@ mod guard;
 mod init;
 mod inspect;
 mod push;
+mod settings;
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstream::eprintln;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Parser;
+use hcnn_pipeline::Error;
+use hcnn_pipeline::message::{plain_json, plain_lines};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use crate::data::{self, Dataset, ReadOptions};
-use crate::project::{Project, overlay};
-use crate::terminal::{plain, plain_json, plain_lines};
+use crate::files;
 
 /// Runs the command that this process's arguments give.
 pub fn main() -> ExitCode {
@@ -32,7 +32,7 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     eprintln!("error: {}", plain_lines(&format!("{error:#}")));
-    ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
+    ExitCode::from(1 + u8::from(matches!(error.downcast_ref(), Some(Error::Usage(_)))))
 }
 
 /// Turns a list of questions and answers into a model that a microcontroller runs offline.
@@ -71,94 +71,8 @@ impl Command {
 }
 
 /// A mistake in the command rather than in the data, which exits with status 2.
-#[derive(Debug)]
-struct BadUsage(String);
-
-impl Display for BadUsage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for BadUsage {}
-
 fn bad_usage(message: impl Display) -> anyhow::Error {
-    BadUsage(message.to_string()).into()
-}
-
-/// Reads a model's file, and checks that core accepts it.
-fn read_model(path: &Path) -> Result<Vec<u8>> {
-    let name = path.display();
-    let bytes = std::fs::read(path)
-        .with_context(|| format!("cannot read {name}; `trainer export` writes the model"))?;
-    if bytes.starts_with(crate::checkpoint::MAGIC) {
-        bail!("{name} is a checkpoint; `trainer export` turns it into a model");
-    }
-    hcnn::Model::from_bytes(&bytes).with_context(|| name.to_string())?;
-    Ok(bytes)
-}
-
-/// Reads data files, and passes on what the reader left out or assumed.
-fn read_data(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
-    let data = data::read(paths, options)?;
-    show_notes(&data.notes);
-    Ok(data)
-}
-
-/// Reads dev or test files that accompany training files, whose fold is not theirs.
-fn read_held_out(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
-    read_data(
-        paths,
-        &ReadOptions {
-            fold: None,
-            ..options.clone()
-        },
-    )
-}
-
-fn read_dev(project: &Project) -> Result<Option<Dataset>> {
-    let read = |path| read_held_out(std::slice::from_ref(path), &project.read);
-    project.dev.as_ref().map(read).transpose()
-}
-
-/// The options that were `given` over those of `trainer.toml`, if together they pass `check`.
-fn checked<T: Serialize + DeserializeOwned>(
-    given: &T,
-    file: &T,
-    check: impl Fn(&T) -> Result<()>,
-) -> Result<T> {
-    let merged = overlay(given, file)?;
-    match check(&merged) {
-        Ok(()) => Ok(merged),
-        Err(error) => Err(match check(given) {
-            Ok(()) => bad_usage(format!("{}: {error}", Project::FILE)),
-            Err(own) => bad_usage(own),
-        }),
-    }
-}
-
-/// The folder's project, unless the command names its own files. Then it is empty, and a note says
-/// so if `would_apply` finds that anything is lost.
-fn project_unless(
-    names_files: bool,
-    would_apply: impl FnOnce(&Project) -> bool,
-) -> Result<Project> {
-    if !names_files {
-        return Project::load();
-    }
-    if Project::load().is_ok_and(|project| would_apply(&project)) {
-        eprintln!(
-            "note: the settings in {} are not used, as the command names its own input; leave that out to use them",
-            Project::FILE
-        );
-    }
-    Ok(Project::default())
-}
-
-fn show_notes(notes: &[String]) {
-    for note in notes {
-        eprintln!("note: {note}");
-    }
+    Error::Usage(message.to_string()).into()
 }
 
 /// Prints `text`, and returns whether anyone still reads, as `head` may not.
@@ -185,5 +99,5 @@ fn rendered(value: &(impl Display + Serialize), is_json: bool) -> Result<String>
 
 /// Tells the user which file was written.
 fn wrote(path: &Path) -> String {
-    format!("wrote {}\n", plain(&path.to_string_lossy()))
+    format!("wrote {}\n", files::name(path))
 }

@@ -1,13 +1,14 @@
-use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
+use std::time::Instant;
 
-use anstream::{eprint, eprintln};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use hcnn::Model;
+use hcnn_pipeline::deliver::{REPLY_TIME, push};
+use hcnn_pipeline::message::plain;
 
-use super::{read_model, show};
-use crate::device;
-use crate::terminal::plain;
+use super::show;
+use crate::files::{self, read_model};
+use crate::terminal::Terminal;
 
 /// Sends a model to a running device over its serial line
 #[derive(clap::Args)]
@@ -26,18 +27,15 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let file = read_model(&self.model)?;
-        let port = device::open_port(&self.port, self.baud)?;
-        let mut shown = false;
-        let pushed = device::push(port, &file, |sent| {
-            shown = stderr().is_terminal();
-            if shown {
-                eprint!("\rsent {}%", 100 * sent / file.len());
-            }
-        });
-        if shown {
-            eprintln!();
-        }
-        pushed?;
+        let open = || {
+            let mut port = serial2::SerialPort::open(&self.port, self.baud)?;
+            port.set_read_timeout(REPLY_TIME)?;
+            port.discard_input_buffer().map(|()| port)
+        };
+        let port = open()
+            .with_context(|| format!("cannot open {} as a serial port", files::name(&self.port)))?;
+        let start = Instant::now();
+        push(port, &file, &|| start.elapsed(), &Terminal)?;
         let version = plain(Model::from_bytes(&file)?.content_version());
         show(format!("the device now runs version {version}\n"))
     }

@@ -103,18 +103,3 @@ fn the_network_gets_the_bytes_that_the_index_leaves() {
     let needed = folder.bytes("model.hcnn").len();
     assert_eq!(words(&(needed + 100).to_string()), all);
 }
-
-#[test]
-fn questions_edited_since_the_fit_are_warned_of() {
-    let folder = Folder::with_model();
-    folder.write("trainer.toml", "data = [\"q.csv\"]");
-    assert!(!folder.run("export", 0)[1].contains("newer"));
-    let checkpoint = std::fs::File::options()
-        .append(true)
-        .open(folder.0.path().join("model.ckpt"));
-    checkpoint
-        .unwrap()
-        .set_modified(std::time::UNIX_EPOCH)
-        .unwrap();
-    assert!(folder.run("export", 0)[1].contains("q.csv is newer than model.ckpt"));
-}

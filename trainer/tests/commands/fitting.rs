@@ -182,13 +182,3 @@ fn a_dev_file_that_could_only_mislead_is_not_trusted() {
         assert!(folder.output("export").contains("unmeasured"));
     }
 }
-
-#[test]
-fn export_says_when_the_network_does_harm() {
-    let folder = Folder::starter();
-    for (rate, is_harmful) in [("0.02", false), ("1000", true)] {
-        folder.output(&format!("fit --learning-rate {rate}"));
-        let report = folder.output("export --weights int4");
-        assert_eq!(report.contains("does harm"), is_harmful, "{report}");
-    }
-}

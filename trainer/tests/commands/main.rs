@@ -2,9 +2,13 @@
 
 mod asking;
 mod exporting;
+mod files;
 mod fitting;
 mod folder;
+mod options;
 mod passages;
 mod project;
 mod quality;
+mod sources;
 mod stored;
+mod teacher;

@@ -51,7 +51,7 @@ fn both_recipes_learn_from_questions_and_explain_themselves() {
         assert!(
             folder
                 .output("export")
-                .contains("P@1 on 42 held-out questions")
+                .contains("accuracy on 42 held-out questions")
         );
         let figures = folder.json("eval model.hcnn q.csv");
         let passages = &figures["passages"];
@@ -88,11 +88,11 @@ fn a_budget_is_kept_or_refused_with_the_smallest_that_works() {
         ));
         let refusal = &folder.run("export --max-size 1KiB", 1)[1];
         let least = refusal
-            .split("--max-size ")
+            .split("works is ")
             .nth(1)
-            .and_then(|rest| rest.split(' ').next());
-        let least: u64 = least.unwrap().parse().unwrap();
-        folder.run(&format!("export --max-size {}", least - 1), 1);
+            .and_then(|rest| rest.split('K').next());
+        let least: u64 = 1024 * least.unwrap().parse::<u64>().unwrap();
+        folder.run(&format!("export --max-size {}", least - 1024), 1);
         for budget in [least, least + 1500] {
             folder.output(&format!("export --max-size {budget}"));
             assert!(

@@ -6,10 +6,10 @@ use hcnn::format::{Body, Header, Index, Meaning, Passages, Recursive, sections};
 use hcnn::passages::{Signal, Trace};
 use hcnn::text::word_hash;
 use hcnn::{Engine, Error, Model, Ranking};
-use hcnn_trainer::data::Dataset;
-use hcnn_trainer::fit::FitOptions;
-use hcnn_trainer::passages::Passage;
-use hcnn_trainer::run::Runner;
+use hcnn_pipeline::read::passages::Passage;
+use hcnn_pipeline::run::Runner;
+use hcnn_trainer::Dataset;
+use hcnn_trainer::FitOptions;
 
 use super::{MANUAL, VECTORS, blob, questions, read};
 

@@ -3,9 +3,9 @@
 mod engine;
 mod reading;
 
-use hcnn_trainer::data::{Dataset, ReadOptions, Source, read_bytes};
-use hcnn_trainer::passages::{self, Passage};
-use hcnn_trainer::{Checkpoint, ExportOptions, FitOptions};
+use hcnn_pipeline::read::Source;
+use hcnn_pipeline::read::passages::{self, Passage};
+use hcnn_trainer::{Checkpoint, Dataset, ExportOptions, FitOptions, ReadOptions, read_bytes};
 
 const MANUAL: &str = include_str!("../../../tests/data/bike-manual.md");
 const QUESTIONS: &str = include_str!("../../../tests/data/bike-questions.csv");
@@ -15,7 +15,7 @@ const VECTORS: &str = "wash 1 0 0 0\nsoap 1 0 0 0\nsponge 1 0 0 0\ncleaning 1 0 
     key 0 1 0 0\nkeys 0 1 0 0\nchain 0 0 1 0\noil 0 0 1 0\noiling 0 0 1 0\ngrease 0 0 1 0\nbattery 0 0 0 1\n";
 
 fn read(name: &str, text: &str) -> anyhow::Result<Vec<Passage>> {
-    let source = Source::new(name, text.into())?;
+    let source = Source::new(name, text.as_bytes())?;
     Ok(passages::read(&source, &ReadOptions::default())?.passages)
 }
 
@@ -29,8 +29,15 @@ fn questions() -> Dataset {
 }
 
 fn blob(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Vec<u8> {
-    let fitted = passages::fit(passages, data, options).unwrap();
-    Checkpoint::Passages(fitted)
+    let folder = tempfile::tempdir().unwrap();
+    let row = |Passage { id, title, text }| {
+        serde_json::json!({"id": id, "title": title, "text": text}).to_string() + "\n"
+    };
+    let manual = folder.path().join("manual.jsonl");
+    std::fs::write(&manual, String::from_iter(passages.into_iter().map(row))).unwrap();
+    let checkpoint = Checkpoint::fit_passages(&manual, &ReadOptions::default(), data, options);
+    checkpoint
+        .unwrap()
         .export(&ExportOptions::default())
         .unwrap()
 }

@@ -1,8 +1,9 @@
 //! Each kind of file that holds passages, and each fault in one.
 
-use hcnn_trainer::data::{ReadOptions, Source, read_bytes};
-use hcnn_trainer::fit::FitOptions;
-use hcnn_trainer::passages;
+use hcnn_pipeline::Silent;
+use hcnn_pipeline::content::Content;
+use hcnn_pipeline::read::passages;
+use hcnn_pipeline::read::{ReadOptions, Source, read_bytes};
 
 use super::{MANUAL, read};
 
@@ -139,10 +140,11 @@ fn an_unknown_id_is_reported_with_its_line() {
         &ReadOptions::default(),
     )
     .unwrap();
-    let error = passages::fit(
-        read("a.txt", "At nine.").unwrap(),
+    let error = Content::new(
+        Some(&read("a.txt", "At nine.").unwrap()),
         &data,
-        &FitOptions::default(),
+        None,
+        &Silent,
     )
     .unwrap_err();
     assert_eq!(
@@ -166,7 +168,7 @@ fn a_sentence_is_no_heading_and_guessed_headings_are_listed() {
             ["1", "", line]
         );
     }
-    let source = Source::new("a.txt", b"One.\n\nLight (optional)\n\nTwo.".into()).unwrap();
+    let source = Source::new("a.txt", b"One.\n\nLight (optional)\n\nTwo.".as_slice()).unwrap();
     let manual = passages::read(&source, &ReadOptions::default()).unwrap();
     assert_eq!(manual.passages[1].title, "Light (optional)");
     assert!(manual.notes[0].contains("\"Light (optional)\" (line 3)"));

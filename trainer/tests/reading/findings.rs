@@ -1,4 +1,4 @@
-use hcnn_trainer::check::check;
+use hcnn_pipeline::content::check::check;
 
 use crate::*;
 

@@ -1,4 +1,4 @@
-use hcnn_trainer::data::Split;
+use hcnn_pipeline::read::Split;
 
 use crate::*;
 

@@ -1,14 +1,6 @@
-use hcnn_trainer::data::limits::{MAX_ANSWERS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROW_BYTES};
+use hcnn_pipeline::read::limits::{MAX_ANSWERS, MAX_COLUMNS, MAX_ROW_BYTES};
 
 use crate::*;
-
-#[test]
-fn a_huge_file_is_refused_by_its_size() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(MAX_FILE_BYTES as u64 + 1).unwrap();
-    let error = data::read(&[file.path().to_owned()], &ReadOptions::default()).unwrap_err();
-    assert!(error.to_string().contains("more than 512 MiB"), "{error}");
-}
 
 #[test]
 fn a_long_row_is_refused_by_its_line() {

@@ -11,7 +11,7 @@ mod tables;
 mod workbooks;
 
 use clap::Parser;
-use hcnn_trainer::data::{self, Dataset, ReadOptions};
+use hcnn_pipeline::read::{self as data, Dataset, ReadOptions};
 
 /// A file's name and the options to read it with, as typed on a command line.
 #[derive(Parser)]
@@ -22,8 +22,9 @@ struct Typed {
     options: ReadOptions,
 }
 
-fn try_read(typed: &str, file: impl AsRef<[u8]>) -> anyhow::Result<Dataset> {
-    let Typed { name, options } = Typed::try_parse_from(typed.split(' '))?;
+fn try_read(typed: &str, file: impl AsRef<[u8]>) -> hcnn_pipeline::Result<Dataset> {
+    let Typed { name, options } =
+        Typed::try_parse_from(typed.split(' ')).map_err(anyhow::Error::from)?;
     data::read_bytes(&name, file.as_ref(), &options)
 }
 
@@ -69,14 +70,9 @@ fn assert_refuses(typed: &str, file: impl AsRef<[u8]>, expected: &[&str]) {
     }
 }
 
-fn read_together(files: &[(&str, &str)]) -> anyhow::Result<Dataset> {
-    let folder = tempfile::tempdir()?;
-    let paths: Vec<_> = files
+fn read_together(files: &[(&str, &str)]) -> hcnn_pipeline::Result<Dataset> {
+    let sources = files
         .iter()
-        .map(|(name, _)| folder.path().join(name))
-        .collect();
-    for (path, (_, text)) in paths.iter().zip(files) {
-        std::fs::write(path, text)?;
-    }
-    data::read(&paths, &ReadOptions::default())
+        .map(|(name, text)| data::Source::new(name, text.as_bytes()));
+    data::read(sources, &ReadOptions::default())
 }

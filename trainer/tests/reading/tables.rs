@@ -1,4 +1,4 @@
-use hcnn_trainer::data::Split;
+use hcnn_pipeline::read::Split;
 
 use crate::*;
 
@@ -305,7 +305,10 @@ fn a_test_file_may_name_answers_by_text_or_beside_its_own_ids() {
         "a.csv",
         "id,question,answer\n,q,Nine\n7,r,shop\n8,s,Other\n",
     );
-    test.adopt_labels([("hours", "Nine"), ("shop", "By the exit")]);
+    test.adopt_labels(
+        [("hours", "Nine"), ("shop", "By the exit")],
+        &hcnn_pipeline::Silent,
+    );
     let labels: Vec<_> = test.labelled_texts().map(|(label, _)| label).collect();
     assert_eq!(labels, ["hours", "shop", "8"]);
 }
@@ -314,7 +317,10 @@ fn a_test_file_may_name_answers_by_text_or_beside_its_own_ids() {
 fn a_text_overrules_a_label_that_belongs_to_another_answer() {
     let file = "id,question,answer\n1,q,Free\n2,r,Reworded\n3,s,Free\n4,t,1\n";
     let mut test = read("a.csv --label-column id", file);
-    test.adopt_labels([("1", "Nine"), ("2", "Free"), ("3", "Free"), ("4", "Up")]);
+    test.adopt_labels(
+        [("1", "Nine"), ("2", "Free"), ("3", "Free"), ("4", "Up")],
+        &hcnn_pipeline::Silent,
+    );
     assert_eq!(
         pairs(&test),
         [

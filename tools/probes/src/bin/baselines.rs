@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use hcnn_trainer::data::{ReadOptions, read};
-use hcnn_trainer::network::linear::{add_scaled, dot, rank_of, softmax};
-use hcnn_trainer::network::{
-    Architecture, Labelled, Lexicon, Network, Shape, start_from_skip_gram,
-};
+use hcnn_pipeline::learn::Architecture;
+use hcnn_pipeline::learn::network::{Labelled, Lexicon, Network, Shape, start_from_skip_gram};
+use hcnn_pipeline::maths::linear::{add_scaled, dot, rank_of, softmax};
+use hcnn_pipeline::read::{ReadOptions, read_bytes};
+use hcnn_pipeline::{Progress, Silent};
 
 /// Table III's d, and the skip-gram window and epochs of `--recipe paper`.
 const DIMENSIONS: usize = 100;
@@ -27,7 +27,11 @@ fn main() -> Result<()> {
     let mut random = fastrand::Rng::with_seed(seed.parse()?);
     let [train, dev, test] = ["train", "dev", "test"].map(|split| {
         let file = Path::new(folder).join(format!("{split}.jsonl"));
-        read(&[file], &ReadOptions::default())
+        anyhow::Ok(read_bytes(
+            "set.jsonl",
+            &std::fs::read(file)?,
+            &ReadOptions::default(),
+        )?)
     });
     let (train, dev, test) = (train?, dev?, test?);
     let lexicon = Lexicon::of_words(train.questions.iter().map(|q| &*q.text), 1);
@@ -98,14 +102,22 @@ fn average_embeddings(
         side_losses: false,
         answers: 1,
     };
-    let mut network = Network::new(vectors_only, lexicon, 0.0, random);
-    start_from_skip_gram(&mut network, &splits[0], SKIP_GRAM, random);
+    let mut network = Network::new(vectors_only, lexicon, 0.0, &[0], 0);
+    let progress = Progress::new(&Silent, "", 0);
+    start_from_skip_gram(
+        &mut network,
+        &splits[0],
+        SKIP_GRAM,
+        random.u64(..),
+        &progress,
+    )
+    .expect("nothing cancels it");
     let (weighted, words) = tf_idf(splits, 1);
     let average = |(weights, _): &Point| {
         let total: f32 = weights.iter().map(|(_, weight)| weight).sum();
         let mut sum = vec![0.0; DIMENSIONS];
         for &(position, weight) in weights {
-            let vector = &network.vectors[words[position][0] as usize * DIMENSIONS..];
+            let vector = network.vector(words[position][0] as usize);
             add_scaled(&mut sum, weight / total, vector);
         }
         sum

@@ -1,0 +1,106 @@
+//! Writes and reads blobs, in the format that core defines.
+
+pub mod index;
+pub mod quantise;
+pub mod vocabulary;
+
+use hcnn::format::{Answers, Body, Calibration, Header, Info, Section, Tag, sections};
+
+use crate::read::Answer;
+
+/// Confidence is the best probability, and only a question with no known word is declined.
+pub const UNCALIBRATED: Calibration = Calibration {
+    threshold: 0.0,
+    in_scope: [40.0, 0.0, 0.0],
+};
+
+/// The sections of a blob being built.
+#[derive(Clone, Debug, Default)]
+pub struct Sections(pub Vec<u8>);
+
+impl Sections {
+    /// Appends a section.
+    pub fn add<'a, T: Body<'a>>(&mut self, body: &T) {
+        let body = postcard::to_stdvec(body).expect("a section has only plain fields");
+        let section = Section {
+            tag: T::TAG,
+            required: T::REQUIRED,
+            body: &body,
+        };
+        self.0
+            .extend(postcard::to_stdvec(&section).expect("a section has only plain fields"));
+    }
+
+    /// Appends the answers' labels and, if wanted, their texts.
+    pub fn add_answers(&mut self, answers: &[Answer], with_text: bool) {
+        let pairs = answers.iter().map(|Answer { label, text }| {
+            let text = text.as_deref().filter(|text| with_text && text != label);
+            [label, text.unwrap_or_default()]
+        });
+        self.add(&PackedAnswers::new(pairs).view());
+    }
+
+    /// What a blob needs besides its scorers, if it serves only to measure them.
+    pub fn bare(answers: &[Answer]) -> Self {
+        let mut sections = Self::default();
+        sections.add(&Info {
+            content_version: "",
+            decline_text: "",
+        });
+        sections.add_answers(answers, true);
+        sections.add(&UNCALIBRATED);
+        sections
+    }
+
+    /// The whole blob.
+    pub fn finish(&self) -> Vec<u8> {
+        [&Header::for_sections(&self.0).to_bytes()[..], &self.0].concat()
+    }
+}
+
+/// The arrays of an [`Answers`].
+#[derive(Clone, Debug, Default)]
+pub struct PackedAnswers {
+    strings: String,
+    ends: Vec<u8>,
+}
+
+impl PackedAnswers {
+    /// Packs two strings for each answer.
+    pub fn new<'s>(pairs: impl IntoIterator<Item = [&'s str; 2]>) -> Self {
+        let mut packed = Self::default();
+        for string in pairs.into_iter().flatten() {
+            packed.strings.push_str(string);
+            packed
+                .ends
+                .extend((packed.strings.len() as u32).to_le_bytes());
+        }
+        packed
+    }
+
+    /// The strings as a section holds them.
+    pub fn view(&self) -> Answers<'_> {
+        Answers {
+            strings: &self.strings,
+            ends: &self.ends,
+        }
+    }
+}
+
+/// Little-endian bytes, as a section stores an array.
+pub fn float_bytes(numbers: impl IntoIterator<Item = f32>) -> Vec<u8> {
+    numbers.into_iter().flat_map(f32::to_le_bytes).collect()
+}
+
+/// Each section's tag and the length of its body.
+pub fn section_sizes(blob: &[u8]) -> Result<Vec<(Tag, usize)>, hcnn::Error> {
+    sections(Header::parse(blob)?.verify(blob)?)
+        .map(|section| section.map(|section| (section.tag, section.body.len())))
+        .collect()
+}
+
+/// The decoded body of a blob's section of type `T`, if it has one.
+pub fn section<'a, T: Body<'a>>(blob: &'a [u8]) -> Option<T> {
+    let mut sections = sections(Header::parse(blob).ok()?.verify(blob).ok()?).flatten();
+    postcard::from_bytes(sections.find(|section| section.tag == T::TAG)?.body).ok()
+}

@@ -1,0 +1,137 @@
+//! What a model learns from, in an order that follows the texts and not their rows.
+
+pub mod check;
+pub mod folds;
+mod gather;
+
+use serde::Serialize;
+
+use crate::read::Answer;
+use crate::words::count_words;
+
+/// A text and its answer.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Example {
+    /// A position in [`Content::answers`], or `None` for a question to decline.
+    pub answer: Option<usize>,
+    /// A question, or an answer's own name or text.
+    pub text: String,
+}
+
+impl AsRef<str> for Example {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
+/// The two kinds of model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Chooses among fixed answers.
+    Answers,
+    /// Ranks the passages of a manual.
+    Passages,
+}
+
+/// The answers or passages, and the questions that ask for them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Content {
+    /// What the model can say, in the order of the labels.
+    pub answers: Vec<Answer>,
+    /// Each passage's title, which may be empty. Fixed answers have none.
+    pub titles: Vec<String>,
+    /// The training questions, sorted.
+    pub questions: Vec<Example>,
+    /// Questions that the user set apart, sorted.
+    pub dev: Vec<Example>,
+    /// Logged questions with no answers, sorted.
+    pub unlabelled: Vec<String>,
+}
+
+/// Questions that average this many words are paragraphs.
+pub const PARAGRAPH_WORDS: usize = 40;
+
+impl Content {
+    /// The kind of model that it is for.
+    pub fn kind(&self) -> Kind {
+        match self.titles[..] {
+            [] => Kind::Answers,
+            _ => Kind::Passages,
+        }
+    }
+
+    /// Each passage's title and text.
+    pub fn passages(&self) -> impl Iterator<Item = [&str; 2]> {
+        let titled = self.titles.iter().zip(&self.answers);
+        titled.map(|(title, passage)| [title, passage.shown()])
+    }
+
+    /// Every text that it may be learnt from.
+    pub fn texts(&self) -> Vec<&str> {
+        let answers = self.answers.iter().flat_map(|a| [&a.label, a.shown()]);
+        let questions = self.questions.iter().map(|question| &question.text);
+        let others = questions.chain(&self.titles).chain(&self.unlabelled);
+        answers.chain(others.map(String::as_str)).collect()
+    }
+
+    /// The mean length of the questions, in words.
+    pub fn mean_words(&self) -> usize {
+        let words = self.questions.iter().map(|q| count_words(&q.text));
+        words.sum::<usize>() / self.questions.len().max(1)
+    }
+
+    /// Each answer's name and text, which are evidence as good as one more question.
+    ///
+    /// Beside paragraphs, a name of a word or two is left out: each of its words would weigh as much
+    /// as a whole question, and paragraphs name their neighbours more often than their own answer.
+    pub fn evidence(&self) -> Vec<Example> {
+        let least = self.mean_words() / PARAGRAPH_WORDS * 4;
+        let examples = self
+            .answers
+            .iter()
+            .zip(0..)
+            .flat_map(|(Answer { label, text }, index)| {
+                // A bare number is a row's id, and says nothing of the answer.
+                let name = label.contains(char::is_alphabetic).then(|| spaced(label));
+                let answer = Some(index);
+                (name.into_iter().chain(text.clone())).map(move |text| Example { answer, text })
+            });
+        examples.filter(|e| count_words(&e.text) >= least).collect()
+    }
+}
+
+/// How many of `questions` have an answer.
+pub fn answerable(questions: &[Example]) -> usize {
+    questions.iter().filter(|q| q.answer.is_some()).count()
+}
+
+/// Puts spaces into `openingHours`. The tokeniser splits `opening_hours` by itself.
+fn spaced(label: &str) -> String {
+    let mut spaced = String::new();
+    for character in label.chars() {
+        if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(character);
+    }
+    spaced
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_texts_are_evidence_but_row_numbers_are_not() {
+        let answer = |label: &str, text: &str| Answer {
+            label: label.into(),
+            text: Some(text.into()),
+        };
+        let content = Content {
+            answers: vec![answer("openingHours", "At nine."), answer("17", "Yes.")],
+            ..Content::default()
+        };
+        let texts: Vec<_> = content.evidence().into_iter().map(|e| e.text).collect();
+        assert_eq!(texts, ["opening Hours", "At nine.", "Yes."]);
+    }
+}

@@ -1,0 +1,258 @@
+//! What a fit learnt, and its file. `docs/format.md` specifies the schema.
+
+mod record;
+mod version_1;
+
+use std::collections::BTreeMap;
+
+use hcnn::format::CRC;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use record::Record;
+
+use super::FitOptions;
+use crate::content::{Content, Example};
+use crate::read::Answer;
+use crate::{Error, Result, require};
+
+const VERSION: u32 = 2;
+
+/// The scorers' parameters in f32, and everything that they were learnt from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Checkpoint {
+    /// The options of the fit.
+    pub options: FitOptions,
+    /// The files that the content came from, which a front end fills in.
+    pub sources: Vec<Fingerprint>,
+    /// What was learnt from.
+    pub content: Content,
+    /// Whether it is from a version that kept no sources, and no option but the recipe.
+    pub is_migrated: bool,
+    /// The sorted positions of the questions that each fold holds out.
+    folds: Vec<Vec<usize>>,
+    pub(super) records: BTreeMap<String, Vec<Record>>,
+}
+
+/// A file as it was when it was read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    /// Its path from the checkpoint's folder.
+    pub path: String,
+    /// The SHA-256 of its bytes, in hexadecimal.
+    pub sha256: String,
+}
+
+/// The body of a file, which CBOR stores with these names.
+#[derive(Serialize, Deserialize)]
+struct Schema {
+    options: FitOptions,
+    sources: Vec<Fingerprint>,
+    migrated: bool,
+    content: Record,
+    folds: Vec<Vec<usize>>,
+    scorers: BTreeMap<String, Vec<Record>>,
+}
+
+pub(super) fn damaged() -> Error {
+    Error::Input("the checkpoint is damaged or truncated; run `trainer fit` again".into())
+}
+
+impl Checkpoint {
+    /// What a file starts with.
+    pub const MAGIC: [u8; 4] = *b"HCKP";
+
+    pub(super) fn new(options: FitOptions, content: Content, folds: Vec<Vec<usize>>) -> Self {
+        let (sources, records) = Default::default();
+        Self {
+            options,
+            sources,
+            content,
+            is_migrated: false,
+            folds,
+            records,
+        }
+    }
+
+    /// The number of the last fold, which trains on every question and holds out the dev questions.
+    /// It is the one that is exported.
+    pub fn whole(&self) -> usize {
+        self.folds.len()
+    }
+
+    /// Whether a fold holds out the training question at `position`.
+    pub(crate) fn holds_out(&self, fold: usize, position: usize) -> bool {
+        (self.folds.get(fold)).is_some_and(|held| held.binary_search(&position).is_ok())
+    }
+
+    /// The questions that a fold trains on.
+    pub(crate) fn training(&self, fold: usize) -> Vec<&Example> {
+        let numbered = self.content.questions.iter().zip(0..);
+        numbered
+            .filter(|(_, i)| !self.holds_out(fold, *i))
+            .map(|(question, _)| question)
+            .collect()
+    }
+
+    /// The questions that measure a fold.
+    pub fn held_out(&self, fold: usize) -> Vec<&Example> {
+        match self.folds.get(fold) {
+            Some(held) => held.iter().map(|&i| &self.content.questions[i]).collect(),
+            None => self.content.dev.iter().collect(),
+        }
+    }
+
+    /// Whether the network is a teacher's student.
+    pub fn is_distilled(&self) -> bool {
+        self.records.contains_key("distilled")
+    }
+
+    /// What `read` makes of each fold's record under `name`, if there are any.
+    pub(super) fn unpack<T>(
+        &self,
+        name: &str,
+        read: impl Fn(&Record) -> Option<T>,
+    ) -> Result<Option<Vec<T>>> {
+        let all = |records: &Vec<Record>| {
+            let all = records.iter().map(&read).collect::<Option<Vec<T>>>();
+            all.filter(|all| all.len() == self.whole() + 1)
+                .ok_or_else(damaged)
+        };
+        self.records.get(name).map(all).transpose()
+    }
+
+    /// The bytes of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let Self {
+            options,
+            sources,
+            content,
+            is_migrated,
+            folds,
+            records,
+        } = self.clone();
+        let content = content_record(content);
+        let schema = Schema {
+            options,
+            sources,
+            migrated: is_migrated,
+            content,
+            folds,
+            scorers: records,
+        };
+        let mut body = Vec::new();
+        ciborium::into_writer(&schema, &mut body).expect("the options were checked");
+        let header = [
+            Self::MAGIC,
+            VERSION.to_le_bytes(),
+            CRC.checksum(&body).to_le_bytes(),
+        ];
+        [header.as_flattened(), &body].concat()
+    }
+
+    /// Reads a file of any released version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let is_one = bytes.starts_with(&Self::MAGIC);
+        require!(
+            is_one,
+            Input,
+            "not a checkpoint; use the file that `trainer fit` wrote"
+        );
+        let [_, version, checksum, ..] = bytes.as_chunks().0 else {
+            return Err(damaged());
+        };
+        let (version, body) = (u32::from_le_bytes(*version), &bytes[12..]);
+        require!(
+            version <= VERSION,
+            Input,
+            "the checkpoint has format {version} and this trainer reads {VERSION}; update the trainer"
+        );
+        let checkpoint = match version {
+            _ if CRC.checksum(body) != u32::from_le_bytes(*checksum) => None,
+            1 => version_1::read(body),
+            VERSION => ciborium::from_reader(body).ok().and_then(Self::from_schema),
+            _ => None,
+        };
+        checkpoint.filter(Self::is_consistent).ok_or_else(damaged)
+    }
+
+    fn from_schema(schema: Schema) -> Option<Self> {
+        let Schema {
+            options,
+            sources,
+            migrated,
+            content,
+            folds,
+            scorers,
+        } = schema;
+        let content = content_of(&content)?;
+        Some(Self {
+            options,
+            sources,
+            content,
+            is_migrated: migrated,
+            folds,
+            records: scorers,
+        })
+    }
+
+    fn is_consistent(&self) -> bool {
+        let Content {
+            answers,
+            titles,
+            questions,
+            dev,
+            ..
+        } = &self.content;
+        (1..=usize::from(u16::MAX)).contains(&answers.len())
+            && [0, answers.len()].contains(&titles.len())
+            && (questions.iter().chain(dev)).all(|q| q.answer < Some(answers.len()))
+            && self.folds.iter().flatten().all(|&i| i < questions.len())
+    }
+}
+
+/// Answers are numbered from one, which leaves zero for a question to decline.
+fn content_record(content: Content) -> Record {
+    let (labels, texts) = (content.answers.into_iter())
+        .map(|a| (a.label, a.text.unwrap_or_default()))
+        .unzip();
+    let mut record = Record::default()
+        .with_texts("labels", labels)
+        .with_texts("texts", texts)
+        .with_texts("titles", content.titles)
+        .with_texts("unlabelled", content.unlabelled);
+    for (name, examples) in [("questions", content.questions), ("dev", content.dev)] {
+        let numbers = examples.iter().map(|e| e.answer.map_or(0, |a| a + 1));
+        record = record.with_integers(name, numbers);
+        record = record.with_texts(name, examples.into_iter().map(|e| e.text).collect());
+    }
+    record
+}
+
+fn content_of(record: &Record) -> Option<Content> {
+    let examples = |name| {
+        let pairs = record.integers(name)?.iter().zip(record.texts(name)?);
+        Some(
+            pairs
+                .map(|(number, text)| Example {
+                    answer: number.checked_sub(1),
+                    text,
+                })
+                .collect(),
+        )
+    };
+    let answers = record
+        .texts("labels")?
+        .into_iter()
+        .zip(record.texts("texts")?);
+    let answer = |(label, text): (_, String)| Answer {
+        label,
+        text: (!text.is_empty()).then_some(text),
+    };
+    Some(Content {
+        answers: answers.map(answer).collect(),
+        titles: record.texts("titles")?,
+        questions: examples("questions")?,
+        dev: examples("dev")?,
+        unlabelled: record.texts("unlabelled")?,
+    })
+}

@@ -1,0 +1,141 @@
+//! The training texts as a sparse matrix of features.
+
+use std::collections::{HashMap, HashSet};
+
+use hcnn::text::{FeatureKind, FeatureStream, Features};
+
+use super::tuning::Tuning;
+use crate::content::Example;
+use crate::words::{count_words, sentences};
+
+/// One column of the matrix.
+pub(super) struct Feature {
+    pub(super) hash: u32,
+    kind: FeatureKind,
+    /// What an occurrence counts for in training. It ends up inside the stored weights, so the
+    /// device only adds.
+    pub(super) gain: f32,
+    /// The rows that have it, and their values.
+    pub(super) rows: Vec<(u32, f32)>,
+}
+
+/// A row for each text, with values scaled as core scales them. The rows are in the order of their
+/// hashes, so the start of a column is a sample of it that does not depend on the texts' order.
+pub(super) struct Matrix {
+    pub(super) tuning: Tuning,
+    pub(super) features: Vec<Feature>,
+    pub(super) rows: Vec<Vec<(u32, f32)>>,
+    /// A hash of each row's features, which seeds whatever is drawn for it.
+    pub(super) hashes: Vec<u64>,
+    /// The rows of each answer.
+    pub(super) answers: Vec<Vec<u32>>,
+}
+
+fn features_of(text: &str, wanted: Features) -> Vec<(u32, FeatureKind)> {
+    let (mut stream, mut found) = (FeatureStream::new(wanted), Vec::new());
+    for sentence in sentences(text) {
+        for word in sentence {
+            stream.word(&word, |kind, hash| found.push((hash, kind)));
+        }
+        stream.end_sentence(|kind, hash| found.push((hash, kind)));
+    }
+    found.sort_unstable();
+    found
+}
+
+fn hash_of(features: &[(u32, FeatureKind)]) -> u64 {
+    features.iter().fold(0, |state, &(hash, _)| {
+        fastrand::Rng::with_seed(state ^ u64::from(hash)).u64(..)
+    })
+}
+
+impl Matrix {
+    pub(super) fn new(examples: &[&Example], answers: usize, wanted: Features) -> Self {
+        let words: usize = examples
+            .iter()
+            .map(|example| count_words(&example.text))
+            .sum();
+        let mut matrix = Self {
+            tuning: Tuning::new(
+                words as f32 / examples.len() as f32,
+                examples.len(),
+                answers,
+            ),
+            features: Vec::new(),
+            rows: Vec::new(),
+            hashes: Vec::new(),
+            answers: vec![Vec::new(); answers],
+        };
+        let texts = examples.iter().map(|example| {
+            let found = features_of(&example.text, wanted);
+            (hash_of(&found), example.answer, found)
+        });
+        let mut texts: Vec<_> = texts.collect();
+        texts.sort_unstable();
+        let row_answers: Vec<_> = texts.iter().map(|&(_, answer, _)| answer).collect();
+        let mut columns = HashMap::new();
+        for (row, (hash, answer, found)) in (0..).zip(texts) {
+            matrix.hashes.push(hash);
+            let unit = 1.0 / (found.len() as f32).sqrt();
+            for same in found.chunk_by(|a, b| a.0 == b.0) {
+                let (hash, kind) = same[0];
+                let column = *columns.entry(hash).or_insert_with(|| {
+                    matrix.features.push(Feature {
+                        hash,
+                        kind,
+                        gain: 0.0,
+                        rows: Vec::new(),
+                    });
+                    matrix.features.len() - 1
+                });
+                matrix.features[column]
+                    .rows
+                    .push((row, same.len() as f32 * unit));
+            }
+            if let Some(answer) = answer {
+                matrix.answers[answer].push(row);
+            }
+        }
+        matrix.weigh(&row_answers);
+        matrix
+    }
+
+    /// Sets the gains so that a row's mean length is one, and fills in the rows.
+    fn weigh(&mut self, row_answers: &[Option<usize>]) {
+        let (rows, all_answers) = (row_answers.len(), self.answers.len());
+        let Tuning {
+            pair,
+            gram,
+            by_answers,
+            ..
+        } = self.tuning;
+        let mut squares = 0.0;
+        for feature in &mut self.features {
+            let answers = (feature.rows.iter()).map(|&(row, _)| row_answers[row as usize]);
+            let answers = answers.collect::<HashSet<_>>().len().min(all_answers);
+            let among = |all: usize, some: usize| libm::logf((all as f32 + 1.0) / some as f32);
+            let idf = by_answers * among(all_answers, answers)
+                + (1.0 - by_answers) * among(rows, feature.rows.len());
+            feature.gain = libm::powf(idf, self.tuning.idf_power)
+                * match feature.kind {
+                    FeatureKind::Word => 1.0,
+                    FeatureKind::Pair => pair,
+                    FeatureKind::Gram => gram,
+                };
+            let values = feature
+                .rows
+                .iter()
+                .map(|(_, value)| f64::from(value * feature.gain));
+            squares += values.map(|value| value * value).sum::<f64>();
+        }
+        let unit = (rows as f64 / squares).sqrt() as f32;
+        self.rows = vec![Vec::new(); rows];
+        for (column, feature) in (0..).zip(&mut self.features) {
+            feature.gain *= unit;
+            for (row, value) in &mut feature.rows {
+                *value *= feature.gain;
+                self.rows[*row as usize].push((column, *value));
+            }
+        }
+    }
+}

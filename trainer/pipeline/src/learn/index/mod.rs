@@ -1,0 +1,139 @@
+//! The index: a sparse linear classifier over words, word pairs and character n-grams.
+//!
+//! What it should hold depends on the bytes that it may take, so it is learnt while packing.
+
+mod matrix;
+mod prune;
+mod svm;
+mod tuning;
+
+use std::collections::HashMap;
+
+use hcnn::format::Precision;
+use hcnn::text::Features;
+
+pub use prune::LearntIndex;
+
+use super::Checkpoint;
+use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
+use crate::blob::Sections;
+use crate::blob::index::{Posting, encode, encoded_size};
+use crate::content::{Example, Kind, PARAGRAPH_WORDS};
+use crate::words::count_words;
+use crate::{Observer, Progress, Result};
+
+pub(super) const LEARNER: Learner = Learner {
+    kind: Kind::Answers,
+    learn: |_| Ok(None),
+    open: |checkpoint, choices| {
+        let (content, is_paper) = (&checkpoint.content, checkpoint.options.is_paper());
+        // In a paragraph enough words are spelt right, and n-grams would multiply the look-ups.
+        let are_short = content.mean_words() < PARAGRAPH_WORDS;
+        let index = Indexes {
+            checkpoint,
+            evidence: if is_paper {
+                Vec::new()
+            } else {
+                content.evidence()
+            },
+            features: Features {
+                pairs: true,
+                gram_lengths: if are_short { 1 << 3 | 1 << 4 } else { 0 },
+            },
+            learnt: HashMap::new(),
+        };
+        let is_wanted = choices.only.map_or(!is_paper, |only| only == "index");
+        Ok(is_wanted.then(|| Box::new(index) as _))
+    },
+};
+
+/// The most bytes that the section takes besides its arrays.
+const OVERHEAD: usize = 28;
+
+/// With no budget, the index is tried at each halving from about this many bytes a word of
+/// training text, down to [`SMALLEST`].
+const BYTES_PER_WORD: usize = 16;
+const SMALLEST: usize = 8 << 10;
+const LARGEST: usize = 4 << 20;
+
+struct Indexes<'c> {
+    checkpoint: &'c Checkpoint,
+    evidence: Vec<Example>,
+    features: Features,
+    /// By fold and bytes.
+    learnt: HashMap<(usize, usize), Vec<Posting>>,
+}
+
+impl Scorer for Indexes<'_> {
+    fn outline(&self) -> Outline {
+        let answers = self.checkpoint.content.answers.len();
+        let unmeasured = if self.checkpoint.is_distilled() {
+            5.0
+        } else {
+            19.0
+        };
+        Outline {
+            name: "index",
+            need: Need::Required,
+            share: 100,
+            // With less than a posting an answer, it could not name them all.
+            least: OVERHEAD + encoded_size(answers, answers, answers),
+            signals: vec![Signal::of_part("index", 12.0, unmeasured)],
+        }
+    }
+
+    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+        let cut = |bytes| Cut {
+            bytes,
+            ..Cut::of_rows(Precision::Int8, 0)
+        };
+        if let Some(bytes) = bytes {
+            return Vec::from_iter((bytes >= self.outline().least).then(|| cut(bytes)));
+        }
+        let texts = self
+            .checkpoint
+            .content
+            .questions
+            .iter()
+            .chain(&self.evidence);
+        let words: usize = texts.map(|example| count_words(&example.text)).sum();
+        let largest = (words * BYTES_PER_WORD)
+            .next_power_of_two()
+            .clamp(SMALLEST, LARGEST);
+        let halvings = (0..6).map(|halvings| largest >> halvings);
+        halvings
+            .filter(|&bytes| bytes >= SMALLEST)
+            .map(cut)
+            .collect()
+    }
+
+    fn prepare(&mut self, fold: usize, cuts: &[Cut], observer: &dyn Observer) -> Result<()> {
+        let mut sizes: Vec<usize> = cuts.iter().map(|cut| cut.bytes).collect();
+        sizes.retain(|&bytes| !self.learnt.contains_key(&(fold, bytes)));
+        sizes.sort_unstable();
+        if sizes.is_empty() {
+            return Ok(());
+        }
+        let mut examples = self.checkpoint.training(fold);
+        examples.extend(&self.evidence);
+        let progress = Progress::new(observer, "learning the index", sizes.len() + 1);
+        let answers = self.checkpoint.content.answers.len();
+        let mut index = LearntIndex::new(&examples, answers, self.features, &progress)?;
+        for bytes in sizes.into_iter().rev() {
+            progress.advance(1)?;
+            index.shrink(bytes - OVERHEAD, &progress)?;
+            self.learnt.insert((fold, bytes), index.postings());
+        }
+        Ok(())
+    }
+
+    fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
+        let layout = (self.checkpoint.content.answers.len(), self.features);
+        encode(
+            sections,
+            &self.learnt[&(fold, cut.bytes)],
+            layout,
+            weights["index"],
+        );
+    }
+}

@@ -1,0 +1,80 @@
+//! Learns each scorer from the content: once from every question, and once without each fold.
+
+mod checkpoint;
+mod descent;
+mod distilled;
+pub mod index;
+mod meaning;
+pub mod network;
+mod optimiser;
+mod options;
+mod recursive;
+pub(crate) mod retrieval;
+pub mod scorer;
+pub mod teacher;
+
+pub use checkpoint::{Checkpoint, Fingerprint};
+pub use optimiser::Method;
+pub use options::{Architecture, FitOptions, Negatives, Recipe};
+
+use crate::content::folds::MIN_HELD_OUT;
+use crate::content::{Content, Kind, answerable};
+use crate::{Level, Observer, Result, require};
+use scorer::{Fitting, Learner};
+use teacher::Teacher;
+
+/// Every scorer. A budget is shared out in this order, and the last takes what is left.
+pub(crate) const SCORERS: &[Learner] = &[
+    network::LEARNER,
+    distilled::LEARNER,
+    index::LEARNER,
+    retrieval::LEARNER,
+    meaning::LEARNER,
+    recursive::LEARNER,
+];
+
+/// Fits to `content`. `teacher` is the one that `options` names.
+pub fn fit(
+    mut content: Content,
+    options: &FitOptions,
+    teacher: Option<&dyn Teacher>,
+    observer: &dyn Observer,
+) -> Result<Checkpoint> {
+    let kind = content.kind();
+    options.check(kind, !content.unlabelled.is_empty())?;
+    require!(
+        teacher.is_some() || !options.is_taught(),
+        Teacher,
+        "the teacher was not opened"
+    );
+    let mut folds = content.folds(options.seed());
+    if options.is_paper() && kind == Kind::Answers {
+        folds.truncate(1);
+    }
+    if let dev @ 1..MIN_HELD_OUT = answerable(&content.dev) {
+        let mut outcome = "training questions are held out too";
+        if folds.is_empty() {
+            (content.dev, outcome) = (Vec::new(), "they are not used");
+        }
+        let warning = format!(
+            "measuring takes {MIN_HELD_OUT} dev questions with answers, not {dev}, so {outcome}"
+        );
+        observer.tell(Level::Warning, &warning);
+    }
+    if folds.is_empty() && content.dev.is_empty() {
+        let note = format!(
+            "fewer than {MIN_HELD_OUT} questions can be held out, so accuracy is unmeasured"
+        );
+        observer.tell(Level::Note, &note);
+    }
+    let mut checkpoint = Checkpoint::new(options.clone(), content, folds);
+    for learner in SCORERS.iter().filter(|learner| learner.kind == kind) {
+        let fitting = Fitting {
+            checkpoint: &checkpoint,
+            teacher,
+            observer,
+        };
+        checkpoint.records.extend((learner.learn)(&fitting)?);
+    }
+    Ok(checkpoint)
+}

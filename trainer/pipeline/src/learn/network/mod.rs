@@ -1,0 +1,120 @@
+//! HCNN-E in f32, and how it learns.
+
+mod convolution;
+mod lexicon;
+mod loss;
+mod pass;
+pub mod sections;
+mod skip_gram;
+#[cfg(test)]
+mod tests;
+mod train;
+mod weights;
+
+use hcnn::format::Precision::{Int2, Int4, Int8};
+
+pub use lexicon::{Entry, Lexicon, Paragraph};
+pub use skip_gram::{Labelled, start_from_skip_gram};
+pub(super) use train::train_all;
+pub use weights::{Network, Shape, Tensor};
+
+use super::Checkpoint;
+use super::scorer::{Choices, Cut, Learner, Need, Opened, Outline, Scorer, Signal, Table, Weights};
+use crate::Result;
+use crate::blob::Sections;
+use crate::content::Kind;
+
+pub(super) const LEARNER: Learner = Learner {
+    kind: Kind::Answers,
+    learn: |fitting| match fitting.teacher {
+        Some(_) => Ok(None),
+        None => train_all(fitting, &|_| Ok(None)),
+    },
+    open: |checkpoint, choices| {
+        // With one question an answer, the network has learnt little.
+        let mut signal = Signal::of_part("network", 0.4, 0.11);
+        // Log loss rewards it for softening the index's worst misses, which makes none a hit.
+        signal.trust = 0.6;
+        if checkpoint.options.is_paper() {
+            signal = signal.fixed(1.0);
+        }
+        open(checkpoint, "network", choices, signal, 30)
+    },
+};
+
+/// The network of each fold.
+struct Networks {
+    by_fold: Vec<Network>,
+    table: Table,
+    signal: Signal,
+    share: usize,
+    need: Need,
+    is_precision_chosen: bool,
+}
+
+/// The networks that are kept under `name`, which usually get `share` percent of a budget.
+pub(super) fn open<'c>(
+    checkpoint: &Checkpoint,
+    name: &str,
+    choices: &Choices,
+    signal: Signal,
+    share: usize,
+) -> Result<Opened<'c>> {
+    let read = |record: &_| Network::from_record(record, checkpoint.content.answers.len());
+    let by_fold = checkpoint.unpack(name, read)?;
+    let Some(by_fold) = by_fold.filter(|_| choices.only.is_none_or(|only| only == "network"))
+    else {
+        return Ok(None);
+    };
+    let whole = &by_fold[checkpoint.whole()];
+    let write = |cut, sections: &mut _| sections::add(sections, whole, cut, 1.0);
+    let is_asked_for =
+        choices.only.is_some() || choices.precision.is_some() || checkpoint.options.is_paper();
+    Ok(Some(Box::new(Networks {
+        table: Table::new(
+            whole.lexicon.entries.len(),
+            &[Int4, Int8, Int2],
+            choices,
+            write,
+        ),
+        by_fold,
+        signal,
+        share,
+        need: if is_asked_for {
+            Need::Required
+        } else {
+            Need::Optional
+        },
+        is_precision_chosen: choices.precision.is_some(),
+    })))
+}
+
+impl Scorer for Networks {
+    fn outline(&self) -> Outline {
+        Outline {
+            name: "network",
+            need: self.need,
+            share: self.share,
+            least: self.table.least(),
+            signals: vec![self.signal],
+        }
+    }
+
+    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+        let cuts = self.table.cuts(bytes);
+        // With a precision named, the user is comparing precisions and wants every word.
+        if bytes.is_some() || self.is_precision_chosen {
+            return cuts;
+        }
+        let halves =
+            (0..4).map(|halvings| Cut::of_rows(Int4, cuts[0].rows.div_ceil(1 << halvings)));
+        [Cut::of_rows(Int8, cuts[0].rows)]
+            .into_iter()
+            .chain(halves)
+            .collect()
+    }
+
+    fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
+        sections::add(sections, &self.by_fold[fold], cut, weights["network"]);
+    }
+}

@@ -1,0 +1,88 @@
+//! The recursive network, which compares the trees of a question's sentences and a passage's.
+
+mod pass;
+#[cfg(test)]
+mod tests;
+mod train;
+mod weights;
+
+use hcnn::format::{self, Precision};
+
+use super::retrieval::SIGNALS;
+use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Table, Weights};
+use crate::blob::quantise::PackedDense;
+use crate::blob::vocabulary::PackedTable;
+use crate::blob::{Sections, float_bytes};
+use crate::content::Kind;
+use weights::RecursiveNetwork;
+
+pub(super) const LEARNER: Learner = Learner {
+    kind: Kind::Passages,
+    learn: train::train_all,
+    open: |checkpoint, choices| {
+        let networks = checkpoint.unpack("recursive", RecursiveNetwork::from_record)?;
+        Ok(networks.map(|by_fold| {
+            let write = |cut, sections: &mut _| by_fold[0].write(cut, sections);
+            let precisions = [Precision::Int8, Precision::Int4, Precision::Int2];
+            let table = Table::new(by_fold[0].stems.len(), &precisions, choices, write);
+            let is_paper = checkpoint.options.is_paper();
+            Box::new(Networks {
+                by_fold,
+                table,
+                is_paper,
+            }) as _
+        }))
+    },
+};
+
+/// The network of each fold.
+struct Networks {
+    by_fold: Vec<RecursiveNetwork>,
+    table: Table,
+    is_paper: bool,
+}
+
+impl Scorer for Networks {
+    fn outline(&self) -> Outline {
+        let (mut signal, mut need) = (SIGNALS[9], Need::Optional);
+        if self.is_paper {
+            // It ranks alone, so its weight only sets how sure the model is.
+            (signal, need) = (
+                Signal::new(signal.name, signal.column, [1.0, 0.2, 0.01]),
+                Need::Required,
+            );
+        }
+        Outline {
+            name: "network",
+            need,
+            share: 100,
+            least: self.table.least(),
+            signals: vec![signal],
+        }
+    }
+
+    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+        self.table.cuts(bytes)
+    }
+
+    fn write(&self, fold: usize, cut: Cut, _: &Weights, sections: &mut Sections) {
+        self.by_fold[fold].write(cut, sections);
+    }
+}
+
+impl RecursiveNetwork {
+    fn write(&self, cut: Cut, sections: &mut Sections) {
+        let (d, [compose, bias, logistic]) = (self.dimensions, self.layers());
+        let (stems, leaves) = (
+            &self.stems[..cut.rows.min(self.stems.len())],
+            &self.parameters[self.leaf(0).start..],
+        );
+        sections.add(&format::Recursive {
+            leaves: PackedTable::new(stems, leaves, d, cut.precision).view(),
+            compose: PackedDense::new(compose, 2 * d, bias, cut.of_layer(true)).view(),
+            grid: self.grid,
+            logistic: &float_bytes(logistic.iter().copied()),
+            sentences: self.sentences,
+        });
+    }
+}

@@ -1,0 +1,92 @@
+//! Counts the passages' terms, for the first stage's index and for the words' IDF.
+
+use std::collections::HashMap;
+
+use hcnn::passages::{idf, stem_hash};
+use hcnn::text::word_hash;
+use rayon::prelude::*;
+
+use crate::blob::index::Posting;
+use crate::content::Content;
+use crate::words::{Word, sentences};
+
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+
+/// Each passage's term-frequency factor for each of its words and stems. A title counts twice.
+/// Core multiplies by the IDF, which leaves a posting's few bits all for this.
+pub(super) fn postings(content: &Content, questions: &[String]) -> Vec<Posting> {
+    let passages: Vec<_> = content.passages().collect();
+    let terms = passages
+        .par_iter()
+        .zip(questions)
+        .map(|(&[title, text], questions)| {
+            let words = [title, title, text, questions]
+                .into_iter()
+                .flat_map(sentences)
+                .flatten();
+            let mut terms: Vec<u32> = words
+                .flat_map(|word| [word_hash(&word), stem_hash(&word)])
+                .collect();
+            terms.sort_unstable();
+            terms
+        });
+    let terms: Vec<Vec<u32>> = terms.collect();
+    let mean_length = terms.iter().map(Vec::len).sum::<usize>() as f32 / terms.len() as f32;
+    let postings = terms.iter().zip(0..=u16::MAX).flat_map(|(terms, answer)| {
+        let damping = K1 * (1.0 - B + B * terms.len() as f32 / mean_length);
+        terms.chunk_by(|a, b| a == b).map(move |same| {
+            let count = same.len() as f32;
+            // Halved, because a word that matches is found twice: whole, and by its stem.
+            Posting {
+                hash: same[0],
+                answer,
+                weight: 0.5 * count * (K1 + 1.0) / (count + damping),
+            }
+        })
+    });
+    postings.collect()
+}
+
+/// The passages' words, and how many passages have each stem.
+pub(crate) struct TermCounts {
+    /// Commonest first.
+    pub(crate) words: Vec<Word>,
+    holders: HashMap<u32, usize>,
+    passages: usize,
+}
+
+impl TermCounts {
+    pub(crate) fn new(content: &Content) -> Self {
+        let (mut counts, mut holders) = (HashMap::<Word, usize>::new(), HashMap::new());
+        for [title, text] in content.passages() {
+            let mut stems = Vec::new();
+            for word in [title, text].into_iter().flat_map(sentences).flatten() {
+                stems.push(stem_hash(&word));
+                *counts.entry(word).or_default() += 1;
+            }
+            stems.sort_unstable();
+            stems.dedup();
+            stems
+                .into_iter()
+                .for_each(|stem| *holders.entry(stem).or_default() += 1);
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_unstable_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+        let words = counts.into_iter().map(|(word, _)| word).collect();
+        Self {
+            words,
+            holders,
+            passages: content.answers.len(),
+        }
+    }
+
+    pub(crate) fn holders(&self, word: &[char]) -> usize {
+        self.holders.get(&stem_hash(word)).copied().unwrap_or(0)
+    }
+
+    /// The inverse document frequency of a word's stem, from 0 for one in every passage to 1 for one in none.
+    pub(crate) fn relative_idf(&self, word: &[char]) -> f32 {
+        idf(self.holders(word), self.passages) / idf(0, self.passages)
+    }
+}

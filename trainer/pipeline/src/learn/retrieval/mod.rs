@@ -1,0 +1,176 @@
+//! A passage model's first stage, BM25, and the signals that core reads off a candidate's text.
+
+mod bm25;
+
+use std::collections::HashMap;
+
+use hcnn::format::{self, Precision};
+use hcnn::passages::Signal::*;
+use hcnn::text::Features;
+
+pub(super) use bm25::TermCounts;
+
+use super::Checkpoint;
+use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
+use crate::blob::{PackedAnswers, Sections, index};
+use crate::content::folds::MIN_HELD_OUT;
+use crate::content::{Content, Example, Kind};
+use crate::{Observer, Progress, Result};
+
+pub(super) const LEARNER: Learner = Learner {
+    kind: Kind::Passages,
+    learn: |_| Ok(None),
+    open: |checkpoint, _| {
+        let whole = FirstStage::new(
+            &checkpoint.content,
+            &searched(checkpoint, checkpoint.whole()),
+        );
+        let mut sections = Sections::default();
+        whole.write(&Weights::new(), &mut sections);
+        let by_fold = HashMap::from([(checkpoint.whole(), whole)]);
+        Ok(Some(Box::new(Retrieval {
+            checkpoint,
+            bytes: sections.0.len(),
+            by_fold,
+        })))
+    },
+};
+
+/// How many passages the first stage picks: the paper's N.
+const CANDIDATES: u8 = 15;
+
+const PULL: f32 = 0.2;
+
+/// Every signal, in core's order. The first eight are this scorer's. Without its floor, a weight
+/// could learn that passages with questions of their own are wrong.
+pub(crate) const SIGNALS: [Signal; 10] = [
+    Signal::new("bm25", Bm25 as usize, [1.7, PULL, 0.0]),
+    Signal::new("coverage", Coverage as usize, [0.0, PULL, f32::MIN]),
+    Signal::new(
+        "heading_coverage",
+        HeadingCoverage as usize,
+        [5.0, PULL, 0.0],
+    ),
+    Signal::new("heading_share", HeadingShare as usize, [4.0, PULL, 0.0]),
+    Signal::new("best_sentence", BestSentence as usize, [3.0, PULL, 0.0]),
+    Signal::new(
+        "first_sentence",
+        FirstSentence as usize,
+        [2.0, PULL, f32::MIN],
+    ),
+    Signal::new("pairs", Pairs as usize, [0.5, PULL, f32::MIN]),
+    Signal::new("length", Length as usize, [0.0, PULL, f32::MIN]),
+    Signal::new("meaning", Meaning as usize, [8.0, PULL, 0.0]),
+    Signal::new("recursive", Recursive as usize, [0.5, PULL, 0.0]),
+];
+
+/// The passages' index and headings.
+pub(super) struct FirstStage {
+    index: Sections,
+    headings: PackedAnswers,
+}
+
+impl FirstStage {
+    /// Each of `questions` is searched as one more heading of its passage.
+    pub(super) fn new(content: &Content, questions: &[&Example]) -> Self {
+        let mut lines = vec![String::new(); content.answers.len()];
+        for Example { text, answer } in questions {
+            if let Some(passage) = *answer {
+                lines[passage] += &(text.replace('\n', " ") + "\n");
+            }
+        }
+        let (mut index, words_alone) = (
+            Sections::default(),
+            Features {
+                pairs: false,
+                gram_lengths: 0,
+            },
+        );
+        index::encode(
+            &mut index,
+            &bm25::postings(content, &lines),
+            (lines.len(), words_alone),
+            1.0,
+        );
+        let headings = content.titles.iter().zip(&lines);
+        let headings = PackedAnswers::new(headings.map(|(title, lines)| [title.as_str(), lines]));
+        Self { index, headings }
+    }
+
+    pub(super) fn write(&self, weights: &Weights, sections: &mut Sections) {
+        sections.0.extend(&self.index.0);
+        sections.add(&format::Passages {
+            candidates: CANDIDATES,
+            headings: self.headings.view(),
+            weights: SIGNALS.map(|signal| weights.get(signal.name).copied().unwrap_or(0.0)),
+        });
+    }
+}
+
+/// The questions that become headings in a fold.
+fn searched(checkpoint: &Checkpoint, fold: usize) -> Vec<&Example> {
+    let content = &checkpoint.content;
+    let mut counts = vec![0; content.answers.len()];
+    (content.questions.iter().filter_map(|q| q.answer)).for_each(|passage| counts[passage] += 1);
+    let all: usize = counts.iter().sum();
+    // Unless most questions share their passage, one that is held out is not like a visitor's.
+    let have_siblings = 2 * counts.iter().filter(|&&count| count > 1).sum::<usize>() > all;
+    // A heading reads like a question, so where many passages have one and many have none, those
+    // with none would seldom be found.
+    let bare = (content.titles.iter().zip(&counts))
+        .filter(|(title, count)| title.is_empty() && **count == 0);
+    let is_even = all < MIN_HELD_OUT || 10 * bare.count() <= counts.len();
+    if checkpoint.options.is_paper() || !(have_siblings || is_even && fold == checkpoint.whole()) {
+        return Vec::new();
+    }
+    checkpoint.training(fold)
+}
+
+struct Retrieval<'c> {
+    checkpoint: &'c Checkpoint,
+    bytes: usize,
+    by_fold: HashMap<usize, FirstStage>,
+}
+
+impl Scorer for Retrieval<'_> {
+    fn outline(&self) -> Outline {
+        let mut signals = SIGNALS[..8].to_vec();
+        if self.checkpoint.options.is_paper() {
+            signals = vec![signals[0].fixed(0.0)];
+        }
+        signals[0].stands_alone = true;
+        Outline {
+            name: "retrieval",
+            need: Need::FirstStage,
+            share: 100,
+            least: self.bytes,
+            signals,
+        }
+    }
+
+    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+        let whole = Cut {
+            precision: Precision::Int8,
+            rows: 0,
+            bytes: self.bytes,
+            is_whole: true,
+        };
+        Vec::from_iter(
+            bytes
+                .is_none_or(|bytes| bytes >= self.bytes)
+                .then_some(whole),
+        )
+    }
+
+    fn prepare(&mut self, fold: usize, _: &[Cut], observer: &dyn Observer) -> Result<()> {
+        let progress = Progress::new(observer, "indexing the passages", 1);
+        progress.advance(0)?;
+        let index = || FirstStage::new(&self.checkpoint.content, &searched(self.checkpoint, fold));
+        self.by_fold.entry(fold).or_insert_with(index);
+        Ok(())
+    }
+
+    fn write(&self, fold: usize, _: Cut, weights: &Weights, sections: &mut Sections) {
+        self.by_fold[&fold].write(weights, sections);
+    }
+}

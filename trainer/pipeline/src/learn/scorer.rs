@@ -1,0 +1,233 @@
+//! What the pipeline asks of a scorer: to learn, to offer itself at several sizes, and to write its
+//! sections. The sum of its signals, each times a weight, is its part of an answer's score.
+
+use std::collections::HashMap;
+
+use hcnn::format::Precision;
+
+use super::Checkpoint;
+use super::checkpoint::Record;
+use super::teacher::Teacher;
+use crate::blob::Sections;
+use crate::content::Kind;
+use crate::maths::regression::Prior;
+use crate::{Observer, Result};
+
+/// A scorer's entry in the pipeline.
+pub(crate) struct Learner {
+    pub(crate) kind: Kind,
+    pub(crate) learn: fn(&Fitting<'_>) -> Result<Learnt>,
+    pub(crate) open: for<'c> fn(&'c Checkpoint, &Choices) -> Result<Opened<'c>>,
+}
+
+/// A name to keep records under, and a record for each fold, if anything was learnt.
+pub(crate) type Learnt = Option<(String, Vec<Record>)>;
+
+/// A scorer, if the model has it.
+pub(crate) type Opened<'c> = Option<Box<dyn Scorer + 'c>>;
+
+/// What a scorer learns from.
+pub(crate) struct Fitting<'a> {
+    pub(crate) checkpoint: &'a Checkpoint,
+    pub(crate) teacher: Option<&'a dyn Teacher>,
+    pub(crate) observer: &'a dyn Observer,
+}
+
+/// What the user chose for an export.
+pub(crate) struct Choices {
+    pub(crate) precision: Option<Precision>,
+    /// The name of the one scorer to keep.
+    pub(crate) only: Option<&'static str>,
+}
+
+/// A learnt scorer, ready to be packed.
+pub(crate) trait Scorer: Sync {
+    fn outline(&self) -> Outline;
+
+    /// The cuts worth measuring within `bytes`, or with no limit. The first is the usual one.
+    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut>;
+
+    /// Does what [`Self::write`] needs done for these cuts of a fold.
+    fn prepare(&mut self, _fold: usize, _cuts: &[Cut], _observer: &dyn Observer) -> Result<()> {
+        Ok(())
+    }
+
+    fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections);
+}
+
+/// What planning needs to know of a scorer.
+pub(crate) struct Outline {
+    pub(crate) name: &'static str,
+    pub(crate) need: Need,
+    /// Its usual share of a budget, in percent.
+    pub(crate) share: usize,
+    /// The bytes of its smallest cut.
+    pub(crate) least: usize,
+    pub(crate) signals: Vec<Signal>,
+}
+
+/// Whether a model can do without a scorer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// The other scorers rank what this one picks.
+    FirstStage,
+    Required,
+    Optional,
+}
+
+/// One number that core measures of each answer.
+#[derive(Clone, Copy)]
+pub(crate) struct Signal {
+    pub(crate) name: &'static str,
+    /// Its place in a [`Shortlist`](crate::run::Shortlist).
+    pub(crate) column: usize,
+    pub(crate) prior: Prior,
+    /// Its weight when no question can be held out.
+    pub(crate) unmeasured: f32,
+    /// The share that it keeps of the weight that log loss gives it.
+    pub(crate) trust: f32,
+    /// Whether it is also measured by itself.
+    pub(crate) stands_alone: bool,
+}
+
+impl Signal {
+    /// A signal whose weight is about `mean`.
+    pub(crate) const fn new(
+        name: &'static str,
+        column: usize,
+        [mean, pull, least]: [f32; 3],
+    ) -> Self {
+        let prior = Prior { mean, pull, least };
+        Self {
+            name,
+            column,
+            prior,
+            unmeasured: mean,
+            trust: 1.0,
+            stands_alone: false,
+        }
+    }
+
+    /// The score of a classifier's part. Its usual weight is worth eight held-out questions.
+    pub(crate) const fn of_part(name: &'static str, usual: f32, unmeasured: f32) -> Self {
+        let signal = Self::new(name, 0, [usual, 8.0 / (usual * usual), 0.02 * usual]);
+        Self {
+            unmeasured,
+            stands_alone: true,
+            ..signal
+        }
+    }
+
+    /// The same signal, at a weight that no measurement moves.
+    pub(crate) const fn fixed(self, weight: f32) -> Self {
+        Self {
+            prior: Prior::new(weight, 1e20),
+            unmeasured: weight,
+            ..self
+        }
+    }
+}
+
+/// Each signal's weight, by its name.
+pub(crate) type Weights = HashMap<&'static str, f32>;
+
+/// How much of a scorer a blob keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cut {
+    /// The precision of its vectors.
+    pub precision: Precision,
+    /// The most rows of its table; those that matter least go.
+    pub rows: usize,
+    /// The most bytes that its sections take.
+    pub bytes: usize,
+    /// Whether more bytes would add nothing.
+    pub is_whole: bool,
+}
+
+impl Cut {
+    /// This many rows, whatever they take.
+    pub const fn of_rows(precision: Precision, rows: usize) -> Self {
+        Self {
+            precision,
+            rows,
+            bytes: 0,
+            is_whole: false,
+        }
+    }
+
+    /// The precision of a layer beside the table. One that is small keeps eight bits.
+    pub(crate) fn of_layer(self, is_small: bool) -> Precision {
+        match self.precision {
+            Precision::Int4 | Precision::Int2 if is_small => Precision::Int8,
+            precision => precision,
+        }
+    }
+}
+
+/// The cuts of a scorer whose size is set by the rows of a table.
+pub(crate) struct Table {
+    /// For each precision, the whole table and the bytes that none of it takes.
+    sizes: Vec<(Cut, usize)>,
+}
+
+impl Table {
+    /// Measures a table of `rows` at the precision chosen, or else at each of the `usual` ones.
+    pub(crate) fn new(
+        rows: usize,
+        usual: &[Precision],
+        choices: &Choices,
+        write: impl Fn(Cut, &mut Sections),
+    ) -> Self {
+        let size = |precision, rows| {
+            let mut sections = Sections::default();
+            write(Cut::of_rows(precision, rows), &mut sections);
+            sections.0.len()
+        };
+        let sizes = |&precision| {
+            let whole = Cut {
+                precision,
+                rows,
+                bytes: size(precision, rows),
+                is_whole: true,
+            };
+            (whole, size(precision, 0))
+        };
+        let precisions = choices
+            .precision
+            .as_ref()
+            .map_or(usual, std::slice::from_ref);
+        Self {
+            sizes: precisions.iter().map(sizes).collect(),
+        }
+    }
+
+    /// The largest cut at each precision within `bytes`; with no limit, the first whole one.
+    pub(crate) fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+        let Some(bytes) = bytes else {
+            return vec![self.sizes[0].0];
+        };
+        let within = |&(whole, empty): &(Cut, usize)| {
+            if whole.bytes <= bytes {
+                return Some(whole);
+            }
+            // Rows are padded to a multiple of four, and the arrays' lengths grow by a few bytes.
+            let spare = bytes.checked_sub(empty + 24)? as u64;
+            let rows = (spare * whole.rows as u64 / (whole.bytes - empty) as u64).checked_sub(3)?;
+            (rows > 0).then_some(Cut {
+                bytes,
+                ..Cut::of_rows(whole.precision, rows as usize)
+            })
+        };
+        self.sizes.iter().filter_map(within).collect()
+    }
+
+    /// The bytes of the smallest cut.
+    pub(crate) fn least(&self) -> usize {
+        let least = |&(whole, empty): &(Cut, usize)| {
+            whole
+                .bytes
+                .min(empty + 24 + (4 * (whole.bytes - empty)).div_ceil(whole.rows))
+        };
+        self.sizes.iter().map(least).min().unwrap_or(0)
+    }
+}

@@ -1,0 +1,6 @@
+//! Arithmetic that knows nothing of questions.
+
+pub mod draws;
+pub mod linear;
+pub mod regression;
+pub mod similarity;

@@ -1,0 +1,308 @@
+//! The questions that two models answer differently.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use hcnn::Model;
+use serde::Serialize;
+
+use super::offered;
+use crate::Result;
+use crate::message::{counted, plain, quoted};
+use crate::read::{Answer, Dataset, Place, Question};
+use crate::run::Runner;
+
+/// What a change did, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It was right, and is not now.
+    Broken,
+    /// It was not right, and is now.
+    Fixed,
+    /// Neither is right, or no label tells whether the new answer rewords the old.
+    Changed,
+    /// The label is the same, and its text is not.
+    Reworded,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Broken => "broken",
+            Self::Fixed => "fixed",
+            Self::Changed => "changed",
+            Self::Reworded => "reworded",
+        })
+    }
+}
+
+/// One question whose answer changed. A label of `None` means declined.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// What the change did.
+    pub verdict: Verdict,
+    /// Where the question is.
+    #[serde(flatten)]
+    pub place: Place,
+    /// Its words.
+    pub question: String,
+    /// The old model's label.
+    pub old: Option<String>,
+    /// The new model's label.
+    pub new: Option<String>,
+}
+
+impl Change {
+    /// "old → new", safe to print.
+    pub(crate) fn summary(&self) -> String {
+        let name = |label: &Option<String>| label.as_deref().map_or("declined".to_owned(), quoted);
+        match self.verdict {
+            Verdict::Reworded => format!("{} has another text", name(&self.new)),
+            _ => format!("{} → {}", name(&self.old), name(&self.new)),
+        }
+    }
+}
+
+/// Every change between two models.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Changes {
+    /// How many questions were asked of both.
+    pub questions: usize,
+    /// Worst first, and then in file order.
+    pub changes: Vec<Change>,
+}
+
+impl Changes {
+    /// Asks both models the questions of `data` that `is_asked`. `threshold` overrides their own.
+    pub fn between(
+        [old, new]: [&Model<'_>; 2],
+        data: &Dataset,
+        is_asked: fn(&Question) -> bool,
+        threshold: Option<f32>,
+    ) -> Result<Self> {
+        let editions = Editions::new([old, new].map(|model| offered(model).collect()));
+        let mut runners = [old, new].map(|model| Runner::new(model, threshold));
+        let (mut questions, mut changes) = (0, Vec::new());
+        for question in data.questions.iter().filter(|question| is_asked(question)) {
+            questions += 1;
+            let [old, new] = runners.each_mut().map(|runner| answer(runner, question));
+            let (old, new) = (old?, new?);
+            let expected = question.answer.map(|answer| &data.answers[answer]);
+            if let Some(verdict) = editions.verdict(old.as_ref(), new.as_ref(), expected) {
+                let [old, new] = [old, new].map(|answer| answer.map(|answer| answer.label));
+                let (place, question) = (question.place.clone(), question.text.clone());
+                changes.push(Change {
+                    verdict,
+                    place,
+                    question,
+                    old,
+                    new,
+                });
+            }
+        }
+        changes.sort_by_key(|change| change.verdict);
+        Ok(Self { questions, changes })
+    }
+
+    /// How many changes there are of each kind, in words.
+    pub(crate) fn tally(&self) -> String {
+        let kinds = self.changes.chunk_by(|a, b| a.verdict == b.verdict);
+        let kinds: Vec<_> = kinds
+            .map(|kind| format!("{} {}", kind.len(), kind[0].verdict))
+            .collect();
+        let colon = if kinds.is_empty() { "" } else { ": " };
+        format!(
+            "the answer changes for {} of {}{colon}{}",
+            self.changes.len(),
+            counted(self.questions, "question"),
+            kinds.join(", ")
+        )
+    }
+}
+
+fn answer(runner: &mut Runner<'_>, question: &Question) -> Result<Option<Answer>, hcnn::Error> {
+    runner.ask(question.text.as_bytes(), |ranking| {
+        let guess = ranking.answer()?;
+        let text = (guess.text != guess.label).then(|| guess.text.to_owned());
+        Some(Answer {
+            label: guess.label.to_owned(),
+            text,
+        })
+    })
+}
+
+/// What the old and the new model offer, to tell which of their answers are the same.
+struct Editions<'m> {
+    /// The new model's text for each label.
+    latest: HashMap<&'m str, &'m str>,
+    /// The old model's texts, and the new one's.
+    texts: [HashSet<&'m str>; 2],
+    /// Labels that a text has left or come to, as when rows are numbered afresh.
+    shifted: HashSet<&'m str>,
+}
+
+impl<'m> Editions<'m> {
+    /// From each model's labels and texts.
+    fn new([old, new]: [HashSet<(&'m str, &'m str)>; 2]) -> Self {
+        let mut shifted = HashSet::new();
+        for (one, other) in [(&old, &new), (&new, &old)] {
+            let arrived: HashSet<_> = other.difference(one).map(|(_, text)| text).collect();
+            let left = one
+                .difference(other)
+                .filter(|(_, text)| arrived.contains(text));
+            shifted.extend(left.map(|(label, _)| *label));
+        }
+        Self {
+            texts: [&old, &new].map(|answers| answers.iter().map(|(_, text)| *text).collect()),
+            latest: new.into_iter().collect(),
+            shifted,
+        }
+    }
+
+    fn verdict(
+        &self,
+        old: Option<&Answer>,
+        new: Option<&Answer>,
+        expected: Option<&Answer>,
+    ) -> Option<Verdict> {
+        if self.same(old, new) {
+            let (old, new) = (old?.text.as_ref()?, new?.text.as_ref()?);
+            return (old != new).then_some(Verdict::Reworded);
+        }
+        if old
+            .zip(new)
+            .is_some_and(|(old, new)| self.may_reword(old, new))
+        {
+            return Some(Verdict::Changed);
+        }
+        // The questions' labels are the new model's.
+        let expected = expected.map(|Answer { label, text }| Answer {
+            label: label.clone(),
+            text: match self.latest.get(label.as_str()) {
+                Some(&latest) if latest != label => Some(latest.into()),
+                _ => text.clone(),
+            },
+        });
+        Some(
+            match [old, new].map(|given| self.same(given, expected.as_ref())) {
+                [true, false] => Verdict::Broken,
+                [false, true] => Verdict::Fixed,
+                _ => Verdict::Changed,
+            },
+        )
+    }
+
+    fn same(&self, a: Option<&Answer>, b: Option<&Answer>) -> bool {
+        let Some((a, b)) = a.zip(b) else {
+            return a == b;
+        };
+        a.shown() == b.shown()
+            || a.label == b.label && !self.shifted.contains(a.label.as_str())
+            // Beside row numbers, a file's answer column may hold the labels.
+            || a.text.as_ref() == Some(&b.label)
+            || b.text.as_ref() == Some(&a.label)
+    }
+
+    /// Whether a text that is gone gave way to one that is new, with no label to go by.
+    fn may_reword(&self, old: &Answer, new: &Answer) -> bool {
+        let is_unnamed =
+            |answer: &Answer| answer.text.is_none() || self.shifted.contains(answer.label.as_str());
+        let [old_texts, new_texts] = &self.texts;
+        (is_unnamed(old) || is_unnamed(new))
+            && !new_texts.contains(old.shown())
+            && !old_texts.contains(new.shown())
+    }
+}
+
+impl fmt::Display for Changes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.tally())?;
+        self.changes.iter().try_for_each(|change| {
+            let Change {
+                verdict,
+                place,
+                question,
+                ..
+            } = change;
+            writeln!(
+                f,
+                "{verdict:<9}{place}: {}\n{:9}{}",
+                plain(question),
+                "",
+                change.summary()
+            )
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn verdicts_follow_the_expected_answer() {
+        let answer = |label: &str, text: Option<&str>| Answer {
+            label: label.into(),
+            text: text.map(Into::into),
+        };
+        let (nine, ten) = (answer("hours", Some("Nine")), answer("hours", Some("Ten")));
+        let (unnamed, other) = (answer("Nine", None), answer("shop", None));
+        for (old, new, expected, outcome) in [
+            (Some(&nine), None, Some(&nine), Some(Verdict::Broken)),
+            (
+                Some(&other),
+                Some(&nine),
+                Some(&unnamed),
+                Some(Verdict::Fixed),
+            ),
+            (Some(&nine), None, None, Some(Verdict::Fixed)),
+            (None, Some(&other), Some(&nine), Some(Verdict::Changed)),
+            (Some(&nine), Some(&ten), Some(&ten), Some(Verdict::Reworded)),
+            (Some(&unnamed), Some(&nine), Some(&nine), None),
+            (None, None, Some(&nine), None),
+        ] {
+            let editions = Editions::new([old, new].map(|given| {
+                let offered = given.into_iter().chain([&other]);
+                offered
+                    .map(|answer| (answer.label.as_str(), answer.shown()))
+                    .collect()
+            }));
+            assert_eq!(
+                editions.verdict(old, new, expected),
+                outcome,
+                "{old:?} {new:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn shifted_numbers_and_unnamed_rewordings_are_neither_fixed_nor_broken() {
+        let old = [("1", "Nine"), ("2", "Free"), ("Up", "Up")];
+        let new = [
+            ("1", "Cafe"),
+            ("2", "Nine"),
+            ("3", "Free"),
+            ("Above", "Above"),
+        ];
+        let editions = Editions::new([old.into(), new.into()]);
+        let answer = |(label, text): (&str, &str)| Answer {
+            label: label.into(),
+            text: (text != label).then(|| text.into()),
+        };
+        for (answers, outcome) in [
+            ([old[0], new[1], new[1]], None),
+            ([old[1], new[1], ("2", "2")], Some(Verdict::Fixed)),
+            ([old[1], new[1], ("3", "3")], Some(Verdict::Broken)),
+            ([old[2], new[3], old[2]], Some(Verdict::Changed)),
+            ([old[2], new[3], new[3]], Some(Verdict::Changed)),
+        ] {
+            let [old, new, expected] = answers.map(answer);
+            let verdict = editions.verdict(Some(&old), Some(&new), Some(&expected));
+            assert_eq!(verdict, outcome, "{answers:?}");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Runs a blob with core: its replies and why, its figures on labelled questions, and its size.
+
+mod changes;
+mod explain;
+mod figures;
+mod inspect;
+mod printed;
+mod reply;
+mod retrieval;
+mod signals;
+
+use std::collections::HashMap;
+
+use hcnn::{Engine, Model};
+
+use crate::read::{Dataset, Question};
+use crate::words::split_sentences;
+use crate::{Observer, Progress, Result, require, run};
+
+pub use changes::Changes;
+pub use explain::{Influence, explain};
+pub use figures::{AnswerFigures, Figures, OutOfScope};
+pub use inspect::Description;
+pub use reply::Reply;
+pub use retrieval::{PassageFigures, Ranks, Retrieval};
+pub use signals::SignalParts;
+
+/// What a model made of one question.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome<'d> {
+    /// The question.
+    pub question: &'d Question,
+    /// The label of its answer, or `None` if it should be declined.
+    pub expected: Option<&'d str>,
+    /// The label of the best guess, declined or not.
+    pub guess: String,
+    /// How many guesses rank above the right answer; `None` if the model does not offer it, or
+    /// did not retrieve it.
+    pub rank: Option<usize>,
+    /// Core's confidence in the best guess.
+    pub confidence: f32,
+    /// Whether the model declined.
+    pub declined: bool,
+    /// Whether the best guess was right after each sentence.
+    pub right_after_sentence: Vec<bool>,
+    /// What a passage model's first stage did.
+    pub retrieval: Option<Retrieval>,
+}
+
+impl Outcome<'_> {
+    /// Whether the best guess was right, declined or not.
+    pub fn is_right(&self) -> bool {
+        self.rank == Some(0)
+    }
+}
+
+/// Asks the model each test question of `data`, which is all of them unless the file has splits.
+pub fn outcomes<'d>(
+    blob: &[u8],
+    data: &'d Dataset,
+    threshold: Option<f32>,
+    observer: &dyn Observer,
+) -> Result<Vec<Outcome<'d>>> {
+    let model = Model::from_bytes(blob)?;
+    let questions: Vec<&Question> = data.questions.iter().filter(|q| q.is_test()).collect();
+    require!(
+        !questions.is_empty(),
+        Input,
+        "there is no test question; choose others with --fold"
+    );
+    let positions: HashMap<_, _> = (0..model.answer_count())
+        .map(|i| (model.label(i), i))
+        .collect();
+
+    let outcome = |&question: &&'d Question, engine: &mut Engine<'_>| {
+        let expected = question
+            .answer
+            .map(|answer| data.answers[answer].label.as_str());
+        let position = positions.get(&expected).copied();
+        engine.set_threshold(threshold.unwrap_or(model.threshold()));
+        engine.reset();
+        let mut right_after_sentence = Vec::new();
+        for sentence in split_sentences(question.text.as_bytes()) {
+            engine.push(sentence);
+            let best = engine.rank().top().next();
+            right_after_sentence.push(best.is_some_and(|best| Some(best.index) == position));
+        }
+        let ranking = engine.rank();
+        let own = ranking
+            .guesses()
+            .zip(0..)
+            .find(|(guess, _)| Some(guess.index) == position);
+        Outcome {
+            question,
+            expected,
+            guess: ranking
+                .top()
+                .next()
+                .map_or_else(String::new, |best| best.label.into()),
+            rank: own.map(|own| {
+                let key = |(guess, order): &(hcnn::Guess<'_>, usize)| {
+                    (guess.score, std::cmp::Reverse(*order))
+                };
+                ranking
+                    .guesses()
+                    .zip(0..)
+                    .filter(|guess| key(guess) > key(&own))
+                    .count()
+            }),
+            confidence: ranking.confidence(),
+            declined: ranking.answer().is_none(),
+            right_after_sentence,
+            retrieval: model.signal_weights().map(|_| Retrieval {
+                candidates: ranking.guesses().count(),
+                is_offered: position.is_some(),
+                rank: own.map(|(_, order)| order),
+            }),
+        }
+    };
+    let progress = Progress::new(observer, "asking", questions.len());
+    run::each(blob, &questions, &progress, outcome)
+}
+
+/// The label and the text of each of a model's answers.
+pub fn offered<'m>(model: &Model<'m>) -> impl Iterator<Item = (&'m str, &'m str)> {
+    (0..model.answer_count()).filter_map(|answer| model.label(answer).zip(model.text(answer)))
+}

@@ -1,0 +1,117 @@
+//! How the chosen plan does on questions that its blobs were not fitted to.
+
+use std::fmt;
+
+use hcnn::format::Precision;
+
+use super::packer::{Packer, Plan};
+use super::search::{Search, hits_and_loss, weigh};
+use crate::Result;
+use crate::learn::scorer::{Cut, Weights};
+use crate::maths::linear::rank_of;
+use crate::message::{counted, percent};
+
+/// What core made of one held-out question.
+pub(super) struct Ranked {
+    pub(super) has_answer: bool,
+    /// Where its answer is among the scores, if that was considered.
+    pub(super) right: Option<usize>,
+    pub(super) scores: Vec<f32>,
+    pub(super) known_share: f32,
+}
+
+pub(super) fn rank(packer: &Packer<'_>, plan: &Plan, weights: &Weights) -> Result<Vec<Ranked>> {
+    let ranked = packer.run(plan, weights, |question, engine| {
+        let ranking = engine.rank();
+        Ranked {
+            has_answer: question.answer.is_some(),
+            right: (ranking.guesses()).position(|guess| Some(guess.index) == question.answer),
+            scores: ranking.guesses().map(|guess| guess.score).collect(),
+            known_share: ranking.known_share(),
+        }
+    });
+    Ok(ranked?.0)
+}
+
+/// The accuracy of blobs built like the exported one, beside their unquantised form and their parts.
+/// The signals' weights were fitted to the same questions.
+#[derive(Clone, Debug)]
+pub struct HeldOut {
+    questions: usize,
+    /// What was measured, and the questions that it got right. The first is the blob as exported.
+    rows: Vec<(String, f32)>,
+}
+
+impl HeldOut {
+    pub(super) fn new(
+        packer: &Packer<'_>,
+        plan: &Plan,
+        weights: &Weights,
+        ranked: &[Ranked],
+    ) -> Result<Self> {
+        let hits = ranked
+            .iter()
+            .filter(|q| q.right.is_some_and(|right| rank_of(&q.scores, right) == 0));
+        let mut rows = vec![("as exported".to_owned(), hits.count() as f32)];
+        let (mut search, signals) = (Search::new(packer), packer.signals(plan));
+        let unquantised = |cut: Cut| match cut.rows {
+            0 => cut,
+            rows => Cut::of_rows(Precision::F32, rows),
+        };
+        let exact: Plan = plan.iter().map(|cut| cut.map(unquantised)).collect();
+        if exact != *plan {
+            let weights: Vec<f32> = signals.iter().map(|signal| weights[signal.name]).collect();
+            rows.push((
+                "before quantising".into(),
+                hits_and_loss(&search.cases(&exact)?.0, &weights).0,
+            ));
+        }
+        let (cases, _) = search.cases(plan)?;
+        for signal in signals
+            .iter()
+            .filter(|signal| signal.stands_alone && signals.len() > 1)
+        {
+            let alone: Vec<f32> = signals
+                .iter()
+                .map(|s| f32::from(s.name == signal.name))
+                .collect();
+            rows.push((
+                format!("{} alone", signal.name),
+                hits_and_loss(&cases, &alone).0,
+            ));
+        }
+        for (i, outline) in packer.outlines.iter().enumerate() {
+            if plan[i].is_some() && !outline.signals[0].stands_alone && signals.len() > 2 {
+                let mut rest = plan.clone();
+                rest[i] = None;
+                let (cases, _) = search.cases(&rest)?;
+                let weights = weigh(&cases, &packer.signals(&rest));
+                rows.push((
+                    format!("without {}", outline.name),
+                    hits_and_loss(&cases, &weights).0,
+                ));
+            }
+        }
+        let questions = ranked.iter().filter(|question| question.has_answer).count();
+        Ok(Self { questions, rows })
+    }
+}
+
+impl fmt::Display for HeldOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "accuracy on {}",
+            counted(self.questions, "held-out question")
+        )?;
+        for (name, hits) in &self.rows {
+            writeln!(
+                f,
+                "  {name:<19}{}",
+                percent(f64::from(*hits) / self.questions as f64)
+            )?;
+        }
+
+        Ok(())
+    }
+}

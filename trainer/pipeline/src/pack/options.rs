@@ -1,0 +1,122 @@
+//! What a user can choose about a blob.
+
+use hcnn::format::Precision;
+use serde::{Deserialize, Serialize};
+
+use super::Board;
+use crate::content::Kind;
+use crate::{Result, Size, require};
+
+/// How the network's weights are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Weights {
+    F32,
+    Int8,
+    Int4,
+    Int2,
+}
+
+impl From<Weights> for Precision {
+    fn from(weights: Weights) -> Self {
+        match weights {
+            Weights::F32 => Self::F32,
+            Weights::Int8 => Self::Int8,
+            Weights::Int4 => Self::Int4,
+            Weights::Int2 => Self::Int2,
+        }
+    }
+}
+
+/// One of the two parts of a default model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Part {
+    /// HCNN-E
+    Network,
+    /// Words, word pairs and character n-grams
+    Index,
+}
+
+/// How to export: command-line options, and the `[export]` table of `trainer.toml`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
+#[cfg_attr(feature = "clap", command(about = None, long_about = None))]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// The most accurate model within this size, answers' text included [default: the smallest
+    /// that loses nothing measurable]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SIZE"))]
+    pub max_size: Option<Size>,
+    /// Stay within this board's flash and RAM, as --max-size does
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub board: Option<Board>,
+    /// The network's precision [default: chosen by measurement]
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub weights: Option<Weights>,
+    /// Leave the answers' text out, for firmware that keeps its own
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub labels_only: bool,
+    /// The least confidence that is answered, from 0 to 1 [default: chosen by measurement]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold))]
+    pub threshold: Option<f32>,
+    /// What to show when the model declines [default: "Sorry, I don't know."]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
+    pub decline_text: Option<String>,
+    /// Your name for this edition, which the device reports [default: a checksum of the content]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
+    pub content_version: Option<String>,
+    /// Export one part alone, to see what it contributes
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PART"))]
+    pub only: Option<Part>,
+}
+
+/// Reads a threshold from the command line.
+pub fn parse_threshold(text: &str) -> Result<f32, String> {
+    let threshold = text
+        .parse()
+        .ok()
+        .filter(|threshold| (0.0..=1.0).contains(threshold));
+    threshold.ok_or_else(|| "write a number from 0 to 1, like 0.4".into())
+}
+
+/// The most bytes in a content version, so that a device can report it in one line.
+const MAX_CONTENT_VERSION: usize = 64;
+
+impl ExportOptions {
+    /// Refuses a value outside its range, and an option that this kind of model cannot follow.
+    #[doc(hidden)]
+    pub fn check(&self, kind: Kind) -> Result<()> {
+        let is_confidence = |threshold| (0.0..=1.0).contains(&threshold);
+        require!(
+            self.threshold.is_none_or(is_confidence),
+            Usage,
+            "the threshold must be from 0 to 1"
+        );
+        let length = self.content_version.as_ref().map_or(0, String::len);
+        require!(
+            length <= MAX_CONTENT_VERSION,
+            Usage,
+            "--content-version may have at most {MAX_CONTENT_VERSION} bytes"
+        );
+        if kind == Kind::Passages {
+            require!(
+                !self.labels_only,
+                Usage,
+                "a passage model reads its passages' text to rank them; leave out --labels-only"
+            );
+            require!(
+                self.only.is_none(),
+                Usage,
+                "leave out --only; for passages, `trainer eval` shows BM25 alone"
+            );
+        }
+        Ok(())
+    }
+}

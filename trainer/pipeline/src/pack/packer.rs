@@ -1,0 +1,172 @@
+//! Puts a checkpoint's scorers together as blobs, and runs those on held-out questions.
+
+use hcnn::Engine;
+use hcnn::format::{CRC, Calibration, Info};
+
+use super::{ExportOptions, Part};
+use crate::blob::{Sections, UNCALIBRATED};
+use crate::content::Example;
+use crate::learn::scorer::{Choices, Cut, Outline, Scorer, Signal, Weights};
+use crate::learn::{Checkpoint, SCORERS};
+use crate::{Observer, Progress, Result, require, run};
+
+/// A cut of each scorer, or `None` to leave it out.
+pub(super) type Plan = Vec<Option<Cut>>;
+
+/// Every answer's score is kept for every held-out question, so with very many answers only some
+/// questions are measured.
+const MAX_SCORES: usize = 2_000_000;
+
+/// A fold, and questions that it was not fitted to.
+pub(super) struct Trial<'c> {
+    pub(super) fold: usize,
+    questions: Vec<&'c Example>,
+}
+
+/// What all the blobs of one export share.
+pub(super) struct Packer<'c> {
+    pub(super) scorers: Vec<Box<dyn Scorer + 'c>>,
+    pub(super) outlines: Vec<Outline>,
+    /// None when nothing could be held out.
+    pub(super) trials: Vec<Trial<'c>>,
+    pub(super) observer: &'c dyn Observer,
+    fixed: Sections,
+}
+
+impl<'c> Packer<'c> {
+    pub(super) fn new(
+        checkpoint: &'c Checkpoint,
+        options: &ExportOptions,
+        observer: &'c dyn Observer,
+    ) -> Result<Self> {
+        let content = &checkpoint.content;
+        let choices = Choices {
+            precision: options.weights.map(Into::into),
+            only: options.only.map(|part| match part {
+                Part::Network => "network",
+                Part::Index => "index",
+            }),
+        };
+        let mut scorers = Vec::new();
+        for learner in SCORERS.iter().filter(|l| l.kind == content.kind()) {
+            scorers.extend((learner.open)(checkpoint, &choices)?);
+        }
+        require!(
+            !scorers.is_empty(),
+            Input,
+            "the checkpoint has no network; run `trainer fit` again"
+        );
+
+        let decline_text = options
+            .decline_text
+            .as_deref()
+            .unwrap_or("Sorry, I don't know.");
+        let said = (
+            &content.answers,
+            &content.titles,
+            &content.questions,
+            decline_text,
+            options.labels_only,
+        );
+        let checksum = format!(
+            "{:08x}",
+            CRC.checksum(&postcard::to_stdvec(&said).unwrap_or_default())
+        );
+        let content_version = options.content_version.as_deref().unwrap_or(&checksum);
+        let mut fixed = Sections::default();
+        fixed.add(&Info {
+            content_version,
+            decline_text,
+        });
+        fixed.add_answers(&content.answers, !options.labels_only);
+
+        let held_out: Vec<_> = (0..=checkpoint.whole())
+            .map(|fold| checkpoint.held_out(fold))
+            .collect();
+        // A passage model scores only its candidates.
+        let scores = content.answers.len() - content.titles.len() + 1;
+        let stride = held_out
+            .concat()
+            .len()
+            .div_ceil((MAX_SCORES / scores).max(400));
+        let trials = held_out
+            .into_iter()
+            .zip(0..)
+            .filter(|(all, _)| !all.is_empty());
+        let trials = trials.map(|(all, fold)| Trial {
+            fold,
+            questions: all.into_iter().step_by(stride).collect(),
+        });
+        Ok(Self {
+            outlines: scorers.iter().map(|scorer| scorer.outline()).collect(),
+            scorers,
+            trials: trials.collect(),
+            observer,
+            fixed,
+        })
+    }
+
+    /// The bytes that a blob takes besides its scorers.
+    pub(super) fn overhead(&self) -> usize {
+        self.blob(0, &Plan::new(), &Weights::new(), UNCALIBRATED)
+            .len()
+    }
+
+    /// The signals of the scorers that `plan` keeps.
+    pub(super) fn signals(&self, plan: &Plan) -> Vec<Signal> {
+        let kept = self
+            .outlines
+            .iter()
+            .zip(plan)
+            .filter(|(_, cut)| cut.is_some());
+        kept.flat_map(|(outline, _)| outline.signals.clone())
+            .collect()
+    }
+
+    /// Makes a fold ready to be packed by any of `plans`.
+    pub(super) fn prepare(&mut self, fold: usize, plans: &[Plan]) -> Result<()> {
+        for (i, scorer) in self.scorers.iter_mut().enumerate() {
+            let cuts: Vec<Cut> = plans.iter().filter_map(|plan| plan[i]).collect();
+            scorer.prepare(fold, &cuts, self.observer)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn blob(
+        &self,
+        fold: usize,
+        plan: &Plan,
+        weights: &Weights,
+        calibration: Calibration,
+    ) -> Vec<u8> {
+        let mut sections = self.fixed.clone();
+        sections.add(&calibration);
+        for (scorer, cut) in self.scorers.iter().zip(plan) {
+            cut.inspect(|&cut| scorer.write(fold, cut, weights, &mut sections));
+        }
+        sections.finish()
+    }
+
+    /// What `read` makes of each held-out question, and the size of a blob that answered.
+    pub(super) fn run<R: Send>(
+        &self,
+        plan: &Plan,
+        weights: &Weights,
+        read: impl Fn(&Example, &mut Engine<'_>) -> R + Sync,
+    ) -> Result<(Vec<R>, usize)> {
+        let questions = self.trials.iter().map(|trial| trial.questions.len()).sum();
+        let progress = Progress::new(self.observer, "measuring", questions);
+        let (mut results, mut size) = (Vec::new(), 0);
+        for Trial { fold, questions } in &self.trials {
+            let blob = self.blob(*fold, plan, weights, UNCALIBRATED);
+            results.extend(run::each(
+                &blob,
+                questions,
+                &progress,
+                |question, engine| read(question, engine),
+            )?);
+            size = blob.len();
+        }
+        Ok((results, size))
+    }
+}

@@ -1,0 +1,96 @@
+//! The ways to spend a budget that are worth measuring.
+
+use super::ExportOptions;
+use super::packer::{Packer, Plan};
+use crate::learn::scorer::{Cut, Need, Outline};
+use crate::{Result, Size, require};
+
+/// The shares of what is left of a budget that a scorer is tried at, in percent.
+const SHARES: [usize; 6] = [15, 30, 45, 65, 85, 100];
+
+/// At least one plan. The first is the one to take unmeasured.
+pub(super) fn plans(
+    packer: &Packer<'_>,
+    budget: Option<usize>,
+    options: &ExportOptions,
+) -> Result<Vec<Plan>> {
+    let Some(budget) = budget else {
+        return Ok(plans_from(packer, 0, None));
+    };
+    let overhead = packer.overhead();
+    let smallest = overhead + least(&packer.outlines);
+    let has_texts = !options.labels_only && packer.outlines[0].need != Need::FirstStage;
+    require!(
+        smallest <= budget,
+        TooLarge,
+        "the model cannot fit in {}: the smallest size that works is {}KiB, of which labels and \
+        texts take about {}. Raise --max-size, or shorten them{}",
+        Size(budget),
+        smallest.div_ceil(1024),
+        Size(overhead),
+        if has_texts {
+            "; --labels-only leaves the texts out"
+        } else {
+            ""
+        }
+    );
+    Ok(plans_from(packer, 0, Some(budget - overhead)))
+}
+
+/// The fewest bytes that these scorers can do with.
+fn least(outlines: &[Outline]) -> usize {
+    let needed = outlines.iter().filter(|o| o.need != Need::Optional);
+    needed.map(|outline| outline.least).sum()
+}
+
+/// The plans for the scorers from the `first` on, within `room`.
+fn plans_from(packer: &Packer<'_>, first: usize, room: Option<usize>) -> Vec<Plan> {
+    let [own, later @ ..] = &packer.outlines[first..] else {
+        return vec![Plan::new()];
+    };
+    let (scorer, mut choices) = (&packer.scorers[first], Vec::new());
+    if let Some(room) = room {
+        let (usual, most) = (room / 100 * own.share, room - least(later));
+        // With thousands of answers, an output layer alone can take more than it gives.
+        if own.need == Need::Optional && own.least > usual.min(most) {
+            choices.push(None);
+        }
+        for share in [own.share].into_iter().chain(SHARES) {
+            let bytes = if later.is_empty() {
+                room
+            } else {
+                room / 100 * share
+            };
+            for cut in scorer.cuts(Some(bytes.max(own.least).min(most))) {
+                if !choices.contains(&Some(cut)) {
+                    choices.push(Some(cut));
+                }
+            }
+        }
+    } else {
+        choices.extend(scorer.cuts(None).into_iter().map(Some));
+    }
+    let with_later = choices.into_iter().flat_map(|cut| {
+        let left = room.map(|room| room - cut.map_or(0, |cut| cut.bytes));
+        (plans_from(packer, first + 1, left).into_iter())
+            .map(move |later| [vec![cut], later].concat())
+    });
+    with_later.collect()
+}
+
+/// An index can come out smaller than planned, and more words can have the bytes that it leaves.
+pub(super) fn top_up(
+    packer: &Packer<'_>,
+    plan: &mut Plan,
+    budget: usize,
+    size: impl Fn(&Plan) -> usize,
+) {
+    let is_cut_short = |cut: &Option<Cut>| cut.is_some_and(|cut| cut.rows > 0 && !cut.is_whole);
+    if let Some(i) = plan.iter().position(is_cut_short) {
+        let precision = plan[i].take().map(|cut| cut.precision);
+        let mut cuts = packer.scorers[i]
+            .cuts(Some(budget - size(plan)))
+            .into_iter();
+        plan[i] = cuts.find(|cut| Some(cut.precision) == precision);
+    }
+}

@@ -1,0 +1,298 @@
+//! Joins what the readers find into one data set.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::{Result, bail, ensure};
+use wildmatch::WildMatch;
+
+use super::filter::{Filter, split_named};
+use super::limits::{MAX_ANSWERS, MAX_QUESTIONS, MAX_ROW_BYTES};
+use super::{Answer, Dataset, Place, Question, ReadOptions, Source, tidy};
+use crate::message::{listed, quoted};
+
+/// The label that means "decline" in any file, with no option.
+pub const DECLINE_LABEL: &str = "(decline)";
+
+/// A question as a reader found it.
+pub(super) struct Found<'a> {
+    pub place: Place,
+    pub question: &'a str,
+    /// The answer's name or else its text, or `None` to decline.
+    pub label: Option<&'a str>,
+    pub fold: Option<&'a str>,
+    pub category: Option<&'a str>,
+}
+
+impl<'a> Found<'a> {
+    /// A question from a format that has no folds or categories.
+    pub(super) fn new(place: Place, question: &'a str, label: &'a str) -> Self {
+        Self {
+            place,
+            question,
+            label: Some(label),
+            fold: None,
+            category: None,
+        }
+    }
+}
+
+pub(super) struct Collector<'a> {
+    data: Dataset,
+    fold: Filter<'a>,
+    category: Filter<'a>,
+    decline: Vec<Decline>,
+    numbers: HashMap<String, usize>,
+    texts: HashMap<String, (String, Place)>,
+    /// Labels that must get a text from some row, each with the error to give if none does.
+    promised: Vec<(String, String)>,
+    /// Labels that should have a text if others of them do.
+    intents: BTreeSet<String>,
+    file_has_content: bool,
+}
+
+struct Decline {
+    pattern: WildMatch,
+    matched: bool,
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn new(options: &'a ReadOptions) -> Self {
+        let decline = |pattern: &String| Decline {
+            pattern: WildMatch::new_case_insensitive(pattern),
+            matched: false,
+        };
+        Self {
+            data: Dataset::default(),
+            fold: Filter::new("fold", options.fold.as_deref()),
+            category: Filter::new("category", options.category.as_deref()),
+            decline: options.decline.iter().map(decline).collect(),
+            numbers: HashMap::new(),
+            texts: HashMap::new(),
+            promised: Vec::new(),
+            intents: BTreeSet::new(),
+            file_has_content: false,
+        }
+    }
+
+    pub(super) fn add(&mut self, found: Found<'_>) -> Result<()> {
+        let Found {
+            place,
+            question,
+            label,
+            fold,
+            category,
+        } = found;
+        self.file_has_content = true;
+        check_length(&place, "question", question)?;
+        let text = tidy::line(question);
+        ensure!(!text.is_empty(), "{place}: the question is empty");
+
+        let in_fold = self.fold.admits_fold(fold);
+        if !(self.category.admits(category) && in_fold) {
+            return Ok(());
+        }
+        ensure!(
+            self.data.questions.len() < MAX_QUESTIONS,
+            "{place}: there are more than {MAX_QUESTIONS} questions, the limit"
+        );
+        let answer = match label {
+            Some(label) => self.number(&place, label)?,
+            None => None,
+        };
+        let split = fold.and_then(split_named).filter(|_| !self.fold.is_set());
+        self.data.questions.push(Question {
+            text,
+            answer,
+            split,
+            place,
+        });
+        Ok(())
+    }
+
+    /// The index of the answer called `label`, or `None` if that means "decline".
+    fn number(&mut self, place: &Place, label: &str) -> Result<Option<usize>> {
+        check_length(place, "answer", label)?;
+        let label = tidy::block(label);
+        ensure!(!label.is_empty(), "{place}: the answer is empty");
+        if let Some(&number) = self.numbers.get(&label) {
+            return Ok(Some(number));
+        }
+        if self.declines(&label) {
+            return Ok(None);
+        }
+        let number = self.data.answers.len();
+        ensure!(
+            number < MAX_ANSWERS,
+            "{place}: there are more than {MAX_ANSWERS} answers, the most that a model holds. \
+             Check that the right column is read as the answer (--answer-column, --label-column)"
+        );
+        self.numbers.insert(label.clone(), number);
+        self.data.answers.push(Answer { label, text: None });
+        Ok(Some(number))
+    }
+
+    fn declines(&mut self, label: &str) -> bool {
+        let mut declines = label.eq_ignore_ascii_case(DECLINE_LABEL);
+        for decline in self
+            .decline
+            .iter_mut()
+            .filter(|decline| decline.pattern.matches(label))
+        {
+            decline.matched = true;
+            declines = true;
+        }
+        declines
+    }
+
+    /// Gives the answer called `label` its text, whichever file holds its questions.
+    pub(super) fn describe(&mut self, place: Place, label: &str, text: &str) -> Result<()> {
+        self.file_has_content = true;
+        check_length(&place, "answer", text)?;
+        let (label, text) = (tidy::block(label), tidy::block(text));
+        if self.declines(&label) {
+            return Ok(());
+        }
+        match self.texts.entry(label) {
+            Entry::Vacant(entry) => drop(entry.insert((text, place))),
+            Entry::Occupied(entry) => ensure!(
+                tidy::line(&entry.get().0) == tidy::line(&text),
+                "{place}: {} has a different answer at {}. Give each label one text or, in a \
+                 table, name the answers' own column with --label-column to ignore the labels",
+                quoted(entry.key()),
+                entry.get().1
+            ),
+        }
+        Ok(())
+    }
+
+    /// Fails with `error` at the end, unless something has described `label` by then.
+    pub(super) fn expect_text(&mut self, label: &str, error: String) {
+        self.promised.push((tidy::block(label), error));
+    }
+
+    /// Notes at the end if the intent `label` has no response, though other intents have.
+    pub(super) fn expect_response(&mut self, label: &str) {
+        self.intents.insert(tidy::block(label));
+    }
+
+    /// Tells the user of something left out or assumed.
+    pub(super) fn note(&mut self, note: String) {
+        self.data.notes.push(note);
+    }
+
+    /// Notes, once for all of them, that `what` was left out at each of `lines`.
+    pub(super) fn left_out(&mut self, source: &Source, what: &str, lines: &[usize]) {
+        self.data.notes.extend(source.left_out(what, lines));
+    }
+
+    /// Lets the current file hold no questions.
+    pub(super) fn excuse_file(&mut self) {
+        self.file_has_content = true;
+    }
+
+    pub(super) fn end_file(&mut self, source: &Source) -> Result<()> {
+        let name = source.name();
+        ensure!(
+            std::mem::take(&mut self.file_has_content),
+            "{name} holds no questions"
+        );
+        for filter in [&mut self.fold, &mut self.category] {
+            self.data.notes.extend(filter.end_file(name));
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Dataset> {
+        for (label, error) in std::mem::take(&mut self.promised) {
+            if self.numbers.contains_key(&label) && !self.texts.contains_key(&label) {
+                let key = tidy::answer_key(&label);
+                let alike = self
+                    .texts
+                    .keys()
+                    .filter(|other| tidy::answer_key(other) == key);
+                match alike.min() {
+                    Some(other) => bail!(
+                        "{error}. Or is {} meant to be {}?",
+                        quoted(&label),
+                        quoted(other)
+                    ),
+                    None => bail!(error),
+                }
+            }
+        }
+        self.fold.check_matched()?;
+        self.category.check_matched()?;
+        ensure!(
+            !self.data.questions.is_empty(),
+            "no questions were found. Rasa's responses need their nlu files beside them, and \
+             --fold and --category must both fit a question"
+        );
+        self.decline_by_text();
+        self.note_surprises();
+        for answer in &mut self.data.answers {
+            let text = self.texts.remove(&answer.label).map(|(text, _)| text);
+            answer.text = text.filter(|text| *text != answer.label);
+        }
+        self.data.join_unnamed_answers();
+        Ok(self.data)
+    }
+
+    /// Declines every question of a label whose text means "decline".
+    fn decline_by_text(&mut self) {
+        let (mut declined, mut by_pattern) = (BTreeSet::new(), Vec::new());
+        for number in 0..self.data.answers.len() {
+            let label = self.data.answers[number].label.clone();
+            if let Some((text, _)) = self.texts.get(&label).cloned()
+                && self.declines(&text)
+            {
+                declined.insert(number);
+                if !text.eq_ignore_ascii_case(DECLINE_LABEL) {
+                    by_pattern.push(quoted(&label));
+                }
+            }
+        }
+        for question in &mut self.data.questions {
+            question.answer.take_if(|number| declined.contains(number));
+        }
+        // A pattern meant for labels may catch a real answer.
+        if !by_pattern.is_empty() {
+            self.note(format!(
+                "--decline matches the text of {}",
+                listed(&by_pattern)
+            ));
+        }
+    }
+
+    fn note_surprises(&mut self) {
+        let intents = self
+            .intents
+            .iter()
+            .filter(|label| self.numbers.contains_key(*label));
+        let (answered, bare): (Vec<_>, Vec<_>) =
+            intents.partition(|label| self.texts.contains_key(*label));
+        if !answered.is_empty() && !bare.is_empty() {
+            let bare: Vec<_> = bare.into_iter().map(|label| quoted(label)).collect();
+            self.data.notes.push(format!(
+                "intents with no utter_ response answer with their name: {}",
+                listed(&bare)
+            ));
+        }
+        for decline in self.decline.iter().filter(|decline| !decline.matched) {
+            let pattern = quoted(&decline.pattern.pattern());
+            self.data
+                .notes
+                .push(format!("--decline {pattern} matches no label"));
+        }
+        self.data.notes.extend(self.fold.unknown_folds());
+    }
+}
+
+fn check_length(place: &Place, what: &str, text: &str) -> Result<()> {
+    ensure!(
+        text.len() <= MAX_ROW_BYTES,
+        "{place}: the {what} is longer than {} MiB, the limit",
+        MAX_ROW_BYTES >> 20
+    );
+    Ok(())
+}

@@ -1,0 +1,219 @@
+//! Questions and their answers, whatever file they came from.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::message::{counted, quoted};
+use crate::{Level, Observer};
+
+/// Something that the model can say.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Answer {
+    /// The answer's name as the file spells it, or its whole text when it has no name.
+    pub label: String,
+    /// What to show the visitor, when that is not the label.
+    pub text: Option<String>,
+}
+
+impl Answer {
+    /// What the visitor sees.
+    pub fn shown(&self) -> &str {
+        self.text.as_ref().unwrap_or(&self.label)
+    }
+}
+
+/// The part of a data set that its file assigns a question to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    /// For fitting.
+    Train,
+    /// For choosing settings.
+    Dev,
+    /// For reporting.
+    Test,
+}
+
+/// Where a question was read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Place {
+    /// The file's path as the user gave it.
+    pub file: String,
+    /// The line, or a spreadsheet's row, counted from 1.
+    pub line: usize,
+    /// The row that a spreadsheet shows, where cells of several lines make that another number.
+    #[serde(skip)]
+    pub(crate) row: Option<usize>,
+}
+
+impl Place {
+    pub(crate) fn new(file: &str, line: usize) -> Self {
+        Self {
+            file: file.into(),
+            line,
+            row: None,
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)?;
+        self.row.map_or(Ok(()), |row| write!(f, " (row {row})"))
+    }
+}
+
+/// One way to ask for an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// The question's words.
+    pub text: String,
+    /// An index into [`Dataset::answers`], or `None` for a question to decline.
+    pub answer: Option<usize>,
+    /// `None` when the file has no splits.
+    pub split: Option<Split>,
+    /// Where it was read.
+    pub place: Place,
+}
+
+impl AsRef<str> for Question {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl Question {
+    /// Whether `fit` learns from it.
+    pub fn is_training(&self) -> bool {
+        matches!(self.split, None | Some(Split::Train))
+    }
+
+    /// Whether `eval` asks it.
+    pub fn is_test(&self) -> bool {
+        matches!(self.split, None | Some(Split::Test))
+    }
+}
+
+/// Everything read from one or more files.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dataset {
+    /// Distinct by label, in order of first appearance.
+    #[doc(hidden)]
+    pub answers: Vec<Answer>,
+    /// In file order.
+    #[doc(hidden)]
+    pub questions: Vec<Question>,
+    /// Logged questions that nobody answered, for a teacher to learn from.
+    pub unlabelled: Vec<String>,
+    /// What was left out or assumed, to tell the user. Each is one line, safe to print.
+    pub notes: Vec<String>,
+}
+
+impl Dataset {
+    /// Gives each answer the label that `known` has for its text, unless its own label is known and
+    /// does not contradict that. A contradiction gets a note.
+    ///
+    /// A test file need not know the labels of the file that a model was fitted to, and may number
+    /// its rows afresh.
+    #[doc(hidden)]
+    pub fn adopt_labels<'k>(
+        &mut self,
+        known: impl IntoIterator<Item = (&'k str, &'k str)>,
+        observer: &dyn Observer,
+    ) {
+        let (mut by_label, mut by_text) = (HashMap::new(), HashMap::new());
+        for (label, text) in known {
+            by_label.insert(label, text);
+            by_text.entry(text).or_insert(label);
+        }
+        let mut overruled = Vec::new();
+        for answer in &mut self.answers {
+            let text = answer.text.as_deref().unwrap_or(&answer.label);
+            let label = match by_label.get(answer.label.as_str()) {
+                Some(&known) if answer.text.is_none() || known == text => None,
+                Some(_) => by_text.get(text).inspect(|label| {
+                    overruled.push(format!("{} is {}", quoted(&answer.label), quoted(label)));
+                }),
+                // Beside row numbers, a file's answer column may hold the labels.
+                None => {
+                    (by_label.get_key_value(text).map(|(label, _)| label)).or(by_text.get(text))
+                }
+            };
+            if let Some(&label) = label {
+                let old_label = std::mem::replace(&mut answer.label, label.to_owned());
+                answer.text.get_or_insert(old_label);
+            }
+        }
+        if let Some(first) = overruled.first() {
+            let count = counted(overruled.len(), "answer");
+            let note =
+                format!("going by the text for {count} whose label belongs to another, so {first}");
+            observer.tell(Level::Note, &note);
+        }
+    }
+
+    /// Each answer's label, and what it shows.
+    #[doc(hidden)]
+    pub fn labelled_texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.answers
+            .iter()
+            .map(|answer| (answer.label.as_str(), answer.shown()))
+    }
+
+    /// Makes an answer that is given only as text the same as the named answer with that text.
+    pub(super) fn join_unnamed_answers(&mut self) {
+        let answers = std::mem::take(&mut self.answers);
+        let numbered = answers.iter().enumerate().rev();
+        let named: HashMap<_, _> = numbered
+            .filter_map(|(number, answer)| Some((answer.text.as_ref()?, number)))
+            .collect();
+        let mut renumbered = HashMap::new();
+        for number in self
+            .questions
+            .iter_mut()
+            .filter_map(|question| question.answer.as_mut())
+        {
+            let answer = &answers[*number];
+            let same = named.get(&answer.label).filter(|_| answer.text.is_none());
+            let old = *same.unwrap_or(number);
+            *number = *renumbered.entry(old).or_insert_with(|| {
+                self.answers.push(answers[old].clone());
+                self.answers.len() - 1
+            });
+        }
+    }
+
+    /// Adds the questions of `other` that belong to `split` or to none, as that split.
+    #[doc(hidden)]
+    pub fn append(&mut self, mut other: Self, split: Split, observer: &dyn Observer) {
+        other.adopt_labels(self.labelled_texts(), observer);
+        let mut numbers: HashMap<_, _> = self
+            .answers
+            .iter()
+            .map(|answer| answer.label.clone())
+            .zip(0..)
+            .collect();
+        for question in other
+            .questions
+            .into_iter()
+            .filter(|q| q.split.is_none_or(|own| own == split))
+        {
+            let answer = question
+                .answer
+                .map(|answer| &other.answers[answer])
+                .map(|answer| {
+                    *numbers.entry(answer.label.clone()).or_insert_with(|| {
+                        self.answers.push(answer.clone());
+                        self.answers.len() - 1
+                    })
+                });
+            self.questions.push(Question {
+                answer,
+                split: Some(split),
+                ..question
+            });
+        }
+    }
+}

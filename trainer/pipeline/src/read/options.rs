@@ -1,0 +1,91 @@
+//! The choices that settle how a file is read.
+
+use serde::{Deserialize, Serialize};
+
+use super::source::encoding_named;
+use super::table::delimiter_named;
+use crate::{Error, Result};
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum InputFormat {
+    /// A table with commas, semicolons, tabs or bars between its cells
+    #[cfg_attr(feature = "clap", value(alias = "tsv"))]
+    #[serde(alias = "tsv")]
+    Csv,
+    /// An Excel workbook
+    Xlsx,
+    /// JSON or JSON Lines
+    #[cfg_attr(feature = "clap", value(alias = "jsonl"))]
+    #[serde(alias = "jsonl")]
+    Json,
+    /// fastText's __label__ lines
+    Fasttext,
+    /// QnA Maker's .qna
+    Qna,
+    /// Rasa's nlu and responses YAML
+    Rasa,
+    /// A Markdown FAQ whose headings are the questions
+    Markdown,
+}
+
+/// How to read questions: command-line options, and the `[read]` table of `trainer.toml`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
+#[cfg_attr(feature = "clap", command(next_help_heading = "Reading", about = None, long_about = None))]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The kind of file [default: by its extension]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FORMAT"))]
+    pub input_format: Option<InputFormat>,
+    /// The encoding of a file with no byte order mark, such as windows-1252 [default: utf-8]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    #[cfg_attr(feature = "clap", arg(value_parser = |name: &str| encoding_named(name).map(|_| name.to_owned())))]
+    pub encoding: Option<String>,
+    /// The character between a table's cells, or "tab" [default: the header's]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CHAR"))]
+    #[cfg_attr(feature = "clap", arg(value_parser = |name: &str| delimiter_named(name).map(|_| name.to_owned())))]
+    pub delimiter: Option<String>,
+    /// The sheet to read, in a workbook with questions on several
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub sheet: Option<String>,
+    /// The column or JSON field that holds the questions
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub question_column: Option<String>,
+    /// The column or JSON field that holds the answers
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub answer_column: Option<String>,
+    /// The column or JSON field that holds the answers' labels
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub label_column: Option<String>,
+    /// The table has no header: its columns are A (questions), B (answers), C and so on
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_header: bool,
+    /// An empty answer cell means the answer above it
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub fill_down: bool,
+    /// Read only this fold, such as train, dev or test
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub fold: Option<String>,
+    /// Read only the questions of this category
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub category: Option<String>,
+    /// Labels that mean "decline"; * and ? are wildcards. May be repeated
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN"))]
+    pub decline: Vec<String>,
+}
+
+impl ReadOptions {
+    /// Refuses an encoding or a delimiter that is not known.
+    pub fn check(&self) -> Result<()> {
+        let encoding = self.encoding.as_deref().map(encoding_named).transpose();
+        let both =
+            encoding.and_then(|_| self.delimiter.as_deref().map(delimiter_named).transpose());
+        both.map(drop)
+            .map_err(|error| Error::Usage(error.to_string()))
+    }
+}

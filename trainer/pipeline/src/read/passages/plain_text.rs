@@ -1,0 +1,97 @@
+//! Cuts plain text at its blank lines, and takes a short line that stands alone for a heading.
+
+use anyhow::Result;
+
+use super::Found;
+use super::outline::Outline;
+use crate::message::{listed, quoted};
+use crate::read::{ReadOptions, Source, tidy};
+
+const LONGEST_HEADING: usize = 80;
+/// "Rear light (some models)" is a heading. With more words, such a line is likelier a sentence.
+const MOST_WORDS_WITH_ASIDE: usize = 4;
+
+/// What ends a sentence or a clause: Latin, CJK, Indic, Arabic, Armenian, Ethiopic, Burmese, Khmer,
+/// Tibetan and Mongolian. A question may be a heading.
+const STOPS: &str = ".!:;,…。．｡！：；，、।॥۔،؛։።፣፤။၊។៕།᠃";
+const CLOSING_BRACKETS: &str = ")]）］】";
+const CLOSING_QUOTES: &str = "\"'”’“‘»«›‹」』";
+
+/// Lines with their numbers.
+type Lines<'t> = [(usize, &'t str)];
+
+pub(super) fn read(
+    source: &Source,
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Found>> {
+    let text = source.text(options)?;
+    let lines: Vec<_> = (1..).zip(text.lines()).collect();
+    let blocks = lines.split(|(_, line)| tidy::trimmed(line).is_empty());
+    let mut blocks: Vec<&Lines<'_>> = blocks.filter(|block| !block.is_empty()).collect();
+    // A word processor saves each paragraph as one line, with no blank lines between.
+    if let [only] = blocks[..] {
+        blocks = only.chunks(1).collect();
+    }
+
+    let (mut outline, mut guessed) = (Outline::default(), Vec::new());
+    let headings: Vec<_> = blocks.iter().map(|block| heading(block)).collect();
+    for (position, &block) in blocks.iter().enumerate() {
+        let mut body = block;
+        // A short line with no text below it is a passage, or it would be lost.
+        let heads_text = headings.get(position + 1).is_some_and(Option::is_none);
+        if let Some((title, rest)) = headings[position].filter(|_| heads_text || block.len() > 1) {
+            if block.len() == 1 && !title.starts_with('#') {
+                guessed.push(format!("{} (line {})", quoted(title), block[0].0));
+            }
+            let title = tidy::line(title.trim_start_matches('#'));
+            outline.start(title.clone(), &title, None);
+            body = rest;
+        }
+        if let [(line, first), ..] = body {
+            let text: Vec<_> = body.iter().map(|(_, line)| *line).collect();
+            outline.add(*line, &text.join("\n"), is_list_item(first));
+        }
+    }
+    if !guessed.is_empty() {
+        notes.push(format!(
+            "{}: taken as headings, which are not shown: {}. End a line with a full stop to make \
+             it a passage",
+            source.name(),
+            listed(&guessed)
+        ));
+    }
+    Ok(outline.found)
+}
+
+/// The heading that a block is or starts with, and the lines below it.
+fn heading<'b, 't>(block: &'b Lines<'t>) -> Option<(&'t str, &'b Lines<'t>)> {
+    let is_rule =
+        |line: &str| line.trim().len() >= 3 && line.trim().chars().all(|c| "=-".contains(c));
+    let (&(_, first), rest) = block.split_first()?;
+    let first = tidy::trimmed(first);
+    let is_short =
+        first.chars().count() <= LONGEST_HEADING && first.contains(char::is_alphanumeric);
+    match rest {
+        _ if !is_short || is_list_item(first) => None,
+        [(_, second), rest @ ..] if is_rule(second) => Some((first, rest)),
+        _ if first.starts_with("# ") || first.starts_with("##") => Some((first, rest)),
+        [] if !is_sentence(first) => Some((first, rest)),
+        _ => None,
+    }
+}
+
+fn is_sentence(line: &str) -> bool {
+    let is_bracket = |c| CLOSING_BRACKETS.contains(c);
+    let bare = line.trim_end_matches(|c| {
+        is_bracket(c) || CLOSING_QUOTES.contains(c) || char::is_whitespace(c)
+    });
+    bare.ends_with(|c| STOPS.contains(c))
+        || line.ends_with(is_bracket) && line.split_whitespace().count() > MOST_WORDS_WITH_ASIDE
+}
+
+fn is_list_item(line: &str) -> bool {
+    ["- ", "* ", "• "]
+        .iter()
+        .any(|bullet| line.trim_start().starts_with(bullet))
+}

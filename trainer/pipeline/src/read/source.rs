@@ -1,0 +1,176 @@
+//! A file's bytes, its format and its text.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::limits::MAX_FILE_BYTES;
+use super::{InputFormat, Place, ReadOptions};
+use crate::message::{listed, plain, quoted};
+
+/// The extensions of documents that no reader understands.
+pub(crate) const UNREAD_DOCUMENTS: &[&str] = &[
+    "doc", "docx", "odt", "pages", "rtf", "pdf", "epub", "html", "htm", "xhtml",
+];
+/// The same of spreadsheets.
+pub(crate) const UNREAD_SHEETS: &[&str] = &["xls", "xlsb", "ods", "numbers"];
+
+/// A file of the user's, held in memory.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Source {
+    /// The file called `name`, which `file` gives. It may hold up to [`MAX_FILE_BYTES`].
+    pub fn new(name: &str, file: impl Read) -> crate::Result<Self> {
+        let (name, mut bytes) = (plain(name), Vec::new());
+        let read = file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+        read.with_context(|| format!("cannot read {name}"))?;
+        Self::check_size(&name, bytes.len() as u64)?;
+        Ok(Self { name, bytes })
+    }
+
+    /// Refuses a file of more than [`MAX_FILE_BYTES`].
+    pub fn check_size(name: &str, bytes: u64) -> crate::Result<()> {
+        crate::require!(
+            bytes <= MAX_FILE_BYTES as u64,
+            Input,
+            "{name} holds more than {} MiB, the limit for one file: split it into several",
+            MAX_FILE_BYTES >> 20
+        );
+        Ok(())
+    }
+
+    /// The file's path, safe to print.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// One of its lines.
+    pub fn place(&self, line: usize) -> Place {
+        Place::new(&self.name, line)
+    }
+
+    /// One note that `what` was left out at each of `lines`, if there are any.
+    pub(crate) fn left_out(&self, what: &str, lines: &[usize]) -> Option<String> {
+        let name = &self.name;
+        match lines {
+            [] => None,
+            [line] => Some(format!("{name}:{line}: left out {what}")),
+            _ => Some(format!(
+                "{name}: left out {what} at lines {}",
+                listed(lines)
+            )),
+        }
+    }
+
+    /// The file's extension in lower case, empty if it has none.
+    pub(crate) fn extension(&self) -> String {
+        let extension = Path::new(&self.name).extension().unwrap_or_default();
+        extension.to_string_lossy().to_lowercase()
+    }
+
+    /// The file's text, with `\n` for every line end. It must be valid in the encoding that its byte
+    /// order mark or `options` names.
+    pub fn text(&self, options: &ReadOptions) -> Result<String> {
+        let encoding = options
+            .encoding
+            .as_deref()
+            .map_or(Ok(UTF_8), encoding_named)?;
+        let (text, encoding, malformed) = encoding.decode(&self.bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let place_of = |c| Some(self.place(Lines::new(&text).at(text.find(c)?)));
+        if let Some(place) = place_of('\0') {
+            bail!(
+                "{place}: this is not text, as it holds a NUL character. Save the file as UTF-8, \
+                 or if it is UTF-16 pass --encoding utf-16le or utf-16be"
+            );
+        }
+        if malformed && let Some(place) = place_of(char::REPLACEMENT_CHARACTER) {
+            bail!(
+                "{place}: this line is not valid {}. Save the file as UTF-8, or name its \
+                 encoding, as in --encoding windows-1252",
+                encoding.name()
+            );
+        }
+        Ok(text)
+    }
+
+    /// The format that `options` or the extension names, or else that the first line shows.
+    pub(crate) fn format(&self, options: &ReadOptions) -> Result<InputFormat> {
+        if let Some(format) = options.input_format {
+            return Ok(format);
+        }
+        Ok(match self.extension().as_str() {
+            "csv" | "tsv" | "tab" => InputFormat::Csv,
+            "xlsx" | "xlsm" => InputFormat::Xlsx,
+            "json" | "jsonl" | "ndjson" => InputFormat::Json,
+            "qna" => InputFormat::Qna,
+            "yml" | "yaml" => InputFormat::Rasa,
+            "md" | "markdown" => InputFormat::Markdown,
+            other if UNREAD_DOCUMENTS.contains(&other) || UNREAD_SHEETS.contains(&other) => bail!(
+                "{}: .{other} files are not read. Save the questions as .xlsx, .csv or .md",
+                self.name
+            ),
+            "hcnn" | "ckpt" | "uf2" => bail!(
+                "{} is the trainer's output. Name a file of questions here",
+                self.name
+            ),
+            // fastText files and spreadsheets' text exports share .txt, and a pipe has no name.
+            _ => match self.text(options)?.trim_start().lines().next() {
+                Some(line) if line.starts_with(['{', '[']) => InputFormat::Json,
+                Some(line) if line.contains(super::fasttext::LABEL_PREFIX) => InputFormat::Fasttext,
+                _ => InputFormat::Csv,
+            },
+        })
+    }
+}
+
+pub(super) fn encoding_named(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).with_context(|| {
+        format!(
+            "--encoding {} is not known: try windows-1252, macintosh, shift_jis, gbk or utf-16le",
+            quoted(label)
+        )
+    })
+}
+
+/// Finds the line of an offset in a text.
+pub struct Lines(Vec<usize>);
+
+impl Lines {
+    /// For `text`.
+    pub fn new(text: &str) -> Self {
+        Self(text.match_indices('\n').map(|(end, _)| end + 1).collect())
+    }
+
+    /// From the offset of each line but the first.
+    pub(super) fn starting_at(starts: Vec<usize>) -> Self {
+        Self(starts)
+    }
+
+    /// The line, from 1.
+    pub fn at(&self, offset: usize) -> usize {
+        self.0.partition_point(|&start| start <= offset) + 1
+    }
+}
+
+/// A sentence to add to a syntax error at `line` of `text`, if a word processor has been there.
+pub fn typing_advice(text: &str, line: usize) -> &'static str {
+    let typed = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    if typed.contains(['“', '”']) {
+        ". The line has curly quotation marks: type straight ones (\") around a text"
+    } else if typed.contains('\u{a0}') {
+        ". The line has a no-break space: type its spaces again"
+    } else {
+        ""
+    }
+}

@@ -1,0 +1,225 @@
+//! Excel workbooks.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
+
+use anyhow::{Context, Result, anyhow, bail};
+use calamine::{Dimensions, Reader, Xlsx, XlsxError};
+
+use super::{
+    Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size, displayed, header,
+};
+use crate::message::{listed, quoted, shortened};
+use crate::read::limits::MAX_FILE_BYTES;
+use crate::read::{InputFormat, ReadOptions, Source};
+
+type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+
+pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
+    check_archive(source)?;
+    let mut workbook = Xlsx::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
+    let (sheet, other_sheets) = match &options.sheet {
+        Some(name) => (sheet_named(source, &workbook, name)?, Vec::new()),
+        None => choose_sheet(
+            source,
+            &mut workbook,
+            (!options.no_header).then_some(wanted),
+        )?,
+    };
+    let mut rows = rows(source, &mut workbook, &sheet)?;
+    let merges = workbook
+        .merge_cells_by_sheet_name(&sheet)
+        .map_err(damaged(source))?;
+    spread_merges(source, &mut rows, &merges)?;
+    let banners = banners(&rows, &merges);
+    let rows = rows.into_values().collect();
+    let mut table = Table::under_header(source, InputFormat::Xlsx, rows, options, wanted)?;
+    let headings = table.rows.extract_if(.., |row| banners.contains(&row.line));
+    table.heading_lines.extend(headings.map(|row| row.line));
+    Ok(Table {
+        other_sheets,
+        ..table
+    })
+}
+
+/// Unpacks every part once. calamine stops short of a part's checksum, and stated sizes may be false.
+fn check_archive(source: &Source) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
+    let mut unpacked = 0;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(damaged(source))?;
+        Source::check_size(source.name(), part.size().saturating_add(unpacked))?;
+        let mut bounded = part.take(MAX_FILE_BYTES as u64 + 1 - unpacked);
+        unpacked += io::copy(&mut bounded, &mut io::sink()).map_err(damaged(source))?;
+        Source::check_size(source.name(), unpacked)?;
+    }
+    Ok(())
+}
+
+fn damaged<E: Display>(source: &Source) -> impl Fn(E) -> anyhow::Error {
+    move |error| {
+        anyhow!(
+            "{} cannot be read as a workbook ({}). Save it again as .xlsx, with no password",
+            source.name(),
+            shortened(&error.to_string())
+        )
+    }
+}
+
+fn list(sheets: &[String]) -> String {
+    listed(&sheets.iter().map(|name| quoted(name)).collect::<Vec<_>>())
+}
+
+fn sheet_named(source: &Source, workbook: &Workbook<'_>, wanted: &str) -> Result<String> {
+    let (file, names) = (source.name(), workbook.sheet_names());
+    let found = names
+        .iter()
+        .find(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
+    found.cloned().with_context(|| {
+        format!(
+            "{file} has no sheet {}, only {}",
+            quoted(wanted),
+            list(&names)
+        )
+    })
+}
+
+/// The only sheet that holds anything, or else the only one with the `wanted` header and the others.
+fn choose_sheet(
+    source: &Source,
+    workbook: &mut Workbook<'_>,
+    wanted: Option<&Wanted<'_>>,
+) -> Result<(String, Vec<String>)> {
+    let file = source.name();
+    let mut filled = Vec::new();
+    for name in workbook.sheet_names() {
+        if has_values(workbook, &name).map_err(damaged(source))? {
+            filled.push(name);
+        }
+    }
+    let mut fitting = Vec::new();
+    for (position, name) in filled.iter().enumerate() {
+        let fits = match wanted.filter(|_| filled.len() > 1) {
+            None => true,
+            Some(wanted) => (rows(source, workbook, name)?
+                .values()
+                .take(HEADER_SEARCH_ROWS))
+            .any(|row| (wanted.is_header)(&Header::of(row))),
+        };
+        fitting.extend(fits.then_some(position));
+    }
+    match fitting[..] {
+        [only] => Ok((filled.remove(only), filled)),
+        _ if filled.is_empty() => bail!("{file} is empty"),
+        _ => bail!(
+            "{file} has several sheets: {}. Choose one with --sheet",
+            list(&filled)
+        ),
+    }
+}
+
+fn has_values(workbook: &mut Workbook<'_>, sheet: &str) -> Result<bool, XlsxError> {
+    let mut cells = match workbook.worksheet_cells_reader(sheet) {
+        // A chart has no cells, but a worksheet that lacks them was cut short.
+        Err(XlsxError::NotAWorksheet(kind)) if kind != "worksheet" => return Ok(false),
+        cells => cells?,
+    };
+    while let Some(cell) = cells.next_cell()? {
+        if !displayed::cell(cell.get_value(), None, false).is_empty() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The rows that are not blank, by their index. One stray cell far away costs nothing.
+fn rows(source: &Source, workbook: &mut Workbook<'_>, sheet: &str) -> Result<BTreeMap<u32, Row>> {
+    let is_1904 = workbook.has_1904_epoch();
+    let mut cells = workbook
+        .worksheet_cells_reader(sheet)
+        .map_err(damaged(source))?;
+    let mut rows = BTreeMap::new();
+    // Counted again because many cells may share one stored text.
+    let (mut sheet_bytes, mut row_bytes) = (0, 0);
+    let mut previous = None;
+    while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged(source))? {
+        let (index, column) = cell.get_position();
+        let format = cells
+            .styles()
+            .get(style)
+            .and_then(|style| style.number_format.as_ref());
+        let cell = displayed::cell(cell.get_value(), format, is_1904);
+        if cell.is_empty() {
+            continue;
+        }
+        if previous.replace((index, column)) >= Some((index, column)) {
+            let cell = name_cell((index, column));
+            return Err(damaged(source)(format!("cell {cell} is out of order")));
+        }
+        let row = rows.entry(index).or_insert_with(|| {
+            row_bytes = 0;
+            Row::new(index as usize + 1)
+        });
+        let bytes = cell.bytes();
+        row_bytes += bytes;
+        sheet_bytes += bytes as u64;
+        check_row_size(source, row.line, row_bytes, column as usize + 1)?;
+        Source::check_size(source.name(), sheet_bytes)?;
+        row.set(column as usize, cell);
+    }
+    Ok(rows)
+}
+
+fn name_cell((row, column): (u32, u32)) -> String {
+    format!("{}{}", header::letters(column as usize), row as usize + 1)
+}
+
+/// Copies each merged cell down its rows.
+fn spread_merges(
+    source: &Source,
+    rows: &mut BTreeMap<u32, Row>,
+    merges: &[Dimensions],
+) -> Result<()> {
+    let mut tall: Vec<_> = merges
+        .iter()
+        .filter(|merge| merge.start.0 < merge.end.0)
+        .collect();
+    tall.sort_by_key(|merge| (merge.start.1, merge.start.0));
+    let (mut previous_end, mut copied_bytes) = (None, 0);
+    for merge in tall {
+        let ((top, column), bottom) = (merge.start, merge.end.0);
+        if previous_end.replace((column, bottom)) >= Some((column, top)) {
+            let cell = name_cell(merge.start);
+            return Err(damaged(source)(format!("merged cells overlap at {cell}")));
+        }
+        let column = column as usize;
+        let Some(cell) = rows.get(&top).map(|row| row.cell(column).clone()) else {
+            continue;
+        };
+        for (_, row) in rows.range_mut(top..=bottom) {
+            copied_bytes += (size_of::<Cell>() + cell.bytes()) as u64;
+            Source::check_size(source.name(), copied_bytes)?;
+            row.set(column, cell.clone());
+        }
+    }
+    Ok(())
+}
+
+/// The lines that hold only one cell, merged across.
+fn banners(rows: &BTreeMap<u32, Row>, merges: &[Dimensions]) -> HashSet<usize> {
+    let mut wide: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+    for merge in merges.iter().filter(|merge| merge.start.1 < merge.end.1) {
+        wide.entry(merge.start.0)
+            .or_default()
+            .push(merge.start.1 as usize);
+    }
+    let banners = wide.iter().filter_map(|(index, columns)| {
+        let row = rows.get(index)?;
+        // With a second merge beside it, it is a question whose wide answer cell is empty.
+        let is_banner =
+            matches!((&row.cells[..], &columns[..]), ([(filled, _)], [merged]) if filled == merged);
+        is_banner.then_some(row.line)
+    });
+    banners.collect()
+}

@@ -1,0 +1,136 @@
+//! Measures a data set that has no test file, by fitting without each part of it in turn.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::content::{Kind, folds};
+use crate::message::counted;
+use crate::read::{Dataset, Question, Split};
+use crate::{Result, require};
+
+/// How the training questions were dealt into folds.
+#[derive(Clone, Debug, Serialize)]
+pub struct CrossValidation {
+    pub(super) folds: usize,
+    /// Answers whose only question cannot be held out.
+    unmeasured_answers: usize,
+}
+
+impl CrossValidation {
+    /// Deals the training questions of `data` into at most `count` folds. Each gives a copy of `data`
+    /// whose test split is that fold's questions, in place of any that it had.
+    pub(super) fn deal(data: &Dataset, count: usize, seed: u64) -> Result<(Self, Vec<Dataset>)> {
+        require!(count > 1, Usage, "cross-validation needs at least 2 folds");
+        let (training, mut dev): (Vec<_>, Vec<_>) =
+            data.questions.iter().partition(|q| q.is_training());
+        dev.retain(|question| question.split == Some(Split::Dev));
+        let label = |answer: usize| data.answers[answer].label.as_str();
+        let turns = folds::deal(
+            training.iter().map(|q| (q.answer.map(label), &*q.text)),
+            Kind::Answers,
+            seed,
+        );
+        let answers = training
+            .iter()
+            .zip(&turns)
+            .filter_map(|(q, turn)| Some((q.answer?, turn.is_some())));
+        let answers: HashSet<_> = answers.collect();
+        let unmeasured_answers = answers.iter().filter(|(_, is_dealt)| !is_dealt).count();
+        require!(
+            unmeasured_answers < answers.len(),
+            Input,
+            "no answer has a second question to hold out, so there is nothing to cross-validate. \
+            Add other phrasings, or name a model and a test file"
+        );
+        let part = |held_out: Vec<usize>| {
+            let split = |i| {
+                if held_out.binary_search(&i).is_ok() {
+                    Split::Test
+                } else {
+                    Split::Train
+                }
+            };
+            let own = (training.iter().zip(0..)).map(|(&q, i)| Question {
+                split: Some(split(i)),
+                ..q.clone()
+            });
+            Dataset {
+                questions: own.chain(dev.iter().copied().cloned()).collect(),
+                ..data.clone()
+            }
+        };
+        let parts: Vec<_> = folds::gather(&turns, count).into_iter().map(part).collect();
+        Ok((
+            Self {
+                folds: parts.len(),
+                unmeasured_answers,
+            },
+            parts,
+        ))
+    }
+}
+
+impl fmt::Display for CrossValidation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Cross-validated in {}: each question was put to a model fitted without it.",
+            counted(self.folds, "fold")
+        )?;
+        match self.unmeasured_answers {
+            0 => Ok(()),
+            count => write!(
+                f,
+                " Answers with a single question are unmeasured: {count}."
+            ),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::{ReadOptions, read_bytes};
+    use crate::words::phrasing;
+
+    fn data(rows: &str) -> Dataset {
+        read_bytes(
+            "a.csv",
+            format!("text,label\n{rows}").as_bytes(),
+            &ReadOptions::default(),
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn each_question_is_held_out_once_with_its_repeats() {
+        let data = data("q,a\nQ?,a\nr,a\ns,b\nt,b\nu,b\nonly,c\nOnly!,c\n");
+        let (dealt, parts) = CrossValidation::deal(&data, 3, 1).unwrap();
+        let mut asked = Vec::new();
+        for part in parts {
+            let (kept, held): (Vec<_>, Vec<_>) =
+                part.questions.iter().partition(|q| q.is_training());
+            for question in held {
+                assert!(kept.iter().any(|other| other.answer == question.answer));
+                assert!(
+                    kept.iter()
+                        .all(|other| phrasing(&other.text) != phrasing(&question.text))
+                );
+                asked.push(question.place.line);
+            }
+        }
+        asked.sort_unstable();
+        assert_eq!(
+            (asked, dealt.unmeasured_answers),
+            (vec![2, 3, 4, 5, 6, 7], 1)
+        );
+    }
+
+    #[test]
+    fn single_questions_cannot_be_cross_validated() {
+        let error = CrossValidation::deal(&data("q,a\nr,b\n"), 5, 1).unwrap_err();
+        assert!(error.to_string().contains("second question"));
+    }
+}

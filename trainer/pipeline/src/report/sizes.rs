@@ -1,0 +1,80 @@
+//! Accuracy against size: the same fit, exported under several budgets.
+
+use hcnn::Model;
+
+use super::Evaluation;
+use crate::measure::{Figures, offered, outcomes};
+use crate::pack::export;
+use crate::{Error, Level, Result, Size};
+
+/// How one size did, over all tests.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SizePoint {
+    /// The mean size of the blobs.
+    pub size: Size,
+    /// The share of best guesses that were right.
+    pub accuracy: f64,
+    /// Whether this is the model that the rest of the report is about.
+    pub is_current: bool,
+}
+
+impl Evaluation<'_> {
+    /// The tests' own models and one for each of the `budgets` that can be met, smallest first.
+    /// With none, the budgets are a range around the model's own size.
+    pub(super) fn sizes(&self, budgets: &[Size]) -> Result<Vec<SizePoint>> {
+        let point = |blobs: Vec<Vec<u8>>, is_current| {
+            let asked = self
+                .tests
+                .iter()
+                .zip(&blobs)
+                .map(|(test, blob)| outcomes(blob, &test.data, None, self.observer));
+            let accuracy = Figures::new(&asked.collect::<Result<Vec<_>>>()?.concat()).accuracy;
+            Ok::<_, Error>(SizePoint {
+                size: Size(blobs.concat().len() / blobs.len()),
+                accuracy,
+                is_current,
+            })
+        };
+        let mut points = vec![point(
+            self.tests.iter().map(|test| test.blob.clone()).collect(),
+            true,
+        )?];
+        let checkpoints: Vec<_> = self
+            .tests
+            .iter()
+            .filter_map(|test| test.checkpoint.as_ref())
+            .collect();
+        let usual = around(&Model::from_bytes(&self.tests[0].blob)?);
+        let budgets = if budgets.is_empty() { &usual } else { budgets };
+        for &budget in budgets.iter().filter(|_| !checkpoints.is_empty()) {
+            let mut options = self.export.clone();
+            (options.max_size, options.board) = (Some(budget), None);
+            let blobs = checkpoints
+                .iter()
+                .map(|checkpoint| Ok(export(checkpoint, &options, self.observer)?.blob));
+            match blobs.collect() {
+                Err(Error::TooLarge(why)) => self.observer.tell(
+                    Level::Note,
+                    &format!("left {budget} out of the report: {why}"),
+                ),
+                blobs => points.push(point(blobs?, false)?),
+            }
+        }
+        // The sort is stable, so of two that are the same size the current one stays.
+        points.sort_by_key(|point| point.size);
+        points.dedup_by_key(|point| point.size);
+        Ok(points)
+    }
+}
+
+/// Budgets that scale all of `model` but its answers' text, which is never cut.
+fn around(model: &Model<'_>) -> Vec<Size> {
+    let lengths = offered(model)
+        .map(|(label, text)| label.len() + if text == label { 0 } else { text.len() });
+    let text: usize = lengths.sum();
+    let rest = model.size().saturating_sub(text);
+    [rest / 8, rest / 4, rest / 2, rest * 2]
+        .map(|rest| Size((text + rest).next_multiple_of(1024)))
+        .into()
+}
