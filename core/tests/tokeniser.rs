@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 fn describe(token: Token<'_>) -> String {
     match token {
-        Token::Word(word, _) => word.iter().collect(),
+        Token::Word(word, ..) => word.iter().collect(),
         Token::SentenceEnd(_) => "|".into(),
     }
 }
@@ -21,7 +21,7 @@ fn typed(text: &[u8]) -> Vec<&str> {
     let mut typed = Vec::new();
     Tokeniser::tokenise(text, &mut |token| {
         let bytes = match token {
-            Token::Word(_, span) => &text[span.range()],
+            Token::Word(_, span, _) => &text[span.range()],
             Token::SentenceEnd(offset) => &text[..offset],
         };
         typed.push(str::from_utf8(bytes).unwrap());

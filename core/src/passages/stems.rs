@@ -1,37 +1,67 @@
 //! Reads text as sentences of stems, which is all that the second stage sees of it.
 
 use super::MAX_WORDS;
-use crate::text::{Token, Tokeniser, continuation_hash};
+use crate::text::{Rules, Token, continuation_hash, is_number};
 
 const STEM_LENGTH: usize = 5;
 
-/// The hash of a word's first five characters, less a plural's `s`. It needs no tables, and suits
-/// any language that inflects the ends of its words.
+/// [`Rules::stem_hash`] under version 1's rules.
 pub fn stem_hash(word: &[char]) -> u32 {
-    let singular = match word {
-        [rest @ .., 's'] if rest.len() >= 3 => rest,
-        _ => word,
-    };
-    // Not `word_hash`, because the index holds a short word and its stem apart.
-    continuation_hash(singular.get(..STEM_LENGTH).unwrap_or(singular))
+    Rules::V1.stem_hash(word)
 }
 
-/// Gives the stems of each sentence. None is empty, and one of over [`MAX_WORDS`] is cut up.
-#[inline(never)]
+/// [`Rules::sentences`] under version 1's rules.
 pub fn sentences(text: &str, emit: &mut dyn FnMut(&[u32])) {
-    let mut stems = heapless::Vec::<u32, MAX_WORDS>::new();
-    Tokeniser::tokenise(text.as_bytes(), &mut |token| {
-        if let Token::Word(word, _) = token {
-            // A full sentence was emptied by the word before.
-            let _ = stems.push(stem_hash(word));
-        }
-        if stems.is_full() || (matches!(token, Token::SentenceEnd(_)) && !stems.is_empty()) {
+    Rules::V1.sentences(text, emit);
+}
+
+impl Rules {
+    /// The hash of a word's first five characters, less a plural's ending. It needs no tables, and
+    /// suits any language that inflects the ends of its words.
+    pub fn stem_hash(self, word: &[char]) -> u32 {
+        let singular = match word {
+            [.., 's', 's'] if self == Self::V2 => word,
+            [rest @ .., 's'] if rest.len() >= 3 => rest,
+            _ => word,
+        };
+        let stem = singular.get(..STEM_LENGTH).unwrap_or(singular);
+        // Not `word_hash`, because the index holds a short word and its stem apart.
+        continuation_hash(match (self, stem) {
+            (Self::V1, _) => stem,
+            // 100000 and 1000000 share no stem.
+            _ if is_number(word) => word,
+            // The stem is cut first, so that "close" and "closed" lose the same letter.
+            (_, [_, _, .., 's' | 'x' | 'z' | 'h' | 'o' | 'i', 'e'] | [_, _, _, 'u', 's']) => {
+                stem.split_last().map_or(stem, |(_, rest)| rest)
+            }
+            (_, [_, _, .., 'y']) => {
+                let mut like_plural = ['i'; STEM_LENGTH];
+                for (place, &letter) in like_plural.iter_mut().zip(stem).take(stem.len() - 1) {
+                    *place = letter;
+                }
+                return continuation_hash(like_plural.get(..stem.len()).unwrap_or(stem));
+            }
+            _ => stem,
+        })
+    }
+
+    /// Gives the stems of each sentence. None is empty, and one of over [`MAX_WORDS`] is cut up.
+    #[inline(never)]
+    pub fn sentences(self, text: &str, emit: &mut dyn FnMut(&[u32])) {
+        let mut stems = heapless::Vec::<u32, MAX_WORDS>::new();
+        self.tokenise(text.as_bytes(), &mut |token| {
+            if let Token::Word(word, ..) = token {
+                // A full sentence was emptied by the word before.
+                let _ = stems.push(self.stem_hash(word));
+            }
+            if stems.is_full() || (matches!(token, Token::SentenceEnd(_)) && !stems.is_empty()) {
+                emit(&stems);
+                stems.clear();
+            }
+        });
+        if !stems.is_empty() {
             emit(&stems);
-            stems.clear();
         }
-    });
-    if !stems.is_empty() {
-        emit(&stems);
     }
 }
 
@@ -49,6 +79,33 @@ mod tests {
         assert_eq!(stem("charging"), stem("charger"));
         assert_ne!(stem("its"), stem("it"));
         assert_ne!(stem("charge"), stem("chart"));
+    }
+
+    #[test]
+    fn version_2_gives_a_plural_its_singulars_stem() {
+        let stem =
+            |word: &str| Rules::V2.stem_hash(&word.chars().collect::<heapless::Vec<char, 24>>());
+        let same = "press presses box boxes city cities battery batteries bus buses dish dishes \
+            fly flies day days tie ties movie movies house houses virus viruses hero heroes \
+            loss losses size sizes menu menus mask masks close closed";
+        let mut words = same.split(' ');
+        while let (Some(one), Some(many)) = (words.next(), words.next()) {
+            assert_eq!(stem(one), stem(many), "{one}");
+        }
+        for (one, other) in [("party", "part"), ("note", "not"), ("100000", "1000000")] {
+            assert_ne!(stem(one), stem(other), "{one}");
+        }
+    }
+
+    #[test]
+    fn only_version_2_ends_a_sentence_after_a_contraction() {
+        for (rules, expected) in [(Rules::V1, &[4][..]), (Rules::V2, &[3, 1])] {
+            let mut lengths = heapless::Vec::<usize, 4>::new();
+            rules.sentences("I don't. Where", &mut |stems| {
+                lengths.push(stems.len()).unwrap()
+            });
+            assert_eq!(lengths, expected);
+        }
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub(super) enum Class {
     Closing,
     /// Other punctuation.
     Separator,
+    /// Part of a number, which version 2 keeps apart from letters.
+    Digit,
 }
 
 pub(super) const fn of_ascii(byte: u8) -> Class {

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::hash::{GRAM, PAIR, finish, step, word_hash};
+use super::hash::{GRAM, PAIR, WORD, finish, step, steps};
+use super::rules::Rules;
+use super::token::{Token, is_number};
+use super::umlaut;
 
 /// Which features there are besides words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,39 +22,80 @@ pub struct Features {
 pub enum FeatureKind {
     /// One word.
     Word,
-    /// Two words.
+    /// Two words. In version 2 this is the hash of the word that they make when joined, so an
+    /// entry that it finds may be that word's.
     Pair,
     /// Part of a word.
     Gram,
+    /// One word with its marks, if it has any. Version 2 only.
+    Marked,
 }
 
 /// Stands for the edge of a sentence or of a word.
 const EDGE: u32 = 0;
 
-/// Turns tokens into features, remembering only the previous word's hash.
+/// Turns tokens into features, remembering only the previous word's hash and how it ends.
 #[derive(Clone, Copy, Debug)]
 pub struct FeatureStream {
     features: Features,
+    rules: Rules,
     previous: u32,
+    /// The previous word's hash before it was finished, for the next word to go on from.
+    joining: u32,
+    /// The last character in `joining`.
+    last: char,
 }
 
 impl FeatureStream {
-    /// Starts a question.
+    /// Starts a question under version 1's rules.
     pub const fn new(features: Features) -> Self {
+        Self::with_rules(features, Rules::V1)
+    }
+
+    /// Starts a question.
+    pub const fn with_rules(features: Features, rules: Rules) -> Self {
         Self {
             features,
+            rules,
             previous: EDGE,
+            joining: WORD,
+            last: ' ',
         }
     }
 
-    /// Gives the features that a word adds.
-    pub fn word(&mut self, word: &[char], mut emit: impl FnMut(FeatureKind, u32)) {
-        let hash = word_hash(word);
+    /// Gives the features that a token adds. A word's come in the order word, marked, pair, grams.
+    pub fn token(&mut self, token: Token<'_>, emit: impl FnMut(FeatureKind, u32)) {
+        match token {
+            Token::Word(word, _, marks) => self.marked_word(word, marks, emit),
+            Token::SentenceEnd(_) => self.end_sentence(emit),
+        }
+    }
+
+    /// Gives the features that a word with no marks adds.
+    pub fn word(&mut self, word: &[char], emit: impl FnMut(FeatureKind, u32)) {
+        self.marked_word(word, 0, emit);
+    }
+
+    fn marked_word(&mut self, word: &[char], marks: u32, mut emit: impl FnMut(FeatureKind, u32)) {
+        let (head, tail) = umlaut::split_last_e(word);
+        let joining = steps(WORD, head);
+        let hash = finish(steps(joining, tail));
         emit(FeatureKind::Word, hash);
-        self.pair(hash, &mut emit);
+        if marks != 0 {
+            emit(FeatureKind::Marked, finish(step(hash, marks)));
+        }
+        let joins = self.rules == Rules::V2 && self.previous != EDGE;
+        if joins && self.features.pairs {
+            emit(FeatureKind::Pair, self.joined(word));
+            self.previous = hash;
+        } else {
+            self.pair(hash, &mut emit);
+        }
+        (self.joining, self.last) = (joining, *head.last().unwrap_or(&' '));
 
         let wanted = u32::from(self.features.gram_lengths >> 2);
-        if wanted == 0 {
+        // 120 is no misspelling of 12.
+        if wanted == 0 || (self.rules == Rules::V2 && is_number(word)) {
             return;
         }
         let (mut first, mut rest) = (EDGE, word);
@@ -81,6 +125,16 @@ impl FeatureStream {
         if self.previous != EDGE {
             self.pair(EDGE, &mut emit);
         }
+    }
+
+    /// The hash that the previous word and this would have had if typed as one.
+    fn joined(&self, word: &[char]) -> u32 {
+        let (state, word) = match word {
+            ['0'..='9', ..] if self.last.is_ascii_digit() => (step(self.joining, ' ' as u32), word),
+            ['e', after @ ..] if umlaut::is_spelt(&[self.last], after) => (self.joining, after),
+            _ => (self.joining, word),
+        };
+        finish(steps(state, word))
     }
 
     fn pair(&mut self, hash: u32, emit: &mut impl FnMut(FeatureKind, u32)) {

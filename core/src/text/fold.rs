@@ -1,6 +1,6 @@
 //! Removes differences of case, accent, width and Unicode normal form.
 
-use super::fold_tables::{EXPANSIONS, RUNS, Step};
+use super::fold_tables::{EXPANSIONS, RUNS, Step, VARIANTS};
 
 /// The plain form of a character beyond ASCII: up to three characters, padded with zero.
 pub(super) fn fold(character: char) -> [u16; 3] {
@@ -13,22 +13,27 @@ pub(super) fn fold(character: char) -> [u16; 3] {
         };
         return [0x1100 + syllable / 588, 0x1161 + syllable % 588 / 28, last];
     }
-    let run = RUNS
-        .partition_point(|&(first, ..)| first <= code)
-        .wrapping_sub(1);
-    if let Some(&(first, length, step, target)) = RUNS.get(run)
-        && let offset = code.wrapping_sub(first)
-        && offset < length.into()
-    {
-        let offset = match step {
-            Step::Same => 0,
-            Step::Shift => offset,
-            Step::Pairs => offset & !1,
-        };
-        return [target.wrapping_add(offset), 0, 0];
+    if let Some(target) = look_up(&RUNS, code) {
+        return [target, 0, 0];
     }
     match EXPANSIONS.get(EXPANSIONS.partition_point(|&(from, _)| from < code)) {
         Some(&(from, expansion)) if from == code => expansion,
         _ => [code, 0, 0],
     }
+}
+
+/// The one form that version 2 gives a folded character's variants.
+pub(super) fn fold_variant(code: u16) -> u16 {
+    look_up(&VARIANTS, code).unwrap_or(code)
+}
+
+fn look_up(runs: &[(u16, u8, Step, u16)], code: u16) -> Option<u16> {
+    let after = runs.partition_point(|&(first, ..)| first <= code);
+    let &(first, length, step, target) = runs.get(after.wrapping_sub(1))?;
+    let offset = code.wrapping_sub(first);
+    (offset < length.into()).then_some(target.wrapping_add(match step {
+        Step::Same => 0,
+        Step::Shift => offset,
+        Step::Pairs => offset & !1,
+    }))
 }

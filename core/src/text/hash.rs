@@ -4,6 +4,7 @@
 pub(super) const WORD: u32 = 0x811C_9DC5;
 pub(super) const GRAM: u32 = 0x2545_F491;
 pub(super) const PAIR: u32 = 0x9E37_79B9;
+pub(super) const PHRASING: u32 = 0xBB67_AE85;
 const CONTINUATION: u32 = 0x6A09_E667;
 
 /// One round of FNV-1a, over a whole code point.
@@ -17,12 +18,31 @@ pub(super) const fn finish(state: u32) -> u32 {
     state ^ state >> 15
 }
 
+/// One round for each character.
+pub(super) fn steps(state: u32, characters: &[char]) -> u32 {
+    (characters.iter()).fold(state, |state, &character| step(state, character as u32))
+}
+
 fn hash(seed: u32, characters: &[char]) -> u32 {
-    finish(
-        characters
-            .iter()
-            .fold(seed, |state, &character| step(state, character as u32)),
-    )
+    finish(steps(seed, characters))
+}
+
+/// [`word_hash`] while compiling, for lists of words: four bytes each are less than their letters.
+pub(super) const fn word_hashes<const N: usize>(words: [&str; N]) -> [u32; N] {
+    let (mut hashes, mut index) = ([0; N], 0);
+    while index < N {
+        let (mut state, mut code, mut bytes) = (WORD, 0, words[index].as_bytes());
+        while let [byte, rest @ ..] = bytes {
+            let bits = (*byte & (0x7F >> byte.leading_ones())) as u32;
+            (code, bytes) = (code << 6 | bits, rest);
+            if !matches!(rest, [0x80..=0xBF, ..]) {
+                (state, code) = (step(state, code), 0);
+            }
+        }
+        hashes[index] = finish(state);
+        index += 1;
+    }
+    hashes
 }
 
 /// The hash of a whole word, or of the piece that a word starts with.

@@ -1,7 +1,10 @@
 //! Cuts a stream of UTF-8 into words and sentences.
 
+mod version_2;
+
 use super::class::{self, Class};
-use super::fold::fold;
+use super::fold::{fold, fold_variant};
+use super::rules::Rules;
 use super::token::{Span, Token};
 
 /// The most characters in a word. A longer run of letters becomes several words.
@@ -14,7 +17,7 @@ pub const MAX_WORD: usize = 24;
 ///
 /// let (text, mut words, mut typed) = ("Où est le CAFÉ?", Vec::new(), Vec::new());
 /// Tokeniser::tokenise(text.as_bytes(), &mut |token| {
-///     if let Token::Word(word, span) = token {
+///     if let Token::Word(word, span, _) = token {
 ///         words.push(String::from_iter(word));
 ///         typed.push(&text[span.range()]);
 ///     }
@@ -22,8 +25,9 @@ pub const MAX_WORD: usize = 24;
 /// assert_eq!(words, ["ou", "est", "le", "cafe"]);
 /// assert_eq!(typed, ["Où", "est", "le", "CAFÉ"]);
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Tokeniser {
+    rules: Rules,
     decoder: utf8parse::Parser,
     /// The decoder has the start of a character.
     mid_character: bool,
@@ -36,6 +40,18 @@ pub struct Tokeniser {
     alone: bool,
     /// A stop was read, and space would make it a sentence's end.
     stopped: bool,
+    /// `word` is a number.
+    in_number: bool,
+    /// The hash of `word`'s marks.
+    marks: u32,
+    signs: version_2::Signs,
+}
+
+impl Default for Tokeniser {
+    /// Reads by version 1's rules.
+    fn default() -> Self {
+        Self::new(Rules::V1)
+    }
 }
 
 /// What the decoder made of one byte.
@@ -56,11 +72,26 @@ impl utf8parse::Receiver for Decoded {
 }
 
 impl Tokeniser {
-    /// Gives every token of a whole text. The last sentence's end is implied.
+    /// Starts a text.
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            decoder: utf8parse::Parser::new(),
+            mid_character: false,
+            character: Span::default(),
+            word: heapless::Vec::new(),
+            span: Span::default(),
+            alone: false,
+            stopped: false,
+            in_number: false,
+            marks: 0,
+            signs: version_2::Signs::default(),
+        }
+    }
+
+    /// [`Rules::tokenise`] under version 1's rules.
     pub fn tokenise(text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
-        let mut tokeniser = Self::default();
-        tokeniser.push(text, emit);
-        tokeniser.end_word(emit);
+        Rules::V1.tokenise(text, emit);
     }
 
     /// Reads more text, and gives the tokens that it completes.
@@ -82,12 +113,25 @@ impl Tokeniser {
         self.move_to(before.saturating_add(text.len()));
     }
 
-    /// [`Self::unfinished_word`] with its place: the last token, if the text ends here.
-    pub fn unfinished_token(&self) -> Option<Token<'_>> {
-        Some(Token::Word(self.unfinished_word()?, self.span))
+    /// Gives the words that are left if the text ends here: at most one in version 1, and two in
+    /// version 2 ("don't", "A-"). More text may be pushed afterwards.
+    pub fn finish(&self, emit: &mut dyn FnMut(Token<'_>)) {
+        self.clone().end_text(emit);
     }
 
-    /// The word that the text so far ends in, if more letters could still join it.
+    pub(super) fn end_text(&mut self, emit: &mut dyn FnMut(Token<'_>)) {
+        self.settle_sign(' ', Class::Space, emit);
+        self.end_word(emit);
+        self.give_lone_sign(emit);
+    }
+
+    /// [`Self::unfinished_word`] with its place. In version 1 this is what [`Self::finish`] gives.
+    pub fn unfinished_token(&self) -> Option<Token<'_>> {
+        Some(Token::Word(self.unfinished_word()?, self.span, self.marks))
+    }
+
+    /// The word that the text so far ends in, if more letters could still join it. Version 2
+    /// has yet to respell it, so use [`Self::finish`] there.
     pub fn unfinished_word(&self) -> Option<&[char]> {
         Some(self.word.as_slice()).filter(|word| !word.is_empty())
     }
@@ -112,15 +156,27 @@ impl Tokeniser {
             None => {}
             Some(ascii @ '\0'..='\x7F') => {
                 let ascii = ascii.to_ascii_lowercase();
-                self.take(ascii, class::of_ascii(ascii as u8), emit);
+                self.classify(ascii, class::of_ascii(ascii as u8), emit);
             }
             // Full-width stops need no space after them.
-            Some(stop @ ('！' | '？')) => self.take(stop, Class::FullStop, emit),
-            Some(rare @ '\u{10000}'..) => self.take(rare, class::of(rare), emit),
+            Some(stop @ ('！' | '？')) => {
+                let narrow = if stop == '！' { '!' } else { '?' };
+                self.classify(narrow, Class::FullStop, emit);
+            }
+            Some(rare @ '\u{10000}'..) => self.classify(rare, class::of(rare), emit),
             Some(other) => {
+                let folds_variants = self.rules == Rules::V2;
                 for &code in fold(other).iter().take_while(|&&code| code != 0) {
+                    let code = if folds_variants {
+                        fold_variant(code)
+                    } else {
+                        code
+                    };
                     let folded = char::from_u32(code.into()).unwrap_or(' ');
-                    self.take(folded, class::of(folded), emit);
+                    self.classify(folded, class::of(folded), emit);
+                }
+                if folds_variants {
+                    self.add_marks_of(other);
                 }
             }
         }
@@ -135,7 +191,7 @@ impl Tokeniser {
             let is_unfinished = decoded.character.is_none() && !decoded.is_invalid;
             let was_unfinished = core::mem::replace(&mut self.mid_character, is_unfinished);
             if decoded.is_invalid {
-                self.take(char::REPLACEMENT_CHARACTER, Class::Separator, emit);
+                self.classify(char::REPLACEMENT_CHARACTER, Class::Separator, emit);
             }
             // The byte that breaks a sequence may start the next character, so it is read again.
             if !(decoded.is_invalid && was_unfinished) {
@@ -145,14 +201,26 @@ impl Tokeniser {
         }
     }
 
+    fn classify(&mut self, character: char, class: Class, emit: &mut dyn FnMut(Token<'_>)) {
+        match self.rules {
+            Rules::V1 => self.take(character, class, emit),
+            Rules::V2 => self.take_with_signs(character, class, emit),
+        }
+    }
+
     fn take(&mut self, character: char, class: Class, emit: &mut dyn FnMut(Token<'_>)) {
         match class {
-            Class::Letter | Class::Alone | Class::Attached => {
-                let starts_word = class == Class::Alone || (self.alone && class == Class::Letter);
+            Class::Letter | Class::Alone | Class::Attached | Class::Digit => {
+                let starts_word = match class {
+                    Class::Letter => self.alone,
+                    Class::Digit => !self.in_number,
+                    _ => class == Class::Alone,
+                };
                 if starts_word || self.word.is_full() {
                     self.end_word(emit);
                 }
                 self.alone = class != Class::Letter;
+                self.in_number = class == Class::Digit;
                 self.stopped = false;
                 if self.word.is_empty() {
                     self.span.start = self.character.start;
@@ -170,7 +238,8 @@ impl Tokeniser {
                     _ => false,
                 };
                 self.end_word(emit);
-                if ends_sentence {
+                // A lone sign is given last, and no sentence may end before it.
+                if ends_sentence && !self.signs.may_stand_alone() {
                     emit(Token::SentenceEnd(self.character.end));
                 }
             }
@@ -182,17 +251,26 @@ impl Tokeniser {
     }
 
     fn is_abbreviation(&self) -> bool {
-        matches!(
-            self.word.as_slice(),
-            ['a'..='z'] | ['m' | 'd' | 'j', 'r'] | ['s' | 'm', 't'] | ['v', 's'] | ['m', 'r', 's']
-        )
+        !self.signs.is_suffix
+            && matches!(
+                self.word.as_slice(),
+                ['a'..='z']
+                    | ['m' | 'd' | 'j', 'r']
+                    | ['s' | 'm', 't']
+                    | ['v', 's']
+                    | ['m', 'r', 's']
+            )
     }
 
     fn end_word(&mut self, emit: &mut dyn FnMut(Token<'_>)) {
-        if let Some(token) = self.unfinished_token() {
-            emit(token);
+        if !self.word.is_empty() {
+            if self.rules == Rules::V2 {
+                self.respell(emit);
+            }
+            emit(Token::Word(&self.word, self.span, self.marks));
         }
         self.word.clear();
+        (self.marks, self.in_number) = (0, false);
     }
 }
 
@@ -210,7 +288,7 @@ mod tests {
             for text in " ab cdé. f ".as_bytes().chunks(piece) {
                 tokeniser.push(text, &mut |token| {
                     let place = match token {
-                        Token::Word(_, span) => (span.start, span.end),
+                        Token::Word(_, span, _) => (span.start, span.end),
                         Token::SentenceEnd(offset) => (offset, offset),
                     };
                     places.push(place).unwrap();

@@ -1,0 +1,24 @@
+//! The versions of the rules by which text is read.
+
+use serde::{Deserialize, Serialize};
+
+use super::token::Token;
+use super::tokeniser::Tokeniser;
+
+/// How a blob's text is cut up and hashed. `docs/text.md` specifies each version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rules {
+    /// Format 1: runs of letters and digits, without case or accents.
+    V1,
+    /// Format 2: also keeps marks, signs and negation, and folds variant spellings.
+    V2,
+}
+
+impl Rules {
+    /// Gives every token of a whole text. The last sentence's end is implied.
+    pub fn tokenise(self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
+        let mut tokeniser = Tokeniser::new(self);
+        tokeniser.push(text, emit);
+        tokeniser.end_text(emit);
+    }
+}
