@@ -106,6 +106,8 @@ fn spelling_variants_fold() {
         "geöffnet|geoeffnet",
         "Häuser|Haeuser",
         "für|fuer",
+        "Menü|Menue",
+        "europäisch|europaeisch",
         "Süd|Sued",
         "süß|suess",
         "Größe|Groesse",
@@ -322,7 +324,6 @@ fn an_affix_or_a_compound_keeps_most_of_a_words_grams() {
     ] {
         let [grams, others] = [word, longer].map(|text| features(text, &[FeatureKind::Gram]));
         let shared = grams.intersection(&others).count();
-        println!("{word} {shared}/{}", grams.len());
         assert!(
             2 * shared >= grams.len() && shared > 0,
             "{word}: {shared} of {}",
@@ -381,4 +382,14 @@ fn any_split_gives_the_same_tokens_and_leaves_at_most_two() {
         assert_eq!(found, whole);
         assert!(found.len() <= pushed + 2, "{found:?}");
     }
+}
+
+#[test]
+fn the_hashes_are_fixed() {
+    assert_eq!(marked("dừa"), [("dua".into(), 0x0380_161D)]);
+    assert_eq!(
+        features("dừa", &[FeatureKind::Marked]),
+        [0x106D_82AD].into()
+    );
+    assert_eq!(phrasing("Dừa 1 2 toe?"), 0x9A95_94AB);
 }

@@ -1,4 +1,4 @@
-//! The tokeniser is part of the format, so these expectations may never change.
+//! Version 1 of the text rules is part of the format, so these expectations may never change.
 
 use hcnn::text::{FeatureKind, FeatureStream, Features, Token, Tokeniser, word_hash};
 use unicode_normalization::UnicodeNormalization;
@@ -191,4 +191,33 @@ fn a_word_gives_itself_a_pair_and_its_grams() {
 #[test]
 fn the_hash_is_fixed() {
     assert_eq!(word_hash(&['o', 'p', 'e', 'n']), 0xACED_42BC);
+}
+
+/// The digest was taken before there was a version 2.
+#[test]
+fn every_character_keeps_its_features_and_places() {
+    let mut digest = 0u32;
+    let mut add = |value: u32| digest = (digest ^ value).wrapping_mul(0x0100_0193).rotate_left(5);
+    for c in '\0'..='\u{1FFFF}' {
+        let mut stream = FeatureStream::new(Features {
+            pairs: true,
+            gram_lengths: 0b11000,
+        });
+        let text = format!("{c}a{c}{c}1. {c} don't.{c} -5");
+        Tokeniser::tokenise(text.as_bytes(), &mut |token| {
+            match token {
+                Token::Word(_, span, marks) => {
+                    assert_eq!(marks, 0);
+                    add(span.start as u32);
+                    add(span.end as u32);
+                }
+                Token::SentenceEnd(offset) => add(offset as u32),
+            }
+            stream.token(token, |kind, hash| {
+                add(kind as u32);
+                add(hash);
+            });
+        });
+    }
+    assert_eq!(digest, 0xA0AE_8F91);
 }

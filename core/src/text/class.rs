@@ -41,11 +41,11 @@ pub(super) fn of(character: char) -> Class {
         return of_ascii(character as u8);
     }
     let range = RANGES
-        .partition_point(|&start| start >> 8 <= character as u32)
+        .partition_point(|range| start(range) <= character as u32)
         .wrapping_sub(1);
     let class = RANGES
         .get(range)
-        .and_then(|&start| CLASSES.get(usize::from(start as u8)));
+        .and_then(|&[low, ..]| CLASSES.get(usize::from(low & 15)));
     class.copied().unwrap_or(Class::Letter)
 }
 
@@ -55,13 +55,18 @@ static CLASSES: [Class; 9] = [
     Letter, Alone, Attached, Ignored, Space, Stop, FullStop, Closing, Separator,
 ];
 
-/// A range that lasts until the next one starts, packed to halve the table.
-const fn from(start: u32, class: Class) -> u32 {
-    start << 8 | class as u32
+/// A range that lasts until the next one starts, packed into three bytes.
+const fn from(start: u32, class: Class) -> [u8; 3] {
+    let [low, middle, high, _] = (start << 4 | class as u32).to_le_bytes();
+    [low, middle, high]
+}
+
+fn start(&[low, middle, high]: &[u8; 3]) -> u32 {
+    u32::from_le_bytes([low, middle, high, 0]) >> 4
 }
 
 #[rustfmt::skip]
-static RANGES: &[u32] = &[
+static RANGES: &[[u8; 3]] = &[
     // Latin-1
     from(0x80, Separator), from(0xA0, Space), from(0xA1, Separator), from(0xA2, Alone),
     from(0xA6, Separator), from(0xAB, Closing), from(0xAC, Separator), from(0xAD, Ignored),
@@ -117,7 +122,7 @@ mod tests {
 
     #[test]
     fn tables_are_in_order() {
-        assert!(RANGES.is_sorted_by(|a, b| a >> 8 < b >> 8));
+        assert!(RANGES.is_sorted_by(|a, b| start(a) < start(b)));
         assert!(
             CLASSES
                 .iter()

@@ -1,5 +1,7 @@
 //! The keys that the index is searched with: words, word pairs and character n-grams.
 
+use core::mem;
+
 use serde::{Deserialize, Serialize};
 
 use super::hash::{GRAM, PAIR, WORD, finish, step, steps};
@@ -42,7 +44,7 @@ pub struct FeatureStream {
     previous: u32,
     /// The previous word's hash before it was finished, for the next word to go on from.
     joining: u32,
-    /// The last character in `joining`.
+    /// The previous word's last character.
     last: char,
 }
 
@@ -77,21 +79,16 @@ impl FeatureStream {
     }
 
     fn marked_word(&mut self, word: &[char], marks: u32, mut emit: impl FnMut(FeatureKind, u32)) {
-        let (head, tail) = umlaut::split_last_e(word);
-        let joining = steps(WORD, head);
-        let hash = finish(steps(joining, tail));
+        let state = steps(WORD, word);
+        let hash = finish(state);
         emit(FeatureKind::Word, hash);
         if marks != 0 {
             emit(FeatureKind::Marked, finish(step(hash, marks)));
         }
-        let joins = self.rules == Rules::V2 && self.previous != EDGE;
-        if joins && self.features.pairs {
-            emit(FeatureKind::Pair, self.joined(word));
-            self.previous = hash;
-        } else {
-            self.pair(hash, &mut emit);
+        let pair = self.pair(word, state);
+        if self.features.pairs {
+            emit(FeatureKind::Pair, pair);
         }
-        (self.joining, self.last) = (joining, *head.last().unwrap_or(&' '));
 
         let wanted = u32::from(self.features.gram_lengths >> 2);
         // 120 is no misspelling of 12.
@@ -122,28 +119,40 @@ impl FeatureStream {
 
     /// Gives the feature that a sentence's end adds.
     pub fn end_sentence(&mut self, mut emit: impl FnMut(FeatureKind, u32)) {
-        if self.previous != EDGE {
-            self.pair(EDGE, &mut emit);
+        if self.previous != EDGE && self.features.pairs {
+            emit(FeatureKind::Pair, pair_of_hashes(self.previous, EDGE));
         }
+        self.previous = EDGE;
     }
 
-    /// The hash that the previous word and this would have had if typed as one.
-    fn joined(&self, word: &[char]) -> u32 {
-        let (state, word) = match word {
-            ['0'..='9', ..] if self.last.is_ascii_digit() => (step(self.joining, ' ' as u32), word),
-            ['e', after @ ..] if umlaut::is_spelt(&[self.last], after) => (self.joining, after),
-            _ => (self.joining, word),
-        };
-        finish(steps(state, word))
-    }
-
-    fn pair(&mut self, hash: u32, emit: &mut impl FnMut(FeatureKind, u32)) {
-        if self.features.pairs {
-            emit(
-                FeatureKind::Pair,
-                finish(step(step(PAIR, self.previous), hash)),
-            );
+    /// Moves on to `word`, whose unfinished hash is `state`, and returns the pair that it ends.
+    #[inline(never)]
+    fn pair(&mut self, word: &[char], state: u32) -> u32 {
+        let previous = mem::replace(&mut self.previous, finish(state));
+        if self.rules == Rules::V1 {
+            return pair_of_hashes(previous, self.previous);
         }
-        self.previous = hash;
+        let mut joining = mem::replace(&mut self.joining, state);
+        let last = mem::replace(&mut self.last, *word.last().unwrap_or(&' '));
+        // More letters would make an umlaut of it, as "tooth" does to "blue".
+        if let [head @ .., 'e'] = word
+            && umlaut::takes_e(head)
+        {
+            self.joining = steps(WORD, head);
+        }
+        if previous == EDGE {
+            return pair_of_hashes(previous, self.previous);
+        }
+        let mut rest = word;
+        match word {
+            ['0'..='9', ..] if last.is_ascii_digit() => joining = step(joining, ' ' as u32),
+            ['e', after @ ..] if umlaut::is_spelt(&[last], after) => rest = after,
+            _ => {}
+        }
+        finish(steps(joining, rest))
     }
+}
+
+const fn pair_of_hashes(first: u32, second: u32) -> u32 {
+    finish(step(step(PAIR, first), second))
 }

@@ -1,6 +1,20 @@
 //! Removes differences of case, accent, width and Unicode normal form.
 
-use super::fold_tables::{EXPANSIONS, RUNS, Step, VARIANTS};
+use super::fold_tables::{self, Step};
+
+/// First and target, low byte first, and then the length above the step's two bits.
+type Run = [u8; 5];
+
+/// A character, the first that it folds to, and how far the others are from that.
+type Expansion = (u16, u16, i8, i8);
+
+/// Stands for the third character of an expansion that has two.
+const ABSENT: i8 = i8::MIN;
+
+// The tables are packed while compiling, as they are most of the tokeniser's flash.
+static RUNS: &[Run] = &pack_runs(fold_tables::RUNS);
+static VARIANTS: &[Run] = &pack_runs(fold_tables::VARIANTS);
+static EXPANSIONS: &[Expansion] = &pack_expansions(fold_tables::EXPANSIONS);
 
 /// The plain form of a character beyond ASCII: up to three characters, padded with zero.
 pub(super) fn fold(character: char) -> [u16; 3] {
@@ -13,27 +27,75 @@ pub(super) fn fold(character: char) -> [u16; 3] {
         };
         return [0x1100 + syllable / 588, 0x1161 + syllable % 588 / 28, last];
     }
-    if let Some(target) = look_up(&RUNS, code) {
+    if let Some(target) = look_up(RUNS, code) {
         return [target, 0, 0];
     }
-    match EXPANSIONS.get(EXPANSIONS.partition_point(|&(from, _)| from < code)) {
-        Some(&(from, expansion)) if from == code => expansion,
+    let to_hiragana = if matches!(code, 0x30A1..=0x30F6) {
+        0x60
+    } else {
+        0
+    };
+    let wanted = code - to_hiragana;
+    match EXPANSIONS.get(EXPANSIONS.partition_point(|&(from, ..)| from < wanted)) {
+        Some(&(from, first, second, third)) if from == wanted => {
+            let at = |distance: i8| first.wrapping_add_signed(distance.into());
+            let third = if third == ABSENT { 0 } else { at(third) };
+            [first.wrapping_add(to_hiragana), at(second), third]
+        }
         _ => [code, 0, 0],
     }
 }
 
 /// The one form that version 2 gives a folded character's variants.
 pub(super) fn fold_variant(code: u16) -> u16 {
-    look_up(&VARIANTS, code).unwrap_or(code)
+    look_up(VARIANTS, code).unwrap_or(code)
 }
 
-fn look_up(runs: &[(u16, u8, Step, u16)], code: u16) -> Option<u16> {
-    let after = runs.partition_point(|&(first, ..)| first <= code);
-    let &(first, length, step, target) = runs.get(after.wrapping_sub(1))?;
-    let offset = code.wrapping_sub(first);
-    (offset < length.into()).then_some(target.wrapping_add(match step {
-        Step::Same => 0,
-        Step::Shift => offset,
-        Step::Pairs => offset & !1,
-    }))
+fn look_up(runs: &[Run], code: u16) -> Option<u16> {
+    let after = runs.partition_point(|&[low, high, ..]| u16::from_le_bytes([low, high]) <= code);
+    let &[low, high, target_low, target_high, shape] = runs.get(after.wrapping_sub(1))?;
+    let offset = code.wrapping_sub(u16::from_le_bytes([low, high]));
+    let moved = match shape & 3 {
+        step if step == Step::Shift as u8 => offset,
+        step if step == Step::Pairs as u8 => offset & !1,
+        _ => 0,
+    };
+    let target = u16::from_le_bytes([target_low, target_high]);
+    (offset < (shape >> 2).into()).then_some(target.wrapping_add(moved))
+}
+
+const fn pack_runs<const N: usize>(runs: [(u16, u8, Step, u16); N]) -> [Run; N] {
+    let (mut packed, mut index) = ([[0; 5]; N], 0);
+    while index < N {
+        let (first, length, step, target) = runs[index];
+        assert!(length < 64 && (index == 0 || runs[index - 1].0 < first));
+        let (first, target) = (first.to_le_bytes(), target.to_le_bytes());
+        packed[index] = [
+            first[0],
+            first[1],
+            target[0],
+            target[1],
+            length << 2 | step as u8,
+        ];
+        index += 1;
+    }
+    packed
+}
+
+const fn pack_expansions<const N: usize>(expansions: [(u16, [u16; 3]); N]) -> [Expansion; N] {
+    const fn distance(from: u16, to: u16) -> i8 {
+        assert!(to == 0 || to.abs_diff(from) < 128);
+        if to == 0 {
+            ABSENT
+        } else {
+            to.wrapping_sub(from) as i8
+        }
+    }
+    let (mut packed, mut index) = ([(0, 0, 0, 0); N], 0);
+    while index < N {
+        let (from, [first, second, third]) = expansions[index];
+        packed[index] = (from, first, distance(first, second), distance(first, third));
+        index += 1;
+    }
+    packed
 }

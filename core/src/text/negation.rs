@@ -6,11 +6,18 @@ use super::hash::{word_hash, word_hashes};
 /// still joins into "noshow".
 pub(super) const NO: &[char] = &['n', 'o'];
 
-/// What may come before "nt" or "not" in one word.
+/// What may come before "nt" or "not" in one word. The first few are [`IRREGULAR`].
 static AUXILIARIES: [u32; 21] = word_hashes([
-    "do", "does", "did", "is", "are", "was", "were", "has", "have", "had", "can", "could", "would",
-    "should", "must", "need", "might", "ca", "wo", "sha", "ai",
+    "ca", "wo", "sha", "ai", "do", "does", "did", "is", "are", "was", "were", "has", "have", "had",
+    "can", "could", "would", "should", "must", "need", "might",
 ]);
+
+static IRREGULAR: [&[char]; 4] = [
+    &['c', 'a', 'n'],
+    &['w', 'i', 'l', 'l'],
+    &['s', 'h', 'a', 'l', 'l'],
+    &['i', 's'],
+];
 
 /// As folded. Words that often mean something else, in any of these languages, are left out.
 #[rustfmt::skip]
@@ -21,7 +28,7 @@ static NEGATIONS: [u32; 23] = word_hashes([
 
 /// Whether a word of version 2 negates. `docs/text.md` lists the languages.
 pub fn is_negation(word: &[char]) -> bool {
-    is_among(&NEGATIONS, word)
+    find(&NEGATIONS, word).is_some()
 }
 
 /// If a word is an English negation, the verb that is contracted with it, which may be empty.
@@ -31,21 +38,11 @@ pub(super) fn negated_verb(word: &[char]) -> Option<&[char]> {
         [verb @ .., 'n', 't'] | [verb @ .., 'n', 'o', 't'] => verb,
         _ => return None,
     };
-    is_among(&AUXILIARIES, verb).then_some(match verb {
-        ['c', 'a'] => &['c', 'a', 'n'],
-        ['w', 'o'] => &['w', 'i', 'l', 'l'],
-        ['a', 'i'] => &['i', 's'],
-        ['s', 'h', 'a'] => &['s', 'h', 'a', 'l', 'l'],
-        _ => verb,
-    })
+    Some(IRREGULAR.get(find(&AUXILIARIES, verb)?).unwrap_or(&verb))
 }
 
 #[inline(never)]
-#[expect(
-    clippy::manual_contains,
-    reason = "`contains` is unrolled into far more code"
-)]
-fn is_among(hashes: &[u32], word: &[char]) -> bool {
+fn find(hashes: &[u32], word: &[char]) -> Option<usize> {
     let hash = word_hash(word);
-    hashes.iter().any(|&listed| listed == hash)
+    hashes.iter().position(|&listed| listed == hash)
 }

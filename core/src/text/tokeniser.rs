@@ -26,25 +26,27 @@ pub const MAX_WORD: usize = 24;
 /// assert_eq!(typed, ["Où", "est", "le", "CAFÉ"]);
 /// ```
 #[derive(Clone)]
+// The flags come first, where Thumb's short instructions reach them.
+#[repr(C)]
 pub struct Tokeniser {
     rules: Rules,
-    decoder: utf8parse::Parser,
     /// The decoder has the start of a character.
     mid_character: bool,
-    /// The bytes of the character that is being read. Between pieces it ends where the text does.
-    character: Span,
-    word: heapless::Vec<char, MAX_WORD>,
-    /// Where `word` is. While that is empty, this starts where the next character does.
-    span: Span,
-    /// `word` is a character that stands alone, so only a sign can join it.
+    /// A letter would not go on `word`, which is a number, stands alone, or has a sign after it.
     alone: bool,
     /// A stop was read, and space would make it a sentence's end.
     stopped: bool,
     /// `word` is a number.
     in_number: bool,
+    signs: version_2::Signs,
     /// The hash of `word`'s marks.
     marks: u32,
-    signs: version_2::Signs,
+    /// The bytes of the character that is being read. Between pieces it ends where the text does.
+    character: Span,
+    /// Where `word` is. While that is empty, this starts where the next character does.
+    span: Span,
+    decoder: utf8parse::Parser,
+    word: heapless::Vec<char, MAX_WORD>,
 }
 
 impl Default for Tokeniser {
@@ -147,6 +149,13 @@ impl Tokeniser {
     fn read(&mut self, byte: u8, offset: usize, emit: &mut dyn FnMut(Token<'_>)) {
         self.move_to(offset);
         self.character.end = offset.saturating_add(1);
+        if byte == b' ' && !(self.mid_character | self.alone | self.stopped) {
+            // Most spaces only end a word, so they skip the general rules too.
+            self.end_word(emit);
+            (self.signs.is_suffix, self.signs.has_eyes) = (false, false);
+            self.span.start = self.character.end;
+            return;
+        }
         let character = if byte.is_ascii() && !self.mid_character {
             Some(byte.into())
         } else {

@@ -10,13 +10,14 @@ use crate::text::{marks, negation, umlaut};
 
 /// What is remembered of punctuation. Version 1 leaves it as it starts.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(super) struct Signs {
     /// An ASCII sign that waits for the next character, or 0. The word before it waits too.
     held: u8,
     /// The word follows an apostrophe or a digit, so a single letter is no initial.
     pub(super) is_suffix: bool,
     /// A bracket would now be a face's mouth.
-    has_eyes: bool,
+    pub(super) has_eyes: bool,
     has_words: bool,
     /// Where `held` is.
     held_span: Span,
@@ -133,31 +134,26 @@ impl Tokeniser {
             self.word.clear();
             let _ = self.word.extend_from_slice(negation::NO);
         }
-        let mut place = 1;
+        let mut place = 0;
         while let Some(&letter) = self.word.get(place) {
-            if letter == 'e'
-                && let Some((before, [_, after @ ..])) = self.word.split_at_checked(place)
-                && umlaut::is_spelt(before, after)
-            {
-                let umlaut = marks::hash(before, marks::DIAERESIS);
-                self.marks = self.marks.wrapping_add(umlaut);
-                self.remove_letter(place);
+            if letter == 'e' {
+                self.drop_umlauts_e(place);
             }
             place += 1;
         }
     }
 
-    /// `Vec::remove` could panic, and would link `memmove`.
-    fn remove_letter(&mut self, place: usize) {
-        let mut carried = self.word.pop().unwrap_or_default();
-        for letter in self
-            .word
-            .get_mut(place..)
-            .unwrap_or_default()
-            .iter_mut()
-            .rev()
+    /// Takes out the `e` at `place` if it spells an umlaut.
+    #[inline(never)]
+    fn drop_umlauts_e(&mut self, place: usize) {
+        if let Some((before, rest)) = self.word.split_at_mut_checked(place)
+            && let [_, after @ ..] = &*rest
+            && umlaut::is_spelt(before, after)
         {
-            carried = mem::replace(letter, carried);
+            self.marks = (self.marks).wrapping_add(marks::hash(before, marks::DIAERESIS));
+            // `Vec::remove` could panic, and would link `memmove`.
+            (rest.iter_mut().rev()).fold(' ', |carried, letter| mem::replace(letter, carried));
+            self.word.pop();
         }
     }
 
