@@ -1,8 +1,13 @@
 //! The keys that the index is searched with: words, word pairs and character n-grams.
 
+use core::mem;
+
 use serde::{Deserialize, Serialize};
 
-use super::hash::{GRAM, PAIR, finish, step, word_hash};
+use super::hash::{GRAM, PAIR, WORD, finish, step, steps};
+use super::rules::Rules;
+use super::token::{Token, is_number};
+use super::umlaut;
 
 /// Which features there are besides words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,39 +24,75 @@ pub struct Features {
 pub enum FeatureKind {
     /// One word.
     Word,
-    /// Two words.
+    /// Two words. In version 2 this is the hash of the word that they make when joined, so an
+    /// entry that it finds may be that word's.
     Pair,
     /// Part of a word.
     Gram,
+    /// One word with its marks, if it has any. Version 2 only.
+    Marked,
 }
 
 /// Stands for the edge of a sentence or of a word.
 const EDGE: u32 = 0;
 
-/// Turns tokens into features, remembering only the previous word's hash.
+/// Turns tokens into features, remembering only the previous word's hash and how it ends.
 #[derive(Clone, Copy, Debug)]
 pub struct FeatureStream {
     features: Features,
+    rules: Rules,
     previous: u32,
+    /// The previous word's hash before it was finished, for the next word to go on from.
+    joining: u32,
+    /// The previous word's last character.
+    last: char,
 }
 
 impl FeatureStream {
-    /// Starts a question.
+    /// Starts a question under version 1's rules.
     pub const fn new(features: Features) -> Self {
+        Self::with_rules(features, Rules::V1)
+    }
+
+    /// Starts a question.
+    pub const fn with_rules(features: Features, rules: Rules) -> Self {
         Self {
             features,
+            rules,
             previous: EDGE,
+            joining: WORD,
+            last: ' ',
         }
     }
 
-    /// Gives the features that a word adds.
-    pub fn word(&mut self, word: &[char], mut emit: impl FnMut(FeatureKind, u32)) {
-        let hash = word_hash(word);
+    /// Gives the features that a token adds. A word's come in the order word, marked, pair, grams.
+    pub fn token(&mut self, token: Token<'_>, emit: impl FnMut(FeatureKind, u32)) {
+        match token {
+            Token::Word(word, _, marks) => self.marked_word(word, marks, emit),
+            Token::SentenceEnd(_) => self.end_sentence(emit),
+        }
+    }
+
+    /// Gives the features that a word with no marks adds.
+    pub fn word(&mut self, word: &[char], emit: impl FnMut(FeatureKind, u32)) {
+        self.marked_word(word, 0, emit);
+    }
+
+    fn marked_word(&mut self, word: &[char], marks: u32, mut emit: impl FnMut(FeatureKind, u32)) {
+        let state = steps(WORD, word);
+        let hash = finish(state);
         emit(FeatureKind::Word, hash);
-        self.pair(hash, &mut emit);
+        if marks != 0 {
+            emit(FeatureKind::Marked, finish(step(hash, marks)));
+        }
+        let pair = self.pair(word, state);
+        if self.features.pairs {
+            emit(FeatureKind::Pair, pair);
+        }
 
         let wanted = u32::from(self.features.gram_lengths >> 2);
-        if wanted == 0 {
+        // 120 is no misspelling of 12.
+        if wanted == 0 || (self.rules == Rules::V2 && is_number(word)) {
             return;
         }
         let (mut first, mut rest) = (EDGE, word);
@@ -78,18 +119,40 @@ impl FeatureStream {
 
     /// Gives the feature that a sentence's end adds.
     pub fn end_sentence(&mut self, mut emit: impl FnMut(FeatureKind, u32)) {
-        if self.previous != EDGE {
-            self.pair(EDGE, &mut emit);
+        if self.previous != EDGE && self.features.pairs {
+            emit(FeatureKind::Pair, pair_of_hashes(self.previous, EDGE));
         }
+        self.previous = EDGE;
     }
 
-    fn pair(&mut self, hash: u32, emit: &mut impl FnMut(FeatureKind, u32)) {
-        if self.features.pairs {
-            emit(
-                FeatureKind::Pair,
-                finish(step(step(PAIR, self.previous), hash)),
-            );
+    /// Moves on to `word`, whose unfinished hash is `state`, and returns the pair that it ends.
+    #[inline(never)]
+    fn pair(&mut self, word: &[char], state: u32) -> u32 {
+        let previous = mem::replace(&mut self.previous, finish(state));
+        if self.rules == Rules::V1 {
+            return pair_of_hashes(previous, self.previous);
         }
-        self.previous = hash;
+        let mut joining = mem::replace(&mut self.joining, state);
+        let last = mem::replace(&mut self.last, *word.last().unwrap_or(&' '));
+        // More letters would make an umlaut of it, as "tooth" does to "blue".
+        if let [head @ .., 'e'] = word
+            && umlaut::takes_e(head)
+        {
+            self.joining = steps(WORD, head);
+        }
+        if previous == EDGE {
+            return pair_of_hashes(previous, self.previous);
+        }
+        let mut rest = word;
+        match word {
+            ['0'..='9', ..] if last.is_ascii_digit() => joining = step(joining, ' ' as u32),
+            ['e', after @ ..] if umlaut::is_spelt(&[last], after) => rest = after,
+            _ => {}
+        }
+        finish(steps(joining, rest))
     }
+}
+
+const fn pair_of_hashes(first: u32, second: u32) -> u32 {
+    finish(step(step(PAIR, first), second))
 }
