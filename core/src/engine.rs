@@ -4,6 +4,7 @@ use crate::format::Error;
 use crate::kind::KindState;
 use crate::memory::Memory;
 use crate::model::Model;
+use crate::overrides::{Fixed, OverridesState};
 use crate::ranking::Ranking;
 use crate::text::Tokeniser;
 
@@ -12,6 +13,7 @@ pub struct Engine<'e> {
     model: &'e Model<'e>,
     tokeniser: Tokeniser,
     state: KindState<'e>,
+    overrides: OverridesState<'e>,
     threshold: f32,
 }
 
@@ -21,6 +23,7 @@ impl<'e> Engine<'e> {
         let given = workspace.len();
         let mut memory = Memory::new(workspace);
         let state = model.kind.state(&model.answers, &mut memory);
+        let overrides = model.overrides.state(&mut memory);
         if memory.used() > given {
             return Err(Error::WorkspaceTooSmall {
                 needed: memory.used(),
@@ -31,6 +34,7 @@ impl<'e> Engine<'e> {
             model,
             tokeniser: Tokeniser::default(),
             state,
+            overrides,
             threshold: model.threshold(),
         };
         engine.reset();
@@ -41,20 +45,25 @@ impl<'e> Engine<'e> {
     pub fn reset(&mut self) {
         self.tokeniser = Tokeniser::default();
         self.state.reset();
+        self.overrides.reset();
     }
 
     /// Reads more of the question. A piece may end anywhere, even inside a character, and bytes
     /// that are not UTF-8 separate words.
     pub fn push(&mut self, text: &[u8]) {
         self.state.resume(self.tokeniser.unfinished_word());
-        self.tokeniser
-            .push(text, &mut |token| self.state.read(token));
+        self.tokeniser.push(text, &mut |token| {
+            self.overrides.read(token);
+            self.state.read(token);
+        });
     }
 
     /// Ranks the answers for the text so far. More text may be pushed afterwards.
     pub fn rank(&mut self) -> Ranking<'_> {
-        let scores = self.state.score(self.tokeniser.unfinished_word());
-        Ranking::new(self.model, scores, self.threshold)
+        let fixed = self.overrides.fixed(self.tokeniser.unfinished_token());
+        let wanted = fixed.and_then(Fixed::answer);
+        let scores = self.state.score(self.tokeniser.unfinished_word(), wanted);
+        Ranking::new(self.model, scores, fixed, self.threshold)
     }
 
     /// The [`Guess::score`](crate::Guess::score) of any answer for the text so far, even a passage
@@ -70,10 +79,14 @@ impl<'e> Engine<'e> {
     #[cfg(feature = "passages")]
     #[doc(hidden)]
     pub fn trace(&mut self, observe: &mut dyn FnMut(crate::passages::Trace<'_>)) {
-        self.state.trace(self.tokeniser.unfinished_word(), observe);
+        let fixed = self.overrides.fixed(self.tokeniser.unfinished_token());
+        let wanted = fixed.and_then(Fixed::answer);
+        self.state
+            .trace(self.tokeniser.unfinished_word(), wanted, observe);
     }
 
     /// Overrides [`Model::threshold`]. At zero, only a question with no known word is declined.
+    /// Exact questions and triggers hold at any threshold.
     pub fn set_threshold(&mut self, threshold: f32) {
         self.threshold = threshold;
     }

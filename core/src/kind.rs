@@ -140,11 +140,20 @@ impl KindState<'_> {
         }
     }
 
-    pub(crate) fn score(&mut self, last_word: Option<&[char]>) -> Scores<'_> {
+    /// Scores some or all of the answers, and `wanted` is among them.
+    #[cfg_attr(
+        not(feature = "passages"),
+        expect(unused_variables, reason = "all are scored")
+    )]
+    pub(crate) fn score(
+        &mut self,
+        last_word: Option<&[char]>,
+        wanted: Option<usize>,
+    ) -> Scores<'_> {
         match self {
             Self::Answers(state) => state.score(last_word),
             #[cfg(feature = "passages")]
-            Self::Passages(state) => state.score(last_word, &mut |_| {}),
+            Self::Passages(state) => state.score(last_word, wanted, &mut |_| {}),
         }
     }
 
@@ -157,10 +166,15 @@ impl KindState<'_> {
     }
 
     #[cfg(feature = "passages")]
-    pub(crate) fn trace(&mut self, last_word: Option<&[char]>, observe: &mut dyn FnMut(Trace<'_>)) {
+    pub(crate) fn trace(
+        &mut self,
+        last_word: Option<&[char]>,
+        wanted: Option<usize>,
+        observe: &mut dyn FnMut(Trace<'_>),
+    ) {
         match self {
             Self::Answers(_) => {}
-            Self::Passages(state) => _ = state.score(last_word, observe),
+            Self::Passages(state) => _ = state.score(last_word, wanted, observe),
         }
     }
 }

@@ -1,18 +1,21 @@
 //! Answers typed questions from a model in flash, with no heap and no panics.
 //!
 //! [`Model::from_bytes`] checks a blob written by `trainer export` and borrows it. An [`Engine`]
-//! takes a question in pieces of any size, and its [`Ranking`] holds the answer.
+//! takes a question in pieces of any size, and its [`Ranking`] holds the answer, or choices
+//! to offer, or neither.
 //!
 //! ```
 //! use hcnn::{Error, Model, Workspace};
 //!
-//! fn reply(flash: &[u8], show: impl FnOnce(&str)) -> Result<(), Error> {
+//! fn reply(flash: &[u8], show: impl Fn(&str)) -> Result<(), Error> {
 //!     let model = Model::from_bytes(flash)?;
 //!     let mut workspace = Workspace::<1024>::new();
 //!     let mut engine = workspace.engine(&model)?;
 //!     engine.push(b"When do you ");
 //!     engine.push(b"open?");
-//!     show(engine.rank().text());
+//!     let ranking = engine.rank();
+//!     show(ranking.text());
+//!     ranking.choices().for_each(|choice| show(choice.question));
 //!     Ok(())
 //! }
 //!
@@ -26,12 +29,13 @@
 
 // Each layer uses only those before it:
 // 1. the ground: text, format with its readers (answers, vocabulary), memory, kernels and scores;
-// 2. the scorers: index, network, and on them classifier and passages;
+// 2. the scorers: index, network, and on them classifier and passages; beside them, overrides;
 // 3. kind, which alone tells those two apart, and model;
-// 4. the decision: ranking;
+// 4. the decision: softmax, decision, ranking and offer;
 // 5. engine, update and reference.
 mod answers;
 mod classifier;
+mod decision;
 mod engine;
 #[doc(hidden)]
 pub mod format;
@@ -41,6 +45,9 @@ mod kind;
 mod memory;
 mod model;
 mod network;
+mod offer;
+#[doc(hidden)]
+pub mod overrides;
 #[cfg(feature = "passages")]
 #[doc(hidden)]
 pub mod passages;
@@ -49,13 +56,16 @@ mod ranking;
 #[doc(hidden)]
 pub mod reference;
 mod scores;
+mod softmax;
 #[doc(hidden)]
 pub mod text;
 pub mod update;
 mod vocabulary;
 
+pub use decision::{MAX_CHOICES, Outcome};
 pub use engine::{Engine, Workspace};
 #[doc(inline)]
 pub use format::{Error, FORMAT_VERSION, Tag};
 pub use model::Model;
+pub use offer::Offer;
 pub use ranking::{Guess, Ranking};

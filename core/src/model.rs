@@ -1,16 +1,22 @@
 //! Checks a blob once, so that nothing after it can fail.
 
-use crate::format::{Answers, Body, Calibration, Error, Header, Info, checked, in_range, sections};
+use crate::format::{
+    Answers, Body, Calibration, Choices, Error, Header, Info, checked, in_range, sections,
+};
 use crate::kind::{Kind, KindSections};
 use crate::memory::Memory;
+use crate::overrides::Overrides;
 
 /// A validated view of a blob. It copies no weights.
 #[derive(Clone, Copy, Debug)]
 pub struct Model<'a> {
     size: usize,
+    version: u16,
     info: Info<'a>,
     pub(crate) answers: Answers<'a>,
     pub(crate) calibration: Calibration,
+    pub(crate) choices: Option<Choices<'a>>,
+    pub(crate) overrides: Overrides<'a>,
     pub(crate) kind: Kind<'a>,
 }
 
@@ -25,6 +31,7 @@ impl<'a> Model<'a> {
     #[inline(never)]
     pub(crate) fn with_header(header: Header, bytes: &'a [u8]) -> Result<Self, Error> {
         let (mut info, mut answers, mut calibration) = (None, None, None);
+        let (mut choices, mut overrides) = (None, Overrides::default());
         let mut scorers = KindSections::default();
         for section in sections(header.verify(bytes)?) {
             let section = section?;
@@ -32,6 +39,8 @@ impl<'a> Model<'a> {
                 Info::TAG => section.decode_into(&mut info)?,
                 Answers::TAG => section.decode_into(&mut answers)?,
                 Calibration::TAG => section.decode_into(&mut calibration)?,
+                Choices::TAG if header.version >= 2 => section.decode_into(&mut choices)?,
+                _ if header.version >= 2 && overrides.take(&section)? => {}
                 _ if scorers.take(&section)? => {}
                 tag if section.required => return Err(Error::UnknownSection(tag)),
                 _ => {}
@@ -41,15 +50,24 @@ impl<'a> Model<'a> {
         // Everything is checked in place and copied once, as each copy costs code and stack.
         let answers = checked(&answers, Answers::is_valid)?;
         scorers.check(answers.count())?;
+        overrides.check(answers.count())?;
+        if choices.is_some() {
+            checked(&choices, |choices: &Choices<'_>| {
+                choices.is_valid(answers.count())
+            })?;
+        }
         let info = checked(&info, |_| true)?;
         let calibration = checked(&calibration, |calibration: &Calibration| {
             in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
         })?;
         Ok(Self {
             size: header.length as usize,
+            version: header.version,
             info: *info,
             answers: *answers,
             calibration: *calibration,
+            choices,
+            overrides,
             kind: scorers.kind(),
         })
     }
@@ -59,11 +77,17 @@ impl<'a> Model<'a> {
         self.size
     }
 
+    /// The blob's format, from 1 to [`FORMAT_VERSION`](crate::FORMAT_VERSION).
+    pub const fn format_version(&self) -> u16 {
+        self.version
+    }
+
     /// The `u32` words of workspace that an [`Engine`](crate::Engine) needs, whatever the
     /// question's length.
     pub fn workspace_words(&self) -> usize {
         let mut memory = Memory::new(&mut []);
         self.kind.state(&self.answers, &mut memory);
+        self.overrides.state(&mut memory);
         memory.used()
     }
 
@@ -80,6 +104,16 @@ impl<'a> Model<'a> {
     /// What to show the visitor for an answer. It is the label if the answer has no other text.
     pub fn text(&self, answer: usize) -> Option<&'a str> {
         self.answers.text(answer)
+    }
+
+    /// What to show for an answer as a choice: its first question, or else its label.
+    pub fn question(&self, answer: usize) -> Option<&'a str> {
+        self.own_question(answer).or_else(|| self.label(answer))
+    }
+
+    pub(crate) fn own_question(&self, answer: usize) -> Option<&'a str> {
+        let question = self.choices.as_ref()?.question(answer);
+        question.filter(|question| !question.is_empty())
     }
 
     /// What a passage model multiplies each signal by; `None` for a model of fixed answers.

@@ -1,9 +1,10 @@
-//! The softmax of equation (11), the best guesses, and the decision to answer or decline.
+//! The reply to a question: the guesses, and what was decided.
 
-use crate::format::Answers;
-use crate::kernels::unroll;
+use crate::decision::{Decision, Outcome};
 use crate::model::Model;
+use crate::overrides::Fixed;
 use crate::scores::Scores;
+use crate::softmax::Softmax;
 
 /// One answer and how likely it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +16,10 @@ pub struct Guess<'a> {
     pub label: &'a str,
     /// What to show the visitor.
     pub text: &'a str,
-    /// Its probability, supposing that one of the model's answers is right.
+    /// What to show for it as a choice: its first question, or else its label.
+    pub question: &'a str,
+    /// Its probability, supposing that one of the model's answers is right. Where an exact
+    /// question or a trigger gives the answer, that has 1 and the others 0.
     pub probability: f32,
     /// Its score before the softmax.
     pub score: f32,
@@ -24,124 +28,84 @@ pub struct Guess<'a> {
 /// The answers to a question, best first.
 #[derive(Clone, Copy, Debug)]
 pub struct Ranking<'a> {
-    answers: &'a Answers<'a>,
-    decline_text: &'a str,
-    scores: Scores<'a>,
-    best: usize,
-    best_score: f32,
-    best_probability: f32,
-    confidence: f32,
-    declined: bool,
-}
-
-/// An integer that sorts as the score does, which spares a chip with no FPU the comparisons.
-fn order(score: f32) -> i32 {
-    let bits = score.to_bits() as i32;
-    bits ^ (bits >> 31 & i32::MAX)
-}
-
-/// The first of the highest scores.
-#[inline(never)]
-fn best(scores: &[f32]) -> usize {
-    let bits: &[i32] = bytemuck::must_cast_slice(scores);
-    let (blocks, rest) = bits.as_chunks::<8>();
-    let mut highest = rest
-        .iter()
-        .fold(i32::MIN, |highest, &bits| highest.max(bits));
-    for block in blocks {
-        unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
-            highest = highest.max(block[I]);
-        });
-    }
-    // Positive scores sort as their bits do, and negative ones the other way round.
-    if highest < 0 {
-        highest = bits.iter().fold(highest, |lowest, &bits| lowest.min(bits));
-    }
-    (bits.iter().position(|&bits| bits == highest)).unwrap_or_default()
-}
-
-/// The best answer that ranks below `previous`. Of equal scores, the first ranks highest.
-#[inline(never)]
-fn next_best(scores: &[f32], previous: usize) -> Option<usize> {
-    let ceiling = order(*scores.get(previous)?);
-    let (mut best, mut floor) = (None, i32::MIN);
-    for (index, &score) in scores.iter().enumerate() {
-        let key = order(score);
-        if key > floor && (key < ceiling || (key == ceiling && index > previous)) {
-            (best, floor) = (Some(index), key);
-        }
-    }
-    best
+    model: &'a Model<'a>,
+    softmax: Softmax<'a>,
+    /// The position of the answer that the keeper has fixed.
+    fixed: Option<usize>,
+    decision: Decision,
 }
 
 impl<'a> Ranking<'a> {
-    pub(crate) fn new(model: &'a Model<'a>, scores: Scores<'a>, threshold: f32) -> Self {
-        let Scores {
-            values,
-            known_share,
-            math,
-            ..
-        } = scores;
-        let best = best(values);
-        let best_score = values.get(best).copied().unwrap_or_default();
-        let best_probability = 1.0 / math.sum_exp(values, best_score);
-
-        let [bias, by_score, by_known] = model.calibration.in_scope;
-        let in_scope = math.sigmoid(bias + by_score * best_score + by_known * known_share);
-        let understood = known_share > 0.0;
-        let confidence = if understood {
-            best_probability * in_scope
-        } else {
-            0.0
-        };
+    /// `scores` must include the `fixed` answer.
+    pub(crate) fn new(
+        model: &'a Model<'a>,
+        scores: Scores<'a>,
+        fixed: Option<Fixed>,
+        threshold: f32,
+    ) -> Self {
+        let softmax = Softmax::new(scores);
         Self {
-            answers: &model.answers,
-            decline_text: model.decline_text(),
-            scores,
-            best,
-            best_score,
-            best_probability,
-            confidence,
-            declined: !understood || confidence < threshold,
+            model,
+            softmax,
+            fixed: fixed
+                .and_then(Fixed::answer)
+                .map(|answer| scores.position(answer)),
+            decision: Decision::new(model, &softmax, fixed, threshold),
         }
     }
 
-    /// The best guess, or `None` when the model declines.
+    /// Whether the question gets an answer, choices or neither.
+    pub const fn outcome(&self) -> Outcome {
+        self.decision.outcome
+    }
+
+    /// The best guess, or `None` when the model offers choices or declines.
     pub fn answer(&self) -> Option<Guess<'a>> {
-        if self.declined {
-            None
-        } else {
-            self.guess(self.best)
+        match self.outcome() {
+            Outcome::Answer => self.guess(self.fixed.or(self.softmax.after(None))?),
+            Outcome::Choices | Outcome::Declined => None,
         }
     }
 
-    /// What to show the visitor: the answer's text, or the model's words for declining.
+    /// The guesses to offer in place of an answer, best first: at most
+    /// [`MAX_CHOICES`](crate::MAX_CHOICES), and none unless the outcome is [`Outcome::Choices`].
+    /// Show each one's [`Guess::question`].
+    pub fn choices(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
+        self.top().take(self.decision.choices.into())
+    }
+
+    /// What to show the visitor: the answer's text, the words above the choices, or the model's
+    /// words for declining. A program that shows no choices wants [`Model::decline_text`] for both.
     pub fn text(&self) -> &'a str {
-        self.answer().map_or(self.decline_text, |guess| guess.text)
+        match (self.outcome(), &self.model.choices) {
+            (Outcome::Choices, Some(choices)) => choices.text,
+            _ => (self.answer()).map_or(self.model.decline_text(), |guess| guess.text),
+        }
     }
 
     /// The chance that the best guess is right, allowing that the question may have no answer
-    /// here. It is zero when no word of the question is known.
+    /// here. It is zero when no word of the question is known. An exact question or a trigger
+    /// makes it one, or zero if that is to be declined.
     pub const fn confidence(&self) -> f32 {
-        self.confidence
+        self.decision.confidence
     }
 
     /// The share of the question's words that the model knows. For passages it is weighted by
     /// rarity, and counts the words in the one candidate that has most.
     pub const fn known_share(&self) -> f32 {
-        self.scores.known_share
+        self.softmax.scores.known_share
     }
 
     /// Every guess, best first, even when the model declines. Each costs one pass over the scores.
     pub fn top(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
-        let (ranking, mut previous) = (*self, None);
+        let (ranking, mut fixed, mut previous) = (*self, self.fixed, None);
         core::iter::from_fn(move || {
-            let position = match previous {
-                None => ranking.best,
-                Some(previous) => next_best(ranking.scores.values, previous)?,
-            };
-            previous = Some(position);
-            ranking.guess(position)
+            let mut position = fixed.take();
+            while position.is_none() {
+                previous = Some(ranking.softmax.after(previous)?);
+                position = previous.filter(|_| previous != ranking.fixed);
+            }
+            ranking.guess(position?)
         })
     }
 
@@ -149,17 +113,23 @@ impl<'a> Ranking<'a> {
     /// A passage model's guesses are its candidates, and their order here is BM25's.
     pub fn guesses(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
         let ranking = *self;
-        (0..self.scores.values.len()).filter_map(move |position| ranking.guess(position))
+        (0..self.softmax.scores.values.len()).filter_map(move |position| ranking.guess(position))
     }
 
     fn guess(&self, position: usize) -> Option<Guess<'a>> {
-        let score = *self.scores.values.get(position)?;
-        let index = self.scores.answer(position);
+        let score = *self.softmax.scores.values.get(position)?;
+        let index = self.softmax.scores.answer(position);
+        let label = self.model.label(index)?;
         Some(Guess {
             index,
-            label: self.answers.label(index)?,
-            text: self.answers.text(index)?,
-            probability: self.scores.math.exp(score - self.best_score) * self.best_probability,
+            label,
+            text: self.model.text(index)?,
+            question: self.model.own_question(index).unwrap_or(label),
+            probability: match self.fixed {
+                None => self.softmax.probability(position),
+                Some(fixed) if fixed == position => 1.0,
+                Some(_) => 0.0,
+            },
             score,
         })
     }

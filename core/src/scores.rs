@@ -20,4 +20,10 @@ impl Scores<'_> {
     pub(crate) fn answer(&self, position: usize) -> usize {
         (self.shortlist.get(position)).map_or(position, |&answer| answer as usize)
     }
+
+    /// Where the value is for an `answer` that has one.
+    pub(crate) fn position(&self, answer: usize) -> usize {
+        let mut listed = self.shortlist.iter();
+        (listed.position(|&listed| listed as usize == answer)).unwrap_or(answer)
+    }
 }

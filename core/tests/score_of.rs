@@ -20,7 +20,7 @@ fn with_candidates(blob: &[u8], candidates: u8) -> Vec<u8> {
         blob[offset] = candidates;
     }
     let sections = &blob[Header::SIZE..];
-    [&Header::for_sections(sections).to_bytes(), sections].concat()
+    [&Header::for_sections(1, sections).to_bytes(), sections].concat()
 }
 
 #[test]

@@ -73,7 +73,9 @@ impl fmt::Display for Error {
         match self {
             Self::Erased | Self::NotAModel | Self::Damaged => Ok(()),
             Self::UnsupportedVersion { found } => {
-                write!(f, " (format {found}, engine reads {FORMAT_VERSION})")
+                // As `usize`, so that a firmware links one integer formatter.
+                let [found, newest] = [*found, FORMAT_VERSION].map(usize::from);
+                write!(f, " (format {found}, engine reads {newest})")
             }
             Self::Truncated { needed, given } => write!(f, " ({given} of {needed} bytes)"),
             Self::UnknownSection(tag) | Self::MissingSection(tag) | Self::InvalidSection(tag) => {

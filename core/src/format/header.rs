@@ -25,11 +25,11 @@ impl Header {
     /// The header's length in bytes.
     pub const SIZE: usize = 16;
 
-    /// The header for these encoded sections.
-    pub fn for_sections(sections: &[u8]) -> Self {
+    /// The header for these encoded sections, in a format from 1 to [`FORMAT_VERSION`].
+    pub fn for_sections(version: u16, sections: &[u8]) -> Self {
         let length = u32::try_from(sections.len().saturating_add(Self::SIZE)).unwrap_or(u32::MAX);
         let header = Self {
-            version: FORMAT_VERSION,
+            version,
             length,
             checksum: 0,
         };

@@ -2,6 +2,7 @@
 //!
 //! `docs/format.md` specifies the bytes. Firmware needs none of this module.
 
+mod decision;
 mod error;
 mod frame;
 mod header;
@@ -11,6 +12,7 @@ mod sections;
 mod tag;
 mod version;
 
+pub use decision::*;
 pub use error::Error;
 pub(crate) use frame::checked;
 pub use frame::{Body, Section, sections};

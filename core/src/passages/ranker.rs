@@ -130,16 +130,20 @@ impl<'e> RankerState<'e> {
         }
     }
 
-    /// The shortlist's scores if the question ended with `last_word`.
+    /// The shortlist's scores if the question ended with `last_word`. It has room for `wanted`.
     #[inline(never)]
     pub(crate) fn score(
         &mut self,
         last_word: Option<&[char]>,
+        wanted: Option<usize>,
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> Scores<'_> {
         self.end_question(last_word);
         let (index, question) = (&self.ranker.index, &self.draft);
         self.shortlist.fill(index, self.ranker.count(), question);
+        if let Some(passage) = wanted {
+            self.shortlist.include(index, passage, question);
+        }
         let mut best_coverage = 0.0_f32;
         for ((passage, bm25), value) in self.shortlist.iter(index).zip(&mut *self.scores) {
             let (score, coverage) = self.reranker.score(question, passage, bm25, observe);

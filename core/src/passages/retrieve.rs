@@ -133,14 +133,30 @@ impl<'e> Shortlist<'e> {
         passage: usize,
         question: &Question<'_>,
     ) -> f32 {
+        bm25(index, self.sum_of(index, passage, question))
+    }
+
+    /// Gives `passage` the last place, unless it has one.
+    pub(super) fn include(&mut self, index: &Index<'_>, passage: usize, question: &Question<'_>) {
+        if !self
+            .passages
+            .iter()
+            .any(|&listed| listed as usize == passage)
+        {
+            let sum = self.sum_of(index, passage, question);
+            if let Some(last) = self.passages.last_mut().zip(self.sums.last_mut()) {
+                (*last.0, *last.1) = (passage as u32, sum);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn sum_of(&mut self, index: &Index<'_>, passage: usize, question: &Question<'_>) -> i32 {
         self.block.fill(0);
         for mut cursor in cursors(index, question) {
             cursor.add(index.answer_bits, passage / BLOCK * BLOCK, self.block);
         }
-        bm25(
-            index,
-            self.block.get(passage % BLOCK).copied().unwrap_or_default(),
-        )
+        self.block.get(passage % BLOCK).copied().unwrap_or_default()
     }
 }
 

@@ -4,7 +4,8 @@
 
 use core::hint::black_box;
 
-use hcnn::{Error, Model, Workspace};
+use hcnn::overrides::{Phrase, question_hash};
+use hcnn::{Error, Model, Offer, Workspace};
 use link_check as _;
 
 fn describe(blob: &[u8]) -> Result<(), Error> {
@@ -12,12 +13,15 @@ fn describe(blob: &[u8]) -> Result<(), Error> {
     let model = black_box(&model);
     black_box((model.size(), model.answer_count(), model.threshold()));
     black_box((model.content_version(), model.decline_text()));
+    black_box((model.format_version(), model.question(black_box(0))));
+    black_box((question_hash(blob), Phrase::new(blob)));
     let mut workspace = Workspace::<64>::new();
     let mut engine = black_box(&mut workspace).engine(model)?;
     black_box(&mut engine).trace(&mut |step| _ = black_box(step));
     black_box(black_box(&mut engine).score_of(black_box(0)));
     let ranking = black_box(black_box(&mut engine).rank());
     black_box(ranking.known_share());
+    black_box(black_box(Offer::new(&ranking)).pick(blob));
     ranking.guesses().for_each(|guess| _ = black_box(guess));
     Ok(())
 }

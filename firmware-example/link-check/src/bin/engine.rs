@@ -21,6 +21,8 @@ fn answer(blob: &[u8], workspace: &mut [u32]) -> Result<(), Error> {
     black_box(&mut engine).push(black_box(&[]));
     let ranking = black_box(black_box(&mut engine).rank());
     black_box((ranking.answer(), ranking.text(), ranking.confidence()));
+    black_box(ranking.outcome());
+    ranking.choices().for_each(|guess| _ = black_box(guess));
     ranking.top().for_each(|guess| _ = black_box(guess));
     Ok(())
 }

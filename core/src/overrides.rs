@@ -1,0 +1,197 @@
+//! What the keeper wrote, which holds whatever the scorers say: exact questions and triggers.
+//!
+//! Firmware needs nothing from this module. The trainer hashes a sheet's text with it.
+
+use crate::format::{Body, Error, ExactQuestions, Override, Section, Triggers};
+use crate::memory::Memory;
+use crate::text::{Token, Tokeniser, word_hash};
+
+/// The hash of no words.
+const SEED: u32 = 0x3C6E_F372;
+
+/// The hash of a run of words, from that of the run before its last word and that word's own.
+const fn extend(run: u32, word: u32) -> u32 {
+    (run.rotate_left(13) ^ word).wrapping_mul(0x9E37_79B1)
+}
+
+/// The hash of a whole question, as its tokens come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct WholeQuestion(u32);
+
+impl WholeQuestion {
+    const EMPTY: Self = Self(SEED);
+
+    fn read(&mut self, token: Token<'_>) {
+        if let Token::Word(word, ..) = token {
+            self.0 = extend(self.0, word_hash(word));
+        }
+    }
+}
+
+/// What [`ExactQuestions`] holds for this question; `None` if it has no words.
+pub fn question_hash(question: &[u8]) -> Option<u32> {
+    let mut whole = WholeQuestion::EMPTY;
+    Tokeniser::tokenise(question, &mut |token| whole.read(token));
+    (whole != WholeQuestion::EMPTY).then_some(whole.0)
+}
+
+/// What [`Triggers`] holds for a phrase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Phrase {
+    /// Its row's hash.
+    pub hash: u32,
+    /// Its bit of [`Triggers::lengths`].
+    pub length_bit: u32,
+}
+
+impl Phrase {
+    /// `None` if `text` has no words, or more than [`Triggers::MAX_WORDS`].
+    pub fn new(text: &[u8]) -> Option<Self> {
+        let (mut hash, mut words) = (SEED, 0_u32);
+        Tokeniser::tokenise(text, &mut |token| {
+            if let Token::Word(word, ..) = token {
+                (hash, words) = (extend(hash, word_hash(word)), words.saturating_add(1));
+            }
+        });
+        let length_bit = 1_u32.checked_shl(words.checked_sub(1)?)?;
+        Some(Self { hash, length_bit })
+    }
+}
+
+/// A reply that the keeper has fixed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fixed(u16);
+
+impl Fixed {
+    /// `None` is to decline.
+    pub(crate) fn answer(self) -> Option<usize> {
+        (self.0 != Override::DECLINE).then_some(self.0.into())
+    }
+}
+
+#[inline(never)]
+fn find(rows: &[u8], hash: u32) -> Option<Fixed> {
+    let rows = rows.as_chunks().0;
+    let found = rows.binary_search_by_key(&hash, |row| Override::from_bytes(row).hash);
+    Some(Fixed(Override::from_bytes(rows.get(found.ok()?)?).answer))
+}
+
+#[inline(never)]
+fn is_valid(mut rows: &[u8], answers: usize) -> bool {
+    let mut previous = None;
+    while let Some((row, rest)) = rows.split_first_chunk() {
+        let Override { hash, answer } = Override::from_bytes(row);
+        if Some(hash) <= previous || Fixed(answer).answer() >= Some(answers) {
+            return false;
+        }
+        (previous, rows) = (Some(hash), rest);
+    }
+    rows.is_empty()
+}
+
+/// The sections that fix replies. Either may be absent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Overrides<'a> {
+    exact: Option<ExactQuestions<'a>>,
+    triggers: Option<Triggers<'a>>,
+}
+
+impl<'a> Overrides<'a> {
+    /// Decodes `section` if it is one of them, and returns whether it is.
+    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Error> {
+        match section.tag {
+            ExactQuestions::TAG => section.decode_into(&mut self.exact)?,
+            Triggers::TAG => section.decode_into(&mut self.triggers)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Validates them for a blob with this many answers.
+    pub(crate) fn check(&self, answers: usize) -> Result<(), Error> {
+        if !(self.exact).is_none_or(|exact| is_valid(exact.rows, answers)) {
+            return Err(Error::InvalidSection(ExactQuestions::TAG));
+        }
+        if !(self.triggers).is_none_or(|triggers| is_valid(triggers.rows, answers)) {
+            return Err(Error::InvalidSection(Triggers::TAG));
+        }
+        Ok(())
+    }
+
+    /// Lays out in `memory` the state that reads a question. It must be reset before use.
+    pub(crate) fn state(&'a self, memory: &mut Memory<'a>) -> OverridesState<'a> {
+        let lengths = self.triggers.map_or(0, |triggers| triggers.lengths);
+        OverridesState {
+            overrides: self,
+            whole: WholeQuestion::EMPTY,
+            runs: memory.take(Triggers::MAX_WORDS - lengths.leading_zeros() as usize),
+            found: None,
+        }
+    }
+}
+
+/// The search for overrides in one question.
+pub(crate) struct OverridesState<'e> {
+    overrides: &'e Overrides<'e>,
+    whole: WholeQuestion,
+    /// At `n`, the hash of the last `n` words, which the next word makes a phrase of `n + 1`.
+    runs: &'e mut [u32],
+    /// The best trigger so far, after its number of words.
+    found: Option<(u8, Fixed)>,
+}
+
+impl OverridesState<'_> {
+    pub(crate) fn reset(&mut self) {
+        (self.whole, self.found) = (WholeQuestion::EMPTY, None);
+        // A run that reaches back before the question starts from a seed that no phrase has.
+        self.runs.fill(!SEED);
+        if let Some(empty) = self.runs.first_mut() {
+            *empty = SEED;
+        }
+    }
+
+    pub(crate) fn read(&mut self, token: Token<'_>) {
+        if self.overrides.exact.is_some() {
+            self.whole.read(token);
+        }
+        if let (Token::Word(word, ..), [_, ..]) = (token, &self.runs) {
+            let word = word_hash(word);
+            self.found = self.trigger(word);
+            (self.runs.iter_mut()).fold(SEED, |longer, run| {
+                extend(core::mem::replace(run, longer), word)
+            });
+        }
+    }
+
+    /// The fixed reply, if the question has one when it ends with `last`.
+    pub(crate) fn fixed(&self, last: Option<Token<'_>>) -> Option<Fixed> {
+        let exact = self.overrides.exact.and_then(|exact| {
+            let mut whole = self.whole;
+            last.into_iter().for_each(|token| whole.read(token));
+            find(exact.rows, whole.0)
+        });
+        let trigger = match (last, &self.runs) {
+            (Some(Token::Word(word, ..)), [_, ..]) => self.trigger(word_hash(word)),
+            _ => self.found,
+        };
+        exact.or(trigger.map(|(_, fixed)| fixed))
+    }
+
+    /// The best trigger once the word with this hash is read: the longest, then the earliest.
+    #[inline(never)]
+    fn trigger(&self, word: u32) -> Option<(u8, Fixed)> {
+        let Triggers { mut lengths, rows } = self.overrides.triggers?;
+        let (mut found, mut words) = (self.found, 0_u8);
+        for &run in &*self.runs {
+            words = words.wrapping_add(1);
+            if lengths & 1 != 0
+                && found.is_none_or(|(longest, _)| words > longest)
+                && let Some(fixed) = find(rows, extend(run, word))
+            {
+                found = Some((words, fixed));
+            }
+            lengths >>= 1;
+        }
+        found
+    }
+}
