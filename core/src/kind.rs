@@ -1,7 +1,9 @@
 //! The kinds of model. Nothing else tells them apart, so a new kind is a variant here.
 
 use crate::classifier::{Classifier, ClassifierState};
-use crate::format::{Answers, Body, Error, Index, Network, Section, Vocabulary, checked};
+use crate::format::{
+    Answers, Body, Error, Index, Malformed, Network, Section, Vocabulary, checked,
+};
 use crate::memory::Memory;
 #[cfg(feature = "passages")]
 use crate::passages::{Ranker, RankerSections, RankerState, Signals, Trace};
@@ -28,7 +30,7 @@ pub(crate) struct KindSections<'a> {
 
 impl<'a> KindSections<'a> {
     /// Decodes `section` if it is a scorer's, and returns whether it is.
-    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Error> {
+    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
             Vocabulary::TAG => section.decode_into(&mut self.vocabulary)?,
             Network::TAG => section.decode_into(&mut self.network)?,

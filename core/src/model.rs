@@ -1,7 +1,8 @@
 //! Checks a blob once, so that nothing after it can fail.
 
 use crate::format::{
-    Answers, Body, Calibration, Choices, Error, Header, Info, checked, in_range, sections,
+    Answers, Body, Calibration, Choices, Error, Header, Info, Malformed, Section, checked,
+    in_range, sections,
 };
 use crate::kind::{Kind, KindSections};
 use crate::memory::Memory;
@@ -20,6 +21,32 @@ pub struct Model<'a> {
     pub(crate) kind: Kind<'a>,
 }
 
+/// The sections that have been found in a blob.
+#[derive(Default)]
+struct Sections<'a> {
+    info: Option<Info<'a>>,
+    answers: Option<Answers<'a>>,
+    calibration: Option<Calibration>,
+    choices: Option<Choices<'a>>,
+    overrides: Overrides<'a>,
+    scorers: KindSections<'a>,
+}
+
+impl<'a> Sections<'a> {
+    /// Decodes `section` if a blob of this `version` can have it, and returns whether it can.
+    fn take(&mut self, section: &Section<'a>, version: u16) -> Result<bool, Malformed> {
+        match section.tag {
+            Info::TAG => section.decode_into(&mut self.info)?,
+            Answers::TAG => section.decode_into(&mut self.answers)?,
+            Calibration::TAG => section.decode_into(&mut self.calibration)?,
+            Choices::TAG if version >= 2 => section.decode_into(&mut self.choices)?,
+            _ if version >= 2 && self.overrides.take(section)? => {}
+            _ => return self.scorers.take(section),
+        }
+        Ok(true)
+    }
+}
+
 impl<'a> Model<'a> {
     /// Checks the blob at the start of `bytes`, which may have any alignment and may be a whole
     /// flash region. This reads every byte of the blob, so do it once.
@@ -30,34 +57,35 @@ impl<'a> Model<'a> {
     /// [`Self::from_bytes`] for a blob whose header is not yet written.
     #[inline(never)]
     pub(crate) fn with_header(header: Header, bytes: &'a [u8]) -> Result<Self, Error> {
-        let (mut info, mut answers, mut calibration) = (None, None, None);
-        let (mut choices, mut overrides) = (None, Overrides::default());
-        let mut scorers = KindSections::default();
+        let mut found = Sections::default();
         for section in sections(header.verify(bytes)?) {
             let section = section?;
-            match section.tag {
-                Info::TAG => section.decode_into(&mut info)?,
-                Answers::TAG => section.decode_into(&mut answers)?,
-                Calibration::TAG => section.decode_into(&mut calibration)?,
-                Choices::TAG if header.version >= 2 => section.decode_into(&mut choices)?,
-                _ if header.version >= 2 && overrides.take(&section)? => {}
-                _ if scorers.take(&section)? => {}
-                tag if section.required => return Err(Error::UnknownSection(tag)),
-                _ => {}
+            match found.take(&section, header.version) {
+                Err(Malformed) => return Err(Error::InvalidSection(section.tag)),
+                Ok(false) if section.required => return Err(Error::UnknownSection(section.tag)),
+                Ok(_) => {}
             }
         }
+        let Sections {
+            info,
+            answers,
+            calibration,
+            choices,
+            overrides,
+            scorers,
+        } = &found;
 
         // Everything is checked in place and copied once, as each copy costs code and stack.
-        let answers = checked(&answers, Answers::is_valid)?;
+        let answers = checked(answers, Answers::is_valid)?;
         scorers.check(answers.count())?;
         overrides.check(answers.count())?;
         if choices.is_some() {
-            checked(&choices, |choices: &Choices<'_>| {
+            checked(choices, |choices: &Choices<'_>| {
                 choices.is_valid(answers.count())
             })?;
         }
-        let info = checked(&info, |_| true)?;
-        let calibration = checked(&calibration, |calibration: &Calibration| {
+        let info = checked(info, |_| true)?;
+        let calibration = checked(calibration, |calibration: &Calibration| {
             in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
         })?;
         Ok(Self {
@@ -66,8 +94,8 @@ impl<'a> Model<'a> {
             info: *info,
             answers: *answers,
             calibration: *calibration,
-            choices,
-            overrides,
+            choices: *choices,
+            overrides: *overrides,
             kind: scorers.kind(),
         })
     }

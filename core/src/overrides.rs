@@ -2,7 +2,7 @@
 //!
 //! Firmware needs nothing from this module. The trainer hashes a sheet's text with it.
 
-use crate::format::{Body, Error, ExactQuestions, Override, Section, Triggers};
+use crate::format::{Body, Error, ExactQuestions, Malformed, Override, Section, Triggers};
 use crate::memory::Memory;
 use crate::text::{Token, Tokeniser, word_hash};
 
@@ -98,7 +98,7 @@ pub(crate) struct Overrides<'a> {
 
 impl<'a> Overrides<'a> {
     /// Decodes `section` if it is one of them, and returns whether it is.
-    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Error> {
+    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
             ExactQuestions::TAG => section.decode_into(&mut self.exact)?,
             Triggers::TAG => section.decode_into(&mut self.triggers)?,

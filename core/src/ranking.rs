@@ -62,7 +62,7 @@ impl<'a> Ranking<'a> {
     /// The best guess, or `None` when the model offers choices or declines.
     pub fn answer(&self) -> Option<Guess<'a>> {
         match self.outcome() {
-            Outcome::Answer => self.guess(self.fixed.or(self.softmax.after(None))?),
+            Outcome::Answer => self.next(&mut None),
             Outcome::Choices | Outcome::Declined => None,
         }
     }
@@ -98,15 +98,8 @@ impl<'a> Ranking<'a> {
 
     /// Every guess, best first, even when the model declines. Each costs one pass over the scores.
     pub fn top(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
-        let (ranking, mut fixed, mut previous) = (*self, self.fixed, None);
-        core::iter::from_fn(move || {
-            let mut position = fixed.take();
-            while position.is_none() {
-                previous = Some(ranking.softmax.after(previous)?);
-                position = previous.filter(|_| previous != ranking.fixed);
-            }
-            ranking.guess(position?)
-        })
+        let (ranking, mut previous) = (*self, None);
+        core::iter::from_fn(move || ranking.next(&mut previous))
     }
 
     /// Every guess in the model's own order, which is quicker than [`Self::top`] for all of them.
@@ -114,6 +107,24 @@ impl<'a> Ranking<'a> {
     pub fn guesses(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
         let ranking = *self;
         (0..self.softmax.scores.values.len()).filter_map(move |position| ranking.guess(position))
+    }
+
+    /// The guess that ranks next below the one at `previous`, which moves on to it.
+    #[inline(never)]
+    fn next(&self, previous: &mut Option<usize>) -> Option<Guess<'a>> {
+        let position = match (*previous, self.fixed) {
+            (None, Some(fixed)) => fixed,
+            // After a fixed answer come the others, from the scorers' best.
+            (previous, fixed) => {
+                let mut position = self.softmax.after(previous.filter(|_| previous != fixed))?;
+                if Some(position) == fixed {
+                    position = self.softmax.after(fixed)?;
+                }
+                position
+            }
+        };
+        *previous = Some(position);
+        self.guess(position)
     }
 
     fn guess(&self, position: usize) -> Option<Guess<'a>> {

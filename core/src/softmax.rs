@@ -75,7 +75,7 @@ impl<'a> Softmax<'a> {
     pub(crate) fn probability(&self, position: usize) -> f32 {
         match self.scores.values.get(position) {
             Some(score) if position != self.best => {
-                self.scores.math.exp(score - self.best_score) * self.best_probability
+                self.scores.math.shared_exp(score - self.best_score) * self.best_probability
             }
             _ => self.best_probability,
         }

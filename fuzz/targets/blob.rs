@@ -1,22 +1,60 @@
 //! Any sections behind a correct header are refused, or answer with sound numbers.
 #![no_main]
 
-use hcnn::format::Header;
-use hcnn::{Engine, Model, Ranking};
+use hcnn::format::{Body, Choices, ExactQuestions, Header, Override, Triggers};
+use hcnn::overrides::{Phrase, question_hash};
+use hcnn::{Engine, FORMAT_VERSION, MAX_CHOICES, Model, Offer, Outcome, Ranking};
 
 /// More than any board has. A model that needs more must be refused.
 const MOST_WORDS: usize = 1 << 16;
 
-const QUESTIONS: [&[u8]; 3] = [
+const QUESTIONS: [&[u8]; 4] = [
     b"",
     b"When do you open? Is the cafe open. How much is a ticket for the museum",
     b"where \xFF zzz toilets",
+    b" please",
 ];
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     _ = Model::from_bytes(file);
     let sections = file.get(Header::SIZE..).unwrap_or_default();
-    let blob = [&Header::for_sections(sections).to_bytes(), sections].concat();
+    for version in 1..=FORMAT_VERSION {
+        run(version, sections);
+    }
+    if let Some(bytes) = file.first_chunk() {
+        run(FORMAT_VERSION, &[sections, &decision(bytes)].concat());
+    }
+});
+
+/// Sections that the questions hit, as a fuzzer cannot guess a hash. The file's own header, which
+/// is otherwise replaced, supplies their numbers.
+fn decision(&[.., a, b, least, offer]: &[u8; Header::SIZE]) -> Vec<u8> {
+    let row = |hash, byte: u8| {
+        let answer = u16::from(byte % 4).wrapping_sub(1);
+        Override { hash, answer }.to_bytes()
+    };
+    let section = |tag: hcnn::Tag, body: &[&[u8]]| {
+        let body = body.concat();
+        [&tag.0[..], &[1, body.len() as u8], &body].concat()
+    };
+    let [least, offer] = [least, offer].map(|byte| (f32::from(byte) / 1024.0).to_le_bytes());
+    let exact = row(question_hash(&QUESTIONS[..3].concat()).unwrap(), a);
+    let phrase = Phrase::new(b"zzz toilets").unwrap();
+    let lengths = phrase.length_bit.to_le_bytes();
+    [
+        section(Choices::TAG, &[&least, &offer, b"\x01?\0\0"]),
+        section(ExactQuestions::TAG, &[&[6], &exact]),
+        section(Triggers::TAG, &[&lengths, &[6], &row(phrase.hash, b)]),
+    ]
+    .concat()
+}
+
+fn run(version: u16, sections: &[u8]) {
+    let blob = [
+        &Header::for_sections(version, sections).to_bytes(),
+        sections,
+    ]
+    .concat();
     let Ok(model) = Model::from_bytes(&blob) else {
         return;
     };
@@ -38,12 +76,25 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         }
         assert!(engine.score_of(model.answer_count() - 1).is_some());
     }
-});
+}
 
 fn check(model: &Model<'_>, ranking: Ranking<'_>) {
     assert!((0.0..=1.0).contains(&ranking.confidence()));
     for guess in ranking.top().take(3).chain(ranking.answer()) {
         assert!((0.0..=1.0).contains(&guess.probability));
         assert!(guess.index < model.answer_count());
+        assert_eq!(Some(guess.question), model.question(guess.index));
     }
+    let (outcome, count) = (ranking.outcome(), ranking.choices().count());
+    assert_eq!(outcome == Outcome::Answer, ranking.answer().is_some());
+    assert_eq!(outcome == Outcome::Choices, count > 0);
+    assert!(count <= MAX_CHOICES && (count == 0 || model.format_version() > 1));
+    assert!(ranking.choices().eq(ranking.top().take(count)));
+    assert!(
+        ranking
+            .answer()
+            .is_none_or(|guess| ranking.top().next() == Some(guess))
+    );
+    let first = ranking.choices().next().map(|guess| guess.index);
+    assert_eq!(Offer::new(&ranking).pick(b"1"), first);
 }

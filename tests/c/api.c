@@ -13,6 +13,9 @@ enum { SLOT_SIZE = 96 * 1024, PAGE_SIZE = 1024 };
 // From `trainer export --format c`.
 extern const unsigned char embedded[];
 
+// Close to a question of the sheet but not one, as those are answered at any threshold.
+static const char QUESTION[] = "so when do you open then";
+
 static uint64_t memory[1024];
 static uint64_t updater_memory[64];
 static uint32_t model_size;
@@ -95,12 +98,48 @@ static void test_answering(void) {
     CHECK(hcnn_answer(engine, &result, NULL, 3) == HCNN_NULL_POINTER);
     CHECK(hcnn_set_threshold(engine, NAN) == HCNN_OUT_OF_RANGE);
 
-    CHECK(hcnn_push(engine, "when do you open", 16) == HCNN_OK);
+    CHECK(hcnn_push(engine, QUESTION, strlen(QUESTION)) == HCNN_OK);
     CHECK(hcnn_answer(engine, &result, NULL, 0) == HCNN_OK && result.answered);
     CHECK(result.label.length == 13 && memcmp(result.label.bytes, "opening_hours", 13) == 0);
     CHECK(hcnn_set_threshold(engine, 1) == HCNN_OK);
     CHECK(hcnn_answer(engine, &result, NULL, 0) == HCNN_OK && !result.answered);
     CHECK(((uint8_t *)memory)[size] == 0xAA);
+}
+
+static bool same_text(hcnn_text one, hcnn_text other) {
+    return one.length == other.length && memcmp(one.bytes, other.bytes, one.length) == 0;
+}
+
+static void test_deciding(void) {
+    hcnn_engine *engine = NULL;
+    hcnn_reply reply;
+    hcnn_result result;
+    hcnn_choice choices[HCNN_MAX_CHOICES];
+    hcnn_guess top[HCNN_MAX_CHOICES];
+    CHECK(hcnn_format_version() == 2);
+    CHECK(hcnn_open(embedded, model_size, memory, sizeof memory, &engine) == HCNN_OK);
+    CHECK(hcnn_decide(NULL, &reply, NULL, 0, NULL, 0) == HCNN_NULL_POINTER);
+    CHECK(hcnn_decide(engine, NULL, NULL, 0, NULL, 0) == HCNN_NULL_POINTER);
+    CHECK(hcnn_decide(engine, &reply, NULL, 1, NULL, 0) == HCNN_NULL_POINTER);
+    CHECK(hcnn_decide(engine, &reply, NULL, 0, NULL, 1) == HCNN_NULL_POINTER);
+
+    CHECK(hcnn_decide(engine, &reply, choices, HCNN_MAX_CHOICES, NULL, 0) == HCNN_OK);
+    CHECK(reply.outcome == HCNN_DECLINED && reply.choice_count == 0 && reply.label.length == 0);
+    hcnn_text declining = reply.text;
+
+    CHECK(hcnn_push(engine, QUESTION, strlen(QUESTION)) == HCNN_OK);
+    CHECK(hcnn_decide(engine, &reply, choices, HCNN_MAX_CHOICES, top, 1) == HCNN_OK);
+    CHECK(reply.outcome == HCNN_ANSWERED && reply.choice_count == 0 && reply.top_count == 1);
+    CHECK(same_text(reply.label, top[0].label) && same_text(reply.text, top[0].text));
+
+    CHECK(hcnn_set_threshold(engine, 1) == HCNN_OK);
+    CHECK(hcnn_decide(engine, &reply, choices, HCNN_MAX_CHOICES, top, 1) == HCNN_OK);
+    CHECK(reply.outcome == HCNN_CHOICES && reply.choice_count > 0 && reply.label.length == 0);
+    CHECK(same_text(choices[0].label, top[0].label) && same_text(choices[0].text, top[0].text));
+    CHECK(choices[0].question.length > 0 && !same_text(reply.text, declining));
+    // A program that knows nothing of choices must not show the words above them.
+    CHECK(hcnn_answer(engine, &result, NULL, 0) == HCNN_OK && !result.answered);
+    CHECK(same_text(result.text, declining));
 }
 
 static hcnn_status install(hcnn_updater *updater) {
@@ -155,6 +194,7 @@ int main(void) {
     memcpy(&model_size, embedded + 8, sizeof model_size);
     test_opening();
     test_answering();
+    test_deciding();
     test_updating();
     puts("ok");
     return 0;

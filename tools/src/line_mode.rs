@@ -20,6 +20,18 @@ pub struct Answer {
     pub text: String,
     pub confidence: f32,
     pub top: Vec<Guess>,
+    /// This and `choices` are absent from the replies stored with blobs of format 1.
+    #[serde(default)]
+    pub row: Option<String>,
+    #[serde(default)]
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Choice {
+    pub answer: String,
+    pub row: Option<String>,
+    pub question: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

@@ -18,20 +18,28 @@ static void print_string(hcnn_text text) {
 }
 
 // Nine digits tell any two floats apart.
-static void print_result(const hcnn_result *result, const hcnn_guess *top) {
+static void print_reply(const hcnn_reply *reply, const hcnn_choice *choices, const hcnn_guess *top) {
     printf("{\"answer\":");
-    if (result->answered) {
-        print_string(result->label);
+    if (reply->outcome == HCNN_ANSWERED) {
+        print_string(reply->label);
     } else {
         printf("null");
     }
     printf(",\"text\":");
-    print_string(result->text);
-    printf(",\"confidence\":%.9g,\"top\":[", (double)result->confidence);
-    for (size_t i = 0; i < result->top_count; i++) {
+    print_string(reply->text);
+    printf(",\"confidence\":%.9g,\"top\":[", (double)reply->confidence);
+    for (size_t i = 0; i < reply->top_count; i++) {
         printf("%s{\"answer\":", i > 0 ? "," : "");
         print_string(top[i].label);
         printf(",\"probability\":%.9g}", (double)top[i].probability);
+    }
+    printf("],\"row\":null,\"choices\":[");
+    for (size_t i = 0; i < reply->choice_count; i++) {
+        printf("%s{\"answer\":", i > 0 ? "," : "");
+        print_string(choices[i].label);
+        printf(",\"row\":null,\"question\":");
+        print_string(choices[i].question);
+        putchar('}');
     }
     printf("]}\n");
     fflush(stdout);
@@ -45,13 +53,14 @@ hcnn_status ask_each_line(hcnn_engine *engine) {
             char byte = (char)next;
             hcnn_push(engine, &byte, 1);
         }
-        hcnn_result result;
+        hcnn_reply reply;
+        hcnn_choice choices[HCNN_MAX_CHOICES];
         hcnn_guess top[TOP];
-        hcnn_status status = hcnn_answer(engine, &result, top, TOP);
+        hcnn_status status = hcnn_decide(engine, &reply, choices, HCNN_MAX_CHOICES, top, TOP);
         if (status != HCNN_OK) {
             return status;
         }
-        print_result(&result, top);
+        print_reply(&reply, choices, top);
     }
     return HCNN_OK;
 }

@@ -18,6 +18,9 @@
 // `uint64_t` has it.
 #define HCNN_ALIGNMENT 8
 
+// The most choices that are offered in place of an answer.
+#define HCNN_MAX_CHOICES 3
+
 // An engine. It lives in the caller's memory, which must not move, and needs no closing.
 typedef struct hcnn_engine hcnn_engine;
 
@@ -73,6 +76,35 @@ typedef struct hcnn_guess {
   float probability;
 } hcnn_guess;
 
+// What a question gets.
+typedef int32_t hcnn_outcome;
+
+// The reply to a question, for a program that shows choices.
+typedef struct hcnn_reply {
+  // `HCNN_ANSWERED`, `HCNN_CHOICES` or `HCNN_DECLINED`.
+  hcnn_outcome outcome;
+  // The answer's label, or empty when there is no answer.
+  struct hcnn_text label;
+  // The answer's text, the words above the choices, or the model's words for declining.
+  struct hcnn_text text;
+  // From 0 to 1.
+  float confidence;
+  // How many choices were written to `choices`.
+  size_t choice_count;
+  // How many guesses were written to `top`.
+  size_t top_count;
+} hcnn_reply;
+
+// An answer that the visitor may pick.
+typedef struct hcnn_choice {
+  // What to show on its button: the answer's first question, or else its label.
+  struct hcnn_text question;
+  // The answer's name as the training file spells it.
+  struct hcnn_text label;
+  // What to show the visitor who picks it.
+  struct hcnn_text text;
+} hcnn_choice;
+
 // A valid model that awaits your verdict. The file is `header`, `body` and `trailer` in that order.
 typedef struct hcnn_candidate {
   // Facts about the model.
@@ -122,6 +154,15 @@ typedef struct hcnn_device {
 
 // What `hcnn_updater_receive` did with a byte.
 typedef int32_t hcnn_progress;
+
+// The model says that it does not know.
+#define HCNN_DECLINED 0
+
+// The best guess is given as the answer.
+#define HCNN_ANSWERED 1
+
+// No guess is sure enough to give, but some are worth offering.
+#define HCNN_CHOICES 2
 
 // Success.
 #define HCNN_OK 0
@@ -212,12 +253,24 @@ hcnn_status hcnn_push(struct hcnn_engine *engine, const char *text, size_t lengt
 // Sets the least confidence that is answered, from 0 to 1.
 hcnn_status hcnn_set_threshold(struct hcnn_engine *engine, float threshold);
 
-// Answers the text so far. More may be pushed afterwards.
+// Answers the text so far, or declines. More may be pushed afterwards. This is for a program that
+// shows no choices: it declines where `hcnn_decide` offers them.
 //
 // Up to `top_capacity` guesses go to `top`, best first, even when the model declines. `top` may be
 // null if `top_capacity` is 0.
 hcnn_status hcnn_answer(struct hcnn_engine *engine,
                         struct hcnn_result *result,
+                        struct hcnn_guess *top,
+                        size_t top_capacity);
+
+// Answers the text so far, offers choices, or declines. More may be pushed afterwards.
+//
+// Up to `choice_capacity` choices go to `choices`, and up to `top_capacity` guesses to `top`
+// whatever the outcome, both best first. An array may be null if its capacity is 0.
+hcnn_status hcnn_decide(struct hcnn_engine *engine,
+                        struct hcnn_reply *reply,
+                        struct hcnn_choice *choices,
+                        size_t choice_capacity,
                         struct hcnn_guess *top,
                         size_t top_capacity);
 

@@ -5,7 +5,7 @@ use core::{ptr, slice};
 
 use hcnn::{Engine, Guess, Model};
 
-use crate::pointers::{byte_slice, exclusive, output, place, shared};
+use crate::pointers::{byte_slice, exclusive, fill, output, place, shared};
 use crate::status::{Failure, HCNN_OUT_OF_RANGE, hcnn_status, status_of};
 
 /// An engine. It lives in the caller's memory, which must not move, and needs no closing.
@@ -172,7 +172,9 @@ pub unsafe extern "C" fn hcnn_open(
 }
 
 /// Borrows the engine alone, because it holds a shared borrow of the model beside it.
-unsafe fn running<'a>(state: *mut hcnn_engine) -> Result<&'a mut Engine<'static>, Failure> {
+pub(crate) unsafe fn running<'a>(
+    state: *mut hcnn_engine,
+) -> Result<&'a mut Engine<'static>, Failure> {
     // SAFETY: the crate's contract.
     unsafe {
         shared(state)?;
@@ -233,7 +235,8 @@ pub unsafe extern "C" fn hcnn_set_threshold(
     })
 }
 
-/// Answers the text so far. More may be pushed afterwards.
+/// Answers the text so far, or declines. More may be pushed afterwards. This is for a program that
+/// shows no choices: it declines where `hcnn_decide` offers them.
 ///
 /// Up to `top_capacity` guesses go to `top`, best first, even when the model declines. `top` may be
 /// null if `top_capacity` is 0.
@@ -246,19 +249,17 @@ pub unsafe extern "C" fn hcnn_answer(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
+        let decline_text = unsafe { shared(engine) }?.model.decline_text();
+        // SAFETY: the crate's contract.
         let (engine, result) = unsafe { (running(engine)?, output(result)?) };
         let ranking = engine.rank();
-        let mut top_count = 0;
-        for guess in ranking.top().take(top_capacity) {
-            // SAFETY: the array has room for `top_capacity` guesses.
-            unsafe { output(top.wrapping_add(top_count)) }?.write(guess.into());
-            top_count += 1;
-        }
+        // SAFETY: the crate's contract.
+        let top_count = unsafe { fill(top, top_capacity, ranking.top()) }?;
         let answer = ranking.answer();
         result.write(hcnn_result {
             answered: answer.is_some(),
             label: answer.map_or("", |guess| guess.label).into(),
-            text: ranking.text().into(),
+            text: answer.map_or(decline_text, |guess| guess.text).into(),
             confidence: ranking.confidence(),
             top_count,
         });

@@ -12,10 +12,12 @@
 
 mod engine;
 mod pointers;
+mod reply;
 mod status;
 mod update;
 
 pub use engine::*;
+pub use reply::*;
 pub use status::*;
 pub use update::*;
 

@@ -33,6 +33,25 @@ pub unsafe fn output<'a, T>(pointer: *mut T) -> Result<&'a mut MaybeUninit<T>, F
     unsafe { exclusive(pointer.cast()) }
 }
 
+/// Writes up to `capacity` of `items` to `array`, and returns how many.
+pub unsafe fn fill<T>(
+    array: *mut T,
+    capacity: usize,
+    items: impl Iterator<Item: Into<T>>,
+) -> Result<usize, Failure> {
+    // Checked even with no items, so that a mistake does not wait for a rare reply.
+    if capacity != 0 {
+        check(array)?;
+    }
+    let mut count = 0;
+    for item in items.take(capacity) {
+        // SAFETY: the caller promises room for `capacity` items.
+        unsafe { array.add(count).write(item.into()) };
+        count += 1;
+    }
+    Ok(count)
+}
+
 pub unsafe fn byte_slice<'a>(pointer: *const c_void, size: usize) -> Result<&'a [u8], Failure> {
     check(pointer)?;
     if isize::try_from(size).is_err() {

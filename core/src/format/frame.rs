@@ -25,17 +25,21 @@ pub trait Body<'a>: Serialize + Deserialize<'a> {
     const REQUIRED: bool;
 }
 
+/// A body does not decode, or is the second of its kind. It carries no tag, as the caller knows
+/// that, and passing a whole [`Error`] up from each section costs code.
+pub(crate) struct Malformed;
+
 impl<'a> Section<'a> {
     /// Decodes the body into `slot`, which must still be empty.
     // Not inlined, so that the sections' temporaries share one piece of stack.
     #[inline(never)]
-    pub(crate) fn decode_into<T: Body<'a>>(&self, slot: &mut Option<T>) -> Result<(), Error> {
+    pub(crate) fn decode_into<T: Body<'a>>(&self, slot: &mut Option<T>) -> Result<(), Malformed> {
         match postcard::take_from_bytes(self.body) {
             Ok((body, [])) if slot.is_none() => {
                 *slot = Some(body);
                 Ok(())
             }
-            _ => Err(Error::InvalidSection(T::TAG)),
+            _ => Err(Malformed),
         }
     }
 }

@@ -14,8 +14,8 @@ mod version;
 
 pub use decision::*;
 pub use error::Error;
-pub(crate) use frame::checked;
 pub use frame::{Body, Section, sections};
+pub(crate) use frame::{Malformed, checked};
 pub use header::{CRC, Header};
 #[cfg(feature = "passages")]
 pub use passages::*;

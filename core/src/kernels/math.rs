@@ -56,9 +56,15 @@ impl Arithmetic {
         1.0 - 2.0 / (self.exp(x + x) + 1.0)
     }
 
+    /// [`Self::exp`] outside the inner loops, where one copy of the code serves every caller.
+    #[inline(never)]
+    pub(crate) fn shared_exp(self, x: f32) -> f32 {
+        self.exp(x)
+    }
+
     /// The logistic function.
     pub(crate) fn sigmoid(self, x: f32) -> f32 {
-        1.0 / (1.0 + self.exp(-x))
+        1.0 / (1.0 + self.shared_exp(-x))
     }
 }
 

@@ -5,7 +5,8 @@ use super::question::Question;
 use super::rerank::Reranker;
 use super::retrieve::Shortlist;
 use crate::format::{
-    Answers, Body, Error, Index, Meaning, Passages, Recursive, Section, Signals, checked, in_range,
+    Answers, Body, Error, Index, Malformed, Meaning, Passages, Recursive, Section, Signals,
+    checked, in_range,
 };
 use crate::kernels::Arithmetic;
 use crate::memory::Memory;
@@ -31,7 +32,7 @@ pub(crate) struct RankerSections<'a> {
 
 impl<'a> RankerSections<'a> {
     /// Decodes `section` if it is a ranker's, and returns whether it is.
-    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Error> {
+    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
             Passages::TAG => section.decode_into(&mut self.passages)?,
             Recursive::TAG => section.decode_into(&mut self.recursive)?,

@@ -1,7 +1,7 @@
 //! The console for a person at a terminal.
 
 use embedded_io::{Read, Write};
-use hcnn::{Model, Ranking};
+use hcnn::{Model, Offer, Outcome};
 
 use crate::line::Line;
 use crate::port::Port;
@@ -12,9 +12,6 @@ const BACKSPACE: u8 = 0x08;
 const CTRL_U: u8 = 0x15;
 const ESC: u8 = 0x1B;
 const DELETE: u8 = 0x7F;
-
-const CHOICES: usize = 3;
-const CHOICE_WIDTH: usize = 70;
 
 /// How far into an escape sequence, such as an arrow key's, the terminal is.
 #[derive(Clone, Copy)]
@@ -28,7 +25,7 @@ pub struct Console {
     prompted: bool,
     sequence: Sequence,
     /// The answers last offered, which a number picks.
-    choices: [Option<usize>; CHOICES],
+    offer: Offer,
 }
 
 impl Console {
@@ -36,7 +33,7 @@ impl Console {
         Self {
             prompted: false,
             sequence: Sequence::Outside,
-            choices: [None; CHOICES],
+            offer: Offer::default(),
         }
     }
 
@@ -45,10 +42,11 @@ impl Console {
         port.start_line();
         match loaded {
             Ok(Running { model, .. }) => {
-                write!(port, "Ask me a question. ({} answers", model.answer_count());
+                port.write_integer(b"Ask me a question. (", model.answer_count() as u64);
+                port.write(b" answers");
                 if !model.content_version().is_empty() {
                     port.write(b", version ");
-                    show(port, model.content_version().chars());
+                    show(port, model.content_version(), b"\r\n");
                 }
                 port.write(b")");
             }
@@ -128,7 +126,7 @@ impl Console {
         board: &mut impl Board,
     ) {
         self.prompted = false;
-        let offered = core::mem::take(&mut self.choices);
+        let offer = core::mem::take(&mut self.offer);
         let typed = line.whole().map(<[u8]>::trim_ascii);
         let lost_input = port.take_lost_input();
         let (model, engine) = match loaded {
@@ -138,9 +136,7 @@ impl Console {
         if lost_input {
             return port.write(b"Some of that was lost on the line. Please type it again.");
         }
-        if let Some(&[digit @ b'1'..=b'9']) = typed
-            && let Some(&Some(index)) = offered.get(usize::from(digit - b'1'))
-        {
+        if let Some(index) = typed.and_then(|typed| offer.pick(typed)) {
             return give_answer(port, model, index, board);
         }
 
@@ -149,31 +145,17 @@ impl Console {
         if let Some(guess) = ranking.answer() {
             return give_answer(port, model, guess.index, board);
         }
-        self.choices = close_guesses(&ranking, model.threshold());
-        if self.choices[0].is_none() {
-            return show(port, ranking.text().chars());
-        }
-        port.write(b"Did you mean:\r\n");
-        for (number, &index) in (1usize..).zip(self.choices.iter().flatten()) {
-            write!(port, "  {number}. ");
-            show_choice(port, model, index);
-        }
-        port.write(b"Type a number, or ask again.");
-    }
-}
-
-/// The guesses worth offering for a declined question: none if the model knew no word or was not
-/// half way to answering, and otherwise those at least a quarter as likely as the best.
-fn close_guesses(ranking: &Ranking<'_>, threshold: f32) -> [Option<usize>; CHOICES] {
-    let mut choices = [None; CHOICES];
-    if ranking.known_share() > 0.0 && ranking.confidence() >= threshold / 2.0 {
-        let mut best = 0.0f32;
-        for (choice, guess) in choices.iter_mut().zip(ranking.top()) {
-            best = best.max(guess.probability);
-            *choice = (guess.probability >= best / 4.0).then_some(guess.index);
+        show(port, ranking.text(), b"\r\n");
+        if ranking.outcome() == Outcome::Choices {
+            self.offer = Offer::new(&ranking);
+            for (number, choice) in (1..).zip(ranking.choices()) {
+                port.write_integer(b"\r\n  ", number);
+                port.write(b". ");
+                show(port, choice.question, b" ");
+            }
+            port.write(b"\r\nType a number, or ask again.");
         }
     }
-    choices
 }
 
 fn give_answer(
@@ -182,32 +164,17 @@ fn give_answer(
     index: usize,
     board: &mut impl Board,
 ) {
-    show(port, model.text(index).unwrap_or_default().chars());
+    show(port, model.text(index).unwrap_or_default(), b"\r\n");
     board.answered(model.label(index).unwrap_or_default());
 }
 
-/// One line: the label as words, then as much of the text as fits.
-fn show_choice(port: &mut Port<impl Read + Write>, model: &Model<'_>, index: usize) {
-    let label = model.label(index).unwrap_or_default();
-    let text = model.text(index).unwrap_or_default();
-    let parts = [label, ": ", text];
-    let parts = &parts[..if label == text { 1 } else { 3 }];
-    let characters = parts.iter().flat_map(|part| part.chars());
-    let mut characters = characters.map(|c| if c == '_' || c == '\n' { ' ' } else { c });
-    show(port, characters.by_ref().take(CHOICE_WIDTH));
-    if characters.next().is_some() {
-        port.write(b"...");
-    }
-    port.write(b"\r\n");
-}
-
 /// Writes the model's text without the control characters that would command the terminal.
-fn show(port: &mut Port<impl Read + Write>, text: impl Iterator<Item = char>) {
-    for character in text {
+fn show(port: &mut Port<impl Read + Write>, text: &str, line_break: &[u8]) {
+    for character in text.chars() {
         if character == '\n' {
-            port.write(b"\r\n");
+            port.write(line_break);
         } else if character == '\t' || !character.is_control() {
-            port.write(character.encode_utf8(&mut [0; 4]).as_bytes());
+            port.write_character(character);
         }
     }
 }

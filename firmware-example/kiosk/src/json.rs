@@ -1,10 +1,12 @@
 //! The replies of the line mode, each one JSON object on one line, written with no buffer.
 
-use core::fmt::{self, Display, Formatter, Write as _};
+use core::fmt::{self, Display, Write as _};
 
 use embedded_io::{Read, Write};
+use hcnn::Model;
 
 use crate::cost::Cost;
+use crate::decimal;
 use crate::port::Port;
 
 /// Guesses in a reply.
@@ -17,62 +19,106 @@ pub struct Answer<'a> {
     pub confidence: f32,
 }
 
+/// `ranked` gives labels and probabilities, and `choices` labels and questions.
 pub fn write_answer<'a>(
     port: &mut Port<impl Read + Write>,
     answer: &Answer<'_>,
     ranked: impl Iterator<Item = (&'a str, f32)>,
+    choices: impl Iterator<Item = (&'a str, &'a str)>,
     cost: Option<Cost>,
 ) {
     port.start_line();
     match answer.label {
-        Some(label) => write!(port, r#"{{"answer":{}"#, Quoted(label)),
+        Some(label) => write_string(port, br#"{"answer":"#, label),
         None => port.write(br#"{"answer":null"#),
     }
-    write!(port, r#","text":{},"confidence":"#, Quoted(answer.text));
-    write_number(port, answer.confidence);
+    write_string(port, br#","text":"#, answer.text);
+    write_probability(port, br#","confidence":"#, answer.confidence);
     port.write(br#","top":["#);
     for (place, (label, probability)) in ranked.take(TOP).enumerate() {
         port.write(if place == 0 { b"" } else { b"," });
-        write!(port, r#"{{"answer":{},"probability":"#, Quoted(label));
-        write_number(port, probability);
+        write_string(port, br#"{"answer":"#, label);
+        write_probability(port, br#","probability":"#, probability);
+        port.write(b"}");
+    }
+    port.write(br#"],"row":null,"choices":["#);
+    for (place, (label, question)) in choices.enumerate() {
+        port.write(if place == 0 { b"" } else { b"," });
+        write_string(port, br#"{"answer":"#, label);
+        write_string(port, br#","row":null,"question":"#, question);
         port.write(b"}");
     }
     port.write(b"]");
-    if let Some(Cost { ticks, stack_bytes }) = cost {
-        write!(port, r#","ticks":{ticks},"stack_bytes":{stack_bytes}"#);
+    match cost {
+        Some(cost) => end_with_cost(port, b",", cost),
+        None => port.write(b"}\r\n"),
     }
+}
+
+pub fn write_cost(port: &mut Port<impl Read + Write>, cost: Cost) {
+    port.start_line();
+    end_with_cost(port, b"{", cost);
+}
+
+pub fn write_info(port: &mut Port<impl Read + Write>, model: &Model<'_>) {
+    port.start_line();
+    write_string(port, br#"{"content_version":"#, model.content_version());
+    port.write_integer(br#","answers":"#, model.answer_count() as u64);
+    port.write_integer(br#","size_bytes":"#, model.size() as u64);
     port.write(b"}\r\n");
 }
 
 pub fn write_error(port: &mut Port<impl Read + Write>, error: &dyn Display) {
     port.start_line();
-    write!(port, "{{\"error\":{}}}\r\n", Quoted(error));
+    port.write(br#"{"error":""#);
+    _ = write!(Escaping(port), "{error}");
+    port.write(b"\"}\r\n");
 }
 
-/// The shortest digits that read back as the same `f32`. `core::fmt` needs far more flash and stack.
-fn write_number(port: &mut Port<impl Read + Write>, number: f32) {
-    port.write(ryu::Buffer::new().format(number).as_bytes());
+/// [`write_error`] for plain words, as displaying a `str` would link the code that pads one.
+pub fn write_refusal(port: &mut Port<impl Read + Write>, reason: &str) {
+    port.start_line();
+    write_string(port, br#"{"error":"#, reason);
+    port.write(b"}\r\n");
 }
 
-/// Displays its content as a JSON string.
-pub struct Quoted<T>(pub T);
-
-impl<T: Display> Display for Quoted<T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        write!(Escaping(f), "{}", self.0)?;
-        f.write_char('"')
-    }
+fn end_with_cost(port: &mut Port<impl Read + Write>, before: &[u8], cost: Cost) {
+    port.write(before);
+    port.write_integer(br#""ticks":"#, cost.ticks);
+    port.write_integer(br#","stack_bytes":"#, cost.stack_bytes as u64);
+    port.write(b"}\r\n");
 }
 
-struct Escaping<'a, 'f>(&'a mut Formatter<'f>);
+fn write_probability(port: &mut Port<impl Read + Write>, before: &[u8], number: f32) {
+    port.write(before);
+    decimal::probability(number, &mut |byte| port.write(&[byte]));
+}
 
-impl fmt::Write for Escaping<'_, '_> {
+fn write_string(port: &mut Port<impl Read + Write>, before: &[u8], text: &str) {
+    port.write(before);
+    port.write(b"\"");
+    _ = Escaping(port).write_str(text);
+    port.write(b"\"");
+}
+
+/// Writes the inside of a JSON string.
+struct Escaping<'p, S>(&'p mut Port<S>);
+
+impl<S: Read + Write> fmt::Write for Escaping<'_, S> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        text.chars().try_for_each(|character| match character {
-            '"' | '\\' => write!(self.0, "\\{character}"),
-            _ if character.is_control() => write!(self.0, "\\u{:04x}", u32::from(character)),
-            _ => self.0.write_char(character),
-        })
+        for character in text.chars() {
+            // No control character is above U+00FF.
+            let byte = character as u8;
+            let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit & 15)];
+            match character {
+                '"' | '\\' => self.0.write(&[b'\\', byte]),
+                _ if character.is_control() => {
+                    self.0
+                        .write(&[b'\\', b'u', b'0', b'0', hex(byte >> 4), hex(byte)]);
+                }
+                _ => self.0.write_character(character),
+            }
+        }
+        Ok(())
     }
 }

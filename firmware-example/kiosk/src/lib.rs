@@ -10,6 +10,7 @@
 mod board;
 mod console;
 mod cost;
+mod decimal;
 mod json;
 mod line;
 mod line_mode;

@@ -41,7 +41,12 @@ impl Line {
             // Cut between characters, so that backspace never leaves half of one.
             let cut = self.character_start(CAPACITY - KEPT);
             spill(&self.bytes[..cut]);
-            self.bytes.copy_within(cut.., 0);
+            // The two parts cannot overlap, which spares linking `memmove`.
+            let (start, kept) = self.bytes.split_at_mut(cut);
+            start
+                .iter_mut()
+                .zip(kept)
+                .for_each(|(to, from)| *to = *from);
             (self.length, self.spilled) = (CAPACITY - cut, true);
         }
         self.bytes[self.length] = byte;

@@ -5,7 +5,7 @@ use hcnn::update::{ESCAPE, ESCAPE_MASK, START};
 use hcnn::{Engine, Model};
 
 use crate::cost::{Cost, measure};
-use crate::json::{self, Answer, Quoted};
+use crate::json::{self, Answer};
 use crate::line::Line;
 use crate::port::Port;
 use crate::{Board, Loaded, Running};
@@ -53,15 +53,15 @@ pub fn serve(
 
     match (kind, loaded) {
         _ if port.take_lost_input() => {
-            json::write_error(port, &"input was lost; send at most 256 bytes a request");
+            json::write_refusal(port, "input was lost; send at most 256 bytes a request");
         }
         (_, Err(error)) => json::write_error(port, error),
         (MEASURED_LOAD, Ok(Running { blob, .. })) => measure_load(port, blob, board),
-        (INFO, Ok(Running { model, .. })) => write_info(port, model),
+        (INFO, Ok(Running { model, .. })) => json::write_info(port, model),
         (QUESTION | MEASURED_QUESTION | MORE, Ok(Running { engine, .. })) => {
             answer(port, engine, cost, board)
         }
-        _ => json::write_error(port, &"unknown request"),
+        _ => json::write_refusal(port, "unknown request"),
     }
     Some(())
 }
@@ -107,7 +107,8 @@ fn answer(
     }
     if let Some((answer, ranking)) = ranked {
         let top = ranking.top().map(|guess| (guess.label, guess.probability));
-        json::write_answer(port, &answer, top, cost);
+        let choices = ranking.choices().map(|guess| (guess.label, guess.question));
+        json::write_answer(port, &answer, top, choices, cost);
     }
 }
 
@@ -116,21 +117,5 @@ fn measure_load(port: &mut Port<impl Read + Write>, blob: &[u8], board: &mut imp
     measure(Some(&mut cost), board, &mut || {
         core::hint::black_box(&Model::from_bytes(blob));
     });
-    let Cost { ticks, stack_bytes } = cost;
-    port.start_line();
-    write!(
-        port,
-        "{{\"ticks\":{ticks},\"stack_bytes\":{stack_bytes}}}\r\n"
-    );
-}
-
-fn write_info(port: &mut Port<impl Read + Write>, model: &Model<'_>) {
-    port.start_line();
-    write!(
-        port,
-        "{{\"content_version\":{},\"answers\":{},\"size_bytes\":{}}}\r\n",
-        Quoted(model.content_version()),
-        model.answer_count(),
-        model.size(),
-    );
+    json::write_cost(port, cost);
 }

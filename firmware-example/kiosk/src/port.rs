@@ -4,6 +4,8 @@ use core::fmt;
 
 use embedded_io::{Read, Write};
 
+use crate::decimal;
+
 pub struct Port<S> {
     serial: S,
     unread: Option<u8>,
@@ -61,6 +63,15 @@ impl<S: Read + Write> Port<S> {
             // With nobody listening there is nobody to tell, and the kiosk must go on.
             _ = self.serial.write_all(bytes);
         }
+    }
+
+    pub fn write_character(&mut self, character: char) {
+        self.write(character.encode_utf8(&mut [0; 4]).as_bytes());
+    }
+
+    pub fn write_integer(&mut self, before: &[u8], number: u64) {
+        self.write(before);
+        decimal::integer(number, &mut |digit| self.write(&[digit]));
     }
 
     /// Lets `write!` be used with no result to check.

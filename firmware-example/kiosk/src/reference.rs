@@ -33,7 +33,7 @@ pub fn run(
         })?;
         match (&model, question.get(..length)) {
             (Err(error), _) => json::write_error(&mut port, error),
-            (_, None) => json::write_error(&mut port, &"too long for the reference pass"),
+            (_, None) => json::write_refusal(&mut port, "too long for the reference pass"),
             (Ok(model), Some(question)) => answer(&mut port, model, question, scratch, board),
         }
     }
@@ -69,5 +69,5 @@ fn answer(
         confidence: best.map_or(0.0, |index| probabilities[index]),
     };
     let ranked = ranked.filter_map(|index| Some((model.label(index)?, probabilities[index])));
-    json::write_answer(port, &answer, ranked, Some(cost));
+    json::write_answer(port, &answer, ranked, core::iter::empty(), Some(cost));
 }
