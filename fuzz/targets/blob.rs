@@ -22,9 +22,25 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         run(version, sections);
     }
     if let Some(bytes) = file.first_chunk() {
-        run(FORMAT_VERSION, &[sections, &decision(bytes)].concat());
+        run(
+            FORMAT_VERSION,
+            &[without_decision(sections), decision(bytes)].concat(),
+        );
     }
 });
+
+/// The sections that [`decision`] does not replace, as far as they can be read.
+fn without_decision(bytes: &[u8]) -> Vec<u8> {
+    let (mut kept, mut start) = (Vec::new(), 0);
+    for section in hcnn::format::sections(bytes).map_while(Result::ok) {
+        let end = section.body.as_ptr_range().end.addr() - bytes.as_ptr().addr();
+        if ![Choices::TAG, ExactQuestions::TAG, Triggers::TAG].contains(&section.tag) {
+            kept.extend(&bytes[start..end]);
+        }
+        start = end;
+    }
+    kept
+}
 
 /// Sections that the questions hit, as a fuzzer cannot guess a hash. The file's own header, which
 /// is otherwise replaced, supplies their numbers.

@@ -18,7 +18,8 @@ static void print_string(hcnn_text text) {
 }
 
 // Nine digits tell any two floats apart.
-static void print_reply(const hcnn_reply *reply, const hcnn_choice *choices, const hcnn_guess *top) {
+static void print_reply(const hcnn_reply *reply, const hcnn_choice *choices,
+                        const hcnn_guess *top) {
     printf("{\"answer\":");
     if (reply->outcome == HCNN_ANSWERED) {
         print_string(reply->label);

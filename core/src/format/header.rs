@@ -53,7 +53,7 @@ impl Header {
         };
         let words: [u32; 4] = bytemuck::must_cast(*bytes);
         let [magic, version, length, checksum] = words.map(u32::from_le);
-        if matches!(magic, 0 | u32::MAX) && [version, length, checksum] == [magic; 3] {
+        if matches!(magic, 0 | u32::MAX) && (version, length, checksum) == (magic, magic, magic) {
             return Err(Error::Erased);
         }
         if magic != u32::from_le_bytes(MAGIC) {
