@@ -1,7 +1,9 @@
 //! The kinds of model. Nothing else tells them apart, so a new kind is a variant here.
 
 use crate::classifier::{Classifier, ClassifierState};
-use crate::format::{Answers, Body, Error, Index, Network, Section, Vocabulary, checked};
+use crate::format::{
+    Answers, Body, Error, Index, Malformed, Network, Section, Vocabulary, checked,
+};
 use crate::memory::Memory;
 #[cfg(feature = "passages")]
 use crate::passages::{Ranker, RankerSections, RankerState, Signals, Trace};
@@ -28,7 +30,7 @@ pub(crate) struct KindSections<'a> {
 
 impl<'a> KindSections<'a> {
     /// Decodes `section` if it is a scorer's, and returns whether it is.
-    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Error> {
+    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
             Vocabulary::TAG => section.decode_into(&mut self.vocabulary)?,
             Network::TAG => section.decode_into(&mut self.network)?,
@@ -140,11 +142,20 @@ impl KindState<'_> {
         }
     }
 
-    pub(crate) fn score(&mut self, last_word: Option<&[char]>) -> Scores<'_> {
+    /// Scores some or all of the answers, and `wanted` is among them.
+    #[cfg_attr(
+        not(feature = "passages"),
+        expect(unused_variables, reason = "all are scored")
+    )]
+    pub(crate) fn score(
+        &mut self,
+        last_word: Option<&[char]>,
+        wanted: Option<usize>,
+    ) -> Scores<'_> {
         match self {
             Self::Answers(state) => state.score(last_word),
             #[cfg(feature = "passages")]
-            Self::Passages(state) => state.score(last_word, &mut |_| {}),
+            Self::Passages(state) => state.score(last_word, wanted, &mut |_| {}),
         }
     }
 
@@ -157,10 +168,15 @@ impl KindState<'_> {
     }
 
     #[cfg(feature = "passages")]
-    pub(crate) fn trace(&mut self, last_word: Option<&[char]>, observe: &mut dyn FnMut(Trace<'_>)) {
+    pub(crate) fn trace(
+        &mut self,
+        last_word: Option<&[char]>,
+        wanted: Option<usize>,
+        observe: &mut dyn FnMut(Trace<'_>),
+    ) {
         match self {
             Self::Answers(_) => {}
-            Self::Passages(state) => _ = state.score(last_word, observe),
+            Self::Passages(state) => _ = state.score(last_word, wanted, observe),
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! `docs/format.md` specifies the bytes. Firmware needs none of this module.
 
+mod decision;
 mod error;
 mod frame;
 mod header;
@@ -11,9 +12,10 @@ mod sections;
 mod tag;
 mod version;
 
+pub use decision::*;
 pub use error::Error;
-pub(crate) use frame::checked;
 pub use frame::{Body, Section, sections};
+pub(crate) use frame::{Malformed, checked};
 pub use header::{CRC, Header};
 #[cfg(feature = "passages")]
 pub use passages::*;

@@ -5,7 +5,8 @@ use super::question::Question;
 use super::rerank::Reranker;
 use super::retrieve::Shortlist;
 use crate::format::{
-    Answers, Body, Error, Index, Meaning, Passages, Recursive, Section, Signals, checked, in_range,
+    Answers, Body, Error, Index, Malformed, Meaning, Passages, Recursive, Section, Signals,
+    checked, in_range,
 };
 use crate::kernels::Arithmetic;
 use crate::memory::Memory;
@@ -31,7 +32,7 @@ pub(crate) struct RankerSections<'a> {
 
 impl<'a> RankerSections<'a> {
     /// Decodes `section` if it is a ranker's, and returns whether it is.
-    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Error> {
+    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
             Passages::TAG => section.decode_into(&mut self.passages)?,
             Recursive::TAG => section.decode_into(&mut self.recursive)?,
@@ -130,16 +131,20 @@ impl<'e> RankerState<'e> {
         }
     }
 
-    /// The shortlist's scores if the question ended with `last_word`.
+    /// The shortlist's scores if the question ended with `last_word`. It has room for `wanted`.
     #[inline(never)]
     pub(crate) fn score(
         &mut self,
         last_word: Option<&[char]>,
+        wanted: Option<usize>,
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> Scores<'_> {
         self.end_question(last_word);
         let (index, question) = (&self.ranker.index, &self.draft);
         self.shortlist.fill(index, self.ranker.count(), question);
+        if let Some(passage) = wanted {
+            self.shortlist.include(index, passage, question);
+        }
         let mut best_coverage = 0.0_f32;
         for ((passage, bm25), value) in self.shortlist.iter(index).zip(&mut *self.scores) {
             let (score, coverage) = self.reranker.score(question, passage, bm25, observe);
