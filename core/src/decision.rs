@@ -1,6 +1,6 @@
 //! Decides whether to answer, to offer choices or to decline.
 
-use crate::format::Calibration;
+use crate::evidence::{Estimate, estimate};
 use crate::model::Model;
 use crate::overrides::Fixed;
 use crate::softmax::Softmax;
@@ -44,50 +44,48 @@ impl Decision {
         fixed: Option<Fixed>,
         threshold: f32,
     ) -> Self {
-        let in_scope = match fixed.map(Fixed::answer) {
+        let estimate = match fixed.map(Fixed::answer) {
             Some(Some(_)) => return Self::plain(Outcome::Answer, 1.0),
             Some(None) => None,
-            None => in_scope(&model.calibration, softmax),
+            None => estimate(&model.calibration, softmax),
         };
-        let Some(in_scope) = in_scope else {
+        let Some(estimate) = estimate else {
             return Self::plain(Outcome::Declined, 0.0);
         };
-        let confidence = softmax.best_probability * in_scope;
-        if confidence < threshold {
-            let choices = count_choices(model, softmax, in_scope);
-            Self {
-                outcome: match choices {
-                    0 => Outcome::Declined,
-                    _ => Outcome::Choices,
-                },
-                choices,
-                confidence,
-            }
+        let confidence = estimate.confidence;
+        if estimate.is_understood && confidence >= threshold {
+            return Self::plain(Outcome::Answer, confidence);
+        }
+        let choices = count_choices(model, softmax, &estimate);
+        let outcome = if choices == 0 {
+            Outcome::Declined
         } else {
-            Self::plain(Outcome::Answer, confidence)
+            Outcome::Choices
+        };
+        Self {
+            outcome,
+            choices,
+            confidence,
         }
     }
 }
 
-/// The chance that one of the model's answers is right; `None` if nothing was understood.
-fn in_scope(calibration: &Calibration, softmax: &Softmax<'_>) -> Option<f32> {
-    let (scores, [bias, by_score, by_known]) = (&softmax.scores, calibration.in_scope);
-    let evidence = bias + by_score * softmax.best_score + by_known * scores.known_share;
-    (scores.known_share > 0.0).then(|| scores.math.sigmoid(evidence))
-}
-
 /// How many of the best guesses are worth offering, alone and together.
-fn count_choices(model: &Model<'_>, softmax: &Softmax<'_>, in_scope: f32) -> u8 {
+fn count_choices(model: &Model<'_>, softmax: &Softmax<'_>, estimate: &Estimate) -> u8 {
     let Some(rule) = &model.choices else { return 0 };
     let (mut count, mut total, mut previous) = (0, 0.0, None);
     while usize::from(count) < MAX_CHOICES
         && let Some(position) = softmax.after(previous)
     {
-        let confidence = softmax.probability(position) * in_scope;
-        if confidence < rule.least_choice {
+        let probability = softmax.probability(position);
+        if probability < rule.least_choice * softmax.best_probability {
             break;
         }
-        (count, total, previous) = (count + 1, total + confidence, Some(position));
+        (count, total, previous) = (count + 1, total + probability, Some(position));
     }
-    if total < rule.offer { 0 } else { count }
+    if estimate.of_choices(total) < rule.offer {
+        0
+    } else {
+        count
+    }
 }

@@ -22,7 +22,7 @@ impl<'e> Engine<'e> {
     pub fn new(model: &'e Model<'e>, workspace: &'e mut [u32]) -> Result<Self, Error> {
         let given = workspace.len();
         let mut memory = Memory::new(workspace);
-        let state = model.kind.state(&model.answers, &mut memory);
+        let state = model.kind.state(&model.answers, model.rules(), &mut memory);
         let overrides = model.overrides.state(&mut memory);
         if memory.used() > given {
             return Err(Error::WorkspaceTooSmall {
@@ -32,7 +32,7 @@ impl<'e> Engine<'e> {
         }
         let mut engine = Self {
             model,
-            tokeniser: Tokeniser::default(),
+            tokeniser: Tokeniser::new(model.rules()),
             state,
             overrides,
             threshold: model.threshold(),
@@ -43,7 +43,7 @@ impl<'e> Engine<'e> {
 
     /// Forgets the question, to start the next. The threshold stays.
     pub fn reset(&mut self) {
-        self.tokeniser = Tokeniser::default();
+        self.tokeniser = Tokeniser::new(self.model.rules());
         self.state.reset();
         self.overrides.reset();
     }
@@ -51,7 +51,7 @@ impl<'e> Engine<'e> {
     /// Reads more of the question. A piece may end anywhere, even inside a character, and bytes
     /// that are not UTF-8 separate words.
     pub fn push(&mut self, text: &[u8]) {
-        self.state.resume(self.tokeniser.unfinished_word());
+        self.state.resume(&self.tokeniser);
         self.tokeniser.push(text, &mut |token| {
             self.overrides.read(token);
             self.state.read(token);
@@ -60,9 +60,9 @@ impl<'e> Engine<'e> {
 
     /// Ranks the answers for the text so far. More text may be pushed afterwards.
     pub fn rank(&mut self) -> Ranking<'_> {
-        let fixed = self.overrides.fixed(self.tokeniser.unfinished_token());
+        let fixed = self.overrides.fixed(&self.tokeniser);
         let wanted = fixed.and_then(Fixed::answer);
-        let scores = self.state.score(self.tokeniser.unfinished_word(), wanted);
+        let scores = self.state.score(&self.tokeniser, wanted);
         Ranking::new(self.model, scores, fixed, self.threshold)
     }
 
@@ -70,8 +70,7 @@ impl<'e> Engine<'e> {
     /// that is not among the guesses; `None` if the model has no such answer.
     #[doc(hidden)]
     pub fn score_of(&mut self, answer: usize) -> Option<f32> {
-        self.state
-            .score_of(answer, self.tokeniser.unfinished_word())
+        self.state.score_of(answer, &self.tokeniser)
     }
 
     /// Shows `observe` each step by which a passage model ranks the text so far. Other models have
@@ -79,10 +78,9 @@ impl<'e> Engine<'e> {
     #[cfg(feature = "passages")]
     #[doc(hidden)]
     pub fn trace(&mut self, observe: &mut dyn FnMut(crate::passages::Trace<'_>)) {
-        let fixed = self.overrides.fixed(self.tokeniser.unfinished_token());
+        let fixed = self.overrides.fixed(&self.tokeniser);
         let wanted = fixed.and_then(Fixed::answer);
-        self.state
-            .trace(self.tokeniser.unfinished_word(), wanted, observe);
+        self.state.trace(&self.tokeniser, wanted, observe);
     }
 
     /// Overrides [`Model::threshold`]. At zero, only a question with no known word is declined.

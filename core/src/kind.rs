@@ -2,13 +2,13 @@
 
 use crate::classifier::{Classifier, ClassifierState};
 use crate::format::{
-    Answers, Body, Error, Index, Malformed, Network, Section, Vocabulary, checked,
+    Answers, Body, Error, Index, KeyWords, Malformed, Network, Section, Vocabulary, checked,
 };
 use crate::memory::Memory;
 #[cfg(feature = "passages")]
 use crate::passages::{Ranker, RankerSections, RankerState, Signals, Trace};
 use crate::scores::Scores;
-use crate::text::Token;
+use crate::text::{Rules, Token, Tokeniser};
 
 /// What scores a model's answers.
 #[derive(Clone, Copy, Debug)]
@@ -24,17 +24,19 @@ pub(crate) struct KindSections<'a> {
     vocabulary: Option<Vocabulary<'a>>,
     network: Option<Network<'a>>,
     index: Option<Index<'a>>,
+    key_words: Option<KeyWords<'a>>,
     #[cfg(feature = "passages")]
     ranker: RankerSections<'a>,
 }
 
 impl<'a> KindSections<'a> {
     /// Decodes `section` if it is a scorer's, and returns whether it is.
-    pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
+    pub(crate) fn take(&mut self, section: &Section<'a>, version: u16) -> Result<bool, Malformed> {
         match section.tag {
             Vocabulary::TAG => section.decode_into(&mut self.vocabulary)?,
             Network::TAG => section.decode_into(&mut self.network)?,
             Index::TAG => section.decode_into(&mut self.index)?,
+            KeyWords::TAG if version >= 2 => section.decode_into(&mut self.key_words)?,
             #[cfg(feature = "passages")]
             _ if self.ranker.take(section)? => {}
             _ => return Ok(false),
@@ -46,6 +48,11 @@ impl<'a> KindSections<'a> {
     pub(crate) fn check(&self, answers: usize) -> Result<(), Error> {
         if self.index.is_some() {
             checked(&self.index, Index::is_valid)?;
+        }
+        if self.key_words.is_some() {
+            checked(&self.key_words, |tables: &KeyWords<'_>| {
+                tables.is_valid(answers)
+            })?;
         }
         if self.network.is_some() || self.index.is_none() {
             let rows = checked(&self.vocabulary, Vocabulary::is_valid)?.rows();
@@ -65,6 +72,7 @@ impl<'a> KindSections<'a> {
         Kind::Answers(Classifier {
             network: self.network.zip(self.vocabulary),
             index: self.index,
+            key_words: self.key_words,
         })
     }
 }
@@ -75,15 +83,19 @@ impl<'a> Kind<'a> {
     pub(crate) fn state(
         &'a self,
         answers: &'a Answers<'a>,
+        rules: Rules,
         memory: &mut Memory<'a>,
     ) -> KindState<'a> {
         match self {
-            Self::Answers(classifier) => {
-                KindState::Answers(ClassifierState::new(classifier, answers.count(), memory))
-            }
+            Self::Answers(classifier) => KindState::Answers(ClassifierState::new(
+                classifier,
+                answers.count(),
+                rules,
+                memory,
+            )),
             #[cfg(feature = "passages")]
             Self::Passages(ranker) => {
-                KindState::Passages(RankerState::new(ranker, answers, memory))
+                KindState::Passages(RankerState::new(ranker, answers, rules, memory))
             }
         }
     }
@@ -107,7 +119,7 @@ impl<'a> Kind<'a> {
     }
 }
 
-/// A kind's state while it reads one question. Wherever it takes a `last_word`, that is the word
+/// A kind's state while it reads one question. Wherever it takes `last`, that holds the words
 /// that the text so far ends in, which more text could still change.
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box one in")]
 pub(crate) enum KindState<'e> {
@@ -126,9 +138,9 @@ impl KindState<'_> {
     }
 
     /// Must come between scoring and more text.
-    pub(crate) fn resume(&mut self, last_word: Option<&[char]>) {
+    pub(crate) fn resume(&mut self, last: &Tokeniser) {
         match self {
-            Self::Answers(state) => state.resume(last_word),
+            Self::Answers(state) => state.resume(last),
             #[cfg(feature = "passages")]
             Self::Passages(_) => {}
         }
@@ -147,36 +159,32 @@ impl KindState<'_> {
         not(feature = "passages"),
         expect(unused_variables, reason = "all are scored")
     )]
-    pub(crate) fn score(
-        &mut self,
-        last_word: Option<&[char]>,
-        wanted: Option<usize>,
-    ) -> Scores<'_> {
+    pub(crate) fn score(&mut self, last: &Tokeniser, wanted: Option<usize>) -> Scores<'_> {
         match self {
-            Self::Answers(state) => state.score(last_word),
+            Self::Answers(state) => state.score(last),
             #[cfg(feature = "passages")]
-            Self::Passages(state) => state.score(last_word, wanted, &mut |_| {}),
+            Self::Passages(state) => state.score(last, wanted, &mut |_| {}),
         }
     }
 
-    pub(crate) fn score_of(&mut self, answer: usize, last_word: Option<&[char]>) -> Option<f32> {
+    pub(crate) fn score_of(&mut self, answer: usize, last: &Tokeniser) -> Option<f32> {
         match self {
-            Self::Answers(state) => state.score(last_word).values.get(answer).copied(),
+            Self::Answers(state) => state.score(last).values.get(answer).copied(),
             #[cfg(feature = "passages")]
-            Self::Passages(state) => state.score_of(answer, last_word),
+            Self::Passages(state) => state.score_of(answer, last),
         }
     }
 
     #[cfg(feature = "passages")]
     pub(crate) fn trace(
         &mut self,
-        last_word: Option<&[char]>,
+        last: &Tokeniser,
         wanted: Option<usize>,
         observe: &mut dyn FnMut(Trace<'_>),
     ) {
         match self {
             Self::Answers(_) => {}
-            Self::Passages(state) => _ = state.score(last_word, wanted, observe),
+            Self::Passages(state) => _ = state.score(last, wanted, observe),
         }
     }
 }

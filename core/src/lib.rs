@@ -29,18 +29,21 @@
 
 // Each layer uses only those before it:
 // 1. the ground: text, format with its readers (answers, vocabulary), memory, kernels and scores;
-// 2. the scorers: index, network, and on them classifier and passages; beside them, overrides;
+// 2. the scorers: index, network, key_words, and on them classifier and passages; beside them, overrides;
 // 3. kind, which alone tells those two apart, and model;
-// 4. the decision: softmax, decision, ranking and offer;
+// 4. the decision: softmax, evidence, decision, ranking and offer;
 // 5. engine, update and reference.
 mod answers;
 mod classifier;
 mod decision;
 mod engine;
+mod evidence;
 #[doc(hidden)]
 pub mod format;
 mod index;
 mod kernels;
+#[doc(hidden)]
+pub mod key_words;
 mod kind;
 mod memory;
 mod model;

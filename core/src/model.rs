@@ -7,6 +7,7 @@ use crate::format::{
 use crate::kind::{Kind, KindSections};
 use crate::memory::Memory;
 use crate::overrides::Overrides;
+use crate::text::Rules;
 
 /// A validated view of a blob. It copies no weights.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +42,7 @@ impl<'a> Sections<'a> {
             Calibration::TAG => section.decode_into(&mut self.calibration)?,
             Choices::TAG if version >= 2 => section.decode_into(&mut self.choices)?,
             _ if version >= 2 && self.overrides.take(section)? => {}
-            _ => return self.scorers.take(section),
+            _ => return self.scorers.take(section, version),
         }
         Ok(true)
     }
@@ -110,11 +111,17 @@ impl<'a> Model<'a> {
         self.version
     }
 
+    /// The rules by which it reads text.
+    #[doc(hidden)]
+    pub const fn rules(&self) -> Rules {
+        Rules::of_format(self.version)
+    }
+
     /// The `u32` words of workspace that an [`Engine`](crate::Engine) needs, whatever the
     /// question's length.
     pub fn workspace_words(&self) -> usize {
         let mut memory = Memory::new(&mut []);
-        self.kind.state(&self.answers, &mut memory);
+        self.kind.state(&self.answers, self.rules(), &mut memory);
         self.overrides.state(&mut memory);
         memory.used()
     }

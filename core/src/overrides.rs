@@ -4,7 +4,7 @@
 
 use crate::format::{Body, Error, ExactQuestions, Malformed, Override, Section, Triggers};
 use crate::memory::Memory;
-use crate::text::{Token, Tokeniser, word_hash};
+use crate::text::{Phrasing, Rules, Token, Tokeniser, word_hash};
 
 /// The hash of no words.
 const SEED: u32 = 0x3C6E_F372;
@@ -12,27 +12,6 @@ const SEED: u32 = 0x3C6E_F372;
 /// The hash of a run of words, from that of the run before its last word and that word's own.
 const fn extend(run: u32, word: u32) -> u32 {
     (run.rotate_left(13) ^ word).wrapping_mul(0x9E37_79B1)
-}
-
-/// The hash of a whole question, as its tokens come.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct WholeQuestion(u32);
-
-impl WholeQuestion {
-    const EMPTY: Self = Self(SEED);
-
-    fn read(&mut self, token: Token<'_>) {
-        if let Token::Word(word, ..) = token {
-            self.0 = extend(self.0, word_hash(word));
-        }
-    }
-}
-
-/// What [`ExactQuestions`] holds for this question; `None` if it has no words.
-pub fn question_hash(question: &[u8]) -> Option<u32> {
-    let mut whole = WholeQuestion::EMPTY;
-    Tokeniser::tokenise(question, &mut |token| whole.read(token));
-    (whole != WholeQuestion::EMPTY).then_some(whole.0)
 }
 
 /// What [`Triggers`] holds for a phrase.
@@ -48,7 +27,7 @@ impl Phrase {
     /// `None` if `text` has no words, or more than [`Triggers::MAX_WORDS`].
     pub fn new(text: &[u8]) -> Option<Self> {
         let (mut hash, mut words) = (SEED, 0_u32);
-        Tokeniser::tokenise(text, &mut |token| {
+        Rules::V2.tokenise(text, &mut |token| {
             if let Token::Word(word, ..) = token {
                 (hash, words) = (extend(hash, word_hash(word)), words.saturating_add(1));
             }
@@ -123,7 +102,7 @@ impl<'a> Overrides<'a> {
         let lengths = self.triggers.map_or(0, |triggers| triggers.lengths);
         OverridesState {
             overrides: self,
-            whole: WholeQuestion::EMPTY,
+            whole: Phrasing::new(),
             runs: memory.take(Triggers::MAX_WORDS - lengths.leading_zeros() as usize),
             found: None,
         }
@@ -133,7 +112,7 @@ impl<'a> Overrides<'a> {
 /// The search for overrides in one question.
 pub(crate) struct OverridesState<'e> {
     overrides: &'e Overrides<'e>,
-    whole: WholeQuestion,
+    whole: Phrasing,
     /// At `n`, the hash of the last `n` words, which the next word makes a phrase of `n + 1`.
     runs: &'e mut [u32],
     /// The best trigger so far, after its number of words.
@@ -142,7 +121,7 @@ pub(crate) struct OverridesState<'e> {
 
 impl OverridesState<'_> {
     pub(crate) fn reset(&mut self) {
-        (self.whole, self.found) = (WholeQuestion::EMPTY, None);
+        (self.whole, self.found) = (Phrasing::new(), None);
         // A run that reaches back before the question starts from a seed that no phrase has.
         self.runs.fill(!SEED);
         if let Some(empty) = self.runs.first_mut() {
@@ -156,7 +135,7 @@ impl OverridesState<'_> {
         }
         if let (Token::Word(word, ..), [_, ..]) = (token, &self.runs) {
             let word = word_hash(word);
-            self.found = self.trigger(word);
+            self.found = self.trigger(self.found, None, word);
             (self.runs.iter_mut()).fold(SEED, |longer, run| {
                 extend(core::mem::replace(run, longer), word)
             });
@@ -164,25 +143,37 @@ impl OverridesState<'_> {
     }
 
     /// The fixed reply, if the question has one when it ends with `last`.
-    pub(crate) fn fixed(&self, last: Option<Token<'_>>) -> Option<Fixed> {
-        let exact = self.overrides.exact.and_then(|exact| {
-            let mut whole = self.whole;
-            last.into_iter().for_each(|token| whole.read(token));
-            find(exact.rows, whole.0)
-        });
-        let trigger = match (last, &self.runs) {
-            (Some(Token::Word(word, ..)), [_, ..]) => self.trigger(word_hash(word)),
-            _ => self.found,
-        };
+    pub(crate) fn fixed(&self, last: &Tokeniser) -> Option<Fixed> {
+        let Overrides { exact, triggers } = self.overrides;
+        let (mut whole, mut trigger, mut before) = (self.whole, self.found, None);
+        if exact.is_some() || triggers.is_some() {
+            last.finish(&mut |token| {
+                whole.read(token);
+                if let (Token::Word(word, ..), Some(_)) = (token, triggers) {
+                    let word = word_hash(word);
+                    trigger = self.trigger(trigger, before.replace(word), word);
+                }
+            });
+        }
+        let exact = exact.and_then(|exact| find(exact.rows, whole.hash()));
         exact.or(trigger.map(|(_, fixed)| fixed))
     }
 
-    /// The best trigger once the word with this hash is read: the longest, then the earliest.
+    /// The best trigger once the word with this hash is read: the longest, then the earliest. The
+    /// word `before` it is one that the runs do not have yet.
     #[inline(never)]
-    fn trigger(&self, word: u32) -> Option<(u8, Fixed)> {
+    fn trigger(
+        &self,
+        mut found: Option<(u8, Fixed)>,
+        before: Option<u32>,
+        word: u32,
+    ) -> Option<(u8, Fixed)> {
         let Triggers { mut lengths, rows } = self.overrides.triggers?;
-        let (mut found, mut words) = (self.found, 0_u8);
+        let (mut words, mut shorter) = (0_u8, SEED);
         for &run in &*self.runs {
+            let run = before.map_or(run, |before| {
+                core::mem::replace(&mut shorter, extend(run, before))
+            });
             words = words.wrapping_add(1);
             if lengths & 1 != 0
                 && found.is_none_or(|(longest, _)| words > longest)

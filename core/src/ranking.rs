@@ -74,13 +74,28 @@ impl<'a> Ranking<'a> {
         self.top().take(self.decision.choices.into())
     }
 
-    /// What to show the visitor: the answer's text, the words above the choices, or the model's
-    /// words for declining. A program that shows no choices wants [`Model::decline_text`] for both.
+    /// What to show the visitor: the answer's text, or the model's words for declining. A program
+    /// that shows choices wants [`Self::heading`].
     pub fn text(&self) -> &'a str {
+        (self.answer()).map_or(self.model.decline_text(), |guess| guess.text)
+    }
+
+    /// [`Self::text`], or where there are choices the words to show above them.
+    pub fn heading(&self) -> &'a str {
         match (self.outcome(), &self.model.choices) {
             (Outcome::Choices, Some(choices)) => choices.text,
-            _ => (self.answer()).map_or(self.model.decline_text(), |guess| guess.text),
+            _ => self.text(),
         }
+    }
+
+    /// What a model with key words weighed, and whether the question speaks against the best guess.
+    #[doc(hidden)]
+    pub fn evidence(&self) -> Option<([f32; crate::format::KeyWords::EVIDENCE], bool)> {
+        let matched = self.softmax.scores.matched.as_ref()?;
+        Some((
+            crate::evidence::evidence(&self.softmax, matched)?,
+            matched.is_contradicted,
+        ))
     }
 
     /// The chance that the best guess is right, allowing that the question may have no answer

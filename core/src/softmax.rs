@@ -1,32 +1,11 @@
 //! The softmax of equation (11), and the order of the scores.
 
-use crate::kernels::unroll;
-use crate::scores::Scores;
+use crate::scores::{Scores, best};
 
 /// An integer that sorts as the score does, which spares a chip with no FPU the comparisons.
 fn order(score: f32) -> i32 {
     let bits = score.to_bits() as i32;
     bits ^ (bits >> 31 & i32::MAX)
-}
-
-/// The first of the highest scores.
-#[inline(never)]
-fn best(scores: &[f32]) -> usize {
-    let bits: &[i32] = bytemuck::must_cast_slice(scores);
-    let (blocks, rest) = bits.as_chunks::<8>();
-    let mut highest = rest
-        .iter()
-        .fold(i32::MIN, |highest, &bits| highest.max(bits));
-    for block in blocks {
-        unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
-            highest = highest.max(block[I]);
-        });
-    }
-    // Positive scores sort as their bits do, and negative ones the other way round.
-    if highest < 0 {
-        highest = bits.iter().fold(highest, |lowest, &bits| lowest.min(bits));
-    }
-    (bits.iter().position(|&bits| bits == highest)).unwrap_or_default()
 }
 
 /// The best answer that ranks below `previous`. Of equal scores, the first ranks highest.
@@ -62,6 +41,13 @@ impl<'a> Softmax<'a> {
             best_score,
             best_probability: 1.0 / scores.math.sum_exp(scores.values, best_score),
         }
+    }
+
+    /// How far the best score is above the next, or above zero if there is no other.
+    pub(crate) fn margin(&self) -> f32 {
+        let second =
+            next_best(self.scores.values, self.best).and_then(|next| self.scores.values.get(next));
+        (self.best_score - second.unwrap_or(&0.0)).abs()
     }
 
     /// The position that ranks next below `previous`, or with `None` the best.

@@ -3,7 +3,8 @@
 use hcnn::format::{
     Body, Choices, ExactQuestions, Header, Override, Passages, Section, Triggers, sections,
 };
-use hcnn::overrides::{Phrase, question_hash};
+use hcnn::overrides::Phrase;
+use hcnn::text::Phrasing;
 use hcnn::{Engine, Error, Model, Offer, Outcome, Ranking};
 
 const MODELS: [&str; 3] = ["default.hcnn", "index.hcnn", "passages.hcnn"];
@@ -42,7 +43,7 @@ fn table(rows: impl Iterator<Item = (u32, u16)>) -> Vec<u8> {
 }
 
 fn exact(rows: &[(&str, u16)]) -> Vec<u8> {
-    let hash = |text: &str| question_hash(text.as_bytes()).unwrap();
+    let hash = |text: &str| Phrasing::of(text.as_bytes());
     let rows = &table(rows.iter().map(|&(text, answer)| (hash(text), answer)));
     section(&ExactQuestions { rows })
 }
@@ -107,11 +108,11 @@ fn choices_are_the_best_three_that_are_likely_alone_and_together() {
             ((a + b) / 2.0, a + b / 2.0, 2.0, Outcome::Declined, 0),
             (a * 1.01, 0.0, 2.0, Outcome::Declined, 0),
         ] {
-            ask(&with(least, offer), threshold, question, |ranking| {
+            ask(&with(least / a, offer), threshold, question, |ranking| {
                 assert_eq!(ranking.outcome(), outcome, "{name} {least} {offer}");
                 assert!(ranking.choices().eq(ranking.top().take(count)));
                 assert_eq!(ranking.answer().is_some(), outcome == Outcome::Answer);
-                assert_eq!(ranking.text() == "Did you mean:", count > 0);
+                assert_eq!(ranking.heading() == "Did you mean:", count > 0);
             });
         }
         let unknown = ask(&with(0.0, 0.0), 0.0, "qqq", |ranking| ranking.outcome());

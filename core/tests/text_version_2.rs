@@ -28,10 +28,7 @@ fn features(text: &str, kinds: &[FeatureKind]) -> BTreeSet<u32> {
         pairs: true,
         gram_lengths: 0b11000,
     };
-    let (mut stream, mut found) = (
-        FeatureStream::with_rules(wanted, Rules::V2),
-        BTreeSet::new(),
-    );
+    let (mut stream, mut found) = (FeatureStream::new(wanted, Rules::V2), BTreeSet::new());
     Rules::V2.tokenise(text.as_bytes(), &mut |token| {
         stream.token(token, |kind, hash| {
             found.extend(kinds.contains(&kind).then_some(hash))

@@ -12,14 +12,14 @@ fn describe(token: Token<'_>) -> String {
 
 fn tokens(text: impl AsRef<[u8]>) -> String {
     let mut tokens = Vec::new();
-    Tokeniser::tokenise(text.as_ref(), &mut |token| tokens.push(describe(token)));
+    Rules::V1.tokenise(text.as_ref(), &mut |token| tokens.push(describe(token)));
     tokens.join(" ")
 }
 
 /// What each word was typed as, and all that comes before each sentence's end.
 fn typed(text: &[u8]) -> Vec<&str> {
     let mut typed = Vec::new();
-    Tokeniser::tokenise(text, &mut |token| {
+    Rules::V1.tokenise(text, &mut |token| {
         let bytes = match token {
             Token::Word(_, span, _) => &text[span.range()],
             Token::SentenceEnd(offset) => &text[..offset],
@@ -156,7 +156,7 @@ fn any_split_gives_the_same_tokens_in_the_same_places() {
             let start = random.usize(..alphabet.len());
             text.extend(alphabet[start..].iter().take(random.usize(1..8)));
         }
-        let (mut tokeniser, mut found) = (Tokeniser::default(), Vec::new());
+        let (mut tokeniser, mut found) = (Tokeniser::new(Rules::V1), Vec::new());
         for piece in text.chunks(random.usize(1..9)) {
             tokeniser.push(piece, &mut |token| found.push(format!("{token:?}")));
         }
@@ -166,7 +166,7 @@ fn any_split_gives_the_same_tokens_in_the_same_places() {
                 .map(|token| format!("{token:?}")),
         );
         let mut whole = Vec::new();
-        Tokeniser::tokenise(&text, &mut |token| whole.push(format!("{token:?}")));
+        Rules::V1.tokenise(&text, &mut |token| whole.push(format!("{token:?}")));
         assert_eq!(found, whole);
     }
 }
@@ -204,7 +204,7 @@ fn every_character_keeps_its_features_and_places() {
             gram_lengths: 0b11000,
         });
         let text = format!("{c}a{c}{c}1. {c} don't.{c} -5");
-        Tokeniser::tokenise(text.as_bytes(), &mut |token| {
+        Rules::V1.tokenise(text.as_bytes(), &mut |token| {
             match token {
                 Token::Word(_, span, marks) => {
                     assert_eq!(marks, 0);

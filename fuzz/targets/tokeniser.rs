@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             pairs: true,
             gram_lengths,
         };
-        let mut features = FeatureStream::with_rules(features, rules);
+        let mut features = FeatureStream::new(features, rules);
         let mut phrasing = Phrasing::new();
         let mut end = 0;
         for (word, span, marks) in &whole {

@@ -81,7 +81,7 @@ pub unsafe extern "C" fn hcnn_decide(
                 _ => HCNN_DECLINED,
             },
             label: ranking.answer().map_or("", |guess| guess.label).into(),
-            text: ranking.text().into(),
+            text: ranking.heading().into(),
             confidence: ranking.confidence(),
             // SAFETY: the crate's contract.
             choice_count: unsafe { fill(choices, choice_capacity, ranking.choices()) }?,

@@ -7,9 +7,9 @@ use super::{Body, Tag};
 /// When to offer choices, and their words. A model without it offers none.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Choices<'a> {
-    /// The least confidence of a guess that is offered.
+    /// The least probability of a guess that is offered, as a share of the best one's.
     pub least_choice: f32,
-    /// The least that the offered guesses' confidences add up to.
+    /// The least chance that one of the offered guesses is right.
     pub offer: f32,
     /// What to show above the choices.
     pub text: &'a str,
@@ -51,7 +51,7 @@ impl Override {
 /// Whole questions whose reply the keeper has fixed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ExactQuestions<'a> {
-    /// [`Override`]s, by [`question_hash`](crate::overrides::question_hash).
+    /// [`Override`]s, by [`Phrasing`](crate::text::Phrasing).
     pub rows: &'a [u8],
 }
 

@@ -6,6 +6,7 @@ mod decision;
 mod error;
 mod frame;
 mod header;
+mod key_words;
 #[cfg(feature = "passages")]
 mod passages;
 mod sections;
@@ -17,6 +18,7 @@ pub use error::Error;
 pub use frame::{Body, Section, sections};
 pub(crate) use frame::{Malformed, checked};
 pub use header::{CRC, Header};
+pub use key_words::KeyWords;
 #[cfg(feature = "passages")]
 pub use passages::*;
 pub use sections::*;

@@ -3,7 +3,7 @@
 pub(crate) mod postings;
 
 use crate::format::Index;
-use crate::text::{FeatureKind, FeatureStream};
+use crate::text::{FeatureKind, FeatureStream, Rules, Token, Tokeniser};
 
 /// At this many features the sums are halved, long before they can overflow.
 const MAX_FEATURES: u32 = 1 << 20;
@@ -13,7 +13,8 @@ const MAX_FEATURES: u32 = 1 << 20;
 pub(crate) struct Ending {
     /// Turns a sum into a score.
     pub(crate) unit: f32,
-    pub(crate) knows_last_word: bool,
+    /// A bit for each of the last words, from the lowest, if the index has it.
+    pub(crate) known: u8,
 }
 
 /// The index's progress through a question, apart from its sums.
@@ -28,66 +29,68 @@ pub(crate) struct IndexState<'e> {
 }
 
 impl<'e> IndexState<'e> {
-    pub(crate) fn new(index: &'e Index<'e>) -> Self {
+    pub(crate) fn new(index: &'e Index<'e>, rules: Rules) -> Self {
         Self {
             index,
-            stream: FeatureStream::new(index.features),
+            stream: FeatureStream::new(index.features, rules),
             features: 0,
             ending: None,
         }
     }
 
     pub(crate) fn reset(&mut self, sums: &mut [i32]) {
-        *self = Self::new(self.index);
+        self.stream.end_sentence(|_, _| {});
+        (self.features, self.ending) = (0, None);
         sums.fill(0);
     }
 
-    /// Reads a word, or with `None` a sentence's end. Returns whether the index has that word.
-    pub(crate) fn read(&mut self, word: Option<&[char]>, sums: &mut [i32]) -> bool {
+    /// Returns whether the token is a word that the index has.
+    pub(crate) fn read(&mut self, token: Token<'_>, sums: &mut [i32]) -> bool {
         if self.features >= MAX_FEATURES {
             // Scores stay as they are, being sums over the root of this count.
             self.features /= 4;
             sums.iter_mut().for_each(|sum| *sum >>= 1);
         }
-        self.add(word, sums)
+        self.add(token, sums)
     }
 
-    /// Ends the question with `last_word`, until [`Self::resume`].
-    pub(crate) fn end(&mut self, last_word: Option<&[char]>, sums: &mut [i32]) -> Ending {
-        let ending = (self.ending).unwrap_or_else(|| self.add_ending(last_word, sums));
+    /// Ends the question with `last`, until [`Self::resume`].
+    pub(crate) fn end(&mut self, last: &Tokeniser, sums: &mut [i32]) -> Ending {
+        let ending = (self.ending).unwrap_or_else(|| self.add_ending(last, sums));
         *self.ending.insert(ending)
     }
 
     /// Undoes [`Self::end`], if it was called. Wrapping sums make that exact.
-    pub(crate) fn resume(&mut self, last_word: Option<&[char]>, sums: &mut [i32]) {
+    pub(crate) fn resume(&mut self, last: &Tokeniser, sums: &mut [i32]) {
         if self.ending.take().is_some() {
             negate(sums);
-            self.add_ending(last_word, sums);
+            self.add_ending(last, sums);
             negate(sums);
         }
     }
 
     #[inline(never)]
-    fn add_ending(mut self, last_word: Option<&[char]>, sums: &mut [i32]) -> Ending {
-        let knows_last_word = last_word.is_some() && self.add(last_word, sums);
-        self.add(None, sums);
+    fn add_ending(mut self, last: &Tokeniser, sums: &mut [i32]) -> Ending {
+        let (mut known, mut bit) = (0, 1_u8);
+        last.finish(&mut |token| {
+            known |= bit * u8::from(self.add(token, sums));
+            bit <<= 1;
+        });
+        self.add(Token::SentenceEnd(0), sums);
         Ending {
             unit: self.index.scale / libm::sqrtf(self.features.max(1) as f32),
-            knows_last_word,
+            known,
         }
     }
 
     #[inline(never)]
-    fn add(&mut self, word: Option<&[char]>, sums: &mut [i32]) -> bool {
+    fn add(&mut self, token: Token<'_>, sums: &mut [i32]) -> bool {
         let (index, mut features, mut known) = (self.index, 0, false);
         let add = |kind, hash| {
             features += 1;
             known |= index.add(hash, sums) && kind == FeatureKind::Word;
         };
-        match word {
-            Some(word) => self.stream.word(word, add),
-            None => self.stream.end_sentence(add),
-        }
+        self.stream.token(token, add);
         self.features = self.features.wrapping_add(features);
         known
     }

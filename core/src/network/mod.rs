@@ -10,7 +10,7 @@ use sentence::Sentence;
 use crate::format::{Network, Precision, Sentences, Vocabulary, all_in_range};
 use crate::kernels::Arithmetic;
 use crate::memory::Memory;
-use crate::text::spell;
+use crate::text::{spell, word_hash};
 
 impl Network<'_> {
     /// The length of a sentence's vector, d·k.
@@ -96,8 +96,13 @@ impl<'e> NetworkState<'e> {
     }
 
     /// Reads a word, and returns whether it has a row of its own.
-    pub(crate) fn word(&mut self, word: &[char]) -> bool {
-        let known = read_word(self.vocabulary, word, &mut self.sentence, self.sums);
+    pub(crate) fn word(&mut self, word: &[char], respelt: Option<u32>) -> bool {
+        let known = read_word(
+            self.vocabulary,
+            (word, respelt),
+            &mut self.sentence,
+            self.sums,
+        );
         if self.sentence.is_full() {
             self.pool_sentence();
         }
@@ -118,11 +123,18 @@ impl<'e> NetworkState<'e> {
         }
     }
 
-    /// Writes the scores that the question would get if it ended with `last_word`, and returns
-    /// whether that word has a row of its own.
-    pub(crate) fn score(&mut self, last_word: &[char], scores: &mut [f32]) -> bool {
+    /// Starts to end the question, in a way that more text can undo.
+    pub(crate) fn start_draft(&mut self) {
         self.draft.copy_from(&self.sentence);
-        let known = read_word(self.vocabulary, last_word, &mut self.draft, self.sums);
+    }
+
+    /// [`Self::word`] for one of the last words.
+    pub(crate) fn draft_word(&mut self, word: &[char], respelt: Option<u32>) -> bool {
+        read_word(self.vocabulary, (word, respelt), &mut self.draft, self.sums)
+    }
+
+    /// Writes the scores that the question gets if it ends with the draft.
+    pub(crate) fn score(&mut self, scores: &mut [f32]) {
         let last_sentence = self.draft.finish(self.sums);
         self.paragraph.vector(
             last_sentence,
@@ -148,17 +160,23 @@ impl<'e> NetworkState<'e> {
         }
         self.network.output.apply(z, self.dense_scratch, scores);
         z.fill(0.0);
-        known
     }
 }
 
 #[inline(never)]
 fn read_word(
     vocabulary: &Vocabulary<'_>,
-    word: &[char],
+    (word, respelt): (&[char], Option<u32>),
     sentence: &mut Sentence<'_>,
     sums: &mut [u32],
 ) -> bool {
+    // A word with no row of its own is read as the key word that it is a misspelling of.
+    if let Some(row) = respelt.and_then(|hash| vocabulary.row(hash))
+        && vocabulary.row(word_hash(word)).is_none()
+    {
+        sentence.push(row, sums);
+        return false;
+    }
     spell(
         word,
         vocabulary.pieces,

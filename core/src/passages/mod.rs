@@ -22,7 +22,7 @@ pub use idf::idf;
 pub use pooling::{band, distance, pool};
 pub(crate) use ranker::{Ranker, RankerSections, RankerState};
 pub use signal::{Comparison, ScoredPassage, Signal, Trace};
-pub use stems::{sentences, stem_hash};
+
 pub use tree::{hashed_leaf, merges};
 
 pub use crate::format::Signals;

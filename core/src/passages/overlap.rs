@@ -2,7 +2,7 @@
 
 use super::question::Question;
 use super::retrieve::keep_best;
-use super::{MAX_BEST_SENTENCES, Signal, Signals, sentences};
+use super::{MAX_BEST_SENTENCES, Signal, Signals};
 
 /// A passage's three strings.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ impl<'q> Overlap<'q> {
             overlap.read_heading(str::from_utf8(line).unwrap_or_default(), false);
         }
         let mut words = 0;
-        sentences(passage.text, &mut |stems| {
+        question.rules.sentences(passage.text, &mut |stems| {
             let (matches, _) = overlap.find(stems);
             let coverage = overlap.add_sentence(matches);
             overlap.raise(Signal::BestSentence, coverage);
@@ -70,7 +70,7 @@ impl<'q> Overlap<'q> {
 
     fn read_heading(&mut self, heading: &str, is_title: bool) {
         let (mut all, mut shared, mut words) = (0, 0, 0);
-        sentences(heading, &mut |stems| {
+        self.question.rules.sentences(heading, &mut |stems| {
             let (matches, count) = self.find(stems);
             (all, shared, words) = (all | matches, shared + count, words + stems.len());
             if is_title {

@@ -2,11 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::MAX_WORDS;
 use super::idf::{document_frequency, idf};
-use super::{MAX_WORDS, stem_hash};
 use crate::format::Index;
 use crate::memory::{Memory, copy};
-use crate::text::word_hash;
+use crate::text::{Rules, word_hash};
 
 /// A key of the index.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,15 +31,17 @@ pub(super) struct Word {
 /// A question so far. Of a long one it holds the rarest words, in their order.
 /// They are in the workspace, so that an engine costs no more stack for being able to read passages.
 pub(super) struct Question<'w> {
+    pub(super) rules: Rules,
     room: &'w mut [Word],
     length: usize,
     sentence: u16,
 }
 
 impl<'w> Question<'w> {
-    pub(super) fn new(memory: &mut Memory<'w>) -> Self {
+    pub(super) fn new(rules: Rules, memory: &mut Memory<'w>) -> Self {
         let room = memory.take::<u32>(MAX_WORDS * size_of::<Word>() / 4);
         Self {
+            rules,
             room: bytemuck::try_cast_slice_mut(room).unwrap_or_default(),
             length: 0,
             sentence: 0,
@@ -71,7 +73,7 @@ impl<'w> Question<'w> {
             (Term { hash, idf }, count > 0)
         };
         let (whole, _) = term(word_hash(word), |word| word.whole);
-        let (stem, known) = term(stem_hash(word), |word| word.stem);
+        let (stem, known) = term(self.rules.stem_hash(word), |word| word.stem);
         if let Some(place) = self.room.get_mut(self.length) {
             *place = Word {
                 whole,

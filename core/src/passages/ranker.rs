@@ -11,7 +11,7 @@ use crate::format::{
 use crate::kernels::Arithmetic;
 use crate::memory::Memory;
 use crate::scores::Scores;
-use crate::text::Token;
+use crate::text::{Rules, Token, Tokeniser};
 
 /// The sections that rank passages.
 #[derive(Clone, Copy, Debug)]
@@ -104,14 +104,15 @@ impl<'e> RankerState<'e> {
     pub(crate) fn new(
         ranker: &'e Ranker<'e>,
         answers: &'e Answers<'e>,
+        rules: Rules,
         memory: &mut Memory<'e>,
     ) -> Self {
         let candidates = ranker.count().min(ranker.passages.candidates.into());
         let (recursive, meaning) = (ranker.recursive.as_ref(), ranker.meaning.as_ref());
         Self {
             ranker,
-            question: Question::new(memory),
-            draft: Question::new(memory),
+            question: Question::new(rules, memory),
+            draft: Question::new(rules, memory),
             shortlist: Shortlist::new(candidates, memory),
             reranker: Reranker::new(answers, &ranker.passages, recursive, meaning, memory),
             scores: memory.take(candidates),
@@ -131,15 +132,15 @@ impl<'e> RankerState<'e> {
         }
     }
 
-    /// The shortlist's scores if the question ended with `last_word`. It has room for `wanted`.
+    /// The shortlist's scores if the question ended with `last`. It has room for `wanted`.
     #[inline(never)]
     pub(crate) fn score(
         &mut self,
-        last_word: Option<&[char]>,
+        last: &Tokeniser,
         wanted: Option<usize>,
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> Scores<'_> {
-        self.end_question(last_word);
+        self.end_question(last);
         let (index, question) = (&self.ranker.index, &self.draft);
         self.shortlist.fill(index, self.ranker.count(), question);
         if let Some(passage) = wanted {
@@ -155,15 +156,16 @@ impl<'e> RankerState<'e> {
             shortlist: self.shortlist.passages,
             known_share: best_coverage,
             math: Arithmetic::Fixed,
+            matched: None,
         }
     }
 
     /// The score that [`Self::score`] would give `passage` if the shortlist had room for it.
-    pub(crate) fn score_of(&mut self, passage: usize, last_word: Option<&[char]>) -> Option<f32> {
+    pub(crate) fn score_of(&mut self, passage: usize, last: &Tokeniser) -> Option<f32> {
         if passage >= self.ranker.count() {
             return None;
         }
-        self.end_question(last_word);
+        self.end_question(last);
         let bm25 = self
             .shortlist
             .score_of(&self.ranker.index, passage, &self.draft);
@@ -171,12 +173,14 @@ impl<'e> RankerState<'e> {
         Some(score)
     }
 
-    fn end_question(&mut self, last_word: Option<&[char]>) {
+    fn end_question(&mut self, last: &Tokeniser) {
         self.draft.copy_from(&self.question);
-        if let Some(word) = last_word {
-            self.draft
-                .push(word, &self.ranker.index, self.ranker.count());
-        }
+        last.finish(&mut |token| {
+            if let Some(word) = token.word() {
+                self.draft
+                    .push(word, &self.ranker.index, self.ranker.count());
+            }
+        });
         self.reranker.read(&self.draft);
     }
 }

@@ -4,7 +4,7 @@ use super::overlap::Passage;
 use super::pooling::pool;
 use super::question::Question;
 use super::tree::Builder;
-use super::{Comparison, MAX_BEST_SENTENCES, MAX_WORDS, Trace, sentences};
+use super::{Comparison, MAX_BEST_SENTENCES, MAX_WORDS, Trace};
 use crate::format::{Recursive, all_in_range};
 use crate::kernels::floats;
 use crate::memory::Memory;
@@ -75,7 +75,7 @@ impl<'e> Comparer<'e> {
         self.best.fill(f32::MIN);
         let (limit, mut number) = (self.network.sentences, 0);
         for text in [passage.title, passage.text] {
-            sentences(text, &mut |stems| {
+            question.rules.sentences(text, &mut |stems| {
                 let is_among = |count: u8| {
                     best_sentences
                         .iter()

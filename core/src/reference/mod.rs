@@ -14,7 +14,7 @@ use window::SlidingWindow;
 
 use crate::format::{Error, Index};
 use crate::model::Model;
-use crate::text::{FeatureStream, Tokeniser};
+use crate::text::{FeatureStream, Rules};
 
 /// The scratch that [`probabilities`] needs.
 pub fn scratch_len(model: &Model<'_>) -> usize {
@@ -46,11 +46,11 @@ pub fn probabilities<'s>(
     let y = scratch.take(model.answer_count());
     if let Some((network, vocabulary)) = &classifier.network {
         let weights = Weights::unpack(network, &mut scratch);
-        let rows = Rows::new(question, vocabulary, network.sentences);
+        let rows = Rows::new((question, model.rules()), vocabulary, network.sentences);
         forward(&weights, rows, &mut scratch, y);
     }
     if let Some(index) = &classifier.index {
-        add_index_scores(index, question, &mut scratch, y);
+        add_index_scores(index, (question, model.rules()), &mut scratch, y);
     }
     softmax(vector(y)); // (11) p_i = exp(y_i) / Σ exp(y_j)
     Ok(y)
@@ -127,18 +127,20 @@ fn softmax(mut y: Vector<'_>) {
 }
 
 /// The index is not in the paper; `docs/format.md` has its equation.
-fn add_index_scores(index: &Index<'_>, question: &[u8], scratch: &mut Scratch<'_>, y: &mut [f32]) {
+fn add_index_scores(
+    index: &Index<'_>,
+    (question, rules): (&[u8], Rules),
+    scratch: &mut Scratch<'_>,
+    y: &mut [f32],
+) {
     let sums: &mut [i32] = bytemuck::must_cast_slice_mut(scratch.take(y.len()));
-    let mut stream = FeatureStream::new(index.features);
+    let mut stream = FeatureStream::new(index.features, rules);
     let mut features = 0_u64;
     let mut add = |_, hash| {
         features += 1;
         index.add(hash, sums);
     };
-    Tokeniser::tokenise(question, &mut |token| match token.word() {
-        Some(word) => stream.word(word, &mut add),
-        None => stream.end_sentence(&mut add),
-    });
+    rules.tokenise(question, &mut |token| stream.token(token, &mut add));
     stream.end_sentence(&mut add);
     let unit = index.scale / libm::sqrtf(features.max(1) as f32);
     y.iter_mut()

@@ -1,10 +1,10 @@
 //! A question as the paper has it: sentences of words, each word a row of X.
 
 use crate::format::{Sentences, Vocabulary};
-use crate::text::{MAX_WORD, Token, Tokeniser, spell};
+use crate::text::{MAX_WORD, Rules, Token, Tokeniser, spell};
 
-/// A byte completes at most four tokens, and each letter of a word may be a piece.
-const MAX_PENDING: usize = 4 * MAX_WORD;
+/// A byte completes at most six tokens, and each letter of a word may be a piece.
+const MAX_PENDING: usize = 6 * MAX_WORD;
 
 pub(super) struct Rows<'a> {
     vocabulary: &'a Vocabulary<'a>,
@@ -18,14 +18,14 @@ pub(super) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub(super) fn new(
-        text: &'a [u8],
+        (text, rules): (&'a [u8], Rules),
         vocabulary: &'a Vocabulary<'a>,
         sentences: Sentences<'_>,
     ) -> Self {
         Self {
             vocabulary,
             is_one_sentence: matches!(sentences, Sentences::Joined),
-            tokeniser: Tokeniser::default(),
+            tokeniser: Tokeniser::new(rules),
             unread: Some(text),
             pending: heapless::Deque::new(),
         }
@@ -61,7 +61,7 @@ impl<'a> Rows<'a> {
             };
             match next {
                 Some((byte, _)) => self.tokeniser.push(byte, &mut read),
-                None => self.tokeniser.unfinished_token().into_iter().for_each(read),
+                None => self.tokeniser.finish(&mut read),
             }
         }
         self.pending.front().copied()

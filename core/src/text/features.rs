@@ -49,13 +49,8 @@ pub struct FeatureStream {
 }
 
 impl FeatureStream {
-    /// Starts a question under version 1's rules.
-    pub const fn new(features: Features) -> Self {
-        Self::with_rules(features, Rules::V1)
-    }
-
     /// Starts a question.
-    pub const fn with_rules(features: Features, rules: Rules) -> Self {
+    pub const fn new(features: Features, rules: Rules) -> Self {
         Self {
             features,
             rules,
@@ -68,17 +63,12 @@ impl FeatureStream {
     /// Gives the features that a token adds. A word's come in the order word, marked, pair, grams.
     pub fn token(&mut self, token: Token<'_>, emit: impl FnMut(FeatureKind, u32)) {
         match token {
-            Token::Word(word, _, marks) => self.marked_word(word, marks, emit),
+            Token::Word(word, _, marks) => self.word(word, marks, emit),
             Token::SentenceEnd(_) => self.end_sentence(emit),
         }
     }
 
-    /// Gives the features that a word with no marks adds.
-    pub fn word(&mut self, word: &[char], emit: impl FnMut(FeatureKind, u32)) {
-        self.marked_word(word, 0, emit);
-    }
-
-    fn marked_word(&mut self, word: &[char], marks: u32, mut emit: impl FnMut(FeatureKind, u32)) {
+    fn word(&mut self, word: &[char], marks: u32, mut emit: impl FnMut(FeatureKind, u32)) {
         let state = steps(WORD, word);
         let hash = finish(state);
         emit(FeatureKind::Word, hash);

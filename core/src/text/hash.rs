@@ -1,25 +1,25 @@
 //! Hashes of words and their pieces, which are all that a blob keeps of them.
 
 /// Each kind of key starts from its own state, so that the kinds do not collide.
-pub(super) const WORD: u32 = 0x811C_9DC5;
-pub(super) const GRAM: u32 = 0x2545_F491;
-pub(super) const PAIR: u32 = 0x9E37_79B9;
-pub(super) const PHRASING: u32 = 0xBB67_AE85;
+pub(crate) const WORD: u32 = 0x811C_9DC5;
+pub(crate) const GRAM: u32 = 0x2545_F491;
+pub(crate) const PAIR: u32 = 0x9E37_79B9;
+pub(crate) const PHRASING: u32 = 0xBB67_AE85;
 const CONTINUATION: u32 = 0x6A09_E667;
 
 /// One round of FNV-1a, over a whole code point.
-pub(super) const fn step(state: u32, code: u32) -> u32 {
+pub(crate) const fn step(state: u32, code: u32) -> u32 {
     (state ^ code).wrapping_mul(0x0100_0193)
 }
 
 /// Spreads FNV's weak low bits, because both halves of a hash are used.
-pub(super) const fn finish(state: u32) -> u32 {
+pub(crate) const fn finish(state: u32) -> u32 {
     let state = (state ^ state >> 15).wrapping_mul(0x2C1B_3C6D);
     state ^ state >> 15
 }
 
 /// One round for each character.
-pub(super) fn steps(state: u32, characters: &[char]) -> u32 {
+pub(crate) fn steps(state: u32, characters: &[char]) -> u32 {
     (characters.iter()).fold(state, |state, &character| step(state, character as u32))
 }
 
@@ -28,7 +28,7 @@ fn hash(seed: u32, characters: &[char]) -> u32 {
 }
 
 /// [`word_hash`] while compiling, for lists of words: four bytes each are less than their letters.
-pub(super) const fn word_hashes<const N: usize>(words: [&str; N]) -> [u32; N] {
+pub(crate) const fn word_hashes<const N: usize>(words: [&str; N]) -> [u32; N] {
     let (mut hashes, mut index) = ([0; N], 0);
     while index < N {
         let (mut state, mut code, mut bytes) = (WORD, 0, words[index].as_bytes());

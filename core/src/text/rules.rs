@@ -15,6 +15,11 @@ pub enum Rules {
 }
 
 impl Rules {
+    /// The rules of a blob of this format.
+    pub const fn of_format(version: u16) -> Self {
+        if version < 2 { Self::V1 } else { Self::V2 }
+    }
+
     /// Gives every token of a whole text. The last sentence's end is implied.
     pub fn tokenise(self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
         let mut tokeniser = Tokeniser::new(self);

@@ -13,10 +13,10 @@ pub const MAX_WORD: usize = 24;
 /// Takes text in pieces of any size, and gives the same tokens however it was cut.
 ///
 /// ```
-/// use hcnn::text::{Token, Tokeniser};
+/// use hcnn::text::{Rules, Token};
 ///
 /// let (text, mut words, mut typed) = ("Où est le CAFÉ?", Vec::new(), Vec::new());
-/// Tokeniser::tokenise(text.as_bytes(), &mut |token| {
+/// Rules::V2.tokenise(text.as_bytes(), &mut |token| {
 ///     if let Token::Word(word, span, _) = token {
 ///         words.push(String::from_iter(word));
 ///         typed.push(&text[span.range()]);
@@ -91,11 +91,6 @@ impl Tokeniser {
         }
     }
 
-    /// [`Rules::tokenise`] under version 1's rules.
-    pub fn tokenise(text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
-        Rules::V1.tokenise(text, emit);
-    }
-
     /// Reads more text, and gives the tokens that it completes.
     pub fn push(&mut self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
         let (before, mut bytes) = (self.character.end, text.iter());
@@ -125,17 +120,6 @@ impl Tokeniser {
         self.settle_sign(' ', Class::Space, emit);
         self.end_word(emit);
         self.give_lone_sign(emit);
-    }
-
-    /// [`Self::unfinished_word`] with its place. In version 1 this is what [`Self::finish`] gives.
-    pub fn unfinished_token(&self) -> Option<Token<'_>> {
-        Some(Token::Word(self.unfinished_word()?, self.span, self.marks))
-    }
-
-    /// The word that the text so far ends in, if more letters could still join it. Version 2
-    /// has yet to respell it, so use [`Self::finish`] there.
-    pub fn unfinished_word(&self) -> Option<&[char]> {
-        Some(self.word.as_slice()).filter(|word| !word.is_empty())
     }
 
     /// Catches up with the small letters before `offset`.
@@ -291,7 +275,7 @@ mod tests {
     fn offsets_stop_growing_at_the_largest() {
         const MAX: usize = usize::MAX;
         for piece in 1..=12 {
-            let mut tokeniser = Tokeniser::default();
+            let mut tokeniser = Tokeniser::new(Rules::V1);
             tokeniser.character.end = MAX - 6;
             let mut places = heapless::Vec::<_, 4>::new();
             for text in " ab cdé. f ".as_bytes().chunks(piece) {

@@ -145,7 +145,7 @@ impl Console {
         if let Some(guess) = ranking.answer() {
             return give_answer(port, model, guess.index, board);
         }
-        show(port, ranking.text(), b"\r\n");
+        show(port, ranking.heading(), b"\r\n");
         if ranking.outcome() == Outcome::Choices {
             self.offer = Offer::new(&ranking);
             for (number, choice) in (1..).zip(ranking.choices()) {

@@ -95,7 +95,7 @@ fn answer(
             let ranking = engine.rank();
             let answer = Answer {
                 label: ranking.answer().map(|guess| guess.label),
-                text: ranking.text(),
+                text: ranking.heading(),
                 confidence: ranking.confidence(),
             };
             (answer, ranking)

@@ -128,8 +128,8 @@ fn label(row: &Row) -> Option<String> {
 /// fastText splits only at spaces, so it is given core's words.
 fn spaced(question: &str) -> String {
     let mut line = String::new();
-    hcnn::text::Tokeniser::tokenise(question.as_bytes(), &mut |token| {
-        if let hcnn::text::Token::Word(word, _) = token {
+    hcnn::text::Rules::V2.tokenise(question.as_bytes(), &mut |token| {
+        if let hcnn::text::Token::Word(word, ..) = token {
             line.extend(word.iter().chain(&[' ']));
         }
     });

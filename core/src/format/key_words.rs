@@ -1,0 +1,49 @@
+//! What each answer is about, and how that bears on confidence. `docs/format.md` has the bytes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Tag, Vocabulary};
+
+/// The key words of the answers. With them, confidence no longer follows from
+/// [`Calibration::in_scope`](super::Calibration::in_scope).
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct KeyWords<'a> {
+    /// The keys, which are stems; and the common words, whole.
+    #[serde(borrow)]
+    pub keys: Vocabulary<'a>,
+    /// For each of those, how much it tells, out of 255. A common word has 0.
+    pub information: &'a [u8],
+    /// The ways in which a key word may be misspelt or inflected.
+    pub spellings: Vocabulary<'a>,
+    /// For each of those, its place in `words`, as u16.
+    pub spelt: &'a [u8],
+    /// Each word that has spellings: its hash as u32, then its key's row as u16.
+    pub words: &'a [u8],
+    /// The answers' facts: a u16, in rising order within an answer, then a strength out of 255.
+    pub facts: &'a [u8],
+    /// The fact at which each answer starts, then their number, as u32.
+    pub starts: &'a [u8],
+    /// As f32: two units, which bring a score and the network's part of it to the scale of a
+    /// cosine; then the weights of the [`Self::EVIDENCE`] for confidence, and for offering choices.
+    pub weights: &'a [u8],
+}
+
+impl KeyWords<'_> {
+    /// How many numbers a decision weighs.
+    pub const EVIDENCE: usize = 9;
+    /// A fact below this is the row of a key that the answer has. The others are frames and flags.
+    pub const MAX_KEYS: usize = 0xC000;
+    /// The fact that one of an answer's questions has a negation.
+    pub const NEGATED: u16 = 0xFFFE;
+    /// The fact that one of an answer's strong keys is a number.
+    pub const NUMBERED: u16 = 0xFFFF;
+    /// The strength of a key that an answer would not be itself without.
+    pub const STRONG: u8 = 178;
+    /// The key of a text of several words, all of them common.
+    pub const NO_KEY: u32 = 0x5EED_0001;
+}
+
+impl<'a> Body<'a> for KeyWords<'a> {
+    const TAG: Tag = Tag(*b"KEYS");
+    const REQUIRED: bool = true;
+}

@@ -1,0 +1,106 @@
+//! Asks how much of a question an answer accounts for, which a score cannot tell: the best of a
+//! poor lot still has the best score.
+//!
+//! Firmware needs nothing from this module. The trainer makes its tables with it.
+
+mod question;
+mod spelling;
+
+pub(crate) use question::{KeysState, Question};
+pub use spelling::{frames, variants};
+
+use crate::format::{KeyWords, all_in_range};
+use crate::text::{Rules, is_negation, word_hash};
+
+/// What a word is to the answers.
+#[derive(Clone, Copy)]
+enum Role {
+    Common,
+    Negation,
+    /// The row of its key, and the hash of the word that it was taken for, if that is another.
+    Known(u16, Option<u32>),
+    /// The hash of its stem.
+    Unknown(u32),
+}
+
+impl KeyWords<'_> {
+    /// Rows and places are not checked here: one that leads nowhere finds nothing.
+    pub(crate) fn is_valid(&self, answers: usize) -> bool {
+        self.keys.is_valid()
+            && self.spellings.is_valid()
+            && self.keys.rows() <= Self::MAX_KEYS
+            && self.information.len() == self.keys.rows()
+            && self.starts.len() == 4 * (answers + 1)
+            && self.weights.len() == 4 * (2 + 2 * Self::EVIDENCE)
+            && all_in_range(self.weights)
+    }
+
+    fn information(&self, row: usize) -> u8 {
+        self.information.get(row).copied().unwrap_or(0)
+    }
+
+    #[inline(never)]
+    fn role(&self, word: &[char], hash: u32) -> Role {
+        if self
+            .keys
+            .row(hash)
+            .is_some_and(|row| self.information(row) == 0)
+        {
+            return Role::Common;
+        }
+        if is_negation(word) {
+            return Role::Negation;
+        }
+        let stem = Rules::V2.stem_hash(word);
+        if let Some(row) = self.keys.row(stem) {
+            return Role::Known(row as u16, None);
+        }
+        let mut found = None;
+        variants(word, &mut |variant| {
+            found = found.or_else(|| self.spelt(variant))
+        });
+        // A word may start a longer one, or end a compound.
+        let start = word.get(..4).filter(|_| spelling::is_spelt(word));
+        found = found.or_else(|| self.spelt(word_hash(start?)));
+        let mut ends = (4..word.len().saturating_sub(4)).filter_map(|start| word.get(start..));
+        let found = found.or_else(|| {
+            ends.find_map(|end| {
+                self.spelt(word_hash(end))
+                    .filter(|&(_, whole)| whole == word_hash(end))
+            })
+        });
+        found.map_or(Role::Unknown(stem), |(row, whole)| {
+            Role::Known(row, Some(whole))
+        })
+    }
+
+    /// The key's row and the hash of the word that has this spelling.
+    #[inline(never)]
+    fn spelt(&self, spelling: u32) -> Option<(u16, u32)> {
+        let place = self
+            .spelt
+            .as_chunks()
+            .0
+            .get(self.spellings.row(spelling)?)?;
+        let &[a, b, c, d, e, f] = self
+            .words
+            .as_chunks()
+            .0
+            .get(usize::from(u16::from_le_bytes(*place)))?;
+        Some((u16::from_le_bytes([e, f]), u32::from_le_bytes([a, b, c, d])))
+    }
+
+    fn facts(&self, answer: usize) -> Option<&[[u8; 3]]> {
+        let bounds = self.starts.as_chunks().0.get(answer..)?.first_chunk()?;
+        let [start, end] = bounds.map(|bound| u32::from_le_bytes(bound) as usize);
+        self.facts.as_chunks().0.get(start..end)
+    }
+}
+
+/// The strength of `fact`, or zero if it is not among the `facts`.
+#[inline(never)]
+fn strength(facts: &[[u8; 3]], fact: u16) -> u8 {
+    let found =
+        facts.binary_search_by_key(&fact, |&[low, high, _]| u16::from_le_bytes([low, high]));
+    (found.ok().and_then(|place| facts.get(place))).map_or(0, |fact| fact[2])
+}

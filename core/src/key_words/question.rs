@@ -1,0 +1,154 @@
+//! A question's key words, and how well one answer matches them.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Role, frames, strength};
+use crate::format::KeyWords;
+use crate::memory::Memory;
+use crate::scores::Match;
+use crate::text::{is_number, word_hash};
+
+/// A longer question is judged by its first key words.
+const MAX_KEYS: usize = 16;
+
+/// No fact has this number.
+const NO_FACT: u16 = 0xF000;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Key {
+    /// Its row or, if it has none, a hash of its stem that is no row and no fact.
+    id: u16,
+    frames: [u16; 2],
+    is_number: u8,
+    /// Whether a negation came since the key before.
+    is_negated: u8,
+}
+
+/// How far a question has been read. A copy may read on: whatever that writes to the keys is written
+/// again when the original does.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Question {
+    keys: u8,
+    /// The hashes of the last two words.
+    previous: [u32; 2],
+    /// The last word is the last key, whose frame the next word completes.
+    is_open: bool,
+    is_negated: bool,
+}
+
+/// The tables, and the room for a question's keys.
+pub(crate) struct KeysState<'e> {
+    tables: &'e KeyWords<'e>,
+    keys: &'e mut [Key],
+}
+
+impl<'e> KeysState<'e> {
+    pub(crate) fn new(tables: &'e KeyWords<'e>, memory: &mut Memory<'e>) -> Self {
+        let room = memory.take::<u32>(MAX_KEYS * size_of::<Key>() / 4);
+        Self {
+            tables,
+            keys: bytemuck::try_cast_slice_mut(room).unwrap_or_default(),
+        }
+    }
+
+    /// Reads a word, and returns the hash of the word that it seems to be a misspelling of.
+    #[inline(never)]
+    pub(crate) fn read(&mut self, question: &mut Question, word: &[char]) -> Option<u32> {
+        let (hash, previous) = (word_hash(word), question.previous);
+        self.close(question, hash);
+        (question.previous, question.is_open) = ([previous[1], hash], false);
+        let place = self.keys.get_mut(usize::from(question.keys))?;
+        let (id, respelt) = match self.tables.role(word, hash) {
+            Role::Common => return None,
+            Role::Negation => {
+                question.is_negated = true;
+                return None;
+            }
+            Role::Known(row, respelt) => (row, respelt),
+            Role::Unknown(stem) => (NO_FACT | (stem >> 21) as u16, None),
+        };
+        *place = Key {
+            id,
+            frames: frames(previous, 0).map(|frame| frame.unwrap_or(NO_FACT)),
+            is_number: is_number(word).into(),
+            is_negated: core::mem::take(&mut question.is_negated).into(),
+        };
+        (question.keys, question.is_open) = (question.keys + 1, true);
+        respelt
+    }
+
+    /// Tells the last key what follows it.
+    fn close(&mut self, question: &Question, after: u32) {
+        if question.is_open
+            && let Some(key) = self
+                .keys
+                .get_mut(usize::from(question.keys).wrapping_sub(1))
+        {
+            key.frames[0] = frames([0, question.previous[0]], after)[0].unwrap_or(NO_FACT);
+        }
+    }
+
+    /// How well `answer` matches a question that has ended. `network` is that part of its score.
+    #[inline(never)]
+    pub(crate) fn matching(
+        &mut self,
+        question: &Question,
+        answer: usize,
+        network: f32,
+    ) -> Match<'e> {
+        self.close(question, 0);
+        let (tables, mut count) = (self.tables, usize::from(question.keys));
+        if let (0, [1.., _], Some(first)) = (count, question.previous, self.keys.first_mut()) {
+            let id = tables
+                .keys
+                .row(KeyWords::NO_KEY)
+                .map_or(NO_FACT, |row| row as u16);
+            (*first, count) = (
+                Key {
+                    id,
+                    frames: [NO_FACT; 2],
+                    ..Key::zeroed()
+                },
+                1,
+            );
+        }
+        let (keys, facts) = (
+            self.keys.get(..count).unwrap_or_default(),
+            tables.facts(answer).unwrap_or_default(),
+        );
+        let has = |fact| strength(facts, fact) > 0;
+        let mut found = Match {
+            weights: tables.weights,
+            network,
+            is_whole: true,
+            ..Match::default()
+        };
+        let (mut lacks_number, mut has_number, mut negates) = (false, false, false);
+        for (position, key) in keys.iter().enumerate() {
+            let strength = strength(facts, key.id);
+            let is_strong = strength >= KeyWords::STRONG;
+            if strength == 0 {
+                found.is_whole = false;
+                found.is_swapped |= key.frames.into_iter().any(has);
+            }
+            lacks_number |= key.is_number != 0 && strength == 0;
+            has_number |= key.is_number != 0 && is_strong;
+            negates |= key.is_negated != 0 && is_strong;
+            if keys.iter().take(position).all(|other| other.id != key.id) {
+                // A word that no answer has tells most of all.
+                let information = tables
+                    .information
+                    .get(usize::from(key.id))
+                    .map_or(255, |&own| own.into());
+                found.keys += 1;
+                found.asked += 255 * information;
+                found.held += u32::from(strength) * information;
+            }
+        }
+        found.is_contradicted = (found.is_swapped && found.keys <= 2)
+            || (lacks_number && !has_number && has(KeyWords::NUMBERED))
+            || (negates && !has(KeyWords::NEGATED));
+        found
+    }
+}
