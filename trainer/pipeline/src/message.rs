@@ -25,15 +25,11 @@ pub fn plain_lines(text: &str) -> String {
 
 /// A line of `json` with DEL and the C1 controls escaped too, which JSON itself lets through.
 pub fn plain_json(json: &str) -> String {
-    let mut safe = String::with_capacity(json.len());
-    for c in json.chars() {
-        if c.is_control() {
-            safe += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            safe.push(c);
-        }
-    }
-    safe
+    let escaped = |c: char| match c.is_control() {
+        true => format!("\\u{:04x}", u32::from(c)),
+        false => c.into(),
+    };
+    json.chars().map(escaped).collect()
 }
 
 /// The start of `text`, [`plain`]: an answer's label may be its whole text.
@@ -46,8 +42,8 @@ pub fn shortened(text: &str) -> String {
 }
 
 /// `text` [`shortened`] and in quotation marks, to name it in a message.
-pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", shortened(text))
+pub fn quoted(text: impl AsRef<str>) -> String {
+    format!("\"{}\"", shortened(text.as_ref()))
 }
 
 /// "1 question" or "2 questions", for a `noun` whose plural ends in a plain s.
@@ -57,21 +53,16 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// A share as "93.6%", or a dash if there is none.
 pub fn percent(share: impl Into<Option<f64>>) -> String {
-    share
-        .into()
-        .filter(|share| !share.is_nan())
-        .map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+    let share = share.into().filter(|share| !share.is_nan());
+    share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
 }
 
 /// The first few `items` with commas between them, and how many more there are.
-pub fn listed(items: &[impl std::fmt::Display]) -> String {
+pub fn listed(items: impl IntoIterator<Item: ToString>) -> String {
     const SHOWN_ITEMS: usize = 12;
-    let shown: Vec<_> = items
-        .iter()
-        .take(SHOWN_ITEMS)
-        .map(ToString::to_string)
-        .collect();
-    match items.len() - shown.len() {
+    let mut items = items.into_iter().map(|item| item.to_string());
+    let shown: Vec<_> = items.by_ref().take(SHOWN_ITEMS).collect();
+    match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
@@ -96,6 +87,6 @@ mod tests {
     #[test]
     fn long_text_is_cut_between_characters() {
         assert_eq!(quoted("café 北京"), "\"café 北京\"");
-        assert_eq!(quoted(&"é".repeat(61)), format!("\"{}…\"", "é".repeat(60)));
+        assert_eq!(quoted("é".repeat(61)), format!("\"{}…\"", "é".repeat(60)));
     }
 }

@@ -45,13 +45,8 @@ impl Args {
             && !self.json
             && std::io::stdin().is_terminal()
             && std::io::stdout().is_terminal();
-        let top = self
-            .top
-            .unwrap_or(if at_prompt || self.json || self.explain {
-                3
-            } else {
-                0
-            });
+        let lists_guesses = at_prompt || self.json || self.explain;
+        let top = self.top.unwrap_or(if lists_guesses { 3 } else { 0 });
         let mut answer = |question: &[u8]| self.answer(&mut runner, question, top);
         if !self.question.is_empty() {
             return answer(self.question.join(" ".as_ref()).as_encoded_bytes()).map(drop);

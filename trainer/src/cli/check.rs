@@ -43,41 +43,29 @@ impl Args {
         let (manual, data, dev) = project.read_all()?;
         // Questions that quote a passage get its id.
         let with_ids = |mut data: Dataset| {
-            data.adopt_labels(
-                manual.iter().flatten().map(|p| (&*p.id, &*p.text)),
-                &Terminal,
-            );
+            let passages = manual.iter().flatten().map(|p| (&*p.id, &*p.text));
+            data.adopt_labels(passages, &Terminal);
             data
         };
         let mut data = with_ids(data);
-        data.append(
-            with_ids(project.read_held_out(&self.test)?),
-            Split::Test,
-            &Terminal,
-        );
+        let test = with_ids(project.read_held_out(&self.test)?);
+        data.append(test, Split::Test, &Terminal);
         data.append(with_ids(dev.unwrap_or_default()), Split::Dev, &Terminal);
-        let (findings, answers) = match &manual {
-            Some(manual) => (
-                check_with_passages(&data, manual),
-                counted(manual.len(), "passage"),
-            ),
+        let (findings, count, noun) = match &manual {
+            Some(manual) => (check_with_passages(&data, manual), manual.len(), "passage"),
             None => (
                 check(&data, self.min_questions),
-                counted(data.answers.len(), "answer"),
+                data.answers.len(),
+                "answer",
             ),
         };
         for finding in &findings {
             show(format!("{}\n", rendered(finding, self.json)?.trim_end()))?;
         }
-        let checked = format!(
-            "{} for {answers}",
-            counted(data.questions.len(), "question")
-        );
-        ensure!(
-            findings.is_empty(),
-            "found {} to mend in {checked}",
-            counted(findings.len(), "thing")
-        );
+        let questions = counted(data.questions.len(), "question");
+        let checked = format!("{questions} for {}", counted(count, noun));
+        let things = counted(findings.len(), "thing");
+        ensure!(findings.is_empty(), "found {things} to mend in {checked}");
         if self.json {
             Ok(())
         } else {

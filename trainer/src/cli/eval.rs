@@ -121,10 +121,7 @@ impl Args {
             "a report needs test questions that have an answer; add some, or leave out --report"
         );
         let origin = (has_sizes && self.report.is_some()).then(|| self.origin(&model));
-        let origin = origin
-            .transpose()?
-            .flatten()
-            .map(|(_, checkpoint)| checkpoint);
+        let origin = origin.transpose()?.flatten().map(|(_, origin)| origin);
         let evaluation =
             Evaluation::on_test_files(blob, origin, &names(&self.data), data, &Terminal)?;
         let against = self.changes(&model, evaluation.questions(), Question::is_test)?;
@@ -138,10 +135,9 @@ impl Args {
             adds_to(&fit, &file.fit) || file.export != export || file.dev.is_some()
         })?;
         self.guard(project.inputs())?;
+        let is_passages = model.map(|model| model.signal_weights().is_some());
         require!(
-            model.map_or(project.passages.is_none(), |model| model
-                .signal_weights()
-                .is_none()),
+            !is_passages.unwrap_or(project.passages.is_some()),
             Usage,
             "name a model and a file of test questions: passages are not cross-validated"
         );
@@ -152,11 +148,8 @@ impl Args {
         let (_, mut data, dev) = project.read_all()?;
         data.append(dev.unwrap_or_default(), Split::Dev, &Terminal);
         let (mut title, mut lacks_teacher) = (names(&project.data), false);
-        if let Some((name, origin)) = model
-            .map(|model| self.origin(&model))
-            .transpose()?
-            .flatten()
-        {
+        let origin = model.map(|model| self.origin(&model)).transpose()?;
+        if let Some((name, origin)) = origin.flatten() {
             // The folder's trainer.toml may describe another model than this one.
             if !Content::new(None, &data, None, &Silent)
                 .is_ok_and(|own| own.has_questions_of(&origin.content))
@@ -197,11 +190,8 @@ impl Args {
         note(format!("with no test file, cross-validating on {title}"));
         let deal = (self.folds.unwrap_or(FOLDS).into(), fit.seed.unwrap_or(1));
         let fit = |data: &Dataset| checkpoint::fit(None, data, None, &fit);
-        self.measure(
-            &title,
-            Evaluation::cross_validated(&data, deal, fit, export, &Terminal)?,
-            against,
-        )
+        let evaluation = Evaluation::cross_validated(&data, deal, fit, export, &Terminal)?;
+        self.measure(&title, evaluation, against)
     }
 
     /// Takes the figures, and writes the report if one is wanted.
@@ -229,23 +219,15 @@ impl Args {
             return Ok(None);
         };
         let models = [&Model::from_bytes(&old)?, new];
-        Ok(Some(Changes::between(
-            models,
-            data,
-            is_asked,
-            self.threshold,
-        )?))
+        let changes = Changes::between(models, data, is_asked, self.threshold)?;
+        Ok(Some(changes))
     }
 
     /// The checkpoint that `model` was exported from, and its name: the one given, or one beside it.
     fn origin(&self, model: &Model<'_>) -> Result<Option<(String, Checkpoint)>> {
         let load = |path: &PathBuf| {
             let (name, checkpoint) = (files::name(path), files::read_checkpoint(path)?);
-            let labels = checkpoint
-                .content
-                .answers
-                .iter()
-                .map(|answer| &*answer.label);
+            let labels = checkpoint.content.answers.iter().map(|a| &*a.label);
             ensure!(
                 checkpoint.content.kind() == Kind::Answers
                     && labels.eq(offered(model).map(|(label, _)| label)),
@@ -256,13 +238,12 @@ impl Args {
         if let Some(named) = &self.checkpoint {
             return load(named).map(Some);
         }
-        let beside = self.model.iter().flat_map(|path| {
-            [
-                path.with_extension("ckpt"),
-                path.with_file_name("model.ckpt"),
-            ]
-        });
-        let found = beside.into_iter().find_map(|path| load(&path).ok());
+        let path = self.model.clone().unwrap_or_default();
+        let beside = [
+            path.with_extension("ckpt"),
+            path.with_file_name("model.ckpt"),
+        ];
+        let found = beside.iter().find_map(|path| load(path).ok());
         match &found {
             Some((name, _)) => note(format!("using {name}")),
             None => note("no checkpoint beside the model fits it; name one with --checkpoint"),

@@ -50,6 +50,17 @@ pub struct Finding {
     pub message: String,
 }
 
+impl Finding {
+    fn new(kind: Fault, place: &Place, other: Option<&Place>, message: String) -> Self {
+        Self {
+            kind,
+            place: place.clone(),
+            other: other.cloned(),
+            message,
+        }
+    }
+}
+
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.place, self.message)
@@ -71,12 +82,13 @@ pub fn check_with_passages(data: &Dataset, passages: &[Passage]) -> Vec<Finding>
     let mut findings = repeated_questions(data);
     findings.extend(data.questions.iter().filter_map(|question| {
         let id = &data.answers[question.answer?].label;
-        (!ids.contains(id)).then(|| Finding {
-            kind: Fault::UnknownPassage,
-            place: question.place.clone(),
-            other: None,
-            message: unknown_id(id, passages),
-        })
+        let message = (!ids.contains(id)).then(|| unknown_id(id, passages))?;
+        Some(Finding::new(
+            Fault::UnknownPassage,
+            &question.place,
+            None,
+            message,
+        ))
     }));
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
@@ -84,15 +96,17 @@ pub fn check_with_passages(data: &Dataset, passages: &[Passage]) -> Vec<Finding>
 
 /// What to say of a question whose `id` none of `passages` has.
 pub(super) fn unknown_id(id: &str, passages: &[Passage]) -> String {
-    let first: Vec<_> = passages.iter().take(3).map(|p| quoted(&p.id)).collect();
-    let (id, first) = (quoted(id), listed(&first));
+    let first = passages.iter().take(3).map(|passage| quoted(&passage.id));
+    let (id, first) = (quoted(id), listed(first));
     format!("no passage has the id {id}: the first ids are {first}")
 }
 
 fn answer_name(data: &Dataset, question: &Question) -> String {
-    question.answer.map_or("\"decline\"".to_owned(), |answer| {
-        quoted(&data.answers[answer].label)
-    })
+    quoted(
+        question
+            .answer
+            .map_or("decline", |i| &data.answers[i].label),
+    )
 }
 
 fn repeated_questions(data: &Dataset) -> Vec<Finding> {
@@ -103,31 +117,19 @@ fn repeated_questions(data: &Dataset) -> Vec<Finding> {
     for question in training.into_iter().chain(held_out) {
         let first: &Question = firsts.entry(phrasing(&question.text)).or_insert(question);
         let (text, other) = (quoted(&question.text), &first.place);
-        let (kind, message) = if first.answer != question.answer {
-            let (here, there) = (answer_name(data, question), answer_name(data, first));
-            (
-                Fault::ConflictingQuestion,
-                format!("{text} has the answer {here} here, but {there} at {other}"),
-            )
-        } else if first.is_training() && !question.is_training() {
-            (
-                Fault::LeakedQuestion,
-                format!("{text} is also a training question, at {other}"),
-            )
-        } else if first.place.file != question.place.file {
-            (
-                Fault::RepeatedQuestion,
-                format!("{text} is also in another file, at {other}"),
-            )
-        } else {
-            continue;
+        let mut found = |kind, fault: &str| {
+            let message = format!("{text} {fault} at {other}");
+            findings.push(Finding::new(kind, &question.place, Some(other), message));
         };
-        findings.push(Finding {
-            kind,
-            place: question.place.clone(),
-            other: Some(other.clone()),
-            message,
-        });
+        if first.answer != question.answer {
+            let (here, there) = (answer_name(data, question), answer_name(data, first));
+            let fault = format!("has the answer {here} here, but {there}");
+            found(Fault::ConflictingQuestion, &fault);
+        } else if first.is_training() && !question.is_training() {
+            found(Fault::LeakedQuestion, "is also a training question,");
+        } else if first.place.file != question.place.file {
+            found(Fault::RepeatedQuestion, "is also in another file,");
+        }
     }
     findings
 }
@@ -135,10 +137,7 @@ fn repeated_questions(data: &Dataset) -> Vec<Finding> {
 /// Each answer's first question, with the answer's index.
 fn first_questions(data: &Dataset) -> impl Iterator<Item = (usize, &Question)> {
     let mut seen = HashSet::new();
-    let answered = data
-        .questions
-        .iter()
-        .filter_map(|question| Some((question.answer?, question)));
+    let answered = data.questions.iter().filter_map(|q| Some((q.answer?, q)));
     answered.filter(move |(answer, _)| seen.insert(*answer))
 }
 
@@ -159,23 +158,16 @@ pub fn similar_answers(data: &Dataset) -> Vec<Finding> {
             continue;
         };
         let (here, there) = (answer_name(data, question), answer_name(data, first));
-        findings.push(Finding {
-            kind: Fault::SimilarAnswers,
-            place: question.place.clone(),
-            other: Some(first.place.clone()),
-            message: format!("the answer {here} {relation} {there} at {}", first.place),
-        });
+        let (place, other) = (&question.place, Some(&first.place));
+        let message = format!("the answer {here} {relation} {there} at {}", first.place);
+        findings.push(Finding::new(Fault::SimilarAnswers, place, other, message));
     }
     findings
 }
 
 fn thin_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
     let mut phrasings = vec![HashSet::new(); data.answers.len()];
-    for question in data
-        .questions
-        .iter()
-        .filter(|question| question.is_training())
-    {
+    for question in data.questions.iter().filter(|q| q.is_training()) {
         if let Some(answer) = question.answer {
             phrasings[answer].insert(phrasing(&question.text));
         }
@@ -185,18 +177,10 @@ fn thin_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
             0 => (Fault::UntrainedAnswer, "no training questions".to_owned()),
             count if count >= min_questions => return None,
             1 => (Fault::FewQuestions, "only 1 question".to_owned()),
-            count => (
-                Fault::FewQuestions,
-                format!("only {count} different questions"),
-            ),
+            n => (Fault::FewQuestions, format!("only {n} different questions")),
         };
         let message = format!("the answer {} has {count}", answer_name(data, question));
-        Some(Finding {
-            kind,
-            place: question.place.clone(),
-            other: None,
-            message,
-        })
+        Some(Finding::new(kind, &question.place, None, message))
     };
     first_questions(data).filter_map(finding).collect()
 }

@@ -33,12 +33,8 @@ pub fn push(
         decoder: Decoder::new(),
         clock,
     };
-    let sent = send(
-        &mut link,
-        &model,
-        file,
-        &Progress::new(observer, "sending", file.len()),
-    );
+    let progress = Progress::new(observer, "sending", file.len());
+    let sent = send(&mut link, &model, file, &progress);
     sent.map_err(|error| match error.downcast_ref::<Error>() {
         Some(own) => own.clone(),
         None => Error::Device(format!("{error:#}")),
@@ -52,11 +48,8 @@ fn send(
     progress: &Progress<'_>,
 ) -> Result<()> {
     let capacity = Capacity::parse(&link.exchange(Request::Hello)?);
-    check(
-        &capacity.context("the device's reply is too short")?,
-        model,
-        file,
-    )?;
+    let capacity = capacity.context("the device's reply is too short")?;
+    check(&capacity, model, file)?;
     let mut transfer = || -> Result<()> {
         let length = file.len().try_into()?;
         link.exchange(Request::Begin { length })?;

@@ -14,21 +14,11 @@ pub fn encode(address: u32, bytes: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
     for (number, page) in (0..).zip(bytes.chunks(PAGE_SIZE)) {
         let size = PAGE_SIZE as u32;
-        let fields = [
-            HAS_FAMILY,
-            address + number * size,
-            size,
-            number,
-            blocks,
-            RP2040_FAMILY,
-        ];
+        let target = address + number * size;
+        let fields = [HAS_FAMILY, target, size, number, blocks, RP2040_FAMILY];
         let start = file.len();
-        file.extend(
-            MAGIC_START
-                .into_iter()
-                .chain(fields)
-                .flat_map(u32::to_le_bytes),
-        );
+        let header = MAGIC_START.into_iter().chain(fields);
+        file.extend(header.flat_map(u32::to_le_bytes));
         file.extend(page);
         file.resize(file.len() + PAGE_SIZE - page.len(), 0xFF);
         file.resize(start + BLOCK_SIZE - 4, 0);

@@ -127,11 +127,9 @@ impl Changes {
 fn answer(runner: &mut Runner<'_>, question: &Question) -> Result<Option<Answer>, hcnn::Error> {
     runner.ask(question.text.as_bytes(), |ranking| {
         let guess = ranking.answer()?;
-        let text = (guess.text != guess.label).then(|| guess.text.to_owned());
-        Some(Answer {
-            label: guess.label.to_owned(),
-            text,
-        })
+        let (label, text) = (guess.label.to_owned(), guess.text.to_owned());
+        let text = (text != label).then_some(text);
+        Some(Answer { label, text })
     })
 }
 
@@ -151,9 +149,7 @@ impl<'m> Editions<'m> {
         let mut shifted = HashSet::new();
         for (one, other) in [(&old, &new), (&new, &old)] {
             let arrived: HashSet<_> = other.difference(one).map(|(_, text)| text).collect();
-            let left = one
-                .difference(other)
-                .filter(|(_, text)| arrived.contains(text));
+            let left = one.difference(other).filter(|(_, t)| arrived.contains(t));
             shifted.extend(left.map(|(label, _)| *label));
         }
         Self {
@@ -173,10 +169,7 @@ impl<'m> Editions<'m> {
             let (old, new) = (old?.text.as_ref()?, new?.text.as_ref()?);
             return (old != new).then_some(Verdict::Reworded);
         }
-        if old
-            .zip(new)
-            .is_some_and(|(old, new)| self.may_reword(old, new))
-        {
+        if old.zip(new).is_some_and(|(a, b)| self.may_reword(a, b)) {
             return Some(Verdict::Changed);
         }
         // The questions' labels are the new model's.
@@ -187,13 +180,11 @@ impl<'m> Editions<'m> {
                 _ => text.clone(),
             },
         });
-        Some(
-            match [old, new].map(|given| self.same(given, expected.as_ref())) {
-                [true, false] => Verdict::Broken,
-                [false, true] => Verdict::Fixed,
-                _ => Verdict::Changed,
-            },
-        )
+        match [old, new].map(|given| self.same(given, expected.as_ref())) {
+            [true, false] => Some(Verdict::Broken),
+            [false, true] => Some(Verdict::Fixed),
+            _ => Some(Verdict::Changed),
+        }
     }
 
     fn same(&self, a: Option<&Answer>, b: Option<&Answer>) -> bool {
@@ -222,19 +213,9 @@ impl fmt::Display for Changes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.tally())?;
         self.changes.iter().try_for_each(|change| {
-            let Change {
-                verdict,
-                place,
-                question,
-                ..
-            } = change;
-            writeln!(
-                f,
-                "{verdict:<9}{place}: {}\n{:9}{}",
-                plain(question),
-                "",
-                change.summary()
-            )
+            let (verdict, place, summary) = (change.verdict, &change.place, change.summary());
+            let question = plain(&change.question);
+            writeln!(f, "{verdict:<9}{place}: {question}\n{:9}{summary}", "")
         })
     }
 }

@@ -29,10 +29,8 @@ pub fn explain(
     let sentences = sentences(question);
     let leaders: Vec<usize> = runner.ask(question.as_bytes(), |ranking| {
         let mut top = ranking.top().map(|guess| guess.index);
-        [top.next(), rival.or(top.next())]
-            .into_iter()
-            .flatten()
-            .collect()
+        let leaders = [top.next(), rival.or(top.next())];
+        leaders.into_iter().flatten().collect()
     })?;
     let mut lead_without = |left_out: &[char]| {
         let mut text = String::new();
@@ -54,12 +52,8 @@ pub fn explain(
     let lead = lead_without(&[])?;
     let mut seen = std::collections::HashSet::new();
     let mut influences = Vec::new();
-    for word in sentences
-        .iter()
-        .flatten()
-        .filter(|word| seen.insert(*word))
-        .take(MAX_WORDS)
-    {
+    let words = sentences.iter().flatten();
+    for word in words.filter(|word| seen.insert(*word)).take(MAX_WORDS) {
         influences.push(Influence {
             word: word.iter().collect(),
             weight: lead - lead_without(word)?,

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Outcome;
-use super::PassageFigures;
+use super::{Outcome, PassageFigures};
 
 /// What `eval` reports. Unless a field says otherwise, it counts the questions that have an
 /// answer, by the best guess, whether or not the model declined. With no such question, their
@@ -88,20 +87,13 @@ impl Figures {
         let (inside, outside): (Vec<_>, Vec<_>) =
             outcomes.iter().partition(|o| o.expected.is_some());
         let within = |places| share(&inside, |o| o.rank.is_some_and(|rank| rank < places));
-        let reciprocals = inside
-            .iter()
-            .filter_map(|o| Some(1.0 / (o.rank? + 1) as f64));
-        let sentences = inside
-            .iter()
-            .map(|o| o.right_after_sentence.len())
-            .max()
-            .unwrap_or(0);
-        let after = |sentence: usize| {
+        let ranks = inside.iter().filter_map(|o| o.rank);
+        let reciprocals = ranks.map(|rank| 1.0 / (rank + 1) as f64);
+        let sentences = inside.iter().map(|o| o.right_after_sentence.len());
+        let sentences = sentences.max().unwrap_or(0);
+        let after = |i: usize| {
             share(&inside, |o| {
-                o.right_after_sentence
-                    .get(sentence)
-                    .copied()
-                    .unwrap_or(o.is_right())
+                *o.right_after_sentence.get(i).unwrap_or(&o.is_right())
             })
         };
         Self {
@@ -147,19 +139,15 @@ fn auroc(inside: &[&Outcome<'_>], outside: &[&Outcome<'_>]) -> Option<f64> {
         lower.partition_point(|&other| other < outcome.confidence)
             + lower.partition_point(|&other| other <= outcome.confidence)
     });
-    ratio(
-        twice.sum::<usize>() as f64 / 2.0,
-        inside.len() * outside.len(),
-    )
+    let pairs = inside.len() * outside.len();
+    ratio(twice.sum::<usize>() as f64 / 2.0, pairs)
 }
 
 fn by_answer(outcomes: &[&Outcome<'_>]) -> Vec<AnswerFigures> {
     // Questions, best guesses, and right ones.
     let mut counts = BTreeMap::<&str, [usize; 3]>::new();
     for outcome in outcomes {
-        counts
-            .entry(outcome.expected.unwrap_or_default())
-            .or_default()[0] += 1;
+        counts.entry(outcome.expected.unwrap_or("")).or_default()[0] += 1;
         let guessed = counts.entry(&outcome.guess).or_default();
         guessed[1] += 1;
         guessed[2] += usize::from(outcome.is_right());

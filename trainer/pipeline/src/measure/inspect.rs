@@ -92,8 +92,8 @@ pub struct SectionSize {
     pub bytes: usize,
 }
 
-fn name_of(tag: Tag) -> String {
-    match tag {
+fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
+    let name = match tag {
         Info::TAG => "info".into(),
         Answers::TAG => "answers".into(),
         Calibration::TAG => "calibration".into(),
@@ -104,31 +104,26 @@ fn name_of(tag: Tag) -> String {
         Recursive::TAG => "recursive".into(),
         Meaning::TAG => "meaning".into(),
         other => other.to_string(),
-    }
+    };
+    SectionSize { name, bytes }
 }
 
 impl Description {
     /// Describes a blob that core accepts.
     pub fn new(blob: &[u8]) -> Result<Self> {
         let model = Model::from_bytes(blob)?;
-        let network = section::<Network<'_>>(blob).map(
-            |Network {
-                 words, sentences, ..
-             }| {
-                NetworkDescription {
-                    weights: spelt(words.precision),
-                    words: words
-                        .vectors
-                        .len()
-                        .checked_div(words.row_bytes())
-                        .unwrap_or(0),
-                    dimensions: words.dimensions,
-                    filters: words.filters,
-                    word_window: words.window,
-                    sentence_window: sentences.convolution().map(|layer| layer.taps.len() / 4),
-                }
-            },
-        );
+        let network = section::<Network<'_>>(blob).map(|network| {
+            let (words, sentences) = (network.words, network.sentences);
+            let rows = words.vectors.len().checked_div(words.row_bytes());
+            NetworkDescription {
+                weights: spelt(words.precision),
+                words: rows.unwrap_or(0),
+                dimensions: words.dimensions,
+                filters: words.filters,
+                word_window: words.window,
+                sentence_window: sentences.convolution().map(|layer| layer.taps.len() / 4),
+            }
+        });
         let table = |VectorTable { vectors, .. }| TableDescription {
             weights: spelt(vectors.precision),
             words: vectors.rows,
@@ -142,7 +137,6 @@ impl Description {
         let stack = passages
             .as_ref()
             .map_or(STACK_BYTES, |_| PASSAGE_STACK_BYTES);
-        let sizes = section_sizes(blob)?.into_iter();
         Ok(Self {
             format_version: Header::parse(blob)?.version,
             content_version: model.content_version().into(),
@@ -153,12 +147,7 @@ impl Description {
             threshold: model.threshold(),
             network,
             passages,
-            sections: sizes
-                .map(|(tag, bytes)| SectionSize {
-                    name: name_of(tag),
-                    bytes,
-                })
-                .collect(),
+            sections: section_sizes(blob)?.into_iter().map(sized).collect(),
         })
     }
 }
@@ -171,54 +160,30 @@ impl fmt::Display for Description {
         row("answers", self.answers.to_string())?;
         row("threshold", self.threshold.to_string())?;
         if let Some(passages) = &self.passages {
-            let mut said = format!("BM25 picks {}", passages.candidates);
-            for (name, table) in [
-                ("recursive network", &passages.recursive),
-                ("meaning", &passages.meaning),
-            ] {
-                if let Some(table) = table {
-                    let words = counted(table.words.into(), "word");
-                    said += &format!(
-                        "; {name} of {words} at {}, d {}",
-                        table.weights, table.dimensions
-                    );
-                }
-            }
-            row("passages", said)?;
+            let table = |name: &str, table: &Option<TableDescription>| {
+                table.as_ref().map_or(String::new(), |table| {
+                    let (words, d) = (counted(table.words.into(), "word"), table.dimensions);
+                    format!("; {name} of {words} at {}, d {d}", table.weights)
+                })
+            };
+            let tables = table("recursive network", &passages.recursive)
+                + &table("meaning", &passages.meaning);
+            let picks = passages.candidates;
+            row("passages", format!("BM25 picks {picks}{tables}"))?;
         }
         if let Some(network) = &self.network {
-            let NetworkDescription {
-                weights,
-                words,
-                dimensions,
-                filters,
-                word_window,
-                ..
-            } = network;
-            let ht = network
-                .sentence_window
-                .map_or(String::new(), |ht| format!(", ht {ht}"));
-            let shape = format!("d {dimensions}, k {filters}, hs {word_window}{ht}");
-            row(
-                "network",
-                format!("{} at {weights}; {shape}", counted(*words, "word")),
-            )?;
+            let (d, k, hs) = (network.dimensions, network.filters, network.word_window);
+            let ht = (network.sentence_window).map_or(String::new(), |ht| format!(", ht {ht}"));
+            let words = format!("{} at {}", counted(network.words, "word"), network.weights);
+            row("network", format!("{words}; d {d}, k {k}, hs {hs}{ht}"))?;
         }
-        row(
-            "size",
-            format!("{} ({} bytes)", Size(self.size_bytes), self.size_bytes),
-        )?;
-        for section in &self.sections {
-            row(
-                &format!("  {}", section.name),
-                Size(section.bytes).to_string(),
-            )?;
+        let size = Size(self.size_bytes);
+        row("size", format!("{size} ({} bytes)", size.0))?;
+        for SectionSize { name, bytes } in &self.sections {
+            row(&format!("  {name}"), Size(*bytes).to_string())?;
         }
         row("RAM", format!("{}, stack included", Size(self.ram_bytes)))?;
-        let words = self.workspace_bytes / 4;
-        row(
-            "  workspace",
-            format!("{} ({words} words)", Size(self.workspace_bytes)),
-        )
+        let size = Size(self.workspace_bytes);
+        row("  workspace", format!("{size} ({} words)", size.0 / 4))
     }
 }

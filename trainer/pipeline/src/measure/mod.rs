@@ -9,9 +9,10 @@ mod reply;
 mod retrieval;
 mod signals;
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use hcnn::{Engine, Model};
+use hcnn::{Engine, Guess, Model};
 
 use crate::read::{Dataset, Question};
 use crate::words::split_sentences;
@@ -69,15 +70,11 @@ pub fn outcomes<'d>(
         Input,
         "there is no test question; choose others with --fold"
     );
-    let positions: HashMap<_, _> = (0..model.answer_count())
-        .map(|i| (model.label(i), i))
-        .collect();
+    let positions: HashMap<_, _> = offered(&model).map(|(label, _)| label).zip(0..).collect();
 
     let outcome = |&question: &&'d Question, engine: &mut Engine<'_>| {
-        let expected = question
-            .answer
-            .map(|answer| data.answers[answer].label.as_str());
-        let position = positions.get(&expected).copied();
+        let expected = question.answer.map(|i| data.answers[i].label.as_str());
+        let position = expected.and_then(|label| positions.get(label).copied());
         engine.set_threshold(threshold.unwrap_or(model.threshold()));
         engine.reset();
         let mut right_after_sentence = Vec::new();
@@ -87,27 +84,15 @@ pub fn outcomes<'d>(
             right_after_sentence.push(best.is_some_and(|best| Some(best.index) == position));
         }
         let ranking = engine.rank();
-        let own = ranking
-            .guesses()
-            .zip(0..)
-            .find(|(guess, _)| Some(guess.index) == position);
+        // Of two with the same score, the earlier ranks higher.
+        let guesses = || ranking.guesses().zip(0..);
+        let own = guesses().find(|(guess, _)| Some(guess.index) == position);
+        let key = |(guess, order): &(Guess<'_>, usize)| (guess.score, Reverse(*order));
         Outcome {
             question,
             expected,
-            guess: ranking
-                .top()
-                .next()
-                .map_or_else(String::new, |best| best.label.into()),
-            rank: own.map(|own| {
-                let key = |(guess, order): &(hcnn::Guess<'_>, usize)| {
-                    (guess.score, std::cmp::Reverse(*order))
-                };
-                ranking
-                    .guesses()
-                    .zip(0..)
-                    .filter(|guess| key(guess) > key(&own))
-                    .count()
-            }),
+            guess: ranking.top().next().map_or("", |best| best.label).into(),
+            rank: own.map(|own| guesses().filter(|guess| key(guess) > key(&own)).count()),
             confidence: ranking.confidence(),
             declined: ranking.answer().is_none(),
             right_after_sentence,

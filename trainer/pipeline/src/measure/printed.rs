@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Figures, OutOfScope};
+use super::Figures;
 use crate::message::{percent, shortened};
 
 impl fmt::Display for Figures {
@@ -11,81 +11,58 @@ impl fmt::Display for Figures {
         let mut row = |name: &str, value: String| writeln!(f, "{name:<22}{value}");
         row("questions", self.questions.to_string())?;
         if self.unknown_answers > 0 {
-            row(
-                "  answer not offered",
-                format!("{}, counted as wrong", self.unknown_answers),
-            )?;
+            let count = format!("{}, counted as wrong", self.unknown_answers);
+            row("  answer not offered", count)?;
         }
         if self.questions > 0 {
             row("accuracy", percent(self.accuracy))?;
             row(
                 "top 3, top 5",
-                format!("{}, {}", percent(self.top_3), percent(self.top_5)),
+                [self.top_3, self.top_5].map(percent).join(", "),
             )?;
             row("MRR", format!("{:.3}", self.mrr))?;
             row(
                 "calibration error",
                 format!("{:.3}", self.calibration_error),
             )?;
-            if self.accuracy_after_sentence.len() > 1 {
-                let after: Vec<_> = self
-                    .accuracy_after_sentence
-                    .iter()
-                    .copied()
-                    .map(percent)
-                    .collect();
+            let after = Vec::from_iter(self.accuracy_after_sentence.iter().copied().map(percent));
+            if after.len() > 1 {
                 row("after each sentence", after.join(" "))?;
             }
-            let [right, wrong, declined] = [
-                self.answered_correctly,
-                self.answered_wrongly,
-                self.declined,
-            ]
-            .map(percent);
-            row(
-                "at the threshold",
-                format!("{right} right, {wrong} wrong, {declined} declined"),
-            )?;
+            let [right, wrong] = [self.answered_correctly, self.answered_wrongly].map(percent);
+            let shares = format!(
+                "{right} right, {wrong} wrong, {} declined",
+                percent(self.declined)
+            );
+            row("at the threshold", shares)?;
         }
-        if let Some(OutOfScope {
-            questions,
-            declined,
-            auroc,
-        }) = self.out_of_scope
-        {
-            let auroc = auroc.map_or(String::new(), |auroc| format!(", AUROC {auroc:.3}"));
+        if let Some(outside) = self.out_of_scope {
+            let (declined, count) = (percent(outside.declined), outside.questions);
+            let auroc =
+                (outside.auroc).map_or(String::new(), |auroc| format!(", AUROC {auroc:.3}"));
             row(
                 "out of scope",
-                format!("{} of {questions} declined{auroc}", percent(declined)),
+                format!("{declined} of {count} declined{auroc}"),
             )?;
         }
-
         if let Some(passages) = &self.passages {
             write!(f, "\n{passages}")?;
         }
 
-        let mut answers: Vec<_> = self.answers.iter().collect();
+        let (mut answers, mut heading) = (Vec::from_iter(&self.answers), "answer");
         if !f.alternate() {
+            heading = "weakest answers";
             answers.retain(|answer| answer.recall.is_some_and(|recall| recall < 1.0));
             answers.sort_by(|a, b| a.recall.unwrap_or(0.0).total_cmp(&b.recall.unwrap_or(0.0)));
             answers.truncate(10);
         }
         if !answers.is_empty() {
-            let heading = if f.alternate() {
-                "answer"
-            } else {
-                "weakest answers"
-            };
             writeln!(f, "\nprecision  recall  questions  {heading}")?;
         }
         answers.into_iter().try_for_each(|figures| {
             let (precision, recall) = (percent(figures.precision), percent(figures.recall));
-            let label = shortened(&figures.answer);
-            writeln!(
-                f,
-                "{precision:>9}  {recall:>6}  {:>9}  {label}",
-                figures.questions
-            )
+            let (label, count) = (shortened(&figures.answer), figures.questions);
+            writeln!(f, "{precision:>9}  {recall:>6}  {count:>9}  {label}")
         })
     }
 }

@@ -62,19 +62,12 @@ impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", plain_lines(&self.text))?;
         for guess in &self.top {
-            writeln!(
-                f,
-                "  {:5.1}%  {}",
-                100.0 * guess.probability,
-                shortened(&guess.answer)
-            )?;
+            let (share, label) = (100.0 * guess.probability, shortened(&guess.answer));
+            writeln!(f, "  {share:5.1}%  {label}")?;
         }
         if let Some(influences) = &self.explanation {
-            writeln!(
-                f,
-                "confidence {:.2}; each word's part in the best guess's lead:",
-                self.confidence
-            )?;
+            write!(f, "confidence {:.2}; ", self.confidence)?;
+            writeln!(f, "each word's part in the best guess's lead:")?;
             for Influence { word, weight } in influences {
                 writeln!(f, "  {weight:+6.2}  {}", plain(word))?;
             }

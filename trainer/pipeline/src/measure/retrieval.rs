@@ -52,15 +52,10 @@ pub struct PassageFigures {
 impl PassageFigures {
     /// The figures of the questions that have an answer; `None` unless a passage model answered.
     pub(crate) fn new(outcomes: &[&Outcome<'_>]) -> Option<Self> {
-        let ranks = outcomes
-            .iter()
-            .map(|outcome| Some((outcome.rank, outcome.retrieval?.rank)));
+        let ranks = outcomes.iter().map(|o| Some((o.rank, o.retrieval?.rank)));
         let (model, bm25): (Vec<_>, Vec<_>) = ranks.collect::<Option<_>>()?;
-        Some(Self::of_ranks(
-            outcomes.first()?.retrieval?.candidates,
-            &model,
-            &bm25,
-        ))
+        let candidates = outcomes.first()?.retrieval?.candidates;
+        Some(Self::of_ranks(candidates, &model, &bm25))
     }
 
     fn of_ranks(candidates: usize, model: &[Option<usize>], bm25: &[Option<usize>]) -> Self {
@@ -70,10 +65,8 @@ impl PassageFigures {
             let mean = |worth: fn(usize) -> f64| {
                 ranks.iter().fold(0.0, |sum, &rank| sum + worth(rank)) / ranks.len() as f64
             };
-            let (p_at_1_found, mrr_found) = (
-                mean(|rank| (rank == 0).into()),
-                mean(|rank| 1.0 / (rank + 1) as f64),
-            );
+            let p_at_1_found = mean(|rank| (rank == 0).into());
+            let mrr_found = mean(|rank| 1.0 / (rank + 1) as f64);
             let overall = |mean: f64| if found == 0 { 0.0 } else { mean * recall };
             Ranks {
                 p_at_1: overall(p_at_1_found),
@@ -97,15 +90,8 @@ impl PassageFigures {
 
 impl fmt::Display for PassageFigures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            candidates, found, ..
-        } = self;
-        writeln!(
-            f,
-            "{:<22}{} ({found} found)",
-            format!("recall@{candidates}"),
-            percent(self.recall)
-        )?;
+        let (candidates, recall) = (self.candidates, percent(self.recall));
+        writeln!(f, "recall@{candidates:<15}{recall} ({} found)", self.found)?;
         writeln!(f, "{:<22}all questions    those found", "")?;
         writeln!(f, "{:<22}   P@1    MRR     P@1    MRR", "")?;
         for (name, ranks) in [
@@ -114,16 +100,9 @@ impl fmt::Display for PassageFigures {
             ("chance", self.chance),
         ] {
             let (all, found) = (percent(ranks.p_at_1), percent(ranks.p_at_1_found));
-            let mrr_found = if ranks.mrr_found.is_nan() {
-                "-".into()
-            } else {
-                format!("{:.3}", ranks.mrr_found)
-            };
-            writeln!(
-                f,
-                "{name:<22}{all:>6}  {:.3}  {found:>6}  {mrr_found:>5}",
-                ranks.mrr
-            )?;
+            let [mrr, mrr_found] =
+                [ranks.mrr, ranks.mrr_found].map(|mrr| format!("{mrr:.3}").replace("NaN", "-"));
+            writeln!(f, "{name:<22}{all:>6}  {mrr}  {found:>6}  {mrr_found:>5}")?;
         }
         Ok(())
     }

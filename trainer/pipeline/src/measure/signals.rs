@@ -65,16 +65,9 @@ impl SignalParts {
         let (mut parts, mut pooled, mut bm25_rank) = (None, None::<Pooled>, 0);
         engine.trace(&mut |step| match step {
             Trace::Comparison(pair) if Some(pair.passage) == best => {
-                let rows = |cells: &[f32]| {
-                    cells
-                        .chunks(pair.grid.columns.into())
-                        .map(<[_]>::to_vec)
-                        .collect()
-                };
-                if pooled
-                    .as_ref()
-                    .is_none_or(|pooled| pair.score > pooled.score)
-                {
+                let columns = pair.grid.columns.into();
+                let rows = |cells: &[f32]| cells.chunks(columns).map(<[_]>::to_vec).collect();
+                if pooled.as_ref().is_none_or(|best| pair.score > best.score) {
                     pooled = Some(Pooled {
                         question_sentence: pair.question_sentence + 1,
                         passage_sentence: pair.passage_sentence + 1,
@@ -107,31 +100,18 @@ impl SignalParts {
 
 impl fmt::Display for SignalParts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "BM25 put it at {}; each signal's part in its score:",
-            self.bm25_rank
-        )?;
-        for SignalPart {
-            signal,
-            value,
-            weight,
-        } in &self.signals
-        {
-            if value * weight != 0.0 {
-                writeln!(
-                    f,
-                    "  {:+6.2}  {signal} ({value:.2} × {weight:.2})",
-                    value * weight
-                )?;
+        let rank = self.bm25_rank;
+        writeln!(f, "BM25 put it at {rank}; each signal's part in its score:")?;
+        for part in &self.signals {
+            let (signal, value, weight) = (part.signal, part.value, part.weight);
+            let product = value * weight;
+            if product != 0.0 {
+                writeln!(f, "  {product:+6.2}  {signal} ({value:.2} × {weight:.2})")?;
             }
         }
         match &self.pooled {
             Some(pooled) => pooled.fmt(f),
-            None => writeln!(
-                f,
-                "no pooled matrix: the recursive network compared no sentences"
-            ),
+            None => f.write_str("no pooled matrix: the recursive network compared no sentences\n"),
         }
     }
 }
@@ -146,26 +126,17 @@ impl fmt::Display for Pooled {
         )?;
         for (name, rows) in [("average", &self.averages), ("minimum", &self.minima)] {
             let cells = || rows.iter().flatten().copied();
-            let (near, far) = (
-                cells().fold(f32::MAX, f32::min),
-                cells().fold(0.0, f32::max),
-            );
+            let near = cells().fold(f32::MAX, f32::min);
+            let far = cells().fold(0.0, f32::max);
             let shade = |distance: f32| {
                 let level = (distance - near) / (far - near).max(1e-6) * SHADES.len() as f32;
                 SHADES[(level as usize).min(SHADES.len() - 1)]
             };
-            writeln!(
-                f,
-                "  {name}, from {} {near:.2} to {} {far:.2}",
-                shade(near),
-                shade(far)
-            )?;
+            let (dark, light) = (shade(near), shade(far));
+            writeln!(f, "  {name}, from {dark} {near:.2} to {light} {far:.2}")?;
             for column in 0..rows.first().map_or(0, Vec::len) {
-                let line: String = rows
-                    .iter()
-                    .flat_map(|row| [shade(row[column]); 2])
-                    .collect();
-                writeln!(f, "    {line}")?;
+                let line = rows.iter().flat_map(|row| [shade(row[column]); 2]);
+                writeln!(f, "    {}", String::from_iter(line))?;
             }
         }
         Ok(())

@@ -37,11 +37,13 @@ impl<'a> Found<'a> {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Collector<'a> {
     data: Dataset,
     fold: Filter<'a>,
     category: Filter<'a>,
-    decline: Vec<Decline>,
+    /// The patterns of `--decline`, each with whether a label has matched it.
+    decline: Vec<(WildMatch, bool)>,
     numbers: HashMap<String, usize>,
     texts: HashMap<String, (String, Place)>,
     /// Labels that must get a text from some row, each with the error to give if none does.
@@ -51,52 +53,33 @@ pub(super) struct Collector<'a> {
     file_has_content: bool,
 }
 
-struct Decline {
-    pattern: WildMatch,
-    matched: bool,
-}
-
 impl<'a> Collector<'a> {
     pub(super) fn new(options: &'a ReadOptions) -> Self {
-        let decline = |pattern: &String| Decline {
-            pattern: WildMatch::new_case_insensitive(pattern),
-            matched: false,
-        };
+        let decline = |pattern: &String| (WildMatch::new_case_insensitive(pattern), false);
         Self {
-            data: Dataset::default(),
             fold: Filter::new("fold", options.fold.as_deref()),
             category: Filter::new("category", options.category.as_deref()),
             decline: options.decline.iter().map(decline).collect(),
-            numbers: HashMap::new(),
-            texts: HashMap::new(),
-            promised: Vec::new(),
-            intents: BTreeSet::new(),
-            file_has_content: false,
+            ..Self::default()
         }
     }
 
     pub(super) fn add(&mut self, found: Found<'_>) -> Result<()> {
-        let Found {
-            place,
-            question,
-            label,
-            fold,
-            category,
-        } = found;
+        let Found { place, fold, .. } = found;
         self.file_has_content = true;
-        check_length(&place, "question", question)?;
-        let text = tidy::line(question);
+        check_length(&place, "question", found.question)?;
+        let text = tidy::line(found.question);
         ensure!(!text.is_empty(), "{place}: the question is empty");
 
         let in_fold = self.fold.admits_fold(fold);
-        if !(self.category.admits(category) && in_fold) {
+        if !(self.category.admits(found.category) && in_fold) {
             return Ok(());
         }
         ensure!(
             self.data.questions.len() < MAX_QUESTIONS,
             "{place}: there are more than {MAX_QUESTIONS} questions, the limit"
         );
-        let answer = match label {
+        let answer = match found.label {
             Some(label) => self.number(&place, label)?,
             None => None,
         };
@@ -134,13 +117,10 @@ impl<'a> Collector<'a> {
 
     fn declines(&mut self, label: &str) -> bool {
         let mut declines = label.eq_ignore_ascii_case(DECLINE_LABEL);
-        for decline in self
-            .decline
-            .iter_mut()
-            .filter(|decline| decline.pattern.matches(label))
-        {
-            decline.matched = true;
-            declines = true;
+        for (pattern, matched) in &mut self.decline {
+            if pattern.matches(label) {
+                (*matched, declines) = (true, true);
+            }
         }
         declines
     }
@@ -207,18 +187,12 @@ impl<'a> Collector<'a> {
         for (label, error) in std::mem::take(&mut self.promised) {
             if self.numbers.contains_key(&label) && !self.texts.contains_key(&label) {
                 let key = tidy::answer_key(&label);
-                let alike = self
-                    .texts
-                    .keys()
-                    .filter(|other| tidy::answer_key(other) == key);
-                match alike.min() {
-                    Some(other) => bail!(
-                        "{error}. Or is {} meant to be {}?",
-                        quoted(&label),
-                        quoted(other)
-                    ),
-                    None => bail!(error),
-                }
+                let described = self.texts.keys();
+                let Some(other) = described.filter(|l| tidy::answer_key(l) == key).min() else {
+                    bail!(error)
+                };
+                let (label, other) = (quoted(&label), quoted(other));
+                bail!("{error}. Or is {label} meant to be {other}?");
             }
         }
         self.fold.check_matched()?;
@@ -257,34 +231,28 @@ impl<'a> Collector<'a> {
         }
         // A pattern meant for labels may catch a real answer.
         if !by_pattern.is_empty() {
-            self.note(format!(
-                "--decline matches the text of {}",
-                listed(&by_pattern)
-            ));
+            let labels = listed(by_pattern);
+            self.note(format!("--decline matches the text of {labels}"));
         }
     }
 
     fn note_surprises(&mut self) {
-        let intents = self
-            .intents
-            .iter()
-            .filter(|label| self.numbers.contains_key(*label));
-        let (answered, bare): (Vec<_>, Vec<_>) =
-            intents.partition(|label| self.texts.contains_key(*label));
+        let notes = &mut self.data.notes;
+        self.intents
+            .retain(|label| self.numbers.contains_key(label));
+        let has_text = |label: &&String| self.texts.contains_key(*label);
+        let (answered, bare): (Vec<_>, Vec<_>) = self.intents.iter().partition(has_text);
         if !answered.is_empty() && !bare.is_empty() {
-            let bare: Vec<_> = bare.into_iter().map(|label| quoted(label)).collect();
-            self.data.notes.push(format!(
-                "intents with no utter_ response answer with their name: {}",
-                listed(&bare)
+            let bare = listed(bare.iter().map(quoted));
+            notes.push(format!(
+                "intents with no utter_ response answer with their name: {bare}"
             ));
         }
-        for decline in self.decline.iter().filter(|decline| !decline.matched) {
-            let pattern = quoted(&decline.pattern.pattern());
-            self.data
-                .notes
-                .push(format!("--decline {pattern} matches no label"));
+        for (pattern, _) in self.decline.iter().filter(|(_, matched)| !matched) {
+            let pattern = quoted(pattern.pattern());
+            notes.push(format!("--decline {pattern} matches no label"));
         }
-        self.data.notes.extend(self.fold.unknown_folds());
+        notes.extend(self.fold.unknown_folds());
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::table::{Header, Table};
-use super::{ReadOptions, Source, tidy};
+use super::table::{Cell, Header, Table};
+use super::{ReadOptions, tidy};
 use crate::message::{listed, quoted};
 
 // Each list is in order of preference.
@@ -66,31 +66,24 @@ pub(super) struct Columns {
 
 /// Whether `header` names enough columns to read questions from.
 pub(super) fn is_header(header: &Header, options: &ReadOptions) -> bool {
-    let has_any = |names: &[&str]| names.iter().any(|name| header.has(name));
-    let has_question = match &options.question_column {
+    let has = |named: Option<&String>, usual: &[&str]| match named {
         Some(name) => header.has(name),
-        None => has_any(QUESTION),
+        None => header.has_any(usual),
     };
-    let has_answer = match options
-        .answer_column
-        .as_ref()
-        .or(options.label_column.as_ref())
-    {
-        Some(name) => header.has(name),
-        None => [ANSWER, LABEL, ID, CATEGORY].into_iter().any(has_any) || is_qanta(header),
-    };
-    has_question && has_answer
+    let answer = named_answer(options);
+    has(options.question_column.as_ref(), QUESTION)
+        && (has(answer, &[ANSWER, LABEL, ID, CATEGORY].concat())
+            || answer.is_none() && is_qanta(header))
+}
+
+fn named_answer(options: &ReadOptions) -> Option<&String> {
+    (options.answer_column.as_ref()).or(options.label_column.as_ref())
 }
 
 /// Completes "no header names …", with the columns that `options` names if there are any.
 pub(super) fn wanted(options: &ReadOptions) -> String {
-    let answer = options
-        .answer_column
-        .as_ref()
-        .or(options.label_column.as_ref());
-    let name =
-        |given: Option<&String>, usual: &str| given.map_or(usual.into(), |name| quoted(name));
-    match (options.question_column.as_ref(), answer) {
+    let name = |given: Option<&String>, usual: &str| given.map_or(usual.into(), quoted);
+    match (options.question_column.as_ref(), named_answer(options)) {
         (None, None) => WANTED.into(),
         (question, answer) => format!(
             "both {} and {}. Check --question-column and --answer-column",
@@ -105,20 +98,12 @@ fn is_qanta(header: &Header) -> bool {
 }
 
 impl Columns {
-    pub(super) fn choose(source: &Source, table: &Table, options: &ReadOptions) -> Result<Self> {
-        let header = &table.header;
-        let place = || source.place(header.line).to_string();
-        Self::choose_in(table, options).with_context(place)
-    }
-
-    fn choose_in(table: &Table, options: &ReadOptions) -> Result<Self> {
+    pub(super) fn choose(table: &Table, options: &ReadOptions) -> Result<Self> {
         let header = &table.header;
         let named =
             |name: &Option<String>| name.as_deref().map(|name| header.require(name)).transpose();
-        let (question, answer) = (
-            named(&options.question_column)?,
-            named(&options.answer_column)?,
-        );
+        let question = named(&options.question_column)?;
+        let answer = named(&options.answer_column)?;
         let label = named(&options.label_column)?;
         let taken = [question, answer, label];
         let or_usual = |chosen: Option<usize>, names: &[&str]| match chosen {
@@ -159,14 +144,12 @@ impl Columns {
             label != question,
             "the questions and the answers must be in different columns"
         );
-        let text = answer.filter(|&answer| answer != label);
-        let fold = or_usual(None, FOLD)?;
         let columns = Self {
             layout,
             question,
             label,
-            text,
-            fold,
+            text: answer.filter(|&answer| answer != label),
+            fold: or_usual(None, FOLD)?,
             category,
             row_numbers,
         };
@@ -186,14 +169,13 @@ impl Columns {
             !self.uses(column) && !names[column].is_empty() && is_used(table, column)
         });
         let unused: Vec<_> = unused.map(|column| quoted(&names[column])).collect();
-        if !unused.is_empty() {
-            let id = quoted(&names[self.label]);
-            bail!(
-                "{id} only numbers the rows. Name the answers' column with --answer-column ({}), \
-                 or pass --label-column {id} to answer with the numbers",
-                listed(&unused)
-            );
-        }
+        let id = quoted(&names[self.label]);
+        ensure!(
+            unused.is_empty(),
+            "{id} only numbers the rows. Name the answers' column with --answer-column ({}), \
+             or pass --label-column {id} to answer with the numbers",
+            listed(&unused)
+        );
         Ok(())
     }
 
@@ -204,22 +186,18 @@ impl Columns {
 }
 
 fn is_used(table: &Table, column: usize) -> bool {
-    table.rows.iter().any(|row| !row.cell(column).is_empty())
+    table.column(column).any(|cell| !cell.is_empty())
 }
 
 /// Whether a quarter of the rows repeat an answer. A few alike, such as "Yes", happen by chance.
 fn often_repeats(table: &Table, column: usize) -> bool {
-    let cells = table.rows.iter().map(|row| row.cell(column));
-    let distinct: HashSet<_> = cells.filter(|cell| !cell.is_empty()).collect();
+    let distinct: HashSet<_> = table.column(column).filter(|c| !c.is_empty()).collect();
     distinct.len() * 4 <= table.rows.len() * 3
 }
 
 /// Whether `column` holds a serial number for each row, such as 17 or Q17.
 fn numbers_rows(table: &Table, column: usize) -> bool {
     let mut seen = HashSet::new();
-    let mut ids = table
-        .rows
-        .iter()
-        .filter_map(|row| row.cell(column).as_text());
+    let mut ids = table.column(column).filter_map(Cell::as_text);
     ids.all(|id| id.contains(|c: char| c.is_ascii_digit()) && seen.insert(id)) && seen.len() > 1
 }

@@ -157,9 +157,7 @@ impl Dataset {
     /// Each answer's label, and what it shows.
     #[doc(hidden)]
     pub fn labelled_texts(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.answers
-            .iter()
-            .map(|answer| (answer.label.as_str(), answer.shown()))
+        self.answers.iter().map(|a| (a.label.as_str(), a.shown()))
     }
 
     /// Makes an answer that is given only as text the same as the named answer with that text.
@@ -170,11 +168,7 @@ impl Dataset {
             .filter_map(|(number, answer)| Some((answer.text.as_ref()?, number)))
             .collect();
         let mut renumbered = HashMap::new();
-        for number in self
-            .questions
-            .iter_mut()
-            .filter_map(|question| question.answer.as_mut())
-        {
+        for number in self.questions.iter_mut().filter_map(|q| q.answer.as_mut()) {
             let answer = &answers[*number];
             let same = named.get(&answer.label).filter(|_| answer.text.is_none());
             let old = *same.unwrap_or(number);
@@ -189,31 +183,20 @@ impl Dataset {
     #[doc(hidden)]
     pub fn append(&mut self, mut other: Self, split: Split, observer: &dyn Observer) {
         other.adopt_labels(self.labelled_texts(), observer);
-        let mut numbers: HashMap<_, _> = self
-            .answers
-            .iter()
-            .map(|answer| answer.label.clone())
-            .zip(0..)
-            .collect();
-        for question in other
-            .questions
-            .into_iter()
-            .filter(|q| q.split.is_none_or(|own| own == split))
-        {
-            let answer = question
-                .answer
-                .map(|answer| &other.answers[answer])
-                .map(|answer| {
-                    *numbers.entry(answer.label.clone()).or_insert_with(|| {
-                        self.answers.push(answer.clone());
-                        self.answers.len() - 1
-                    })
-                });
-            self.questions.push(Question {
-                answer,
-                split: Some(split),
-                ..question
-            });
+        let labels = self.answers.iter().map(|answer| answer.label.clone());
+        let mut numbers: HashMap<_, _> = labels.zip(0..).collect();
+        let mut renumber = |old: usize| {
+            let answer = &other.answers[old];
+            *numbers.entry(answer.label.clone()).or_insert_with(|| {
+                self.answers.push(answer.clone());
+                self.answers.len() - 1
+            })
+        };
+        for mut question in other.questions {
+            if *question.split.get_or_insert(split) == split {
+                question.answer = question.answer.map(&mut renumber);
+                self.questions.push(question);
+            }
         }
     }
 }

@@ -2,18 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::{Split, tidy};
 use crate::message::{listed, quoted};
 
 /// The split that a fold's name stands for. QANTA has a guesser's and a buzzer's fold of each.
 pub(super) fn split_named(fold: &str) -> Option<Split> {
-    match fold
-        .to_lowercase()
-        .trim_start_matches("guess")
-        .trim_start_matches("buzz")
-    {
+    let fold = fold.to_lowercase();
+    match fold.trim_start_matches("guess").trim_start_matches("buzz") {
         "train" | "training" => Some(Split::Train),
         "dev" | "devtest" | "development" | "val" | "valid" | "validation" => Some(Split::Dev),
         "test" | "testing" => Some(Split::Test),
@@ -22,6 +19,7 @@ pub(super) fn split_named(fold: &str) -> Option<Split> {
 }
 
 /// `--fold` or `--category`.
+#[derive(Default)]
 pub(super) struct Filter<'a> {
     option: &'static str,
     wanted: Option<&'a str>,
@@ -35,9 +33,7 @@ impl<'a> Filter<'a> {
         Self {
             option,
             wanted,
-            seen: BTreeSet::new(),
-            matched: false,
-            file_lacks_it: false,
+            ..Self::default()
         }
     }
 
@@ -58,13 +54,9 @@ impl<'a> Filter<'a> {
 
     /// Like [`Self::admits`], but `train`, `dev` and `test` stand for every fold of their split.
     pub(super) fn admits_fold(&mut self, fold: Option<&str>) -> bool {
-        let is_same_split = match self.wanted {
-            // Only the plain names stand for a whole split: `guessdev` is not `buzzdev`.
-            Some(name @ ("train" | "dev" | "val" | "test")) => {
-                fold.and_then(split_named) == split_named(name)
-            }
-            _ => false,
-        };
+        // Only the plain names stand for a whole split: `guessdev` is not `buzzdev`.
+        let is_same_split = matches!(self.wanted, Some("train" | "dev" | "val" | "test"))
+            && fold.and_then(split_named) == self.wanted.and_then(split_named);
         self.matched |= is_same_split;
         is_same_split || self.admits(fold)
     }
@@ -83,28 +75,19 @@ impl<'a> Filter<'a> {
     /// A note for the user, if folds were read that belong to no split.
     pub(super) fn unknown_folds(&self) -> Option<String> {
         let unknown = self.seen.iter().filter(|fold| split_named(fold).is_none());
-        let unknown: Vec<_> = unknown.map(|fold| quoted(fold)).collect();
+        let unknown = listed(unknown.map(quoted));
         (!self.is_set() && !unknown.is_empty()).then(|| {
-            format!(
-                "folds other than train, dev and test are always read ({}): choose one with --fold",
-                listed(&unknown)
-            )
-        })
+  format!("folds other than train, dev and test are always read ({unknown}): choose one with --fold")
+})
     }
 
     pub(super) fn check_matched(&self) -> Result<()> {
-        if let Some(wanted) = self
-            .wanted
-            .filter(|_| !self.matched && !self.seen.is_empty())
-        {
-            let seen: Vec<_> = self.seen.iter().map(|value| quoted(value)).collect();
-            bail!(
-                "--{} {} matches nothing: choose from {}",
-                self.option,
-                quoted(wanted),
-                listed(&seen)
-            );
-        }
+        let (option, wanted) = (self.option, quoted(self.wanted.unwrap_or_default()));
+        ensure!(
+            !self.is_set() || self.matched || self.seen.is_empty(),
+            "--{option} {wanted} matches nothing: choose from {}",
+            listed(self.seen.iter().map(quoted))
+        );
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! A Markdown FAQ: headings are questions, and the text below each is its answer.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail, ensure};
 
 use super::collector::{Collector, Found};
@@ -15,27 +17,15 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
         "{} has no headings. Write each question as one, as in \"## When do you open?\"",
         source.name()
     );
-    let asking_levels: Vec<_> = (1..=7)
-        .filter(|&level| {
-            sections
-                .iter()
-                .any(|section| section.level == level && asks(section))
-        })
-        .collect();
-    let mut left_out = Vec::new();
-    if sections
-        .first()
-        .is_some_and(|first| !without_dividers(&text[..first.start]).is_empty())
-    {
-        left_out.push(1);
-    }
+    let asking = sections.iter().filter(|section| asks(section));
+    let asking_levels: HashSet<_> = asking.map(|section| section.level).collect();
+    let preamble = without_dividers(&text[..sections[0].start]);
+    let mut left_out = Vec::from_iter((!preamble.is_empty()).then_some(1));
     let mut rest = sections.as_slice();
     while let [section, later @ ..] = rest {
         rest = later;
-        let below = &later[..later
-            .iter()
-            .take_while(|next| next.level > section.level)
-            .count()];
+        let deeper = later.iter().take_while(|next| next.level > section.level);
+        let below = &later[..deeper.count()];
         let own_text = without_dividers(&text[section.body.clone()]);
         let is_question = if below.iter().any(asks) {
             asks(section) && !own_text.is_empty() && !is_contents(own_text)
@@ -65,11 +55,8 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
         if let Some(anchor) = &section.anchor {
             out.describe(place.clone(), anchor, answer)?;
         }
-        out.add(Found::new(
-            place,
-            &section.title,
-            section.anchor.as_deref().unwrap_or(answer),
-        ))?;
+        let label = section.anchor.as_deref().unwrap_or(answer);
+        out.add(Found::new(place, &section.title, label))?;
     }
     out.left_out(source, "text that answers no question", &left_out);
     Ok(())

@@ -101,11 +101,8 @@ fn edited(text: &str, edits: Vec<Edit>) -> (String, Lines) {
         }
         let start = span.start.max(done);
         let before = &text[done..start];
-        starts.extend(
-            before
-                .match_indices('\n')
-                .map(|(at, _)| kept.len() + at + 1),
-        );
+        let breaks = before.match_indices('\n');
+        starts.extend(breaks.map(|(at, _)| kept.len() + at + 1));
         kept += before;
         kept += &replacement;
         // The spaces or blank lines on the two sides of a cut do not add up.
@@ -121,5 +118,5 @@ fn edited(text: &str, edits: Vec<Edit>) -> (String, Lines) {
         done = text.len() - rest.len();
         starts.extend(text[start..done].matches('\n').map(|_| kept.len()));
     }
-    (kept, Lines::starting_at(starts))
+    (kept, Lines(starts))
 }

@@ -1,6 +1,6 @@
 //! QnA Maker's `.qna`: a `# ?` heading, a list of other phrasings, then the answer in a fence.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::collector::{Collector, Found};
 use super::{ReadOptions, Source, tidy};
@@ -16,18 +16,14 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
     let mut in_other_list = false;
     let mut references = Vec::new();
     while let Some((number, line)) = lines.next() {
-        let line = tidy::trimmed(line);
+        let (line, place) = (tidy::trimmed(line), source.place(number));
         if let Some(question) = heading_question(line) {
             check_answered(source, &questions)?;
             questions.push((number, question));
             in_other_list = false;
         } else if let Some(opening) = line.strip_prefix(FENCE).filter(|_| !questions.is_empty()) {
-            let Some(answer) = fenced(opening, lines.by_ref().map(|(_, line)| line)) else {
-                bail!(
-                    "{}: this answer is not closed by {FENCE}",
-                    source.place(number)
-                );
-            };
+            let answer = fenced(opening, lines.by_ref().map(|(_, line)| line))
+                .with_context(|| format!("{place}: this answer is not closed by {FENCE}"))?;
             for (number, question) in questions.drain(..) {
                 out.add(Found::new(source.place(number), question, &answer))?;
             }
@@ -43,18 +39,14 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
             references.push(number);
         } else if !(line.is_empty() || line.starts_with('>') || line.starts_with("<a ")) {
             bail!(
-                "{}: cannot read {}. Expected \"# ? question\", \"- another phrasing\" or an \
+                "{place}: cannot read {}. Expected \"# ? question\", \"- another phrasing\" or an \
                  answer between two {FENCE} lines",
-                source.place(number),
                 quoted(line)
             );
         }
     }
-    out.left_out(
-        source,
-        "a link to another file (name that file too)",
-        &references,
-    );
+    let link = "a link to another file (name that file too)";
+    out.left_out(source, link, &references);
     check_answered(source, &questions)
 }
 
@@ -74,11 +66,9 @@ fn fenced<'a>(opening: &str, lines: impl Iterator<Item = &'a str>) -> Option<Str
     if let Some(answer) = opening.strip_suffix(FENCE) {
         return Some(answer.to_owned());
     }
-    let is_language = matches!(opening.trim(), "markdown" | "md" | "text" | "json");
-    let mut answer = if is_language {
-        String::new()
-    } else {
-        opening.to_owned()
+    let mut answer = match opening.trim() {
+        "markdown" | "md" | "text" | "json" => String::new(),
+        _ => opening.to_owned(),
     };
     for line in lines {
         // The fence that closes a later answer must not swallow the questions in between.
@@ -96,10 +86,8 @@ fn fenced<'a>(opening: &str, lines: impl Iterator<Item = &'a str>) -> Option<Str
 
 fn check_answered(source: &Source, waiting: &[(usize, &str)]) -> Result<()> {
     if let Some(&(number, _)) = waiting.first() {
-        bail!(
-            "{}: this question has no answer. Put one below it, between two {FENCE} lines",
-            source.place(number)
-        );
+        let place = source.place(number);
+        bail!("{place}: this question has no answer. Put one below it, between two {FENCE} lines");
     }
     Ok(())
 }

@@ -20,44 +20,34 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
     for (name, variations) in under("responses").flat_map(Node::entries) {
         let variations = list(source, variations, "a response")?;
         // A model has one text for an answer, where Rasa picks among several at random.
-        let mut texts = variations
-            .iter()
-            .flat_map(|variation| variation.all("text"));
+        let mut texts = variations.iter().flat_map(|node| node.all("text"));
         if let Some((line, text)) = texts.find_map(|node| Some((node.line, node.text()?)))
             && !tidy::trimmed(text).is_empty()
         {
-            out.describe(
-                source.place(line),
-                name.strip_prefix("utter_").unwrap_or(name),
-                text,
-            )?;
+            let label = name.strip_prefix("utter_").unwrap_or(name);
+            out.describe(source.place(line), label, text)?;
         }
     }
     if under("nlu").chain(under("responses")).next().is_none() {
         // These lie beside the nlu files, so `data/*.yml` names them too.
         let is_rasa = ["stories", "rules", "pipeline", "intents"].map(under);
+        let name = source.name();
         ensure!(
             is_rasa.into_iter().flatten().next().is_some(),
-            "{} has no \"nlu\" or \"responses\": YAML is read in Rasa's layout only",
-            source.name()
+            "{name} has no \"nlu\" or \"responses\": YAML is read in Rasa's layout only"
         );
-        out.note(format!(
-            "{}: left out, as it has no nlu or responses",
-            source.name()
-        ));
+        out.note(format!("{name}: left out, as it has no nlu or responses"));
         out.excuse_file();
     }
     Ok(())
 }
 
 fn list<'a>(source: &Source, node: &'a Node, what: &str) -> Result<&'a [Rc<Node>]> {
+    let place = source.place(node.line);
     match &node.value {
         Value::List(items) => Ok(items),
         Value::Text(text) if text.is_empty() => Ok(&[]),
-        _ => bail!(
-            "{}: {what} must be a list, each item after a \"- \"",
-            source.place(node.line)
-        ),
+        _ => bail!("{place}: {what} must be a list, each item after a \"- \""),
     }
 }
 
@@ -66,21 +56,15 @@ fn read_intent(source: &Source, item: &Node, out: &mut Collector<'_>) -> Result<
     let mut intents = item.all("intent");
     let Some(intent) = intents.next().and_then(Node::text) else {
         // These teach Rasa entities, which a model here does not extract.
-        let mut others = ["synonym", "regex", "lookup"]
-            .into_iter()
-            .flat_map(|key| item.all(key));
-        ensure!(
-            others.next().is_some(),
-            "{place}: this item has no \"intent: name\""
-        );
+        let mut others = ["synonym", "regex", "lookup"].into_iter();
+        let is_other = others.any(|key| item.all(key).next().is_some());
+        ensure!(is_other, "{place}: this item has no \"intent: name\"");
         out.excuse_file();
         return Ok(());
     };
     if let Some(second) = intents.next() {
-        bail!(
-            "{}: this intent needs a \"- \" before it",
-            source.place(second.line)
-        );
+        let place = source.place(second.line);
+        bail!("{place}: this intent needs a \"- \" before it");
     }
     let mut examples = Vec::new();
     for node in item.all("examples") {
@@ -93,11 +77,8 @@ fn read_intent(source: &Source, item: &Node, out: &mut Collector<'_>) -> Result<
     );
     out.expect_response(intent);
     for (line, example) in examples {
-        out.add(Found::new(
-            source.place(line),
-            &without_entity_markup(example),
-            intent,
-        ))?;
+        let question = without_entity_markup(example);
+        out.add(Found::new(source.place(line), &question, intent))?;
     }
     Ok(())
 }
@@ -113,20 +94,14 @@ fn examples_in<'a>(source: &Source, node: &'a Node) -> Result<Vec<(usize, &'a st
             let text = item.all("text").next().unwrap_or(item).text();
             Ok((item.line, text.with_context(|| malformed(item.line))?))
         };
-        return list(source, node, "examples")?
-            .iter()
-            .map(example)
-            .collect();
+        let items = list(source, node, "examples")?;
+        return items.iter().map(example).collect();
     };
     (node.line..)
         .zip(block.lines().map(tidy::trimmed))
         .filter(|(_, text)| !text.is_empty() && !text.starts_with('#'))
-        .map(|(line, text)| {
-            Ok((
-                line,
-                text.strip_prefix('-').with_context(|| malformed(line))?,
-            ))
-        })
+        .map(|(line, text)| (line, text.strip_prefix('-')))
+        .map(|(line, text)| Ok((line, text.with_context(|| malformed(line))?)))
         .collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::collector::{Collector, Found};
 use super::columns::{self, Columns, Layout};
@@ -15,22 +15,15 @@ const SENTENCE_SEPARATOR: &str = " ||| ";
 
 pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'_>) -> Result<()> {
     let is_header = &|header: &_| columns::is_header(header, options);
-    let table = Table::read(
-        source,
-        options,
-        &Wanted {
-            is_header,
-            columns: &columns::wanted(options),
-        },
-    )?;
-    let columns = Columns::choose(source, &table, options)?;
+    let columns = &columns::wanted(options);
+    let table = Table::read(source, options, &Wanted { is_header, columns })?;
+    let header = source.place(table.header.line);
+    let columns = Columns::choose(&table, options).context(header)?;
     table.notes(source).for_each(|note| out.note(note));
     note_columns(source, &table, &columns, out);
 
-    let described = table
-        .rows
-        .iter()
-        .filter(|row| columns.text.is_some_and(|text| !row.cell(text).is_empty()));
+    let has_text = |row: &&Row| columns.text.is_some_and(|text| !row.cell(text).is_empty());
+    let described = table.rows.iter().filter(has_text);
     let mut reader = Reader {
         source,
         table: &table,
@@ -44,9 +37,8 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
     };
     let (mut unrelated, mut unmatched) = (Vec::new(), Vec::new());
     for row in &table.rows {
-        let mut used = [columns.question, columns.label]
-            .into_iter()
-            .chain(columns.text);
+        let used = [Some(columns.question), Some(columns.label), columns.text];
+        let mut used = used.into_iter().flatten();
         if table.has_cells() && used.all(|column| row.cell(column).is_empty()) {
             unrelated.push(row.line);
         } else if columns.layout == Layout::Qanta && row.cell(columns.label).as_text().is_none() {
@@ -73,13 +65,10 @@ fn note_columns(source: &Source, table: &Table, columns: &Columns, out: &mut Col
              pass --label-column {name}"
         ));
     }
-    let unused = names
-        .iter()
-        .enumerate()
-        .filter(|(column, name)| !name.is_empty() && !columns.uses(*column));
-    let unused: Vec<_> = unused.map(|(_, name)| quoted(name)).collect();
+    let unused = (0..names.len()).filter(|&i| !names[i].is_empty() && !columns.uses(i));
+    let unused = listed(unused.map(|column| quoted(&names[column])));
     if columns.layout == Layout::Plain && !unused.is_empty() {
-        out.note(format!("{file}: not using {}", listed(&unused)));
+        out.note(format!("{file}: not using {unused}"));
     }
 }
 
@@ -145,12 +134,7 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         let label = self.text(row, self.columns.label)?;
-        let text = self
-            .columns
-            .text
-            .map(|column| self.text(row, column))
-            .transpose()?
-            .flatten();
+        let text = self.table.text(self.source, row, self.columns.text)?;
         self.text_above = text.or(self.text_above);
         let above = self.above.filter(|_| self.fill_down);
         Ok(match (label, text, above) {
@@ -178,10 +162,8 @@ impl<'a> Reader<'a> {
         } else {
             "Write one, or pass --fill-down if an empty cell means the answer above it"
         };
-        let (place, cell) = (
-            self.source.place(row.line),
-            self.table.name_cell(row, column),
-        );
+        let place = self.source.place(row.line);
+        let cell = self.table.name_cell(row, column);
         format!("{place}: there is no answer in {cell}. {remedy}")
     }
 

@@ -111,10 +111,7 @@ fn heading_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
 
 /// Splits `Title {#anchor}`. The parser's own option for this would eat any `{words}`.
 fn split_anchor(title: &str) -> (&str, Option<String>) {
-    match title
-        .strip_suffix('}')
-        .and_then(|title| title.rsplit_once("{#"))
-    {
+    match title.strip_suffix('}').and_then(|t| t.rsplit_once("{#")) {
         Some((title, anchor)) if !anchor.is_empty() => (title.trim_end(), Some(anchor.to_owned())),
         _ => (title, None),
     }
@@ -127,10 +124,8 @@ fn html_text(markup: &str) -> String {
 
 /// The first `id` or `name` attribute of a tag in `markup`.
 fn html_anchor(markup: &str) -> Option<String> {
-    let tags = markup
-        .split('<')
-        .skip(1)
-        .filter_map(|rest| Some(rest.split_once('>')?.0));
+    let tags = markup.split('<').skip(1);
+    let tags = tags.filter_map(|rest| Some(rest.split_once('>')?.0));
     let values = tags.flat_map(|tag| [" id=", " name="].map(|name| tag.split_once(name)));
     values.flatten().find_map(|(_, value)| {
         let anchor = value.strip_prefix(['"', '\''])?.split(['"', '\'']).next()?;
@@ -152,10 +147,7 @@ fn html_headings(text: &str, block: Range<usize>) -> Vec<(usize, Range<usize>)> 
             continue;
         };
         // The heading is closed only if the next tag of its name is a closing one.
-        let mut tags = rest
-            .match_indices('<')
-            .skip(1)
-            .map(|(at, _)| &rest[at + 1..]);
+        let mut tags = rest[1..].match_indices('<').map(|(at, _)| &rest[at + 2..]);
         let same =
             tags.find(|tag| tag_name(tag.trim_start_matches('/')).eq_ignore_ascii_case(name));
         if let Some(after) =
@@ -169,7 +161,6 @@ fn html_headings(text: &str, block: Range<usize>) -> Vec<(usize, Range<usize>)> 
 }
 
 fn tag_name(tag: &str) -> &str {
-    tag.split(|c: char| !c.is_ascii_alphanumeric())
-        .next()
-        .unwrap_or("")
+    let end = tag.find(|c: char| !c.is_ascii_alphanumeric());
+    &tag[..end.unwrap_or(tag.len())]
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use super::limits::MAX_FILE_BYTES;
 use super::{InputFormat, Place, ReadOptions};
@@ -61,14 +61,11 @@ impl Source {
 
     /// One note that `what` was left out at each of `lines`, if there are any.
     pub(crate) fn left_out(&self, what: &str, lines: &[usize]) -> Option<String> {
-        let name = &self.name;
+        let (name, listed) = (&self.name, listed(lines));
         match lines {
             [] => None,
             [line] => Some(format!("{name}:{line}: left out {what}")),
-            _ => Some(format!(
-                "{name}: left out {what} at lines {}",
-                listed(lines)
-            )),
+            _ => Some(format!("{name}: left out {what} at lines {listed}")),
         }
     }
 
@@ -81,10 +78,7 @@ impl Source {
     /// The file's text, with `\n` for every line end. It must be valid in the encoding that its byte
     /// order mark or `options` names.
     pub fn text(&self, options: &ReadOptions) -> Result<String> {
-        let encoding = options
-            .encoding
-            .as_deref()
-            .map_or(Ok(UTF_8), encoding_named)?;
+        let encoding = encoding_named(options.encoding.as_deref().unwrap_or("utf-8"))?;
         let (text, encoding, malformed) = encoding.decode(&self.bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let place_of = |c| Some(self.place(Lines::new(&text).at(text.find(c)?)));
@@ -143,18 +137,13 @@ pub(super) fn encoding_named(label: &str) -> Result<&'static Encoding> {
     })
 }
 
-/// Finds the line of an offset in a text.
-pub struct Lines(Vec<usize>);
+/// Finds the line of an offset in a text, from the offset of each line but the first.
+pub struct Lines(pub(super) Vec<usize>);
 
 impl Lines {
     /// For `text`.
     pub fn new(text: &str) -> Self {
         Self(text.match_indices('\n').map(|(end, _)| end + 1).collect())
-    }
-
-    /// From the offset of each line but the first.
-    pub(super) fn starting_at(starts: Vec<usize>) -> Self {
-        Self(starts)
     }
 
     /// The line, from 1.

@@ -23,12 +23,8 @@ pub fn read(source: &Source, options: &ReadOptions) -> crate::Result<Vec<String>
     };
     let mut seen = HashSet::from([Vec::new()]);
     questions.retain(|question| seen.insert(words(question)));
-    crate::require!(
-        !questions.is_empty(),
-        Input,
-        "{} holds no questions",
-        source.name()
-    );
+    let name = source.name();
+    crate::require!(!questions.is_empty(), Input, "{name} holds no questions");
     Ok(questions)
 }
 
@@ -36,12 +32,9 @@ fn question_column(source: &Source, options: &ReadOptions) -> Result<Vec<String>
     const COLUMNS: &str = "a question column (question, text, sentence or utterance). Add one, or \
                            save the questions as .txt, one on each line";
     let named = options.question_column.as_deref();
-    let names: Vec<&str> = named
-        .into_iter()
-        .chain(QUESTION_COLUMNS.iter().copied())
-        .collect();
+    let names = [named.as_slice(), QUESTION_COLUMNS].concat();
     let wanted = Wanted {
-        is_header: &|header: &Header| names.iter().any(|name| header.has(name)),
+        is_header: &|header: &Header| header.has_any(&names),
         columns: COLUMNS,
     };
     // The other options describe the layout of the file with the answers.
@@ -52,10 +45,8 @@ fn question_column(source: &Source, options: &ReadOptions) -> Result<Vec<String>
     let table = Table::read(source, &options, &wanted)?;
     let column = table.header.first_of(&names, &[])?;
     let column = column.with_context(|| format!("{}: no header names {COLUMNS}", source.name()))?;
-    let cells = table
-        .rows
-        .iter()
-        .filter_map(|row| table.text(source, row, column).transpose());
+    let text = |row| table.text(source, row, column).transpose();
+    let cells = table.rows.iter().filter_map(text);
     cells.map(|cell| cell.map(tidy::line)).collect()
 }
 

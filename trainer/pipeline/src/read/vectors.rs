@@ -1,7 +1,6 @@
 //! Reads word vectors in the text formats of word2vec, fastText and GloVe.
 
 use std::collections::HashSet;
-
 use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -26,11 +25,8 @@ impl WordVectors {
         file: impl Read,
         mut keep: impl FnMut(usize, &str) -> bool,
     ) -> Result<Self> {
-        let mut promised_words = None;
-        let mut dimensions = None;
-        let mut seen = HashSet::new();
-        let mut rows = Vec::new();
-        let mut rank = 0;
+        let (mut promised_words, mut dimensions) = (None, None);
+        let (mut seen, mut rows, mut rank) = (HashSet::new(), Vec::new(), 0);
         let text = DecodeReaderBytesBuilder::new()
             .strip_bom(true)
             .utf8_passthru(true)
@@ -90,12 +86,8 @@ fn numbers(fields: &[&str], length: usize) -> Result<Option<Vec<f32>>> {
     if fields.len() > length && fields[0].parse::<f32>().is_err() {
         return Ok(None);
     }
-    let found = fields.len();
-    ensure!(
-        found == length,
-        "expected {}, found {found}",
-        counted(length, "number")
-    );
+    let (found, expected) = (fields.len(), counted(length, "number"));
+    ensure!(found == length, "expected {expected}, found {found}");
     let number = |field: &&str| {
         let value = field.parse::<f32>().ok().filter(|value| value.is_finite());
         value.with_context(|| format!("{} is not a finite number", quoted(field)))

@@ -41,9 +41,7 @@ impl Node {
             Value::Map(entries) => entries.as_slice(),
             _ => &[],
         };
-        entries
-            .iter()
-            .filter_map(|(key, value)| Some((key.text()?, &**value)))
+        (entries.iter()).filter_map(|(key, value)| Some((key.text()?, &**value)))
     }
 
     /// Every value that a map has for `key`.
@@ -98,10 +96,7 @@ impl Builder<'_> {
                     style,
                     ..
                 } => {
-                    if matches!(
-                        style,
-                        ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }
-                    ) {
+                    if let ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } = style {
                         // The span leaves out the blank lines that the text starts with.
                         let blank = value.len() - value.trim_start_matches('\n').len();
                         line = line.saturating_sub(blank);

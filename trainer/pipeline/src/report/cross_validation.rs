@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::content::{Kind, folds};
 use crate::message::counted;
-use crate::read::{Dataset, Question, Split};
+use crate::read::{Dataset, Split};
 use crate::{Result, require};
 
 /// How the training questions were dealt into folds.
@@ -27,16 +27,11 @@ impl CrossValidation {
             data.questions.iter().partition(|q| q.is_training());
         dev.retain(|question| question.split == Some(Split::Dev));
         let label = |answer: usize| data.answers[answer].label.as_str();
-        let turns = folds::deal(
-            training.iter().map(|q| (q.answer.map(label), &*q.text)),
-            Kind::Answers,
-            seed,
-        );
-        let answers = training
-            .iter()
-            .zip(&turns)
-            .filter_map(|(q, turn)| Some((q.answer?, turn.is_some())));
-        let answers: HashSet<_> = answers.collect();
+        let labelled = training.iter().map(|q| (q.answer.map(label), &*q.text));
+        let turns = folds::deal(labelled, Kind::Answers, seed);
+        let answers: HashSet<_> = (training.iter().zip(&turns))
+            .filter_map(|(q, turn)| Some((q.answer?, turn.is_some())))
+            .collect();
         let unmeasured_answers = answers.iter().filter(|(_, is_dealt)| !is_dealt).count();
         require!(
             unmeasured_answers < answers.len(),
@@ -45,47 +40,40 @@ impl CrossValidation {
             Add other phrasings, or name a model and a test file"
         );
         let part = |held_out: Vec<usize>| {
-            let split = |i| {
-                if held_out.binary_search(&i).is_ok() {
-                    Split::Test
-                } else {
-                    Split::Train
-                }
-            };
-            let own = (training.iter().zip(0..)).map(|(&q, i)| Question {
-                split: Some(split(i)),
-                ..q.clone()
-            });
-            Dataset {
-                questions: own.chain(dev.iter().copied().cloned()).collect(),
-                ..data.clone()
+            let mut part = data.clone();
+            part.questions = training.iter().chain(&dev).copied().cloned().collect();
+            for (position, question) in part.questions[..training.len()].iter_mut().enumerate() {
+                question.split = Some(
+                    held_out
+                        .binary_search(&position)
+                        .map_or(Split::Train, |_| Split::Test),
+                );
             }
+            part
         };
         let parts: Vec<_> = folds::gather(&turns, count).into_iter().map(part).collect();
-        Ok((
-            Self {
-                folds: parts.len(),
-                unmeasured_answers,
-            },
-            parts,
-        ))
+        let dealt = Self {
+            folds: parts.len(),
+            unmeasured_answers,
+        };
+        Ok((dealt, parts))
     }
 }
 
 impl fmt::Display for CrossValidation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (folds, count) = (counted(self.folds, "fold"), self.unmeasured_answers);
         write!(
             f,
-            "Cross-validated in {}: each question was put to a model fitted without it.",
-            counted(self.folds, "fold")
+            "Cross-validated in {folds}: each question was put to a model fitted without it."
         )?;
-        match self.unmeasured_answers {
-            0 => Ok(()),
-            count => write!(
+        if count > 0 {
+            write!(
                 f,
                 " Answers with a single question are unmeasured: {count}."
-            ),
+            )?;
         }
+        Ok(())
     }
 }
 

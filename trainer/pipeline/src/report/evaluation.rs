@@ -60,10 +60,8 @@ impl<'o> Evaluation<'o> {
     ) -> Result<Self> {
         let (dealt, parts) = CrossValidation::deal(data, folds, seed)?;
         let tests = parts.into_iter().zip(1..).map(|(data, fold)| {
-            observer.tell(
-                Level::Note,
-                &format!("cross-validating: fold {fold} of {}", dealt.folds),
-            );
+            let note = format!("cross-validating: fold {fold} of {}", dealt.folds);
+            observer.tell(Level::Note, &note);
             let checkpoint = fit(&data)?;
             let blob = export(&checkpoint, &options, observer)?.blob;
             Ok(Test {
@@ -89,11 +87,10 @@ impl<'o> Evaluation<'o> {
 
     /// Each test's outcomes. `threshold` overrides the models' own.
     pub(super) fn outcomes(&self, threshold: Option<f32>) -> Result<Vec<Vec<Outcome<'_>>>> {
-        (self
-            .tests
-            .iter()
-            .map(|test| outcomes(&test.blob, &test.data, threshold, self.observer)))
-        .collect()
+        let asked = self.tests.iter();
+        asked
+            .map(|test| outcomes(&test.blob, &test.data, threshold, self.observer))
+            .collect()
     }
 
     /// The figures of all tests together, and what changed since an older model.
@@ -128,10 +125,8 @@ fn warn_of_unknown_answers(model: &Model<'_>, data: &Dataset, observer: &dyn Obs
     let asked = data.questions.iter().filter(|question| question.is_test());
     let named = asked.filter_map(|q| Some((&q.place, data.answers[q.answer?].label.as_str())));
     for (place, label) in named.filter(|(_, label)| known.insert(label)).take(SHOWN) {
-        observer.tell(
-            Level::Warning,
-            &format!("{place}: {fault} {}", quoted(label)),
-        );
+        let warning = format!("{place}: {fault} {}", quoted(label));
+        observer.tell(Level::Warning, &warning);
     }
 }
 
@@ -161,8 +156,6 @@ impl fmt::Display for Findings {
                 writeln!(f)?;
             }
         }
-        self.against
-            .as_ref()
-            .map_or(Ok(()), |changes| changes.fmt(f))
+        self.against.iter().try_for_each(|changes| changes.fmt(f))
     }
 }

@@ -41,18 +41,14 @@ pub(super) fn misses<'d>(
     let progress = Progress::new(observer, "explaining the misses", missed.len());
     let positions: HashMap<_, _> = offered(model).map(|(label, _)| label).zip(0..).collect();
     let miss = |runner: &mut Runner<'_>, outcome: &Outcome<'d>| {
-        let expected = outcome
-            .expected
-            .and_then(|label| positions.get(label).copied());
+        let expected = outcome.expected.and_then(|l| positions.get(l).copied());
         let rival = expected.filter(|_| !outcome.is_right());
         progress.advance(1)?;
         let mut influences = explain(runner, &outcome.question.text, rival)?;
         if outcome.is_right() {
             // The right guess was declined, so the blame lies with the words that spoke against it.
             influences.reverse();
-            influences
-                .iter_mut()
-                .for_each(|influence| influence.weight = -influence.weight);
+            influences.iter_mut().for_each(|i| i.weight = -i.weight);
         }
         Ok(Miss {
             outcome: outcome.clone(),
@@ -67,16 +63,15 @@ pub(super) fn misses<'d>(
 }
 
 fn culprits(influences: &[Influence]) -> Vec<Vec<char>> {
-    let least = influences
-        .first()
-        .map_or(0.0, |worst| LEAST_BLAME * worst.weight.max(0.0));
+    let least = LEAST_BLAME
+        * influences
+            .first()
+            .map_or(0.0, |worst| worst.weight.max(0.0));
     let blamed = influences
         .iter()
         .take(MOST_CULPRITS)
-        .filter(|influence| influence.weight > least);
-    blamed
-        .map(|influence| influence.word.chars().collect())
-        .collect()
+        .filter(|i| i.weight > least);
+    blamed.map(|i| i.word.chars().collect()).collect()
 }
 
 /// Cuts `question` so that each of its words that core reads as one of `culprits` is a piece.

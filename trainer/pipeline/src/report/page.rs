@@ -7,7 +7,7 @@ use askama::Template;
 use hcnn::Model;
 
 use super::Evaluation;
-use super::chart::{Chart, Mark};
+use super::chart::{Chart, x};
 use super::misses::{Miss, misses};
 use super::sizes::SizePoint;
 use crate::measure::{Changes, Figures, Outcome};
@@ -40,7 +40,7 @@ impl Evaluation<'_> {
         // A confident wrong answer does the most harm.
         missed.sort_by(|a, b| b.outcome.confidence.total_cmp(&a.outcome.confidence));
         let threshold = threshold.unwrap_or(own_threshold);
-        let trade_off = |step| TradeOff::at(&pooled, f32::from(step) / f32::from(THRESHOLD_STEPS));
+        let trade_off = |step| trade_off(&pooled, f32::from(step) / f32::from(THRESHOLD_STEPS));
         let curve: Vec<_> = (0..THRESHOLD_STEPS).map(trade_off).collect();
         let view = View {
             title,
@@ -78,57 +78,35 @@ fn percent(share: &f64) -> String {
     crate::message::percent(*share)
 }
 
-/// What visitors would get at one threshold.
-struct TradeOff {
-    threshold: f32,
-    right: f64,
-    wrong: f64,
-    declined: f64,
-    out_of_scope_declined: Option<f64>,
-}
+/// A threshold, and what visitors would get at it.
+type TradeOff = (f32, Figures);
 
-impl TradeOff {
-    fn at(outcomes: &[Outcome<'_>], threshold: f32) -> Self {
-        let mut outcomes = outcomes.to_vec();
-        for outcome in &mut outcomes {
-            // Core gives no confidence to a question with no known word, and always declines it.
-            outcome.declined = outcome.confidence < threshold || outcome.confidence == 0.0;
-        }
-        let figures = Figures::new(&outcomes);
-        Self {
-            threshold,
-            right: figures.answered_correctly,
-            wrong: figures.answered_wrongly,
-            declined: figures.declined,
-            out_of_scope_declined: figures.out_of_scope.map(|figures| figures.declined),
-        }
+fn trade_off(outcomes: &[Outcome<'_>], threshold: f32) -> TradeOff {
+    let mut outcomes = outcomes.to_vec();
+    for outcome in &mut outcomes {
+        // Core gives no confidence to a question with no known word, and always declines it.
+        outcome.declined = outcome.confidence < threshold || outcome.confidence == 0.0;
     }
+    (threshold, Figures::new(&outcomes))
 }
 
 fn threshold_chart(curve: &[TradeOff], threshold: f32) -> Chart {
-    let line = |share: fn(&TradeOff) -> Option<f64>| {
-        curve
-            .iter()
-            .filter_map(|point| Some((point.threshold.into(), share(point)?)))
-            .collect()
+    let line = |share: fn(&Figures) -> Option<f64>| {
+        let point = |(at, figures): &TradeOff| Some((f64::from(*at), share(figures)?));
+        curve.iter().filter_map(point).collect()
     };
     let series = [
-        ("answered rightly", line(|point| Some(point.right))),
-        ("answered wrongly", line(|point| Some(point.wrong))),
+        ("answered rightly", line(|f| Some(f.answered_correctly))),
+        ("answered wrongly", line(|f| Some(f.answered_wrongly))),
         (
             "out of scope declined",
-            line(|point| point.out_of_scope_declined),
+            line(|f| Some(f.out_of_scope?.declined)),
         ),
     ];
-    let tick = |step| {
-        Mark::along(
-            f64::from(step) / 5.0,
-            format!("{:.1}", f64::from(step) / 5.0),
-        )
-    };
+    let ticks = (0..=5).map(|step| f64::from(step) / 5.0);
     Chart {
-        ticks: (0..=5).map(tick).collect(),
-        marker: Some(Mark::along(threshold.into(), format!("now {threshold:.2}"))),
+        ticks: ticks.map(|at| (x(at), format!("{at:.1}"))).collect(),
+        marker: Some((x(threshold.into()), format!("now {threshold:.2}"))),
         ..Chart::new("threshold", &series)
     }
 }
@@ -137,59 +115,35 @@ fn size_chart(points: &[SizePoint]) -> Chart {
     // Ticks closer than this share of the axis would print over each other.
     const TICK_GAP: f64 = 0.14;
     let log = |point: &SizePoint| (point.size.0 as f64).ln();
-    let (least, most) = (
-        points.first().map_or(0.0, log),
-        points.last().map_or(0.0, log),
-    );
+    let [least, most] = [points.first(), points.last()].map(|end| end.map_or(0.0, log));
     let position = |point: &SizePoint| (log(point) - least) / (most - least).max(f64::EPSILON);
     let mut ticks: Vec<_> = points.iter().collect();
     ticks.dedup_by(|next, kept| position(next) - position(kept) < TICK_GAP);
     let current = points.iter().find(|point| point.is_current);
-    let accuracy = points
-        .iter()
-        .map(|point| (position(point), point.accuracy))
-        .collect();
+    let accuracy = points.iter().map(|p| (position(p), p.accuracy)).collect();
+    let tick = |point: &SizePoint| (x(position(point)), point.size.to_string());
     Chart {
-        ticks: ticks
-            .into_iter()
-            .map(|point| Mark::along(position(point), point.size.to_string()))
-            .collect(),
-        marker: current.map(|point| Mark::along(position(point), "now".to_owned())),
+        ticks: ticks.into_iter().map(tick).collect(),
+        marker: current.map(|point| (x(position(point)), "now".to_owned())),
         has_dots: true,
         ..Chart::new("size, on a logarithmic scale", &[("accuracy", accuracy)])
     }
 }
 
-/// Questions of one answer whose best guess was another.
-struct Confusion<'a> {
-    expected: &'a str,
-    guess: &'a str,
-    count: usize,
-    example: &'a str,
-}
+/// An answer and another that was guessed for it, with the questions for which it was.
+type Confusion<'a> = ((&'a str, &'a str), Vec<&'a str>);
 
 fn confusions<'a>(outcomes: &'a [Outcome<'_>]) -> Vec<Confusion<'a>> {
-    let mut pairs = BTreeMap::new();
+    let mut pairs = BTreeMap::<_, Vec<_>>::new();
     // With no known word, the best guess is mere chance.
-    for outcome in outcomes
-        .iter()
-        .filter(|outcome| !outcome.is_right() && outcome.confidence > 0.0)
-    {
-        if let Some(expected) = outcome.expected {
-            let (guess, example) = (outcome.guess.as_str(), outcome.question.text.as_str());
-            pairs
-                .entry((expected, guess))
-                .or_insert(Confusion {
-                    expected,
-                    guess,
-                    count: 0,
-                    example,
-                })
-                .count += 1;
+    for outcome in outcomes.iter().filter(|outcome| outcome.confidence > 0.0) {
+        if let Some(expected) = outcome.expected.filter(|_| !outcome.is_right()) {
+            let questions = pairs.entry((expected, &*outcome.guess)).or_default();
+            questions.push(&*outcome.question.text);
         }
     }
-    let mut pairs: Vec<_> = pairs.into_values().collect();
-    pairs.sort_by_key(|pair| Reverse(pair.count));
+    let mut pairs = Vec::from_iter(pairs);
+    pairs.sort_by_key(|(_, questions)| Reverse(questions.len()));
     pairs.truncate(MOST_PAIRS);
     pairs
 }

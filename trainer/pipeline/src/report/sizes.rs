@@ -24,11 +24,8 @@ impl Evaluation<'_> {
     /// With none, the budgets are a range around the model's own size.
     pub(super) fn sizes(&self, budgets: &[Size]) -> Result<Vec<SizePoint>> {
         let point = |blobs: Vec<Vec<u8>>, is_current| {
-            let asked = self
-                .tests
-                .iter()
-                .zip(&blobs)
-                .map(|(test, blob)| outcomes(blob, &test.data, None, self.observer));
+            let asked = self.tests.iter().zip(&blobs);
+            let asked = asked.map(|(test, blob)| outcomes(blob, &test.data, None, self.observer));
             let accuracy = Figures::new(&asked.collect::<Result<Vec<_>>>()?.concat()).accuracy;
             Ok::<_, Error>(SizePoint {
                 size: Size(blobs.concat().len() / blobs.len()),
@@ -36,15 +33,9 @@ impl Evaluation<'_> {
                 is_current,
             })
         };
-        let mut points = vec![point(
-            self.tests.iter().map(|test| test.blob.clone()).collect(),
-            true,
-        )?];
-        let checkpoints: Vec<_> = self
-            .tests
-            .iter()
-            .filter_map(|test| test.checkpoint.as_ref())
-            .collect();
+        let own = self.tests.iter().map(|test| test.blob.clone());
+        let mut points = vec![point(own.collect(), true)?];
+        let checkpoints = Vec::from_iter(self.tests.iter().flat_map(|test| &test.checkpoint));
         let usual = around(&Model::from_bytes(&self.tests[0].blob)?);
         let budgets = if budgets.is_empty() { &usual } else { budgets };
         for &budget in budgets.iter().filter(|_| !checkpoints.is_empty()) {

@@ -23,28 +23,17 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Vec<Found>>
             }
         }
     };
-    cut(
-        &mut outline,
-        0..sections.first().map_or(text.len(), |first| first.start),
-    );
+    let preamble = sections.first().map_or(text.len(), |first| first.start);
+    cut(&mut outline, 0..preamble);
 
     // A heading above all the others names the document, and tells no passage from another.
-    let is_document_title = sections
-        .iter()
-        .skip(1)
-        .all(|later| later.level > sections[0].level);
+    let mut later = sections.iter().skip(1);
+    let is_document_title = later.all(|later| later.level > sections[0].level);
     let mut above: Vec<&Section> = Vec::new();
     for (position, section) in sections.iter().enumerate() {
         above.retain(|outer| outer.level < section.level);
-        let path = above
-            .iter()
-            .chain([&section])
-            .map(|section| section.title.as_str());
-        outline.start(
-            path.collect::<Vec<_>>().join(" / "),
-            &section.title,
-            section.anchor.as_deref(),
-        );
+        let path: Vec<_> = above.iter().chain([&section]).map(|s| &*s.title).collect();
+        outline.start(path.join(" / "), &section.title, section.anchor.as_deref());
         cut(&mut outline, section.body.clone());
         if position > 0 || !is_document_title {
             above.push(section);

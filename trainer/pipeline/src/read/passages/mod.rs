@@ -77,9 +77,7 @@ pub fn read(source: &Source, options: &ReadOptions) -> Result<Manual> {
     );
     refuse(faults(source, &found))?;
     require!(
-        found
-            .iter()
-            .any(|(_, passage)| count_words(&passage.text) > 0),
+        found.iter().any(|(_, p)| count_words(&p.text) > 0),
         Input,
         "{name} holds no passage with a word in it"
     );
@@ -92,25 +90,17 @@ pub fn read(source: &Source, options: &ReadOptions) -> Result<Manual> {
 fn faults(source: &Source, found: &[Found]) -> Vec<(Place, String)> {
     let mut first_lines = HashMap::new();
     let faults = found.iter().filter_map(|(line, Passage { id, text, .. })| {
+        let (name, limit) = (quoted(id), MAX_ROW_BYTES >> 20);
         let fault = if id.is_empty() {
             "this passage has no id: give it one".into()
         } else if let Some(first) = first_lines.get(id) {
-            format!(
-                "the id {} is also at line {first}: give each passage its own",
-                quoted(id)
-            )
+            format!("the id {name} is also at line {first}: give each passage its own")
         } else {
             first_lines.insert(id, line);
             match text.len() {
-                0 => format!(
-                    "the passage {} is empty: write its text, or remove it",
-                    quoted(id)
-                ),
+                0 => format!("the passage {name} is empty: write its text, or remove it"),
                 1..=MAX_ROW_BYTES => return None,
-                _ => format!(
-                    "this passage is over {} MiB, the limit: cut it up",
-                    MAX_ROW_BYTES >> 20
-                ),
+                _ => format!("this passage is over {limit} MiB, the limit: cut it up"),
             }
         };
         Some((source.place(*line), fault))
@@ -121,11 +111,8 @@ fn faults(source: &Source, found: &[Found]) -> Vec<(Place, String)> {
 /// Fails with the first few of `faults`, if there are any.
 pub(crate) fn refuse(faults: Vec<(Place, String)>) -> anyhow::Result<()> {
     const SHOWN: usize = 10;
-    let mut lines: Vec<_> = faults
-        .iter()
-        .take(SHOWN)
-        .map(|(place, fault)| format!("{place}: {fault}"))
-        .collect();
+    let line = |(place, fault): &(Place, String)| format!("{place}: {fault}");
+    let mut lines: Vec<_> = faults.iter().take(SHOWN).map(line).collect();
     match faults.len() {
         0 => return Ok(()),
         1..=SHOWN => {}

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::Found;
-use super::Passage;
+use super::{Found, Passage};
 use crate::read::tidy;
 use crate::words::stems;
 
@@ -32,10 +31,7 @@ impl Outline {
             .split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c))
             .filter(|word| !word.is_empty());
         let slug = Some(words.collect::<Vec<_>>().join("-")).filter(|slug| !slug.is_empty());
-        let name = anchor
-            .map(str::to_owned)
-            .or(slug)
-            .unwrap_or("section".into());
+        let name = anchor.or(slug.as_deref()).unwrap_or("section").to_owned();
         let uses = self.names.entry(name.clone()).or_default();
         *uses += 1;
         // An anchor is the author's own id, so a repeated one is left to be reported.
@@ -66,12 +62,8 @@ impl Outline {
                 if self.name.is_empty() {
                     self.names.insert(id.clone(), 1);
                 }
-                let passage = Passage {
-                    id,
-                    title: self.title.clone(),
-                    text: tidy::block(block),
-                };
-                self.found.push((line, passage));
+                let (title, text) = (self.title.clone(), tidy::block(block));
+                self.found.push((line, Passage { id, title, text }));
             }
         }
     }

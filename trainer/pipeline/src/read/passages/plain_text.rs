@@ -91,7 +91,8 @@ fn is_sentence(line: &str) -> bool {
 }
 
 fn is_list_item(line: &str) -> bool {
-    ["- ", "* ", "• "]
-        .iter()
-        .any(|bullet| line.trim_start().starts_with(bullet))
+    matches!(
+        line.trim_start().split_once(' '),
+        Some(("-" | "*" | "•", _))
+    )
 }

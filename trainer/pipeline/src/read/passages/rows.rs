@@ -2,8 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::Found;
-use super::Passage;
+use super::{Found, Passage};
 use crate::read::table::{Header, Table, Wanted};
 use crate::read::{ReadOptions, Source, tidy};
 
@@ -26,17 +25,13 @@ pub(super) fn read(
     notes: &mut Vec<String>,
 ) -> Result<Vec<Found>> {
     let wanted = Wanted {
-        is_header: &|header: &Header| TEXT.iter().any(|name| header.has(name)),
+        is_header: &|header: &Header| header.has_any(TEXT),
         columns: "the passages' column (text, passage, content or body). Rename it",
     };
     let table = Table::read(source, options, &wanted)?;
     let name = source.name();
-    let column = |names| {
-        let header = &table.header;
-        header
-            .first_of(names, &[])
-            .with_context(|| source.place(header.line).to_string())
-    };
+    let place = || source.place(table.header.line);
+    let column = |names| table.header.first_of(names, &[]).with_context(place);
     let text = column(TEXT)?.with_context(|| format!("{name}: no field is called text"))?;
     let (id, title) = (column(ID)?, column(TITLE)?);
     if id.is_none() {
@@ -46,22 +41,11 @@ pub(super) fn read(
     }
     notes.extend(table.notes(source));
     let passages = table.rows.iter().zip(1_usize..).map(|(row, number)| {
-        let cell = |column| {
-            table
-                .text(source, row, column)
-                .map(Option::unwrap_or_default)
-        };
+        let cell = |column| anyhow::Ok(table.text(source, row, column)?.unwrap_or_default());
         let passage = Passage {
-            id: id
-                .map(cell)
-                .transpose()?
-                .map_or(number.to_string(), tidy::line),
-            title: title
-                .map(cell)
-                .transpose()?
-                .map(tidy::line)
-                .unwrap_or_default(),
-            text: tidy::block(cell(text)?),
+            id: id.map_or(Ok(number.to_string()), |_| cell(id).map(tidy::line))?,
+            title: tidy::line(cell(title)?),
+            text: tidy::block(cell(Some(text))?),
         };
         Ok((row.line, passage))
     });

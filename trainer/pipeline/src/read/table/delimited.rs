@@ -27,16 +27,10 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
 
 /// Takes off the `sep=;` that tells Excel the delimiter, and leaves its line blank.
 fn stated_delimiter(text: &str) -> (Option<u8>, &str) {
-    match text.as_bytes() {
-        [
-            b's' | b'S',
-            b'e' | b'E',
-            b'p' | b'P',
-            b'=',
-            delimiter,
-            b'\n',
-            ..,
-        ] => (Some(*delimiter), &text[5..]),
+    match text.as_bytes().split_at_checked(4) {
+        Some((key, &[delimiter, b'\n', ..])) if key.eq_ignore_ascii_case(b"sep=") => {
+            (Some(delimiter), &text[5..])
+        }
         _ => (None, text),
     }
 }
@@ -56,28 +50,21 @@ pub(crate) fn delimiter_named(name: &str) -> Result<u8> {
 fn header_delimiter(source: &Source, text: &str, wanted: &Wanted<'_>) -> u8 {
     let merit = |&delimiter: &u8| {
         // Line by line, so that a stray quotation mark in a title hides nothing.
-        let lines = text
+        let mut top = text
             .lines()
-            .filter(|line| line.contains(char::is_alphanumeric));
-        let mut top = lines
+            .filter(|line| line.contains(char::is_alphanumeric))
             .take(HEADER_SEARCH_ROWS)
             .filter(|line| line.len() <= MAX_ROW_BYTES)
             .filter_map(|line| rows(source, line, delimiter).next()?.ok())
             .peekable();
         let first_width = top.peek().map_or(0, |row| row.width);
-        let header = top
-            .enumerate()
-            .find(|(_, row)| (wanted.is_header)(&Header::of(row)));
-        (
-            header.map(|(index, row)| (std::cmp::Reverse(index), row.width)),
-            first_width,
-        )
+        let is_header = |(_, row): &(usize, Row)| (wanted.is_header)(&Header::of(row));
+        let header = top.enumerate().find(is_header);
+        let header = header.map(|(index, row)| (std::cmp::Reverse(index), row.width));
+        (header, first_width)
     };
-    DELIMITERS
-        .into_iter()
-        .rev()
-        .max_by_key(merit)
-        .unwrap_or(b',')
+    let best = DELIMITERS.into_iter().rev().max_by_key(merit);
+    best.unwrap_or(b',')
 }
 
 /// The only delimiter that gives the first rows the same number of cells.
@@ -85,20 +72,14 @@ fn even_delimiter(source: &Source, text: &str) -> Result<u8> {
     let splits_evenly = |&delimiter: &u8| {
         let top = rows(source, text, delimiter).take(HEADER_SEARCH_ROWS);
         let mut widths = top.map(|row| row.map_or(0, |row| row.width));
-        widths
-            .next()
-            .is_some_and(|first| first > 1 && widths.all(|width| width == first))
+        let first = widths.next().unwrap_or(0);
+        first > 1 && widths.all(|width| width == first)
     };
-    let mut candidates = DELIMITERS.into_iter().filter(splits_evenly);
-    candidates
-        .next()
-        .filter(|_| candidates.next().is_none())
-        .with_context(|| {
-            format!(
-                "{}: cannot tell what separates the cells. Name it with --delimiter",
-                source.name()
-            )
-        })
+    let name = source.name();
+    match Vec::from_iter(DELIMITERS.into_iter().filter(splits_evenly))[..] {
+        [only] => Ok(only),
+        _ => bail!("{name}: cannot tell what separates the cells. Name it with --delimiter"),
+    }
 }
 
 /// The rows that are not blank.
@@ -107,38 +88,29 @@ fn rows<'a>(
     text: &'a str,
     delimiter: u8,
 ) -> impl Iterator<Item = Result<Row>> + 'a {
-    let mut builder = csv::ReaderBuilder::new();
-    builder
+    let reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
-        .delimiter(delimiter);
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
     let mut breaks_in_cells = 0;
-    let rows = builder
-        .from_reader(text.as_bytes())
-        .into_records()
-        .map(move |record| {
-            let record = record.with_context(|| source.name().to_owned())?;
-            // A record's position is that of the blank lines before it.
-            let (line, start) = record
-                .position()
-                .map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-            let line = line
-                + text.as_bytes()[start..]
-                    .iter()
-                    .take_while(|&&byte| byte == b'\n')
-                    .count();
-            check_row_size(source, line, record.as_slice().len(), record.len())?;
-            let mut row = Row {
-                number: line - breaks_in_cells,
-                width: record.len(),
-                ..Row::new(line)
-            };
-            breaks_in_cells += record.as_slice().matches('\n').count();
-            for (column, text) in record.iter().enumerate() {
-                row.set(column, Cell::new(text));
-            }
-            Ok(row)
-        });
+    let rows = reader.into_records().map(move |record| {
+        let record = record.with_context(|| source.name().to_owned())?;
+        // A record's position is that of the blank lines before it.
+        let (line, start) = record
+            .position()
+            .map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+        let below = text.as_bytes()[start..].iter();
+        let line = line + below.take_while(|&&byte| byte == b'\n').count();
+        check_row_size(source, line, record.as_slice().len(), record.len())?;
+        let mut row = Row::new(line);
+        (row.number, row.width) = (line - breaks_in_cells, record.len());
+        breaks_in_cells += record.as_slice().matches('\n').count();
+        for (column, text) in record.iter().enumerate() {
+            row.set(column, Cell::new(text));
+        }
+        Ok(row)
+    });
     rows.filter(|row: &Result<Row>| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
 }
 

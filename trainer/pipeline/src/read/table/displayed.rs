@@ -56,15 +56,10 @@ fn formatted(number: f64, code: &str, is_1904: bool) -> Option<String> {
     if is_general && number.fract() == 0.0 && number.abs() < 1e15 {
         return Some(format!("{number:.0}"));
     }
-    let date_system = if is_1904 {
-        DateSystem::Date1904
-    } else {
-        DateSystem::Date1900
-    };
-    let options = FormatOptions {
-        date_system,
-        ..FormatOptions::default()
-    };
+    let mut options = FormatOptions::default();
+    if is_1904 {
+        options.date_system = DateSystem::Date1904;
+    }
     let format = ssfmt::NumberFormat::parse(if is_general { "General" } else { code }).ok()?;
     format.try_format(number, &options).ok()
 }
@@ -82,10 +77,9 @@ fn depends_on_region(id: u32, code: &str) -> bool {
     };
     let locale = code
         .split_once("[$-")
-        .and_then(|(_, rest)| rest.split_once(']'))
-        .map(|(locale, _)| locale);
+        .and_then(|(_, rest)| rest.split_once(']'));
     is_regional_builtin
-        || locale.is_some_and(|locale| {
+        || locale.is_some_and(|(locale, _)| {
             let is_system = matches!(locale, "f800" | "f400") || locale.starts_with("x-sys");
             let is_english = locale.ends_with("09") || locale.starts_with("en");
             is_system || !is_english && (code.contains("mmm") || code.contains("ddd"))

@@ -30,17 +30,12 @@ impl Header {
 
     pub(super) fn of(row: &Row) -> Self {
         let name = |column| row.cell(column).as_text().unwrap_or("").to_owned();
-        Self::new(
-            row.line,
-            (0..row.width.max(used_width(row))).map(name).collect(),
-        )
+        Self::new(row.line, (0..width(row)).map(name).collect())
     }
 
     /// Letters for as many columns as the first of `rows` has.
     pub(super) fn lettered(rows: &[Row]) -> Self {
-        let (line, width) = rows
-            .first()
-            .map_or((1, 0), |row| (row.line, row.width.max(used_width(row))));
+        let (line, width) = rows.first().map_or((1, 0), |row| (row.line, width(row)));
         Self {
             is_lettered: true,
             ..Self::new(line, (0..width).map(letters).collect())
@@ -49,6 +44,10 @@ impl Header {
 
     pub(crate) fn has(&self, name: &str) -> bool {
         self.keys.contains(&column_key(name))
+    }
+
+    pub(crate) fn has_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.has(name))
     }
 
     /// The column with the earliest of `names` that there is, other than those `taken`.
@@ -62,11 +61,8 @@ impl Header {
             let mut found = (0..self.keys.len())
                 .filter(|&column| self.keys[column] == key && !taken.contains(&Some(column)));
             if let Some(column) = found.next() {
-                ensure!(
-                    found.next().is_none(),
-                    "two columns are called {}: rename one",
-                    quoted(name)
-                );
+                let (name, is_alone) = (quoted(name), found.next().is_none());
+                ensure!(is_alone, "two columns are called {name}: rename one");
                 return Ok(Some(column));
             }
         }
@@ -75,32 +71,29 @@ impl Header {
 
     /// The column that the user called `name`.
     pub(crate) fn require(&self, name: &str) -> Result<usize> {
-        self.first_of(&[name], &[])?.with_context(|| {
+        let missing = || {
             format!(
                 "there is no column {}, only {}",
                 quoted(name),
                 self.listed()
             )
-        })
+        };
+        self.first_of(&[name], &[])?.with_context(missing)
     }
 
     pub(super) fn listed(&self) -> String {
         let names = self.names.iter().filter(|name| !name.is_empty());
-        listed(&names.map(|name| quoted(name)).collect::<Vec<_>>())
+        listed(names.map(quoted))
     }
 }
 
-fn used_width(row: &Row) -> usize {
-    row.cells.last().map_or(0, |(column, _)| column + 1)
+fn width(row: &Row) -> usize {
+    let used = row.cells.last().map_or(0, |(column, _)| column + 1);
+    used.max(row.width)
 }
 
 /// A spreadsheet's name for a column: A to Z, then AA.
 pub(super) fn letters(column: usize) -> String {
-    let mut name = if column < 26 {
-        String::new()
-    } else {
-        letters(column / 26 - 1)
-    };
-    name.push(char::from(b'A' + (column % 26) as u8));
-    name
+    let before = (column / 26).checked_sub(1).map_or(String::new(), letters);
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }

@@ -19,11 +19,10 @@ const OUT_OF_SCOPE: &str = "oos";
 pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
     // Files that were joined end to end keep their byte order marks.
     let text = source.text(options)?.replace("\n\u{feff}", "\n");
-    let lines = Lines::new(&text);
     let mut records = Records {
         source,
         text: &text,
-        lines,
+        lines: Lines::new(&text),
         columns: HashMap::new(),
         rows: Vec::new(),
     };
@@ -55,15 +54,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
         wanted.columns,
         header.listed()
     );
-    let format = InputFormat::Json;
-    Ok(Table {
-        header,
-        rows,
-        title_lines: Vec::new(),
-        heading_lines: Vec::new(),
-        other_sheets: Vec::new(),
-        format,
-    })
+    Ok(Table::new(header, rows, InputFormat::Json))
 }
 
 struct Records<'a> {
@@ -90,17 +81,10 @@ impl<'a> Records<'a> {
         if lists.is_empty() || (wanted.is_header)(&Header::new(1, names())) {
             return self.add_record(value, None);
         }
-        if lists
-            .iter()
-            .all(|(name, _)| split_named(fold_of(name)).is_some())
-        {
+        let split = |name: &str| split_named(fold_of(name)).map(|split| split as u8);
+        if lists.iter().all(|(name, _)| split(name).is_some()) {
             // An object's keys have no order, so theirs must not change the model.
-            lists.sort_by_key(|(name, _)| {
-                (
-                    split_named(fold_of(name)).map(|split| split as u8),
-                    name.len(),
-                )
-            });
+            lists.sort_by_key(|(name, _)| (split(name), name.len()));
             return lists
                 .iter()
                 .try_for_each(|(name, list)| self.add_list(list, Some(fold_of(name))));
@@ -114,21 +98,14 @@ impl<'a> Records<'a> {
             _ => bail!(
                 "{}: this object has several lists: {}. Keep one, or call them train, val and test",
                 self.source.place(self.line(value)),
-                listed(
-                    &lists
-                        .iter()
-                        .map(|(name, _)| quoted(name))
-                        .collect::<Vec<_>>()
-                )
+                listed(lists.iter().map(|(name, _)| quoted(name)))
             ),
         }
     }
 
     fn add_list(&mut self, list: &'a RawValue, fold: Option<&str>) -> Result<()> {
-        let records: Vec<&RawValue> = serde_json::from_str(list.get())?;
-        records
-            .into_iter()
-            .try_for_each(|record| self.add_record(record, fold))
+        let mut records = serde_json::from_str::<Vec<_>>(list.get())?.into_iter();
+        records.try_for_each(|record| self.add_record(record, fold))
     }
 
     fn add_record(&mut self, record: &'a RawValue, fold: Option<&str>) -> Result<()> {
@@ -136,10 +113,7 @@ impl<'a> Records<'a> {
         let place = self.source.place(row.line);
         check_row_size(self.source, row.line, record.get().len(), 0)?;
         let mut fields = if let Ok(Fields(fields)) = serde_json::from_str(record.get()) {
-            fields
-                .into_iter()
-                .map(|(name, value)| (name, cell(value)))
-                .collect()
+            Vec::from_iter(fields.into_iter().map(|(name, value)| (name, cell(value))))
         } else if let Ok((question, label)) = serde_json::from_str(record.get()) {
             let label = Some(cell(label))
                 .filter(|label| fold.is_none() || label.as_text() != Some(OUT_OF_SCOPE));
@@ -156,19 +130,14 @@ impl<'a> Records<'a> {
             fields.retain(|(name, _)| name != "fold");
             fields.push(("fold".to_owned(), Cell::new(fold)));
         }
-        for (name, cell) in fields {
+        for (name, mut cell) in fields {
             let next = self.columns.len();
             let column = *self.columns.entry(name.to_lowercase()).or_insert(next);
             check_row_size(self.source, row.line, 0, self.columns.len())?;
-            let is_repeated = !row.cell(column).is_empty();
-            row.set(
-                column,
-                if is_repeated {
-                    Cell::Unreadable("is given twice".to_owned())
-                } else {
-                    cell
-                },
-            );
+            if !row.cell(column).is_empty() {
+                cell = Cell::Unreadable("is given twice".to_owned());
+            }
+            row.set(column, cell);
         }
         self.rows.push(row);
         Ok(())
@@ -176,26 +145,21 @@ impl<'a> Records<'a> {
 
     /// Every raw value is a slice of the file's text, so its address gives its line.
     fn line(&self, value: &RawValue) -> usize {
-        self.lines.at(value
-            .get()
-            .as_ptr()
-            .addr()
-            .saturating_sub(self.text.as_ptr().addr()))
+        let [own, start] = [value.get(), self.text].map(|text| text.as_ptr().addr());
+        self.lines.at(own.saturating_sub(start))
     }
 }
 
 fn fold_of(list_name: &str) -> &str {
-    let fold = list_name
-        .strip_prefix(OUT_OF_SCOPE)
-        .and_then(|rest| rest.strip_prefix('_'));
-    fold.unwrap_or(list_name)
+    match list_name.split_once('_') {
+        Some((OUT_OF_SCOPE, fold)) => fold,
+        _ => list_name,
+    }
 }
 
 fn is_list_of_records(value: &RawValue) -> bool {
-    value
-        .get()
-        .strip_prefix('[')
-        .is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
+    let inside = value.get().strip_prefix('[');
+    inside.is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
 }
 
 fn cell(value: &RawValue) -> Cell {

@@ -97,21 +97,16 @@ impl Row {
         }
     }
 
+    fn find(&self, column: usize) -> Result<usize, usize> {
+        self.cells.binary_search_by_key(&column, |&(own, _)| own)
+    }
+
     pub(crate) fn cell(&self, column: usize) -> &Cell {
-        match self
-            .cells
-            .binary_search_by_key(&column, |(column, _)| *column)
-        {
-            Ok(index) => &self.cells[index].1,
-            Err(_) => &Cell::Empty,
-        }
+        self.find(column).map_or(&Cell::Empty, |i| &self.cells[i].1)
     }
 
     fn set(&mut self, column: usize, cell: Cell) {
-        match self
-            .cells
-            .binary_search_by_key(&column, |(column, _)| *column)
-        {
+        match self.find(column) {
             _ if cell.is_empty() => {}
             Ok(index) => self.cells[index].1 = cell,
             Err(index) => self.cells.insert(index, (column, cell)),
@@ -134,6 +129,17 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    fn new(header: Header, rows: Vec<Row>, format: InputFormat) -> Self {
+        Self {
+            header,
+            rows,
+            title_lines: Vec::new(),
+            heading_lines: Vec::new(),
+            other_sheets: Vec::new(),
+            format,
+        }
+    }
+
     /// Reads `source` as a workbook or JSON if it is one, and otherwise as delimited text.
     pub(crate) fn read(
         source: &Source,
@@ -156,27 +162,13 @@ impl Table {
         wanted: &Wanted<'_>,
     ) -> Result<Self> {
         ensure!(!rows.is_empty(), "{} is empty", source.name());
-        let (mut title_lines, mut heading_lines) = (Vec::new(), Vec::new());
         if options.no_header {
-            let header = Header::lettered(&rows);
-            return Ok(Self {
-                header,
-                rows,
-                title_lines,
-                heading_lines,
-                other_sheets: Vec::new(),
-                format,
-            });
+            return Ok(Self::new(Header::lettered(&rows), rows, format));
         }
         let top = &rows[..rows.len().min(HEADER_SEARCH_ROWS)];
-        let Some(index) = top
-            .iter()
-            .position(|row| (wanted.is_header)(&Header::of(row)))
-        else {
-            let likeliest = top
-                .iter()
-                .find(|row| row.cells.len() > 1)
-                .unwrap_or(&top[0]);
+        let is_header = |row| (wanted.is_header)(&Header::of(row));
+        let Some(index) = top.iter().position(is_header) else {
+            let likeliest = top.iter().find(|r| r.cells.len() > 1).unwrap_or(&top[0]);
             let others = match format {
                 InputFormat::Csv => "--no-header, --delimiter and --input-format",
                 _ => "--no-header",
@@ -188,29 +180,20 @@ impl Table {
                 Header::of(likeliest).listed()
             );
         };
-        let mut body = rows.split_off(index + 1);
-        let header_row = &rows[index];
-        title_lines.extend(rows[..index].iter().map(|row| row.line));
-        let repeats = body.extract_if(.., |row| row.cells == header_row.cells);
-        heading_lines.extend(repeats.map(|row| row.line));
-        Ok(Self {
-            header: Header::of(header_row),
-            rows: body,
-            title_lines,
-            heading_lines,
-            other_sheets: Vec::new(),
-            format,
-        })
+        let mut table = Self::new(Header::of(&rows[index]), rows.split_off(index + 1), format);
+        table.title_lines = rows[..index].iter().map(|row| row.line).collect();
+        let repeats = table
+            .rows
+            .extract_if(.., |row| row.cells == rows[index].cells);
+        table.heading_lines = repeats.map(|row| row.line).collect();
+        Ok(table)
     }
 
     /// What was left out, to tell the user.
     pub(crate) fn notes(&self, source: &Source) -> impl Iterator<Item = String> {
-        let sheets = self.other_sheets.iter().map(|sheet| {
-            format!(
-                "{}: left out the sheet {}, which has no header that fits",
-                source.name(),
-                quoted(sheet)
-            )
+        let name = source.name();
+        let sheets = self.other_sheets.iter().map(quoted).map(move |sheet| {
+            format!("{name}: left out the sheet {sheet}, which has no header that fits")
         });
         sheets
             .chain(source.left_out("text above the header", &self.title_lines))
@@ -222,13 +205,20 @@ impl Table {
         self.format != InputFormat::Json
     }
 
-    /// The text in a cell, or `None` if it is empty or null.
+    pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().map(move |row| row.cell(column))
+    }
+
+    /// The text in a cell, or `None` if it is empty or null, or there is no such column.
     pub(crate) fn text<'a>(
         &self,
         source: &Source,
         row: &'a Row,
-        column: usize,
+        column: impl Into<Option<usize>>,
     ) -> Result<Option<&'a str>> {
+        let Some(column) = column.into() else {
+            return Ok(None);
+        };
         let problem = match row.cell(column) {
             Cell::Empty | Cell::Null => return Ok(None),
             Cell::Text(text) => return Ok(Some(text)),
@@ -236,11 +226,8 @@ impl Table {
             Cell::List(_) => "is a list of several texts: keep one",
             Cell::Unreadable(problem) => problem,
         };
-        bail!(
-            "{}: {} {problem}",
-            source.place(row.line),
-            self.name_cell(row, column)
-        )
+        let (place, cell) = (source.place(row.line), self.name_cell(row, column));
+        bail!("{place}: {cell} {problem}")
     }
 
     /// "cell B7", or a JSON field's name.

@@ -19,28 +19,22 @@ type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
     check_archive(source)?;
     let mut workbook = Xlsx::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
+    let header = (!options.no_header).then_some(wanted);
     let (sheet, other_sheets) = match &options.sheet {
         Some(name) => (sheet_named(source, &workbook, name)?, Vec::new()),
-        None => choose_sheet(
-            source,
-            &mut workbook,
-            (!options.no_header).then_some(wanted),
-        )?,
+        None => choose_sheet(source, &mut workbook, header)?,
     };
     let mut rows = rows(source, &mut workbook, &sheet)?;
-    let merges = workbook
-        .merge_cells_by_sheet_name(&sheet)
-        .map_err(damaged(source))?;
+    let merges = workbook.merge_cells_by_sheet_name(&sheet);
+    let merges = merges.map_err(damaged(source))?;
     spread_merges(source, &mut rows, &merges)?;
     let banners = banners(&rows, &merges);
     let rows = rows.into_values().collect();
     let mut table = Table::under_header(source, InputFormat::Xlsx, rows, options, wanted)?;
     let headings = table.rows.extract_if(.., |row| banners.contains(&row.line));
     table.heading_lines.extend(headings.map(|row| row.line));
-    Ok(Table {
-        other_sheets,
-        ..table
-    })
+    table.other_sheets = other_sheets;
+    Ok(table)
 }
 
 /// Unpacks every part once. calamine stops short of a part's checksum, and stated sizes may be false.
@@ -67,22 +61,12 @@ fn damaged<E: Display>(source: &Source) -> impl Fn(E) -> anyhow::Error {
     }
 }
 
-fn list(sheets: &[String]) -> String {
-    listed(&sheets.iter().map(|name| quoted(name)).collect::<Vec<_>>())
-}
-
 fn sheet_named(source: &Source, workbook: &Workbook<'_>, wanted: &str) -> Result<String> {
     let (file, names) = (source.name(), workbook.sheet_names());
-    let found = names
-        .iter()
-        .find(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
-    found.cloned().with_context(|| {
-        format!(
-            "{file} has no sheet {}, only {}",
-            quoted(wanted),
-            list(&names)
-        )
-    })
+    let key = |name: &str| name.trim().to_lowercase();
+    let found = names.iter().find(|name| key(name) == key(wanted)).cloned();
+    let (wanted, names) = (quoted(wanted), listed(names.iter().map(quoted)));
+    found.with_context(|| format!("{file} has no sheet {wanted}, only {names}"))
 }
 
 /// The only sheet that holds anything, or else the only one with the `wanted` header and the others.
@@ -114,7 +98,7 @@ fn choose_sheet(
         _ if filled.is_empty() => bail!("{file} is empty"),
         _ => bail!(
             "{file} has several sheets: {}. Choose one with --sheet",
-            list(&filled)
+            listed(filled.iter().map(quoted))
         ),
     }
 }
@@ -145,10 +129,8 @@ fn rows(source: &Source, workbook: &mut Workbook<'_>, sheet: &str) -> Result<BTr
     let mut previous = None;
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged(source))? {
         let (index, column) = cell.get_position();
-        let format = cells
-            .styles()
-            .get(style)
-            .and_then(|style| style.number_format.as_ref());
+        let style = cells.styles().get(style);
+        let format = style.and_then(|style| style.number_format.as_ref());
         let cell = displayed::cell(cell.get_value(), format, is_1904);
         if cell.is_empty() {
             continue;
@@ -181,10 +163,7 @@ fn spread_merges(
     rows: &mut BTreeMap<u32, Row>,
     merges: &[Dimensions],
 ) -> Result<()> {
-    let mut tall: Vec<_> = merges
-        .iter()
-        .filter(|merge| merge.start.0 < merge.end.0)
-        .collect();
+    let mut tall: Vec<_> = merges.iter().filter(|m| m.start.0 < m.end.0).collect();
     tall.sort_by_key(|merge| (merge.start.1, merge.start.0));
     let (mut previous_end, mut copied_bytes) = (None, 0);
     for merge in tall {
@@ -210,9 +189,8 @@ fn spread_merges(
 fn banners(rows: &BTreeMap<u32, Row>, merges: &[Dimensions]) -> HashSet<usize> {
     let mut wide: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
     for merge in merges.iter().filter(|merge| merge.start.1 < merge.end.1) {
-        wide.entry(merge.start.0)
-            .or_default()
-            .push(merge.start.1 as usize);
+        let (row, column) = merge.start;
+        wide.entry(row).or_default().push(column as usize);
     }
     let banners = wide.iter().filter_map(|(index, columns)| {
         let row = rows.get(index)?;
