@@ -1,6 +1,6 @@
 //! Version 1 of the text rules is part of the format, so these expectations may never change.
 
-use hcnn::text::{FeatureKind, FeatureStream, Features, Token, Tokeniser, word_hash};
+use hcnn::text::{FeatureKind, FeatureStream, Features, Rules, Token, Tokeniser, word_hash};
 use unicode_normalization::UnicodeNormalization;
 
 fn describe(token: Token<'_>) -> String {
@@ -160,11 +160,7 @@ fn any_split_gives_the_same_tokens_in_the_same_places() {
         for piece in text.chunks(random.usize(1..9)) {
             tokeniser.push(piece, &mut |token| found.push(format!("{token:?}")));
         }
-        found.extend(
-            tokeniser
-                .unfinished_token()
-                .map(|token| format!("{token:?}")),
-        );
+        tokeniser.finish(&mut |token| found.push(format!("{token:?}")));
         let mut whole = Vec::new();
         Rules::V1.tokenise(&text, &mut |token| whole.push(format!("{token:?}")));
         assert_eq!(found, whole);
@@ -174,12 +170,17 @@ fn any_split_gives_the_same_tokens_in_the_same_places() {
 #[test]
 fn a_word_gives_itself_a_pair_and_its_grams() {
     let count = |word: &[char], wanted| {
-        let mut stream = FeatureStream::new(Features {
-            pairs: true,
-            gram_lengths: 0b11000,
-        });
+        let mut stream = FeatureStream::new(
+            Features {
+                pairs: true,
+                gram_lengths: 0b11000,
+            },
+            Rules::V1,
+        );
         let mut count = 0;
-        stream.word(word, |kind, _| count += usize::from(kind == wanted));
+        stream.token(Token::Word(word, Default::default(), 0), |kind, _| {
+            count += usize::from(kind == wanted)
+        });
         count
     };
     let kinds = [FeatureKind::Word, FeatureKind::Pair, FeatureKind::Gram];
@@ -199,10 +200,13 @@ fn every_character_keeps_its_features_and_places() {
     let mut digest = 0u32;
     let mut add = |value: u32| digest = (digest ^ value).wrapping_mul(0x0100_0193).rotate_left(5);
     for c in '\0'..='\u{1FFFF}' {
-        let mut stream = FeatureStream::new(Features {
-            pairs: true,
-            gram_lengths: 0b11000,
-        });
+        let mut stream = FeatureStream::new(
+            Features {
+                pairs: true,
+                gram_lengths: 0b11000,
+            },
+            Rules::V1,
+        );
         let text = format!("{c}a{c}{c}1. {c} don't.{c} -5");
         Rules::V1.tokenise(text.as_bytes(), &mut |token| {
             match token {

@@ -44,7 +44,7 @@ pub use hcnn_pipeline::{
     Size,
     learn::{Architecture, FitOptions, Method, Negatives, Recipe},
     measure::{AnswerFigures, Figures, OutOfScope, PassageFigures, Ranks},
-    pack::{Board, ExportOptions, Part, Weights},
+    pack::{Board, Caution, ExportOptions, Part, Weights},
     read::{Dataset, InputFormat, ReadOptions},
 };
 use terminal::Terminal;

@@ -7,7 +7,7 @@ use ciborium::Value;
 use hcnn_pipeline::content::Kind;
 use hcnn_pipeline::message::{plain, shortened};
 use hcnn_pipeline::read::passages::Passage;
-use hcnn_pipeline::read::{Lines, Source, typing_advice, unlabelled};
+use hcnn_pipeline::read::{Lines, Source, synonyms, typing_advice, unlabelled};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,10 @@ pub struct Project {
     pub dev: Option<PathBuf>,
     /// Files of logged questions with no answers, for a teacher.
     pub unlabelled: Vec<PathBuf>,
+    /// Sheets of questions that a language model wrote.
+    pub suggested: Vec<PathBuf>,
+    /// Sheets of words and phrases that mean the same.
+    pub synonyms: Vec<PathBuf>,
     /// How to read them.
     pub read: ReadOptions,
     /// How to fit.
@@ -73,6 +77,8 @@ impl Project {
         let files = self.data.iter().chain(&self.passages).chain(&self.dev);
         files
             .chain(&self.unlabelled)
+            .chain(&self.suggested)
+            .chain(&self.synonyms)
             .chain(&self.fit.vectors)
             .map(PathBuf::as_path)
     }
@@ -96,6 +102,16 @@ impl Project {
         for log in &self.unlabelled {
             data.unlabelled
                 .extend(unlabelled::read(&files::open(log)?, &self.read)?);
+        }
+        for sheet in &self.synonyms {
+            data.synonyms
+                .extend(synonyms::read(&files::open(sheet)?, &self.read)?);
+        }
+        if !self.suggested.is_empty() {
+            // `trainer suggest` writes these, so the options for the keeper's own files do not apply.
+            let mut sheet = crate::read(&self.suggested, &ReadOptions::default())?;
+            sheet.questions.retain(|question| question.is_training());
+            data.suggested = Some(Box::new(sheet));
         }
         let dev = self
             .dev

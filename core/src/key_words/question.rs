@@ -99,7 +99,7 @@ impl<'e> KeysState<'e> {
     ) -> Match<'e> {
         self.close(question, 0);
         let (tables, mut count) = (self.tables, usize::from(question.keys));
-        if let (0, [1.., _], Some(first)) = (count, question.previous, self.keys.first_mut()) {
+        if let (0, 1.., Some(first)) = (count, question.previous[0], self.keys.first_mut()) {
             let id = tables
                 .keys
                 .row(KeyWords::NO_KEY)

@@ -29,7 +29,7 @@ mod tests {
     use super::*;
 
     fn stem(word: &str) -> u32 {
-        stem_hash(&word.chars().collect::<heapless::Vec<char, 24>>())
+        Rules::V1.stem_hash(&word.chars().collect::<heapless::Vec<char, 24>>())
     }
 
     #[test]
@@ -73,7 +73,7 @@ mod tests {
         (0..MAX_WORDS + 2).for_each(|_| text.push_str("on ").unwrap());
         text.push_str("? ! Two words").unwrap();
         let mut lengths = heapless::Vec::<usize, 4>::new();
-        sentences(&text, &mut |stems| lengths.push(stems.len()).unwrap());
+        Rules::V1.sentences(&text, &mut |stems| lengths.push(stems.len()).unwrap());
         assert_eq!(lengths, [MAX_WORDS, 2, 2]);
     }
 }

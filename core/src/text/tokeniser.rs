@@ -49,13 +49,6 @@ pub struct Tokeniser {
     word: heapless::Vec<char, MAX_WORD>,
 }
 
-impl Default for Tokeniser {
-    /// Reads by version 1's rules.
-    fn default() -> Self {
-        Self::new(Rules::V1)
-    }
-}
-
 /// What the decoder made of one byte.
 #[derive(Default)]
 struct Decoded {

@@ -1,17 +1,21 @@
 //! Core's tokeniser, with results that the trainer can keep.
+//!
+//! What a model is built from is read by that model's rules. The rest is read by the newest.
 
-use hcnn::text::{Token, Tokeniser};
+use hcnn::text::{Phrasing, Rules, Token};
 
 /// A word as core reads it: in lower case and without accents.
 pub type Word = Vec<char>;
 
+const NEWEST: Rules = Rules::of_format(hcnn::FORMAT_VERSION);
+
 /// The words of each sentence of `text`. No sentence is empty.
-pub fn sentences(text: &str) -> Vec<Vec<Word>> {
+pub fn sentences(rules: Rules, text: &str) -> Vec<Vec<Word>> {
     let mut sentences = vec![Vec::new()];
-    Tokeniser::tokenise(
+    rules.tokenise(
         text.as_bytes(),
-        &mut |token| match (token, sentences.last_mut()) {
-            (Token::Word(word, _), Some(sentence)) => sentence.push(word.to_vec()),
+        &mut |token| match (token.word(), sentences.last_mut()) {
+            (Some(word), Some(sentence)) => sentence.push(word.to_vec()),
             _ => sentences.push(Vec::new()),
         },
     );
@@ -19,24 +23,40 @@ pub fn sentences(text: &str) -> Vec<Vec<Word>> {
     sentences
 }
 
-/// The words of `text`.
-pub fn words(text: &str) -> Vec<String> {
-    sentences(text)
+/// Each word of `text`, and where it was typed.
+pub fn placed_words(rules: Rules, text: &str) -> Vec<(Word, std::ops::Range<usize>)> {
+    let mut words = Vec::new();
+    rules.tokenise(text.as_bytes(), &mut |token| {
+        if let Token::Word(word, span, _) = token {
+            words.push((word.to_vec(), span.range()));
+        }
+    });
+    words
+}
+
+/// The words of `text` by these rules.
+pub fn words_by(rules: Rules, text: &str) -> Vec<String> {
+    sentences(rules, text)
         .iter()
         .flatten()
         .map(String::from_iter)
         .collect()
 }
 
+/// The words of `text`.
+pub fn words(text: &str) -> Vec<String> {
+    words_by(NEWEST, text)
+}
+
 /// What two texts share if a model cannot tell them apart.
-pub fn phrasing(text: &str) -> String {
-    words(text).join(" ")
+pub fn phrasing(text: &str) -> u32 {
+    Phrasing::of(text.as_bytes())
 }
 
 /// The stems of each sentence of `text`, as a passage model reads it.
-pub fn stems(text: &str) -> Vec<Vec<u32>> {
+pub fn stems(rules: Rules, text: &str) -> Vec<Vec<u32>> {
     let mut sentences = Vec::new();
-    hcnn::passages::sentences(text, &mut |stems| sentences.push(stems.to_vec()));
+    rules.sentences(text, &mut |stems| sentences.push(stems.to_vec()));
     sentences
 }
 
@@ -48,7 +68,8 @@ pub fn is_unspaced(c: char) -> bool {
 /// How many words `text` has.
 pub fn count_words(text: &str) -> usize {
     let mut words = 0;
-    Tokeniser::tokenise(text.as_bytes(), &mut |token| {
+    // Version 1 takes no sign for a word.
+    Rules::V1.tokenise(text.as_bytes(), &mut |token| {
         words += usize::from(token.word().is_some())
     });
     words
@@ -58,7 +79,7 @@ pub fn count_words(text: &str) -> usize {
 pub fn split_sentences(text: &[u8]) -> Vec<&[u8]> {
     let (mut ends, mut pending) = (Vec::new(), None);
     let mut has_words = false;
-    Tokeniser::tokenise(text, &mut |token| match token {
+    NEWEST.tokenise(text, &mut |token| match token {
         Token::Word(..) => {
             ends.extend(pending.take());
             has_words = true;
@@ -85,7 +106,7 @@ mod tests {
         assert_eq!(split_sentences(b"One. Two"), [&b"One. "[..], b"Two"]);
         assert_eq!(split_sentences(b""), [b""]);
         assert_eq!(
-            sentences("One two. ! Three")
+            sentences(NEWEST, "One two. ! Three")
                 .iter()
                 .map(Vec::len)
                 .collect::<Vec<_>>(),

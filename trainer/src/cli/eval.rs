@@ -157,7 +157,7 @@ impl Args {
                 (project, title) = (Project::default(), format!("the questions of {name}"));
                 data = origin.content.to_dataset(&name);
             }
-            data.unlabelled.clone_from(&origin.content.unlabelled);
+            origin.content.lend_extras(&mut data);
             if !origin.is_migrated {
                 project.fit = FitOptions::default();
             }

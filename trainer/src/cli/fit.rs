@@ -28,6 +28,12 @@ pub struct Args {
     /// Questions to stop early and calibrate on [default: a slice of DATA]
     #[arg(long, value_name = "FILE")]
     dev: Option<PathBuf>,
+    /// Questions that a language model wrote, as `trainer suggest` gives them. May be repeated
+    #[arg(long, value_name = "FILE")]
+    suggested: Vec<PathBuf>,
+    /// A sheet with a row for each group of words and phrases that mean the same. May be repeated
+    #[arg(long, value_name = "FILE")]
+    synonyms: Vec<PathBuf>,
     /// The checkpoint to write
     #[arg(short, long, value_name = "FILE", default_value = "model.ckpt")]
     output: PathBuf,
@@ -82,10 +88,18 @@ impl Args {
             adds_to(&self.fit, &file.fit)
                 || self.dev.is_none() && file.dev.is_some()
                 || self.unlabelled.is_empty() && !file.unlabelled.is_empty()
+                || self.suggested.is_empty() && !file.suggested.is_empty()
+                || self.synonyms.is_empty() && !file.synonyms.is_empty()
         })?;
         project.dev = self.dev.clone().or(project.dev);
-        if !self.unlabelled.is_empty() {
-            project.unlabelled.clone_from(&self.unlabelled);
+        for (given, files) in [
+            (&self.unlabelled, &mut project.unlabelled),
+            (&self.suggested, &mut project.suggested),
+            (&self.synonyms, &mut project.synonyms),
+        ] {
+            if !given.is_empty() {
+                files.clone_from(given);
+            }
         }
         let (kind, has_logs) = (project.kind(), !project.unlabelled.is_empty());
         project.fit = checked(&self.fit, &project.fit, |fit| fit.check(kind, has_logs))?;
@@ -111,6 +125,12 @@ fn describe(data: &Dataset, options: &FitOptions) -> Result<()> {
             counted(data.unlabelled.len(), "unlabelled question")
         );
     }
+    if let Some(sheet) = &data.suggested {
+        summary += &format!(
+            "\nread {}",
+            counted(sheet.questions.len(), "model-written question")
+        );
+    }
     show(summary + "\n")?;
 
     if let [first, others @ ..] = &similar_answers(data)[..] {
@@ -122,7 +142,13 @@ fn describe(data: &Dataset, options: &FitOptions) -> Result<()> {
             ));
         }
     }
-    if !options.is_taught() && !options.is_paper() && questions < THIN * answers {
+    let is_thin = !options.is_paper() && questions < THIN * answers;
+    if is_thin && data.suggested.is_none() {
+        note(
+            "`trainer suggest` has a language model write more questions for each answer, which helps most of all",
+        );
+    }
+    if is_thin && !options.is_taught() {
         note(format!(
             "with fewer than {THIN} questions an answer, a teacher helps with visitors' other words; for English, add --teacher {}",
             teacher::USUAL

@@ -52,9 +52,13 @@ impl Sections {
         sections
     }
 
-    /// The whole blob.
-    pub fn finish(&self) -> Vec<u8> {
-        [&Header::for_sections(&self.0).to_bytes()[..], &self.0].concat()
+    /// The whole blob, in this format.
+    pub fn finish(&self, version: u16) -> Vec<u8> {
+        [
+            &Header::for_sections(version, &self.0).to_bytes()[..],
+            &self.0,
+        ]
+        .concat()
     }
 }
 

@@ -1,11 +1,11 @@
 //! Which questions are held out to measure a model. A question's fold follows from its words and
 //! its answer's label, so an edit to one answer leaves the others' folds alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{Content, Kind, answerable};
 use crate::maths::draws::{key, mix};
-use crate::words::phrasing;
+use crate::words::words;
 
 /// With fewer held-out questions than this, a measurement is mostly noise.
 pub const MIN_HELD_OUT: usize = 30;
@@ -14,20 +14,22 @@ const FOLDS: usize = 5;
 
 /// Gives each of `questions`, a label and a text, a turn; folds take the turns in rotation.
 ///
-/// An answer's questions get consecutive turns. Repeats, which would give each other away, share
-/// one. A fixed answer's only question gets none, but a passage's text still speaks for it.
+/// An answer's questions get consecutive turns. Those with one gist, which would give each other
+/// away, share one. A fixed answer's only question gets none, but a passage's text still speaks for it.
 pub fn deal<'q>(
     questions: impl IntoIterator<Item = (Option<&'q str>, &'q str)>,
     kind: Kind,
     seed: u64,
 ) -> Vec<Option<usize>> {
     let draw = |text: &str| mix(key(text) ^ seed) >> 32;
+    let questions: Vec<_> = questions.into_iter().collect();
+    let gists = gists(&questions);
     let (mut turns, mut answers) = (Vec::new(), BTreeMap::<_, BTreeMap<_, Vec<_>>>::new());
-    for (position, (label, text)) in questions.into_iter().enumerate() {
+    for (position, (label, _)) in questions.into_iter().enumerate() {
         let repeats = answers
             .entry(label)
             .or_default()
-            .entry(draw(&phrasing(text)));
+            .entry(draw(&gists[position]));
         repeats.or_default().push(position);
         turns.push(None);
     }
@@ -39,6 +41,33 @@ pub fn deal<'q>(
         }
     }
     turns
+}
+
+/// Each question without the words that most answers' questions have. Rows made from templates
+/// differ only in those, and would otherwise score 100% on each other.
+fn gists(questions: &[(Option<&str>, &str)]) -> Vec<String> {
+    let words: Vec<_> = questions.iter().map(|(_, text)| words(text)).collect();
+    let mut answers = HashMap::<&str, HashSet<_>>::new();
+    for ((label, _), words) in questions.iter().zip(&words) {
+        words
+            .iter()
+            .for_each(|word| _ = answers.entry(word).or_default().insert(label));
+    }
+    let all = questions
+        .iter()
+        .map(|(label, _)| label)
+        .collect::<HashSet<_>>()
+        .len();
+    let gist = |words: &Vec<String>| {
+        let own = words
+            .iter()
+            .filter(|word| answers[word.as_str()].len() <= (all / 2).max(4));
+        match Vec::from_iter(own.cloned().collect::<BTreeSet<_>>()).join(" ") {
+            gist if gist.is_empty() => words.join(" "),
+            gist => gist,
+        }
+    };
+    words.iter().map(gist).collect()
 }
 
 /// The sorted positions that each of `folds` folds holds out, less the folds that get none.
@@ -66,7 +95,7 @@ impl Content {
             .iter()
             .zip(&turns)
             .filter_map(|(q, turn)| q.answer.zip(*turn));
-        let spare = answered.collect::<std::collections::HashSet<_>>().len();
+        let spare = answered.collect::<HashSet<_>>().len();
         let wanted: usize = match (self.kind(), answerable(&self.dev)) {
             // Ten signals are weighed for passages, which takes more than a small dev file.
             (Kind::Passages, dev) => 1000_usize.saturating_sub(dev),
@@ -96,10 +125,7 @@ mod tests {
                 label: answer.to_string(),
                 text: None,
             });
-            let question = |number: usize| Example {
-                text: number.to_string(),
-                answer: Some(answer),
-            };
+            let question = |number: usize| Example::question(Some(answer), number.to_string());
             content.questions.extend((0..count).map(question));
         }
         content
@@ -122,6 +148,19 @@ mod tests {
     fn single_questions_are_never_held_out_and_large_sets_need_one_fold() {
         assert!(content([1; 200]).folds(1).is_empty());
         assert_eq!(content([100; 100]).folds(1).len(), 1);
+    }
+
+    #[test]
+    fn rows_made_from_templates_are_never_held_out_from_each_other() {
+        let mut content = content([0; 40]);
+        for answer in 0..40 {
+            let texts =
+                ["where is", "tell me about", "I need"].map(|start| format!("{start} w{answer}"));
+            content
+                .questions
+                .extend(texts.map(|text| Example::question(Some(answer), text)));
+        }
+        assert!(content.folds(1).is_empty());
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::check::unknown_id;
-use super::{Content, Example, answerable};
+use super::{Content, Example, Origin, answerable};
 use crate::message::counted;
 use crate::read::passages::{Passage, refuse};
 use crate::read::{Answer, Dataset, Place, Question, Split};
@@ -71,19 +71,14 @@ impl Content {
             .filter(|q| q.split != Some(Split::Test))
         {
             let label = question.answer.map(|answer| &data.answers[answer].label);
-            let found = label.map(|label| {
-                content
-                    .answers
-                    .binary_search_by(|a| order(&a.label).cmp(&order(label)))
-                    .or(Err(label))
-            });
+            let found = label.map(|label| content.position(label).ok_or(label));
             let text = question.text.clone();
             match found.transpose() {
                 Err(label) => strangers.push((question.place.clone(), unknown_id(label, passages))),
                 Ok(answer) if question.is_training() => {
-                    content.questions.push(Example { answer, text })
+                    content.questions.push(Example::question(answer, text))
                 }
-                Ok(answer) => content.dev.push(Example { answer, text }),
+                Ok(answer) => content.dev.push(Example::question(answer, text)),
             }
         }
         if manual.is_some() {
@@ -105,10 +100,58 @@ impl Content {
             "no dev question has one of the training answers; leave --dev out, or choose --fold train"
         );
         content.drop_seen_dev_questions(observer);
+        content.first_questions = vec![String::new(); content.answers.len()];
+        for Example { answer, text, .. } in content.questions.iter().rev() {
+            answer.inspect(|&answer| content.first_questions[answer].clone_from(text));
+        }
+        content.add_extras(&data, observer);
         content.questions.sort();
         content.dev.sort();
         content.unlabelled.sort();
         Ok(content)
+    }
+
+    fn position(&self, label: &str) -> Option<usize> {
+        self.answers
+            .binary_search_by(|own| order(&own.label).cmp(&order(label)))
+            .ok()
+    }
+
+    /// Takes in the triggers, the synonyms and the suggestions of `data`.
+    fn add_extras(&mut self, data: &Dataset, observer: &dyn Observer) {
+        let own = |answers: &[Answer], answer: Option<usize>| match answer {
+            Some(answer) => self.position(&answers[answer].label).map(Some),
+            None => Some(None),
+        };
+        let triggers = data
+            .triggers
+            .iter()
+            .filter_map(|t| Some(Example::question(own(&data.answers, t.answer)?, &t.phrase)));
+        let mut triggers: Vec<_> = triggers.collect();
+        let mut suggested = Vec::new();
+        if let Some(mut sheet) = data.suggested.as_deref().cloned() {
+            sheet.adopt_labels(
+                self.answers.iter().map(|a| (&*a.label, a.shown())),
+                observer,
+            );
+            for Question { text, answer, .. } in &sheet.questions {
+                let example = |answer| Example {
+                    answer,
+                    text: text.clone(),
+                    origin: Origin::Suggested,
+                };
+                suggested.extend(own(&sheet.answers, *answer).map(example));
+            }
+            if let count @ 1.. = sheet.questions.len() - suggested.len() {
+                let count = counted(count, "suggestion");
+                observer.tell(Level::Note, &format!("left out {count} whose answer is gone; `trainer suggest` brings the sheet up to date"));
+            }
+        }
+        triggers.sort();
+        suggested.sort();
+        (self.triggers, self.suggested) = (triggers, suggested);
+        self.synonyms.clone_from(&data.synonyms);
+        self.synonyms.sort();
     }
 
     /// Its questions, as if read from a file called `name`. It keeps no lines, so they are numbered.
@@ -120,7 +163,7 @@ impl Content {
             .chain(self.dev.iter().map(|q| (q, Some(Split::Dev))));
         let questions = splits
             .zip(1..)
-            .map(|((Example { answer, text }, split), line)| Question {
+            .map(|((Example { answer, text, .. }, split), line)| Question {
                 text: text.clone(),
                 answer: *answer,
                 split,
@@ -131,6 +174,19 @@ impl Content {
             questions: questions.collect(),
             ..Dataset::default()
         }
+    }
+
+    /// Gives `data` all that it learnt from besides the questions.
+    pub fn lend_extras(&self, data: &mut Dataset) {
+        let suggested = Self {
+            answers: self.answers.clone(),
+            questions: self.suggested.clone(),
+            ..Self::default()
+        };
+        data.suggested =
+            (!self.suggested.is_empty()).then(|| Box::new(suggested.to_dataset("suggestions")));
+        data.unlabelled.clone_from(&self.unlabelled);
+        data.synonyms.clone_from(&self.synonyms);
     }
 
     /// Whether the two train on the same texts.

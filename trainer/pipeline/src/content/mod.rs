@@ -1,10 +1,14 @@
 //! What a model learns from, in an order that follows the texts and not their rows.
 
 pub mod check;
+mod common_words;
 pub mod folds;
 mod gather;
+mod synonyms;
 
 use serde::Serialize;
+
+pub use synonyms::Synonyms;
 
 use crate::read::Answer;
 use crate::words::count_words;
@@ -14,8 +18,37 @@ use crate::words::count_words;
 pub struct Example {
     /// A position in [`Content::answers`], or `None` for a question to decline.
     pub answer: Option<usize>,
-    /// A question, or an answer's own name or text.
+    /// Its words.
     pub text: String,
+    /// Who wrote it, and as what.
+    pub origin: Origin,
+}
+
+/// Where a text comes from, which sets how much it counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Origin {
+    /// One of the keeper's questions.
+    #[default]
+    Question,
+    /// An answer's label.
+    Label,
+    /// An answer's text.
+    Text,
+    /// A question that a language model wrote.
+    Suggested,
+    /// One of the keeper's questions or labels, with a synonym in place of a phrase.
+    Reworded,
+}
+
+impl Example {
+    /// One of the keeper's questions.
+    pub fn question(answer: Option<usize>, text: impl Into<String>) -> Self {
+        Self {
+            answer,
+            text: text.into(),
+            origin: Origin::Question,
+        }
+    }
 }
 
 impl AsRef<str> for Example {
@@ -46,10 +79,18 @@ pub struct Content {
     pub dev: Vec<Example>,
     /// Logged questions with no answers, sorted.
     pub unlabelled: Vec<String>,
+    /// Questions that a language model wrote, sorted. They are never held out.
+    pub suggested: Vec<Example>,
+    /// Phrases that give their answer wherever they occur, sorted.
+    pub triggers: Vec<Example>,
+    /// Groups of words and phrases that mean the same, sorted.
+    pub synonyms: Vec<Vec<String>>,
+    /// Each answer's first question in the sheet, which is empty if it has none.
+    pub first_questions: Vec<String>,
 }
 
 /// Questions that average this many words are paragraphs.
-pub const PARAGRAPH_WORDS: usize = 40;
+const PARAGRAPH_WORDS: usize = 40;
 
 impl Content {
     /// The kind of model that it is for.
@@ -69,9 +110,19 @@ impl Content {
     /// Every text that it may be learnt from.
     pub fn texts(&self) -> Vec<&str> {
         let answers = self.answers.iter().flat_map(|a| [&a.label, a.shown()]);
-        let questions = self.questions.iter().map(|question| &question.text);
+        let questions = self
+            .questions
+            .iter()
+            .chain(&self.suggested)
+            .map(|question| &question.text);
+        let questions = questions.chain(self.synonyms.iter().flatten());
         let others = questions.chain(&self.titles).chain(&self.unlabelled);
         answers.chain(others.map(String::as_str)).collect()
+    }
+
+    /// Whether it is fixed answers to questions that are not paragraphs.
+    pub fn has_short_questions(&self) -> bool {
+        self.kind() == Kind::Answers && self.mean_words() < PARAGRAPH_WORDS
     }
 
     /// The mean length of the questions, in words.
@@ -86,16 +137,24 @@ impl Content {
     /// as a whole question, and paragraphs name their neighbours more often than their own answer.
     pub fn evidence(&self) -> Vec<Example> {
         let least = self.mean_words() / PARAGRAPH_WORDS * 4;
-        let examples = self
-            .answers
-            .iter()
-            .zip(0..)
-            .flat_map(|(Answer { label, text }, index)| {
-                // A bare number is a row's id, and says nothing of the answer.
-                let name = label.contains(char::is_alphabetic).then(|| spaced(label));
-                let answer = Some(index);
-                (name.into_iter().chain(text.clone())).map(move |text| Example { answer, text })
-            });
+        let examples = self.answers.iter().zip(0..).flat_map(|(own, index)| {
+            // A bare number is a row's id, and says nothing of the answer.
+            let name = own
+                .label
+                .contains(char::is_alphabetic)
+                .then(|| spaced(&own.label));
+            // An answer with no label of its own is labelled by its text.
+            let is_text = own.text.is_none() && own.label.contains(' ');
+            let name = name.map(|name| (name, if is_text { Origin::Text } else { Origin::Label }));
+            let texts = name
+                .into_iter()
+                .chain(own.text.clone().map(|text| (text, Origin::Text)));
+            texts.map(move |(text, origin)| Example {
+                answer: Some(index),
+                text,
+                origin,
+            })
+        });
         examples.filter(|e| count_words(&e.text) >= least).collect()
     }
 }

@@ -4,6 +4,7 @@ mod checkpoint;
 mod descent;
 mod distilled;
 pub mod index;
+mod key_words;
 mod meaning;
 pub mod network;
 mod optimiser;
@@ -11,6 +12,7 @@ mod options;
 mod recursive;
 pub(crate) mod retrieval;
 pub mod scorer;
+mod suggestions;
 pub mod teacher;
 
 pub use checkpoint::{Checkpoint, Fingerprint};
@@ -25,6 +27,7 @@ use teacher::Teacher;
 
 /// Every scorer. A budget is shared out in this order, and the last takes what is left.
 pub(crate) const SCORERS: &[Learner] = &[
+    key_words::LEARNER,
     network::LEARNER,
     distilled::LEARNER,
     index::LEARNER,
@@ -67,7 +70,13 @@ pub fn fit(
         );
         observer.tell(Level::Note, &note);
     }
+    require!(
+        options.format_version != Some(1) || content.triggers.is_empty(),
+        Input,
+        "format 1 cannot hold the phrases of an `always` column; remove them, or update the firmware and leave --format-version out"
+    );
     let mut checkpoint = Checkpoint::new(options.clone(), content, folds);
+    checkpoint.content.suggested = suggestions::sift(&checkpoint, observer)?;
     for learner in SCORERS.iter().filter(|learner| learner.kind == kind) {
         let fitting = Fitting {
             checkpoint: &checkpoint,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use hcnn::FORMAT_VERSION;
 use hcnn::passages::MAX_BEST_SENTENCES;
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +67,9 @@ pub struct FitOptions {
     /// The same seed gives the same bytes, on any number of threads [default: 1]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub seed: Option<u64>,
+    /// Make a model of this format: 1 is for firmware from before choices [default: 2]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub format_version: Option<u16>,
     /// Learn paraphrases from a sentence-embedding model, on huggingface.co or in a folder
     #[cfg_attr(
         feature = "clap",
@@ -213,7 +217,14 @@ impl FitOptions {
             );
             return Ok(());
         }
-        let common = ["recipe", "seed", "teacher", "vectors", "best-sentences"];
+        let common = [
+            "recipe",
+            "seed",
+            "format-version",
+            "teacher",
+            "vectors",
+            "best-sentences",
+        ];
         let mut unused =
             self.given(|name| !common.contains(&name) && !OF_RECURSIVE.contains(&name));
         unused.extend(has_unlabelled.then(|| "--unlabelled".into()));
@@ -235,6 +246,11 @@ impl FitOptions {
 
     fn check_values(&self) -> Result<()> {
         for (name, value, most) in [
+            (
+                "format-version",
+                self.format_version.map(usize::from),
+                FORMAT_VERSION.into(),
+            ),
             ("dimensions", self.dimensions, 1024),
             ("filters", self.filters, 32),
             ("word-window", self.word_window, 64),

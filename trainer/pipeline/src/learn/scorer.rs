@@ -84,6 +84,8 @@ pub(crate) struct Signal {
     pub(crate) prior: Prior,
     /// Its weight when no question can be held out.
     pub(crate) unmeasured: f32,
+    /// Its weight in the scores that the key words' weights were fitted to.
+    pub(crate) reference: f32,
     /// The share that it keeps of the weight that log loss gives it.
     pub(crate) trust: f32,
     /// Whether it is also measured by itself.
@@ -103,6 +105,7 @@ impl Signal {
             column,
             prior,
             unmeasured: mean,
+            reference: mean,
             trust: 1.0,
             stands_alone: false,
         }
@@ -113,6 +116,7 @@ impl Signal {
         let signal = Self::new(name, 0, [usual, 8.0 / (usual * usual), 0.02 * usual]);
         Self {
             unmeasured,
+            reference: unmeasured,
             stands_alone: true,
             ..signal
         }
@@ -128,8 +132,11 @@ impl Signal {
     }
 }
 
-/// Each signal's weight, by its name.
+/// Each signal's weight, by its name; and under [`SHARPNESS`] how much wider the margins between
+/// answers are than at the reference weights.
 pub(crate) type Weights = HashMap<&'static str, f32>;
+
+pub(crate) const SHARPNESS: &str = "sharpness";
 
 /// How much of a scorer a blob keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -26,7 +26,7 @@ pub fn explain(
     question: &str,
     rival: Option<usize>,
 ) -> Result<Vec<Influence>, Error> {
-    let sentences = sentences(question);
+    let sentences = sentences(runner.model().rules(), question);
     let leaders: Vec<usize> = runner.ask(question.as_bytes(), |ranking| {
         let mut top = ranking.top().map(|guess| guess.index);
         let leaders = [top.next(), rival.or(top.next())];

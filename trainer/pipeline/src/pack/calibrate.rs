@@ -1,4 +1,4 @@
-//! Learns when to decline.
+//! Sets when to answer. A model with no key words learns that from its held-out questions.
 //!
 //! Most files have no question to decline, so each held-out question also stands in for one:
 //! with its own answer struck out, it is a question that the model has no answer to.
@@ -7,7 +7,7 @@ use hcnn::format::Calibration;
 use hcnn::passages::idf;
 
 use super::held_out::Ranked;
-use super::{ExportOptions, Part};
+use super::{Caution, ExportOptions, Part};
 use crate::blob::UNCALIBRATED;
 use crate::content::Kind;
 use crate::learn::Checkpoint;
@@ -48,6 +48,40 @@ pub(super) fn usual(
         threshold,
         in_scope,
     }
+}
+
+/// The thresholds for answering and for offering choices, at normal caution. The first is for a model
+/// with key words, whose confidence means the same on every sheet.
+const THRESHOLDS: [f32; 2] = [0.45, 0.25];
+
+/// The calibration with its final threshold, and the threshold for offering choices.
+pub(super) fn with_caution(
+    calibration: Calibration,
+    has_key_words: bool,
+    options: &ExportOptions,
+) -> (Calibration, f32) {
+    let logits = match options.caution {
+        Some(Caution::Low) => -0.8,
+        Some(Caution::Normal) | None => 0.0,
+        Some(Caution::High) => 1.0,
+    };
+    let moved = |chance: f32, logits: f32| {
+        let odds = chance / (1.0 - chance) * libm::expf(logits);
+        (100.0 * odds / (1.0 + odds)).round() / 100.0
+    };
+    let usual = if has_key_words {
+        THRESHOLDS[0]
+    } else {
+        calibration.threshold
+    };
+    let threshold = options.threshold.unwrap_or(moved(usual, logits));
+    (
+        Calibration {
+            threshold,
+            ..calibration
+        },
+        moved(THRESHOLDS[1].min(usual), logits / 2.0),
+    )
 }
 
 /// One question, as the decision to decline sees it.

@@ -6,10 +6,10 @@ use hcnn::format::Precision;
 
 use super::packer::{Packer, Plan};
 use super::search::{Search, hits_and_loss, weigh};
-use crate::Result;
-use crate::learn::scorer::{Cut, Weights};
+use crate::learn::scorer::{Cut, Outline, Weights};
 use crate::maths::linear::rank_of;
 use crate::message::{counted, percent};
+use crate::{Level, Result};
 
 /// What core made of one held-out question.
 pub(super) struct Ranked {
@@ -54,11 +54,13 @@ impl HeldOut {
             .filter(|q| q.right.is_some_and(|right| rank_of(&q.scores, right) == 0));
         let mut rows = vec![("as exported".to_owned(), hits.count() as f32)];
         let (mut search, signals) = (Search::new(packer), packer.signals(plan));
-        let unquantised = |cut: Cut| match cut.rows {
-            0 => cut,
-            rows => Cut::of_rows(Precision::F32, rows),
+        let unquantised = |(cut, outline): (&Option<Cut>, &Outline)| match cut {
+            Some(cut) if cut.rows > 0 && !outline.signals.is_empty() => {
+                Some(Cut::of_rows(Precision::F32, cut.rows))
+            }
+            _ => *cut,
         };
-        let exact: Plan = plan.iter().map(|cut| cut.map(unquantised)).collect();
+        let exact: Plan = plan.iter().zip(&packer.outlines).map(unquantised).collect();
         if exact != *plan {
             let weights: Vec<f32> = signals.iter().map(|signal| weights[signal.name]).collect();
             rows.push((
@@ -81,7 +83,13 @@ impl HeldOut {
             ));
         }
         for (i, outline) in packer.outlines.iter().enumerate() {
-            if plan[i].is_some() && !outline.signals[0].stands_alone && signals.len() > 2 {
+            if plan[i].is_some()
+                && outline
+                    .signals
+                    .first()
+                    .is_some_and(|signal| !signal.stands_alone)
+                && signals.len() > 2
+            {
                 let mut rest = plan.clone();
                 rest[i] = None;
                 let (cases, _) = search.cases(&rest)?;
@@ -93,6 +101,12 @@ impl HeldOut {
             }
         }
         let questions = ranked.iter().filter(|question| question.has_answer).count();
+        let hits = |name| rows.iter().find(|row| row.0 == name).map(|row| row.1);
+        if let Some((network, index)) = hits("network alone").zip(hits("index alone"))
+            && 3.0 * network < index
+        {
+            packer.observer.tell(Level::Warning, "the network has learnt almost nothing; fit it with the default options, or add --only index");
+        }
         Ok(Self { questions, rows })
     }
 }

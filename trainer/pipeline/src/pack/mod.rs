@@ -2,22 +2,28 @@
 
 mod board;
 mod calibrate;
+mod choices;
 mod held_out;
 mod options;
+mod overrides;
 mod packer;
 mod plan;
 mod search;
 
 use hcnn::Model;
+use hcnn::format::{Calibration, Override};
 
 pub use board::Board;
 pub(crate) use board::check_fit;
 pub use held_out::HeldOut;
-pub use options::{ExportOptions, Part, Weights, parse_threshold};
+pub use options::{Caution, ExportOptions, Part, Weights, parse_threshold};
 
 use crate::learn::Checkpoint;
-use crate::{Error, Observer, Result};
-use packer::Packer;
+use crate::learn::scorer;
+use crate::words::phrasing;
+use crate::{Error, Level, Observer, Result};
+use choices::Buttons;
+use packer::{Packer, Plan};
 
 /// A blob, and what was measured on the way to it.
 #[derive(Clone, Debug)]
@@ -28,13 +34,18 @@ pub struct Export {
     pub held_out: Option<HeldOut>,
 }
 
+/// Every question of the sheet is listed if that takes at most this many bytes. Otherwise only those
+/// are that the scorers would miss.
+const SMALL_LIST: usize = 6 << 10;
+
 /// Builds the blob for a checkpoint.
 pub fn export(
     checkpoint: &Checkpoint,
     options: &ExportOptions,
     observer: &dyn Observer,
 ) -> Result<Export> {
-    options.check(checkpoint.content.kind())?;
+    let content = &checkpoint.content;
+    options.check(content.kind())?;
     let slot = options.board.map(Board::slot_bytes);
     let budget = options
         .max_size
@@ -43,38 +54,121 @@ pub fn export(
         .chain(slot)
         .min();
     let mut packer = Packer::new(checkpoint, options, observer)?;
-    let plans = plan::plans(&packer, budget, options)?;
+    let spare = plan::spare(&packer, budget, options)?;
 
-    let (mut plan, mut held_out) = (plans[0].clone(), None);
-    let mut weights = packer
-        .signals(&plan)
-        .iter()
-        .map(|s| (s.name, s.unmeasured))
-        .collect();
-    let mut calibration = calibrate::usual(checkpoint, options);
-    if !packer.trials.is_empty() {
-        for fold in packer
-            .trials
-            .iter()
-            .map(|trial| trial.fold)
-            .collect::<Vec<_>>()
-        {
-            packer.prepare(fold, &plans)?;
+    // What the sheet needs comes first, then the choices, and the scorers get the rest.
+    let (all_rows, buttons) = (overrides::exact_rows(content), Buttons::new(content));
+    let is_new = checkpoint.format_version() >= 2;
+    let all_bytes = overrides::EXACT_OVERHEAD + Override::SIZE * all_rows.len();
+    let lists_all = is_new && all_bytes <= SMALL_LIST.min(spare / 2);
+    let reserved = usize::from(is_new)
+        * if lists_all {
+            all_bytes
+        } else {
+            (all_bytes / 20).min(spare / 2)
+        };
+    let choice_bytes = buttons.section(options, 0.0).0.len();
+    let has_choices = is_new && choice_bytes <= (spare - reserved) / 3;
+    if is_new && !has_choices {
+        observer.tell(Level::Warning, "there is no room for the questions that choices show, so the model offers none; raise --max-size");
+    }
+    let room = budget.map(|budget| {
+        budget - packer.overhead() - reserved - usize::from(has_choices) * choice_bytes
+    });
+    let (mut plan, weights, calibration, held_out) =
+        choose(&mut packer, checkpoint, options, room)?;
+    let (calibration, offer) =
+        calibrate::with_caution(calibration, packer.has_key_words(&plan), options);
+    if has_choices {
+        packer.fixed.0.extend(buttons.section(options, offer).0);
+    }
+
+    let mut rows = if lists_all {
+        all_rows.clone()
+    } else {
+        Vec::new()
+    };
+    let (blob, failed) = loop {
+        packer.prepare(checkpoint.whole(), std::slice::from_ref(&plan))?;
+        let blob = |plan: &Plan, rows: &[Override]| {
+            let mut sections = packer.sections(checkpoint.whole(), plan, &weights, calibration);
+            sections.0.extend(overrides::exact_section(rows).0);
+            sections.finish(checkpoint.format_version())
+        };
+        let mut filled = plan.clone();
+        if let Some(budget) = budget {
+            let kept_back = reserved.max(overrides::exact_section(&rows).0.len());
+            plan::top_up(&packer, &mut filled, budget - kept_back, |plan| {
+                blob(plan, &[]).len()
+            });
         }
-        (plan, weights) = search::choose(&packer, &plans, budget.is_some())?;
-        let ranked = held_out::rank(&packer, &plan, &weights)?;
-        calibration = calibrate::fit(calibration, &ranked);
-        held_out = Some(HeldOut::new(&packer, &plan, &weights, &ranked)?);
-    }
-    calibration.threshold = options.threshold.unwrap_or(calibration.threshold);
-
-    packer.prepare(checkpoint.whole(), std::slice::from_ref(&plan))?;
-    let blob = |plan: &_| packer.blob(checkpoint.whole(), plan, &weights, calibration);
-    if let Some(budget) = budget {
-        plan::top_up(&packer, &mut plan, budget, |plan| blob(plan).len());
-    }
-    let blob = blob(&plan);
-    let model = Model::from_bytes(&blob).or(Err(Error::Diverged))?;
-    options.board.map(|board| board.check(&model)).transpose()?;
+        let built = blob(&filled, &rows);
+        Model::from_bytes(&built).or(Err(Error::Diverged))?;
+        let failed = overrides::replay(&built, content, observer)?;
+        let listed = |own: &&_| {
+            all_rows
+                .binary_search_by_key(&phrasing(AsRef::as_ref(own)), |row| row.hash)
+                .ok()
+        };
+        let mut more = rows.clone();
+        more.extend(
+            failed
+                .iter()
+                .filter_map(listed)
+                .filter(|_| is_new)
+                .map(|place| all_rows[place]),
+        );
+        more.sort();
+        more.dedup();
+        let excess = blob(&filled, &more)
+            .len()
+            .saturating_sub(budget.unwrap_or(usize::MAX));
+        if more == rows || excess > 0 && !plan::shrink(&packer, &mut plan, excess) {
+            break (built, failed);
+        }
+        rows = more;
+    };
+    let remedy = if is_new {
+        "raise --max-size"
+    } else {
+        "format 1 cannot make sure of them"
+    };
+    overrides::warn(&failed, &all_rows, remedy, observer);
+    options
+        .board
+        .map(|board| board.check(&Model::from_bytes(&blob)?))
+        .transpose()?;
     Ok(Export { blob, held_out })
+}
+
+/// What to keep of the scorers within `room`, how to weigh them, and how that did.
+fn choose(
+    packer: &mut Packer<'_>,
+    checkpoint: &Checkpoint,
+    options: &ExportOptions,
+    room: Option<usize>,
+) -> Result<(Plan, scorer::Weights, Calibration, Option<HeldOut>)> {
+    let (plans, usual) = (
+        plan::plans(packer, 0, room),
+        calibrate::usual(checkpoint, options),
+    );
+    if packer.trials.is_empty() {
+        let weights = packer
+            .signals(&plans[0])
+            .into_iter()
+            .map(|s| (s.name, s.unmeasured));
+        return Ok((plans[0].clone(), weights.collect(), usual, None));
+    }
+    for fold in Vec::from_iter(packer.trials.iter().map(|trial| trial.fold)) {
+        packer.prepare(fold, &plans)?;
+    }
+    let (plan, weights) = search::choose(packer, &plans, room.is_some())?;
+    let ranked = held_out::rank(packer, &plan, &weights)?;
+    let held_out = HeldOut::new(packer, &plan, &weights, &ranked)?;
+    Ok((
+        plan,
+        weights,
+        calibrate::fit(usual, &ranked),
+        Some(held_out),
+    ))
 }

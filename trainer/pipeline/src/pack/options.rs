@@ -43,6 +43,20 @@ pub enum Part {
     Index,
 }
 
+/// How readily a model answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Caution {
+    /// More answers, and more of them wrong
+    Low,
+    /// An answer when it is about as likely right as not, or likelier
+    Normal,
+    /// Choices unless it is fairly sure
+    High,
+}
+
 /// How to export: command-line options, and the `[export]` table of `trainer.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
@@ -63,9 +77,15 @@ pub struct ExportOptions {
     /// Leave the answers' text out, for firmware that keeps its own
     #[cfg_attr(feature = "clap", arg(long))]
     pub labels_only: bool,
-    /// The least confidence that is answered, from 0 to 1 [default: chosen by measurement]
+    /// The least confidence that is answered, from 0 to 1 [default: set by --caution]
     #[cfg_attr(feature = "clap", arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold))]
     pub threshold: Option<f32>,
+    /// How sure the model must be to answer, or to offer choices [default: normal]
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub caution: Option<Caution>,
+    /// What to show above choices [default: "Did you mean:"]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
+    pub choice_text: Option<String>,
     /// What to show when the model declines [default: "Sorry, I don't know."]
     #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
     pub decline_text: Option<String>,

@@ -30,7 +30,8 @@ pub(super) struct Packer<'c> {
     /// None when nothing could be held out.
     pub(super) trials: Vec<Trial<'c>>,
     pub(super) observer: &'c dyn Observer,
-    fixed: Sections,
+    pub(super) fixed: Sections,
+    version: u16,
 }
 
 impl<'c> Packer<'c> {
@@ -65,6 +66,7 @@ impl<'c> Packer<'c> {
             &content.answers,
             &content.titles,
             &content.questions,
+            (&content.suggested, &content.triggers, &content.synonyms),
             decline_text,
             options.labels_only,
         );
@@ -79,6 +81,7 @@ impl<'c> Packer<'c> {
             decline_text,
         });
         fixed.add_answers(&content.answers, !options.labels_only);
+        fixed.0.extend(super::overrides::triggers(content)?.0);
 
         let held_out: Vec<_> = (0..=checkpoint.whole())
             .map(|fold| checkpoint.held_out(fold))
@@ -103,13 +106,20 @@ impl<'c> Packer<'c> {
             trials: trials.collect(),
             observer,
             fixed,
+            version: checkpoint.format_version(),
         })
     }
 
     /// The bytes that a blob takes besides its scorers.
     pub(super) fn overhead(&self) -> usize {
-        self.blob(0, &Plan::new(), &Weights::new(), UNCALIBRATED)
-            .len()
+        let sections = self.sections(0, &Plan::new(), &Weights::new(), UNCALIBRATED);
+        sections.finish(self.version).len()
+    }
+
+    /// Whether `plan` keeps the key words, the one scorer with no signal.
+    pub(super) fn has_key_words(&self, plan: &Plan) -> bool {
+        (self.outlines.iter().zip(plan))
+            .any(|(outline, cut)| outline.signals.is_empty() && cut.is_some())
     }
 
     /// The signals of the scorers that `plan` keeps.
@@ -132,19 +142,19 @@ impl<'c> Packer<'c> {
         Ok(())
     }
 
-    pub(super) fn blob(
+    pub(super) fn sections(
         &self,
         fold: usize,
         plan: &Plan,
         weights: &Weights,
         calibration: Calibration,
-    ) -> Vec<u8> {
+    ) -> Sections {
         let mut sections = self.fixed.clone();
         sections.add(&calibration);
         for (scorer, cut) in self.scorers.iter().zip(plan) {
             cut.inspect(|&cut| scorer.write(fold, cut, weights, &mut sections));
         }
-        sections.finish()
+        sections
     }
 
     /// What `read` makes of each held-out question, and the size of a blob that answered.
@@ -158,7 +168,9 @@ impl<'c> Packer<'c> {
         let progress = Progress::new(self.observer, "measuring", questions);
         let (mut results, mut size) = (Vec::new(), 0);
         for Trial { fold, questions } in &self.trials {
-            let blob = self.blob(*fold, plan, weights, UNCALIBRATED);
+            let blob = self
+                .sections(*fold, plan, weights, UNCALIBRATED)
+                .finish(self.version);
             results.extend(run::each(
                 &blob,
                 questions,

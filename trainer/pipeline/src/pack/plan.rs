@@ -8,15 +8,13 @@ use crate::{Result, Size, require};
 /// The shares of what is left of a budget that a scorer is tried at, in percent.
 const SHARES: [usize; 6] = [15, 30, 45, 65, 85, 100];
 
-/// At least one plan. The first is the one to take unmeasured.
-pub(super) fn plans(
+/// The bytes of `budget` beyond the smallest model, which must fit.
+pub(super) fn spare(
     packer: &Packer<'_>,
     budget: Option<usize>,
     options: &ExportOptions,
-) -> Result<Vec<Plan>> {
-    let Some(budget) = budget else {
-        return Ok(plans_from(packer, 0, None));
-    };
+) -> Result<usize> {
+    let budget = budget.unwrap_or(usize::MAX);
     let overhead = packer.overhead();
     let smallest = overhead + least(&packer.outlines);
     let has_texts = !options.labels_only && packer.outlines[0].need != Need::FirstStage;
@@ -34,7 +32,7 @@ pub(super) fn plans(
             ""
         }
     );
-    Ok(plans_from(packer, 0, Some(budget - overhead)))
+    Ok(budget - smallest)
 }
 
 /// The fewest bytes that these scorers can do with.
@@ -43,8 +41,9 @@ fn least(outlines: &[Outline]) -> usize {
     needed.map(|outline| outline.least).sum()
 }
 
-/// The plans for the scorers from the `first` on, within `room`.
-fn plans_from(packer: &Packer<'_>, first: usize, room: Option<usize>) -> Vec<Plan> {
+/// The plans for the scorers from the `first` on, within `room`. The first is the one to take
+/// unmeasured.
+pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> Vec<Plan> {
     let [own, later @ ..] = &packer.outlines[first..] else {
         return vec![Plan::new()];
     };
@@ -52,10 +51,16 @@ fn plans_from(packer: &Packer<'_>, first: usize, room: Option<usize>) -> Vec<Pla
     if let Some(room) = room {
         let (usual, most) = (room / 100 * own.share, room - least(later));
         // With thousands of answers, an output layer alone can take more than it gives.
-        if own.need == Need::Optional && own.least > usual.min(most) {
+        if own.need == Need::Optional
+            && own.least > usual.min(most)
+            && !(own.signals.is_empty() && own.least <= most / 2)
+        {
             choices.push(None);
         }
-        for share in [own.share].into_iter().chain(SHARES) {
+        let may_keep = choices.is_empty() || !own.signals.is_empty();
+        // No measurement of scores can size a scorer that gives none.
+        let others = SHARES.into_iter().filter(|_| !own.signals.is_empty());
+        for share in [own.share].into_iter().chain(others).filter(|_| may_keep) {
             let bytes = if later.is_empty() {
                 room
             } else {
@@ -72,8 +77,7 @@ fn plans_from(packer: &Packer<'_>, first: usize, room: Option<usize>) -> Vec<Pla
     }
     let with_later = choices.into_iter().flat_map(|cut| {
         let left = room.map(|room| room - cut.map_or(0, |cut| cut.bytes));
-        (plans_from(packer, first + 1, left).into_iter())
-            .map(move |later| [vec![cut], later].concat())
+        (plans(packer, first + 1, left).into_iter()).map(move |later| [vec![cut], later].concat())
     });
     with_later.collect()
 }
@@ -89,8 +93,25 @@ pub(super) fn top_up(
     if let Some(i) = plan.iter().position(is_cut_short) {
         let precision = plan[i].take().map(|cut| cut.precision);
         let mut cuts = packer.scorers[i]
-            .cuts(Some(budget - size(plan)))
+            .cuts(Some(budget.saturating_sub(size(plan))))
             .into_iter();
         plan[i] = cuts.find(|cut| Some(cut.precision) == precision);
     }
+}
+
+/// Takes somewhat more than `excess` bytes from the last scorer that can spare them, if one can.
+pub(super) fn shrink(packer: &Packer<'_>, plan: &mut Plan, excess: usize) -> bool {
+    let smaller = |i: usize| {
+        let cut = plan[i]?;
+        let least = packer.outlines[i].least;
+        let bytes = cut.bytes.saturating_sub(2 * excess + 64).max(least);
+        let mut cuts = packer.scorers[i].cuts(Some(bytes)).into_iter();
+        let found = cuts.find(|smaller| smaller.precision == cut.precision);
+        Some((
+            i,
+            found.filter(|smaller| smaller.bytes + excess <= cut.bytes)?,
+        ))
+    };
+    let found = (0..plan.len()).rev().find_map(smaller);
+    found.map(|(i, cut)| plan[i] = Some(cut)).is_some()
 }

@@ -4,9 +4,10 @@ use rayon::prelude::*;
 
 use super::packer::{Packer, Plan};
 use crate::Result;
-use crate::learn::scorer::{Cut, Need, Signal, Weights};
+use crate::learn::scorer::{Cut, Need, SHARPNESS, Signal, Weights};
 use crate::maths::linear::{rank_of, softmax};
 use crate::maths::regression::{self, Case, Prior};
+use crate::maths::similarity::largest;
 use crate::run::Shortlist;
 
 /// Answers beyond the best this many of a question hardly move a weight, and are left out.
@@ -61,7 +62,8 @@ impl<'a> Search<'a> {
     /// its signals; and a number that grows with its size.
     pub(super) fn cases(&mut self, plan: &Plan) -> Result<(Vec<Case>, usize)> {
         let mut places = Vec::new();
-        for key in (0..plan.len()).filter_map(|i| Some((i, plan[i]?))) {
+        let scoring = (0..plan.len()).filter(|&i| !self.packer.outlines[i].signals.is_empty());
+        for key in scoring.filter_map(|i| Some((i, plan[i]?))) {
             let place = self.runs.iter().position(|run| run.key == key);
             places.push(place.unwrap_or(self.runs.len()));
             if place.is_none() {
@@ -122,6 +124,15 @@ pub(super) fn hits_and_loss(cases: &[Case], weights: &[f32]) -> (f32, f32) {
     })
 }
 
+/// The sum of the best score's leads over the next, and never zero.
+fn margins(cases: &[Case], weights: &[f32]) -> f32 {
+    let margin = |case: &Case| match largest(&regression::scores(&case.columns, weights), 2)[..] {
+        [best, next] => best.1 - next.1,
+        _ => 0.0,
+    };
+    1e-6 + cases.iter().map(margin).sum::<f32>()
+}
+
 /// The weights with the least loss, less the distrust of some signals.
 pub(super) fn weigh(cases: &[Case], signals: &[Signal]) -> Vec<f32> {
     let priors: Vec<Prior> = signals.iter().map(|signal| signal.prior).collect();
@@ -166,11 +177,10 @@ pub(super) fn choose(
             }
         }
         let loss = hits_and_loss(&cases, &weights).1 / cases.len().max(1) as f32;
-        let weights = signals
-            .iter()
-            .map(|signal| signal.name)
-            .zip(weights)
-            .collect();
+        let reference: Vec<f32> = signals.iter().map(|signal| signal.reference).collect();
+        let sharpness = (margins(&cases, &weights) / margins(&cases, &reference)).clamp(0.1, 10.0);
+        let named = signals.iter().map(|signal| signal.name).zip(weights);
+        let weights = named.chain([(SHARPNESS, sharpness)]).collect();
         measured.push((loss, size, (plan.clone(), weights)));
     }
     measured.sort_by(|a, b| a.0.total_cmp(&b.0));

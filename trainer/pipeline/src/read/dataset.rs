@@ -107,6 +107,10 @@ pub struct Dataset {
     pub questions: Vec<Question>,
     /// Logged questions that nobody answered, for a teacher to learn from.
     pub unlabelled: Vec<String>,
+    /// Questions for the same answers that a language model wrote.
+    pub suggested: Option<Box<Dataset>>,
+    /// Groups of words and phrases that mean the same.
+    pub synonyms: Vec<Vec<String>>,
     /// What was left out or assumed, to tell the user. Each is one line, safe to print.
     pub notes: Vec<String>,
 }

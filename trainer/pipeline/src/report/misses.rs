@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use hcnn::Model;
-use hcnn::text::{Token, Tokeniser};
+use hcnn::text::Token;
 use rayon::prelude::*;
 
 use crate::measure::{Influence, Outcome, explain, offered};
@@ -77,8 +77,8 @@ fn culprits(influences: &[Influence]) -> Vec<Vec<char>> {
 /// Cuts `question` so that each of its words that core reads as one of `culprits` is a piece.
 fn marked(question: &str, culprits: &[Vec<char>]) -> Vec<(String, bool)> {
     let (mut pieces, mut done) = (Vec::new(), 0);
-    Tokeniser::tokenise(question.as_bytes(), &mut |token| {
-        if let Token::Word(word, span) = token
+    hcnn::text::Rules::V2.tokenise(question.as_bytes(), &mut |token| {
+        if let Token::Word(word, span, _) = token
             && culprits.iter().any(|culprit| culprit == word)
         {
             // Two words may share a character, such as a ligature.

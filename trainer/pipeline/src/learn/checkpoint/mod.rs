@@ -6,12 +6,13 @@ mod version_1;
 use std::collections::BTreeMap;
 
 use hcnn::format::CRC;
+use hcnn::text::Rules;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use record::Record;
 
 use super::FitOptions;
-use crate::content::{Content, Example};
+use crate::content::{Content, Example, Origin, Synonyms};
 use crate::read::Answer;
 use crate::{Error, Result, require};
 
@@ -61,7 +62,9 @@ impl Checkpoint {
     /// What a file starts with.
     pub const MAGIC: [u8; 4] = *b"HCKP";
 
-    pub(super) fn new(options: FitOptions, content: Content, folds: Vec<Vec<usize>>) -> Self {
+    pub(super) fn new(mut options: FitOptions, content: Content, folds: Vec<Vec<usize>>) -> Self {
+        // A later release has another default.
+        options.format_version.get_or_insert(hcnn::FORMAT_VERSION);
         let (sources, records) = Default::default();
         Self {
             options,
@@ -91,6 +94,67 @@ impl Checkpoint {
             .filter(|(_, i)| !self.holds_out(fold, *i))
             .map(|(question, _)| question)
             .collect()
+    }
+
+    /// Every text that a classifier learns from, each with the position of the question that it is
+    /// or rewords.
+    pub(crate) fn all_examples(&self) -> Vec<(Option<usize>, Example)> {
+        let content = &self.content;
+        let mut all: Vec<_> = (0..)
+            .map(Some)
+            .zip(content.questions.iter().cloned())
+            .collect();
+        if !self.options.is_paper() {
+            all.extend(content.evidence().into_iter().map(|own| (None, own)));
+        }
+        let synonyms = Synonyms::new(&content.synonyms);
+        let reworded = all.iter().flat_map(|(position, example)| {
+            let origin = if example.origin == Origin::Text {
+                Origin::Text
+            } else {
+                Origin::Reworded
+            };
+            let texts = synonyms.reword(&example.text).into_iter();
+            texts.map(move |text| {
+                (
+                    *position,
+                    Example {
+                        answer: example.answer,
+                        text,
+                        origin,
+                    },
+                )
+            })
+        });
+        all.extend(reworded.collect::<Vec<_>>());
+        all.extend(content.suggested.iter().map(|own| (None, own.clone())));
+        all
+    }
+
+    /// Those of them that a fold may learn from.
+    pub(crate) fn examples(&self, fold: usize) -> Vec<Example> {
+        let is_held_out =
+            |position: Option<usize>| position.is_some_and(|i| self.holds_out(fold, i));
+        let kept = self
+            .all_examples()
+            .into_iter()
+            .filter(|own| !is_held_out(own.0));
+        kept.map(|own| own.1).collect()
+    }
+
+    /// The format of the blobs that it makes.
+    pub fn format_version(&self) -> u16 {
+        self.options.format_version.unwrap_or(hcnn::FORMAT_VERSION)
+    }
+
+    /// The rules by which those read text.
+    pub(crate) fn rules(&self) -> Rules {
+        Rules::of_format(self.format_version())
+    }
+
+    /// Whether those may have key words.
+    pub(crate) fn has_key_words(&self) -> bool {
+        self.format_version() >= 2 && !self.options.is_paper() && self.content.has_short_questions()
     }
 
     /// The questions that measure a fold.
@@ -201,11 +265,16 @@ impl Checkpoint {
             titles,
             questions,
             dev,
+            suggested,
+            triggers,
             ..
         } = &self.content;
         (1..=usize::from(u16::MAX)).contains(&answers.len())
             && [0, answers.len()].contains(&titles.len())
-            && (questions.iter().chain(dev)).all(|q| q.answer < Some(answers.len()))
+            && [0, answers.len()].contains(&self.content.first_questions.len())
+            && (1..=hcnn::FORMAT_VERSION).contains(&self.format_version())
+            && ([questions, dev, suggested, triggers].into_iter().flatten())
+                .all(|q| q.answer < Some(answers.len()))
             && self.folds.iter().flatten().all(|&i| i < questions.len())
     }
 }
@@ -219,8 +288,22 @@ fn content_record(content: Content) -> Record {
         .with_texts("labels", labels)
         .with_texts("texts", texts)
         .with_texts("titles", content.titles)
-        .with_texts("unlabelled", content.unlabelled);
-    for (name, examples) in [("questions", content.questions), ("dev", content.dev)] {
+        .with_texts("unlabelled", content.unlabelled)
+        .with_texts("first_questions", content.first_questions)
+        .with_texts(
+            "synonyms",
+            content
+                .synonyms
+                .iter()
+                .map(|group| group.join("\n"))
+                .collect(),
+        );
+    for (name, examples) in [
+        ("questions", content.questions),
+        ("dev", content.dev),
+        ("suggested", content.suggested),
+        ("triggers", content.triggers),
+    ] {
         let numbers = examples.iter().map(|e| e.answer.map_or(0, |a| a + 1));
         record = record.with_integers(name, numbers);
         record = record.with_texts(name, examples.into_iter().map(|e| e.text).collect());
@@ -229,13 +312,14 @@ fn content_record(content: Content) -> Record {
 }
 
 fn content_of(record: &Record) -> Option<Content> {
-    let examples = |name| {
+    let examples = |name, origin| {
         let pairs = record.integers(name)?.iter().zip(record.texts(name)?);
         Some(
             pairs
                 .map(|(number, text)| Example {
                     answer: number.checked_sub(1),
                     text,
+                    origin,
                 })
                 .collect(),
         )
@@ -251,8 +335,14 @@ fn content_of(record: &Record) -> Option<Content> {
     Some(Content {
         answers: answers.map(answer).collect(),
         titles: record.texts("titles")?,
-        questions: examples("questions")?,
-        dev: examples("dev")?,
+        questions: examples("questions", Origin::Question)?,
+        dev: examples("dev", Origin::Question)?,
+        suggested: examples("suggested", Origin::Suggested)?,
+        triggers: examples("triggers", Origin::Question)?,
+        synonyms: (record.texts("synonyms")?.iter())
+            .map(|group| group.lines().map(String::from).collect())
+            .collect(),
+        first_questions: record.texts("first_questions")?,
         unlabelled: record.texts("unlabelled")?,
     })
 }

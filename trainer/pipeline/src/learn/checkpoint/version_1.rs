@@ -41,6 +41,7 @@ pub(super) fn read(body: &[u8]) -> Option<Checkpoint> {
     let recipe = Some(*[Recipe::Default, Recipe::Paper].get(usize::from(recipe))?);
     let options = FitOptions {
         recipe,
+        format_version: Some(1),
         ..FitOptions::default()
     };
     let mut new = Checkpoint::new(options, Content::default(), Vec::new());
@@ -92,7 +93,7 @@ pub(super) fn read(body: &[u8]) -> Option<Checkpoint> {
         (new.content.answers, new.content.titles) = passages.unzip();
         examples
     };
-    let example = |(text, answer)| Example { answer, text };
+    let example = |(text, answer)| Example::question(answer, text);
     [new.content.questions, new.content.dev] =
         examples.map(|own| own.into_iter().map(example).collect());
     new.is_migrated = true;

@@ -14,12 +14,14 @@ mod word_list;
 
 use rayon::prelude::*;
 
-use super::network;
+use super::key_words::KeyCounts;
 use super::scorer::{Fitting, Learner, Learnt, Signal};
-use crate::content::Kind;
+use super::{Checkpoint, network};
+use crate::content::{Kind, Origin};
 use crate::message::listed;
 use crate::{Level, Progress, Result};
 use corpus::Corpus;
+pub(super) use projection::SHARPNESS;
 use student::Student;
 use target::Role;
 
@@ -31,11 +33,22 @@ pub(super) const LEARNER: Learner = Learner {
             checkpoint,
             "distilled",
             choices,
-            Signal::of_part("network", 0.4, 0.7),
+            Signal::of_part("network", 0.4, 0.6),
             85,
         )
     },
 };
+
+/// The mean cosine between the answers of a checkpoint's student, if it has one.
+pub(super) fn crowding(checkpoint: &Checkpoint) -> Option<f32> {
+    Some(
+        checkpoint
+            .records
+            .get("distilled")?
+            .last()?
+            .floats("crowding", 1)?[0],
+    )
+}
 
 fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
     let &Fitting {
@@ -47,8 +60,17 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
         return Ok(None);
     };
     let (options, content) = (&checkpoint.options, &checkpoint.content);
-    let reshaping = options
-        .given(|name| !["recipe", "seed", "teacher", "vectors", "dimensions"].contains(&name));
+    let reshaping = options.given(|name| {
+        ![
+            "recipe",
+            "seed",
+            "format-version",
+            "teacher",
+            "vectors",
+            "dimensions",
+        ]
+        .contains(&name)
+    });
     if !reshaping.is_empty() {
         let warning = format!(
             "with {}, the teacher only starts the words' vectors and is not distilled, which is usually less accurate; leave that out to distil it",
@@ -56,36 +78,40 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
         );
         observer.tell(Level::Warning, &warning);
     }
-    let evidence = if options.is_paper() {
-        Vec::new()
-    } else {
-        content.evidence()
-    };
-    let examples: Vec<_> = content.questions.iter().chain(&evidence).collect();
-    let labelled: Vec<&str> = examples.iter().map(|e| &*e.text).collect();
+    let examples = checkpoint.all_examples();
+    let labelled: Vec<&str> = examples.iter().map(|(_, e)| &*e.text).collect();
     let corpus = Corpus::prepare(teacher, &labelled, &content.unlabelled, observer)?;
 
     let student = |fold: usize, progress: &Progress<'_>| {
-        let roles = examples
-            .iter()
-            .zip(0..)
-            .map(|(example, position)| match example.answer {
-                _ if checkpoint.holds_out(fold, position) => Role::HeldOut,
-                Some(answer) => Role::Answer(answer),
-                None => Role::Decline,
-            });
+        let roles =
+            examples.iter().map(
+                |(position, example)| match (example.answer, example.origin) {
+                    _ if position.is_some_and(|position| checkpoint.holds_out(fold, position)) => {
+                        Role::HeldOut
+                    }
+                    (Some(answer), Origin::Text) => Role::Answer(answer, 0.5),
+                    (Some(answer), Origin::Suggested) => Role::Answer(answer, 0.3),
+                    (Some(answer), _) => Role::Answer(answer, 1.0),
+                    (None, _) => Role::Decline,
+                },
+            );
         let dimensions = options
             .dimensions
             .unwrap_or(if options.is_paper() { 100 } else { 64 });
         let sizes = (content.answers.len(), dimensions);
-        Student::learn(
+        let roles: Vec<Role> = roles.collect();
+        let mut student = Student::learn(
             &corpus,
-            &roles.collect::<Vec<_>>(),
+            &roles,
             sizes,
-            options.seed(),
+            (checkpoint.rules(), options.seed()),
             progress,
-        )
-        .map(Student::into_network)
+        )?;
+        if content.has_short_questions() {
+            let counts = KeyCounts::new(checkpoint, fold);
+            student.weigh_words(|word| counts.information_of(word).map_or(1.0, f32::sqrt));
+        }
+        Ok::<_, crate::Error>((student.crowding(), student.into_network()))
     };
     let progress = Progress::new(
         observer,
@@ -93,9 +119,12 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
         (checkpoint.whole() + 1) * student::EPOCHS,
     );
     if options.is_paper() || !reshaping.is_empty() {
-        return network::train_all(fitting, &|fold| student(fold, &progress).map(Some));
+        return network::train_all(fitting, &|fold| Ok(Some(student(fold, &progress)?.1)));
     }
     let folds = (0..=checkpoint.whole()).into_par_iter();
-    let records = folds.map(|fold| Ok(student(fold, &progress)?.to_record()));
+    let records = folds.map(|fold| {
+        let (crowding, network) = student(fold, &progress)?;
+        Ok(network.to_record().with_floats("crowding", &[crowding]))
+    });
     Ok(Some(("distilled".into(), records.collect::<Result<_>>()?)))
 }

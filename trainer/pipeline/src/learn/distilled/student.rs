@@ -1,10 +1,11 @@
 //! Fits word vectors whose sum points where the teacher does, and an answer layer on top.
 
 use fastrand::Rng;
+use hcnn::text::Rules;
 use nalgebra::{DMatrix, DVector};
 
 use super::corpus::Corpus;
-use super::projection::{Projection, SHARPNESS, refine};
+use super::projection::{Projection, SHARPNESS};
 use super::target::{NEAREST_ANSWERS, Role, Target};
 use super::word_list::WordList;
 use crate::learn::Architecture;
@@ -41,14 +42,14 @@ impl Student {
         corpus: &Corpus,
         roles: &[Role],
         (answer_count, dimensions): (usize, usize),
-        seed: u64,
+        (rules, seed): (Rules, u64),
         progress: &Progress<'_>,
     ) -> Result<Self> {
         let mut random = Rng::with_seed(seed);
-        let usable = FoldCorpus::new(corpus, roles);
-        let (questions, answers): (Vec<usize>, Vec<usize>) = (0..roles.len())
+        let usable = FoldCorpus::new(corpus, roles, rules);
+        let (questions, answers): (Vec<usize>, Vec<_>) = (0..roles.len())
             .filter_map(|question| match roles[question] {
-                Role::Answer(answer) => Some((question, answer)),
+                Role::Answer(answer, weight) => Some((question, (answer, weight))),
                 _ => None,
             })
             .unzip();
@@ -81,22 +82,28 @@ impl Student {
             progress,
         )?;
 
-        // The student's vectors are not quite the teacher's, so the answers adapt to them.
-        let mut sums = DMatrix::zeros(dimensions, questions.len());
-        for (column, &question) in questions.iter().enumerate() {
-            let rows = usable
-                .words
-                .rows(&corpus.questions[question])
-                .unwrap_or_default();
-            sums.set_column(column, &sum(&vectors, &rows));
-        }
-        let mut weights = projection.answers;
-        refine(&mut weights, &unit_columns(sums), &answers, &mut random);
         Ok(Self {
             words: usable.words,
             vectors,
-            answers: weights * SHARPNESS,
+            answers: projection.answers * SHARPNESS,
         })
+    }
+
+    /// Scales each word's vector, so that a subject which all the answers share does not drown the rest.
+    pub fn weigh_words(&mut self, weight: impl Fn(&[char]) -> f32) {
+        for (word, mut vector) in self.words.words.iter().zip(self.vectors.column_iter_mut()) {
+            vector *= weight(&Vec::from_iter(word.chars()));
+        }
+    }
+
+    /// The mean cosine between two answers, where an answer and itself count as zero.
+    pub fn crowding(&self) -> f32 {
+        let count = self.answers.ncols() as f32;
+        (unit_columns(self.answers.clone())
+            .column_sum()
+            .norm_squared()
+            - count)
+            / (count * count)
     }
 
     /// The same function as a network with a window of one word, whose tanh the vectors undo.
@@ -139,8 +146,8 @@ struct FoldCorpus<'a> {
 }
 
 impl<'a> FoldCorpus<'a> {
-    fn new(corpus: &'a Corpus, roles: &'a [Role]) -> Self {
-        let words = WordList::choose(corpus, |question| may_use(roles, question));
+    fn new(corpus: &'a Corpus, roles: &'a [Role], rules: Rules) -> Self {
+        let words = WordList::choose(corpus, rules, |question| may_use(roles, question));
         Self {
             corpus,
             roles,

@@ -2,22 +2,24 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::projection::SHARPNESS;
 use crate::maths::linear::softmax;
 use crate::maths::similarity::Neighbour;
 
 /// The teacher's other answers have negligible probability, and leaving them out bounds the cost.
 pub const NEAREST_ANSWERS: usize = 16;
+/// Turns cosines into logits. It is low, so that a text near no answer is not pushed towards one.
+const SHARPNESS: f32 = 8.0;
+
 /// The weight of the answers' probabilities, where that of the teacher's direction is 1.
 const LABEL_WEIGHT: f32 = 3.0;
 /// Added to the squared length of a sum, so that a text of weightless words has a bounded gradient.
 const SOFTENING: f32 = 0.01;
 
 /// What a student may do with a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    /// Learn that it asks for this answer.
-    Answer(usize),
+    /// Learn that it asks for this answer, and count it this much in the answer's own vector.
+    Answer(usize, f32),
     /// Learn that it favours no answer.
     Decline,
     /// Learn only what the teacher makes of it.
@@ -44,7 +46,7 @@ impl Target {
         nearest_answers: &[Neighbour],
         role: Role,
     ) -> Self {
-        let labels = if let Role::Answer(answer) = role {
+        let labels = if let Role::Answer(answer, _) = role {
             let wrong = nearest_answers.iter().filter(|near| near.0 != answer);
             wrong
                 .map(|near| (near.0, 0.0))
@@ -106,7 +108,12 @@ mod tests {
         let answers = DMatrix::from_vec(3, 3, vec![0.3, -0.2, 0.1, 0.1, 0.4, -0.3, -0.2, 0.1, 0.5]);
         let sum = DVector::from_vec(vec![0.5, -0.2, 0.4]);
         let direction = DVector::from_vec(vec![0.6, 0.0, -0.8]);
-        for role in [Role::Text, Role::Decline, Role::Answer(1), Role::Answer(2)] {
+        for role in [
+            Role::Text,
+            Role::Decline,
+            Role::Answer(1, 1.0),
+            Role::Answer(2, 1.0),
+        ] {
             let nearest_answers = [(0, 0.3), (2, 0.25)];
             let target = Target::new(vec![], direction.clone(), &nearest_answers, role);
             let loss = |sum: DVector<f32>| {

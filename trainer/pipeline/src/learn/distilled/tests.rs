@@ -158,11 +158,17 @@ fn a_held_out_question_teaches_nothing() {
     let mut questions = questions();
     questions[0] = "where is the zeppelin toilet".into();
     let mut corpus = corpus(&questions);
-    let mut roles: Vec<_> = (0..32).map(|index| Role::Answer(index / 8)).collect();
+    let mut roles: Vec<_> = (0..32).map(|index| Role::Answer(index / 8, 1.0)).collect();
     let learn = |corpus: &Corpus, roles: &[Role]| {
-        Student::learn(corpus, roles, (4, 16), 1, &Progress::new(&Silent, "", 0))
-            .unwrap()
-            .into_network()
+        Student::learn(
+            corpus,
+            roles,
+            (4, 16),
+            (hcnn::text::Rules::V2, 1),
+            &Progress::new(&Silent, "", 0),
+        )
+        .unwrap()
+        .into_network()
     };
     assert!(knows(&learn(&corpus, &roles), "zeppelin"));
 

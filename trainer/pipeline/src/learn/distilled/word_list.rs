@@ -2,17 +2,19 @@
 
 use std::collections::HashMap;
 
+use hcnn::text::Rules;
+
 use super::corpus::Corpus;
 use crate::learn::network::Lexicon;
 use crate::maths::similarity::largest;
-use crate::words::words;
+use crate::words::words_by;
 
 /// More gain nothing measurable.
 const EVERYDAY_WORDS: usize = 8_000;
 
 /// The questions' words, and the everyday words that visitors are likeliest to type.
-#[derive(Default)]
 pub struct WordList {
+    rules: Rules,
     /// Folded as core folds them.
     pub words: Vec<String>,
     /// How often each word is expected in as many questions as were given.
@@ -22,8 +24,13 @@ pub struct WordList {
 
 impl WordList {
     /// Chooses words for those of the corpus's questions that `may_use` allows.
-    pub fn choose(corpus: &Corpus, may_use: impl Fn(usize) -> bool) -> Self {
-        let mut list = Self::default();
+    pub fn choose(corpus: &Corpus, rules: Rules, may_use: impl Fn(usize) -> bool) -> Self {
+        let mut list = Self {
+            rules,
+            words: Vec::new(),
+            expected_counts: Vec::new(),
+            rows: HashMap::new(),
+        };
         for (_, question) in corpus.questions.iter().enumerate().filter(|q| may_use(q.0)) {
             list.expect(question, 1.0);
         }
@@ -43,7 +50,7 @@ impl WordList {
     }
 
     fn expect(&mut self, text: &str, count: f32) {
-        for word in words(text) {
+        for word in words_by(self.rules, text) {
             if self.words.len() == Lexicon::MAX_ROWS && !self.rows.contains_key(&word) {
                 continue;
             }
@@ -58,7 +65,7 @@ impl WordList {
 
     /// The row of each of a text's words, or `None` if any is not listed.
     pub fn rows(&self, text: &str) -> Option<Vec<usize>> {
-        words(text)
+        words_by(self.rules, text)
             .iter()
             .map(|word| self.rows.get(word).copied())
             .collect()

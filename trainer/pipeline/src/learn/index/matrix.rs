@@ -2,11 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hcnn::text::{FeatureKind, FeatureStream, Features};
+use hcnn::text::{FeatureKind, FeatureStream, Features, Rules};
 
 use super::tuning::Tuning;
-use crate::content::Example;
-use crate::words::{count_words, sentences};
+use crate::content::{Example, Origin};
+use crate::words::count_words;
+
+/// How much less closely a suggestion is fitted than one of the keeper's rows.
+const SUGGESTED_RIDGE: f32 = 4.0;
 
 /// One column of the matrix.
 pub(super) struct Feature {
@@ -27,18 +30,18 @@ pub(super) struct Matrix {
     pub(super) rows: Vec<Vec<(u32, f32)>>,
     /// A hash of each row's features, which seeds whatever is drawn for it.
     pub(super) hashes: Vec<u64>,
+    /// The ridge of each row.
+    pub(super) ridges: Vec<f32>,
     /// The rows of each answer.
     pub(super) answers: Vec<Vec<u32>>,
 }
 
-fn features_of(text: &str, wanted: Features) -> Vec<(u32, FeatureKind)> {
-    let (mut stream, mut found) = (FeatureStream::new(wanted), Vec::new());
-    for sentence in sentences(text) {
-        for word in sentence {
-            stream.word(&word, |kind, hash| found.push((hash, kind)));
-        }
-        stream.end_sentence(|kind, hash| found.push((hash, kind)));
-    }
+fn features_of(text: &str, wanted: Features, rules: Rules) -> Vec<(u32, FeatureKind)> {
+    let (mut stream, mut found) = (FeatureStream::new(wanted, rules), Vec::new());
+    rules.tokenise(text.as_bytes(), &mut |token| {
+        stream.token(token, |kind, hash| found.push((hash, kind)))
+    });
+    stream.end_sentence(|kind, hash| found.push((hash, kind)));
     found.sort_unstable();
     found
 }
@@ -50,7 +53,12 @@ fn hash_of(features: &[(u32, FeatureKind)]) -> u64 {
 }
 
 impl Matrix {
-    pub(super) fn new(examples: &[&Example], answers: usize, wanted: Features) -> Self {
+    pub(super) fn new(
+        examples: &[Example],
+        answers: usize,
+        wanted: Features,
+        rules: Rules,
+    ) -> Self {
         let words: usize = examples
             .iter()
             .map(|example| count_words(&example.text))
@@ -58,24 +66,37 @@ impl Matrix {
         let mut matrix = Self {
             tuning: Tuning::new(
                 words as f32 / examples.len() as f32,
-                examples.len(),
+                examples
+                    .iter()
+                    .filter(|e| e.origin != Origin::Suggested)
+                    .count(),
                 answers,
             ),
             features: Vec::new(),
             rows: Vec::new(),
             hashes: Vec::new(),
+            ridges: Vec::new(),
             answers: vec![Vec::new(); answers],
         };
+        let are_short = wanted.gram_lengths != 0;
         let texts = examples.iter().map(|example| {
-            let found = features_of(&example.text, wanted);
-            (hash_of(&found), example.answer, found)
+            // The pairs of an answer's prose are seldom a visitor's.
+            let pairs = wanted.pairs && !(are_short && example.origin == Origin::Text);
+            let found = features_of(&example.text, Features { pairs, ..wanted }, rules);
+            (hash_of(&found), example.answer, found, example.origin)
         });
         let mut texts: Vec<_> = texts.collect();
         texts.sort_unstable();
-        let row_answers: Vec<_> = texts.iter().map(|&(_, answer, _)| answer).collect();
+        let row_answers: Vec<_> = texts.iter().map(|&(_, answer, ..)| answer).collect();
         let mut columns = HashMap::new();
-        for (row, (hash, answer, found)) in (0..).zip(texts) {
+        for (row, (hash, answer, found, origin)) in (0..).zip(texts) {
             matrix.hashes.push(hash);
+            let slack = if origin == Origin::Suggested {
+                SUGGESTED_RIDGE
+            } else {
+                1.0
+            };
+            matrix.ridges.push(slack * matrix.tuning.ridge);
             let unit = 1.0 / (found.len() as f32).sqrt();
             for same in found.chunk_by(|a, b| a.0 == b.0) {
                 let (hash, kind) = same[0];
@@ -96,12 +117,13 @@ impl Matrix {
                 matrix.answers[answer].push(row);
             }
         }
-        matrix.weigh(&row_answers);
+        matrix.weigh(&row_answers, are_short);
         matrix
     }
 
-    /// Sets the gains so that a row's mean length is one, and fills in the rows.
-    fn weigh(&mut self, row_answers: &[Option<usize>]) {
+    /// Sets the gains so that a row's mean length is one, and fills in the rows. If `is_even`, each
+    /// row's own length is one, so that an answer with a long text does not win on that.
+    fn weigh(&mut self, row_answers: &[Option<usize>], is_even: bool) {
         let (rows, all_answers) = (row_answers.len(), self.answers.len());
         let Tuning {
             pair,
@@ -109,7 +131,7 @@ impl Matrix {
             by_answers,
             ..
         } = self.tuning;
-        let mut squares = 0.0;
+        let mut squares = vec![0.0; rows];
         for feature in &mut self.features {
             let answers = (feature.rows.iter()).map(|&(row, _)| row_answers[row as usize]);
             let answers = answers.collect::<HashSet<_>>().len().min(all_answers);
@@ -118,22 +140,27 @@ impl Matrix {
                 + (1.0 - by_answers) * among(rows, feature.rows.len());
             feature.gain = libm::powf(idf, self.tuning.idf_power)
                 * match feature.kind {
-                    FeatureKind::Word => 1.0,
+                    FeatureKind::Word | FeatureKind::Marked => 1.0,
                     FeatureKind::Pair => pair,
                     FeatureKind::Gram => gram,
                 };
-            let values = feature
-                .rows
-                .iter()
-                .map(|(_, value)| f64::from(value * feature.gain));
-            squares += values.map(|value| value * value).sum::<f64>();
+            for &(row, value) in &feature.rows {
+                squares[row as usize] += f64::from(value * feature.gain).powi(2);
+            }
         }
-        let unit = (rows as f64 / squares).sqrt() as f32;
+        let unit = (rows as f64 / squares.iter().sum::<f64>()).sqrt() as f32;
+        let length = |row: u32| {
+            if is_even {
+                (unit * squares[row as usize].sqrt() as f32).max(0.2)
+            } else {
+                1.0
+            }
+        };
         self.rows = vec![Vec::new(); rows];
         for (column, feature) in (0..).zip(&mut self.features) {
             feature.gain *= unit;
             for (row, value) in &mut feature.rows {
-                *value *= feature.gain;
+                *value *= feature.gain / length(*row);
                 self.rows[*row as usize].push((column, *value));
             }
         }

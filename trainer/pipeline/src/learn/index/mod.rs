@@ -18,7 +18,7 @@ use super::Checkpoint;
 use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
 use crate::blob::Sections;
 use crate::blob::index::{Posting, encode, encoded_size};
-use crate::content::{Example, Kind, PARAGRAPH_WORDS};
+use crate::content::{Content, Kind};
 use crate::words::count_words;
 use crate::{Observer, Progress, Result};
 
@@ -26,23 +26,14 @@ pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Answers,
     learn: |_| Ok(None),
     open: |checkpoint, choices| {
-        let (content, is_paper) = (&checkpoint.content, checkpoint.options.is_paper());
-        // In a paragraph enough words are spelt right, and n-grams would multiply the look-ups.
-        let are_short = content.mean_words() < PARAGRAPH_WORDS;
         let index = Indexes {
             checkpoint,
-            evidence: if is_paper {
-                Vec::new()
-            } else {
-                content.evidence()
-            },
-            features: Features {
-                pairs: true,
-                gram_lengths: if are_short { 1 << 3 | 1 << 4 } else { 0 },
-            },
+            features: features(&checkpoint.content),
             learnt: HashMap::new(),
         };
-        let is_wanted = choices.only.map_or(!is_paper, |only| only == "index");
+        let is_wanted = choices
+            .only
+            .map_or(!checkpoint.options.is_paper(), |only| only == "index");
         Ok(is_wanted.then(|| Box::new(index) as _))
     },
 };
@@ -56,9 +47,21 @@ const BYTES_PER_WORD: usize = 16;
 const SMALLEST: usize = 8 << 10;
 const LARGEST: usize = 4 << 20;
 
+/// In a paragraph enough words are spelt right, and n-grams would multiply the look-ups.
+pub(super) fn features(content: &Content) -> Features {
+    Features {
+        pairs: true,
+        gram_lengths: if content.has_short_questions() {
+            1 << 3 | 1 << 4
+        } else {
+            0
+        },
+    }
+}
+
 struct Indexes<'c> {
     checkpoint: &'c Checkpoint,
-    evidence: Vec<Example>,
+
     features: Features,
     /// By fold and bytes.
     learnt: HashMap<(usize, usize), Vec<Posting>>,
@@ -67,10 +70,13 @@ struct Indexes<'c> {
 impl Scorer for Indexes<'_> {
     fn outline(&self) -> Outline {
         let answers = self.checkpoint.content.answers.len();
-        let unmeasured = if self.checkpoint.is_distilled() {
-            5.0
-        } else {
-            19.0
+        let unmeasured = match (
+            self.checkpoint.is_distilled(),
+            self.checkpoint.has_key_words(),
+        ) {
+            (true, _) => 4.8,
+            (false, true) => 12.0,
+            (false, false) => 19.0,
         };
         Outline {
             name: "index",
@@ -90,13 +96,8 @@ impl Scorer for Indexes<'_> {
         if let Some(bytes) = bytes {
             return Vec::from_iter((bytes >= self.outline().least).then(|| cut(bytes)));
         }
-        let texts = self
-            .checkpoint
-            .content
-            .questions
-            .iter()
-            .chain(&self.evidence);
-        let words: usize = texts.map(|example| count_words(&example.text)).sum();
+        let texts = self.checkpoint.examples(self.checkpoint.whole());
+        let words: usize = texts.iter().map(|example| count_words(&example.text)).sum();
         let largest = (words * BYTES_PER_WORD)
             .next_power_of_two()
             .clamp(SMALLEST, LARGEST);
@@ -114,11 +115,10 @@ impl Scorer for Indexes<'_> {
         if sizes.is_empty() {
             return Ok(());
         }
-        let mut examples = self.checkpoint.training(fold);
-        examples.extend(&self.evidence);
+        let examples = self.checkpoint.examples(fold);
         let progress = Progress::new(observer, "learning the index", sizes.len() + 1);
-        let answers = self.checkpoint.content.answers.len();
-        let mut index = LearntIndex::new(&examples, answers, self.features, &progress)?;
+        let layout = (self.checkpoint.content.answers.len(), self.features);
+        let mut index = LearntIndex::new(&examples, layout, self.checkpoint.rules(), &progress)?;
         for bytes in sizes.into_iter().rev() {
             progress.advance(1)?;
             index.shrink(bytes - OVERHEAD, &progress)?;

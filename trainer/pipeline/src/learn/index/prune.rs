@@ -1,7 +1,7 @@
 //! Shrinks an index to a size, solving again after each cut.
 
 use hcnn::format::Index;
-use hcnn::text::Features;
+use hcnn::text::{Features, Rules};
 use rayon::prelude::*;
 
 use super::matrix::Matrix;
@@ -20,12 +20,12 @@ pub struct LearntIndex {
 impl LearntIndex {
     /// Learns from `examples` with no limit on size.
     pub fn new(
-        examples: &[&Example],
-        answers: usize,
-        features: Features,
+        examples: &[Example],
+        (answers, features): (usize, Features),
+        rules: Rules,
         progress: &Progress<'_>,
     ) -> Result<Self> {
-        let matrix = Matrix::new(examples, answers, features);
+        let matrix = Matrix::new(examples, answers, features, rules);
         let solutions = (0..answers)
             .into_par_iter()
             .map_init(
@@ -127,11 +127,13 @@ mod tests {
     /// Five texts an answer, whose words it shares with its neighbours.
     fn examples() -> Vec<Example> {
         let mut random = fastrand::Rng::with_seed(1);
-        let example = |answer| Example {
-            text: [(); 6]
-                .map(|()| format!("w{}", 3 * answer + random.usize(..12)))
-                .join(" "),
-            answer: Some(answer),
+        let example = |answer| {
+            Example::question(
+                Some(answer),
+                [(); 6]
+                    .map(|()| format!("w{}x", 3 * answer + random.usize(..12)))
+                    .join(" "),
+            )
         };
         (0..5 * ANSWERS).map(|row| row / 5).map(example).collect()
     }
@@ -142,10 +144,8 @@ mod tests {
         number: impl Fn(usize) -> usize,
         bytes: usize,
     ) -> BTreeMap<(u32, usize), f32> {
-        let renumber = |example: &Example| Example {
-            text: example.text.clone(),
-            answer: example.answer.map(&number),
-        };
+        let renumber =
+            |example: &Example| Example::question(example.answer.map(&number), &example.text);
         let examples: Vec<_> = examples.iter().map(renumber).collect();
         let features = Features {
             pairs: true,
@@ -153,7 +153,7 @@ mod tests {
         };
         let progress = Progress::new(&crate::Silent, "", 0);
         let mut index =
-            LearntIndex::new(&Vec::from_iter(&examples), ANSWERS, features, &progress).unwrap();
+            LearntIndex::new(&examples, (ANSWERS, features), Rules::V1, &progress).unwrap();
         index.shrink(bytes, &progress).unwrap();
         let postings = index.postings().into_iter();
         postings
@@ -174,8 +174,7 @@ mod tests {
     #[test]
     fn an_unrelated_text_barely_moves_the_weights() {
         let mut more = examples();
-        let text = "are dogs allowed inside".into();
-        more.insert(0, Example { text, answer: None });
+        more.insert(0, Example::question(None, "are dogs allowed inside"));
         let [before, after] = [examples(), more].map(|e| weights(&e, |answer| answer, usize::MAX));
         let moved = before
             .iter()

@@ -54,6 +54,7 @@ struct Member {
     /// By their places in the answer's weights.
     values: Vec<(u32, f32)>,
     curvature: f32,
+    ridge: f32,
     /// Draws its turn in each sweep. With one for each text, a newcomer reorders no others.
     random: fastrand::Rng,
 }
@@ -160,9 +161,11 @@ impl<'m> Solver<'m> {
                 values.push((*place, value));
             }
         }
+        let ridge = self.matrix.ridges[dual.row as usize];
         let member = Member {
             dual,
-            curvature: values.iter().map(|(_, x)| x * x).sum::<f32>() + self.matrix.tuning.ridge,
+            ridge,
+            curvature: values.iter().map(|(_, x)| x * x).sum::<f32>() + ridge,
             values,
             random: fastrand::Rng::with_seed(self.matrix.hashes[dual.row as usize]),
         };
@@ -172,9 +175,8 @@ impl<'m> Solver<'m> {
 
     /// Solves for the working set, and drops the texts that it turns out not to need.
     fn descend(&self, members: &mut Vec<Member>, weights: &mut Weights) {
-        let tuning = self.matrix.tuning;
         for _ in 0..SWEEPS {
-            if sweep(members, weights, tuning.ridge, tuning.ceiling) < TOLERANCE {
+            if sweep(members, weights, self.matrix.tuning.ceiling) < TOLERANCE {
                 break;
             }
         }
@@ -262,7 +264,7 @@ fn keep_highest(scored: &mut Vec<(f32, u32)>, count: usize) {
 }
 
 /// One pass of coordinate descent. Returns the largest gradient that it could act on.
-fn sweep(members: &mut [Member], weights: &mut Weights, ridge: f32, ceiling: f32) -> f32 {
+fn sweep(members: &mut [Member], weights: &mut Weights, ceiling: f32) -> f32 {
     let mut largest = 0.0_f32;
     let turns = members.iter_mut().map(|member| member.random.u32(..));
     let mut turns: Vec<_> = turns.zip(0_u32..).collect();
@@ -276,7 +278,7 @@ fn sweep(members: &mut [Member], weights: &mut Weights, ridge: f32, ceiling: f32
             .sum();
         let Dual { is_own, alpha, .. } = member.dual;
         let slack = if is_own { score - 1.0 } else { ceiling - score };
-        let step = (-(slack + ridge * alpha) / member.curvature).max(-alpha);
+        let step = (-(slack + member.ridge * alpha) / member.curvature).max(-alpha);
         if step != 0.0 {
             member.dual.alpha += step;
             member.add(step, weights);

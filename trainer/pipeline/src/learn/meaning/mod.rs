@@ -57,15 +57,26 @@ fn learn(
     let Some(teacher) = teacher.filter(|_| !checkpoint.options.is_paper()) else {
         return Ok(None);
     };
-    let (content, counts) = (&checkpoint.content, TermCounts::new(&checkpoint.content));
+    let (content, mut counts) = (
+        &checkpoint.content,
+        TermCounts::new(&checkpoint.content, checkpoint.rules()),
+    );
     let everyday = everyday_words::choose(&teacher.vocabulary()?, &content.texts());
     let everyday = everyday
-        .iter()
+        .into_iter()
         .take(EVERYDAY_WORDS)
-        .filter_map(|word| sentences(word).pop()?.pop());
+        .filter_map(|typed| {
+            let word = sentences(counts.rules, &typed).pop()?.pop()?;
+            counts.spellings.entry(word.clone()).or_insert(typed);
+            Some(word)
+        });
+    let everyday: Vec<Word> = everyday.collect();
     let own = counts.words.iter().take(OWN_WORDS).cloned();
     // Taken in turns, so that a cut loses the rarest of both lists.
-    let mut ranked: Vec<(usize, Word)> = own.enumerate().chain(everyday.enumerate()).collect();
+    let mut ranked: Vec<(usize, Word)> = own
+        .enumerate()
+        .chain(everyday.into_iter().enumerate())
+        .collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     let mut seen = HashSet::new();
     let words = ranked
@@ -73,7 +84,7 @@ fn learn(
         .map(|(_, word)| word)
         .filter(|word| seen.insert(*word));
     let words: Vec<&Word> = words.take(Lexicon::MAX_ROWS).collect();
-    let mut word_vectors = directions(teacher, &words, observer)?;
+    let mut word_vectors = directions(teacher, &counts.spelt(&words), observer)?;
     for (mut vector, word) in word_vectors.column_iter_mut().zip(&words) {
         vector *= counts.relative_idf(word);
     }

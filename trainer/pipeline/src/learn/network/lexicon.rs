@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use hcnn::text::{spell, word_hash};
+use hcnn::text::{Rules, spell, word_hash};
 
 use crate::words::{Word, sentences};
 
@@ -40,9 +40,17 @@ impl Lexicon {
     pub const MAX_ROWS: usize = u16::MAX as usize;
 
     /// The words that occur at least `min_count` times, commonest first.
-    pub fn of_words<'t>(texts: impl IntoIterator<Item = &'t str>, min_count: usize) -> Self {
+    pub fn of_words<'t>(
+        rules: Rules,
+        texts: impl IntoIterator<Item = &'t str>,
+        min_count: usize,
+    ) -> Self {
         let mut counts = BTreeMap::<Word, usize>::new();
-        for word in texts.into_iter().flat_map(sentences).flatten() {
+        for word in texts
+            .into_iter()
+            .flat_map(|text| sentences(rules, text))
+            .flatten()
+        {
             *counts.entry(word).or_default() += 1;
         }
         let mut counts: Vec<_> = counts
@@ -65,11 +73,11 @@ impl Lexicon {
     }
 
     /// A function that looks a text's rows up as core does.
-    pub fn reader(&self) -> impl Fn(&str) -> Paragraph + Sync + use<> {
+    pub fn reader(&self, rules: Rules) -> impl Fn(&str) -> Paragraph + Sync + use<> {
         let rows: HashMap<u32, u32> = self.entries.iter().map(Entry::hash).zip(0..).collect();
         let pieces = self.pieces;
         move |text| {
-            let spelt = sentences(text).into_iter().map(|sentence| {
+            let spelt = sentences(rules, text).into_iter().map(|sentence| {
                 let mut spelt = Vec::new();
                 for word in sentence {
                     spell(

@@ -35,6 +35,16 @@ pub(super) const LEARNER: Learner = Learner {
         let mut signal = Signal::of_part("network", 0.4, 0.11);
         // Log loss rewards it for softening the index's worst misses, which makes none a hit.
         signal.trust = 0.6;
+        signal.reference = 0.0;
+        // Unmeasured, it is as likely to hurt as to help.
+        let is_measured = checkpoint.whole() > 0 || !checkpoint.content.dev.is_empty();
+        if !is_measured
+            && checkpoint.has_key_words()
+            && choices.only.is_none()
+            && choices.precision.is_none()
+        {
+            return Ok(None);
+        }
         if checkpoint.options.is_paper() {
             signal = signal.fixed(1.0);
         }

@@ -25,15 +25,15 @@ const MIN_STEPS: usize = 1500;
 const ALPHA_BOUNDS: (f32, f32) = (0.1, 0.9);
 
 /// The options, with the recipe's choice for each that was not given.
-fn settle(
-    Checkpoint {
-        options, content, ..
-    }: &Checkpoint,
-) -> (Shape, Objective, Schedule) {
+fn settle(checkpoint: &Checkpoint) -> (Shape, Objective, Schedule) {
+    let (options, content) = (&checkpoint.options, &checkpoint.content);
     let is_paper = options.is_paper();
     let count = |default, paper| if is_paper { paper } else { default };
     let number = |default, paper| if is_paper { paper } else { default };
-    let lengths = content.questions.iter().map(|q| sentences(&q.text).len());
+    let lengths = content
+        .questions
+        .iter()
+        .map(|q| sentences(checkpoint.rules(), &q.text).len());
     let longest = lengths.max().unwrap_or(1).clamp(1, MAX_SENTENCE_WINDOW);
     let word_window = options.word_window.unwrap_or(3);
     let shape = Shape {
@@ -88,11 +88,7 @@ pub(in crate::learn) fn train_all(
 ) -> Result<Learnt> {
     let (options, content, whole) = (&checkpoint.options, &checkpoint.content, checkpoint.whole());
     let (shape, objective, schedule) = settle(checkpoint);
-    let evidence = if options.is_paper() {
-        Vec::new()
-    } else {
-        content.evidence()
-    };
+
     let answer_keys: Vec<u64> = content.answers.iter().map(|a| key(&a.label)).collect();
     let progress = Progress::new(
         observer,
@@ -101,18 +97,18 @@ pub(in crate::learn) fn train_all(
     );
 
     let learn = |fold: usize, last_epoch| {
-        let mut examples = checkpoint.training(fold);
-        examples.extend(&evidence);
+        let examples = checkpoint.examples(fold);
         let student = student(fold)?;
         let lexicon = match &student {
             Some(student) => student.lexicon.clone(),
             None => Lexicon::of_words(
+                checkpoint.rules(),
                 examples.iter().map(|e| &*e.text),
                 options.min_count.unwrap_or(1),
             ),
         };
-        let read = lexicon.reader();
-        let label = |example: &&Example| {
+        let read = lexicon.reader(checkpoint.rules());
+        let label = |example: &Example| {
             let paragraph = shape.arrange(read(&example.text));
             (!paragraph.is_empty()).then(|| (key(&example.text), (paragraph, example.answer)))
         };

@@ -85,7 +85,7 @@ pub(super) fn train_all(
     }
     let (d, counts) = (
         options.dimensions.unwrap_or(DIMENSIONS),
-        TermCounts::new(content),
+        TermCounts::new(content, checkpoint.rules()),
     );
     let sentences = options
         .best_sentences
@@ -93,7 +93,7 @@ pub(super) fn train_all(
     let words = leaf_words(&counts, options.min_count.unwrap_or(MIN_COUNT));
     // The paper too shortens its pretrained vectors to their principal axes.
     let pretrained = teacher
-        .map(|teacher| directions(teacher, &words, observer))
+        .map(|teacher| directions(teacher, &counts.spelt(&words), observer))
         .transpose()?;
     let pretrained = pretrained.map(|all| principal_axes(&all * all.transpose(), d) * all);
     let start = RecursiveNetwork::new(
@@ -106,7 +106,7 @@ pub(super) fn train_all(
     let read = start.reader();
     let passages: Vec<_> = content
         .passages()
-        .map(|passage| read(&passage.map(stems).concat()))
+        .map(|passage| read(&passage.map(|text| stems(counts.rules, text)).concat()))
         .collect();
     let contests = contests(checkpoint, &start, &passages, observer)?;
     let (method, epochs) = (
@@ -153,19 +153,18 @@ pub(super) fn train_all(
 
 /// A contest for each training question that can teach something.
 fn contests<'p>(
-    Checkpoint {
-        options, content, ..
-    }: &Checkpoint,
+    checkpoint: &Checkpoint,
     network: &RecursiveNetwork,
     passages: &'p [Vec<Sentence>],
     observer: &dyn Observer,
 ) -> Result<Vec<Option<Contest<'p>>>> {
+    let (options, content, rules) = (&checkpoint.options, &checkpoint.content, checkpoint.rules());
     // The questions are not searched here, or each would find itself.
     let mut sections = Sections::bare(&content.answers);
-    FirstStage::new(content, &[]).write(&Weights::new(), &mut sections);
+    FirstStage::new(content, rules, &[]).write(&Weights::new(), &mut sections);
     let progress = Progress::new(observer, "retrieving", content.questions.len());
     let lists = run::each(
-        &sections.finish(),
+        &sections.finish(checkpoint.format_version()),
         &content.questions,
         &progress,
         |question, engine| {
@@ -193,7 +192,7 @@ fn contests<'p>(
         .iter()
         .zip(&lists)
         .map(|(example, (place, list))| {
-            let (mut question, mut words) = (read(&stems(&example.text)), 0);
+            let (mut question, mut words) = (read(&stems(rules, &example.text)), 0);
             question.retain(|sentence| {
                 words += sentence.len();
                 words <= MAX_WORDS

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use hcnn::format::Grid;
-use hcnn::passages::{hashed_leaf, stem_hash};
+use hcnn::passages::hashed_leaf;
 
 use crate::learn::checkpoint::Record;
 use crate::learn::network::Lexicon;
@@ -45,7 +45,7 @@ pub(super) fn leaf_words(counts: &TermCounts, min_count: usize) -> Vec<&Word> {
     let words = words.filter(|&(rank, word)| rank == 0 || counts.holders(word) >= min_count);
     let words = words
         .map(|(_, word)| word)
-        .filter(|word| seen.insert(stem_hash(word)));
+        .filter(|word| seen.insert(counts.rules.stem_hash(word)));
     words.take(Lexicon::MAX_ROWS).collect()
 }
 
@@ -61,7 +61,10 @@ impl RecursiveNetwork {
         pretrained: Option<&[f32]>,
     ) -> Self {
         let d = dimensions;
-        let stems: Vec<u32> = words.iter().map(|word| stem_hash(word)).collect();
+        let stems: Vec<u32> = words
+            .iter()
+            .map(|word| counts.rules.stem_hash(word))
+            .collect();
         let mut leaves = Vec::new();
         for (row, (word, &stem)) in words.iter().zip(&stems).enumerate() {
             let hashed: Vec<f32> = hashed_leaf(stem).take(d).collect();

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use hcnn::format::{self, Precision};
 use hcnn::passages::Signal::*;
-use hcnn::text::Features;
+use hcnn::text::{Features, Rules};
 
 pub(super) use bm25::TermCounts;
 
@@ -14,17 +14,14 @@ use super::Checkpoint;
 use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
 use crate::blob::{PackedAnswers, Sections, index};
 use crate::content::folds::MIN_HELD_OUT;
-use crate::content::{Content, Example, Kind};
+use crate::content::{Content, Example, Kind, Synonyms};
 use crate::{Observer, Progress, Result};
 
 pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Passages,
     learn: |_| Ok(None),
     open: |checkpoint, _| {
-        let whole = FirstStage::new(
-            &checkpoint.content,
-            &searched(checkpoint, checkpoint.whole()),
-        );
+        let whole = FirstStage::of_fold(checkpoint, checkpoint.whole());
         let mut sections = Sections::default();
         whole.write(&Weights::new(), &mut sections);
         let by_fold = HashMap::from([(checkpoint.whole(), whole)]);
@@ -71,10 +68,28 @@ pub(super) struct FirstStage {
 }
 
 impl FirstStage {
+    /// A synonym is searched as a heading of the passages that have its phrase.
+    fn of_fold(checkpoint: &Checkpoint, fold: usize) -> Self {
+        let (content, mut questions) = (&checkpoint.content, searched(checkpoint, fold));
+        let synonyms = Synonyms::new(&content.synonyms);
+        let added = content.passages().zip(0..).map(|(passage, answer)| {
+            (
+                answer,
+                synonyms.of_phrases_in(&passage.join("\n")).join(", "),
+            )
+        });
+        let added: Vec<_> = added
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(answer, text)| Example::question(Some(answer), text))
+            .collect();
+        questions.extend(added.iter().chain(&content.suggested));
+        Self::new(content, checkpoint.rules(), &questions)
+    }
+
     /// Each of `questions` is searched as one more heading of its passage.
-    pub(super) fn new(content: &Content, questions: &[&Example]) -> Self {
+    pub(super) fn new(content: &Content, rules: Rules, questions: &[&Example]) -> Self {
         let mut lines = vec![String::new(); content.answers.len()];
-        for Example { text, answer } in questions {
+        for Example { text, answer, .. } in questions {
             if let Some(passage) = *answer {
                 lines[passage] += &(text.replace('\n', " ") + "\n");
             }
@@ -88,7 +103,7 @@ impl FirstStage {
         );
         index::encode(
             &mut index,
-            &bm25::postings(content, &lines),
+            &bm25::postings(content, rules, &lines),
             (lines.len(), words_alone),
             1.0,
         );
@@ -165,7 +180,7 @@ impl Scorer for Retrieval<'_> {
     fn prepare(&mut self, fold: usize, _: &[Cut], observer: &dyn Observer) -> Result<()> {
         let progress = Progress::new(observer, "indexing the passages", 1);
         progress.advance(0)?;
-        let index = || FirstStage::new(&self.checkpoint.content, &searched(self.checkpoint, fold));
+        let index = || FirstStage::of_fold(self.checkpoint, fold);
         self.by_fold.entry(fold).or_insert_with(index);
         Ok(())
     }

@@ -8,7 +8,7 @@ use nalgebra::DMatrix;
 pub use mean_of_vectors::MeanOfVectors;
 
 use crate::maths::similarity::{centred, unit_columns};
-use crate::words::Word;
+
 use crate::{Observer, Result};
 
 /// Something that knows words beyond the user's data, and embeds texts.
@@ -50,11 +50,10 @@ pub(super) fn embed(
 /// A column for each word, less the part that says only "this is one word"; zero if unknown.
 pub(super) fn directions(
     teacher: &dyn Teacher,
-    words: &[&Word],
+    words: &[&str],
     observer: &dyn Observer,
 ) -> Result<DMatrix<f32>> {
-    let words: Vec<_> = words.iter().map(|word| String::from_iter(*word)).collect();
-    let embedded = embed(teacher, &words, observer)?;
+    let embedded = embed(teacher, words, observer)?;
     let mut directions = unit_columns(centred(embedded.clone()));
     for (mut direction, embedding) in directions.column_iter_mut().zip(embedded.column_iter()) {
         direction *= f32::from(embedding.norm_squared() > 0.0);

@@ -51,7 +51,7 @@ impl Outline {
                 last.text += "\n\n";
                 last.text += &tidy::block(block);
             }
-            _ if stems(block).is_empty() => {}
+            _ if stems(hcnn::text::Rules::V1, block).is_empty() => {}
             _ => {
                 self.count += 1;
                 let id = match (self.name.as_str(), self.count) {

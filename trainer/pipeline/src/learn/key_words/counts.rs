@@ -1,0 +1,170 @@
+//! Counts how much each key tells, and how strongly each answer has it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use hcnn::format::KeyWords;
+use hcnn::key_words::frames;
+use hcnn::text::{Rules, is_negation, is_number, word_hash};
+
+use crate::content::{Example, Origin};
+use crate::learn::Checkpoint;
+use crate::words::{Word, sentences};
+
+/// The power of a key's share of an answer's rows that is its strength. A low one lets one policy
+/// serve answers with one question and with a hundred.
+const STRENGTH_POWER: f32 = 0.3;
+
+/// The information of a key that every answer has. Even that tells the subject.
+const LEAST_INFORMATION: f32 = 0.3;
+
+/// How many of an answer's questions give frames.
+const FRAMED_QUESTIONS: usize = 3;
+
+/// What an answer's rows say.
+#[derive(Clone, Default)]
+pub(super) struct Answer {
+    /// Its keys and their strengths, the strongest and then the most telling first.
+    pub(super) keys: Vec<(u32, u8)>,
+    /// Its frames and flags.
+    pub(super) facts: BTreeSet<u16>,
+}
+
+pub(in crate::learn) struct KeyCounts {
+    pub(super) common: BTreeSet<Word>,
+    pub(super) answers: Vec<Answer>,
+    /// By key, from [`LEAST_INFORMATION`] to 1.
+    pub(super) information: HashMap<u32, f32>,
+    /// The questions' key words, those that matter most to their answers first.
+    pub(super) words: Vec<Word>,
+}
+
+fn key(word: &[char]) -> u32 {
+    Rules::V2.stem_hash(word)
+}
+
+/// What a row counts for. A label such as `s12` is only an id.
+fn weight(example: &Example, words: &[Word]) -> f32 {
+    let is_name = |word: &Word| !is_number(word) && (word.len() >= 3 || !word[0].is_ascii());
+    match example.origin {
+        Origin::Label if !words.iter().any(is_name) => 0.0,
+        Origin::Question | Origin::Label | Origin::Reworded => 1.0,
+        Origin::Text | Origin::Suggested => 0.5,
+    }
+}
+
+impl KeyCounts {
+    pub(in crate::learn) fn new(checkpoint: &Checkpoint, fold: usize) -> Self {
+        let common = checkpoint.content.common_words();
+        let is_key = |word: &&Word| !common.contains(*word) && !is_negation(word);
+        let mut rows = vec![Vec::new(); checkpoint.content.answers.len()];
+        for example in checkpoint.examples(fold) {
+            let words = sentences(Rules::V2, &example.text).concat();
+            if let (Some(answer), weight @ 0.1..) = (example.answer, weight(&example, &words)) {
+                rows[answer].push((example.origin, weight, words));
+            }
+        }
+        let (mut answers, mut holders, mut worth) = (Vec::new(), HashMap::new(), BTreeMap::new());
+        for rows in &rows {
+            // A rewording adds its synonym, and weakens nothing.
+            let total: f32 = (rows.iter().filter(|row| row.0 != Origin::Reworded))
+                .map(|row| row.1)
+                .sum();
+            let mut counts = BTreeMap::<u32, f32>::new();
+            for (origin, weight, words) in rows {
+                let own: BTreeSet<&Word> = words.iter().filter(is_key).collect();
+                let mut keys: BTreeSet<u32> = own.iter().map(|word| key(word)).collect();
+                keys.extend((keys.is_empty() && words.len() > 1).then_some(KeyWords::NO_KEY));
+                keys.into_iter()
+                    .for_each(|key| *counts.entry(key).or_default() += weight);
+                for word in own.into_iter().filter(|_| *origin != Origin::Text) {
+                    *worth.entry(word).or_insert(0.0) += weight / total;
+                }
+            }
+            let strength = |count: f32| {
+                (255.0 * libm::powf((count / total).min(1.0), STRENGTH_POWER)).ceil() as u8
+            };
+            let keys: Vec<_> = counts
+                .iter()
+                .map(|(&key, &count)| (key, strength(count)))
+                .collect();
+            keys.iter()
+                .for_each(|(key, _)| *holders.entry(*key).or_insert(0.0) += 1.0);
+            let is_strong = |word: &Word| {
+                is_key(&word)
+                    && counts
+                        .get(&key(word))
+                        .is_some_and(|&count| strength(count) >= KeyWords::STRONG)
+            };
+
+            let mut facts = BTreeSet::new();
+            for (_, _, words) in rows
+                .iter()
+                .filter(|row| row.0 == Origin::Question && row.2.len() > 1)
+                .take(FRAMED_QUESTIONS)
+            {
+                let hashes: Vec<u32> = [0, 0]
+                    .into_iter()
+                    .chain(words.iter().map(|word| word_hash(word)))
+                    .chain([0])
+                    .collect();
+                for (_, around) in words
+                    .iter()
+                    .zip(hashes.windows(4))
+                    .filter(|(word, _)| is_strong(word))
+                {
+                    facts.extend(
+                        frames([around[0], around[1]], around[3])
+                            .into_iter()
+                            .flatten(),
+                    );
+                }
+            }
+            for (origin, _, words) in rows {
+                if *origin != Origin::Text
+                    && words
+                        .iter()
+                        .any(|word| is_negation(word) && !common.contains(word))
+                {
+                    facts.insert(KeyWords::NEGATED);
+                }
+                facts.extend(
+                    words
+                        .iter()
+                        .any(|word| is_number(word) && is_strong(word))
+                        .then_some(KeyWords::NUMBERED),
+                );
+            }
+            answers.push(Answer { keys, facts });
+        }
+        let all = answers.len() as f32 + 1.0;
+        let rarity = |holders: f32| libm::logf(all / holders) / libm::logf(all);
+        let information = holders.into_iter().map(|(key, holders)| {
+            (
+                key,
+                LEAST_INFORMATION + (1.0 - LEAST_INFORMATION) * rarity(holders),
+            )
+        });
+        let information: HashMap<u32, f32> = information.collect();
+        for Answer { keys, .. } in &mut answers {
+            keys.sort_by_key(|(key, strength)| {
+                std::cmp::Reverse((*strength, information[key].to_bits()))
+            });
+        }
+        let mut words: Vec<(&Word, f32)> = worth.into_iter().collect();
+        words.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Self {
+            words: words.into_iter().map(|word| word.0.clone()).collect(),
+            common,
+            answers,
+            information,
+        }
+    }
+
+    /// How much a word tells, if it is one of the answers' key words.
+    pub(in crate::learn) fn information_of(&self, word: &[char]) -> Option<f32> {
+        self.information
+            .get(&key(word))
+            .copied()
+            .filter(|_| !self.common.contains(word) && !is_negation(word))
+    }
+}

@@ -1,0 +1,128 @@
+//! The key words of each answer. They score nothing: core asks them whether to believe the scores.
+
+mod counts;
+mod sections;
+
+use std::collections::HashMap;
+
+use hcnn::format::Precision;
+
+pub(super) use counts::KeyCounts;
+
+use super::Checkpoint;
+use super::scorer::{Cut, Learner, Need, Outline, SHARPNESS, Scorer, Weights};
+use crate::blob::Sections;
+use crate::content::Kind;
+use crate::{Observer, Progress, Result};
+
+pub(super) const LEARNER: Learner = Learner {
+    kind: Kind::Answers,
+    learn: |_| Ok(None),
+    open: |checkpoint, choices| {
+        if !checkpoint.has_key_words() || choices.only == Some("network") {
+            return Ok(None);
+        }
+        let whole = KeyCounts::new(checkpoint, checkpoint.whole());
+        let cuts = MOST_KEYS.map(|rows| {
+            let mut written = Sections::default();
+            sections::add(&mut written, &whole, rows, [0.0; 20]);
+            Cut {
+                precision: Precision::Int8,
+                rows,
+                bytes: written.0.len(),
+                is_whole: true,
+            }
+        });
+        let by_fold = HashMap::from([(checkpoint.whole(), whole)]);
+        Ok(Some(Box::new(KeyWords {
+            checkpoint,
+            cuts,
+            by_fold,
+        })))
+    },
+};
+
+/// The sizes to choose from, by the keys that an answer keeps.
+const MOST_KEYS: [usize; 8] = [96, 64, 44, 30, 20, 13, 8, 4];
+
+// The weights of core's evidence: 1, the root of the margin, the best probability, the share of the
+// question that the answer holds, the logarithm of how much that is, a swapped word, no word lacking,
+// the student's cosine, and the best score. They are the same for every sheet, so that rows which
+// resemble each other cannot move them. `docs/training.md` says how they were fitted.
+const CONFIDENCE: [f32; 9] = [-3.82, 5.40, 0.35, 2.83, 1.54, -1.95, 0.0, 0.0, 0.0];
+const OFFER: [f32; 9] = [-2.36, 0.0, 0.0, 3.50, 0.70, 0.0, 0.0, 0.0, 4.30];
+const TAUGHT_CONFIDENCE: [f32; 9] = [-6.57, 2.94, 1.89, 0.0, 0.89, -1.34, 1.72, 8.40, 0.0];
+const TAUGHT_OFFER: [f32; 9] = [-3.20, 0.0, 0.0, 2.00, 0.0, 0.0, 0.0, 0.0, 6.62];
+
+/// What the two biases lose for each unit of the mean cosine between a student's answers. Where all
+/// share a subject, a question on that subject is near to all of them.
+const CROWDING: [f32; 2] = [4.75, 5.79];
+
+/// What they lose in a language with no list of common words, since those then pass for evidence.
+const UNLISTED: f32 = 0.6;
+
+/// The score of a cosine of one, at the reference weights.
+const FULL_SCORE: f32 = 12.0;
+
+struct KeyWords<'c> {
+    checkpoint: &'c Checkpoint,
+    /// Largest first.
+    cuts: [Cut; MOST_KEYS.len()],
+    by_fold: HashMap<usize, KeyCounts>,
+}
+
+impl Scorer for KeyWords<'_> {
+    fn outline(&self) -> Outline {
+        let least = self.cuts[self.cuts.len() - 1].bytes;
+        Outline {
+            name: "key words",
+            need: Need::Optional,
+            share: 16,
+            least,
+            signals: Vec::new(),
+        }
+    }
+
+    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+        Vec::from_iter(
+            self.cuts
+                .into_iter()
+                .find(|cut| bytes.is_none_or(|bytes| cut.bytes <= bytes)),
+        )
+    }
+
+    fn prepare(&mut self, fold: usize, _: &[Cut], observer: &dyn Observer) -> Result<()> {
+        let progress = Progress::new(observer, "counting key words", 1);
+        progress.advance(0)?;
+        self.by_fold
+            .entry(fold)
+            .or_insert_with(|| KeyCounts::new(self.checkpoint, fold));
+        Ok(())
+    }
+
+    fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
+        let counts = &self.by_fold[&fold];
+        let student = weights
+            .get("network")
+            .zip(super::distilled::crowding(self.checkpoint));
+        let (mut rows, mut network_unit) = ([CONFIDENCE, OFFER], 0.0);
+        if let Some((weight, crowding)) = student {
+            rows = [TAUGHT_CONFIDENCE, TAUGHT_OFFER];
+            (0..2).for_each(|i| rows[i][0] -= CROWDING[i] * crowding);
+            network_unit = 1.0 / (weight * super::distilled::SHARPNESS);
+        }
+        if counts.common.is_empty() {
+            rows.iter_mut().for_each(|row| row[0] -= UNLISTED);
+        }
+        let unit = 1.0 / (FULL_SCORE * weights.get(SHARPNESS).unwrap_or(&1.0));
+        let mut all = [unit, network_unit]
+            .into_iter()
+            .chain(rows.into_iter().flatten());
+        sections::add(
+            sections,
+            counts,
+            cut.rows,
+            [(); 20].map(|()| all.next().unwrap_or(0.0)),
+        );
+    }
+}

@@ -1,0 +1,97 @@
+//! Keeps the model-written questions that teach something, and none that contradict the keeper.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Checkpoint;
+use super::index::{LearntIndex, features};
+use crate::blob::{Sections, index};
+use crate::content::{Example, Kind, Origin};
+use crate::message::counted;
+use crate::words::{phrasing, stems};
+use crate::{Level, Observer, Progress, Result, run};
+
+/// A suggestion belongs to another answer if the keeper's rows score that this much higher.
+const LEAD: f32 = 0.4;
+
+/// A sheet with a smaller share of useful suggestions does more harm than good.
+const LEAST_USEFUL: f32 = 0.25;
+
+/// The suggestions to learn from, judged by an index of the keeper's own rows.
+pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<Vec<Example>> {
+    let (content, rules) = (&checkpoint.content, checkpoint.rules());
+    let mut answers = HashMap::<_, HashSet<_>>::new();
+    for own in &content.suggested {
+        answers
+            .entry(phrasing(&own.text))
+            .or_default()
+            .insert(own.answer);
+    }
+    let mut seen: HashSet<_> = (content.questions.iter().chain(&content.dev))
+        .map(|own| phrasing(&own.text))
+        .collect();
+    let mut kept = content.suggested.clone();
+    kept.retain(|own| answers[&phrasing(&own.text)].len() == 1 && seen.insert(phrasing(&own.text)));
+    if kept.is_empty() || content.kind() == Kind::Passages {
+        return Ok(kept);
+    }
+
+    let mut own = checkpoint.examples(checkpoint.whole());
+    own.retain(|example| example.origin != Origin::Suggested);
+    let progress = Progress::new(observer, "sifting the suggestions", kept.len());
+    let layout = (content.answers.len(), features(content));
+    let learnt = LearntIndex::new(&own, layout, rules, &progress)?;
+    let mut sections = Sections::bare(&content.answers);
+    index::encode(&mut sections, &learnt.postings(), layout, 1.0);
+
+    let common = content.common_words();
+    let common: HashSet<_> = common.iter().map(|word| rules.stem_hash(word)).collect();
+    let known = own.iter().flat_map(|own| {
+        stems(rules, &own.text)
+            .concat()
+            .into_iter()
+            .map(|stem| (own.answer, stem))
+    });
+    let known: HashSet<_> = known.collect();
+    let verdicts = run::each(
+        &sections.finish(checkpoint.format_version()),
+        &kept,
+        &progress,
+        |own, engine| {
+            let Some(answer) = own.answer else {
+                return (true, false);
+            };
+            let score = engine.score_of(answer).unwrap_or(0.0);
+            let best: Vec<_> = engine.rank().top().take(3).collect();
+            let is_new =
+                |stem: &u32| !common.contains(stem) && !known.contains(&(own.answer, *stem));
+            // It is useful if it is about its answer, and yet has a word that the keeper did not use.
+            let is_about = score > 0.0 && best.iter().any(|guess| guess.index == answer);
+            (
+                best[0].score - score <= LEAD,
+                is_about && stems(rules, &own.text).concat().iter().any(is_new),
+            )
+        },
+    )?;
+    let useful = verdicts.iter().filter(|verdict| verdict.1).count();
+    let all = crate::content::answerable(&content.suggested);
+    if (useful as f32) < LEAST_USEFUL * all as f32 {
+        let warning = format!(
+            "not using the suggestions: only {useful} of {all} both fit their answer and add a word to it. Ask a larger model, or delete the poor ones"
+        );
+        observer.tell(Level::Warning, &warning);
+        return Ok(Vec::new());
+    }
+    let kept = kept
+        .into_iter()
+        .zip(verdicts)
+        .filter(|(_, verdict)| verdict.0);
+    let kept: Vec<_> = kept.map(|(own, _)| own).collect();
+    if let count @ 1.. = content.suggested.len() - kept.len() {
+        let count = counted(count, "suggestion");
+        observer.tell(
+            Level::Note,
+            &format!("left out {count} that repeat a question or fit another answer"),
+        );
+    }
+    Ok(kept)
+}
