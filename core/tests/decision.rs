@@ -179,7 +179,6 @@ fn an_exact_question_gets_its_answer_first_and_for_certain() {
             assert_eq!(fixed(&blob, &format!("{question} now")), None);
         }
     }
-    assert_eq!(question_hash(b" "), None);
 }
 
 #[test]

@@ -223,7 +223,7 @@ fn a_mutated_blob_with_a_corrected_checksum_is_refused_or_answers_with_finite_nu
             bytes[start + places[random.usize(..3)]] =
                 [0, 0x7F, 0xFF, random.u8(..)][random.usize(..4)];
         }
-        let blob = [&Header::for_sections(&bytes).to_bytes()[..], &bytes].concat();
+        let blob = [&Header::for_sections(2, &bytes).to_bytes()[..], &bytes].concat();
         let Ok(model) = Model::from_bytes(&blob) else {
             continue;
         };

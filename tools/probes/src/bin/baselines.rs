@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use hcnn::text::Rules;
 use hcnn_pipeline::learn::Architecture;
 use hcnn_pipeline::learn::network::{Labelled, Lexicon, Network, Shape, start_from_skip_gram};
 use hcnn_pipeline::maths::linear::{add_scaled, dot, rank_of, softmax};
@@ -34,8 +35,8 @@ fn main() -> Result<()> {
         )?)
     });
     let (train, dev, test) = (train?, dev?, test?);
-    let lexicon = Lexicon::of_words(train.questions.iter().map(|q| &*q.text), 1);
-    let rows = lexicon.reader();
+    let lexicon = Lexicon::of_words(Rules::V2, train.questions.iter().map(|q| &*q.text), 1);
+    let rows = lexicon.reader(Rules::V2);
     let splits = [&train, &dev, &test].map(|data| {
         let labelled = data.questions.iter().filter_map(|question| {
             let label = &data.answers[question.answer?].label;
@@ -194,7 +195,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_word_pairs_tell_the_order_of_words() {
+    fn only_word_pairs_tell_the_order_of_words(Rules::V2, ) {
         let questions = vec![(vec![vec![0, 1]], Some(0)), (vec![vec![1, 0]], Some(1))];
         let splits = [(); 3].map(|()| questions.clone());
         let mut random = fastrand::Rng::with_seed(1);

@@ -22,8 +22,11 @@ fn core_matches_the_trainers_forward_pass() {
         for (precision, tolerance) in [(Precision::F32, 1e-4), (Precision::Int8, 0.01)] {
             let blob = blob(&network, precision, false);
             for question in QUESTIONS {
-                let mut expected =
-                    network.scores(&network.shape.arrange(network.lexicon.reader()(question)));
+                let mut expected = network.scores(
+                    &network
+                        .shape
+                        .arrange(network.lexicon.reader(hcnn::text::Rules::V2)(question)),
+                );
                 softmax(&mut expected);
                 assert_close(
                     &ask(&blob, question),
@@ -62,7 +65,7 @@ fn narrow_and_wide_postings_name_the_right_answers() {
     for answers in [7, 256, 257, 1024, 1025, 65_535] {
         let mut sections = sections(answers);
         add_index(&mut sections, answers);
-        let blob = sections.finish();
+        let blob = sections.finish(2);
         let model = Model::from_bytes(&blob).unwrap();
         for (question, answer) in QUESTIONS[..6].iter().zip(answers - QUESTIONS.len()..) {
             let best = |ranking: hcnn::Ranking<'_>| ranking.top().next().unwrap().label.to_owned();
@@ -78,7 +81,7 @@ fn narrow_and_wide_postings_name_the_right_answers() {
 fn top_lists_every_answer_once_and_breaks_ties_by_position() {
     let mut sections = sections(9);
     add_index(&mut sections, 9);
-    let blob = sections.finish();
+    let blob = sections.finish(2);
     let model = Model::from_bytes(&blob).unwrap();
     let mut runner = Runner::new(&model, None);
     let order =

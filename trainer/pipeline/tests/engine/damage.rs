@@ -11,7 +11,7 @@ fn sample() -> Vec<u8> {
 }
 
 fn sealed(sections: &[u8]) -> Vec<u8> {
-    [&Header::for_sections(sections).to_bytes()[..], sections].concat()
+    [&Header::for_sections(2, sections).to_bytes()[..], sections].concat()
 }
 
 fn refusal(blob: &[u8]) -> Option<Error> {
@@ -55,7 +55,7 @@ fn each_cause_is_named() {
         Some(Error::UnsupportedVersion { found: 2 })
     );
     assert!(matches!(
-        refusal(&sections(3).finish()),
+        refusal(&sections(3).finish(2)),
         Some(Error::MissingSection(_))
     ));
 
@@ -65,7 +65,7 @@ fn each_cause_is_named() {
         decline_text: "",
     });
     assert_eq!(
-        refusal(&twice.finish()),
+        refusal(&twice.finish(2)),
         Some(Error::InvalidSection(Info::TAG))
     );
     for number in [f32::NAN, f32::INFINITY, -1e30] {
@@ -132,6 +132,6 @@ fn a_mutated_blob_with_a_corrected_checksum_is_refused_or_answers() {
 #[test]
 fn the_documents_worked_bytes_are_what_the_trainer_writes() {
     let blob = sample();
-    assert_eq!(blob[..8], *b"HCNN\x01\0\0\0");
+    assert_eq!(blob[..8], *b"HCNN\x02\0\0\0");
     assert_eq!(blob[Header::SIZE..][..11], *b"INFO\x00\x05\x011\x02no");
 }

@@ -1,7 +1,7 @@
 //! Core adds exactly the postings that the trainer wrote, whichever of its loops reads them.
 
 use hcnn::format::{Body, Index};
-use hcnn::text::{FeatureStream, Features, word_hash};
+use hcnn::text::{FeatureStream, Features, Rules, Token, word_hash};
 use hcnn::{Engine, Error, Model, Ranking};
 use hcnn_pipeline::blob::index::{self, Posting};
 
@@ -10,7 +10,7 @@ use crate::models::sections;
 fn index_alone(answers: usize, postings: &[Posting], features: Features) -> Vec<u8> {
     let mut sections = sections(answers);
     index::encode(&mut sections, postings, (answers, features), 1.0);
-    sections.finish()
+    sections.finish(2)
 }
 
 fn scores(ranking: Ranking<'_>) -> Vec<f32> {
@@ -63,13 +63,16 @@ fn more_weight_than_a_sum_can_hold_keeps_its_sign() {
         gram_lengths: 0b1111_1100,
     };
     let mut postings = Vec::new();
-    FeatureStream::new(features).word(&['a'; 12], |_, hash| {
-        postings.extend([(0, -1.0), (1, 1.0)].map(|(answer, weight)| Posting {
-            hash,
-            answer,
-            weight,
-        }));
-    });
+    FeatureStream::new(features, Rules::V2).token(
+        Token::Word(&['a'; 12], Default::default(), 0),
+        |_, hash| {
+            postings.extend([(0, -1.0), (1, 1.0)].map(|(answer, weight)| Posting {
+                hash,
+                answer,
+                weight,
+            }));
+        },
+    );
     postings.sort_by_key(|posting| (posting.hash, posting.answer));
     postings.dedup();
     let blob = index_alone(2, &postings, features);
@@ -99,7 +102,7 @@ fn only_the_widths_and_lengths_that_the_format_names_are_accepted() {
             buckets: &[0; 8],
             entries: &[],
         });
-        Model::from_bytes(&sections.finish()).err()
+        Model::from_bytes(&sections.finish(2)).err()
     };
     let accepted = (0..=255).filter(|&bits| refusal(bits, 0b1111_1100).is_none());
     assert!(accepted.eq([8, 9, 10, 16]));

@@ -1,7 +1,7 @@
 //! Small models of every kind, with random weights so that no layer is trivial.
 
 use hcnn::format::{Calibration, Info, Precision};
-use hcnn::text::Features;
+use hcnn::text::{Features, Rules};
 use hcnn::{Model, Ranking};
 use hcnn_pipeline::blob::{Sections, index};
 use hcnn_pipeline::content::Example;
@@ -57,7 +57,7 @@ pub fn shapes() -> Vec<Shape> {
 }
 
 pub fn network(shape: Shape) -> Network {
-    let mut lexicon = Lexicon::of_words(QUESTIONS[..4].iter().copied(), 1);
+    let mut lexicon = Lexicon::of_words(Rules::V2, QUESTIONS[..4].iter().copied(), 1);
     lexicon.pieces = shape.filters == 2;
 
     let mut random = fastrand::Rng::with_seed(11);
@@ -98,19 +98,16 @@ pub fn sections(answers: usize) -> Sections {
 pub fn add_index(sections: &mut Sections, answers: usize) {
     let numbered = QUESTIONS.iter().zip(answers - QUESTIONS.len()..);
     let examples: Vec<_> = numbered
-        .map(|(&text, answer)| Example {
-            text: text.into(),
-            answer: Some(answer),
-        })
+        .map(|(&text, answer)| Example::question(Some(answer), text))
         .collect();
     let features = Features {
         pairs: true,
         gram_lengths: 0b1_0000,
     };
     let learnt = LearntIndex::new(
-        &examples.iter().collect::<Vec<_>>(),
-        answers,
-        features,
+        &examples,
+        (answers, features),
+        Rules::V2,
         &Progress::new(&Silent, "", 0),
     )
     .unwrap();
@@ -128,7 +125,7 @@ pub fn blob(network: &Network, precision: Precision, with_index: bool) -> Vec<u8
     if with_index {
         add_index(&mut sections, network.shape.answers);
     }
-    sections.finish()
+    sections.finish(2)
 }
 
 /// Each answer's probability, then the confidence.

@@ -299,16 +299,13 @@ mod tests {
 
     #[test]
     fn a_partial_search_reads_only_its_window_and_scores_in_full() {
-        let example = |answer| Example {
-            text: format!("where is room r{answer}"),
-            answer: Some(answer),
-        };
+        let example = |answer| Example::question(Some(answer), format!("where is room r{answer}"));
         let examples: Vec<_> = (0..200).map(example).collect();
         let features = Features {
             pairs: false,
             gram_lengths: 0,
         };
-        let matrix = Matrix::new(&examples.iter().collect::<Vec<_>>(), 200, features);
+        let matrix = Matrix::new(&examples, 200, features, hcnn::text::Rules::V1);
         // Every text has this word.
         let column = matrix
             .features
