@@ -7,7 +7,9 @@ mod limits;
 mod markdown;
 mod plain_formats;
 mod rasa;
+mod synonyms;
 mod tables;
+mod triggers;
 mod workbooks;
 
 use clap::Parser;

@@ -124,6 +124,7 @@ impl Content {
                 text: text.clone(),
                 answer: *answer,
                 split,
+                kind: None,
                 place: Place::new(name, line),
             });
         Dataset {

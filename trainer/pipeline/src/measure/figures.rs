@@ -173,6 +173,7 @@ mod tests {
             text: String::new(),
             answer: None,
             split: None,
+            kind: None,
             place,
         };
         let outcome = |expected, guess: &str, rank, confidence: f32, early: &[bool]| Outcome {

@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 
 use super::filter::{Filter, split_named};
 use super::limits::{MAX_ANSWERS, MAX_QUESTIONS, MAX_ROW_BYTES};
-use super::{Answer, Dataset, Place, Question, ReadOptions, Source, tidy};
+use super::{Answer, Dataset, Place, Question, ReadOptions, Source, Trigger, tidy};
 use crate::message::{listed, quoted};
 
 /// The label that means "decline" in any file, with no option.
@@ -22,10 +22,13 @@ pub(super) struct Found<'a> {
     pub label: Option<&'a str>,
     pub fold: Option<&'a str>,
     pub category: Option<&'a str>,
+    pub kind: Option<&'a str>,
+    /// Phrases that always give its answer.
+    pub always: Vec<&'a str>,
 }
 
 impl<'a> Found<'a> {
-    /// A question from a format that has no folds or categories.
+    /// A question from a format that says no more of it.
     pub(super) fn new(place: Place, question: &'a str, label: &'a str) -> Self {
         Self {
             place,
@@ -33,6 +36,8 @@ impl<'a> Found<'a> {
             label: Some(label),
             fold: None,
             category: None,
+            kind: None,
+            always: Vec::new(),
         }
     }
 }
@@ -84,10 +89,18 @@ impl<'a> Collector<'a> {
             None => None,
         };
         let split = fold.and_then(split_named).filter(|_| !self.fold.is_set());
+        self.data
+            .triggers
+            .extend(found.always.into_iter().map(|phrase| Trigger {
+                phrase: tidy::line(phrase),
+                answer,
+                place: place.clone(),
+            }));
         self.data.questions.push(Question {
             text,
             answer,
             split,
+            kind: found.kind.map(|kind| tidy::line(kind).to_lowercase()),
             place,
         });
         Ok(())
@@ -226,8 +239,8 @@ impl<'a> Collector<'a> {
                 }
             }
         }
-        for question in &mut self.data.questions {
-            question.answer.take_if(|number| declined.contains(number));
+        for answer in self.data.answer_numbers() {
+            answer.take_if(|number| declined.contains(number));
         }
         // A pattern meant for labels may catch a real answer.
         if !by_pattern.is_empty() {

@@ -60,6 +60,8 @@ pub(super) struct Columns {
     pub text: Option<usize>,
     pub fold: Option<usize>,
     pub category: Option<usize>,
+    pub always: Option<usize>,
+    pub kind: Option<usize>,
     /// An `id` column that was passed over because it numbers the rows.
     pub row_numbers: Option<usize>,
 }
@@ -150,6 +152,8 @@ impl Columns {
             label,
             text: answer.filter(|&answer| answer != label),
             fold: or_usual(None, FOLD)?,
+            always: or_usual(None, &["always"])?,
+            kind: or_usual(None, &["kind"]).unwrap_or(None),
             category,
             row_numbers,
         };
@@ -181,6 +185,7 @@ impl Columns {
 
     pub(super) fn uses(&self, column: usize) -> bool {
         [self.question, self.label].contains(&column)
+            || self.always == Some(column)
             || [self.text, self.fold, self.category, self.row_numbers].contains(&Some(column))
     }
 }

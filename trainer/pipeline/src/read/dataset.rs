@@ -73,6 +73,8 @@ pub struct Question {
     pub answer: Option<usize>,
     /// `None` when the file has no splits.
     pub split: Option<Split>,
+    /// What a test file calls it, in lower case. A question to decline may be `near` the subject, or `far`.
+    pub kind: Option<String>,
     /// Where it was read.
     pub place: Place,
 }
@@ -95,6 +97,17 @@ impl Question {
     }
 }
 
+/// A phrase of the `always` column, which gives its answer wherever it occurs in a question.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trigger {
+    /// Its words.
+    pub phrase: String,
+    /// An index into [`Dataset::answers`], or `None` to decline.
+    pub answer: Option<usize>,
+    /// Where it was read.
+    pub place: Place,
+}
+
 /// Everything read from one or more files.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -105,6 +118,9 @@ pub struct Dataset {
     /// In file order.
     #[doc(hidden)]
     pub questions: Vec<Question>,
+    /// In file order, whatever the split of their rows.
+    #[doc(hidden)]
+    pub triggers: Vec<Trigger>,
     /// Logged questions that nobody answered, for a teacher to learn from.
     pub unlabelled: Vec<String>,
     /// What was left out or assumed, to tell the user. Each is one line, safe to print.
@@ -160,6 +176,12 @@ impl Dataset {
         self.answers.iter().map(|a| (a.label.as_str(), a.shown()))
     }
 
+    /// Every question's answer, and then every trigger's.
+    pub(super) fn answer_numbers(&mut self) -> impl Iterator<Item = &mut Option<usize>> {
+        let questions = self.questions.iter_mut().map(|q| &mut q.answer);
+        questions.chain(self.triggers.iter_mut().map(|t| &mut t.answer))
+    }
+
     /// Makes an answer that is given only as text the same as the named answer with that text.
     pub(super) fn join_unnamed_answers(&mut self) {
         let answers = std::mem::take(&mut self.answers);
@@ -167,36 +189,35 @@ impl Dataset {
         let named: HashMap<_, _> = numbered
             .filter_map(|(number, answer)| Some((answer.text.as_ref()?, number)))
             .collect();
-        let mut renumbered = HashMap::new();
-        for number in self.questions.iter_mut().filter_map(|q| q.answer.as_mut()) {
+        let (mut renumbered, mut kept) = (HashMap::new(), Vec::new());
+        for number in self.answer_numbers().flatten() {
             let answer = &answers[*number];
             let same = named.get(&answer.label).filter(|_| answer.text.is_none());
             let old = *same.unwrap_or(number);
             *number = *renumbered.entry(old).or_insert_with(|| {
-                self.answers.push(answers[old].clone());
-                self.answers.len() - 1
+                kept.push(answers[old].clone());
+                kept.len() - 1
             });
         }
+        self.answers = kept;
     }
 
-    /// Adds the questions of `other` that belong to `split` or to none, as that split.
+    /// Adds the questions of `other` that belong to `split` or to none, as that split, and its triggers.
     #[doc(hidden)]
     pub fn append(&mut self, mut other: Self, split: Split, observer: &dyn Observer) {
         other.adopt_labels(self.labelled_texts(), observer);
         let labels = self.answers.iter().map(|answer| answer.label.clone());
         let mut numbers: HashMap<_, _> = labels.zip(0..).collect();
-        let mut renumber = |old: usize| {
-            let answer = &other.answers[old];
-            *numbers.entry(answer.label.clone()).or_insert_with(|| {
+        (other.questions).retain_mut(|question| *question.split.get_or_insert(split) == split);
+        let answers = std::mem::take(&mut other.answers);
+        for number in other.answer_numbers().flatten() {
+            let answer = &answers[*number];
+            *number = *numbers.entry(answer.label.clone()).or_insert_with(|| {
                 self.answers.push(answer.clone());
                 self.answers.len() - 1
-            })
-        };
-        for mut question in other.questions {
-            if *question.split.get_or_insert(split) == split {
-                question.answer = question.answer.map(&mut renumber);
-                self.questions.push(question);
-            }
+            });
         }
+        self.questions.extend(other.questions);
+        self.triggers.extend(other.triggers);
     }
 }

@@ -18,6 +18,7 @@ mod rasa;
 mod rows;
 mod sections;
 mod source;
+pub mod synonyms;
 mod table;
 pub(crate) mod tidy;
 pub mod unlabelled;
@@ -29,7 +30,7 @@ use crate::Result;
 use collector::Collector;
 pub use collector::DECLINE_LABEL;
 
-pub use dataset::{Answer, Dataset, Place, Question, Split};
+pub use dataset::{Answer, Dataset, Place, Question, Split, Trigger};
 use markdown_faq::is_contents;
 use markdown_text::markdown_text;
 pub use options::{InputFormat, ReadOptions};

@@ -37,8 +37,10 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
     };
     let (mut unrelated, mut unmatched) = (Vec::new(), Vec::new());
     for row in &table.rows {
-        let used = [Some(columns.question), Some(columns.label), columns.text];
-        let mut used = used.into_iter().flatten();
+        let mut used = [columns.question, columns.label]
+            .into_iter()
+            .chain(columns.text)
+            .chain(columns.always);
         if table.has_cells() && used.all(|column| row.cell(column).is_empty()) {
             unrelated.push(row.line);
         } else if columns.layout == Layout::Qanta && row.cell(columns.label).as_text().is_none() {
@@ -65,7 +67,8 @@ fn note_columns(source: &Source, table: &Table, columns: &Columns, out: &mut Col
              pass --label-column {name}"
         ));
     }
-    let unused = (0..names.len()).filter(|&i| !names[i].is_empty() && !columns.uses(i));
+    let is_used = |column| columns.uses(column) || columns.kind == Some(column);
+    let unused = (0..names.len()).filter(|&i| !names[i].is_empty() && !is_used(i));
     let unused = listed(unused.map(|column| quoted(&names[column])));
     if columns.layout == Layout::Plain && !unused.is_empty() {
         out.note(format!("{file}: not using {unused}"));
@@ -116,6 +119,7 @@ impl<'a> Reader<'a> {
             }
         }
         let optional = |column: Option<usize>| Some(row.cell(column?).as_text().unwrap_or(""));
+        let mut always = self.table.list(self.source, row, self.columns.always)?;
         for question in questions {
             out.add(Found {
                 place: place.clone(),
@@ -123,6 +127,8 @@ impl<'a> Reader<'a> {
                 label: label.as_deref(),
                 fold: optional(self.columns.fold),
                 category: optional(self.columns.category),
+                kind: optional(self.columns.kind).filter(|kind| !kind.is_empty()),
+                always: std::mem::take(&mut always),
             })?;
         }
         Ok(())

@@ -25,6 +25,20 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
     Ok(table)
 }
 
+/// With no header or even width to go by, the delimiter is the one that makes the most cells.
+pub(super) fn read_ragged(source: &Source, options: &ReadOptions) -> Result<Vec<Row>> {
+    let text = source.text(options)?;
+    let (stated, text) = stated_delimiter(&text);
+    let cells = |&delimiter: &u8| {
+        let top = rows(source, text, delimiter).take(HEADER_SEARCH_ROWS);
+        top.flatten().map(|row| row.width).sum::<usize>()
+    };
+    let likeliest = || DELIMITERS.into_iter().rev().max_by_key(cells);
+    let delimiter = stated.or_else(likeliest).unwrap_or(b',');
+    let text = regular_quotes(source, text, char::from(delimiter))?;
+    rows(source, &text, delimiter).collect()
+}
+
 /// Takes off the `sep=;` that tells Excel the delimiter, and leaves its line blank.
 fn stated_delimiter(text: &str) -> (Option<u8>, &str) {
     match text.as_bytes().split_at_checked(4) {

@@ -19,6 +19,9 @@ pub(crate) use header::Header;
 /// How many rows that are not blank may be searched for the header.
 const HEADER_SEARCH_ROWS: usize = 50;
 
+/// What separates the items of a list in a cell: a semicolon in any script, or a line break.
+const LIST_SEPARATORS: [char; 4] = [';', '；', '؛', '\n'];
+
 /// How to tell the header from a title above it.
 pub(crate) struct Wanted<'a> {
     pub is_header: &'a dyn Fn(&Header) -> bool,
@@ -97,6 +100,11 @@ impl Row {
         }
     }
 
+    /// The columns in which it has something.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = usize> {
+        self.cells.iter().map(|&(column, _)| column)
+    }
+
     fn find(&self, column: usize) -> Result<usize, usize> {
         self.cells.binary_search_by_key(&column, |&(own, _)| own)
     }
@@ -151,6 +159,21 @@ impl Table {
             InputFormat::Json => json::read(source, options, wanted),
             _ => delimited::read(source, options, wanted),
         }
+    }
+
+    /// Reads every row of `source`, whatever their lengths, as if there were no header. Of a workbook's
+    /// several sheets, it reads the one whose name starts with `sheet`.
+    pub(crate) fn read_ragged(source: &Source, options: &ReadOptions, sheet: &str) -> Result<Self> {
+        let format = source.format(options)?;
+        let rows = match format {
+            InputFormat::Xlsx => workbook::read_ragged(source, sheet)?,
+            InputFormat::Csv => delimited::read_ragged(source, options)?,
+            _ => bail!(
+                "{} is not a sheet. Save it as .xlsx, .csv or .txt",
+                source.name()
+            ),
+        };
+        Ok(Self::new(Header::lettered(&rows), rows, format))
     }
 
     /// Finds the header among a grid's `rows`, none of which is blank.
@@ -228,6 +251,24 @@ impl Table {
         };
         let (place, cell) = (source.place(row.line), self.name_cell(row, column));
         bail!("{place}: {cell} {problem}")
+    }
+
+    /// The items of the list in a cell.
+    pub(crate) fn list<'a>(
+        &self,
+        source: &Source,
+        row: &'a Row,
+        column: impl Into<Option<usize>>,
+    ) -> Result<Vec<&'a str>> {
+        let column = column.into();
+        let texts = match column.map(|column| row.cell(column)) {
+            Some(Cell::List(texts)) => texts.iter().map(String::as_str).collect(),
+            _ => Vec::from_iter(self.text(source, row, column)?),
+        };
+        let items = texts
+            .into_iter()
+            .flat_map(|text| text.split(LIST_SEPARATORS));
+        Ok(items.map(tidy::trimmed).filter(|i| !i.is_empty()).collect())
     }
 
     /// "cell B7", or a JSON field's name.

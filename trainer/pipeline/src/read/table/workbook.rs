@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use calamine::{Dimensions, Reader, Xlsx, XlsxError};
 
 use super::{
@@ -12,13 +12,13 @@ use super::{
 };
 use crate::message::{listed, quoted, shortened};
 use crate::read::limits::MAX_FILE_BYTES;
+use crate::read::tidy::column_key;
 use crate::read::{InputFormat, ReadOptions, Source};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
-    check_archive(source)?;
-    let mut workbook = Xlsx::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
+    let mut workbook = open(source)?;
     let header = (!options.no_header).then_some(wanted);
     let (sheet, other_sheets) = match &options.sheet {
         Some(name) => (sheet_named(source, &workbook, name)?, Vec::new()),
@@ -37,8 +37,26 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
     Ok(table)
 }
 
+pub(super) fn read_ragged(source: &Source, sheet: &str) -> Result<Vec<Row>> {
+    let (file, mut workbook) = (source.name(), open(source)?);
+    let mut filled = filled_sheets(source, &mut workbook)?;
+    if filled.len() > 1 {
+        filled.retain(|name| column_key(name).starts_with(&column_key(sheet)));
+    }
+    let [only] = &filled[..] else {
+        bail!(
+            "{file} has several sheets. Call the one to read {}",
+            quoted(sheet)
+        )
+    };
+    let mut rows = rows(source, &mut workbook, only)?;
+    let merges = workbook.merge_cells_by_sheet_name(only);
+    spread_merges(source, &mut rows, &merges.map_err(damaged(source))?)?;
+    Ok(rows.into_values().collect())
+}
+
 /// Unpacks every part once. calamine stops short of a part's checksum, and stated sizes may be false.
-fn check_archive(source: &Source) -> Result<()> {
+fn open(source: &Source) -> Result<Workbook<'_>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
     let mut unpacked = 0;
     for index in 0..archive.len() {
@@ -48,7 +66,7 @@ fn check_archive(source: &Source) -> Result<()> {
         unpacked += io::copy(&mut bounded, &mut io::sink()).map_err(damaged(source))?;
         Source::check_size(source.name(), unpacked)?;
     }
-    Ok(())
+    Xlsx::new(Cursor::new(source.bytes())).map_err(damaged(source))
 }
 
 fn damaged<E: Display>(source: &Source) -> impl Fn(E) -> anyhow::Error {
@@ -76,12 +94,7 @@ fn choose_sheet(
     wanted: Option<&Wanted<'_>>,
 ) -> Result<(String, Vec<String>)> {
     let file = source.name();
-    let mut filled = Vec::new();
-    for name in workbook.sheet_names() {
-        if has_values(workbook, &name).map_err(damaged(source))? {
-            filled.push(name);
-        }
-    }
+    let mut filled = filled_sheets(source, workbook)?;
     let mut fitting = Vec::new();
     for (position, name) in filled.iter().enumerate() {
         let fits = match wanted.filter(|_| filled.len() > 1) {
@@ -95,12 +108,23 @@ fn choose_sheet(
     }
     match fitting[..] {
         [only] => Ok((filled.remove(only), filled)),
-        _ if filled.is_empty() => bail!("{file} is empty"),
         _ => bail!(
             "{file} has several sheets: {}. Choose one with --sheet",
             listed(filled.iter().map(quoted))
         ),
     }
+}
+
+/// The sheets that hold anything, of which there is at least one.
+fn filled_sheets(source: &Source, workbook: &mut Workbook<'_>) -> Result<Vec<String>> {
+    let mut filled = Vec::new();
+    for name in workbook.sheet_names() {
+        if has_values(workbook, &name).map_err(damaged(source))? {
+            filled.push(name);
+        }
+    }
+    ensure!(!filled.is_empty(), "{} is empty", source.name());
+    Ok(filled)
 }
 
 fn has_values(workbook: &mut Workbook<'_>, sheet: &str) -> Result<bool, XlsxError> {
