@@ -1,17 +1,51 @@
 //! Checks a blob once, so that nothing after it can fail.
 
-use crate::format::{Answers, Body, Calibration, Error, Header, Info, checked, in_range, sections};
+use crate::format::{
+    Answers, Body, Calibration, Choices, Error, Header, Info, Malformed, Section, checked,
+    in_range, sections,
+};
 use crate::kind::{Kind, KindSections};
 use crate::memory::Memory;
+use crate::overrides::Overrides;
+use crate::text::Rules;
 
 /// A validated view of a blob. It copies no weights.
 #[derive(Clone, Copy, Debug)]
 pub struct Model<'a> {
     size: usize,
+    version: u16,
     info: Info<'a>,
     pub(crate) answers: Answers<'a>,
     pub(crate) calibration: Calibration,
+    pub(crate) choices: Option<Choices<'a>>,
+    pub(crate) overrides: Overrides<'a>,
     pub(crate) kind: Kind<'a>,
+}
+
+/// The sections that have been found in a blob.
+#[derive(Default)]
+struct Sections<'a> {
+    info: Option<Info<'a>>,
+    answers: Option<Answers<'a>>,
+    calibration: Option<Calibration>,
+    choices: Option<Choices<'a>>,
+    overrides: Overrides<'a>,
+    scorers: KindSections<'a>,
+}
+
+impl<'a> Sections<'a> {
+    /// Decodes `section` if a blob of this `version` can have it, and returns whether it can.
+    fn take(&mut self, section: &Section<'a>, version: u16) -> Result<bool, Malformed> {
+        match section.tag {
+            Info::TAG => section.decode_into(&mut self.info)?,
+            Answers::TAG => section.decode_into(&mut self.answers)?,
+            Calibration::TAG => section.decode_into(&mut self.calibration)?,
+            Choices::TAG if version >= 2 => section.decode_into(&mut self.choices)?,
+            _ if version >= 2 && self.overrides.take(section)? => {}
+            _ => return self.scorers.take(section, version),
+        }
+        Ok(true)
+    }
 }
 
 impl<'a> Model<'a> {
@@ -24,32 +58,45 @@ impl<'a> Model<'a> {
     /// [`Self::from_bytes`] for a blob whose header is not yet written.
     #[inline(never)]
     pub(crate) fn with_header(header: Header, bytes: &'a [u8]) -> Result<Self, Error> {
-        let (mut info, mut answers, mut calibration) = (None, None, None);
-        let mut scorers = KindSections::default();
+        let mut found = Sections::default();
         for section in sections(header.verify(bytes)?) {
             let section = section?;
-            match section.tag {
-                Info::TAG => section.decode_into(&mut info)?,
-                Answers::TAG => section.decode_into(&mut answers)?,
-                Calibration::TAG => section.decode_into(&mut calibration)?,
-                _ if scorers.take(&section)? => {}
-                tag if section.required => return Err(Error::UnknownSection(tag)),
-                _ => {}
+            match found.take(&section, header.version) {
+                Err(Malformed) => return Err(Error::InvalidSection(section.tag)),
+                Ok(false) if section.required => return Err(Error::UnknownSection(section.tag)),
+                Ok(_) => {}
             }
         }
+        let Sections {
+            info,
+            answers,
+            calibration,
+            choices,
+            overrides,
+            scorers,
+        } = &found;
 
         // Everything is checked in place and copied once, as each copy costs code and stack.
-        let answers = checked(&answers, Answers::is_valid)?;
+        let answers = checked(answers, Answers::is_valid)?;
         scorers.check(answers.count())?;
-        let info = checked(&info, |_| true)?;
-        let calibration = checked(&calibration, |calibration: &Calibration| {
+        overrides.check(answers.count())?;
+        if choices.is_some() {
+            checked(choices, |choices: &Choices<'_>| {
+                choices.is_valid(answers.count())
+            })?;
+        }
+        let info = checked(info, |_| true)?;
+        let calibration = checked(calibration, |calibration: &Calibration| {
             in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
         })?;
         Ok(Self {
             size: header.length as usize,
+            version: header.version,
             info: *info,
             answers: *answers,
             calibration: *calibration,
+            choices: *choices,
+            overrides: *overrides,
             kind: scorers.kind(),
         })
     }
@@ -59,11 +106,23 @@ impl<'a> Model<'a> {
         self.size
     }
 
+    /// The blob's format, from 1 to [`FORMAT_VERSION`](crate::FORMAT_VERSION).
+    pub const fn format_version(&self) -> u16 {
+        self.version
+    }
+
+    /// The rules by which it reads text.
+    #[doc(hidden)]
+    pub const fn rules(&self) -> Rules {
+        Rules::of_format(self.version)
+    }
+
     /// The `u32` words of workspace that an [`Engine`](crate::Engine) needs, whatever the
     /// question's length.
     pub fn workspace_words(&self) -> usize {
         let mut memory = Memory::new(&mut []);
-        self.kind.state(&self.answers, &mut memory);
+        self.kind.state(&self.answers, self.rules(), &mut memory);
+        self.overrides.state(&mut memory);
         memory.used()
     }
 
@@ -80,6 +139,16 @@ impl<'a> Model<'a> {
     /// What to show the visitor for an answer. It is the label if the answer has no other text.
     pub fn text(&self, answer: usize) -> Option<&'a str> {
         self.answers.text(answer)
+    }
+
+    /// What to show for an answer as a choice: its first question, or else its label.
+    pub fn question(&self, answer: usize) -> Option<&'a str> {
+        self.own_question(answer).or_else(|| self.label(answer))
+    }
+
+    pub(crate) fn own_question(&self, answer: usize) -> Option<&'a str> {
+        let question = self.choices.as_ref()?.question(answer);
+        question.filter(|question| !question.is_empty())
     }
 
     /// What a passage model multiplies each signal by; `None` for a model of fixed answers.

@@ -1,27 +1,27 @@
-//! The tokeniser is part of the format, so these expectations may never change.
+//! Version 1 of the text rules is part of the format, so these expectations may never change.
 
 use hcnn::text::{FeatureKind, FeatureStream, Features, Token, Tokeniser, word_hash};
 use unicode_normalization::UnicodeNormalization;
 
 fn describe(token: Token<'_>) -> String {
     match token {
-        Token::Word(word, _) => word.iter().collect(),
+        Token::Word(word, ..) => word.iter().collect(),
         Token::SentenceEnd(_) => "|".into(),
     }
 }
 
 fn tokens(text: impl AsRef<[u8]>) -> String {
     let mut tokens = Vec::new();
-    Tokeniser::tokenise(text.as_ref(), &mut |token| tokens.push(describe(token)));
+    Rules::V1.tokenise(text.as_ref(), &mut |token| tokens.push(describe(token)));
     tokens.join(" ")
 }
 
 /// What each word was typed as, and all that comes before each sentence's end.
 fn typed(text: &[u8]) -> Vec<&str> {
     let mut typed = Vec::new();
-    Tokeniser::tokenise(text, &mut |token| {
+    Rules::V1.tokenise(text, &mut |token| {
         let bytes = match token {
-            Token::Word(_, span) => &text[span.range()],
+            Token::Word(_, span, _) => &text[span.range()],
             Token::SentenceEnd(offset) => &text[..offset],
         };
         typed.push(str::from_utf8(bytes).unwrap());
@@ -156,7 +156,7 @@ fn any_split_gives_the_same_tokens_in_the_same_places() {
             let start = random.usize(..alphabet.len());
             text.extend(alphabet[start..].iter().take(random.usize(1..8)));
         }
-        let (mut tokeniser, mut found) = (Tokeniser::default(), Vec::new());
+        let (mut tokeniser, mut found) = (Tokeniser::new(Rules::V1), Vec::new());
         for piece in text.chunks(random.usize(1..9)) {
             tokeniser.push(piece, &mut |token| found.push(format!("{token:?}")));
         }
@@ -166,7 +166,7 @@ fn any_split_gives_the_same_tokens_in_the_same_places() {
                 .map(|token| format!("{token:?}")),
         );
         let mut whole = Vec::new();
-        Tokeniser::tokenise(&text, &mut |token| whole.push(format!("{token:?}")));
+        Rules::V1.tokenise(&text, &mut |token| whole.push(format!("{token:?}")));
         assert_eq!(found, whole);
     }
 }
@@ -191,4 +191,33 @@ fn a_word_gives_itself_a_pair_and_its_grams() {
 #[test]
 fn the_hash_is_fixed() {
     assert_eq!(word_hash(&['o', 'p', 'e', 'n']), 0xACED_42BC);
+}
+
+/// The digest was taken before there was a version 2.
+#[test]
+fn every_character_keeps_its_features_and_places() {
+    let mut digest = 0u32;
+    let mut add = |value: u32| digest = (digest ^ value).wrapping_mul(0x0100_0193).rotate_left(5);
+    for c in '\0'..='\u{1FFFF}' {
+        let mut stream = FeatureStream::new(Features {
+            pairs: true,
+            gram_lengths: 0b11000,
+        });
+        let text = format!("{c}a{c}{c}1. {c} don't.{c} -5");
+        Rules::V1.tokenise(text.as_bytes(), &mut |token| {
+            match token {
+                Token::Word(_, span, marks) => {
+                    assert_eq!(marks, 0);
+                    add(span.start as u32);
+                    add(span.end as u32);
+                }
+                Token::SentenceEnd(offset) => add(offset as u32),
+            }
+            stream.token(token, |kind, hash| {
+                add(kind as u32);
+                add(hash);
+            });
+        });
+    }
+    assert_eq!(digest, 0xA0AE_8F91);
 }

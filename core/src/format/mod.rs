@@ -2,19 +2,23 @@
 //!
 //! `docs/format.md` specifies the bytes. Firmware needs none of this module.
 
+mod decision;
 mod error;
 mod frame;
 mod header;
+mod key_words;
 #[cfg(feature = "passages")]
 mod passages;
 mod sections;
 mod tag;
 mod version;
 
+pub use decision::*;
 pub use error::Error;
-pub(crate) use frame::checked;
 pub use frame::{Body, Section, sections};
+pub(crate) use frame::{Malformed, checked};
 pub use header::{CRC, Header};
+pub use key_words::KeyWords;
 #[cfg(feature = "passages")]
 pub use passages::*;
 pub use sections::*;
