@@ -167,6 +167,7 @@ impl Content {
                 text: text.clone(),
                 answer: *answer,
                 split,
+                kind: None,
                 place: Place::new(name, line),
             });
         Dataset {
