@@ -195,7 +195,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_word_pairs_tell_the_order_of_words(Rules::V2, ) {
+    fn only_word_pairs_tell_the_order_of_words() {
         let questions = vec![(vec![vec![0, 1]], Some(0)), (vec![vec![1, 0]], Some(1))];
         let splits = [(); 3].map(|()| questions.clone());
         let mut random = fastrand::Rng::with_seed(1);

@@ -129,7 +129,7 @@ pub(super) fn warn(failed: &[&Example], rows: &[Override], remedy: &str, observe
         (lost, remedy),
     ] {
         if !failed.is_empty() {
-            let names = listed(&Vec::from_iter(failed.iter().map(|own| quoted(&own.text))));
+            let names = listed(failed.iter().map(|own| quoted(&own.text)));
             let count = counted(failed.len(), "question");
             observer.tell(
                 Level::Warning,

@@ -3,6 +3,5 @@
 mod agreement;
 mod damage;
 mod index;
-mod long_question;
 mod models;
 mod streaming;

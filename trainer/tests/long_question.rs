@@ -5,11 +5,11 @@ use std::path::Path;
 use hcnn::{Engine, Model};
 
 const LENGTH: usize = 10_000_000;
-const QUESTIONS: &str = include_str!("../../../tests/stored/questions.txt");
+const QUESTIONS: &str = include_str!("stored/questions.txt");
 
 #[test]
 fn every_stored_kind_of_model_answers_ten_megabytes_with_finite_numbers() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/stored");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
     let files = folder.read_dir().unwrap().map(|file| file.unwrap().path());
     let blobs: Vec<_> = files
         .filter(|path| path.extension().is_some_and(|ending| ending == "hcnn"))
