@@ -27,6 +27,7 @@ pub mod cli;
 #[cfg(feature = "teacher")]
 mod encoder;
 mod files;
+mod http;
 #[doc(hidden)]
 pub mod project;
 mod sources;
