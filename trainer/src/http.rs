@@ -96,13 +96,12 @@ pub fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {
 
 /// ureq's own choice prefers `ALL_PROXY`, and goes direct when that is SOCKS.
 fn proxy(uri: &Uri, environment: &Environment) -> Result<Option<Proxy>> {
-    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
-    let host = host.trim_end_matches('.').to_ascii_lowercase();
+    let host = host(uri);
     let secure = uri.scheme_str() == Some("https");
     let port = uri.port_u16().unwrap_or(if secure { 443 } else { 80 });
     let exempt = environment.first(&["no_proxy", "NO_PROXY"]);
     let mut exempt = exempt.iter().flat_map(|(_, list)| list.split([',', ' ']));
-    if is_loopback(&host) || exempt.any(|entry| covers(entry, &host, port)) {
+    if is_loopback(uri) || exempt.any(|entry| covers(entry, &host, port)) {
         return Ok(None);
     }
 
@@ -131,7 +130,14 @@ fn proxy(uri: &Uri, environment: &Environment) -> Result<Option<Proxy>> {
     })
 }
 
-fn is_loopback(host: &str) -> bool {
+fn host(uri: &Uri) -> String {
+    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    host.trim_end_matches('.').to_ascii_lowercase()
+}
+
+/// Whether the address is on this computer.
+pub fn is_loopback(uri: &Uri) -> bool {
+    let host = host(uri);
     let address = host.parse().map(|ip: IpAddr| ip.to_canonical());
     host == "localhost" || address.is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
 }

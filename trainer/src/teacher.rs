@@ -17,7 +17,7 @@ pub fn open(options: &FitOptions, content: &Content) -> Result<Option<Box<dyn Te
     Ok(match (&options.teacher, &options.vectors) {
         #[cfg(feature = "teacher")]
         (Some(name), _) => Some(Box::new(
-            crate::encoder::Encoder::open(name).map_err(failed)?,
+            crate::encoder::Encoder::open(name, &crate::terminal::Terminal).map_err(failed)?,
         )),
         #[cfg(not(feature = "teacher"))]
         (Some(name), _) => Err(failed(anyhow::anyhow!(

@@ -1,63 +1,72 @@
-//! The BERT encoder with a pooled output, for batches of texts of one length.
+//! The encoder of every family, with a pooled output, for batches of texts of one length.
 
 use anyhow::{Result, ensure};
 use candle_core::{CpuStorage, D, InplaceOp2, Layout, Module, Tensor};
 use candle_nn::{Embedding, LayerNorm, Linear, VarBuilder, embedding, layer_norm, linear};
-use serde::Deserialize;
+
+use super::family::Config;
 
 /// The matrix library sums small products in another order, which would make a text's vector
 /// depend on the size of its batch. Smaller batches are filled up with repeats.
 const FEWEST_ROWS: usize = 65;
 
-/// The part of `config.json` that shapes the network.
-#[derive(Deserialize)]
-pub struct Config {
-    vocab_size: usize,
-    hidden_size: usize,
-    num_hidden_layers: usize,
-    num_attention_heads: usize,
-    intermediate_size: usize,
-    pub max_position_embeddings: usize,
-    type_vocab_size: usize,
-    layer_norm_eps: f64,
-}
+/// MPNet's number of ranges of distance, half of them for each direction.
+const BUCKETS: usize = 32;
 
-/// How the tokens' vectors become the text's.
-#[derive(Clone, Copy)]
+/// How the tokens' vectors become the text's. The numbers go into a model's fingerprint.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Pooling {
-    Mean,
-    FirstToken,
+    Mean = 0,
+    FirstToken = 1,
+    Max = 2,
 }
 
 pub struct Bert {
     words: Embedding,
-    /// Each position's vector plus that of the first token type.
+    /// Each position's vector plus that of the first token type, if there are types.
     positions: Tensor,
     norm: LayerNorm,
     layers: Vec<Layer>,
-    pooling: Pooling,
+    /// For each head, what a bucket of distances adds to an attention score.
+    distance_bias: Option<Tensor>,
 }
 
 impl Bert {
-    pub fn load(weights: &VarBuilder, config: &Config, pooling: Pooling) -> Result<Self> {
-        let (width, heads) = (config.hidden_size, config.num_attention_heads);
+    pub fn load(weights: &VarBuilder, config: &Config) -> Result<Self> {
+        let (width, heads, family) = (config.width, config.heads, config.family);
         ensure!(
             width > 0 && width.checked_rem(heads) == Some(0),
             "{heads} attention heads do not divide {width} dimensions"
         );
+        let prefixed = weights.pp(family.prefix);
+        let is_prefixed = prefixed.contains_tensor("embeddings.word_embeddings.weight");
+        let weights = if is_prefixed { &prefixed } else { weights };
+
         let inputs = weights.pp("embeddings");
         let table = |rows, name| embedding(rows, width, inputs.pp(name));
-        let positions = table(config.max_position_embeddings, "position_embeddings")?;
-        let token_types = table(config.type_vocab_size, "token_type_embeddings")?;
-        let first_type = token_types.embeddings().get(0)?;
+        let positions = table(config.positions, "position_embeddings")?;
+        let mut positions =
+            (positions.embeddings()).narrow(0, config.first_position, config.most_tokens())?;
+        if let Some(types) = config.token_types {
+            let first_type = table(types, "token_type_embeddings")?.embeddings().get(0)?;
+            positions = positions.broadcast_add(&first_type)?;
+        }
+        let distance_bias = || {
+            let table = embedding(
+                BUCKETS,
+                heads,
+                weights.pp("encoder.relative_attention_bias"),
+            )?;
+            table.embeddings().t()?.contiguous()
+        };
         Ok(Self {
-            words: table(config.vocab_size, "word_embeddings")?,
-            positions: positions.embeddings().broadcast_add(&first_type)?,
-            norm: layer_norm(width, config.layer_norm_eps, inputs.pp("LayerNorm"))?,
-            layers: (0..config.num_hidden_layers)
-                .map(|index| Layer::load(&weights.pp("encoder.layer").pp(index), config))
+            words: table(config.words, "word_embeddings")?,
+            positions,
+            norm: layer_norm(width, config.epsilon, inputs.pp("LayerNorm"))?,
+            layers: (0..config.depth)
+                .map(|index| Layer::load(&weights.pp(family.names.layers).pp(index), config))
                 .collect::<Result<_>>()?,
-            pooling,
+            distance_bias: family.has_distance_bias.then(distance_bias).transpose()?,
         })
     }
 
@@ -65,8 +74,14 @@ impl Bert {
         self.words.hidden_size()
     }
 
-    /// A unit-length vector for each text. All must have the same number of tokens.
-    pub fn embed(&self, texts: &[&[u32]]) -> Result<Vec<Vec<f32>>> {
+    /// A unit-length vector for each text, pooled over all but its first `unpooled` tokens. All must
+    /// have the same number of tokens.
+    pub fn embed(
+        &self,
+        texts: &[&[u32]],
+        pooling: Pooling,
+        unpooled: usize,
+    ) -> Result<Vec<Vec<f32>>> {
         let length = texts.first().map_or(0, |ids| ids.len());
         ensure!(length > 0, "the teacher's tokeniser gave no tokens");
         let count = texts.len().max(FEWEST_ROWS.div_ceil(length));
@@ -80,11 +95,16 @@ impl Bert {
         let positions = self.positions.narrow(0, 0, length)?;
         let inputs = self.words.forward(&ids)?.broadcast_add(&positions)?;
         let mut states = self.norm.forward(&inputs)?;
+        let bias = self.distance_bias.as_ref();
+        let bias = bias.map(|table| score_bias(table, length)).transpose()?;
         for layer in &self.layers {
-            states = layer.forward(&states)?;
+            states = layer.forward(&states, bias.as_ref())?;
         }
+        let first = unpooled.min(length - 1);
         let states = states.narrow(0, 0, texts.len())?;
-        let pooled = match self.pooling {
+        let states = states.narrow(1, first, length - first)?;
+        let pooled = match pooling {
+            Pooling::Max => states.max(1)?,
             Pooling::Mean => states.mean(1)?,
             Pooling::FirstToken => states.get_on_dim(1, 0)?,
         };
@@ -96,6 +116,25 @@ impl Bert {
         );
         Ok(vectors)
     }
+}
+
+/// For each head, what is added to the score of each query's place and key's place.
+fn score_bias(table: &Tensor, length: usize) -> candle_core::Result<Tensor> {
+    let buckets = (0..length).flat_map(|query| (0..length).map(move |key| bucket(query, key)));
+    let buckets = Tensor::from_iter(buckets, table.device())?;
+    table
+        .index_select(&buckets, 1)?
+        .reshape(((), length, length))
+}
+
+/// A bucket for each distance below 8, and then two for each doubling.
+fn bucket(query: usize, key: usize) -> u32 {
+    let half = BUCKETS as u32 / 2;
+    let range = match query.abs_diff(key) {
+        near @ ..8 => near as u32,
+        far => (8 + (far * far / 64).ilog2()).min(half - 1),
+    };
+    range + if key > query { half } else { 0 }
 }
 
 struct Layer {
@@ -114,24 +153,26 @@ struct Layer {
 
 impl Layer {
     fn load(weights: &VarBuilder, config: &Config) -> Result<Self> {
-        let (width, inner) = (config.hidden_size, config.intermediate_size);
-        let square = |name| linear(width, width, weights.pp(name));
-        let norm = |name| layer_norm(width, config.layer_norm_eps, weights.pp(name));
+        let (width, inner, names) = (config.width, config.inner_width, &config.family.names);
+        let [query, key, value, output] =
+            (names.attention).map(|name| linear(width, width, weights.pp(name)));
+        // This also finds the older names, gamma and beta.
+        let norm = |name| layer_norm(width, config.epsilon, weights.pp(name));
         Ok(Self {
-            heads: config.num_attention_heads,
-            query: square("attention.self.query")?,
-            key: square("attention.self.key")?,
-            value: square("attention.self.value")?,
-            attention_output: square("attention.output.dense")?,
-            attention_norm: norm("attention.output.LayerNorm")?,
-            widen: candle_nn::linear_no_bias(width, inner, weights.pp("intermediate.dense"))?,
-            widen_bias: weights.get(inner, "intermediate.dense.bias")?,
-            narrow: linear(inner, width, weights.pp("output.dense"))?,
-            output_norm: norm("output.LayerNorm")?,
+            heads: config.heads,
+            query: query?,
+            key: key?,
+            value: value?,
+            attention_output: output?,
+            attention_norm: norm(names.attention_norm)?,
+            widen: candle_nn::linear_no_bias(width, inner, weights.pp(names.widen))?,
+            widen_bias: weights.pp(names.widen).get(inner, "bias")?,
+            narrow: linear(inner, width, weights.pp(names.narrow))?,
+            output_norm: norm(names.output_norm)?,
         })
     }
 
-    fn forward(&self, states: &Tensor) -> candle_core::Result<Tensor> {
+    fn forward(&self, states: &Tensor, bias: Option<&Tensor>) -> candle_core::Result<Tensor> {
         let (count, length, width) = states.dims3()?;
         let head_width = width / self.heads;
         let by_head = |projection: &Linear| {
@@ -140,7 +181,11 @@ impl Layer {
             split.transpose(1, 2)?.contiguous()
         };
         let scores = by_head(&self.query)?.matmul(&by_head(&self.key)?.t()?)?;
-        let attention = candle_nn::ops::softmax_last_dim(&(scores / (head_width as f64).sqrt())?)?;
+        let mut scores = (scores / (head_width as f64).sqrt())?;
+        if let Some(bias) = bias {
+            scores = scores.broadcast_add(bias)?;
+        }
+        let attention = candle_nn::ops::softmax_last_dim(&scores)?;
         let mixed = attention.matmul(&by_head(&self.value)?)?.transpose(1, 2)?;
         let mixed = self
             .attention_output
@@ -202,6 +247,14 @@ fn gelu(x: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn buckets_begin_where_mpnets_do() {
+        let starts = (1..600).filter(|&query| bucket(query, 0) != bucket(query - 1, 0));
+        let expected = [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 23, 32, 46, 64, 91];
+        assert_eq!(starts.collect::<Vec<_>>(), expected);
+        assert_eq!([bucket(0, 0), bucket(0, 1), bucket(0, 599)], [0, 17, 31]);
+    }
 
     #[test]
     fn gelu_agrees_with_candles() {

@@ -3,37 +3,44 @@
 mod bert;
 mod cache;
 mod download;
-mod folder;
-
+mod family;
+mod files;
+mod hub;
+mod model;
+mod part;
+mod settings;
 #[cfg(test)]
 mod tests;
+mod token;
 mod vocabulary;
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 use hcnn_pipeline::learn::teacher::{Piece, Teacher};
 use hcnn_pipeline::{Observer, Progress};
 use rayon::prelude::*;
-use tokenizers::Tokenizer;
 
+use crate::http::Environment;
 use crate::teacher::failed;
 
-use bert::Bert;
 use cache::EmbeddingCache;
-use folder::ModelFolder;
+use files::Files;
+use hub::Hub;
+use model::Model;
 
 /// Enough rows for the matrix products to run at full speed, and few enough to stay in cache.
 const TOKENS_PER_BATCH: usize = 384;
 /// The most work that an interrupted run loses.
 const BATCHES_PER_SAVE: usize = 64;
+/// The wait before a download is first tried again.
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
 
 /// A sentence-embedding model whose outputs are cached on disk.
 pub struct Encoder {
-    tokenizer: Tokenizer,
-    bert: Bert,
+    model: Model,
     cache: EmbeddingCache,
 }
 
@@ -42,31 +49,34 @@ type Tokenised<'a> = (&'a str, Vec<u32>);
 
 impl Encoder {
     /// Opens a folder, or a model named `owner/name`, which is downloaded the first time.
-    ///
-    /// `HCNN_CACHE_DIR` moves the cache, and `HF_ENDPOINT` names a mirror of the hub.
-    pub fn open(name_or_folder: &str) -> Result<Self> {
-        let cache = env::var_os("HCNN_CACHE_DIR")
+    pub fn open(name_or_folder: &str, observer: &dyn Observer) -> Result<Self> {
+        // Unlike the hub's settings, a folder's name need not be Unicode.
+        let cache = std::env::var_os("HCNN_CACHE_DIR")
             .filter(|folder| !folder.is_empty())
             .map(PathBuf::from)
             .or_else(|| Some(dirs::cache_dir()?.join("hcnn")))
             .context("found no folder for the teacher's cache; set HCNN_CACHE_DIR")?;
-        let hub = env::var("HF_ENDPOINT").ok().filter(|hub| !hub.is_empty());
-        let hub = hub.as_deref().unwrap_or("https://huggingface.co");
-        Self::open_with(name_or_folder, hub, &cache)
+        let environment = Environment::read();
+        let hub = Hub::new(&environment, FIRST_PAUSE, observer);
+        Self::open_with(name_or_folder, hub, &cache, observer)
             .with_context(|| format!("cannot use the teacher {name_or_folder:?}"))
     }
 
-    fn open_with(name_or_folder: &str, hub: &str, cache: &Path) -> Result<Self> {
+    fn open_with(
+        name_or_folder: &str,
+        hub: Hub,
+        cache: &Path,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let model = if Path::new(name_or_folder).exists() {
-            ModelFolder::load(Path::new(name_or_folder))?
+            Model::load(&Files::read(Path::new(name_or_folder))?, observer)?
         } else {
-            download::load(name_or_folder, hub, &cache.join("models"))?
+            download::load(name_or_folder, hub, &cache.join("models"), observer)?
         };
-        let embeddings = cache.join("embeddings-v1").join(model.fingerprint);
+        let embeddings = cache.join("embeddings-v1").join(&model.fingerprint);
         Ok(Self {
             cache: EmbeddingCache::open(embeddings, model.bert.dimensions())?,
-            tokenizer: model.tokenizer,
-            bert: model.bert,
+            model,
         })
     }
 
@@ -85,7 +95,7 @@ impl Encoder {
         for group in batches.chunks(BATCHES_PER_SAVE) {
             let embedded = group.par_iter().map(|batch| {
                 let ids: Vec<&[u32]> = batch.iter().map(|(_, ids)| ids.as_slice()).collect();
-                let vectors = self.bert.embed(&ids)?;
+                let vectors = self.model.embed(&ids)?;
                 progress.advance(tokens(batch))?;
                 Ok(batch.iter().map(|text| text.0).zip(vectors).collect())
             });
@@ -102,8 +112,7 @@ impl Encoder {
     fn batches<'a>(&self, texts: &[&'a str]) -> Result<Vec<Vec<Tokenised<'a>>>> {
         let mut by_length = BTreeMap::<usize, Vec<Tokenised>>::new();
         for &text in texts {
-            let encoding = self.tokenizer.encode_fast(text, true).map_err(Error::msg)?;
-            let ids = encoding.get_ids().to_vec();
+            let ids = self.model.tokens(text)?;
             by_length.entry(ids.len()).or_default().push((text, ids));
         }
         let batches = by_length
@@ -115,11 +124,11 @@ impl Encoder {
 
 impl Teacher for Encoder {
     fn dimensions(&self) -> usize {
-        self.bert.dimensions()
+        self.model.bert.dimensions()
     }
 
     fn vocabulary(&self) -> hcnn_pipeline::Result<Vec<Piece>> {
-        vocabulary::pieces(&self.tokenizer).map_err(failed)
+        vocabulary::pieces(&self.model.tokenizer).map_err(failed)
     }
 
     fn embed(

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, bail};
 use hcnn_pipeline::learn::teacher::Piece;
-use tokenizers::{ModelWrapper, Tokenizer};
+use tokenizers::{DecoderWrapper, ModelWrapper, Tokenizer};
 
-use super::folder::TRY_INSTEAD;
+use super::files::TRY_INSTEAD;
 
 /// The pieces that consist of letters and digits, commonest first.
 pub fn pieces(tokenizer: &Tokenizer) -> Result<Vec<Piece>> {
@@ -33,7 +33,21 @@ pub fn pieces(tokenizer: &Tokenizer) -> Result<Vec<Piece>> {
             };
             entries.into_iter().map(unmark).collect()
         }
-        _ => bail!("the teacher's tokeniser is neither WordPiece nor Unigram; {TRY_INSTEAD}"),
+        // RoBERTa numbers its entries by frequency, and spells them in bytes, spaces included.
+        ModelWrapper::BPE(_)
+            if matches!(tokenizer.get_decoder(), Some(DecoderWrapper::ByteLevel(_))) =>
+        {
+            (0..tokenizer.get_vocab_size(false))
+                .filter_map(|id| tokenizer.decode(&[id as u32], true).ok())
+                .map(|token| match token.strip_prefix(' ') {
+                    Some(rest) => piece(rest, false),
+                    None => piece(&token, true),
+                })
+                .collect()
+        }
+        _ => bail!(
+            "the teacher's tokeniser is not WordPiece, Unigram or byte-level BPE; {TRY_INSTEAD}"
+        ),
     };
     pieces.retain(|piece| !piece.text.is_empty() && piece.text.chars().all(char::is_alphanumeric));
     Ok(pieces)
