@@ -43,7 +43,7 @@ pub use checkpoint::Checkpoint;
 pub use hcnn_pipeline::{
     Size,
     learn::{Architecture, FitOptions, Method, Negatives, Recipe},
-    measure::{AnswerFigures, Figures, OutOfScope, PassageFigures, Ranks},
+    measure::{AnswerFigures, Figures, KindFigures, OutOfScope, PassageFigures, Ranks},
     pack::{Board, ExportOptions, Part, Weights},
     read::{Dataset, InputFormat, ReadOptions},
 };

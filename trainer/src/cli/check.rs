@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, check, check_with_passages};
+use hcnn::FORMAT_VERSION;
+use hcnn::text::Rules;
+use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, check, check_with_passages, summary};
 use hcnn_pipeline::message::counted;
 use hcnn_pipeline::read::{Dataset, Split};
 use hcnn_pipeline::require;
@@ -25,6 +27,9 @@ pub struct Args {
     /// Report an answer with fewer different questions than this
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MIN_QUESTIONS)]
     min_questions: usize,
+    /// Compare the questions as a model of this format reads them [default: the newest]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(FORMAT_VERSION)))]
+    format_version: Option<u16>,
     /// Print a line of JSON for each finding
     #[arg(long)]
     json: bool,
@@ -51,20 +56,33 @@ impl Args {
         let test = with_ids(project.read_held_out(&self.test)?);
         data.append(test, Split::Test, &Terminal);
         data.append(with_ids(dev.unwrap_or_default()), Split::Dev, &Terminal);
+        let rules = Rules::of_format(self.format_version.unwrap_or(FORMAT_VERSION));
         let (findings, count, noun) = match &manual {
-            Some(manual) => (check_with_passages(&data, manual), manual.len(), "passage"),
+            Some(manual) => (
+                check_with_passages(&data, rules, manual),
+                manual.len(),
+                "passage",
+            ),
             None => (
-                check(&data, self.min_questions),
+                check(&data, rules, self.min_questions),
                 data.answers.len(),
                 "answer",
             ),
         };
-        for finding in &findings {
-            show(format!("{}\n", rendered(finding, self.json)?.trim_end()))?;
+        let lines = if self.json {
+            findings
+                .iter()
+                .map(|f| rendered(f, true))
+                .collect::<Result<_>>()?
+        } else {
+            summary(&findings, self.min_questions)
+        };
+        for line in &lines {
+            show(format!("{}\n", line.trim_end()))?;
         }
         let questions = counted(data.questions.len(), "question");
         let checked = format!("{questions} for {}", counted(count, noun));
-        let things = counted(findings.len(), "thing");
+        let things = counted(lines.len(), "thing");
         ensure!(findings.is_empty(), "found {things} to mend in {checked}");
         if self.json {
             Ok(())

@@ -1,6 +1,7 @@
 //! The `trainer` command, as users run it.
 
 mod asking;
+mod choices;
 mod exporting;
 mod files;
 mod fitting;

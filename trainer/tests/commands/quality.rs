@@ -29,9 +29,15 @@ fn check_names_file_and_line_and_fails_only_on_findings() {
 
     folder.run("check", 2);
     folder.write("trainer.toml", "data = [\"q.csv\"]");
+    let lines = |typed| folder.run(typed, 1)[0].lines().count();
+    assert_eq!(lines("check --min-questions 4"), 1);
+    assert_eq!(lines("check --min-questions 4 --json"), 3);
+
+    folder.write("marks.csv", "text,label\ndừa,a\ndứa,b\n");
+    folder.output("check marks.csv --min-questions 1");
     assert_eq!(
-        folder.run("check --min-questions 4", 1)[0].lines().count(),
-        3
+        lines("check marks.csv --min-questions 1 --format-version 1"),
+        1
     );
 }
 

@@ -1,9 +1,10 @@
-use hcnn_pipeline::content::check::check;
+use hcnn::text::Rules;
+use hcnn_pipeline::content::check::{check, summary};
 
 use crate::*;
 
 fn findings(file: &str, min_questions: usize) -> Vec<String> {
-    check(&read("a.csv", file), min_questions)
+    check(&read("a.csv", file), Rules::V2, min_questions)
         .iter()
         .map(ToString::to_string)
         .collect()
@@ -15,6 +16,47 @@ fn one_question_under_two_answers() {
         findings("text,label\nOpen?,a\nopen,b\nOPEN,a\nC++,a\nC#,b\n", 1),
         ["a.csv:3: \"open\" has the answer \"b\" here, but \"a\" at a.csv:2"]
     );
+}
+
+#[test]
+fn rows_are_told_apart_as_the_models_format_would() {
+    let data = read(
+        "a.csv",
+        "text,label\nWi-Fi?,a\nwifi,b\ndừa,a\ndứa,b\nat -5,a\nat 5,b\ndon't go,a\ndo not go,b\n",
+    );
+    let lines = |rules| Vec::from_iter(check(&data, rules, 1).iter().map(|f| f.place.line));
+    assert_eq!(lines(Rules::V2), [3, 9]);
+    assert_eq!(lines(Rules::V1), [5, 7]);
+}
+
+#[test]
+fn phrases_that_cannot_always_win() {
+    let long = "word ".repeat(33);
+    let found = findings(
+        &format!("text,label,always\nq,a,Fire; smoke\nr,a,smoke\ns,(decline),fire!\nt,b,{long}\n"),
+        1,
+    );
+    assert_eq!(found.len(), 2, "{found:?}");
+    assert_eq!(
+        found[0],
+        "a.csv:4: \"fire!\" always gives \"decline\" here, but \"a\" at a.csv:2"
+    );
+    assert!(found[1].ends_with("must have 1 to 32 words"));
+}
+
+#[test]
+fn thin_answers_are_summed_up_in_one_line() {
+    let data = read("a.csv", "text,label\nq,a\nr,b\ns,c\nq,c\n");
+    let lines = summary(&check(&data, Rules::V2, 3), 3);
+    assert_eq!(lines.len(), 2, "{lines:?}");
+    for part in [
+        "a.csv:2",
+        "only 1 question, and 2 more",
+        "trainer suggest",
+        "--teacher",
+    ] {
+        assert!(lines[1].contains(part), "{lines:?}");
+    }
 }
 
 #[test]
@@ -55,7 +97,7 @@ fn test_questions_that_flatter_or_cannot_be_met() {
 fn the_starter_set_is_clean() {
     let starter = read("questions.csv", include_str!("../../starter/questions.csv"));
     assert_eq!((starter.answers.len(), &starter.notes[..]), (40, &[][..]));
-    assert_eq!(check(&starter, 8), []);
+    assert_eq!(check(&starter, Rules::V2, 8), []);
 }
 
 #[test]

@@ -3,13 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use hcnn::format::Triggers;
+use hcnn::overrides::Phrase;
+use hcnn::text::{Phrasing, Rules, word_hash};
 use serde::Serialize;
 
 use crate::message::{listed, quoted};
 use crate::read::passages::Passage;
 use crate::read::tidy::answer_key;
-use crate::read::{Dataset, Place, Question};
-use crate::words::phrasing;
+use crate::read::{Dataset, Place, Question, Trigger};
 
 /// With fewer questions than this, an answer is seldom found from a new phrasing.
 pub const DEFAULT_MIN_QUESTIONS: usize = 3;
@@ -19,8 +21,12 @@ pub const DEFAULT_MIN_QUESTIONS: usize = 3;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Fault {
-    /// The same question stands under two answers.
+    /// Questions that a model cannot tell apart stand under two answers.
     ConflictingQuestion,
+    /// So do phrases of the `always` column.
+    ConflictingTrigger,
+    /// A phrase of the `always` column has no word, or too many.
+    UnusableTrigger,
     /// Two answers differ only in case, spacing or a closing full stop.
     SimilarAnswers,
     /// An answer has too few training questions.
@@ -67,19 +73,22 @@ impl fmt::Display for Finding {
     }
 }
 
-/// Everything found in `data`, kind by kind. Questions with no split count as training.
-pub fn check(data: &Dataset, min_questions: usize) -> Vec<Finding> {
-    let mut findings = repeated_questions(data);
+/// Everything found in `data` for a model that reads by `rules`, kind by kind. Questions with no
+/// split count as training.
+pub fn check(data: &Dataset, rules: Rules, min_questions: usize) -> Vec<Finding> {
+    let mut findings = repeated_questions(data, rules);
+    findings.extend(faulty_triggers(data));
     findings.extend(similar_answers(data));
-    findings.extend(thin_answers(data, min_questions));
+    findings.extend(thin_answers(data, rules, min_questions));
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
 }
 
 /// Like [`check`], for questions that name `passages`. A passage needs no question of its own.
-pub fn check_with_passages(data: &Dataset, passages: &[Passage]) -> Vec<Finding> {
+pub fn check_with_passages(data: &Dataset, rules: Rules, passages: &[Passage]) -> Vec<Finding> {
     let ids: HashSet<_> = passages.iter().map(|passage| &passage.id).collect();
-    let mut findings = repeated_questions(data);
+    let mut findings = repeated_questions(data, rules);
+    findings.extend(faulty_triggers(data));
     findings.extend(data.questions.iter().filter_map(|question| {
         let id = &data.answers[question.answer?].label;
         let message = (!ids.contains(id)).then(|| unknown_id(id, passages))?;
@@ -94,6 +103,26 @@ pub fn check_with_passages(data: &Dataset, passages: &[Passage]) -> Vec<Finding>
     findings
 }
 
+/// A line for each of `findings`, but one for all the answers with fewer than `min_questions`.
+pub fn summary(findings: &[Finding], min_questions: usize) -> Vec<String> {
+    let (thin, others): (Vec<_>, Vec<_>) =
+        findings.iter().partition(|f| f.kind == Fault::FewQuestions);
+    let mut lines: Vec<_> = others.iter().map(ToString::to_string).collect();
+    let more = match thin.len() {
+        0 => return lines,
+        1 => String::new(),
+        count => format!(
+            ", and {} more (--json lists them) fewer than {min_questions}",
+            count - 1
+        ),
+    };
+    lines.push(format!(
+        "{}{more}. Add phrasings, have `trainer suggest` write some, or use `trainer fit --teacher`",
+        thin[0]
+ ));
+    lines
+}
+
 /// What to say of a question whose `id` none of `passages` has.
 pub(super) fn unknown_id(id: &str, passages: &[Passage]) -> String {
     let first = passages.iter().take(3).map(|passage| quoted(&passage.id));
@@ -101,28 +130,63 @@ pub(super) fn unknown_id(id: &str, passages: &[Passage]) -> String {
     format!("no passage has the id {id}: the first ids are {first}")
 }
 
-fn answer_name(data: &Dataset, question: &Question) -> String {
-    quoted(
-        question
-            .answer
-            .map_or("decline", |i| &data.answers[i].label),
-    )
+fn answer_name(data: &Dataset, answer: Option<usize>) -> String {
+    quoted(answer.map_or("decline", |i| &data.answers[i].label))
 }
 
-fn repeated_questions(data: &Dataset) -> Vec<Finding> {
+/// What two texts share if a model that reads by `rules` cannot tell them apart.
+fn phrasing(text: &str, rules: Rules) -> Vec<u32> {
+    if rules != Rules::V1 {
+        return vec![Phrasing::of(text.as_bytes())];
+    }
+    let mut words = Vec::new();
+    rules.tokenise(text.as_bytes(), &mut |token| {
+        words.extend(token.word().map(word_hash))
+    });
+    words
+}
+
+fn faulty_triggers(data: &Dataset) -> Vec<Finding> {
+    let mut firsts = HashMap::new();
+    let finding = |trigger: &Trigger| {
+        let (text, place) = (quoted(&trigger.phrase), &trigger.place);
+        let Some(Phrase { hash, .. }) = Phrase::new(trigger.phrase.as_bytes()) else {
+            let message = format!(
+                "the phrase {text} must have 1 to {} words",
+                Triggers::MAX_WORDS
+            );
+            return Some(Finding::new(Fault::UnusableTrigger, place, None, message));
+        };
+        let (first, other) = firsts
+            .entry(hash)
+            .or_insert((trigger.answer, place.clone()));
+        (*first != trigger.answer).then(|| {
+            let [here, there] = [trigger.answer, *first].map(|answer| answer_name(data, answer));
+            let message = format!("{text} always gives {here} here, but {there} at {other}");
+            Finding::new(Fault::ConflictingTrigger, place, Some(other), message)
+        })
+    };
+    data.triggers.iter().filter_map(finding).collect()
+}
+
+fn repeated_questions(data: &Dataset, rules: Rules) -> Vec<Finding> {
     let (training, held_out): (Vec<_>, Vec<_>) =
         data.questions.iter().partition(|q| q.is_training());
     let mut firsts = HashMap::new();
     let mut findings = Vec::new();
     for question in training.into_iter().chain(held_out) {
-        let first: &Question = firsts.entry(phrasing(&question.text)).or_insert(question);
+        let first: &Question = firsts
+            .entry(phrasing(&question.text, rules))
+            .or_insert(question);
         let (text, other) = (quoted(&question.text), &first.place);
         let mut found = |kind, fault: &str| {
             let message = format!("{text} {fault} at {other}");
             findings.push(Finding::new(kind, &question.place, Some(other), message));
         };
         if first.answer != question.answer {
-            let (here, there) = (answer_name(data, question), answer_name(data, first));
+            let (here, there) = [question, first]
+                .map(|q| answer_name(data, q.answer))
+                .into();
             let fault = format!("has the answer {here} here, but {there}");
             found(Fault::ConflictingQuestion, &fault);
         } else if first.is_training() && !question.is_training() {
@@ -157,7 +221,9 @@ pub fn similar_answers(data: &Dataset) -> Vec<Finding> {
         } else {
             continue;
         };
-        let (here, there) = (answer_name(data, question), answer_name(data, first));
+        let (here, there) = [question, first]
+            .map(|q| answer_name(data, q.answer))
+            .into();
         let (place, other) = (&question.place, Some(&first.place));
         let message = format!("the answer {here} {relation} {there} at {}", first.place);
         findings.push(Finding::new(Fault::SimilarAnswers, place, other, message));
@@ -165,11 +231,11 @@ pub fn similar_answers(data: &Dataset) -> Vec<Finding> {
     findings
 }
 
-fn thin_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
+fn thin_answers(data: &Dataset, rules: Rules, min_questions: usize) -> Vec<Finding> {
     let mut phrasings = vec![HashSet::new(); data.answers.len()];
     for question in data.questions.iter().filter(|q| q.is_training()) {
         if let Some(answer) = question.answer {
-            phrasings[answer].insert(phrasing(&question.text));
+            phrasings[answer].insert(phrasing(&question.text, rules));
         }
     }
     let finding = |(answer, question): (usize, &Question)| {
@@ -179,7 +245,7 @@ fn thin_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
             1 => (Fault::FewQuestions, "only 1 question".to_owned()),
             n => (Fault::FewQuestions, format!("only {n} different questions")),
         };
-        let message = format!("the answer {} has {count}", answer_name(data, question));
+        let message = format!("the answer {} has {count}", answer_name(data, Some(answer)));
         Some(Finding::new(kind, &question.place, None, message))
     };
     first_questions(data).filter_map(finding).collect()

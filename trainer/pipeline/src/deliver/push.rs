@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use hcnn::Model;
-use hcnn::format::Header;
 use hcnn::update::UpdateError;
 use hcnn::update::frame::Decoder;
 use hcnn::update::message::{Capacity, MAX_DATA, Reply, Request};
@@ -70,10 +69,11 @@ fn check(device: &Capacity, model: &Model<'_>, file: &[u8]) -> Result<()> {
         device.slots >= 2,
         "the device has one model slot, so it cannot be updated safely; flash the model with a debug probe"
     );
-    let (format, readable) = (Header::parse(file)?.version, device.format_version);
+    let (format, readable) = (model.format_version(), device.format_version);
     ensure!(
         u32::from(format) <= readable,
-        "the model has format {format} and the device reads up to {readable}; update its firmware"
+        "the model has format {format} and the device reads up to {readable}; update its firmware, \
+         or make the model again with `trainer fit --format-version {readable}` and `trainer export`"
     );
     let (slot, workspace) = (device.slot_bytes as usize, device.workspace_bytes as usize);
     Ok(check_fit(model, file.len(), "the device", slot, workspace)?)
@@ -126,5 +126,32 @@ impl<P: Read + Write> Link<'_, P> {
             }
         }
         Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hcnn::format::Header;
+
+    use super::*;
+
+    #[test]
+    fn a_device_of_the_first_format_is_refused_with_the_remedy() {
+        let old = include_bytes!("../../../tests/stored/index.hcnn");
+        let sections = &old[Header::SIZE..];
+        let new = [&Header::for_sections(2, sections).to_bytes(), sections].concat();
+        let device = Capacity {
+            format_version: 1,
+            slots: 2,
+            slot_bytes: 1 << 20,
+            workspace_bytes: 1 << 20,
+        };
+        let checked = |file: &[u8]| check(&device, &Model::from_bytes(file).unwrap(), file);
+        checked(old).unwrap();
+        let error = checked(&new).unwrap_err().to_string();
+        assert!(
+            error.contains("`trainer fit --format-version 1`"),
+            "{error}"
+        );
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use hcnn::Model;
+use hcnn::{Guess, Model};
 use serde::Serialize;
 
 use super::offered;
 use crate::Result;
-use crate::message::{counted, plain, quoted};
+use crate::message::{counted, listed, plain, quoted};
 use crate::read::{Answer, Dataset, Place, Question};
 use crate::run::Runner;
 
@@ -19,8 +19,13 @@ use crate::run::Runner;
 pub enum Verdict {
     /// It was right, and is not now.
     Broken,
+    /// Neither model answers, and the right answer has left the choices; or a question to decline
+    /// has gained choices.
+    Worse,
     /// It was not right, and is now.
     Fixed,
+    /// The reverse of [`Self::Worse`].
+    Better,
     /// Neither is right, or no label tells whether the new answer rewords the old.
     Changed,
     /// The label is the same, and its text is not.
@@ -31,14 +36,16 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Broken => "broken",
+            Self::Worse => "worse",
             Self::Fixed => "fixed",
+            Self::Better => "better",
             Self::Changed => "changed",
             Self::Reworded => "reworded",
         })
     }
 }
 
-/// One question whose answer changed. A label of `None` means declined.
+/// One question whose answer changed. A label of `None` means that there was none.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Change {
@@ -53,15 +60,24 @@ pub struct Change {
     pub old: Option<String>,
     /// The new model's label.
     pub new: Option<String>,
+    /// The labels that the old model offered in place of an answer.
+    pub old_choices: Vec<String>,
+    /// The same of the new model.
+    pub new_choices: Vec<String>,
 }
 
 impl Change {
     /// "old → new", safe to print.
     pub(crate) fn summary(&self) -> String {
-        let name = |label: &Option<String>| label.as_deref().map_or("declined".to_owned(), quoted);
+        let name = |label: &Option<String>, choices: &[String]| match label {
+            Some(label) => quoted(label),
+            None if choices.is_empty() => "declined".to_owned(),
+            None => format!("offered {}", listed(choices.iter().map(quoted))),
+        };
+        let new = name(&self.new, &self.new_choices);
         match self.verdict {
-            Verdict::Reworded => format!("{} has another text", name(&self.new)),
-            _ => format!("{} → {}", name(&self.old), name(&self.new)),
+            Verdict::Reworded => format!("{new} has another text"),
+            _ => format!("{} → {new}", name(&self.old, &self.old_choices)),
         }
     }
 }
@@ -89,20 +105,23 @@ impl Changes {
         let (mut questions, mut changes) = (0, Vec::new());
         for question in data.questions.iter().filter(|question| is_asked(question)) {
             questions += 1;
-            let [old, new] = runners.each_mut().map(|runner| answer(runner, question));
-            let (old, new) = (old?, new?);
+            let [old, new] = runners.each_mut().map(|runner| reply(runner, question));
+            let ((old, old_choices), (new, new_choices)) = (old?, new?);
             let expected = question.answer.map(|answer| &data.answers[answer]);
-            if let Some(verdict) = editions.verdict(old.as_ref(), new.as_ref(), expected) {
-                let [old, new] = [old, new].map(|answer| answer.map(|answer| answer.label));
-                let (place, question) = (question.place.clone(), question.text.clone());
-                changes.push(Change {
-                    verdict,
-                    place,
-                    question,
-                    old,
-                    new,
-                });
-            }
+            let verdict = match (&old, &new) {
+                (None, None) => editions.verdict_on_choices([&old_choices, &new_choices], expected),
+                _ => editions.verdict(old.as_ref(), new.as_ref(), expected),
+            };
+            let labels = |choices: Vec<Answer>| choices.into_iter().map(|c| c.label).collect();
+            changes.extend(verdict.map(|verdict| Change {
+                verdict,
+                place: question.place.clone(),
+                question: question.text.clone(),
+                old: old.map(|answer| answer.label),
+                new: new.map(|answer| answer.label),
+                old_choices: labels(old_choices),
+                new_choices: labels(new_choices),
+            }));
         }
         changes.sort_by_key(|change| change.verdict);
         Ok(Self { questions, changes })
@@ -124,13 +143,18 @@ impl Changes {
     }
 }
 
-fn answer(runner: &mut Runner<'_>, question: &Question) -> Result<Option<Answer>, hcnn::Error> {
-    runner.ask(question.text.as_bytes(), |ranking| {
-        let guess = ranking.answer()?;
-        let (label, text) = (guess.label.to_owned(), guess.text.to_owned());
-        let text = (text != label).then_some(text);
-        Some(Answer { label, text })
-    })
+/// The answer, and the choices.
+fn reply(runner: &mut Runner<'_>, question: &Question) -> Result<(Option<Answer>, Vec<Answer>)> {
+    let answer = |guess: Guess<'_>| Answer {
+        label: guess.label.into(),
+        text: (guess.text != guess.label).then(|| guess.text.into()),
+    };
+    Ok(runner.ask(question.text.as_bytes(), |ranking| {
+        (
+            ranking.answer().map(answer),
+            ranking.choices().map(answer).collect(),
+        )
+    })?)
 }
 
 /// What the old and the new model offer, to tell which of their answers are the same.
@@ -172,18 +196,42 @@ impl<'m> Editions<'m> {
         if old.zip(new).is_some_and(|(a, b)| self.may_reword(a, b)) {
             return Some(Verdict::Changed);
         }
-        // The questions' labels are the new model's.
-        let expected = expected.map(|Answer { label, text }| Answer {
+        let expected = expected.map(|answer| self.as_latest(answer));
+        match [old, new].map(|given| self.same(given, expected.as_ref())) {
+            [true, false] => Some(Verdict::Broken),
+            [false, true] => Some(Verdict::Fixed),
+            _ => Some(Verdict::Changed),
+        }
+    }
+
+    /// For a question that neither model answers.
+    fn verdict_on_choices(
+        &self,
+        choices: [&[Answer]; 2],
+        expected: Option<&Answer>,
+    ) -> Option<Verdict> {
+        let expected = expected.map(|answer| self.as_latest(answer));
+        let is_good = |choices: &[Answer]| match &expected {
+            Some(_) => choices
+                .iter()
+                .any(|c| self.same(Some(c), expected.as_ref())),
+            None => choices.is_empty(),
+        };
+        match choices.map(is_good) {
+            [true, false] => Some(Verdict::Worse),
+            [false, true] => Some(Verdict::Better),
+            _ => None,
+        }
+    }
+
+    /// A question's answer with the new model's text, as the questions' labels are the new model's.
+    fn as_latest(&self, Answer { label, text }: &Answer) -> Answer {
+        Answer {
             label: label.clone(),
             text: match self.latest.get(label.as_str()) {
                 Some(&latest) if latest != label => Some(latest.into()),
                 _ => text.clone(),
             },
-        });
-        match [old, new].map(|given| self.same(given, expected.as_ref())) {
-            [true, false] => Some(Verdict::Broken),
-            [false, true] => Some(Verdict::Fixed),
-            _ => Some(Verdict::Changed),
         }
     }
 

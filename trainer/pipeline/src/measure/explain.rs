@@ -1,19 +1,24 @@
 //! Finds the words that decided an answer, by asking again without each.
 
+use std::ops::Range;
+
 use hcnn::Error;
+use hcnn::text::{Rules, Token};
 use serde::Serialize;
 
 use crate::run::Runner;
-use crate::words::sentences;
 
 /// What one word did for the best guess.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Influence {
-    /// The word as core reads it.
+    /// The word as it was first typed.
     pub word: String,
     /// How far the best guess's lead over the runner-up falls without it; below zero for a word
     /// that speaks against the best guess.
     pub weight: f32,
+    /// Each place where it stands in the question.
+    #[serde(skip)]
+    pub spans: Vec<Range<usize>>,
 }
 
 /// Each distinct word costs one more run of the question, so only this many are explained.
@@ -26,19 +31,14 @@ pub fn explain(
     question: &str,
     rival: Option<usize>,
 ) -> Result<Vec<Influence>, Error> {
-    let sentences = sentences(question);
+    let rules = runner.model().rules();
     let leaders: Vec<usize> = runner.ask(question.as_bytes(), |ranking| {
         let mut top = ranking.top().map(|guess| guess.index);
         let leaders = [top.next(), rival.or(top.next())];
         leaders.into_iter().flatten().collect()
     })?;
-    let mut lead_without = |left_out: &[char]| {
-        let mut text = String::new();
-        for sentence in &sentences {
-            let kept = sentence.iter().filter(|word| *word != left_out);
-            kept.for_each(|word| text.extend(word.iter().chain(&[' '])));
-            text.push_str("! ");
-        }
+    let mut lead_without = |spans: &[Range<usize>]| {
+        let text = without(question, spans, rules);
         let mut engine = runner.engine()?;
         engine.push(text.as_bytes());
         // Without the word a passage may leave the shortlist, and it still has a score.
@@ -50,15 +50,100 @@ pub fn explain(
     };
 
     let lead = lead_without(&[])?;
-    let mut seen = std::collections::HashSet::new();
     let mut influences = Vec::new();
-    let words = sentences.iter().flatten();
-    for word in words.filter(|word| seen.insert(*word)).take(MAX_WORDS) {
+    for spans in distinct_words(question, rules) {
         influences.push(Influence {
-            word: word.iter().collect(),
-            weight: lead - lead_without(word)?,
+            word: question[spans[0].clone()].into(),
+            weight: lead - lead_without(&spans)?,
+            spans,
         });
     }
     influences.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     Ok(influences)
+}
+
+/// The places of each word that `rules` tell from the others, in order of first appearance.
+fn distinct_words(question: &str, rules: Rules) -> Vec<Vec<Range<usize>>> {
+    let mut typed: Vec<(Range<usize>, Vec<_>)> = Vec::new();
+    rules.tokenise(question.as_bytes(), &mut |token| {
+        let Token::Word(word, span, marks) = token else {
+            return;
+        };
+        match typed.last_mut() {
+            // Words that share a character, as the two of "don't" do, can only be left out together.
+            Some((last, read)) if span.start < last.end => {
+                last.end = span.end;
+                read.push((word.to_vec(), marks));
+            }
+            _ => typed.push((span.range(), vec![(word.to_vec(), marks)])),
+        }
+    });
+    let mut distinct: Vec<(_, Vec<_>)> = Vec::new();
+    for (span, read) in typed {
+        match distinct.iter().position(|(known, _)| *known == read) {
+            Some(position) => distinct[position].1.push(span),
+            None if distinct.len() < MAX_WORDS => distinct.push((read, vec![span])),
+            None => {}
+        }
+    }
+    distinct.into_iter().map(|(_, spans)| spans).collect()
+}
+
+/// `question` with spaces for the words at `spans`. What is left around them makes no new word.
+fn without(question: &str, spans: &[Range<usize>], rules: Rules) -> String {
+    let (mut text, mut done) = (String::new(), 0);
+    for span in spans {
+        text.extend([&question[done.min(span.start)..span.start], " "]);
+        // Or else "E-12" would leave minus twelve.
+        done = question.len()
+            - question[span.end..]
+                .trim_start_matches(['-', '‐', '‑', '–'])
+                .len();
+    }
+    text += &question[done..];
+    // A question mark that is left alone would be read as a word.
+    let mut words = 0;
+    rules.tokenise(format!("a {text}").as_bytes(), &mut |token| {
+        words += usize::from(token.word().is_some())
+    });
+    if words > 1 || spans.is_empty() {
+        text
+    } else {
+        String::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each distinct word, and the question without it.
+    fn cuts(question: &str, rules: Rules) -> Vec<String> {
+        let cut = |spans: Vec<Range<usize>>| {
+            format!(
+                "{}|{}",
+                &question[spans[0].clone()],
+                without(question, &spans, rules)
+            )
+        };
+        distinct_words(question, rules)
+            .into_iter()
+            .map(cut)
+            .collect()
+    }
+
+    #[test]
+    fn words_are_left_out_as_typed_and_by_the_models_rules() {
+        assert_eq!(
+            cuts("Dừa dứa dừa", Rules::V2),
+            ["Dừa|  dứa  ", "dứa|Dừa   dừa"]
+        );
+        assert_eq!(cuts("Dừa dứa dừa", Rules::V1), ["Dừa|"]);
+        assert_eq!(
+            cuts("don't E-12", Rules::V2),
+            ["don't|  E-12", "E|don't  12", "12|don't E- "]
+        );
+        assert_eq!(cuts("Where?", Rules::V2), ["Where|"]);
+        assert_eq!(cuts("厕所", Rules::V2), ["厕| 所", "所|厕 "]);
+    }
 }

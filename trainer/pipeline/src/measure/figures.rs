@@ -30,8 +30,12 @@ pub struct Figures {
     pub answered_correctly: f64,
     /// Answered, and wrongly.
     pub answered_wrongly: f64,
-    /// Declined.
+    /// Not answered, whether or not choices were offered.
     pub declined: f64,
+    /// Not answered, but offered choices.
+    pub offered: f64,
+    /// Answered rightly, or offered the right answer among the choices.
+    pub served: f64,
     /// Accuracy after one sentence, after two, and so on. A shorter question counts as at its end.
     pub accuracy_after_sentence: Vec<f64>,
     /// `None` when there is no question to decline.
@@ -49,10 +53,65 @@ pub struct Figures {
 pub struct OutOfScope {
     /// How many there are.
     pub questions: usize,
-    /// The share that was declined.
+    /// The share that was not answered, whether or not choices were offered.
     pub declined: f64,
     /// The chance that a question with an answer gets more confidence than one without.
     pub auroc: Option<f64>,
+    /// The share that was answered.
+    pub answered: f64,
+    /// The share that was offered choices.
+    pub offered: f64,
+    /// Those of the `kind` `near`, which are on the model's subject; `None` if there are none.
+    pub near: Option<KindFigures>,
+    /// The same of those that are `far` from it.
+    pub far: Option<KindFigures>,
+}
+
+/// One kind of the questions that should be declined. The fields are those of [`OutOfScope`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct KindFigures {
+    /// How many there are.
+    pub questions: usize,
+    /// The share that was answered.
+    pub answered: f64,
+    /// The share that was offered choices.
+    pub offered: f64,
+    /// How well confidence tells them from questions with an answer.
+    pub auroc: Option<f64>,
+}
+
+impl OutOfScope {
+    fn new(inside: &[&Outcome<'_>], outside: &[&Outcome<'_>]) -> Option<Self> {
+        let of_kind = |kind: Option<&str>| {
+            let mut own = outside.to_vec();
+            own.retain(|o| kind.is_none() || o.question.kind.as_deref() == kind);
+            (!own.is_empty()).then(|| KindFigures {
+                questions: own.len(),
+                answered: share(&own, |o| !o.declined),
+                offered: share(&own, |o| !o.choices.is_empty()),
+                auroc: auroc(inside, &own),
+            })
+        };
+        let all = of_kind(None)?;
+        Some(Self {
+            questions: all.questions,
+            declined: share(outside, |o| o.declined),
+            auroc: all.auroc,
+            answered: all.answered,
+            offered: all.offered,
+            near: of_kind(Some("near")),
+            far: of_kind(Some("far")),
+        })
+    }
+
+    /// The kinds that the test file has, by name.
+    pub(crate) fn kinds(&self) -> Vec<(&'static str, KindFigures)> {
+        let kinds = [("near", self.near), ("far", self.far)].into_iter();
+        kinds
+            .filter_map(|(name, kind)| Some((name, kind?)))
+            .collect()
+    }
 }
 
 /// One answer's figures.
@@ -110,12 +169,10 @@ impl Figures {
             answered_correctly: share(&inside, |o| !o.declined && o.is_right()),
             answered_wrongly: share(&inside, |o| !o.declined && !o.is_right()),
             declined: share(&inside, |o| o.declined),
+            offered: share(&inside, |o| !o.choices.is_empty()),
+            served: share(&inside, |o| o.is_served()),
             accuracy_after_sentence: (0..sentences.min(MOST_SENTENCES)).map(after).collect(),
-            out_of_scope: (!outside.is_empty()).then(|| OutOfScope {
-                questions: outside.len(),
-                declined: share(&outside, |o| o.declined),
-                auroc: auroc(&inside, &outside),
-            }),
+            out_of_scope: OutOfScope::new(&inside, &outside),
             passages: PassageFigures::new(&inside),
             answers: by_answer(&inside),
         }
@@ -183,6 +240,7 @@ mod tests {
             rank,
             confidence,
             declined: confidence < 0.5,
+            choices: Vec::from_iter((confidence < 0.5).then(|| guess.into())),
             right_after_sentence: early.into(),
             retrieval: None,
         };
@@ -210,7 +268,15 @@ mod tests {
             questions: 2,
             declined: 0.5,
             auroc: Some(4.0 / 8.0),
+            answered: 0.5,
+            offered: 0.5,
+            near: None,
+            far: None,
         };
+        assert_eq!(
+            [figures.declined, figures.offered, figures.served],
+            [0.5, 0.5, 0.5]
+        );
         assert_eq!(figures.out_of_scope, Some(out_of_scope));
         let a = &figures.answers[0];
         assert_eq!((a.precision, a.recall), (Some(2.0 / 3.0), Some(1.0)));

@@ -4,8 +4,8 @@ use std::fmt;
 
 use hcnn::Model;
 use hcnn::format::{
-    Answers, Body, Calibration, Header, Index, Info, Meaning, Network, Passages, Precision,
-    Recursive, Tag, VectorTable, Vocabulary,
+    Answers, Body, Calibration, Choices, ExactQuestions, Index, Info, KeyWords, Meaning, Network,
+    Passages, Precision, Recursive, Tag, Triggers, VectorTable, Vocabulary,
 };
 use serde::Serialize;
 
@@ -103,6 +103,10 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         Passages::TAG => "headings".into(),
         Recursive::TAG => "recursive".into(),
         Meaning::TAG => "meaning".into(),
+        KeyWords::TAG => "key words".into(),
+        Choices::TAG => "choices".into(),
+        ExactQuestions::TAG => "exact matches".into(),
+        Triggers::TAG => "triggers".into(),
         other => other.to_string(),
     };
     SectionSize { name, bytes }
@@ -138,7 +142,7 @@ impl Description {
             .as_ref()
             .map_or(STACK_BYTES, |_| PASSAGE_STACK_BYTES);
         Ok(Self {
-            format_version: Header::parse(blob)?.version,
+            format_version: model.format_version(),
             content_version: model.content_version().into(),
             size_bytes: model.size(),
             workspace_bytes: 4 * model.workspace_words(),

@@ -8,11 +8,12 @@ mod printed;
 mod reply;
 mod retrieval;
 mod signals;
+mod sweep;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use hcnn::{Engine, Guess, Model};
+use hcnn::{Engine, Guess, Model, Ranking};
 
 use crate::read::{Dataset, Question};
 use crate::words::split_sentences;
@@ -20,11 +21,12 @@ use crate::{Observer, Progress, Result, require, run};
 
 pub use changes::Changes;
 pub use explain::{Influence, explain};
-pub use figures::{AnswerFigures, Figures, OutOfScope};
+pub use figures::{AnswerFigures, Figures, KindFigures, OutOfScope};
 pub use inspect::Description;
 pub use reply::Reply;
 pub use retrieval::{PassageFigures, Ranks, Retrieval};
 pub use signals::SignalParts;
+pub use sweep::Sweep;
 
 /// What a model made of one question.
 #[derive(Clone, Debug)]
@@ -41,8 +43,10 @@ pub struct Outcome<'d> {
     pub rank: Option<usize>,
     /// Core's confidence in the best guess.
     pub confidence: f32,
-    /// Whether the model declined.
+    /// Whether the model gave no answer, with choices or without.
     pub declined: bool,
+    /// The labels that it offered in place of one.
+    pub choices: Vec<String>,
     /// Whether the best guess was right after each sentence.
     pub right_after_sentence: Vec<bool>,
     /// What a passage model's first stage did.
@@ -53,6 +57,12 @@ impl Outcome<'_> {
     /// Whether the best guess was right, declined or not.
     pub fn is_right(&self) -> bool {
         self.rank == Some(0)
+    }
+
+    /// Whether the visitor got the right answer, or could pick it.
+    pub fn is_served(&self) -> bool {
+        !self.declined && self.is_right()
+            || self.choices.iter().any(|c| Some(&**c) == self.expected)
     }
 }
 
@@ -84,17 +94,21 @@ pub fn outcomes<'d>(
             right_after_sentence.push(best.is_some_and(|best| Some(best.index) == position));
         }
         let ranking = engine.rank();
-        // Of two with the same score, the earlier ranks higher.
+        let best = ranking.top().next();
         let guesses = || ranking.guesses().zip(0..);
         let own = guesses().find(|(guess, _)| Some(guess.index) == position);
-        let key = |(guess, order): &(Guess<'_>, usize)| (guess.score, Reverse(*order));
+        // An answer that the sheet fixes is best whatever its score, and of equals the earlier wins.
+        let key = |(guess, order): &(Guess<'_>, usize)| {
+            (Some(*guess) == best, guess.score, Reverse(*order))
+        };
         Outcome {
             question,
             expected,
-            guess: ranking.top().next().map_or("", |best| best.label).into(),
+            guess: best.map_or("", |best| best.label).into(),
             rank: own.map(|own| guesses().filter(|guess| key(guess) > key(&own)).count()),
             confidence: ranking.confidence(),
             declined: ranking.answer().is_none(),
+            choices: choices(&ranking),
             right_after_sentence,
             retrieval: model.signal_weights().map(|_| Retrieval {
                 candidates: ranking.guesses().count(),
@@ -105,6 +119,10 @@ pub fn outcomes<'d>(
     };
     let progress = Progress::new(observer, "asking", questions.len());
     run::each(blob, &questions, &progress, outcome)
+}
+
+fn choices(ranking: &Ranking<'_>) -> Vec<String> {
+    ranking.choices().map(|guess| guess.label.into()).collect()
 }
 
 /// The label and the text of each of a model's answers.

@@ -35,15 +35,33 @@ impl fmt::Display for Figures {
                 percent(self.declined)
             );
             row("at the threshold", shares)?;
-        }
-        if let Some(outside) = self.out_of_scope {
-            let (declined, count) = (percent(outside.declined), outside.questions);
-            let auroc =
-                (outside.auroc).map_or(String::new(), |auroc| format!(", AUROC {auroc:.3}"));
+            let [offered, served] = [self.offered, self.served].map(percent);
             row(
-                "out of scope",
-                format!("{declined} of {count} declined{auroc}"),
+                "offered choices",
+                format!("{offered}, counted among the declined"),
             )?;
+            row(
+                "served",
+                format!("{served} right, or offered the right one"),
+            )?;
+        }
+        let area =
+            |auroc: Option<f64>| auroc.map_or(String::new(), |auroc| format!(", AUROC {auroc:.3}"));
+        if let Some(all) = self.out_of_scope {
+            let [declined, offered] = [all.declined, all.offered].map(percent);
+            let shares = format!(
+                "{declined} of {} declined, {offered} with choices",
+                all.questions
+            );
+            row("out of scope", shares + &area(all.auroc))?;
+            for (name, kind) in all.kinds() {
+                let [answered, offered] = [kind.answered, kind.offered].map(percent);
+                let shares = format!(
+                    "{answered} of {} answered, {offered} offered choices",
+                    kind.questions
+                );
+                row(&format!("  {name}"), shares + &area(kind.auroc))?;
+            }
         }
         if let Some(passages) = &self.passages {
             write!(f, "\n{passages}")?;

@@ -12,14 +12,18 @@ use crate::message::{plain, plain_lines, shortened};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Reply {
-    /// The answer's label, or `None` when the model declines.
+    /// The answer's label, or `None` when the model offers choices or declines.
     pub answer: Option<String>,
-    /// What to show the visitor.
+    /// What to show the visitor, above any choices.
     pub text: String,
     /// The chance that the best guess is right.
     pub confidence: f32,
     /// The best guesses, declined or not.
     pub top: Vec<Alternative>,
+    /// The table's row that the answer is about. Models have no tables, so it is `None`.
+    pub row: Option<String>,
+    /// What is offered in place of an answer, best first.
+    pub choices: Vec<Choice>,
     /// The words that decided, when they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Vec<Influence>>,
@@ -38,13 +42,30 @@ pub struct Alternative {
     pub probability: f32,
 }
 
+/// An answer that the visitor may pick.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Its label.
+    pub answer: String,
+    /// As [`Reply::row`].
+    pub row: Option<String>,
+    /// What to show for it.
+    pub question: String,
+}
+
 impl Reply {
     /// The reply that has the best `top` guesses of `ranking`.
     pub fn new(ranking: Ranking<'_>, top: usize) -> Self {
         let guesses = ranking.top().take(top);
+        let choices = ranking.choices().map(|guess| Choice {
+            answer: guess.label.into(),
+            row: None,
+            question: guess.question.into(),
+        });
         Self {
             answer: ranking.answer().map(|guess| guess.label.into()),
-            text: ranking.text().into(),
+            text: ranking.heading().into(),
             confidence: ranking.confidence(),
             top: guesses
                 .map(|guess| Alternative {
@@ -52,6 +73,8 @@ impl Reply {
                     probability: guess.probability,
                 })
                 .collect(),
+            row: None,
+            choices: choices.collect(),
             explanation: None,
             passage: None,
         }
@@ -61,6 +84,9 @@ impl Reply {
 impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", plain_lines(&self.text))?;
+        for (number, choice) in (1..).zip(&self.choices) {
+            writeln!(f, "  {number}. {}", plain(&choice.question))?;
+        }
         for guess in &self.top {
             let (share, label) = (100.0 * guess.probability, shortened(&guess.answer));
             writeln!(f, "  {share:5.1}%  {label}")?;

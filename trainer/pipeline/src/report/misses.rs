@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use hcnn::Model;
-use hcnn::text::{Token, Tokeniser};
 use rayon::prelude::*;
 
 use crate::measure::{Influence, Outcome, explain, offered};
@@ -52,7 +51,7 @@ pub(super) fn misses<'d>(
         }
         Ok(Miss {
             outcome: outcome.clone(),
-            pieces: marked(&plain(&outcome.question.text), &culprits(&influences)),
+            pieces: marked(&outcome.question.text, culprits(&influences)),
             is_not_offered: outcome.expected.is_some() && expected.is_none(),
         })
     };
@@ -62,37 +61,26 @@ pub(super) fn misses<'d>(
         .collect()
 }
 
-fn culprits(influences: &[Influence]) -> Vec<Vec<char>> {
-    let least = LEAST_BLAME
-        * influences
-            .first()
-            .map_or(0.0, |worst| worst.weight.max(0.0));
-    let blamed = influences
-        .iter()
-        .take(MOST_CULPRITS)
-        .filter(|i| i.weight > least);
-    blamed.map(|i| i.word.chars().collect()).collect()
+/// The worst of `influences`, which has them first.
+fn culprits(influences: &[Influence]) -> &[Influence] {
+    let worst = influences.first().map_or(0.0, |i| i.weight.max(0.0));
+    let blamed = influences.partition_point(|i| i.weight > LEAST_BLAME * worst);
+    &influences[..blamed.min(MOST_CULPRITS)]
 }
 
-/// Cuts `question` so that each of its words that core reads as one of `culprits` is a piece.
-fn marked(question: &str, culprits: &[Vec<char>]) -> Vec<(String, bool)> {
+/// Cuts `question` so that each place of each of `culprits` is a piece.
+fn marked(question: &str, culprits: &[Influence]) -> Vec<(String, bool)> {
+    let mut spans: Vec<_> = culprits.iter().flat_map(|i| &i.spans).collect();
+    spans.sort_by_key(|span| span.start);
     let (mut pieces, mut done) = (Vec::new(), 0);
-    Tokeniser::tokenise(question.as_bytes(), &mut |token| {
-        if let Token::Word(word, span) = token
-            && culprits.iter().any(|culprit| culprit == word)
-        {
-            // Two words may share a character, such as a ligature.
-            let start = span.start.max(done);
-            pieces.extend([(done..start, false), (start..span.end, true)]);
-            done = span.end;
-        }
-    });
-    pieces.push((done..question.len(), false));
-    pieces.retain(|(range, _)| !range.is_empty());
-    (pieces
-        .into_iter()
-        .map(|(range, is_culprit)| (question[range].to_owned(), is_culprit)))
-    .collect()
+    for span in spans {
+        pieces.push((plain(&question[done..span.start]), false));
+        pieces.push((plain(&question[span.clone()]), true));
+        done = span.end;
+    }
+    pieces.push((plain(&question[done..]), false));
+    pieces.retain(|(text, _)| !text.is_empty());
+    pieces
 }
 
 #[cfg(test)]
@@ -101,7 +89,11 @@ mod tests {
 
     #[test]
     fn culprits_are_marked_as_the_question_spells_them() {
-        let culprits = ["cafe", "厕"].map(|word| word.chars().collect());
+        let culprits = [19..22, 4..9].map(|span| Influence {
+            word: String::new(),
+            weight: 1.0,
+            spans: vec![span],
+        });
         let pieces = marked("The CAFÉ's cafes? 厕所", &culprits);
         let expected = [
             ("The ", false),
@@ -122,6 +114,7 @@ mod tests {
             let influence = |&weight| Influence {
                 word: "w".into(),
                 weight,
+                spans: Vec::new(),
             };
             culprits(&weights.iter().map(influence).collect::<Vec<_>>()).len()
         };

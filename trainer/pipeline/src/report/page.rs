@@ -10,7 +10,7 @@ use super::Evaluation;
 use super::chart::{Chart, x};
 use super::misses::{Miss, misses};
 use super::sizes::SizePoint;
-use crate::measure::{Changes, Figures, Outcome};
+use crate::measure::{Changes, Figures, Outcome, Sweep};
 use crate::message::{plain, shortened};
 use crate::{Result, Size};
 
@@ -32,16 +32,18 @@ impl Evaluation<'_> {
     ) -> Result<String> {
         let (sizes, outcomes) = (self.sizes(budgets)?, self.outcomes(threshold)?);
         let (pooled, mut missed, mut own_threshold) = (outcomes.concat(), Vec::new(), 0.0);
+        let steps = (0..THRESHOLD_STEPS).map(|step| f32::from(step) / f32::from(THRESHOLD_STEPS));
+        let mut sweep = Sweep::new(steps.collect());
         for (test, outcomes) in self.tests.iter().zip(&outcomes) {
             let model = Model::from_bytes(&test.blob)?;
             missed.extend(misses(&model, outcomes, self.observer)?);
+            sweep.add(&test.blob, outcomes, self.observer)?;
             own_threshold += model.threshold() / self.tests.len() as f32;
         }
         // A confident wrong answer does the most harm.
         missed.sort_by(|a, b| b.outcome.confidence.total_cmp(&a.outcome.confidence));
         let threshold = threshold.unwrap_or(own_threshold);
-        let trade_off = |step| trade_off(&pooled, f32::from(step) / f32::from(THRESHOLD_STEPS));
-        let curve: Vec<_> = (0..THRESHOLD_STEPS).map(trade_off).collect();
+        let curve = sweep.figures();
         let view = View {
             title,
             method: &self.method,
@@ -81,15 +83,6 @@ fn percent(share: &f64) -> String {
 /// A threshold, and what visitors would get at it.
 type TradeOff = (f32, Figures);
 
-fn trade_off(outcomes: &[Outcome<'_>], threshold: f32) -> TradeOff {
-    let mut outcomes = outcomes.to_vec();
-    for outcome in &mut outcomes {
-        // Core gives no confidence to a question with no known word, and always declines it.
-        outcome.declined = outcome.confidence < threshold || outcome.confidence == 0.0;
-    }
-    (threshold, Figures::new(&outcomes))
-}
-
 fn threshold_chart(curve: &[TradeOff], threshold: f32) -> Chart {
     let line = |share: fn(&Figures) -> Option<f64>| {
         let point = |(at, figures): &TradeOff| Some((f64::from(*at), share(figures)?));
@@ -102,6 +95,8 @@ fn threshold_chart(curve: &[TradeOff], threshold: f32) -> Chart {
             "out of scope declined",
             line(|f| Some(f.out_of_scope?.declined)),
         ),
+        ("served", line(|f| Some(f.served))),
+        ("offered choices", line(|f| Some(f.offered))),
     ];
     let ticks = (0..=5).map(|step| f64::from(step) / 5.0);
     Chart {
