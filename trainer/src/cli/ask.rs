@@ -137,11 +137,7 @@ mod tests {
             questions: "",
             ends: &[],
         });
-        let blob = [
-            &Header::for_sections(2, &sections.0).to_bytes()[..],
-            &sections.0,
-        ]
-        .concat();
+        let blob = sections.finish(2);
         let model = Model::from_bytes(&blob).unwrap();
         let args = Args {
             model: PathBuf::new(),

@@ -27,7 +27,7 @@ pub struct Args {
     /// Report an answer with fewer different questions than this
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MIN_QUESTIONS)]
     min_questions: usize,
-    /// Compare the questions as a model of this format reads them [default: the newest]
+    /// Compare the questions as a model of this format reads them [default: trainer.toml's, or 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(FORMAT_VERSION)))]
     format_version: Option<u16>,
     /// Print a line of JSON for each finding
@@ -56,7 +56,8 @@ impl Args {
         let test = with_ids(project.read_held_out(&self.test)?);
         data.append(test, Split::Test, &Terminal);
         data.append(with_ids(dev.unwrap_or_default()), Split::Dev, &Terminal);
-        let rules = Rules::of_format(self.format_version.unwrap_or(FORMAT_VERSION));
+        let version = self.format_version.or(project.fit.format_version);
+        let rules = Rules::of_format(version.unwrap_or(FORMAT_VERSION));
         let (findings, count, noun) = match &manual {
             Some(manual) => (
                 check_with_passages(&data, rules, manual),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::folder::Folder;
 
-/// "dog" is the best guess's question, "pets" is labelled with another, and the sheet fixes "my dog".
+/// The best guess is right for "dog" and wrong for "pets", and the model fixes "my dog".
 const TEST: &str = "question,label,kind\nmy dog,cafe,\ndog,dogs,\npets,toilets,\nzzz,dogs,\n\
     dog food,(decline),near\nqqq,(decline),far\nxxx,(decline),far\n";
 
@@ -40,12 +40,7 @@ fn folder() -> Folder {
             questions: &questions,
             ends: &ends,
         });
-        let header = Header::for_sections(2, &sections.0).to_bytes();
-        std::fs::write(
-            folder.0.path().join(name),
-            [&header[..], &sections.0].concat(),
-        )
-        .unwrap();
+        std::fs::write(folder.0.path().join(name), sections.finish(2)).unwrap();
     }
     folder.write("test.csv", TEST);
     folder
