@@ -140,12 +140,9 @@ mod tests {
         let old = include_bytes!("../../../tests/stored/index.hcnn");
         let sections = &old[Header::SIZE..];
         let new = [&Header::for_sections(2, sections).to_bytes(), sections].concat();
-        let device = Capacity {
-            format_version: 1,
-            slots: 2,
-            slot_bytes: 1 << 20,
-            workspace_bytes: 1 << 20,
-        };
+        // Protocol 1, format 1, and two slots with room to spare.
+        let hello = [1_u32, 1, 1 << 20, 1 << 20, 2].map(u32::to_le_bytes);
+        let device = Capacity::parse(hello.as_flattened()).unwrap();
         let checked = |file: &[u8]| check(&device, &Model::from_bytes(file).unwrap(), file);
         checked(old).unwrap();
         let error = checked(&new).unwrap_err().to_string();

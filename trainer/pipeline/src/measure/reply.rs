@@ -94,7 +94,7 @@ impl fmt::Display for Reply {
         if let Some(influences) = &self.explanation {
             write!(f, "confidence {:.2}; ", self.confidence)?;
             writeln!(f, "each word's part in the best guess's lead:")?;
-            for Influence { word, weight } in influences {
+            for Influence { word, weight, .. } in influences {
                 writeln!(f, "  {weight:+6.2}  {}", plain(word))?;
             }
         }
