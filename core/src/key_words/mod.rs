@@ -63,15 +63,17 @@ impl KeyWords<'_> {
         let start = word.get(..4).filter(|_| spelling::is_spelt(word));
         found = found.or_else(|| self.spelt(word_hash(start?)));
         let mut ends = (4..word.len().saturating_sub(4)).filter_map(|start| word.get(start..));
-        let found = found.or_else(|| {
-            ends.find_map(|end| {
-                self.spelt(word_hash(end))
-                    .filter(|&(_, whole)| whole == word_hash(end))
-            })
-        });
-        found.map_or(Role::Unknown(stem), |(row, whole)| {
-            Role::Known(row, Some(whole))
-        })
+        match found {
+            Some((row, whole)) => Role::Known(row, Some(whole)),
+            None => (ends.find_map(|end| self.whole(word_hash(end))))
+                .map_or(Role::Unknown(stem), |row| Role::Known(row, None)),
+        }
+    }
+
+    /// The key's row of the word with this hash, if that word has spellings.
+    fn whole(&self, hash: u32) -> Option<u16> {
+        let (row, whole) = self.spelt(hash)?;
+        (whole == hash).then_some(row)
     }
 
     /// The key's row and the hash of the word that has this spelling.

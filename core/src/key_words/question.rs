@@ -6,7 +6,8 @@ use super::{Role, frames, strength};
 use crate::format::KeyWords;
 use crate::memory::Memory;
 use crate::scores::Match;
-use crate::text::{is_number, word_hash};
+use crate::text::hash::{WORD, finish, steps};
+use crate::text::is_number;
 
 /// A longer question is judged by its first key words.
 const MAX_KEYS: usize = 16;
@@ -14,15 +15,19 @@ const MAX_KEYS: usize = 16;
 /// No fact has this number.
 const NO_FACT: u16 = 0xF000;
 
+const NUMBER: u16 = 1;
+/// A negation came since the key before.
+const NEGATED: u16 = 2;
+/// It is one word with the key before, which then does not count.
+const JOINED: u16 = 4;
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Key {
     /// Its row or, if it has none, a hash of its stem that is no row and no fact.
     id: u16,
     frames: [u16; 2],
-    is_number: u8,
-    /// Whether a negation came since the key before.
-    is_negated: u8,
+    flags: u16,
 }
 
 /// How far a question has been read. A copy may read on: whatever that writes to the keys is written
@@ -32,6 +37,9 @@ pub(crate) struct Question {
     keys: u8,
     /// The hashes of the last two words.
     previous: [u32; 2],
+    /// The last word's hash before it was finished, for the next word to go on from.
+    joining: u32,
+    was_known: bool,
     /// The last word is the last key, whose frame the next word completes.
     is_open: bool,
     is_negated: bool,
@@ -55,11 +63,24 @@ impl<'e> KeysState<'e> {
     /// Reads a word, and returns the hash of the word that it seems to be a misspelling of.
     #[inline(never)]
     pub(crate) fn read(&mut self, question: &mut Question, word: &[char]) -> Option<u32> {
-        let (hash, previous) = (word_hash(word), question.previous);
+        let before = *question;
+        question.joining = steps(WORD, word);
+        let (hash, previous) = (finish(question.joining), question.previous);
         self.close(question, hash);
         (question.previous, question.is_open) = ([previous[1], hash], false);
         let place = self.keys.get_mut(usize::from(question.keys))?;
-        let (id, respelt) = match self.tables.role(word, hash) {
+        let (mut role, mut flags) = (
+            self.tables.role(word, hash),
+            u16::from(is_number(word)) * NUMBER,
+        );
+        question.was_known = matches!(role, Role::Known(..));
+        // "Wi-Fi" is two words that no sheet with "wifi" knows.
+        if !(before.was_known && question.was_known)
+            && let Some(row) = self.tables.whole(finish(steps(before.joining, word)))
+        {
+            (role, flags) = (Role::Known(row, None), u16::from(before.is_open) * JOINED);
+        }
+        let (id, respelt) = match role {
             Role::Common => return None,
             Role::Negation => {
                 question.is_negated = true;
@@ -71,8 +92,7 @@ impl<'e> KeysState<'e> {
         *place = Key {
             id,
             frames: frames(previous, 0).map(|frame| frame.unwrap_or(NO_FACT)),
-            is_number: is_number(word).into(),
-            is_negated: core::mem::take(&mut question.is_negated).into(),
+            flags: flags | (u16::from(core::mem::take(&mut question.is_negated)) * NEGATED),
         };
         (question.keys, question.is_open) = (question.keys + 1, true);
         respelt
@@ -126,16 +146,23 @@ impl<'e> KeysState<'e> {
         };
         let (mut lacks_number, mut has_number, mut negates) = (false, false, false);
         for (position, key) in keys.iter().enumerate() {
+            if keys
+                .get(position + 1)
+                .is_some_and(|next| next.flags & JOINED != 0)
+            {
+                continue;
+            }
             let strength = strength(facts, key.id);
             let is_strong = strength >= KeyWords::STRONG;
             if strength == 0 {
                 found.is_whole = false;
                 found.is_swapped |= key.frames.into_iter().any(has);
             }
-            lacks_number |= key.is_number != 0 && strength == 0;
-            has_number |= key.is_number != 0 && is_strong;
-            negates |= key.is_negated != 0 && is_strong;
-            if keys.iter().take(position).all(|other| other.id != key.id) {
+            lacks_number |= key.flags & NUMBER != 0 && strength == 0;
+            has_number |= key.flags & NUMBER != 0 && is_strong;
+            negates |= key.flags & NEGATED != 0 && is_strong;
+            if keys.iter().take(position).all(|other| other.id != key.id) || key.flags & JOINED != 0
+            {
                 // A word that no answer has tells most of all.
                 let information = tables
                     .information

@@ -138,11 +138,11 @@ impl Content {
     pub fn evidence(&self) -> Vec<Example> {
         let least = self.mean_words() / PARAGRAPH_WORDS * 4;
         let examples = self.answers.iter().zip(0..).flat_map(|(own, index)| {
-            // A bare number is a row's id, and says nothing of the answer.
-            let name = own
-                .label
-                .contains(char::is_alphabetic)
-                .then(|| spaced(&own.label));
+            // A label such as 17 or Q17 is a row's id, and says nothing of the answer.
+            let mut letters = own.label.split(|c: char| !c.is_alphabetic());
+            let is_name = letters.any(|run| run.len() >= 3)
+                || !own.label.contains(|c: char| c.is_ascii_digit());
+            let name = is_name.then(|| spaced(&own.label));
             // An answer with no label of its own is labelled by its text.
             let is_text = own.text.is_none() && own.label.contains(' ');
             let name = name.map(|name| (name, if is_text { Origin::Text } else { Origin::Label }));
@@ -187,7 +187,7 @@ mod tests {
             text: Some(text.into()),
         };
         let content = Content {
-            answers: vec![answer("openingHours", "At nine."), answer("17", "Yes.")],
+            answers: vec![answer("openingHours", "At nine."), answer("Q17", "Yes.")],
             ..Content::default()
         };
         let texts: Vec<_> = content.evidence().into_iter().map(|e| e.text).collect();

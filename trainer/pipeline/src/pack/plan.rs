@@ -51,10 +51,7 @@ pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> V
     if let Some(room) = room {
         let (usual, most) = (room / 100 * own.share, room - least(later));
         // With thousands of answers, an output layer alone can take more than it gives.
-        if own.need == Need::Optional
-            && own.least > usual.min(most)
-            && !(own.signals.is_empty() && own.least <= most / 2)
-        {
+        if own.need == Need::Optional && own.least > usual.min(most) {
             choices.push(None);
         }
         let may_keep = choices.is_empty() || !own.signals.is_empty();

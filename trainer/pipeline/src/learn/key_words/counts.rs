@@ -6,7 +6,7 @@ use hcnn::format::KeyWords;
 use hcnn::key_words::frames;
 use hcnn::text::{Rules, is_negation, is_number, word_hash};
 
-use crate::content::{Example, Origin};
+use crate::content::Origin;
 use crate::learn::Checkpoint;
 use crate::words::{Word, sentences};
 
@@ -34,22 +34,12 @@ pub(in crate::learn) struct KeyCounts {
     pub(super) answers: Vec<Answer>,
     /// By key, from [`LEAST_INFORMATION`] to 1.
     pub(super) information: HashMap<u32, f32>,
-    /// The questions' key words, those that matter most to their answers first.
-    pub(super) words: Vec<Word>,
+    /// The questions' key words and their keys, those that matter most to their answers first.
+    pub(super) words: Vec<(Word, u32)>,
 }
 
 fn key(word: &[char]) -> u32 {
     Rules::V2.stem_hash(word)
-}
-
-/// What a row counts for. A label such as `s12` is only an id.
-fn weight(example: &Example, words: &[Word]) -> f32 {
-    let is_name = |word: &Word| !is_number(word) && (word.len() >= 3 || !word[0].is_ascii());
-    match example.origin {
-        Origin::Label if !words.iter().any(is_name) => 0.0,
-        Origin::Question | Origin::Label | Origin::Reworded => 1.0,
-        Origin::Text | Origin::Suggested => 0.5,
-    }
 }
 
 impl KeyCounts {
@@ -59,7 +49,9 @@ impl KeyCounts {
         let mut rows = vec![Vec::new(); checkpoint.content.answers.len()];
         for example in checkpoint.examples(fold) {
             let words = sentences(Rules::V2, &example.text).concat();
-            if let (Some(answer), weight @ 0.1..) = (example.answer, weight(&example, &words)) {
+            let is_loose = matches!(example.origin, Origin::Text | Origin::Suggested);
+            let weight = if is_loose { 0.5 } else { 1.0 };
+            if let Some(answer) = example.answer {
                 rows[answer].push((example.origin, weight, words));
             }
         }
@@ -76,7 +68,13 @@ impl KeyCounts {
                 keys.extend((keys.is_empty() && words.len() > 1).then_some(KeyWords::NO_KEY));
                 keys.into_iter()
                     .for_each(|key| *counts.entry(key).or_default() += weight);
-                for word in own.into_iter().filter(|_| *origin != Origin::Text) {
+                let alone = own.into_iter().map(|word| (word.clone(), key(word)));
+                // Typed as one word, "e-mail" or "wi fi" has another stem than its first part.
+                let pairs = words
+                    .windows(2)
+                    .filter(|pair| pair[0].len() < 4 && is_key(&&pair[0]) && is_key(&&pair[1]));
+                let joined = pairs.map(|pair| (pair.concat(), key(&pair[1])));
+                for word in alone.chain(joined).filter(|_| *origin != Origin::Text) {
                     *worth.entry(word).or_insert(0.0) += weight / total;
                 }
             }
@@ -150,10 +148,10 @@ impl KeyCounts {
                 std::cmp::Reverse((*strength, information[key].to_bits()))
             });
         }
-        let mut words: Vec<(&Word, f32)> = worth.into_iter().collect();
+        let mut words: Vec<(_, f32)> = worth.into_iter().collect();
         words.sort_by(|a, b| b.1.total_cmp(&a.1));
         Self {
-            words: words.into_iter().map(|word| word.0.clone()).collect(),
+            words: words.into_iter().map(|word| word.0).collect(),
             common,
             answers,
             information,

@@ -45,6 +45,10 @@ pub(super) const LEARNER: Learner = Learner {
 /// The sizes to choose from, by the keys that an answer keeps.
 const MOST_KEYS: [usize; 8] = [96, 64, 44, 30, 20, 13, 8, 4];
 
+/// The smallest of those that are worth their bytes, with many questions an answer and with few.
+const FEWEST: usize = 3;
+const FEWEST_THIN: usize = 7;
+
 // The weights of core's evidence: 1, the root of the margin, the best probability, the share of the
 // question that the answer holds, the logarithm of how much that is, a swapped word, no word lacking,
 // the student's cosine, and the best score. They are the same for every sheet, so that rows which
@@ -73,7 +77,10 @@ struct KeyWords<'c> {
 
 impl Scorer for KeyWords<'_> {
     fn outline(&self) -> Outline {
-        let least = self.cuts[self.cuts.len() - 1].bytes;
+        // Given many questions, held-out ones calibrate a model nearly as well as a few keys would.
+        let content = &self.checkpoint.content;
+        let is_thin = content.questions.len() < 10 * content.answers.len();
+        let least = self.cuts[if is_thin { FEWEST_THIN } else { FEWEST }].bytes;
         Outline {
             name: "key words",
             need: Need::Optional,

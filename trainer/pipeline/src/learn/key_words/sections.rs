@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use hcnn::format::KeyWords;
 use hcnn::key_words::variants;
-use hcnn::text::{Rules, word_hash};
+use hcnn::text::word_hash;
 
 use super::KeyCounts;
 use crate::blob::vocabulary::PackedVocabulary;
@@ -59,10 +59,10 @@ pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize, weig
         starts.push(facts.len() as u32 / 3);
     }
 
-    let words = counts.words.iter().filter_map(|word| {
+    let words = counts.words.iter().filter_map(|(word, key)| {
         let mut own = Vec::new();
         variants(word, &mut |variant| own.push(variant));
-        Some((*own.first()?, *rows.get(&Rules::V2.stem_hash(word))?, own))
+        Some((*own.first()?, *rows.get(key)?, own))
     });
     let words: Vec<_> = words
         .take(most * SPELT_PER_KEY * counts.answers.len().div_ceil(200))
