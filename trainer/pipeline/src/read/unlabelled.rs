@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::columns::QUESTION as QUESTION_COLUMNS;
 use crate::read::table::{Header, Table, Wanted};
 use crate::read::{ReadOptions, Source, tidy};
-use crate::words::words;
+use crate::words::{count_words, words};
 
 /// Any other file has a question on each line, where a comma is only a comma.
 const TABLE_EXTENSIONS: [&str; 8] = [
@@ -21,8 +21,8 @@ pub fn read(source: &Source, options: &ReadOptions) -> crate::Result<Vec<String>
     } else {
         source.text(options)?.lines().map(tidy::line).collect()
     };
-    let mut seen = HashSet::from([Vec::new()]);
-    questions.retain(|question| seen.insert(words(question)));
+    let mut seen = HashSet::new();
+    questions.retain(|question| count_words(question) > 0 && seen.insert(words(question)));
     let name = source.name();
     crate::require!(!questions.is_empty(), Input, "{name} holds no questions");
     Ok(questions)
