@@ -21,6 +21,7 @@
 //! Later releases keep what is documented here. That does not cover items marked `#[doc(hidden)]`,
 //! which serve the project's own programs and tests, or the options' `clap` traits.
 
+mod chat;
 mod checkpoint;
 #[doc(hidden)]
 pub mod cli;

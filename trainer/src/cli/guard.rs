@@ -26,6 +26,8 @@ impl Guard {
     pub(super) const UF2: Self = Self::new(b"UF2\n", &["uf2"]);
     pub(super) const C: Self = Self::new(c_source::NOTICE.as_bytes(), &[]);
     pub(super) const REPORT: Self = Self::new(report::MARK.as_bytes(), &[]);
+    /// For a file that the command reads back, and so knows by its content.
+    pub(super) const READ_BACK: Self = Self::new(b"", &[]);
 
     const fn new(mark: &'static [u8], extensions: &'static [&'static str]) -> Self {
         Self { mark, extensions }

@@ -3,21 +3,33 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{show, wrote};
-use crate::files;
 use crate::project::Project;
+use crate::terminal::note;
+use crate::{files, teacher};
+
+const SETTINGS: &str = include_str!("../../starter/trainer.toml");
+const EXAMPLE: &str = include_str!("../../starter/questions.csv");
+const SMALL_TALK: &str = include_str!("../../starter/small-talk.csv");
 
 /// Writes trainer.toml and a starter questions.csv
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  trainer init my-kiosk")]
+#[command(after_help = "Examples:\n  trainer init my-kiosk\n  \
+    trainer init my-kiosk --empty --small-talk")]
 pub struct Args {
     /// The folder, which is made if need be
     #[arg(default_value = ".")]
     dir: PathBuf,
+    /// Give questions.csv only its header, in place of the example
+    #[arg(long)]
+    empty: bool,
+    /// Add small-talk.csv, which answers hello, thanks and goodbye in English
+    #[arg(long)]
+    small_talk: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (project, questions) = (self.dir.join(Project::FILE), self.dir.join("questions.csv"));
+        let project = self.dir.join(Project::FILE);
         ensure!(
             !project.exists(),
             "{} exists already; edit it, or name another folder",
@@ -25,16 +37,42 @@ impl Args {
         );
         std::fs::create_dir_all(&self.dir)
             .with_context(|| format!("cannot make {}", self.dir.display()))?;
-        let name = files::name(&questions);
-        if questions.exists() {
-            show(format!("kept {name}\n"))?;
-        } else {
-            // Without a byte order mark, Excel would garble each £ and é.
-            let starter = concat!("\u{feff}", include_str!("../../starter/questions.csv"));
-            files::replace(&questions, starter.as_bytes())?;
-            show(format!("wrote {name}, a model-written example\n"))?;
+        let (sheet, description) = match self.empty {
+            true => (
+                "id,question,answer\n",
+                "empty: give it a row for each answer",
+            ),
+            false => (EXAMPLE, "a model-written example"),
+        };
+        let is_example = self.write_sheet("questions.csv", sheet, description)? && !self.empty;
+        let is_kept = |line: &&str| !self.empty || !line.starts_with("# The starter questions");
+        let mut settings: String = SETTINGS.split_inclusive('\n').filter(is_kept).collect();
+        if self.small_talk {
+            self.write_sheet("small-talk.csv", SMALL_TALK, "model-written")?;
+            settings =
+                settings.replace("\"questions.csv\"", "\"questions.csv\", \"small-talk.csv\"");
         }
-        files::replace(&project, include_bytes!("../../starter/trainer.toml"))?;
-        show(wrote(&project) + "next, in that folder: trainer fit && trainer export\n")
+        files::replace(&project, settings.as_bytes())?;
+        show(wrote(&project) + "next, in that folder: trainer fit && trainer export\n")?;
+        if !is_example {
+            note(format!(
+                "one question an answer is enough to start: `trainer suggest` has a language model \
+                 write more, and for English `trainer fit --teacher {}` knows visitors' other words",
+                teacher::USUAL
+            ));
+        }
+        Ok(())
+    }
+
+    /// Writes a sheet unless there is one, and returns whether it did.
+    fn write_sheet(&self, name: &str, text: &str, description: &str) -> Result<bool> {
+        let path = self.dir.join(name);
+        let name = files::name(&path);
+        if path.exists() {
+            return show(format!("kept {name}\n")).map(|()| false);
+        }
+        // Without a byte order mark, Excel would garble each £ and é.
+        files::replace(&path, format!("\u{feff}{text}").as_bytes())?;
+        show(format!("wrote {name}, {description}\n")).map(|()| true)
     }
 }

@@ -11,6 +11,7 @@ mod init;
 mod inspect;
 mod push;
 mod settings;
+mod suggest;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -45,6 +46,7 @@ pub fn main() -> ExitCode {
 enum Command {
     Init(init::Args),
     Check(Box<check::Args>),
+    Suggest(Box<suggest::Args>),
     Fit(Box<fit::Args>),
     Export(export::Args),
     Ask(ask::Args),
@@ -59,6 +61,7 @@ impl Command {
         match self {
             Self::Init(args) => args.run(),
             Self::Check(args) => args.run(),
+            Self::Suggest(args) => args.run(),
             Self::Fit(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Ask(args) => args.run(),

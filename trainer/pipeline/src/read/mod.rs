@@ -18,7 +18,7 @@ mod rasa;
 mod rows;
 mod sections;
 mod source;
-mod table;
+pub(crate) mod table;
 pub(crate) mod tidy;
 pub mod unlabelled;
 mod vectors;
