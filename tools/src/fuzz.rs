@@ -10,7 +10,7 @@ use clap::builder::PossibleValuesParser;
 use crate::process::{cargo, output, output_dir, root, run};
 use crate::{consent, programs, trainer};
 
-const TARGETS: [&str; 5] = ["blob", "readers", "tokeniser", "update", "word_vectors"];
+const TARGETS: [&str; 6] = ["blob", "readers", "replies", "tokeniser", "update", "word_vectors"];
 
 const FEW_WORDS: &str = "--recipe paper --min-count 20 --skip-gram-epochs 0";
 const PASSAGES: &str = "bike-questions.csv --passages bike-manual.md";

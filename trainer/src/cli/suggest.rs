@@ -5,7 +5,7 @@ use hcnn_pipeline::content::{Content, Kind};
 use hcnn_pipeline::message::{counted, plain, plain_lines};
 use hcnn_pipeline::read::Source;
 use hcnn_pipeline::require;
-use hcnn_pipeline::suggest::{DEFAULT_COUNT, Earlier, Subject, Suggestions, delimiter_of};
+use hcnn_pipeline::suggest::{DEFAULT_COUNT, Earlier, Subject, Suggestions, Tally, delimiter_of};
 
 use super::guard::{Guard, has_extension};
 use super::settings::Reading;
@@ -85,21 +85,26 @@ impl Args {
                 self.announce(client, &suggestions, &content);
                 suggestions.ask(client, &mut |now| Ok(output.save(now)?), &Terminal)
             }
-            None => (self.from_reply.iter())
-                .try_for_each(|path| suggestions.read_reply(&open_reply(path)?, &Terminal)),
+            None => self.from_reply.iter().try_for_each(|path| {
+                suggestions.read_reply(&open_reply(path)?, &Terminal)?;
+                Ok(output.save(&suggestions)?)
+            }),
         };
         // Even with nothing new, the rows follow their answers' labels and texts.
-        let result = result.and(Ok(match suggestions.rows() {
-            0 => Ok(()),
-            _ => output.save(&suggestions),
-        }));
+        let result = match result {
+            Ok(()) if suggestions.rows() > 0 => output.save(&suggestions),
+            result => result.map_err(Into::into),
+        };
         if output.is_written {
             show(format!("{}\n{}", suggestions.tally(), wrote(&self.output)))?;
+        }
+        if result.is_ok() && !output.is_written && suggestions.tally() != Tally::default() {
+            show(format!("{}\n", suggestions.tally()))?;
         }
         if result.is_err() && output.is_written {
             note("what came back is saved, and a rerun asks only for the rest");
         }
-        result??;
+        result?;
         self.advise(&suggestions, &content)
     }
 

@@ -1,6 +1,7 @@
 //! The `trainer` command, as users run it.
 
 mod asking;
+mod chat_server;
 mod exporting;
 mod files;
 mod fitting;
@@ -11,4 +12,5 @@ mod project;
 mod quality;
 mod sources;
 mod stored;
+mod suggesting;
 mod teacher;

@@ -1,5 +1,7 @@
 //! A client for the chat completions of OpenAI's API, which Ollama and llama.cpp serve too.
 
+mod dialect;
+
 use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -8,14 +10,15 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Result, bail, ensure};
 use hcnn_pipeline::message::plain;
 use hcnn_pipeline::suggest::{Chat, Prompt, Reply};
-use serde_json::{Value, json};
+use serde_json::Value;
 use ureq::Agent;
 
 use crate::http::{self, Environment};
 use crate::terminal::note;
+use dialect::Dialect;
 
 /// The variable that holds the key for any endpoint.
-pub const KEY: &str = "HCNN_API_KEY";
+const KEY: &str = "HCNN_API_KEY";
 
 /// OpenAI's own variable, which no other company's host may see.
 const OPENAI_KEY: &str = "OPENAI_API_KEY";
@@ -41,45 +44,6 @@ pub struct Limits {
     jobs: u8,
 }
 
-/// The optional parts of a request. Each list runs from the best to what every server takes.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Dialect {
-    /// A position in [`FORMATS`].
-    format: usize,
-    /// A position in [`CAPS`].
-    cap: usize,
-    /// Some chat templates have no system role.
-    lacks_system: bool,
-}
-
-const FORMATS: [&str; 2] = ["json_schema", "json_object"];
-
-/// Ollama reads only the first, and OpenAI's reasoning models refuse it.
-const CAPS: [&str; 2] = ["max_tokens", "max_completion_tokens"];
-
-impl Dialect {
-    /// What to try after a server has refused a request with this `message`.
-    fn plainer(mut self, status: u16, message: &str) -> Option<Self> {
-        let message = message.to_lowercase();
-        let names = |words: &[&str]| words.iter().any(|word| message.contains(word));
-        let is_refusal = matches!(status, 400 | 422 | 501);
-        if !is_refusal && status != 500 {
-            return None;
-        } else if self.cap < CAPS.len() && names(&CAPS) {
-            self.cap += 1;
-        } else if !self.lacks_system && names(&["system", "developer"]) && names(&["support"]) {
-            self.lacks_system = true;
-        } else if self.format < FORMATS.len()
-            && (is_refusal || names(&["response_format", "schema", "grammar"]))
-        {
-            self.format += 1;
-        } else {
-            return None;
-        }
-        Some(self)
-    }
-}
-
 /// A model at an endpoint. It holds the key, and so has no `Debug`.
 pub struct Client {
     agent: Agent,
@@ -95,7 +59,6 @@ pub struct Client {
     limits: Limits,
     /// What the server last took.
     dialect: Mutex<Dialect>,
-    sleep: fn(Duration),
 }
 
 impl Client {
@@ -143,31 +106,7 @@ impl Client {
             model: model.into(),
             limits,
             dialect: Mutex::default(),
-            sleep: std::thread::sleep,
         })
-    }
-
-    fn body(&self, prompt: &Prompt, dialect: Dialect) -> Value {
-        let Prompt { system, user, .. } = prompt;
-        let messages = match dialect.lacks_system {
-            true => json!([{"role": "user", "content": format!("{system}\n\n{user}")}]),
-            false => {
-                json!([{"role": "system", "content": system}, {"role": "user", "content": user}])
-            }
-        };
-        // No temperature: reasoning models refuse all but their own.
-        let mut body = json!({"model": self.model, "messages": messages, "stream": false});
-        if let Some(&cap) = CAPS.get(dialect.cap) {
-            body[cap] = self.limits.max_tokens.into();
-        }
-        if let Some(&format) = FORMATS.get(dialect.format) {
-            body["response_format"] = json!({"type": format});
-        }
-        if dialect.format == 0 {
-            body["response_format"]["json_schema"] =
-                json!({"name": "questions", "strict": true, "schema": prompt.schema()});
-        }
-        body
     }
 
     /// The response's status, its `Retry-After` and its body.
@@ -212,7 +151,8 @@ impl Client {
         let (mut dialect, address) = (*shared(), &self.address);
         let (mut tries, mut has_timed_out) = (0, false);
         loop {
-            let (cause, wait) = match self.post(&self.body(prompt, dialect)) {
+            let request = dialect.request(prompt, &self.model, self.limits.max_tokens);
+            let (cause, wait) = match self.post(&request) {
                 Ok((200..300, _, body)) if body["error"].is_null() => {
                     *shared() = dialect;
                     return self.reply_in(&body);
@@ -256,7 +196,7 @@ impl Client {
             ensure!(tries < TRIES, "{cause}; try again later");
             ensure!(wait <= LONGEST_WAIT, "{cause}; try again in {seconds} s");
             note(format!("{cause}; trying again in {seconds} s"));
-            (self.sleep)(wait);
+            std::thread::sleep(wait);
         }
     }
 
@@ -365,5 +305,52 @@ impl Chat for Client {
             }
             result
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Nothing is sent.
+    fn client(endpoint: &str, variable: &str) -> Result<Client> {
+        let limits = Limits {
+            max_tokens: 1,
+            timeout: 1,
+            jobs: 1,
+        };
+        Client::new(
+            endpoint,
+            "m",
+            limits,
+            &[(variable, "key")].into_iter().collect(),
+        )
+    }
+
+    #[test]
+    fn an_endpoint_is_a_host_a_base_or_the_whole_address() {
+        for path in ["", "/", "/v1", "/v1/", "/v1/chat/completions", "/v1?secret"] {
+            let client = client(&format!("https://a.test{path}"), KEY).unwrap();
+            assert_eq!(client.address, "https://a.test/v1/chat/completions");
+            assert_eq!(
+                client.url.ends_with("completions?secret"),
+                path.contains('?')
+            );
+        }
+        let error = client("https://me:secret@a.test", KEY).err().unwrap();
+        assert!(!error.to_string().contains("secret"));
+    }
+
+    #[test]
+    fn openais_key_goes_to_no_other_computer() {
+        for (endpoint, is_sent) in [
+            ("https://api.openai.com/v1", true),
+            ("http://[::1]:8080", true),
+            ("http://api.openai.com/v1", false),
+            ("https://api.openai.com.a.test/v1", false),
+        ] {
+            let has_key = |variable| client(endpoint, variable).unwrap().key_name.is_some();
+            assert_eq!([has_key(OPENAI_KEY), has_key(KEY)], [is_sent, true]);
+        }
     }
 }
