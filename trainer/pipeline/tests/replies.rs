@@ -33,6 +33,12 @@ fn a_list_is_found_in_any_form() {
 }
 
 #[test]
+fn a_question_may_be_about_json() {
+    let found = questions("- what is [\"a\n- and {\"b\": 1}?", false);
+    assert_eq!(found, ["what is [\"a", "and {\"b\": 1}?"]);
+}
+
+#[test]
 fn a_cut_costs_only_the_question_that_it_falls_in() {
     for reply in [
         r#"{"questions": ["one", "two?", "thr"#,

@@ -250,7 +250,10 @@ fn a_list_that_is_cut_early_is_kept_and_asked_for_again() {
         .map(|(at, _)| &prompt[at..at + 14]))
     .collect();
     // The whole conversation is copied, the prompt too.
-    let reply = format!("{prompt}{}\n- pets\n{}\n- elevator\n- sta", ids[0], ids[1]);
+    let reply = format!(
+        "{prompt}{}\n- pets\n{}\n- elevator\n- sta\n",
+        ids[0], ids[1]
+    );
     (suggestions.read_reply(&source("r.txt", &reply), &Silent)).unwrap();
     assert_eq!((suggestions.rows(), suggestions.tally().repeats), (2, 0));
     assert_eq!(

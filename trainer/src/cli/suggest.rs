@@ -180,7 +180,7 @@ impl Args {
         }
         let paths = listed.iter().chain([&name]);
         let paths: Vec<_> = paths
-            .map(|path| format!("{:?}", path.replace('\\', "/")))
+            .map(|path| serde_json::Value::from(path.replace('\\', "/")).to_string())
             .collect();
         show(format!(
             "next: delete its wrong rows, and {} {}:\n  suggested = [{}]\n",

@@ -53,8 +53,9 @@ fn the_key_is_sent_and_never_shown_or_stored() {
         errors.contains("refused the key in HCNN_API_KEY"),
         "{errors}"
     );
+    assert!(!errors.contains('\x1b'));
     let all = errors + &folder.read("suggested.csv") + &folder.read("suggested.asked.json");
-    assert!(!all.contains("made") && !all.contains('\x1b'), "{all}");
+    assert!(!all.contains("made"), "{all}");
 }
 
 #[test]

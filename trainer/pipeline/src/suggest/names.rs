@@ -120,7 +120,7 @@ impl<'c> Names<'c> {
         let is_serial = |name: &Name| {
             !name.label.starts_with(BY_QUESTION) && name.label.contains(char::is_numeric)
         };
-        let rules: [&dyn Fn(&Name) -> Option<usize>; 4] = [
+        let rules: [&dyn Fn(&Name) -> _; 4] = [
             &|name| self.exact(name),
             &|name| by_text(name).filter(|_| is_serial(name)),
             &by_label,

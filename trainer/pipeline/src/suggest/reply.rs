@@ -102,9 +102,20 @@ fn id_in(line: &str) -> Option<(String, &str)> {
     start.map(|(start, end)| (lower[start..end].into(), &line[end..]))
 }
 
+/// Where the first JSON value starts, other than one that a list's item asks about.
 fn json_start(text: &str) -> Option<usize> {
-    let opens = |&(at, _): &(usize, &str)| text[at + 1..].trim_start().starts_with(['"', '{']);
-    text.match_indices(['{', '[']).find(opens).map(|(at, _)| at)
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let opens = |at: &usize| text[at + 1..].trim_start().starts_with(['"', '{']);
+        let mut marks = line.match_indices(['{', '[']).map(|(at, _)| start + at);
+        if unmarked(line.trim_start()).is_none()
+            && let Some(at) = marks.find(opens)
+        {
+            return Some(at);
+        }
+        start += line.len();
+    }
+    None
 }
 
 /// A JSON array or object that has been opened.
@@ -233,8 +244,11 @@ fn plain_lists(text: &str, is_cut: Option<bool>) -> Vec<List> {
     }
     let last = sections.len() - 1;
     let list = |(position, (id, mut lines)): (usize, (_, Vec<&str>))| {
+        // An editor ends a pasted reply's last line, whether or not it is whole.
+        let is_line_whole = has_ended || is_cut.is_some() && text.ends_with('\n');
         let is_cut = position == last && is_cut.unwrap_or(!has_ended);
-        if is_cut && !has_ended && !text.ends_with('\n') {
+        if is_cut && !is_line_whole {
+            while lines.pop_if(|line| line.is_empty()).is_some() {}
             lines.pop_if(|line| !line.ends_with(QUESTION_MARKS));
         }
         List {
