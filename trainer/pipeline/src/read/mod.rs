@@ -19,7 +19,7 @@ mod rows;
 mod sections;
 mod source;
 pub mod synonyms;
-mod table;
+pub(crate) mod table;
 pub(crate) mod tidy;
 pub mod unlabelled;
 mod vectors;
