@@ -94,6 +94,7 @@ pub(crate) fn evidence(
             cosine
         },
         softmax.best_score * unit,
+        softmax.scores.known_share,
     ])
 }
 

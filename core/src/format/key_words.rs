@@ -30,7 +30,7 @@ pub struct KeyWords<'a> {
 
 impl KeyWords<'_> {
     /// How many numbers a decision weighs.
-    pub const EVIDENCE: usize = 9;
+    pub const EVIDENCE: usize = 10;
     /// A fact below this is the row of a key that the answer has. The others are frames and flags.
     pub const MAX_KEYS: usize = 0xC000;
     /// The fact that one of an answer's questions has a negation.

@@ -36,7 +36,7 @@ impl<'a> Index<'a> {
         let (starts, spare) = self.buckets.as_chunks();
         in_range(self.scale)
             && matches!(self.answer_bits, 8..=Self::NARROW | Self::WIDE)
-            && self.features.gram_lengths.is_multiple_of(4)
+            && self.features.gram_lengths & 2 == 0
             && spare.is_empty()
             && (2..=65_537).contains(&starts.len())
             && starts.is_sorted_by_key(|start| u32::from_le_bytes(*start))

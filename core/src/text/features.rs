@@ -4,7 +4,7 @@ use core::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::hash::{GRAM, PAIR, WORD, finish, step, steps};
+use super::hash::{GRAM, PAIR, WORD, continuation_hash, finish, step, steps};
 use super::rules::Rules;
 use super::token::{Token, is_number};
 use super::umlaut;
@@ -15,7 +15,8 @@ pub struct Features {
     /// Each two neighbouring words. A sentence's start and end count as words.
     pub pairs: bool,
     /// Bit `n`, from 2 to 7, asks for each run of `n` characters of a word. Its start and end count
-    /// as characters, and the run that has both is left out.
+    /// as characters, and the run that has both is left out. In version 2, bit 0 asks for the word's
+    /// first four characters, which its inflections share.
     pub gram_lengths: u8,
 }
 
@@ -31,6 +32,8 @@ pub enum FeatureKind {
     Gram,
     /// One word with its marks, if it has any. Version 2 only.
     Marked,
+    /// The start of a word. Version 2 only.
+    Prefix,
 }
 
 /// Stands for the edge of a sentence or of a word.
@@ -84,6 +87,12 @@ impl FeatureStream {
         // 120 is no misspelling of 12.
         if wanted == 0 || (self.rules == Rules::V2 && is_number(word)) {
             return;
+        }
+        if self.features.gram_lengths & 1 != 0 {
+            emit(
+                FeatureKind::Prefix,
+                continuation_hash(word.get(..4).unwrap_or(word)),
+            );
         }
         let (mut first, mut rest) = (EDGE, word);
         loop {

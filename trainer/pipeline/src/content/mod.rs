@@ -125,6 +125,16 @@ impl Content {
         self.kind() == Kind::Answers && self.mean_words() < PARAGRAPH_WORDS
     }
 
+    /// The mean number of training questions for an answer.
+    pub fn questions_per_answer(&self) -> f32 {
+        self.questions.len() as f32 / self.answers.len().max(1) as f32
+    }
+
+    /// Whether the answers have too few questions to show most of the words that visitors use.
+    pub fn is_thin(&self) -> bool {
+        self.questions_per_answer() < 10.0
+    }
+
     /// The mean length of the questions, in words.
     pub fn mean_words(&self) -> usize {
         let words = self.questions.iter().map(|q| count_words(&q.text));

@@ -8,7 +8,7 @@ use crate::content::{Content, Kind};
 use crate::read::tidy;
 
 /// A guess is offered only if it is at least this likely beside the best: three logits below it.
-const LEAST_CHOICE: f32 = 0.05;
+const LEAST_CHOICE: f32 = 0.01;
 
 /// A longer question is cut, as it must fit on a button.
 const MOST_CHARACTERS: usize = 160;

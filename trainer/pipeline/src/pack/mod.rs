@@ -65,7 +65,7 @@ pub fn export(
         * if lists_all {
             all_bytes
         } else {
-            (all_bytes / 20).min(spare / 2)
+            (all_bytes / 40).min(spare / 2)
         };
     let choice_bytes = buttons.section(options, 0.0).0.len();
     let has_choices = is_new && choice_bytes <= (spare - reserved) / 3;

@@ -34,7 +34,7 @@ pub(super) const LEARNER: Learner = Learner {
             "distilled",
             choices,
             Signal::of_part("network", 0.4, 0.6),
-            85,
+            65,
         )
     },
 };
@@ -89,15 +89,21 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
                     _ if position.is_some_and(|position| checkpoint.holds_out(fold, position)) => {
                         Role::HeldOut
                     }
-                    (Some(answer), Origin::Text) => Role::Answer(answer, 0.5),
+                    (Some(answer), Origin::Text) => Role::Answer(answer, 0.25),
                     (Some(answer), Origin::Suggested) => Role::Answer(answer, 0.3),
                     (Some(answer), _) => Role::Answer(answer, 1.0),
                     (None, _) => Role::Decline,
                 },
             );
+        // Few answers need few dimensions, and shorter vectors leave room for more words.
+        let is_small = content.is_thin() && content.answers.len() <= 128;
         let dimensions = options
             .dimensions
-            .unwrap_or(if options.is_paper() { 100 } else { 64 });
+            .unwrap_or(match (options.is_paper(), is_small) {
+                (true, _) => 100,
+                (false, true) => 48,
+                (false, false) => 64,
+            });
         let sizes = (content.answers.len(), dimensions);
         let roles: Vec<Role> = roles.collect();
         let mut student = Student::learn(
@@ -109,7 +115,7 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
         )?;
         if content.has_short_questions() {
             let counts = KeyCounts::new(checkpoint, fold);
-            student.weigh_words(|word| counts.information_of(word).map_or(1.0, f32::sqrt));
+            student.weigh_words(|word| counts.information_of(word).map_or(1.0, |x| x.powf(0.65)));
         }
         Ok::<_, crate::Error>((student.crowding(), student.into_network()))
     };

@@ -140,7 +140,7 @@ impl Matrix {
                 + (1.0 - by_answers) * among(rows, feature.rows.len());
             feature.gain = libm::powf(idf, self.tuning.idf_power)
                 * match feature.kind {
-                    FeatureKind::Word | FeatureKind::Marked => 1.0,
+                    FeatureKind::Word | FeatureKind::Marked | FeatureKind::Prefix => 1.0,
                     FeatureKind::Pair => pair,
                     FeatureKind::Gram => gram,
                 };

@@ -18,7 +18,7 @@ use super::Checkpoint;
 use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
 use crate::blob::Sections;
 use crate::blob::index::{Posting, encode, encoded_size};
-use crate::content::{Content, Kind};
+use crate::content::Kind;
 use crate::words::count_words;
 use crate::{Observer, Progress, Result};
 
@@ -28,7 +28,7 @@ pub(super) const LEARNER: Learner = Learner {
     open: |checkpoint, choices| {
         let index = Indexes {
             checkpoint,
-            features: features(&checkpoint.content),
+            features: features(checkpoint),
             learnt: HashMap::new(),
         };
         let is_wanted = choices
@@ -48,11 +48,12 @@ const SMALLEST: usize = 8 << 10;
 const LARGEST: usize = 4 << 20;
 
 /// In a paragraph enough words are spelt right, and n-grams would multiply the look-ups.
-pub(super) fn features(content: &Content) -> Features {
+pub(super) fn features(checkpoint: &Checkpoint) -> Features {
+    let short = 1 << 3 | 1 << 4 | u8::from(checkpoint.format_version() >= 2);
     Features {
         pairs: true,
-        gram_lengths: if content.has_short_questions() {
-            1 << 3 | 1 << 4
+        gram_lengths: if checkpoint.content.has_short_questions() {
+            short
         } else {
             0
         },

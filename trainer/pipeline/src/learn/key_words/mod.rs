@@ -25,7 +25,7 @@ pub(super) const LEARNER: Learner = Learner {
         let whole = KeyCounts::new(checkpoint, checkpoint.whole());
         let cuts = MOST_KEYS.map(|rows| {
             let mut written = Sections::default();
-            sections::add(&mut written, &whole, rows, [0.0; 20]);
+            sections::add(&mut written, &whole, rows, [0.0; 22]);
             Cut {
                 precision: Precision::Int8,
                 rows,
@@ -51,16 +51,27 @@ const FEWEST_THIN: usize = 7;
 
 // The weights of core's evidence: 1, the root of the margin, the best probability, the share of the
 // question that the answer holds, the logarithm of how much that is, a swapped word, no word lacking,
-// the student's cosine, and the best score. They are the same for every sheet, so that rows which
-// resemble each other cannot move them. `docs/training.md` says how they were fitted.
-const CONFIDENCE: [f32; 9] = [-3.82, 5.40, 0.35, 2.83, 1.54, -1.95, 0.0, 0.0, 0.0];
-const OFFER: [f32; 9] = [-2.36, 0.0, 0.0, 3.50, 0.70, 0.0, 0.0, 0.0, 4.30];
-const TAUGHT_CONFIDENCE: [f32; 9] = [-6.57, 2.94, 1.89, 0.0, 0.89, -1.34, 1.72, 8.40, 0.0];
-const TAUGHT_OFFER: [f32; 9] = [-3.20, 0.0, 0.0, 2.00, 0.0, 0.0, 0.0, 0.0, 6.62];
+// the student's cosine, the best score, and the share of words known. They are the same for every
+// sheet, so that rows which resemble each other cannot move them. `docs/training.md` says how they
+// were fitted. The first row is for confidence, and the second for offering choices.
+const UNTAUGHT: [[f32; 10]; 2] = [
+    [-4.93, 4.92, 0.0, 1.32, 1.58, -1.0, 0.83, 0.0, 3.43, 0.88],
+    [-2.5, 0.0, 0.0, 2.94, 0.44, 0.0, 0.0, 0.0, 5.79, 0.0],
+];
+const TAUGHT: [[f32; 10]; 2] = [
+    [-9.09, 3.67, 2.25, 0.0, 1.12, -1.0, 1.59, 8.55, 0.0, 2.12],
+    [-3.33, 0.0, 0.0, 2.11, 0.0, 0.0, 0.0, 0.0, 7.41, 0.0],
+];
+
+/// What 100 questions an answer add to either. Such a sheet has met most words, so a match means less.
+const RICH: [[f32; 10]; 2] = [
+    [-2.29, -0.64, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.35],
+    [-1.12, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+];
 
 /// What the two biases lose for each unit of the mean cosine between a student's answers. Where all
 /// share a subject, a question on that subject is near to all of them.
-const CROWDING: [f32; 2] = [4.75, 5.79];
+const CROWDING: [f32; 2] = [4.99, 6.4];
 
 /// What they lose in a language with no list of common words, since those then pass for evidence.
 const UNLISTED: f32 = 0.6;
@@ -78,8 +89,7 @@ struct KeyWords<'c> {
 impl Scorer for KeyWords<'_> {
     fn outline(&self) -> Outline {
         // Given many questions, held-out ones calibrate a model nearly as well as a few keys would.
-        let content = &self.checkpoint.content;
-        let is_thin = content.questions.len() < 10 * content.answers.len();
+        let is_thin = self.checkpoint.content.is_thin();
         let least = self.cuts[if is_thin { FEWEST_THIN } else { FEWEST }].bytes;
         Outline {
             name: "key words",
@@ -112,11 +122,20 @@ impl Scorer for KeyWords<'_> {
         let student = weights
             .get("network")
             .zip(super::distilled::crowding(self.checkpoint));
-        let (mut rows, mut network_unit) = ([CONFIDENCE, OFFER], 0.0);
+        let (mut rows, mut network_unit) = (UNTAUGHT, 0.0);
         if let Some((weight, crowding)) = student {
-            rows = [TAUGHT_CONFIDENCE, TAUGHT_OFFER];
+            rows = TAUGHT;
             (0..2).for_each(|i| rows[i][0] -= CROWDING[i] * crowding);
             network_unit = 1.0 / (weight * super::distilled::SHARPNESS);
+        }
+        let richness = libm::log10f(
+            self.checkpoint
+                .content
+                .questions_per_answer()
+                .clamp(1.0, 100.0),
+        ) / 2.0;
+        for (weight, more) in rows.as_flattened_mut().iter_mut().zip(RICH.as_flattened()) {
+            *weight += richness * more;
         }
         if counts.common.is_empty() {
             rows.iter_mut().for_each(|row| row[0] -= UNLISTED);
@@ -129,7 +148,7 @@ impl Scorer for KeyWords<'_> {
             sections,
             counts,
             cut.rows,
-            [(); 20].map(|()| all.next().unwrap_or(0.0)),
+            [(); 22].map(|()| all.next().unwrap_or(0.0)),
         );
     }
 }

@@ -17,7 +17,7 @@ const SPELT_PER_KEY: usize = 6;
 const MOST_SPELLINGS: usize = u16::MAX as usize;
 
 /// Adds the section, with at most `most` keys for each answer.
-pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize, weights: [f32; 20]) {
+pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize, weights: [f32; 22]) {
     let mut keys: Vec<(u32, u8)> = counts
         .common
         .iter()
