@@ -37,6 +37,7 @@ pub fn run_all() -> Result<()> {
     run(&mut cargo(
         "test --workspace --all-features --profile checked --no-fail-fast",
     ))?;
+    run(cargo("test --locked --package kiosk").current_dir(firmware::folder()))?;
     costs::check(false)?;
     eprintln!("All checks passed.");
     Ok(())

@@ -5,6 +5,7 @@ mod boards;
 mod fasttext;
 mod generate;
 mod layer;
+mod lobby;
 mod paper;
 mod passages;
 mod plot;
@@ -59,6 +60,8 @@ enum Part {
     Accuracy,
     /// The network alone and the index alone
     Contributions,
+    /// Right, served and wrong on FAQs, with and without a teacher and suggestions
+    Lobby,
     /// Out-of-scope questions and random keys
     Declining,
     /// fastText's accuracy and size
@@ -97,7 +100,8 @@ impl Bench {
             self.parts = Part::value_variants().to_vec();
         }
         if self.trainer.is_none() {
-            let is_taught = |part: &Part| matches!(part, Part::Teacher | Part::Passages);
+            let is_taught =
+                |part: &Part| matches!(part, Part::Lobby | Part::Teacher | Part::Passages);
             self.trainer = Some(steps::build_trainer(self.parts.iter().any(is_taught))?);
         }
         if !self.resume {
@@ -107,6 +111,7 @@ impl Bench {
             match part {
                 Part::Accuracy => accuracy::whole(&self),
                 Part::Contributions => accuracy::contributions(&self),
+                Part::Lobby => lobby::run(&self),
                 Part::Declining => accuracy::declining(&self),
                 Part::Fasttext => fasttext::accuracy(&self),
                 Part::Speed => fasttext::speed(&self),

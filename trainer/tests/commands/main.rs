@@ -7,6 +7,7 @@ mod exporting;
 mod files;
 mod fitting;
 mod folder;
+mod lobby;
 mod options;
 mod passages;
 mod project;
