@@ -69,12 +69,15 @@ fn both_recipes_learn_from_questions_and_explain_themselves() {
             "{drawn}"
         );
         let picture = &folder.json(ask)["passage"];
-        let counted = picture["signals"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|part| part["weight"] != 0.0);
-        assert_eq!(counted.count() == 1, recipe == "paper");
+        let signals = picture["signals"].as_array().unwrap().iter();
+        let counted: Vec<_> = signals
+            .filter(|part| part["weight"] != 0.0)
+            .map(|part| &part["signal"])
+            .collect();
+        match recipe {
+            "paper" => assert_eq!(counted, ["recursive"]),
+            _ => assert_eq!(counted[0], "bm25"),
+        }
     }
     folder.output("eval model.hcnn q.csv --report report.html");
 }

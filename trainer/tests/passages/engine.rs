@@ -110,7 +110,12 @@ fn words_that_the_index_cannot_tell_apart_both_find_their_passage() {
     let hash = |word: &str| word_hash(&word.chars().collect::<Vec<_>>());
     let key = |hash: u32| (hash >> 26, Index::fingerprint(hash));
     let twin = (0..)
-        .map(|n| format!("x{n}"))
+        .map(|n| {
+            format!("{n:x}")
+                .bytes()
+                .map(|digit| char::from(b'f' + digit % 19))
+                .collect::<String>()
+        })
         .find(|word| key(hash(word)) == key(hash("zebra")))
         .unwrap();
     // Either word's passage comes first, in another block than the other's.

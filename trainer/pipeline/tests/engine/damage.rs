@@ -49,10 +49,10 @@ fn each_cause_is_named() {
         Some(Error::NotAModel)
     );
     let mut newer = sample();
-    newer[4] = 2;
+    newer[4] = 3;
     assert_eq!(
         refusal(&newer),
-        Some(Error::UnsupportedVersion { found: 2 })
+        Some(Error::UnsupportedVersion { found: 3 })
     );
     assert!(matches!(
         refusal(&sections(3).finish(2)),

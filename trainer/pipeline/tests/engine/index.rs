@@ -60,7 +60,7 @@ fn lists_of_every_length_add_up_at_every_width() {
 fn more_weight_than_a_sum_can_hold_keeps_its_sign() {
     let features = Features {
         pairs: true,
-        gram_lengths: 0b1111_1100,
+        gram_lengths: 0b1111_1101,
     };
     let mut postings = Vec::new();
     FeatureStream::new(features, Rules::V2).token(
@@ -106,7 +106,7 @@ fn only_the_widths_and_lengths_that_the_format_names_are_accepted() {
     };
     let accepted = (0..=255).filter(|&bits| refusal(bits, 0b1111_1100).is_none());
     assert!(accepted.eq([8, 9, 10, 16]));
-    for gram_lengths in [1, 2] {
+    for gram_lengths in [2, 3] {
         assert_eq!(
             refusal(8, gram_lengths),
             Some(Error::InvalidSection(Index::TAG))

@@ -96,7 +96,7 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
                 },
             );
         // Few answers need few dimensions, and shorter vectors leave room for more words.
-        let is_small = content.is_thin() && content.answers.len() <= 128;
+        let is_small = reshaping.is_empty() && content.is_thin() && content.answers.len() <= 128;
         let dimensions = options
             .dimensions
             .unwrap_or(match (options.is_paper(), is_small) {

@@ -28,7 +28,8 @@ const FILLERS: [&str; 6] = ["the", "where", "is", "about", "tell", "me"];
 /// Vectors in which a topic's words are close, after enough others that these count as rare.
 fn vectors_file() -> String {
     let mut random = fastrand::Rng::with_seed(1);
-    let others: Vec<String> = (0..200).map(|n| format!("other{n}")).collect();
+    let pairs = ('a'..='t').flat_map(|first| ('k'..='t').map(move |second| (first, second)));
+    let others: Vec<String> = pairs.map(|(a, b)| format!("other{a}{b}")).collect();
     let plain = FILLERS.into_iter().chain(others.iter().map(String::as_str));
     let topical = (0..16).map(|n| (TOPICS[n / 4][n % 4], Some(n / 4)));
     let mut text = String::new();

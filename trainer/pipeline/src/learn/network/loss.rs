@@ -40,8 +40,9 @@ impl Objective {
     }
 }
 
-/// With more answers, a question is set against only this many of them, which its batch draws.
+/// With more answers than this, a question is set against only a sample, which its batch draws.
 const MOST_NEGATIVES: usize = 512;
+const SAMPLE: usize = 256;
 
 /// One question's loss, over the answers that it is set against.
 struct Loss<'a> {
@@ -65,10 +66,8 @@ pub(super) fn add_loss(
 ) -> f32 {
     let [mut random, mut shared] = seeds.map(fastrand::Rng::with_seed);
     // One answer from each of equal stretches, so that none is drawn twice.
-    let (all, count) = (
-        network.shape.answers,
-        network.shape.answers.min(MOST_NEGATIVES),
-    );
+    let all = network.shape.answers;
+    let count = if all > MOST_NEGATIVES { SAMPLE } else { all };
     let drawn = (0..count)
         .map(|i| shared.u32((i * all / count) as u32..((i + 1) * all / count) as u32) as usize);
     let others = drawn.filter(|&other| Some(other) != answer);

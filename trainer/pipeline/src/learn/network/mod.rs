@@ -60,6 +60,7 @@ struct Networks {
     share: usize,
     need: Need,
     is_precision_chosen: bool,
+    is_student: bool,
 }
 
 /// The networks that are kept under `name`, which usually get `share` percent of a budget.
@@ -96,6 +97,7 @@ pub(super) fn open<'c>(
             Need::Optional
         },
         is_precision_chosen: choices.precision.is_some(),
+        is_student: checkpoint.is_distilled(),
     })))
 }
 
@@ -116,8 +118,10 @@ impl Scorer for Networks {
         if bytes.is_some() || self.is_precision_chosen {
             return cuts;
         }
+        // A student is there for the words that no question has, which held-out ones cannot value.
+        let sizes = if self.is_student { 1 } else { 4 };
         let halves =
-            (0..4).map(|halvings| Cut::of_rows(Int4, cuts[0].rows.div_ceil(1 << halvings)));
+            (0..sizes).map(|halvings| Cut::of_rows(Int4, cuts[0].rows.div_ceil(1 << halvings)));
         [Cut::of_rows(Int8, cuts[0].rows)]
             .into_iter()
             .chain(halves)
