@@ -44,7 +44,7 @@ impl<'a> Choices<'a> {
 
 /// One of the `strings` that lie end to end.
 #[inline(never)]
-fn string<'a>(strings: &'a str, ends: &[u8], number: usize) -> Option<&'a str> {
+pub(crate) fn string<'a>(strings: &'a str, ends: &[u8], number: usize) -> Option<&'a str> {
     let end = |n| (ends.as_chunks().0.get(n)).map(|end| u32::from_le_bytes(*end) as usize);
     let start = number.checked_sub(1).map_or(Some(0), end)?;
     strings.get(start..end(number)?)

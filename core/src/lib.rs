@@ -32,9 +32,11 @@
 // 2. the scorers: index, network, key_words, and on them classifier and passages; beside them, overrides;
 // 3. kind, which alone tells those two apart, and model;
 // 4. the decision: softmax, evidence, decision, ranking and offer;
-// 5. engine, update and reference.
+// 5. engine, update and reference;
+// 6. conversation.
 mod answers;
 mod classifier;
+pub mod conversation;
 mod decision;
 mod engine;
 mod evidence;

@@ -32,6 +32,8 @@ pub struct Ranking<'a> {
     softmax: Softmax<'a>,
     /// The position of the answer that the keeper has fixed.
     fixed: Option<usize>,
+    /// Whether the keeper has fixed the reply, even if that is to decline.
+    pub(crate) is_fixed: bool,
     decision: Decision,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Ranking<'a> {
             fixed: fixed
                 .and_then(Fixed::answer)
                 .map(|answer| scores.position(answer)),
+            is_fixed: fixed.is_some(),
             decision: Decision::new(model, &softmax, fixed, threshold),
         }
     }

@@ -9,6 +9,7 @@ mod header;
 mod key_words;
 #[cfg(feature = "passages")]
 mod passages;
+mod script;
 mod sections;
 mod tag;
 mod version;
@@ -21,6 +22,7 @@ pub use header::{CRC, Header};
 pub use key_words::KeyWords;
 #[cfg(feature = "passages")]
 pub use passages::*;
+pub use script::{Link, Script};
 pub use sections::*;
 pub use tag::Tag;
 pub use version::FORMAT_VERSION;

@@ -1,0 +1,69 @@
+//! What one reply leaves for the next question.
+
+use crate::MAX_CHOICES;
+
+/// Stands for no answer, or no row.
+pub(super) const NONE: u16 = u16::MAX;
+
+/// An answer, and the row that fills it in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(4))]
+pub(super) struct Topic {
+    pub(super) answer: u16,
+    pub(super) row: u16,
+}
+
+impl Topic {
+    pub(super) const NONE: Self = Self::plain(NONE);
+
+    pub(super) const fn plain(answer: u16) -> Self {
+        Self { answer, row: NONE }
+    }
+}
+
+/// One visitor's conversation so far, in 20 bytes. Start a new one for the next visitor, and after
+/// a model update.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Context {
+    pub(super) given: Topic,
+    /// What was offered in place of an answer.
+    pub(super) guesses: [Topic; MAX_CHOICES],
+    pub(super) language: u8,
+    /// Not a `bool`, so that any bytes are a context.
+    pub(super) is_language_set: u8,
+}
+
+impl Context {
+    /// A visitor who has asked nothing yet.
+    pub const fn new() -> Self {
+        Self {
+            given: Topic::NONE,
+            guesses: [Topic::NONE; MAX_CHOICES],
+            language: 0,
+            is_language_set: 0,
+        }
+    }
+
+    /// Forgets the visitor, but keeps a language that the program has set.
+    pub const fn reset(&mut self) {
+        (self.given, self.guesses) = (Topic::NONE, [Topic::NONE; MAX_CHOICES]);
+        if self.is_language_set == 0 {
+            self.language = 0;
+        }
+    }
+
+    /// Adds a guess, if there is room.
+    #[inline(never)]
+    pub(super) fn offer(&mut self, topic: Topic) {
+        if let Some(free) = self.guesses.iter_mut().find(|own| own.answer == NONE) {
+            *free = topic;
+        }
+    }
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,101 @@
+//! Tables, follow-ups and languages, on top of the engine's decision.
+//!
+//! ```
+//! use hcnn::conversation::{Context, Conversation};
+//! use hcnn::{Error, Model, Workspace};
+//!
+//! fn talk(flash: &[u8], show: impl Fn(&str)) -> Result<(), Error> {
+//!     let model = Model::from_bytes(flash)?;
+//!     let conversation = Conversation::new(&model, flash)?;
+//!     let mut workspace = Workspace::<1024>::new();
+//!     let mut engine = workspace.engine(&model)?;
+//!     let mut context = Context::new();
+//!     for question in ["Where is the library?", "When does it close?"] {
+//!         let reply = conversation.ask(&mut engine, &mut context, question.as_bytes());
+//!         reply.text().for_each(&show);
+//!     }
+//!     Ok(())
+//! }
+//!
+//! assert_eq!(talk(&[0xFF; 64], |text| print!("{text}")), Err(Error::Erased));
+//! ```
+
+mod context;
+mod names;
+mod reply;
+mod script;
+mod turn;
+mod words;
+
+pub use context::Context;
+#[doc(hidden)]
+pub use names::{RUN, VIEWS, key};
+pub use reply::{Choice, Reply, Text};
+
+use crate::format::{Body, Error, Header, Script, sections};
+use crate::{Engine, Model, Ranking};
+
+/// A longer question, in bytes, is left to the scorers: it names no row and picks no choice.
+pub const MAX_QUESTION: usize = 256;
+
+/// A model's tables, follow-ups and languages. With a model that has none, it gives the engine's
+/// replies, and lets the visitor pick among their choices.
+#[derive(Clone, Copy, Debug)]
+pub struct Conversation<'a> {
+    model: &'a Model<'a>,
+    script: Script<'a>,
+}
+
+impl<'a> Conversation<'a> {
+    /// `bytes` are those that `model` was made from.
+    pub fn new(model: &'a Model<'a>, bytes: &'a [u8]) -> Result<Self, Error> {
+        let mut script = None;
+        let body = bytes.get(Header::SIZE..model.size());
+        for section in sections(body.ok_or(Error::Damaged)?) {
+            let section = section?;
+            if section.tag == Script::TAG && section.decode_into(&mut script).is_err() {
+                return Err(Error::InvalidSection(Script::TAG));
+            }
+        }
+        let script = script.unwrap_or_default();
+        Ok(Self { model, script })
+    }
+
+    /// Replies to a whole question, and moves `context` on.
+    pub fn ask(
+        &self,
+        engine: &mut Engine<'_>,
+        context: &mut Context,
+        question: &[u8],
+    ) -> Reply<'_> {
+        engine.reset();
+        engine.push(question);
+        self.reply(&engine.rank(), context, question)
+    }
+
+    /// [`Self::ask`] for a question that the engine has ranked. A program that has not kept all of
+    /// a long question passes an empty one.
+    pub fn reply(&self, ranking: &Ranking<'_>, context: &mut Context, question: &[u8]) -> Reply<'_> {
+        let confidence = turn::take(self, ranking, context, question);
+        Reply::new(self, *context, confidence)
+    }
+
+    /// The reply that left `context` as it is, to show it again. Its confidence is zero.
+    pub fn last_reply(&self, context: &Context) -> Reply<'_> {
+        Reply::new(self, *context, 0.0)
+    }
+
+    /// The codes of its languages, the sheet's own first.
+    pub fn languages(&self) -> impl Iterator<Item = &'a str> {
+        (0..self.script.languages.max(1)).map(|language| self.code(language))
+    }
+
+    /// Makes every reply in `context` use the language with this code. For any other code it
+    /// returns false, and the language is detected again.
+    pub fn set_language(&self, context: &mut Context, code: &[u8]) -> bool {
+        let found = self.languages().position(|own| own.as_bytes() == code);
+        context.language = found.map_or(context.language, |found| found as u8);
+        context.is_language_set = found.is_some().into();
+        found.is_some()
+    }
+}

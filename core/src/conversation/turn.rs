@@ -1,0 +1,252 @@
+//! Decides what a question asks, given what came before it.
+
+use super::context::{Context, NONE, Topic};
+use super::names::Found;
+use super::script::cell;
+use super::words::{Set, Words, count};
+use super::{Conversation, MAX_QUESTION};
+use crate::Ranking;
+use crate::format::{Link, Script};
+
+/// Cues this strong ask for an answer by themselves.
+const STRONG: u32 = 2;
+
+/// The answer that a question's words ask for most, among some.
+struct Cued {
+    /// [`NONE`] if they ask for none, or for two alike.
+    answer: u16,
+    strength: u32,
+    /// The words that fit that answer, and those that fit any.
+    fitting: Set,
+    fitting_any: Set,
+}
+
+struct Turn<'t> {
+    conversation: &'t Conversation<'t>,
+    ranking: &'t Ranking<'t>,
+    before: &'t Context,
+    words: &'t Words,
+    found: &'t Found,
+    /// The scorers' best guess, and that again if they are sure of it.
+    best: u16,
+    sure: u16,
+}
+
+/// Moves `context` on to the reply, and returns its confidence.
+#[inline(never)]
+pub(super) fn take(
+    conversation: &Conversation<'_>,
+    ranking: &Ranking<'_>,
+    context: &mut Context,
+    question: &[u8],
+) -> f32 {
+    let question = if question.len() > MAX_QUESTION {
+        &[]
+    } else {
+        question
+    };
+    let before = *context;
+    let (mut words, mut found) = (Words::new(), Found::new());
+    words.read(conversation, question, true);
+    let picked = pick(conversation, &before, &words);
+    if picked.is_none() && words.numbers != 0 && words.content == words.numbers {
+        // "And 12?" after Hall 2 is Hall 12.
+        let name = cell(conversation.row(before.given.row), 1);
+        words.read(conversation, name.as_bytes(), false);
+        words.votes = [0; _];
+    }
+    // Of the rows that were offered, a first name is enough.
+    for guess in &before.guesses {
+        found.consider(conversation, &words, guess.row);
+    }
+    if found.best.score == 0 || words.content & !words.generic & !found.best.words != 0 {
+        found.search(conversation, &words);
+    }
+    words.vote(found.best.languages, 1);
+    if before.is_language_set == 0 {
+        let mut most = words.votes.get(usize::from(before.language));
+        for (language, votes) in words.votes.iter().enumerate() {
+            if Some(votes) > most {
+                (most, context.language) = (Some(votes), language as u8);
+            }
+        }
+    }
+
+    let best = ranking.top().next().map_or(NONE, |best| best.index as u16);
+    let is_sure = ranking.outcome() == crate::Outcome::Answer;
+    let turn = Turn {
+        conversation,
+        ranking,
+        before: &before,
+        words: &words,
+        found: &found,
+        best,
+        sure: if is_sure { best } else { NONE },
+    };
+    context.guesses = [Topic::NONE; _];
+    let given = picked.or_else(|| turn.decide(context));
+    context.given = given.unwrap_or(Topic::NONE);
+    match context.given.answer {
+        answer if answer == turn.sure => ranking.confidence(),
+        NONE => 0.0,
+        _ => 1.0,
+    }
+}
+
+/// The choice whose number or ordinal is all that the question says.
+fn pick(conversation: &Conversation<'_>, before: &Context, words: &Words) -> Option<Topic> {
+    if words.content & !words.ordinals & !words.generic != 0 || count(words.numbers) > 1 {
+        return None;
+    }
+    let mut place = usize::from(words.ordinal).checked_sub(1)?;
+    if words.ordinal == Script::LAST {
+        place = 0;
+        while conversation.choice(before, place + 1).is_some() {
+            place += 1;
+        }
+    }
+    // "Hall 2" names a row, whatever its place among the choices.
+    let is_name = words.numbers != 0 && words.generic & words.content & !words.ordinals != 0;
+    conversation.choice(before, place).filter(|_| !is_name)
+}
+
+impl Turn<'_> {
+    /// The answer; or `None`, with any guesses added to `next`.
+    fn decide(&self, next: &mut Context) -> Option<Topic> {
+        let Self {
+            conversation,
+            words,
+            before,
+            ..
+        } = *self;
+        let name = &self.found.best;
+        let plain = conversation.topic(self.sure, NONE);
+        let plain = plain.filter(|plain| plain.answer != NONE);
+
+        let follow_up = self.cued(Link::FollowUp, before.given.answer, Set::MAX);
+        let others = words.content & !follow_up.fitting;
+        let is_elsewhere = plain.is_some_and(|plain| plain.answer != before.given.answer)
+            || name.score != 0 && name.is_whole();
+        let follows = match others {
+            0 => follow_up.strength >= STRONG || !(self.ranking.is_fixed || name.is_whole() && name.score != 0),
+            _ => {
+                !(is_elsewhere || self.ranking.is_fixed)
+                    && others & words.negations == 0
+                    && count(others) <= count(follow_up.fitting)
+                    && (follow_up.strength >= STRONG || others & words.asked == 0)
+            }
+        };
+        if follows
+            && follow_up.answer != NONE
+            && let Some(topic) = conversation.topic(follow_up.answer, before.given.row)
+        {
+            return Some(topic);
+        }
+        if self.ranking.is_fixed && (plain.is_some() || self.sure == NONE) {
+            return plain;
+        }
+
+        // With no name in it, a question may be about the last row, or the one that was offered.
+        let offered = before.guesses[0];
+        let last = if offered.answer == NONE {
+            before.given
+        } else {
+            offered
+        };
+        let is_named = name.score != 0;
+        let rows = match is_named {
+            true => self.found.rows,
+            false if offered.answer == NONE => [last.row, NONE, NONE],
+            false => before.guesses.map(|guess| guess.row),
+        };
+        let table = conversation.table_of_row(rows[0]);
+        let named = if is_named { name.words } else { 0 };
+        let kind = self.cued(Link::Kind, table, !named);
+        let rest = words.content & !(named | kind.fitting_any | words.generic);
+        let is_one = rows[1] == NONE || rows[1] == rows[0];
+
+        let (mut is_meant, mut is_clear) = (rest == 0 && kind.strength >= STRONG, true);
+        // A title alone names somebody else.
+        is_meant &= words.generic & words.content & !kind.fitting_any & !words.ordinals == 0;
+        if is_named {
+            let is_own = name.is_whole() || name.telling & !words.asked != 0;
+            let is_swapped = rest & named >> 1 != 0
+                || rest & named << 1 != 0 && (name.lacks_after || !name.lacks_before);
+            is_meant = match plain {
+                Some(_) => rest == 0 && is_own,
+                None => count(rest) <= 1 || is_own,
+            };
+            is_clear = !is_swapped
+                && !name.lacks_number
+                && (is_own || rest == 0 && name.telling != 0)
+                && (rest == 0 || kind.strength >= STRONG && count(rest) <= 3);
+        }
+        if is_meant && rows[0] != NONE {
+            // "And the library?" asks what was asked before, and so does a name that was offered.
+            let is_continued = offered.answer != NONE || words.count as u32 > count(named);
+            let mut answers = [
+                kind.answer,
+                if rest == 0 { NONE } else { self.sure },
+                if is_continued { last.answer } else { NONE },
+            ];
+            if self.ranking.is_fixed {
+                answers[0] = self.sure;
+            }
+            for row in rows {
+                let table = conversation.table_of_row(row);
+                let is_kind = |&own: &u16| conversation.link(Link::Table, own, 0) == Some(table);
+                let first = conversation.link(Link::Kind, table, 0);
+                let Some(answer) = answers.into_iter().find(is_kind).or(first) else {
+                    break;
+                };
+                let is_torn = kind.answer == NONE && kind.strength >= STRONG;
+                if is_one && is_clear && !is_torn {
+                    return Some(Topic { answer, row });
+                }
+                next.offer(Topic { answer, row });
+                if is_one {
+                    let kinds = (0..).map_while(|place| conversation.link(Link::Kind, table, place));
+                    for answer in kinds.filter(|&other| other != answer) {
+                        next.offer(Topic { answer, row });
+                    }
+                    break;
+                }
+            }
+            return None;
+        }
+
+        // Words of a guess that was just offered are enough to pick it.
+        let again = Topic::plain(self.best);
+        let is_picked = words.content != 0 && words.content & !words.asked == 0;
+        if plain.is_some() || is_picked && self.best != NONE && before.guesses.contains(&again) {
+            return Some(again);
+        }
+        for guess in self.ranking.choices() {
+            if let Some(topic) = conversation.topic(guess.index as u16, NONE) {
+                next.offer(topic);
+            }
+        }
+        None
+    }
+
+    /// Which of the answers linked `from` a number the words `among` ask for.
+    #[inline(never)]
+    fn cued(&self, link: Link, from: u16, among: Set) -> Cued {
+        let mut best = Cued {
+            answer: NONE,
+            strength: 0,
+            fitting: 0,
+            fitting_any: 0,
+        };
+        for answer in (0..).map_while(|place| self.conversation.link(link, from, place)) {
+            let (strength, fitting) = self.words.cues(self.conversation, answer, among);
+            best.fitting_any |= fitting;
+            if strength > best.strength {
+                (best.answer, best.strength, best.fitting) = (answer, strength, fitting);
+            } else if strength == best.strength {
+                best.answer = NONE;
+            }
+        }
+        best
+    }
+}
