@@ -7,6 +7,7 @@ use ciborium::Value;
 use hcnn_pipeline::content::Kind;
 use hcnn_pipeline::message::{plain, shortened};
 use hcnn_pipeline::read::passages::Passage;
+use hcnn_pipeline::read::script::Directory;
 use hcnn_pipeline::read::{Lines, Source, synonyms, typing_advice, unlabelled};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,8 @@ pub struct Project {
     pub suggested: Vec<PathBuf>,
     /// Sheets of words and phrases that mean the same.
     pub synonyms: Vec<PathBuf>,
+    /// Tables whose rows the questions may name.
+    pub tables: Vec<PathBuf>,
     /// How to read them.
     pub read: ReadOptions,
     /// How to fit.
@@ -79,6 +82,7 @@ impl Project {
             .chain(&self.unlabelled)
             .chain(&self.suggested)
             .chain(&self.synonyms)
+            .chain(&self.tables)
             .chain(&self.fit.vectors)
             .map(PathBuf::as_path)
     }
@@ -107,6 +111,13 @@ impl Project {
             data.synonyms
                 .extend(synonyms::read(&files::open(sheet)?, &self.read)?);
         }
+        let mut tables = Vec::new();
+        for table in &self.tables {
+            tables.push(Directory::read(&files::open(table)?, &self.read)?);
+        }
+        let noted = data.notes.len();
+        data.set_tables(tables)?;
+        data.notes[noted..].iter().for_each(crate::terminal::note);
         if !self.suggested.is_empty() {
             // `trainer suggest` writes these, so the options for the keeper's own files do not apply.
             let mut sheet = crate::read(&self.suggested, &ReadOptions::default())?;

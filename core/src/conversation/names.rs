@@ -92,6 +92,7 @@ impl Match {
     #[inline(never)]
     fn new(conversation: &Conversation<'_>, words: &Words, name: &str) -> Self {
         let (mut found, mut has_rare, mut has_letters) = (Self::default(), false, false);
+        let mut length = 0;
         Rules::V2.tokenise(name.as_bytes(), &mut |token| {
             let Token::Word(word, span, _) = token else {
                 return;
@@ -119,6 +120,7 @@ impl Match {
                 }
             }
             let is_mark = is_letter || is_number(word);
+            length += 1;
             has_letters |= !is_mark;
             if flags & Script::GENERIC != 0 && !is_mark {
                 found.score += 2 * best;
@@ -132,7 +134,7 @@ impl Match {
                     SLIP => word.len() > 5,
                     _ => true,
                 };
-                found.telling |= if is_clear && !is_mark { set } else { 0 };
+                found.telling |= if is_clear { set } else { 0 };
                 found.score += 8 * best;
                 has_rare = true;
             }
@@ -140,7 +142,7 @@ impl Match {
         });
         let is_other = found.lacks_number && words.numbers & !found.words != 0;
         let is_only_number = found.words & !words.numbers == 0 && has_letters;
-        let is_slight = count(found.words) < 2 && !has_rare;
+        let is_slight = !has_rare && count(found.words) < length.clamp(1, 2);
         if is_other || is_slight || is_only_number {
             found.score = 0;
         } else {

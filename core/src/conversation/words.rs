@@ -98,7 +98,9 @@ impl Words {
         if let &[digit @ '1'..='9'] = word {
             entry.value = digit as u8 - b'0';
         }
-        if self.ordinals == 0 {
+        // "One" and "un" count only by themselves, or beside such a word.
+        let is_ordinal = entry.flags & Script::COMMON == 0 || self.ordinals == (1 << place) - 1;
+        if self.ordinal == 0 && entry.value != Script::BESIDE_NUMBER && is_ordinal {
             self.ordinal = entry.value;
         }
         let flags = Set::from(entry.flags);
@@ -154,7 +156,7 @@ impl Conversation<'_> {
     #[inline(never)]
     fn look_up(&self, word: &[char]) -> Entry {
         match self.entry(word_hash(word)) {
-            entry if entry.languages == 0 => self.entry(Rules::V2.stem_hash(word)),
+            entry if entry.flags == 0 => self.entry(Rules::V2.stem_hash(word)),
             entry => entry,
         }
     }

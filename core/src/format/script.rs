@@ -75,6 +75,8 @@ impl Script<'_> {
     pub const SPELT: u8 = 8;
     /// The value of the ordinal "last". Other ordinals have their number.
     pub const LAST: u8 = 255;
+    /// The value of a word that goes with a number, such as "number" or the end of "2nd".
+    pub const BESIDE_NUMBER: u8 = 254;
 
     /// The key under which `words` says how strongly a stem asks for an answer. The value 1 is for
     /// a word that fits the answer but does not ask for it.

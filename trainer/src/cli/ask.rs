@@ -3,11 +3,13 @@ use std::io::{BufRead, IsTerminal};
 use std::path::PathBuf;
 
 use anstream::eprintln;
-use anyhow::{Context, Result};
-use hcnn::{Model, Offer};
+use anyhow::{Context as _, Result};
+use hcnn::Model;
+use hcnn::conversation::{Context, Conversation};
 use hcnn_pipeline::measure::{Reply, SignalParts, explain};
-use hcnn_pipeline::message::plain_lines;
+use hcnn_pipeline::message::{listed, quoted};
 use hcnn_pipeline::pack::parse_threshold;
+use hcnn_pipeline::require;
 use hcnn_pipeline::run::Runner;
 use rustyline::error::ReadlineError;
 
@@ -25,6 +27,12 @@ pub struct Args {
     /// Print a line of JSON for each question
     #[arg(long)]
     json: bool,
+    /// Let each line follow on from the last, as at the prompt. An empty line starts a new visitor
+    #[arg(long)]
+    conversation: bool,
+    /// Reply in this language, such as fr [default: the question's]
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
     /// How many of the best guesses to list [default: 3 at the prompt and with --json or --explain,
     /// otherwise 0]
     #[arg(long, value_name = "N")]
@@ -37,11 +45,38 @@ pub struct Args {
     threshold: Option<f32>,
 }
 
+/// A model, and the visitor who is asking it.
+struct Kiosk<'m> {
+    runner: Runner<'m>,
+    conversation: Conversation<'m>,
+    context: Context,
+}
+
+impl<'m> Kiosk<'m> {
+    fn new(model: &'m Model<'m>, blob: &'m [u8], args: &Args) -> Result<Self> {
+        let (conversation, mut context) = (Conversation::new(model, blob)?, Context::new());
+        if let Some(code) = &args.language {
+            require!(
+                conversation.set_language(&mut context, code.as_bytes()),
+                Usage,
+                "the model has no language {}; choose from {}",
+                quoted(code),
+                listed(conversation.languages().map(quoted))
+            );
+        }
+        Ok(Self {
+            runner: Runner::new(model, args.threshold),
+            conversation,
+            context,
+        })
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
         let blob = read_model(&self.model)?;
         let model = Model::from_bytes(&blob)?;
-        let mut runner = Runner::new(&model, self.threshold);
+        let mut kiosk = Kiosk::new(&model, &blob, &self)?;
         let at_prompt = self.question.is_empty()
             && !self.json
             && std::io::stdin().is_terminal()
@@ -49,12 +84,15 @@ impl Args {
         let lists_guesses = at_prompt || self.json || self.explain;
         let top = self.top.unwrap_or(if lists_guesses { 3 } else { 0 });
         if at_prompt {
-            let mut offer = Offer::default();
-            return prompt(|line| show(self.converse(&mut runner, line, top, &mut offer)?));
+            return prompt(|line| show(self.converse(&mut kiosk, line, top)?));
         }
         // Gives whether anyone still reads the answers.
-        let mut answer =
-            |question: &[u8]| show_to_reader(self.reply(&mut runner, question, top)?.0);
+        let mut answer = |question: &[u8]| {
+            if !self.conversation {
+                kiosk.context.reset();
+            }
+            show_to_reader(rendered(&self.reply(&mut kiosk, question, top)?, self.json)?)
+        };
         if !self.question.is_empty() {
             return answer(self.question.join(" ".as_ref()).as_encoded_bytes()).map(drop);
         }
@@ -66,41 +104,35 @@ impl Args {
         Ok(())
     }
 
-    /// What to print for a `line` at the prompt, which may pick from the last reply's `offer`.
-    fn converse(
-        &self,
-        runner: &mut Runner<'_>,
-        line: &[u8],
-        top: usize,
-        offer: &mut Offer,
-    ) -> Result<String> {
-        let picked = std::mem::take(offer).pick(line);
-        if let Some(text) = picked.and_then(|answer| runner.model().text(answer)) {
-            return Ok(plain_lines(text) + "\n");
-        }
-        let mut shown;
-        (shown, *offer) = self.reply(runner, line, top)?;
-        if *offer != Offer::default() {
-            shown += "Type a number, or ask again.\n";
-        }
-        Ok(shown)
+    /// What to print for a `line` at the prompt, which always holds a conversation.
+    fn converse(&self, kiosk: &mut Kiosk<'_>, line: &[u8], top: usize) -> Result<String> {
+        let reply = self.reply(kiosk, line, top)?;
+        Ok(match reply.choices[..] {
+            _ if line.trim_ascii().is_empty() => String::new(),
+            [] => reply.to_string(),
+            _ => format!("{reply}Type a number, or ask again.\n"),
+        })
     }
 
-    /// What to print for a question, and the choices in that.
-    fn reply(
-        &self,
-        runner: &mut Runner<'_>,
-        question: &[u8],
-        top: usize,
-    ) -> Result<(String, Offer)> {
-        let (mut reply, offer) = runner.ask(question, |ranking| {
-            (Reply::new(ranking, top), Offer::new(&ranking))
+    fn reply(&self, kiosk: &mut Kiosk<'_>, question: &[u8], top: usize) -> Result<Reply> {
+        let Kiosk {
+            runner,
+            conversation,
+            context,
+        } = kiosk;
+        let mut reply = runner.ask(question, |ranking| {
+            // A device gets no carriage return, so it must not count towards the length.
+            let line = question.strip_suffix(b"\r").unwrap_or(question);
+            Reply::in_conversation(&conversation.reply(&ranking, context, line), ranking, top)
         })?;
+        if question.trim_ascii().is_empty() {
+            context.reset();
+        }
         if self.explain {
             reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question), None)?);
             reply.passage = SignalParts::new(runner, question)?;
         }
-        Ok((rendered(&reply, self.json)?, offer))
+        Ok(reply)
     }
 }
 
@@ -111,7 +143,6 @@ fn prompt(mut answer: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
     eprintln!("Type a question. The up arrow recalls one, and Ctrl-D leaves.");
     loop {
         match editor.readline("> ") {
-            Ok(line) if line.trim().is_empty() => {}
             Ok(line) => answer(line.as_bytes())?,
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(()),
             Err(error) => return Err(error.into()),
@@ -145,11 +176,13 @@ mod tests {
             json: false,
             top: None,
             explain: false,
-            threshold: None,
+            threshold: Some(2.0),
+            conversation: false,
+            language: None,
         };
-        let (mut runner, mut offer) = (Runner::new(&model, Some(2.0)), Offer::default());
+        let mut kiosk = Kiosk::new(&model, &blob, &args).unwrap();
         let mut say = |line: &str| {
-            args.converse(&mut runner, line.as_bytes(), 0, &mut offer)
+            args.converse(&mut kiosk, line.as_bytes(), 0)
                 .unwrap()
         };
         let offered = say("dog");

@@ -34,6 +34,10 @@ pub struct Args {
     /// A sheet with a row for each group of words and phrases that mean the same. May be repeated
     #[arg(long, value_name = "FILE")]
     synonyms: Vec<PathBuf>,
+    /// A table whose rows a question may name: {directory} stands for any row of directory.csv. May
+    /// be repeated
+    #[arg(long, value_name = "FILE")]
+    table: Vec<PathBuf>,
     /// The checkpoint to write
     #[arg(short, long, value_name = "FILE", default_value = "model.ckpt")]
     output: PathBuf,
@@ -90,12 +94,14 @@ impl Args {
                 || self.unlabelled.is_empty() && !file.unlabelled.is_empty()
                 || self.suggested.is_empty() && !file.suggested.is_empty()
                 || self.synonyms.is_empty() && !file.synonyms.is_empty()
+                || self.table.is_empty() && !file.tables.is_empty()
         })?;
         project.dev = self.dev.clone().or(project.dev);
         for (given, files) in [
             (&self.unlabelled, &mut project.unlabelled),
             (&self.suggested, &mut project.suggested),
             (&self.synonyms, &mut project.synonyms),
+            (&self.table, &mut project.tables),
         ] {
             if !given.is_empty() {
                 files.clone_from(given);

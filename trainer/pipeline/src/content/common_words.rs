@@ -8,7 +8,7 @@ use super::Content;
 use crate::words::{Word, sentences};
 
 /// A language on each line, after its code. The lists are model-written.
-const LISTS: &str = include_str!("common_words.txt");
+pub(super) const LISTS: &str = include_str!("common_words.txt");
 
 /// A language is the sheet's if its list covers this share of the words.
 const COVERAGE: f32 = 0.07;

@@ -62,6 +62,7 @@ impl Content {
             answers,
             titles: titles.into_iter().flatten().collect(),
             unlabelled: data.unlabelled.clone(),
+            script: data.script.clone(),
             ..Self::default()
         };
         let mut strangers = Vec::new();
@@ -188,6 +189,7 @@ impl Content {
             (!self.suggested.is_empty()).then(|| Box::new(suggested.to_dataset("suggestions")));
         data.unlabelled.clone_from(&self.unlabelled);
         data.synonyms.clone_from(&self.synonyms);
+        data.script.clone_from(&self.script);
     }
 
     /// Whether the two train on the same texts.

@@ -2,6 +2,7 @@
 
 pub mod check;
 mod common_words;
+pub mod conversation_words;
 pub mod folds;
 mod gather;
 mod synonyms;
@@ -11,6 +12,7 @@ use serde::Serialize;
 pub use synonyms::Synonyms;
 
 use crate::read::Answer;
+use crate::read::script::Script;
 use crate::words::count_words;
 
 /// A text and its answer.
@@ -87,6 +89,8 @@ pub struct Content {
     pub synonyms: Vec<Vec<String>>,
     /// Each answer's first question in the sheet, which is empty if it has none.
     pub first_questions: Vec<String>,
+    /// Its tables, follow-ups and languages.
+    pub script: Script,
 }
 
 /// Questions that average this many words are paragraphs.
@@ -137,6 +141,10 @@ impl Content {
     /// as a whole question, and paragraphs name their neighbours more often than their own answer.
     pub fn evidence(&self) -> Vec<Example> {
         let least = self.mean_words() / PARAGRAPH_WORDS * 4;
+        let mut translated = std::collections::HashMap::<_, Vec<_>>::new();
+        for own in self.script.texts.iter().filter(|own| own.language != self.script.own_language()) {
+            translated.entry(&own.label).or_default().push(&own.text);
+        }
         let examples = self.answers.iter().zip(0..).flat_map(|(own, index)| {
             // A label such as 17 or Q17 is a row's id, and says nothing of the answer.
             let mut letters = own.label.split(|c: char| !c.is_alphabetic());
@@ -146,9 +154,9 @@ impl Content {
             // An answer with no label of its own is labelled by its text.
             let is_text = own.text.is_none() && own.label.contains(' ');
             let name = name.map(|name| (name, if is_text { Origin::Text } else { Origin::Label }));
-            let texts = name
-                .into_iter()
-                .chain(own.text.clone().map(|text| (text, Origin::Text)));
+            let texts = (own.text.iter().chain(translated.get(&own.label).into_iter().flatten().copied()))
+                .map(|text| (text.clone(), Origin::Text));
+            let texts = name.into_iter().chain(texts);
             texts.map(move |(text, origin)| Example {
                 answer: Some(index),
                 text,

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use hcnn::Ranking;
+use hcnn::{Ranking, conversation};
 use serde::Serialize;
 
 use super::{Influence, SignalParts};
 use crate::message::{plain, plain_lines, shortened};
+use crate::read::script::Script;
 
 /// One line of `ask --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -20,9 +21,11 @@ pub struct Reply {
     pub confidence: f32,
     /// The best guesses, declined or not.
     pub top: Vec<Alternative>,
-    /// The table's row that the answer is about. Models have no tables, so it is `None`.
+    /// The table's row that the answer is about.
     pub row: Option<String>,
-    /// What is offered in place of an answer, best first.
+    /// The code of the conversation's language.
+    pub language: String,
+    /// What is offered in place of an answer, best first, or the answer's own follow-ups.
     pub choices: Vec<Choice>,
     /// The words that decided, when they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,9 +77,28 @@ impl Reply {
                 })
                 .collect(),
             row: None,
+            language: Script::USUAL_LANGUAGE.into(),
             choices: choices.collect(),
             explanation: None,
             passage: None,
+        }
+    }
+
+    /// [`Self::new`], with what a conversation has made of `ranking`.
+    pub fn in_conversation(said: &conversation::Reply<'_>, ranking: Ranking<'_>, top: usize) -> Self {
+        let choices = said.choices().map(|choice| Choice {
+            answer: choice.label.into(),
+            row: choice.row.map(String::from),
+            question: choice.question.collect(),
+        });
+        Self {
+            answer: said.label().map(String::from),
+            text: said.text().collect(),
+            confidence: said.confidence(),
+            row: said.row().map(String::from),
+            language: said.language().into(),
+            choices: choices.collect(),
+            ..Self::new(ranking, top)
         }
     }
 }

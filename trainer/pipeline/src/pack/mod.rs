@@ -8,6 +8,7 @@ mod options;
 mod overrides;
 mod packer;
 mod plan;
+mod script;
 mod search;
 
 use hcnn::Model;

@@ -70,17 +70,17 @@ impl<'c> Packer<'c> {
             decline_text,
             options.labels_only,
         );
-        let checksum = format!(
-            "{:08x}",
-            CRC.checksum(&postcard::to_stdvec(&said).unwrap_or_default())
-        );
+        let script = super::script::section(content, options)?;
+        let said = [postcard::to_stdvec(&said).unwrap_or_default(), script.0.clone()];
+        let checksum = format!("{:08x}", CRC.checksum(&said.concat()));
         let content_version = options.content_version.as_deref().unwrap_or(&checksum);
         let mut fixed = Sections::default();
         fixed.add(&Info {
             content_version,
             decline_text,
         });
-        fixed.add_answers(&content.answers, !options.labels_only);
+        fixed.add_answers(&super::script::plain_answers(content, decline_text), !options.labels_only);
+        fixed.0.extend(script.0);
         fixed.0.extend(super::overrides::triggers(content)?.0);
 
         let held_out: Vec<_> = (0..=checkpoint.whole())

@@ -8,6 +8,7 @@ use wildmatch::WildMatch;
 
 use super::filter::{Filter, split_named};
 use super::limits::{MAX_ANSWERS, MAX_QUESTIONS, MAX_ROW_BYTES};
+use super::script::{Prompts, Wording};
 use super::{Answer, Dataset, Place, Question, ReadOptions, Source, Trigger, tidy};
 use crate::message::{listed, quoted};
 
@@ -44,7 +45,11 @@ impl<'a> Found<'a> {
 
 #[derive(Default)]
 pub(super) struct Collector<'a> {
-    data: Dataset,
+    pub(super) data: Dataset,
+    /// Those of the current file.
+    pub(super) prompts: Prompts,
+    /// The position in the script of each label's text in each other language.
+    translations: HashMap<(String, String), usize>,
     fold: Filter<'a>,
     category: Filter<'a>,
     /// The patterns of `--decline`, each with whether a label has matched it.
@@ -159,6 +164,20 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    /// Keeps a text that is not an answer's first, which was read in `cell`.
+    pub(super) fn translate(&mut self, own: Wording, cell: &str) -> Result<()> {
+        self.file_has_content = true;
+        let (texts, key) = (&mut self.data.script.texts, (own.label.clone(), own.language.clone()));
+        let place = *self.translations.entry(key).or_insert(texts.len());
+        ensure!(
+            texts.get(place).is_none_or(|first| tidy::line(&first.text) == tidy::line(&own.text)),
+            "{cell}: {} already has a different answer in this language. Keep one of them",
+            quoted(&own.label)
+        );
+        texts.extend((place == texts.len()).then_some(own));
+        Ok(())
+    }
+
     /// Fails with `error` at the end, unless something has described `label` by then.
     pub(super) fn expect_text(&mut self, label: &str, error: String) {
         self.promised.push((tidy::block(label), error));
@@ -190,6 +209,7 @@ impl<'a> Collector<'a> {
             std::mem::take(&mut self.file_has_content),
             "{name} holds no questions"
         );
+        std::mem::take(&mut self.prompts).resolve(&mut self.data)?;
         for filter in [&mut self.fold, &mut self.category] {
             self.data.notes.extend(filter.end_file(name));
         }
@@ -197,8 +217,14 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn finish(mut self) -> Result<Dataset> {
+        let script = &self.data.script;
+        let follow_ups: BTreeSet<_> = script.follow_ups.iter().map(|own| own.question.label.clone()).collect();
+        // An answer that is only in another language is shown in that.
+        for Wording { label, text, .. } in &script.texts {
+            self.texts.entry(label.clone()).or_insert((text.clone(), Place::new("", 0)));
+        }
         for (label, error) in std::mem::take(&mut self.promised) {
-            if self.numbers.contains_key(&label) && !self.texts.contains_key(&label) {
+            if (self.numbers.contains_key(&label) || follow_ups.contains(&label)) && !self.texts.contains_key(&label) {
                 let key = tidy::answer_key(&label);
                 let described = self.texts.keys();
                 let Some(other) = described.filter(|l| tidy::answer_key(l) == key).min() else {
@@ -217,11 +243,18 @@ impl<'a> Collector<'a> {
         );
         self.decline_by_text();
         self.note_surprises();
+        for label in follow_ups {
+            if let Some((text, _)) = self.texts.get(&label).cloned() {
+                let language = self.data.script.own_language().into();
+                self.data.script.texts.push(Wording { label, language, text });
+            }
+        }
         for answer in &mut self.data.answers {
             let text = self.texts.remove(&answer.label).map(|(text, _)| text);
             answer.text = text.filter(|text| *text != answer.label);
         }
         self.data.join_unnamed_answers();
+        self.data.check_follow_ups()?;
         Ok(self.data)
     }
 

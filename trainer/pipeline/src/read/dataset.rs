@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::script::{Marginalia, Script};
 use crate::message::{counted, quoted};
 use crate::{Level, Observer};
 
@@ -127,6 +128,12 @@ pub struct Dataset {
     pub suggested: Option<Box<Dataset>>,
     /// Groups of words and phrases that mean the same.
     pub synonyms: Vec<Vec<String>>,
+    /// Its tables, follow-ups and languages.
+    #[doc(hidden)]
+    pub script: Script,
+    /// Where those were read.
+    #[doc(hidden)]
+    pub marginalia: Marginalia,
     /// What was left out or assumed, to tell the user. Each is one line, safe to print.
     pub notes: Vec<String>,
 }

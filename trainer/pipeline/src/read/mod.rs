@@ -16,6 +16,7 @@ pub mod passages;
 mod qna;
 mod rasa;
 mod rows;
+pub mod script;
 mod sections;
 mod source;
 pub mod synonyms;

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use super::collector::{Collector, Found};
+use super::script::Prompt;
 use super::{ReadOptions, Source, tidy};
 use crate::message::quoted;
 
@@ -14,30 +15,43 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
     let mut questions: Vec<(usize, &str)> = Vec::new();
     // Filters and prompts are lists too, but not of questions.
     let mut in_other_list = false;
+    // The last anchor, and the last answer while its prompts are being listed.
+    let (mut anchor, mut last, mut in_prompts) = (None, None, false);
     let mut references = Vec::new();
     while let Some((number, line)) = lines.next() {
         let (line, place) = (tidy::trimmed(line), source.place(number));
         if let Some(question) = heading_question(line) {
             check_answered(source, &questions)?;
             questions.push((number, question));
-            in_other_list = false;
+            (in_other_list, in_prompts) = (false, false);
         } else if let Some(opening) = line.strip_prefix(FENCE).filter(|_| !questions.is_empty()) {
             let answer = fenced(opening, lines.by_ref().map(|(_, line)| line))
                 .with_context(|| format!("{place}: this answer is not closed by {FENCE}"))?;
             for (number, question) in questions.drain(..) {
                 out.add(Found::new(source.place(number), question, &answer))?;
             }
+            let label = tidy::block(&answer);
+            (out.prompts.labels).extend(anchor.take().map(|anchor| (anchor, label.clone())));
+            last = Some(label);
         } else if starts_other_list(line) {
-            in_other_list = true;
+            (in_other_list, in_prompts) = (true, tidy::column_key(line) == "prompts");
         } else if let Some(item) = line.strip_prefix(['-', '*', '+'])
             && (in_other_list || !questions.is_empty())
         {
             if !in_other_list {
                 questions.push((number, item));
+            } else if let Some(label) = last.clone().filter(|_| in_prompts) {
+                let prompt = Prompt::from_link(item, format!("{place}: this prompt"));
+                let prompt = prompt.with_context(|| {
+                    format!("{place}: cannot read this prompt. Write it as - [Yes](#2)")
+                })?;
+                out.prompts.shown.push((label, prompt));
             }
+        } else if line.starts_with("<a ") {
+            anchor = line.split(['"', '\'']).nth(1).map(|id| id.trim().to_owned());
         } else if line.starts_with('[') && line.ends_with(')') {
             references.push(number);
-        } else if !(line.is_empty() || line.starts_with('>') || line.starts_with("<a ")) {
+        } else if !(line.is_empty() || line.starts_with('>')) {
             bail!(
                 "{place}: cannot read {}. Expected \"# ? question\", \"- another phrasing\" or an \
                  answer between two {FENCE} lines",

@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use super::collector::{Collector, Found};
 use super::columns::{self, Columns, Layout};
+use super::script::{ScriptColumns, ScriptRow};
 use super::table::{Cell, Row, Table, Wanted};
-use super::{ReadOptions, Source};
+use super::{ReadOptions, Source, tidy};
 use crate::message::{listed, quoted};
 
 /// Between the sentences of a question in the paper's data release.
@@ -20,7 +21,8 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
     let header = source.place(table.header.line);
     let columns = Columns::choose(&table, options).context(header)?;
     table.notes(source).for_each(|note| out.note(note));
-    note_columns(source, &table, &columns, out);
+    let script = ScriptColumns::choose(&table.header, &|column| columns.uses(column));
+    note_columns(source, &table, &columns, &script, out);
 
     let has_text = |row: &&Row| columns.text.is_some_and(|text| !row.cell(text).is_empty());
     let described = table.rows.iter().filter(has_text);
@@ -28,6 +30,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
         source,
         table: &table,
         columns: &columns,
+        script: &script,
         fill_down: options.fill_down,
         described: described
             .filter_map(|row| row.cell(columns.label).as_text())
@@ -40,7 +43,8 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
         let mut used = [columns.question, columns.label]
             .into_iter()
             .chain(columns.text)
-            .chain(columns.always);
+            .chain(columns.always)
+            .chain(script.translations.iter().filter_map(|own| own.question));
         if table.has_cells() && used.all(|column| row.cell(column).is_empty()) {
             unrelated.push(row.line);
         } else if columns.layout == Layout::Qanta && row.cell(columns.label).as_text().is_none() {
@@ -59,7 +63,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
     Ok(())
 }
 
-fn note_columns(source: &Source, table: &Table, columns: &Columns, out: &mut Collector<'_>) {
+fn note_columns(source: &Source, table: &Table, columns: &Columns, script: &ScriptColumns, out: &mut Collector<'_>) {
     let (file, names) = (source.name(), &table.header.names);
     if let Some(name) = columns.row_numbers.map(|column| quoted(&names[column])) {
         out.note(format!(
@@ -67,7 +71,7 @@ fn note_columns(source: &Source, table: &Table, columns: &Columns, out: &mut Col
              pass --label-column {name}"
         ));
     }
-    let is_used = |column| columns.uses(column) || columns.kind == Some(column);
+    let is_used = |column| columns.uses(column) || script.uses(column) || columns.kind == Some(column);
     let unused = (0..names.len()).filter(|&i| !names[i].is_empty() && !is_used(i));
     let unused = listed(unused.map(|column| quoted(&names[column])));
     if columns.layout == Layout::Plain && !unused.is_empty() {
@@ -82,6 +86,7 @@ struct Reader<'a> {
     source: &'a Source,
     table: &'a Table,
     columns: &'a Columns,
+    script: &'a ScriptColumns,
     fill_down: bool,
     /// The labels that need no text from further rows.
     described: HashSet<&'a str>,
@@ -93,12 +98,25 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn read_row(&mut self, row: &'a Row, out: &mut Collector<'_>) -> Result<()> {
         let place = row.place(self.source);
+        let mut script = ScriptRow {
+            source: self.source,
+            table: self.table,
+            columns: self.script,
+            row,
+            label: row.cell(self.columns.label).as_text().map(tidy::block),
+        };
+        let mut translated = Vec::new();
+        for own in &self.script.translations {
+            let question = self.table.text(self.source, row, own.question)?;
+            translated.extend(question.zip(own.question).map(|found| (found, &own.language)));
+        }
         let questions = match row.cell(self.columns.question) {
             Cell::List(questions) if !questions.is_empty() => {
                 questions.iter().map(String::as_str).collect()
             }
             _ => match self.text(row, self.columns.question)? {
                 Some(question) => vec![question],
+                None if script.is_phrase() || !translated.is_empty() => Vec::new(),
                 None => bail!(
                     "{place}: there is no question in {}. Write one, or remove the row",
                     self.table.name_cell(row, self.columns.question)
@@ -108,9 +126,12 @@ impl<'a> Reader<'a> {
         let answer = self.answer(row)?;
         self.above = Some(answer);
         let label = answer.map(|(label, _)| self.unescaped(label));
+        script.label = label.as_deref().map(tidy::block);
+        let language = script.language(out);
         if let Some(((name, text), label)) = answer.zip(label.as_deref()) {
             if let Some(text) = text {
-                out.describe(place.clone(), label, &self.unescaped(text))?;
+                let column = self.columns.text.unwrap_or(self.columns.label);
+                script.add_text((&self.unescaped(text), column), &language, out)?;
             } else if let Some(column) = self.columns.text
                 && !row.cell(self.columns.label).is_empty()
                 && self.described.insert(name)
@@ -120,8 +141,18 @@ impl<'a> Reader<'a> {
         }
         let optional = |column: Option<usize>| Some(row.cell(column?).as_text().unwrap_or(""));
         let mut always = self.table.list(self.source, row, self.columns.always)?;
-        for question in questions {
-            out.add(Found {
+        for own in &self.script.translations {
+            if let Some(text) = self.table.text(self.source, row, own.text)?.zip(own.text) {
+                script.add_text(text, &own.language, out)?;
+            }
+        }
+        if script.is_phrase() {
+            return Ok(());
+        }
+        script.note_label(self.columns.label, out);
+        let questions = questions.into_iter().map(|own| ((own, self.columns.question), &language));
+        for ((question, column), language) in questions.chain(translated) {
+            let found = Found {
                 place: place.clone(),
                 question: &self.unescaped(question).replace(SENTENCE_SEPARATOR, " "),
                 label: label.as_deref(),
@@ -129,9 +160,10 @@ impl<'a> Reader<'a> {
                 category: optional(self.columns.category),
                 kind: optional(self.columns.kind).filter(|kind| !kind.is_empty()),
                 always: std::mem::take(&mut always),
-            })?;
+            };
+            script.add_question(found, column, language, out)?;
         }
-        Ok(())
+        script.add_links(out)
     }
 
     fn answer(&mut self, row: &'a Row) -> Result<RowAnswer<'a>> {

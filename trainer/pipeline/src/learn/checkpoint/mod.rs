@@ -14,6 +14,7 @@ pub(crate) use record::Record;
 use super::FitOptions;
 use crate::content::{Content, Example, Origin, Synonyms};
 use crate::read::Answer;
+use crate::read::script::Script;
 use crate::{Error, Result, require};
 
 const VERSION: u32 = 2;
@@ -50,6 +51,8 @@ struct Schema {
     sources: Vec<Fingerprint>,
     migrated: bool,
     content: Record,
+    #[serde(default)]
+    script: Script,
     folds: Vec<Vec<usize>>,
     scorers: BTreeMap<String, Vec<Record>>,
 }
@@ -194,12 +197,14 @@ impl Checkpoint {
             folds,
             records,
         } = self.clone();
+        let script = content.script.clone();
         let content = content_record(content);
         let schema = Schema {
             options,
             sources,
             migrated: is_migrated,
             content,
+            script,
             folds,
             scorers: records,
         };
@@ -245,10 +250,11 @@ impl Checkpoint {
             sources,
             migrated,
             content,
+            script,
             folds,
             scorers,
         } = schema;
-        let content = content_of(&content)?;
+        let content = Content { script, ..content_of(&content)? };
         Some(Self {
             options,
             sources,
@@ -275,6 +281,7 @@ impl Checkpoint {
             && (1..=hcnn::FORMAT_VERSION).contains(&self.format_version())
             && ([questions, dev, suggested, triggers].into_iter().flatten())
                 .all(|q| q.answer < Some(answers.len()))
+            && (self.content.script.uses.iter()).all(|own| own.1 < self.content.script.tables.len())
             && self.folds.iter().flatten().all(|&i| i < questions.len())
     }
 }
@@ -344,5 +351,6 @@ fn content_of(record: &Record) -> Option<Content> {
             .collect(),
         first_questions: record.texts("first_questions")?,
         unlabelled: record.texts("unlabelled")?,
+        script: Script::default(),
     })
 }

@@ -1,0 +1,121 @@
+//! What core needs to know of a word: its languages, and whether it can be part of a name.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use hcnn::format::Script as Section;
+use hcnn::text::{Rules, is_number, word_hash};
+
+use super::{Part, words_of};
+use crate::content::conversation_words::{self as lists, SUBJECTS};
+use crate::words::Word;
+
+/// Of a large sheet, only this many of the commonest words are kept.
+const MOST_WORDS: usize = 2500;
+
+/// The languages that drop a vowel before another.
+const ELIDING: [&str; 3] = ["ca", "fr", "it"];
+
+/// The words of so many translated rows are kept, which tells "lamphi" from a name.
+const MOST_TRANSLATED: usize = 200;
+
+/// A word is like a title if this share of the rows have it, and at least [`GENERIC_ROWS`].
+const GENERIC_SHARE: f32 = 0.15;
+const GENERIC_ROWS: usize = 6;
+
+/// By the high 24 bits of a key: its languages, flags and value.
+pub(super) struct Lexicon {
+    entries: BTreeMap<u32, [u8; 3]>,
+    pub(super) eliding: u8,
+}
+
+impl Lexicon {
+    /// `names` are each row's cells that hold names, one for each language first.
+    pub(super) fn new(parts: &[Part<'_>], languages: &[&str], names: &[&[String]]) -> Self {
+        let mut lexicon = Self {
+            entries: BTreeMap::new(),
+            eliding: 0,
+        };
+        let mut seen = BTreeMap::<Word, (usize, u8)>::new();
+        let mut asked = BTreeSet::new();
+        for part in parts {
+            let follow_ups = part.follow_ups.iter().map(|&(_, language, text)| (language, text));
+            let texts = part.texts.iter().copied().enumerate().chain(follow_ups);
+            for (language, text) in texts.chain(part.questions.iter().copied()) {
+                for word in words_of(text).into_iter().filter(|word| !is_number(word)) {
+                    let (count, bits) = seen.entry(word).or_default();
+                    (*count, *bits) = (*count + 1, *bits | 1 << language);
+                }
+            }
+            let questions = part.questions.iter().filter(|_| part.table.is_none());
+            asked.extend(questions.flat_map(|own| words_of(own.1)).map(|w| Rules::V2.stem_hash(&w)));
+        }
+        let mut seen = Vec::from_iter(seen);
+        seen.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
+        let mut add = |word: &Word, bits: u8, flags: u8, value: u8| {
+            let stem = Rules::V2.stem_hash(word);
+            let asked = if asked.contains(&stem) { Section::ASKED } else { 0 };
+            lexicon.add(word_hash(word), [bits, flags | asked | Section::SPELT, value]);
+            if flags & Section::COMMON == 0 && word.len() > 3 {
+                lexicon.add(stem, [bits, asked, 0]);
+            }
+        };
+        for (word, (_, bits)) in seen.iter().take(MOST_WORDS) {
+            add(word, *bits, 0, 0);
+        }
+        for (language, code) in languages.iter().enumerate() {
+            let bit = 1 << language;
+            lists::common(code).iter().for_each(|word| add(word, bit, Section::COMMON, 0));
+            let values = (1..=9).chain([Section::LAST, Section::BESIDE_NUMBER]);
+            for (words, value) in lists::words(code, "ordinals").iter().zip(values) {
+                words.iter().for_each(|word| add(word, bit, 0, value));
+            }
+            if !names.is_empty() {
+                let titles = lists::words(code, "generic").concat();
+                titles.iter().for_each(|word| add(word, bit, Section::GENERIC, 0));
+                let subjects = SUBJECTS.iter().flat_map(|list| lists::words(code, list).concat());
+                subjects.for_each(|word| add(&word, bit, 0, 0));
+            }
+        }
+        let mut rows = HashMap::<Word, usize>::new();
+        for cells in names {
+            for word in BTreeSet::from_iter(cells.iter().flat_map(|cell| words_of(cell))) {
+                *rows.entry(word).or_default() += 1;
+            }
+        }
+        let least = GENERIC_ROWS.max((GENERIC_SHARE * names.len() as f32) as usize);
+        for (word, _) in rows.iter().filter(|own| *own.1 >= least && !is_number(own.0)) {
+            lexicon.add(word_hash(word), [0, Section::GENERIC, 0]);
+        }
+        for (language, code) in languages.iter().enumerate() {
+            lexicon.eliding |= u8::from(ELIDING.contains(&lists::base(code))) << language;
+        }
+        let is_translated = |cells: &&&[String]| cells[1..languages.len()].iter().any(|own| !own.is_empty());
+        for cells in names.iter().filter(is_translated).take(MOST_TRANSLATED) {
+            for (language, name) in cells.iter().enumerate().take(languages.len()) {
+                for word in words_of(name).iter().filter(|word| word.len() > 3 && !is_number(word)) {
+                    lexicon.add(Rules::V2.stem_hash(word), [1 << language, 0, 0]);
+                }
+            }
+        }
+        lexicon
+    }
+
+    /// Joins `entry` with any that has the same key.
+    pub(super) fn add(&mut self, key: u32, [languages, flags, value]: [u8; 3]) {
+        let own = self.entries.entry(key >> 8).or_default();
+        *own = [own[0] | languages, own[1] | flags, own[2].max(value)];
+    }
+
+    pub(super) fn is_common(&self, word: &[char]) -> bool {
+        let entry = self.entries.get(&(word_hash(word) >> 8));
+        entry.is_some_and(|entry| entry[1] & Section::COMMON != 0)
+    }
+
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let entry = |(key, &[languages, flags, value]): (&u32, &[u8; 3])| {
+            let [a, b, c, _] = key.to_le_bytes();
+            [languages, a, b, c, flags, value]
+        };
+        self.entries.iter().flat_map(entry).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! Lays out the cells that are used, and writes the holes that stand for them.
+
+use hcnn::format::Script as Section;
+
+use super::Part;
+use crate::read::script::{Directory, Piece, Script, pieces};
+use crate::{Result, require};
+
+/// A hole's bytes are ASCII.
+const MOST_CELLS: usize = 95;
+
+/// For each table, the column that each stored cell comes from: the id, the name in each language,
+/// the other cells that find a row, and then those that only answers show.
+pub(super) struct Layout<'c> {
+    tables: &'c [Directory],
+    languages: &'c [&'c str],
+    columns: Vec<Vec<Option<usize>>>,
+    pub(super) name_cells: usize,
+}
+
+fn hole(cells: [usize; 2]) -> String {
+    let cells = cells.map(|cell| Section::FIRST_CELL + cell as u8);
+    [Section::HOLE].into_iter().chain(cells).map(char::from).collect()
+}
+
+/// The hole for a row's name.
+pub(super) fn name_hole(language: usize) -> String {
+    hole([1 + language, 1])
+}
+
+/// Adds the columns that `texts` name, and their translations.
+fn add_named<'t>(
+    columns: &mut Vec<Option<usize>>,
+    table: &Directory,
+    languages: &[&str],
+    names: impl Iterator<Item = &'t str>,
+) {
+    for name in names {
+        let translated = languages.iter().map(|code| format!("{name}_{code}"));
+        for column in [name.to_owned()].into_iter().chain(translated).map(|own| table.column(&own)) {
+            if column.is_some() && !columns.contains(&column) {
+                columns.push(column);
+            }
+        }
+    }
+}
+
+fn named_in<'t>(texts: impl Iterator<Item = &'t str>) -> impl Iterator<Item = &'t str> {
+    texts.flat_map(pieces).filter_map(|piece| match piece {
+        Piece::Hole(_, column) => column,
+        Piece::Text(_) => None,
+    })
+}
+
+impl<'c> Layout<'c> {
+    pub(super) fn new(script: &'c Script, parts: &[Part<'_>], languages: &'c [&str]) -> Result<Self> {
+        let users = |table| parts.iter().filter(move |part| part.table == Some(table));
+        let mut all = Vec::new();
+        for (place, table) in script.tables.iter().enumerate() {
+            let mut columns = vec![table.column("id"), table.column("name")];
+            columns.extend(languages[1..].iter().map(|code| table.column(&format!("name_{code}"))));
+            let questions = users(place).flat_map(|part| part.questions.iter().map(|own| own.1));
+            let names = ["name", "aliases", "alias"].into_iter().chain(named_in(questions));
+            // An id that finds a row is stored again, among the names.
+            let mut finders = columns.split_off(1);
+            add_named(&mut finders, table, languages, names);
+            columns.extend(finders);
+            all.push(columns);
+        }
+        let name_cells = all.iter().map(|own| own.len() - 1).max().unwrap_or(0);
+        for (place, (table, columns)) in script.tables.iter().zip(&mut all).enumerate() {
+            columns.resize(1 + name_cells, None);
+            let texts = users(place).flat_map(|part| part.texts.iter().chain(&part.buttons));
+            add_named(columns, table, languages, named_in(texts.copied()));
+            require!(
+                columns.len() <= MOST_CELLS,
+                TooLarge,
+                "the answers use more than {MOST_CELLS} columns of one table; split it in two"
+            );
+            if script.uses.iter().all(|own| own.1 != place) {
+                columns.clear();
+            }
+        }
+        Ok(Self {
+            tables: &script.tables,
+            languages,
+            columns: all,
+            name_cells,
+        })
+    }
+
+    /// The stored cells of every table that is used.
+    pub(super) fn rows(&self) -> Vec<Vec<String>> {
+        let mut rows = Vec::new();
+        for (table, columns) in self.tables.iter().zip(&self.columns).filter(|own| !own.1.is_empty()) {
+            for row in &table.rows {
+                let cell = |column: &Option<usize>| column.and_then(|own| row.get(own).cloned());
+                let mut cells: Vec<_> = columns.iter().map(|own| cell(own).unwrap_or_default()).collect();
+                for name in &mut cells[1..=self.name_cells] {
+                    *name = name.replace(['\n', '；', '؛'], ";");
+                }
+                for language in 1..self.languages.len() {
+                    if cells[1 + language] == cells[1] {
+                        cells[1 + language].clear();
+                    }
+                }
+                rows.push(cells);
+            }
+        }
+        rows
+    }
+
+    /// `text` with core's holes for the keeper's.
+    pub(super) fn template(&self, text: &str, table: usize, language: usize) -> String {
+        let cell = |name: &str| {
+            let column = self.tables.get(table)?.column(name)?;
+            self.columns[table].iter().position(|&own| own == Some(column))
+        };
+        let piece = |piece| match piece {
+            Piece::Text(text) => text.replace(char::from(Section::HOLE), " "),
+            Piece::Hole(_, None) => name_hole(language),
+            Piece::Hole(_, Some(name)) => {
+                let own = cell(name).unwrap_or(1);
+                let translated = cell(&format!("{name}_{}", self.languages[language]));
+                hole([translated.unwrap_or(own), own])
+            }
+        };
+        pieces(text).into_iter().map(piece).collect()
+    }
+}

@@ -1,0 +1,131 @@
+//! The columns of a sheet that hold translations, follow-ups and a test's expectations.
+
+use anyhow::{Context, Result};
+
+use super::{Expectation, Prompt};
+use crate::read::table::{Cell, Header, Row, Table};
+use crate::read::{Source, tidy};
+
+/// ISO 639-1, less `id` and `no`: `question_id` and `question_no` are numbers. Those two languages
+/// are named with a region, as in `id-ID`.
+const CODES: &str = "af am ar az be bg bn bs ca cs cy da de el en es et eu fa fi fr ga gd gl gu ha \
+    he hi hr ht hu hy ig is it iu ja ka kk km kn ko ku ky lb lo lt lv mi mk ml mn mr ms mt my nb ne \
+    nl nn pa pl ps pt ro ru rw si sk sl sm so sq sr sv sw ta te th ti tl tr uk ur uz vi xh yi yo zh zu";
+
+/// `text` as a language's code, such as `fr` or `pt-BR`, if it is one.
+fn code(text: &str) -> Option<String> {
+    let (language, region) = text.split_once(['-', '_']).unwrap_or((text, ""));
+    let language = language.to_lowercase();
+    let is_known = CODES.split_whitespace().any(|own| own == language);
+    match region.len() {
+        0 => is_known.then_some(language),
+        2..=4 if region.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
+            (is_known || ["id", "no"].contains(&&*language)).then(|| format!("{language}-{region}"))
+        }
+        _ => None,
+    }
+}
+
+/// The columns of another language.
+pub(crate) struct Translation {
+    pub language: String,
+    pub question: Option<usize>,
+    pub text: Option<usize>,
+}
+
+pub(crate) struct ScriptColumns {
+    pub translations: Vec<Translation>,
+    pub choices: Option<usize>,
+    pub after: Option<usize>,
+    language: Option<usize>,
+    /// QnA Maker's.
+    pub number: Option<usize>,
+    prompts: Option<usize>,
+    context_only: Option<usize>,
+    /// A test file's `before`, `row` and `rows`.
+    expected: [Option<usize>; 3],
+}
+
+impl ScriptColumns {
+    /// Among the columns that are not `taken`.
+    pub(crate) fn choose(header: &Header, taken: &dyn Fn(usize) -> bool) -> Self {
+        let find = |name| header.first_of(&[name], &[]).ok()?.filter(|&own| !taken(own));
+        let mut translations = Vec::<Translation>::new();
+        for (column, name) in header.names.iter().enumerate() {
+            let Some((stem, suffix)) = name.split_once(['_', ' ', '-']) else {
+                continue;
+            };
+            let stem = tidy::column_key(stem);
+            let is_ours = ["question", "answer"].contains(&&*stem) && !taken(column);
+            let Some(language) = code(suffix.trim_matches(['(', ')', ' '])).filter(|_| is_ours)
+            else {
+                continue;
+            };
+            if translations.iter().all(|own| own.language != language) {
+                translations.push(Translation {
+                    language: language.clone(),
+                    question: None,
+                    text: None,
+                });
+            }
+            for own in translations.iter_mut().filter(|t| t.language == language) {
+                *(if stem == "question" { &mut own.question } else { &mut own.text }) = Some(column);
+            }
+        }
+        let number = find("qnaid");
+        Self {
+            translations,
+            choices: find("choices"),
+            after: find("after"),
+            language: find("language"),
+            number,
+            prompts: number.and(find("prompts")),
+            context_only: number.and(find("iscontextonly")),
+            expected: ["before", "row", "rows"].map(find),
+        }
+    }
+
+    pub(crate) fn uses(&self, column: usize) -> bool {
+        let translated = self.translations.iter().flat_map(|t| [t.question, t.text]);
+        let mut all = translated.chain([self.choices, self.after, self.language]).chain(self.expected);
+        all.any(|own| own == Some(column))
+    }
+
+    /// The language that the row gives for its columns with no suffix.
+    pub(crate) fn language(&self, row: &Row) -> Option<String> {
+        code(row.cell(self.language?).as_text()?)
+    }
+
+    pub(crate) fn is_context_only(&self, row: &Row) -> bool {
+        let cell = self.context_only.and_then(|own| row.cell(own).as_text());
+        cell.is_some_and(|text| text.eq_ignore_ascii_case("true") || text == "1")
+    }
+
+    /// QnA Maker keeps them as JSON in a cell.
+    pub(crate) fn prompts(&self, source: &Source, table: &Table, row: &Row) -> Result<Vec<Prompt>> {
+        let Some((column, text)) = self.prompts.and_then(|own| Some((own, row.cell(own).as_text()?)))
+        else {
+            return Ok(Vec::new());
+        };
+        let cell = format!("{}: {}", row.place(source), table.name_cell(row, column));
+        Prompt::from_json(text, &cell).with_context(|| {
+            format!("{cell} is not a list of prompts as QnA Maker writes them. Export it again")
+        })
+    }
+
+    /// `None` if the row expects nothing but its answer.
+    pub(crate) fn expectation(&self, row: &Row) -> Option<Expectation> {
+        let [before, own, rows] = self.expected.map(|column| match column.map(|c| row.cell(c)) {
+            Some(Cell::List(texts)) => texts.clone(),
+            Some(Cell::Text(text)) => text.split([';', '\n']).map(tidy::line).collect(),
+            _ => Vec::new(),
+        });
+        let expectation = Expectation {
+            before,
+            row: own.into_iter().next(),
+            rows,
+            language: self.language(row),
+        };
+        (expectation != Expectation::default()).then_some(expectation)
+    }
+}
