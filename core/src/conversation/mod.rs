@@ -61,6 +61,11 @@ impl<'a> Conversation<'a> {
         Ok(Self { model, script })
     }
 
+    /// The model that it is part of.
+    pub const fn model(&self) -> &'a Model<'a> {
+        self.model
+    }
+
     /// Replies to a whole question, and moves `context` on.
     pub fn ask(
         &self,

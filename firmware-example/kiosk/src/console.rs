@@ -1,9 +1,8 @@
 //! The console for a person at a terminal.
 
 use embedded_io::{Read, Write};
-use hcnn::{Model, Offer, Outcome};
 
-use crate::line::Line;
+use crate::line::{Line, is_blank};
 use crate::port::Port;
 use crate::{Board, Loaded, Running};
 
@@ -24,8 +23,6 @@ enum Sequence {
 pub struct Console {
     prompted: bool,
     sequence: Sequence,
-    /// The answers last offered, which a number picks.
-    offer: Offer,
 }
 
 impl Console {
@@ -33,7 +30,6 @@ impl Console {
         Self {
             prompted: false,
             sequence: Sequence::Outside,
-            offer: Offer::default(),
         }
     }
 
@@ -126,46 +122,38 @@ impl Console {
         board: &mut impl Board,
     ) {
         self.prompted = false;
-        let offer = core::mem::take(&mut self.offer);
-        let typed = line.whole().map(<[u8]>::trim_ascii);
+        let typed = line.whole();
         let lost_input = port.take_lost_input();
-        let (model, engine) = match loaded {
-            Ok(Running { model, engine, .. }) if typed != Some(b"") => (*model, engine),
-            _ => return self.greet(port, loaded),
+        let Ok(running) = loaded else {
+            return self.greet(port, loaded);
         };
+        if typed.is_some_and(is_blank) {
+            running.context.reset();
+            return self.greet(port, loaded);
+        }
         if lost_input {
             return port.write(b"Some of that was lost on the line. Please type it again.");
         }
-        if let Some(index) = typed.and_then(|typed| offer.pick(typed)) {
-            return give_answer(port, model, index, board);
+        running.engine.push(line.tail());
+        let ranking = running.engine.rank();
+        let question = typed.unwrap_or_default();
+        let reply = (running.conversation).reply(&ranking, &mut running.context, question);
+        reply.text().for_each(|piece| show(port, piece, b"\r\n"));
+        let mut count = 0;
+        while let Some(choice) = reply.choice(count) {
+            count += 1;
+            port.write_integer(b"\r\n  ", count as u64);
+            port.write(b". ");
+            choice.question.for_each(|piece| show(port, piece, b" "));
         }
-
-        engine.push(line.tail());
-        let ranking = engine.rank();
-        if let Some(guess) = ranking.answer() {
-            return give_answer(port, model, guess.index, board);
-        }
-        show(port, ranking.heading(), b"\r\n");
-        if ranking.outcome() == Outcome::Choices {
-            self.offer = Offer::new(&ranking);
-            for (number, choice) in (1..).zip(ranking.choices()) {
-                port.write_integer(b"\r\n  ", number);
-                port.write(b". ");
-                show(port, choice.question, b" ");
-            }
+        // A model's own languages have no words for this, and the numbers say it.
+        if count > 0 && matches!(reply.language().as_bytes(), b"en") {
             port.write(b"\r\nType a number, or ask again.");
         }
+        if let Some(label) = reply.label() {
+            board.answered(label);
+        }
     }
-}
-
-fn give_answer(
-    port: &mut Port<impl Read + Write>,
-    model: &Model<'_>,
-    index: usize,
-    board: &mut impl Board,
-) {
-    show(port, model.text(index).unwrap_or_default(), b"\r\n");
-    board.answered(model.label(index).unwrap_or_default());
 }
 
 /// Writes the model's text without the control characters that would command the terminal.

@@ -4,6 +4,7 @@ use core::fmt::{self, Display, Write as _};
 
 use embedded_io::{Read, Write};
 use hcnn::Model;
+use hcnn::conversation::Reply;
 
 use crate::cost::Cost;
 use crate::decimal;
@@ -12,28 +13,18 @@ use crate::port::Port;
 /// Guesses in a reply.
 pub const TOP: usize = 3;
 
-/// The fields of `trainer ask --json`.
-pub struct Answer<'a> {
-    pub label: Option<&'a str>,
-    pub text: &'a str,
-    pub confidence: f32,
-}
-
-/// `ranked` gives labels and probabilities, and `choices` labels and questions.
+/// Begins the fields of `trainer ask --json`. `ranked` gives labels and probabilities.
 pub fn write_answer<'a>(
     port: &mut Port<impl Read + Write>,
-    answer: &Answer<'_>,
+    label: Option<&str>,
+    text: impl Iterator<Item = &'a str>,
+    confidence: f32,
     ranked: impl Iterator<Item = (&'a str, f32)>,
-    choices: impl Iterator<Item = (&'a str, &'a str)>,
-    cost: Option<Cost>,
 ) {
     port.start_line();
-    match answer.label {
-        Some(label) => write_string(port, br#"{"answer":"#, label),
-        None => port.write(br#"{"answer":null"#),
-    }
-    write_string(port, br#","text":"#, answer.text);
-    write_probability(port, br#","confidence":"#, answer.confidence);
+    write_optional(port, br#"{"answer":"#, label);
+    write_pieces(port, br#","text":""#, text);
+    write_probability(port, br#","confidence":"#, confidence);
     port.write(br#","top":["#);
     for (place, (label, probability)) in ranked.take(TOP).enumerate() {
         port.write(if place == 0 { b"" } else { b"," });
@@ -41,14 +32,28 @@ pub fn write_answer<'a>(
         write_probability(port, br#","probability":"#, probability);
         port.write(b"}");
     }
-    port.write(br#"],"row":null,"choices":["#);
-    for (place, (label, question)) in choices.enumerate() {
+    port.write(b"]");
+}
+
+/// The rest of those fields.
+pub fn write_conversation(port: &mut Port<impl Read + Write>, reply: &Reply<'_>) {
+    write_optional(port, br#","row":"#, reply.row());
+    write_string(port, br#","language":"#, reply.language());
+    port.write(br#","choices":["#);
+    let mut place = 0;
+    while let Some(choice) = reply.choice(place) {
         port.write(if place == 0 { b"" } else { b"," });
-        write_string(port, br#"{"answer":"#, label);
-        write_string(port, br#","row":null,"question":"#, question);
+        write_string(port, br#"{"answer":"#, choice.label);
+        write_optional(port, br#","row":"#, choice.row);
+        write_pieces(port, br#","question":""#, choice.question);
         port.write(b"}");
+        place += 1;
     }
     port.write(b"]");
+}
+
+/// Ends an answer.
+pub fn end(port: &mut Port<impl Read + Write>, cost: Option<Cost>) {
     match cost {
         Some(cost) => end_with_cost(port, b",", cost),
         None => port.write(b"}\r\n"),
@@ -98,6 +103,27 @@ fn write_string(port: &mut Port<impl Read + Write>, before: &[u8], text: &str) {
     port.write(before);
     port.write(b"\"");
     _ = Escaping(port).write_str(text);
+    port.write(b"\"");
+}
+
+fn write_optional(port: &mut Port<impl Read + Write>, before: &[u8], text: Option<&str>) {
+    port.write(before);
+    match text {
+        Some(text) => write_string(port, b"", text),
+        None => port.write(b"null"),
+    }
+}
+
+/// `before` ends with the opening quote.
+fn write_pieces<'a>(
+    port: &mut Port<impl Read + Write>,
+    before: &[u8],
+    pieces: impl Iterator<Item = &'a str>,
+) {
+    port.write(before);
+    for piece in pieces {
+        _ = Escaping(port).write_str(piece);
+    }
     port.write(b"\"");
 }
 

@@ -21,6 +21,7 @@ mod storage;
 mod uart;
 
 use embedded_io::{Read, Write};
+use hcnn::conversation::{Context, Conversation};
 use hcnn::update::{Flash, Progress, START, Slot, UpdateError, Updater, active_slot};
 use hcnn::{Engine, Model};
 
@@ -59,6 +60,9 @@ struct Running<'r, 'a> {
     blob: &'a [u8],
     model: &'a Model<'a>,
     engine: &'r mut Engine<'a>,
+    conversation: &'a Conversation<'a>,
+    /// One visitor is served at a time, on the console or through a host.
+    context: Context,
 }
 
 /// The running model, or why there is none.
@@ -88,11 +92,17 @@ fn answer_questions(
         Ok(model) => Engine::new(model, workspace),
         Err(error) => Err(*error),
     };
-    let mut loaded = match (blob, &model, &mut engine) {
-        (Ok(blob), Ok(model), Ok(engine)) => Ok(Running {
+    let conversation = match &model {
+        Ok(model) => Conversation::new(model, blob.unwrap_or_default()),
+        Err(error) => Err(*error),
+    };
+    let mut loaded = match (blob, &conversation, &mut engine) {
+        (Ok(blob), Ok(conversation), Ok(engine)) => Ok(Running {
             blob,
-            model,
+            model: conversation.model(),
             engine,
+            conversation,
+            context: Context::new(),
         }),
         (Err(error), ..) => Err(error),
         (_, &Err(error), _) | (.., &mut Err(error)) => Err(error.into()),

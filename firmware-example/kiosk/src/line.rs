@@ -68,3 +68,8 @@ impl Line {
         nearby.find(|&i| !is_continuation(i)).unwrap_or(index)
     }
 }
+
+/// Whether a line is empty, which starts a new visitor.
+pub fn is_blank(line: &[u8]) -> bool {
+    line.iter().all(u8::is_ascii_whitespace)
+}

@@ -5,8 +5,8 @@ use hcnn::update::{ESCAPE, ESCAPE_MASK, START};
 use hcnn::{Engine, Model};
 
 use crate::cost::{Cost, measure};
-use crate::json::{self, Answer};
-use crate::line::Line;
+use crate::json;
+use crate::line::{Line, is_blank};
 use crate::port::Port;
 use crate::{Board, Loaded, Running};
 
@@ -15,6 +15,8 @@ pub const REQUEST: u8 = 0x01;
 
 const QUESTION: u8 = b'Q';
 const MEASURED_QUESTION: u8 = b'M';
+const NEXT_QUESTION: u8 = b'C';
+const LANGUAGE: u8 = b'G';
 const MORE: u8 = b'+';
 const INFO: u8 = b'I';
 const MEASURED_LOAD: u8 = b'L';
@@ -34,7 +36,7 @@ pub fn serve(
     let mut fresh = kind != MORE;
     // The engine rests until the buffer is full, so a short request cannot overrun the UART.
     let mut feed = |text: &[u8]| {
-        if let (QUESTION | MEASURED_QUESTION | MORE, Ok(Running { engine, .. })) =
+        if let (QUESTION | MEASURED_QUESTION | NEXT_QUESTION | MORE, Ok(Running { engine, .. })) =
             (kind, &mut *loaded)
         {
             measure(cost.as_mut(), board, &mut || {
@@ -58,8 +60,23 @@ pub fn serve(
         (_, Err(error)) => json::write_error(port, error),
         (MEASURED_LOAD, Ok(Running { blob, .. })) => measure_load(port, blob, board),
         (INFO, Ok(Running { model, .. })) => json::write_info(port, model),
-        (QUESTION | MEASURED_QUESTION | MORE, Ok(Running { engine, .. })) => {
-            answer(port, engine, cost, board)
+        (QUESTION | MEASURED_QUESTION | NEXT_QUESTION | MORE, Ok(running)) => {
+            let question = line.whole().filter(|_| kind != MORE);
+            if kind != NEXT_QUESTION {
+                running.context.reset();
+            }
+            answer(port, running, question.unwrap_or_default(), cost, board);
+            if question.is_some_and(is_blank) {
+                running.context.reset();
+            }
+        }
+        (LANGUAGE, Ok(running)) => {
+            let is_set = (running.conversation).set_language(&mut running.context, line.tail());
+            if is_set || line.tail().is_empty() {
+                json::write_info(port, running.model);
+            } else {
+                json::write_refusal(port, "unknown language");
+            }
         }
         _ => json::write_refusal(port, "unknown request"),
     }
@@ -85,30 +102,28 @@ pub fn read_text(port: &mut Port<impl Read + Write>, mut take: impl FnMut(u8)) -
 
 fn answer(
     port: &mut Port<impl Read + Write>,
-    engine: &mut Engine<'_>,
+    running: &mut Running<'_, '_>,
+    question: &[u8],
     mut cost: Option<Cost>,
     board: &mut impl Board,
 ) {
-    let (mut engine, mut ranked) = (Some(engine), None);
+    let (conversation, context) = (running.conversation, &mut running.context);
+    let (mut engine, mut ranked) = (Some(&mut *running.engine), None);
     measure(cost.as_mut(), board, &mut || {
         ranked = engine.take().map(|engine| {
             let ranking = engine.rank();
-            let answer = Answer {
-                label: ranking.answer().map(|guess| guess.label),
-                text: ranking.heading(),
-                confidence: ranking.confidence(),
-            };
-            (answer, ranking)
+            (conversation.reply(&ranking, context, question), ranking)
         });
     });
     if let Some(cost) = &mut cost {
         // The engine's state is on the stack too, in a caller's frame.
         cost.stack_bytes += size_of::<Model<'_>>() + size_of::<Engine<'_>>();
     }
-    if let Some((answer, ranking)) = ranked {
+    if let Some((reply, ranking)) = &ranked {
         let top = ranking.top().map(|guess| (guess.label, guess.probability));
-        let choices = ranking.choices().map(|guess| (guess.label, guess.question));
-        json::write_answer(port, &answer, top, choices, cost);
+        json::write_answer(port, reply.label(), reply.text(), reply.confidence(), top);
+        json::write_conversation(port, reply);
+        json::end(port, cost);
     }
 }
 

@@ -4,7 +4,7 @@ use embedded_io::{Read, Write};
 use hcnn::{Model, reference};
 
 use crate::cost::{Cost, measure};
-use crate::json::{self, Answer};
+use crate::json;
 use crate::line_mode::read_text;
 use crate::port::Port;
 use crate::{Board, REQUEST};
@@ -63,11 +63,10 @@ fn answer(
     let ranked = core::iter::successors(best, |last| {
         all().filter(|next| order(last, next).is_lt()).min_by(order)
     });
-    let answer = Answer {
-        label: best.and_then(|index| model.label(index)),
-        text: best.and_then(|index| model.text(index)).unwrap_or_default(),
-        confidence: best.map_or(0.0, |index| probabilities[index]),
-    };
+    let label = best.and_then(|index| model.label(index));
+    let text = best.and_then(|index| model.text(index));
+    let confidence = best.map_or(0.0, |index| probabilities[index]);
     let ranked = ranked.filter_map(|index| Some((model.label(index)?, probabilities[index])));
-    json::write_answer(port, &answer, ranked, core::iter::empty(), Some(cost));
+    json::write_answer(port, label, text.into_iter(), confidence, ranked);
+    json::end(port, Some(cost));
 }

@@ -84,10 +84,10 @@ fn the_line_mode_always_has_a_row_and_choices() {
         "{offer}"
     );
     let ending = concat!(
-        r#"],"row":null,"choices":[{"answer":"cafe","row":null,"question":"cafe"},"#,
+        r#"],"row":null,"language":"en","choices":[{"answer":"cafe","row":null,"question":"cafe"},"#,
         r#"{"answer":"toilets","row":null,"question":"\"W\u000aC\"\u001b?"},"#,
         r#"{"answer":"opening_hours","row":null,"question":"opening_hours"}]}"#,
     );
     assert!(offer.trim_end().ends_with(ending), "{offer}");
-    assert!(screen("\x01Qzzz\n").ends_with("],\"row\":null,\"choices\":[]}\r\n"));
+    assert!(screen("\x01Qzzz\n").ends_with("],\"row\":null,\"language\":\"en\",\"choices\":[]}\r\n"));
 }
