@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use hcnn_pipeline::content::Content;
 use hcnn_pipeline::read::passages::Passage;
-use hcnn_pipeline::{learn, pack};
+use hcnn_pipeline::{learn, pack, suggest};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::terminal::Terminal;
@@ -27,7 +27,10 @@ pub(crate) fn fit(
     dev: Option<&Dataset>,
     options: &FitOptions,
 ) -> hcnn_pipeline::Result<learn::Checkpoint> {
-    let content = Content::new(manual, data, dev, &Terminal)?;
+    let mut content = Content::new(manual, data, dev, &Terminal)?;
+    if let Some(sheet) = &data.suggested {
+        content.suggested = suggest::examples(&content, sheet, &Terminal);
+    }
     options.check(content.kind(), !content.unlabelled.is_empty())?;
     let teacher = teacher::open(options, &content)?;
     learn::fit(content, options, teacher.as_deref(), &Terminal)

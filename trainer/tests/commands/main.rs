@@ -1,6 +1,7 @@
 //! The `trainer` command, as users run it.
 
 mod asking;
+mod chat_server;
 mod choices;
 mod exporting;
 mod files;
@@ -12,4 +13,5 @@ mod project;
 mod quality;
 mod sources;
 mod stored;
+mod suggesting;
 mod teacher;

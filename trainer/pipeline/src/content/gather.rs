@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::check::unknown_id;
-use super::{Content, Example, Origin, answerable};
+use super::{Content, Example, answerable};
 use crate::message::counted;
 use crate::read::passages::{Passage, refuse};
 use crate::read::{Answer, Dataset, Place, Question, Split};
@@ -105,7 +105,7 @@ impl Content {
         for Example { answer, text, .. } in content.questions.iter().rev() {
             answer.inspect(|&answer| content.first_questions[answer].clone_from(text));
         }
-        content.add_extras(&data, observer);
+        content.add_extras(&data);
         content.questions.sort();
         content.dev.sort();
         content.unlabelled.sort();
@@ -118,8 +118,8 @@ impl Content {
             .ok()
     }
 
-    /// Takes in the triggers, the synonyms and the suggestions of `data`.
-    fn add_extras(&mut self, data: &Dataset, observer: &dyn Observer) {
+    /// Takes in the triggers and the synonyms of `data`.
+    fn add_extras(&mut self, data: &Dataset) {
         let own = |answers: &[Answer], answer: Option<usize>| match answer {
             Some(answer) => self.position(&answers[answer].label).map(Some),
             None => Some(None),
@@ -129,28 +129,8 @@ impl Content {
             .iter()
             .filter_map(|t| Some(Example::question(own(&data.answers, t.answer)?, &t.phrase)));
         let mut triggers: Vec<_> = triggers.collect();
-        let mut suggested = Vec::new();
-        if let Some(mut sheet) = data.suggested.as_deref().cloned() {
-            sheet.adopt_labels(
-                self.answers.iter().map(|a| (&*a.label, a.shown())),
-                observer,
-            );
-            for Question { text, answer, .. } in &sheet.questions {
-                let example = |answer| Example {
-                    answer,
-                    text: text.clone(),
-                    origin: Origin::Suggested,
-                };
-                suggested.extend(own(&sheet.answers, *answer).map(example));
-            }
-            if let count @ 1.. = sheet.questions.len() - suggested.len() {
-                let count = counted(count, "suggestion");
-                observer.tell(Level::Note, &format!("left out {count} whose answer is gone; `trainer suggest` brings the sheet up to date"));
-            }
-        }
         triggers.sort();
-        suggested.sort();
-        (self.triggers, self.suggested) = (triggers, suggested);
+        self.triggers = triggers;
         self.synonyms.clone_from(&data.synonyms);
         self.synonyms.sort();
     }

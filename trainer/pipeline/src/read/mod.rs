@@ -20,7 +20,7 @@ pub mod script;
 mod sections;
 mod source;
 pub mod synonyms;
-mod table;
+pub(crate) mod table;
 pub(crate) mod tidy;
 pub mod unlabelled;
 mod vectors;
