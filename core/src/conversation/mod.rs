@@ -66,6 +66,15 @@ impl<'a> Conversation<'a> {
         self.model
     }
 
+    /// The labels of the answers that are only follow-ups, which the model does not count.
+    #[doc(hidden)]
+    pub fn follow_up_labels(&self) -> impl Iterator<Item = &'a str> {
+        let languages = usize::from(self.script.languages);
+        let strings = (self.script.first_row as usize).saturating_sub(languages * Script::PHRASES);
+        let answers = self.model.answer_count()..(strings / (1 + 2 * languages)).min(u16::MAX.into());
+        answers.map(|answer| self.answer_string(answer as u16, 0))
+    }
+
     /// Replies to a whole question, and moves `context` on.
     pub fn ask(
         &self,

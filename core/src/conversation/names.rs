@@ -108,11 +108,12 @@ impl Match {
             } else {
                 words.content
             };
-            let (mut best, mut set) = (0, 0);
+            let (mut best, mut set, mut is_long) = (0, 0, false);
             for place in (0..words.count).filter(|place| (among & !found.words) >> place & 1 != 0) {
-                let own = likeness(words.letters(place, 1), word, words.spelt >> place & 1 != 0);
+                let typed = words.letters(place, 1);
+                let own = likeness(typed, word, words.spelt >> place & 1 != 0);
                 if own > best {
-                    (best, set) = (own, 1 << place);
+                    (best, set, is_long) = (own, 1 << place, typed.len() >= 5);
                 }
                 // "Book store" is "bookstore".
                 if !is_number(word) && likeness(words.letters(place, 2), word, true) == SAME {
@@ -130,12 +131,13 @@ impl Match {
                 found.lacks_after |= has_rare;
             } else {
                 let is_clear = match best {
-                    SHORTENED => !found.lacks_before,
+                    SHORTENED => !found.lacks_before && is_long,
                     SLIP => word.len() > 5,
                     _ => true,
                 };
                 found.telling |= if is_clear { set } else { 0 };
-                found.score += 8 * best;
+                // A word that the sheet uses for other things is less likely to be a name.
+                found.score += 8 * best + 2 * u32::from(words.spelt & set == 0);
                 has_rare = true;
             }
             found.words |= set;
@@ -181,6 +183,7 @@ impl Found {
                     (self.best, self.rows) = (own, [NONE; _]);
                 }
                 if own.score == self.best.score && own.score != 0 {
+                    self.best.telling |= own.telling;
                     // A row with one name has it in every language.
                     let is_translated = column > 0 || !split(cells, Script::CELL).0.is_empty();
                     if is_translated && column < conversation.script.languages {

@@ -11,6 +11,9 @@ use crate::format::{Link, Script};
 /// Cues this strong ask for an answer by themselves.
 const STRONG: u32 = 2;
 
+/// The bytes of a choice's number, with any spaces around it.
+const MAX_PICK: usize = 4;
+
 /// The answer that a question's words ask for most, among some.
 struct Cued {
     /// [`NONE`] if they ask for none, or for two alike.
@@ -40,7 +43,9 @@ pub(super) fn take(
     context: &mut Context,
     question: &[u8],
 ) -> f32 {
-    let question = if question.len() > MAX_QUESTION {
+    // With no script there is only a number to look for.
+    let is_plain = conversation.script.languages == 0;
+    let question = if question.len() > if is_plain { MAX_PICK } else { MAX_QUESTION } {
         &[]
     } else {
         question
@@ -59,7 +64,7 @@ pub(super) fn take(
     for guess in &before.guesses {
         found.consider(conversation, &words, guess.row);
     }
-    if found.best.score == 0 || words.content & !words.generic & !found.best.words != 0 {
+    if !is_plain && (found.best.score == 0 || words.content & !words.generic & !found.best.words != 0) {
         found.search(conversation, &words);
     }
     words.vote(found.best.languages, 1);
@@ -125,10 +130,12 @@ impl Turn<'_> {
 
         let follow_up = self.cued(Link::FollowUp, before.given.answer, Set::MAX);
         let others = words.content & !follow_up.fitting;
-        let is_elsewhere = plain.is_some_and(|plain| plain.answer != before.given.answer)
-            || name.score != 0 && name.is_whole();
+        let is_named = name.score != 0;
+        // Whether the name is typed fully enough to be told from the sheet's other subjects.
+        let is_own = is_named && (name.is_whole() || name.telling & !words.asked != 0);
+        let is_elsewhere = is_own || plain.is_some_and(|plain| plain.answer != before.given.answer);
         let follows = match others {
-            0 => follow_up.strength >= STRONG || !(self.ranking.is_fixed || name.is_whole() && name.score != 0),
+            0 => follow_up.strength >= STRONG || !(self.ranking.is_fixed || name.is_whole() && is_named),
             _ => {
                 !(is_elsewhere || self.ranking.is_fixed)
                     && others & words.negations == 0
@@ -153,7 +160,6 @@ impl Turn<'_> {
         } else {
             offered
         };
-        let is_named = name.score != 0;
         let rows = match is_named {
             true => self.found.rows,
             false if offered.answer == NONE => [last.row, NONE, NONE],
@@ -169,7 +175,6 @@ impl Turn<'_> {
         // A title alone names somebody else.
         is_meant &= words.generic & words.content & !kind.fitting_any & !words.ordinals == 0;
         if is_named {
-            let is_own = name.is_whole() || name.telling & !words.asked != 0;
             let is_swapped = rest & named >> 1 != 0
                 || rest & named << 1 != 0 && (name.lacks_after || !name.lacks_before);
             is_meant = match plain {
@@ -219,7 +224,12 @@ impl Turn<'_> {
         let again = Topic::plain(self.best);
         let is_picked = words.content != 0 && words.content & !words.asked == 0;
         if plain.is_some() || is_picked && self.best != NONE && before.guesses.contains(&again) {
-            return Some(again);
+            // "Department of Alchemy" is a row that is not listed, whichever answer mentions a department.
+            let titles = words.content & words.generic;
+            if titles == 0 || words.content & words.asked != 0 {
+                return Some(again);
+            }
+            next.offer(again);
         }
         for guess in self.ranking.choices() {
             if let Some(topic) = conversation.topic(guess.index as u16, NONE) {

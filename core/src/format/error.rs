@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::digits::Digits;
 use super::tag::Tag;
 use super::version::FORMAT_VERSION;
 
@@ -73,16 +74,15 @@ impl fmt::Display for Error {
         match self {
             Self::Erased | Self::NotAModel | Self::Damaged => Ok(()),
             Self::UnsupportedVersion { found } => {
-                // As `usize`, so that a firmware links one integer formatter.
-                let [found, newest] = [*found, FORMAT_VERSION].map(usize::from);
+                let [found, newest] = [*found, FORMAT_VERSION].map(|own| Digits(own.into()));
                 write!(f, " (format {found}, engine reads {newest})")
             }
-            Self::Truncated { needed, given } => write!(f, " ({given} of {needed} bytes)"),
+            &Self::Truncated { needed, given } => write!(f, " ({} of {} bytes)", Digits(given), Digits(needed)),
             Self::UnknownSection(tag) | Self::MissingSection(tag) | Self::InvalidSection(tag) => {
                 write!(f, " (section {tag})")
             }
-            Self::WorkspaceTooSmall { needed, given } => {
-                write!(f, " ({needed} words needed, {given} given)")
+            &Self::WorkspaceTooSmall { needed, given } => {
+                write!(f, " ({} words needed, {} given)", Digits(needed), Digits(given))
             }
         }
     }

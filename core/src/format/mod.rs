@@ -3,6 +3,7 @@
 //! `docs/format.md` specifies the bytes. Firmware needs none of this module.
 
 mod decision;
+mod digits;
 mod error;
 mod frame;
 mod header;

@@ -21,6 +21,9 @@ pub struct Args {
     /// The passages that the questions name by id
     #[arg(long, value_name = "FILE")]
     passages: Option<PathBuf>,
+    /// A table whose rows a question may name. May be repeated
+    #[arg(long, value_name = "FILE")]
+    table: Vec<PathBuf>,
     /// Test or dev questions, which must not be among those. May be repeated
     #[arg(long, alias = "dev", value_name = "FILE")]
     test: Vec<PathBuf>,
@@ -39,7 +42,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let project = self.read.project(&self.data, &self.passages, |_| false)?;
+        let mut project = self.read.project(&self.data, &self.passages, |_| false)?;
+        if !self.table.is_empty() {
+            project.tables.clone_from(&self.table);
+        }
         require!(
             !project.data.is_empty() || project.passages.is_some(),
             Usage,

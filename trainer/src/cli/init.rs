@@ -11,6 +11,12 @@ const SETTINGS: &str = include_str!("../../starter/trainer.toml");
 const EXAMPLE: &str = include_str!("../../starter/questions.csv");
 const SMALL_TALK: &str = include_str!("../../starter/small-talk.csv");
 
+const TOWN_HALL: [&str; 3] = [
+    include_str!("../../starter/town-hall/trainer.toml"),
+    include_str!("../../starter/town-hall/questions.csv"),
+    include_str!("../../starter/town-hall/directory.csv"),
+];
+
 /// Writes trainer.toml and a starter questions.csv
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  trainer init my-kiosk\n  \
@@ -22,6 +28,9 @@ pub struct Args {
     /// Give questions.csv only its header, in place of the example
     #[arg(long)]
     empty: bool,
+    /// Write an example with a directory, follow-ups and a second language
+    #[arg(long, conflicts_with = "empty")]
+    conversations: bool,
     /// Add small-talk.csv, which answers hello, thanks and goodbye in English
     #[arg(long)]
     small_talk: bool,
@@ -42,11 +51,17 @@ impl Args {
                 "id,question,answer\n",
                 "empty: give it a row for each answer",
             ),
+            false if self.conversations => (TOWN_HALL[1], "a model-written example"),
             false => (EXAMPLE, "a model-written example"),
         };
         let is_example = self.write_sheet("questions.csv", sheet, description)? && !self.empty;
         let is_kept = |line: &&str| !self.empty || !line.starts_with("# The starter questions");
-        let mut settings: String = SETTINGS.split_inclusive('\n').filter(is_kept).collect();
+        let mut settings = SETTINGS;
+        if self.conversations {
+            self.write_sheet("directory.csv", TOWN_HALL[2], "model-written")?;
+            settings = TOWN_HALL[0];
+        }
+        let mut settings: String = settings.split_inclusive('\n').filter(is_kept).collect();
         if self.small_talk {
             self.write_sheet("small-talk.csv", SMALL_TALK, "model-written")?;
             settings =

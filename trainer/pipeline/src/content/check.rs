@@ -39,6 +39,8 @@ pub enum Fault {
     RepeatedQuestion,
     /// A question names a passage that the manual does not have.
     UnknownPassage,
+    /// An answer lacks a text in one of the sheet's languages, and is shown in the first.
+    MissingTranslation,
 }
 
 /// One fault in the data.
@@ -79,6 +81,7 @@ pub fn check(data: &Dataset, rules: Rules, min_questions: usize) -> Vec<Finding>
     let mut findings = repeated_questions(data, rules);
     findings.extend(faulty_triggers(data));
     findings.extend(similar_answers(data));
+    findings.extend(missing_translations(data));
     findings.extend(thin_answers(data, rules, min_questions));
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
@@ -144,6 +147,27 @@ fn phrasing(text: &str, rules: Rules) -> Vec<u32> {
         words.extend(token.word().map(word_hash))
     });
     words
+}
+
+fn missing_translations(data: &Dataset) -> Vec<Finding> {
+    let script = &data.script;
+    let translated: HashSet<_> = script.texts.iter().map(|own| (&own.label, &own.language)).collect();
+    let answers = first_questions(data).filter(|(_, question)| question.is_training());
+    let answers = answers.map(|(answer, first)| (&data.answers[answer].label, &first.place));
+    let follow_ups = data.marginalia.follow_ups.iter().map(|own| (&own.0, &own.1));
+    let (mut findings, mut seen) = (Vec::new(), HashSet::new());
+    for (label, place) in answers.chain(follow_ups).filter(|own| seen.insert(own.0)) {
+        // Questions in a language do not promise answers in it, until one answer has a text.
+        let others = script.languages.iter().skip(1);
+        for code in others.filter(|&code| !translated.contains(&(label, code))) {
+            if script.texts.iter().any(|own| own.language == *code) {
+                let (label, own) = (quoted(label), script.own_language());
+                let message = format!("{label} has no answer_{code}, so it is shown in {own}");
+                findings.push(Finding::new(Fault::MissingTranslation, place, None, message));
+            }
+        }
+    }
+    findings
 }
 
 fn faulty_triggers(data: &Dataset) -> Vec<Finding> {

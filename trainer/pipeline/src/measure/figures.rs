@@ -243,6 +243,7 @@ mod tests {
             choices: Vec::from_iter((confidence < 0.5).then(|| guess.into())),
             right_after_sentence: early.into(),
             retrieval: None,
+            met: Default::default(),
         };
         let figures = Figures::new(&[
             outcome(Some("a"), "a", Some(0), 1.0, &[false, true]),

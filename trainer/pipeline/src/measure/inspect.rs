@@ -106,6 +106,7 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         KeyWords::TAG => "key words".into(),
         Choices::TAG => "choices".into(),
         ExactQuestions::TAG => "exact matches".into(),
+        hcnn::format::Script::TAG => "conversation".into(),
         Triggers::TAG => "triggers".into(),
         other => other.to_string(),
     };

@@ -1,6 +1,7 @@
 //! Runs a blob with core: its replies and why, its figures on labelled questions, and its size.
 
 mod changes;
+mod conversation;
 mod explain;
 mod figures;
 mod inspect;
@@ -13,13 +14,17 @@ mod sweep;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use hcnn::conversation::Conversation;
+use hcnn::format::Script;
 use hcnn::{Engine, Guess, Model, Ranking};
 
+use crate::read::script::{Expectation, pieces};
 use crate::read::{Dataset, Question};
 use crate::words::split_sentences;
 use crate::{Observer, Progress, Result, require, run};
 
 pub use changes::Changes;
+pub use conversation::ConversationFigures;
 pub use explain::{Influence, explain};
 pub use figures::{AnswerFigures, Figures, KindFigures, OutOfScope};
 pub use inspect::Description;
@@ -51,6 +56,7 @@ pub struct Outcome<'d> {
     pub right_after_sentence: Vec<bool>,
     /// What a passage model's first stage did.
     pub retrieval: Option<Retrieval>,
+    met: conversation::Met,
 }
 
 impl Outcome<'_> {
@@ -81,6 +87,12 @@ pub fn outcomes<'d>(
         "there is no test question; choose others with --fold"
     );
     let positions: HashMap<_, _> = offered(&model).map(|(label, _)| label).zip(0..).collect();
+    let has_script = crate::blob::section::<Script<'_>>(blob).is_some();
+    let script = has_script.then(|| Conversation::new(&model, blob)).transpose()?;
+    let expectations: HashMap<_, _> = (data.marginalia.expectations.iter())
+        .map(|(place, text, expected)| ((&place.file, place.line, text), expected))
+        .collect();
+    let nothing = Expectation::default();
 
     let outcome = |&question: &&'d Question, engine: &mut Engine<'_>| {
         let expected = question.answer.map(|i| data.answers[i].label.as_str());
@@ -101,7 +113,7 @@ pub fn outcomes<'d>(
         let key = |(guess, order): &(Guess<'_>, usize)| {
             (Some(*guess) == best, guess.score, Reverse(*order))
         };
-        Outcome {
+        let mut outcome = Outcome {
             question,
             expected,
             guess: best.map_or("", |best| best.label).into(),
@@ -115,7 +127,14 @@ pub fn outcomes<'d>(
                 is_offered: position.is_some(),
                 rank: own.map(|(_, order)| order),
             }),
+            met: conversation::Met::default(),
+        };
+        // A question of the sheet itself, with a hole where a row's name would be, is for the scorers.
+        if let Some(script) = script.as_ref().filter(|_| pieces(&question.text).len() == 1) {
+            let expected = expectations.get(&(&question.place.file, question.place.line, &question.text));
+            conversation::converse(script, engine, expected.map_or(&nothing, |own| own), &mut outcome);
         }
+        outcome
     };
     let progress = Progress::new(observer, "asking", questions.len());
     run::each(blob, &questions, &progress, outcome)

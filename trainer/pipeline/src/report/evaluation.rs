@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::fmt;
 
 use hcnn::Model;
+use hcnn::conversation::Conversation;
 use serde::Serialize;
 
 use super::Test;
 use super::cross_validation::CrossValidation;
 use crate::learn::Checkpoint;
-use crate::measure::{Changes, Figures, Outcome, offered, outcomes};
+use crate::measure::{Changes, ConversationFigures, Figures, Outcome, offered, outcomes};
 use crate::message::quoted;
 use crate::pack::{ExportOptions, export};
 use crate::read::Dataset;
@@ -36,7 +37,7 @@ impl<'o> Evaluation<'o> {
     ) -> Result<Self> {
         let model = Model::from_bytes(blob)?;
         data.adopt_labels(offered(&model), observer);
-        warn_of_unknown_answers(&model, &data, observer);
+        warn_of_unknown_answers(&Conversation::new(&model, blob)?, &data, observer);
         Ok(Self {
             method: format!("Tested on {names}."),
             tests: vec![Test {
@@ -95,9 +96,11 @@ impl<'o> Evaluation<'o> {
 
     /// The figures of all tests together, and what changed since an older model.
     pub fn findings(self, threshold: Option<f32>, against: Option<Changes>) -> Result<Findings> {
-        let figures = Some(Figures::new(&self.outcomes(threshold)?.concat()));
+        let outcomes = self.outcomes(threshold)?.concat();
+        let (figures, conversations) = (Some(Figures::new(&outcomes)), ConversationFigures::new(&outcomes));
         Ok(Findings {
             figures,
+            conversations,
             cross_validation: self.cross_validation,
             against,
         })
@@ -115,13 +118,15 @@ pub fn exported_like(model: &Model<'_>, options: ExportOptions) -> ExportOptions
 }
 
 /// Names the first few, which may only be misspelt.
-fn warn_of_unknown_answers(model: &Model<'_>, data: &Dataset, observer: &dyn Observer) {
+fn warn_of_unknown_answers(conversation: &Conversation<'_>, data: &Dataset, observer: &dyn Observer) {
     const SHOWN: usize = 10;
+    let model = conversation.model();
     let fault = match model.signal_weights() {
         Some(_) => "no passage has the id",
         None => "the model does not have the answer",
     };
     let mut known: HashSet<_> = offered(model).map(|(label, _)| label).collect();
+    known.extend(conversation.follow_up_labels());
     let asked = data.questions.iter().filter(|question| question.is_test());
     let named = asked.filter_map(|q| Some((&q.place, data.answers[q.answer?].label.as_str())));
     for (place, label) in named.filter(|(_, label)| known.insert(label)).take(SHOWN) {
@@ -136,6 +141,9 @@ pub struct Findings {
     /// `None` when two models were only compared.
     #[serde(flatten)]
     pub figures: Option<Figures>,
+    /// `None` unless the test files have rows, earlier questions or languages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conversations: Option<ConversationFigures>,
     /// `None` with a test file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cross_validation: Option<CrossValidation>,
@@ -152,6 +160,7 @@ impl fmt::Display for Findings {
         }
         if let Some(figures) = &self.figures {
             figures.fmt(f)?;
+            self.conversations.iter().try_for_each(|own| own.fmt(f))?;
             if self.against.is_some() {
                 writeln!(f)?;
             }

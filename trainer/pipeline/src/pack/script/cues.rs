@@ -83,9 +83,30 @@ impl Reader<'_> {
             }
             cues.extend(own.iter().map(|stem| (*stem, if is_asked(stem) { FITS } else { ASKS })));
             cues.extend(usual.iter().filter(|(stem, _)| own.contains(stem) || !is_asked(stem)));
+            let questions = kinds[place].questions.iter().flat_map(|own| words_of(own.1));
+            self.add_slips(&mut cues, questions);
             cues
         };
         asking.iter().enumerate().map(cues).collect()
+    }
+
+    /// Adds the slips that a visitor may make in the `words` among `cues`, as core mends none here.
+    fn add_slips(&self, cues: &mut BTreeMap<u32, u8>, words: impl Iterator<Item = Word>) {
+        for word in words.filter(|word| word.len() >= 5) {
+            let Some(&value @ ASKS..) = cues.get(&stem(&word)) else {
+                continue;
+            };
+            // A stem keeps five letters, so later slips need no entry.
+            for place in 1..word.len().min(6) {
+                let mut slips = [word.clone(), word.clone(), word.clone()];
+                slips[0].remove(place);
+                slips[1].swap(place, (place + 1).min(word.len() - 1));
+                slips[2].insert(place, word[place]);
+                for slip in slips.iter().filter(|slip| !self.lexicon.has(slip)) {
+                    cues.entry(stem(slip)).or_insert(ASKS.min(value));
+                }
+            }
+        }
     }
 
     /// The cues for `part` straight after `parent`.

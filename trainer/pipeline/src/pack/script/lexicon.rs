@@ -106,6 +106,12 @@ impl Lexicon {
         *own = [own[0] | languages, own[1] | flags, own[2].max(value)];
     }
 
+    /// Whether it has the word, or its stem.
+    pub(super) fn has(&self, word: &[char]) -> bool {
+        let keys = [word_hash(word), Rules::V2.stem_hash(word)];
+        keys.iter().any(|key| self.entries.contains_key(&(key >> 8)))
+    }
+
     pub(super) fn is_common(&self, word: &[char]) -> bool {
         let entry = self.entries.get(&(word_hash(word) >> 8));
         entry.is_some_and(|entry| entry[1] & Section::COMMON != 0)

@@ -83,6 +83,8 @@ pub struct Marginalia {
     pub(super) references: Vec<(String, String, String)>,
     /// Each question or text with a brace: the label, whether it is a question, the text, the cell.
     pub(super) braces: Vec<(String, bool, String, String)>,
+    /// The label and the place of each question with an `after` cell.
+    pub follow_ups: Vec<(String, Place)>,
     /// By a question's place and words.
     pub expectations: Vec<(Place, String, Expectation)>,
 }

@@ -106,6 +106,7 @@ impl ScriptRow<'_> {
                     "{}: a row cannot have both `after` and `always`. Empty one of the two",
                     found.place
                 );
+                (out.data.marginalia.follow_ups).push((question.label.clone(), found.place));
                 out.data.script.follow_ups.push(FollowUp { question, after });
                 return Ok(());
             }
