@@ -82,7 +82,7 @@ pub(crate) fn evidence(
     let (held, cosine) = (matched.held as i32 as f32, matched.network * network_unit);
     Some([
         1.0,
-        libm::sqrtf((softmax.margin() * unit).abs()),
+        crate::kernels::sqrt((softmax.margin() * unit).abs()),
         softmax.best_probability,
         held / (matched.asked as i32 + 1) as f32,
         ln(1.0 + held * (1.0 / (255.0 * 255.0))),

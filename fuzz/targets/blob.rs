@@ -1,6 +1,7 @@
 //! Any sections behind a correct header are refused, or answer with sound numbers.
 #![no_main]
 
+use hcnn::conversation::{Context, Conversation};
 use hcnn::format::{Body, Choices, ExactQuestions, Header, Override, Triggers};
 use hcnn::overrides::{Phrase, question_hash};
 use hcnn::{Engine, FORMAT_VERSION, MAX_CHOICES, Model, Offer, Outcome, Ranking};
@@ -91,6 +92,26 @@ fn run(version: u16, sections: &[u8]) {
             assert_eq!(engine.score_of(answer), Some(score));
         }
         assert!(engine.score_of(model.answer_count() - 1).is_some());
+    }
+    if let Ok(conversation) = Conversation::new(&model, &blob) {
+        converse(&conversation, &mut engine);
+    }
+}
+
+fn converse(conversation: &Conversation<'_>, engine: &mut Engine<'_>) {
+    let mut context = Context::new();
+    let lines =
+        "quiroga phone|last|and counter 2|and 12|their number|certificate|2|donde esta hacienda";
+    for question in lines.split('|') {
+        let reply = conversation.ask(engine, &mut context, question.as_bytes());
+        assert!((0.0..=1.0).contains(&reply.confidence()));
+        assert_eq!(reply.outcome() == Outcome::Answer, reply.label().is_some());
+        assert!(reply.label().is_some() || reply.choices().count() <= MAX_CHOICES);
+        assert!(reply.text().eq(conversation.last_reply(&context).text()));
+        reply
+            .choices()
+            .take(9)
+            .for_each(|choice| _ = choice.question.count());
     }
 }
 

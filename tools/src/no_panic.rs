@@ -20,6 +20,7 @@ pub fn check() -> Result<()> {
             ("engine", ""),
             ("engine", "passages"),
             ("details", "passages"),
+            ("conversation", ""),
             ("updater", ""),
             ("updater", "passages"),
         ] {

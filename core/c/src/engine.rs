@@ -182,6 +182,17 @@ pub(crate) unsafe fn running<'a>(
     }
 }
 
+/// Borrows the model alone, so that the engine beside it can still be changed.
+pub(crate) unsafe fn model_of(
+    state: *const hcnn_engine,
+) -> Result<&'static Model<'static>, Failure> {
+    // SAFETY: the crate's contract.
+    unsafe {
+        shared(state)?;
+        shared(&raw const (*state).model)
+    }
+}
+
 /// Describes the engine's model.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hcnn_get_info(

@@ -10,12 +10,14 @@
     reason = "one contract covers every function"
 )]
 
+mod conversation;
 mod engine;
 mod pointers;
 mod reply;
 mod status;
 mod update;
 
+pub use conversation::*;
 pub use engine::*;
 pub use reply::*;
 pub use status::*;

@@ -19,6 +19,14 @@ pub const HCNN_ANSWERED: hcnn_outcome = 1;
 /// No guess is sure enough to give, but some are worth offering.
 pub const HCNN_CHOICES: hcnn_outcome = 2;
 
+pub(crate) const fn outcome_of(outcome: Outcome) -> hcnn_outcome {
+    match outcome {
+        Outcome::Answer => HCNN_ANSWERED,
+        Outcome::Choices => HCNN_CHOICES,
+        _ => HCNN_DECLINED,
+    }
+}
+
 /// An answer that the visitor may pick.
 #[repr(C)]
 pub struct hcnn_choice {
@@ -75,11 +83,7 @@ pub unsafe extern "C" fn hcnn_decide(
         let (engine, reply) = unsafe { (running(engine)?, output(reply)?) };
         let ranking = engine.rank();
         reply.write(hcnn_reply {
-            outcome: match ranking.outcome() {
-                Outcome::Answer => HCNN_ANSWERED,
-                Outcome::Choices => HCNN_CHOICES,
-                _ => HCNN_DECLINED,
-            },
+            outcome: outcome_of(ranking.outcome()),
             label: ranking.answer().map_or("", |guess| guess.label).into(),
             text: ranking.heading().into(),
             confidence: ranking.confidence(),

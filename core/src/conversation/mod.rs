@@ -71,7 +71,8 @@ impl<'a> Conversation<'a> {
     pub fn follow_up_labels(&self) -> impl Iterator<Item = &'a str> {
         let languages = usize::from(self.script.languages);
         let strings = (self.script.first_row as usize).saturating_sub(languages * Script::PHRASES);
-        let answers = self.model.answer_count()..(strings / (1 + 2 * languages)).min(u16::MAX.into());
+        let answers =
+            self.model.answer_count()..(strings / (1 + 2 * languages)).min(u16::MAX.into());
         answers.map(|answer| self.answer_string(answer as u16, 0))
     }
 
@@ -89,7 +90,12 @@ impl<'a> Conversation<'a> {
 
     /// [`Self::ask`] for a question that the engine has ranked. A program that has not kept all of
     /// a long question passes an empty one.
-    pub fn reply(&self, ranking: &Ranking<'_>, context: &mut Context, question: &[u8]) -> Reply<'_> {
+    pub fn reply(
+        &self,
+        ranking: &Ranking<'_>,
+        context: &mut Context,
+        question: &[u8],
+    ) -> Reply<'_> {
         let confidence = turn::take(self, ranking, context, question);
         Reply::new(self, *context, confidence)
     }

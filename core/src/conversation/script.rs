@@ -65,7 +65,9 @@ impl<'a> Conversation<'a> {
     /// Where the link of this kind leads that is at `place` among those `from` a number.
     #[inline(never)]
     pub(super) fn link(&self, link: Link, from: u16, mut place: usize) -> Option<u16> {
-        for &[kind, _, a, b, c, d] in self.script.links.as_chunks().0 {
+        let mut links = self.script.links;
+        while let &[kind, _, a, b, c, d, ref rest @ ..] = links {
+            links = rest;
             if kind == link as u8 && u16::from_le_bytes([a, b]) == from {
                 let Some(next) = place.checked_sub(1) else {
                     return Some(u16::from_le_bytes([c, d]));

@@ -64,7 +64,9 @@ pub(super) fn take(
     for guess in &before.guesses {
         found.consider(conversation, &words, guess.row);
     }
-    if !is_plain && (found.best.score == 0 || words.content & !words.generic & !found.best.words != 0) {
+    if !is_plain
+        && (found.best.score == 0 || words.content & !words.generic & !found.best.words != 0)
+    {
         found.search(conversation, &words);
     }
     words.vote(found.best.languages, 1);
@@ -135,7 +137,10 @@ impl Turn<'_> {
         let is_own = is_named && (name.is_whole() || name.telling & !words.asked != 0);
         let is_elsewhere = is_own || plain.is_some_and(|plain| plain.answer != before.given.answer);
         let follows = match others {
-            0 => follow_up.strength >= STRONG || !(self.ranking.is_fixed || name.is_whole() && is_named),
+            0 => {
+                follow_up.strength >= STRONG
+                    || !(self.ranking.is_fixed || name.is_whole() && is_named)
+            }
             _ => {
                 !(is_elsewhere || self.ranking.is_fixed)
                     && others & words.negations == 0
@@ -210,7 +215,8 @@ impl Turn<'_> {
                 }
                 next.offer(Topic { answer, row });
                 if is_one {
-                    let kinds = (0..).map_while(|place| conversation.link(Link::Kind, table, place));
+                    let kinds =
+                        (0..).map_while(|place| conversation.link(Link::Kind, table, place));
                     for answer in kinds.filter(|&other| other != answer) {
                         next.offer(Topic { answer, row });
                     }

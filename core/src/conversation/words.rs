@@ -112,7 +112,10 @@ impl Words {
         self.negations |= Set::from(is_negation(word)) << place;
         self.ordinals |= Set::from(entry.value != 0) << place;
         // A whole word tells more of the language than a stem does.
-        self.vote(entry.languages, 1 + u8::from(entry.flags & !Script::ASKED != 0));
+        self.vote(
+            entry.languages,
+            1 + u8::from(entry.flags & !Script::ASKED != 0),
+        );
         Some(())
     }
 

@@ -77,12 +77,19 @@ impl fmt::Display for Error {
                 let [found, newest] = [*found, FORMAT_VERSION].map(|own| Digits(own.into()));
                 write!(f, " (format {found}, engine reads {newest})")
             }
-            &Self::Truncated { needed, given } => write!(f, " ({} of {} bytes)", Digits(given), Digits(needed)),
+            &Self::Truncated { needed, given } => {
+                write!(f, " ({} of {} bytes)", Digits(given), Digits(needed))
+            }
             Self::UnknownSection(tag) | Self::MissingSection(tag) | Self::InvalidSection(tag) => {
                 write!(f, " (section {tag})")
             }
             &Self::WorkspaceTooSmall { needed, given } => {
-                write!(f, " ({} words needed, {} given)", Digits(needed), Digits(given))
+                write!(
+                    f,
+                    " ({} words needed, {} given)",
+                    Digits(needed),
+                    Digits(given)
+                )
             }
         }
     }

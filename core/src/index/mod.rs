@@ -78,7 +78,7 @@ impl<'e> IndexState<'e> {
         });
         self.add(Token::SentenceEnd(0), sums);
         Ending {
-            unit: self.index.scale / libm::sqrtf(self.features.max(1) as f32),
+            unit: self.index.scale / crate::kernels::sqrt(self.features.max(1) as f32),
             known,
         }
     }

@@ -2,6 +2,7 @@
 
 use core::cell::Cell;
 
+use super::root::IS_SMALL;
 use super::{Arithmetic, floats};
 use crate::format::{Precision, WordConvolution};
 
@@ -87,9 +88,35 @@ pub(crate) fn pool_fixed(precision: Precision, window: &Window<'_>, pooled: &mut
     let pooled = Cell::from_mut(pooled).as_slice_of_cells();
     match precision {
         Precision::Int8 => pool::<8>(window, pooled),
+        Precision::Int4 | Precision::Int2 if IS_SMALL => {
+            pool_rolled(precision.bits(), window, pooled)
+        }
         Precision::Int4 => pool::<4>(window, pooled),
         Precision::Int2 => pool::<2>(window, pooled),
         Precision::F32 => {}
+    }
+}
+
+/// [`pool_fixed`] for a chip that has no flash for a loop at each precision.
+#[inline(never)]
+fn pool_rolled(bits: usize, window: &Window<'_>, pooled: &[Cell<i32>]) {
+    let ([a, b, c], mask) = (&window.terms, (1_u32 << (bits & 7)) - 1);
+    let offset = window.offset.wrapping_add(TANH_MIDDLE);
+    let mut sums = pooled.iter().zip(window.bias.as_chunks().0);
+    for ((&of_a, &of_b), &of_c) in a.row.iter().zip(b.row).zip(c.row) {
+        // The three bytes shift together, and a bit above them says when they are used up.
+        let mut codes = u32::from_le_bytes([of_a, of_b, of_c, 0x80]);
+        while codes >> 24 != 0 {
+            let Some((pooled, bias)) = sums.next() else {
+                return;
+            };
+            let x = (i32::from_le_bytes(*bias).wrapping_add(offset))
+                .wrapping_add(((codes & mask) as i32).wrapping_mul(a.factor))
+                .wrapping_add(((codes >> 8 & mask) as i32).wrapping_mul(b.factor))
+                .wrapping_add(((codes >> 16 & mask) as i32).wrapping_mul(c.factor));
+            pooled.update(|sum| sum.wrapping_add(tanh_from_start(x)));
+            codes >>= bits & 7;
+        }
     }
 }
 
@@ -141,6 +168,27 @@ mod tests {
             pool_fixed(Precision::Int8, &window, &mut pooled);
             let tanh = f64::from(pooled[7]) / f64::from(FIXED_ONE);
             assert!((tanh - libm::tanh(x)).abs() < 0.004, "tanh({x}) = {tanh}");
+        }
+    }
+
+    #[test]
+    fn the_rolled_loop_equals_the_unrolled_ones() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let bytes: [u8; 96] = core::array::from_fn(|i| random.u8(..) * u8::from(i % 4 < 3));
+        for precision in [Precision::Int4, Precision::Int2] {
+            let window = Window {
+                terms: [1, 14, 27].map(|start| WeightedRow {
+                    row: &bytes[start..][..3 * precision.bits()],
+                    factor: random.i32(-400_000..400_000),
+                }),
+                bias: &bytes,
+                offset: -8 << 20,
+            };
+            let (mut unrolled, mut rolled) = ([1; 24], [1; 24]);
+            pool_fixed(precision, &window, &mut unrolled);
+            let cells = Cell::from_mut(&mut rolled[..]).as_slice_of_cells();
+            pool_rolled(precision.bits(), &window, cells);
+            assert_eq!(rolled, unrolled);
         }
     }
 

@@ -14,8 +14,10 @@ pub(crate) mod convolve;
 pub(crate) mod dense;
 mod dot;
 mod math;
+mod root;
 
 pub(crate) use math::Arithmetic;
+pub(crate) use root::sqrt;
 
 /// Reads an array of little-endian f32 at any alignment.
 pub(crate) fn floats(bytes: &[u8]) -> impl Iterator<Item = f32> {

@@ -155,7 +155,7 @@ impl<'e> NetworkState<'e> {
             None => &mut *self.t,
         };
         if self.network.unit_length {
-            let inverse = 1.0 / libm::sqrtf(z.iter().fold(1e-12, |sum, x| sum + x * x));
+            let inverse = 1.0 / crate::kernels::sqrt(z.iter().fold(1e-12, |sum, x| sum + x * x));
             z.iter_mut().for_each(|x| *x *= inverse);
         }
         self.network.output.apply(z, self.dense_scratch, scores);

@@ -89,5 +89,7 @@ fn the_line_mode_always_has_a_row_and_choices() {
         r#"{"answer":"opening_hours","row":null,"question":"opening_hours"}]}"#,
     );
     assert!(offer.trim_end().ends_with(ending), "{offer}");
-    assert!(screen("\x01Qzzz\n").ends_with("],\"row\":null,\"language\":\"en\",\"choices\":[]}\r\n"));
+    assert!(
+        screen("\x01Qzzz\n").ends_with("],\"row\":null,\"language\":\"en\",\"choices\":[]}\r\n")
+    );
 }

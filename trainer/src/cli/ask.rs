@@ -91,7 +91,10 @@ impl Args {
             if !self.conversation {
                 kiosk.context.reset();
             }
-            show_to_reader(rendered(&self.reply(&mut kiosk, question, top)?, self.json)?)
+            show_to_reader(rendered(
+                &self.reply(&mut kiosk, question, top)?,
+                self.json,
+            )?)
         };
         if !self.question.is_empty() {
             return answer(self.question.join(" ".as_ref()).as_encoded_bytes()).map(drop);
@@ -181,10 +184,7 @@ mod tests {
             language: None,
         };
         let mut kiosk = Kiosk::new(&model, &blob, &args).unwrap();
-        let mut say = |line: &str| {
-            args.converse(&mut kiosk, line.as_bytes(), 0)
-                .unwrap()
-        };
+        let mut say = |line: &str| args.converse(&mut kiosk, line.as_bytes(), 0).unwrap();
         let offered = say("dog");
         assert!(
             offered.starts_with("Did you mean:\n  1. dogs\n  2. "),

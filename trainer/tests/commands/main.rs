@@ -3,6 +3,7 @@
 mod asking;
 mod chat_server;
 mod choices;
+mod conversing;
 mod exporting;
 mod files;
 mod fitting;

@@ -151,10 +151,18 @@ fn phrasing(text: &str, rules: Rules) -> Vec<u32> {
 
 fn missing_translations(data: &Dataset) -> Vec<Finding> {
     let script = &data.script;
-    let translated: HashSet<_> = script.texts.iter().map(|own| (&own.label, &own.language)).collect();
+    let translated: HashSet<_> = script
+        .texts
+        .iter()
+        .map(|own| (&own.label, &own.language))
+        .collect();
     let answers = first_questions(data).filter(|(_, question)| question.is_training());
     let answers = answers.map(|(answer, first)| (&data.answers[answer].label, &first.place));
-    let follow_ups = data.marginalia.follow_ups.iter().map(|own| (&own.0, &own.1));
+    let follow_ups = data
+        .marginalia
+        .follow_ups
+        .iter()
+        .map(|own| (&own.0, &own.1));
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
     for (label, place) in answers.chain(follow_ups).filter(|own| seen.insert(own.0)) {
         // Questions in a language do not promise answers in it, until one answer has a text.
@@ -163,7 +171,12 @@ fn missing_translations(data: &Dataset) -> Vec<Finding> {
             if script.texts.iter().any(|own| own.language == *code) {
                 let (label, own) = (quoted(label), script.own_language());
                 let message = format!("{label} has no answer_{code}, so it is shown in {own}");
-                findings.push(Finding::new(Fault::MissingTranslation, place, None, message));
+                findings.push(Finding::new(
+                    Fault::MissingTranslation,
+                    place,
+                    None,
+                    message,
+                ));
             }
         }
     }

@@ -26,7 +26,9 @@ pub fn parts(code: &str, list: &str) -> Vec<&'static str> {
 /// The words of each of [`parts`].
 pub fn words(code: &str, list: &str) -> Vec<Vec<Word>> {
     let parts = parts(code, list).into_iter();
-    parts.map(|part| sentences(Rules::V2, part).concat()).collect()
+    parts
+        .map(|part| sentences(Rules::V2, part).concat())
+        .collect()
 }
 
 /// The words of a language that say nothing of the subject.

@@ -142,7 +142,12 @@ impl Content {
     pub fn evidence(&self) -> Vec<Example> {
         let least = self.mean_words() / PARAGRAPH_WORDS * 4;
         let mut translated = std::collections::HashMap::<_, Vec<_>>::new();
-        for own in self.script.texts.iter().filter(|own| own.language != self.script.own_language()) {
+        for own in self
+            .script
+            .texts
+            .iter()
+            .filter(|own| own.language != self.script.own_language())
+        {
             translated.entry(&own.label).or_default().push(&own.text);
         }
         let examples = self.answers.iter().zip(0..).flat_map(|(own, index)| {
@@ -154,8 +159,11 @@ impl Content {
             // An answer with no label of its own is labelled by its text.
             let is_text = own.text.is_none() && own.label.contains(' ');
             let name = name.map(|name| (name, if is_text { Origin::Text } else { Origin::Label }));
-            let texts = (own.text.iter().chain(translated.get(&own.label).into_iter().flatten().copied()))
-                .map(|text| (text.clone(), Origin::Text));
+            let texts = (own
+                .text
+                .iter()
+                .chain(translated.get(&own.label).into_iter().flatten().copied()))
+            .map(|text| (text.clone(), Origin::Text));
             let texts = name.into_iter().chain(texts);
             texts.map(move |(text, origin)| Example {
                 answer: Some(index),

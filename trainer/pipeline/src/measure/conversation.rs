@@ -59,7 +59,8 @@ pub(super) fn converse(
         row: expected.row.as_ref().map(|_| is_right),
         rows: (!expected.rows.is_empty()).then(|| expected.rows.iter().all(is_offered)),
         follow_up: is_follow_up.then_some(is_right),
-        language: (expected.language.as_ref().filter(|_| is_right)).map(|own| own == reply.language()),
+        language: (expected.language.as_ref().filter(|_| is_right))
+            .map(|own| own == reply.language()),
     };
 }
 
@@ -91,7 +92,11 @@ impl ConversationFigures {
             right_follow_up: share(|met| met.follow_up),
             right_language: share(|met| met.language),
         };
-        figures.named().iter().any(|own| own.1.is_some()).then_some(figures)
+        figures
+            .named()
+            .iter()
+            .any(|own| own.1.is_some())
+            .then_some(figures)
     }
 
     fn named(&self) -> [(&str, Option<f64>); 4] {

@@ -88,7 +88,9 @@ pub fn outcomes<'d>(
     );
     let positions: HashMap<_, _> = offered(&model).map(|(label, _)| label).zip(0..).collect();
     let has_script = crate::blob::section::<Script<'_>>(blob).is_some();
-    let script = has_script.then(|| Conversation::new(&model, blob)).transpose()?;
+    let script = has_script
+        .then(|| Conversation::new(&model, blob))
+        .transpose()?;
     let expectations: HashMap<_, _> = (data.marginalia.expectations.iter())
         .map(|(place, text, expected)| ((&place.file, place.line, text), expected))
         .collect();
@@ -130,9 +132,18 @@ pub fn outcomes<'d>(
             met: conversation::Met::default(),
         };
         // A question of the sheet itself, with a hole where a row's name would be, is for the scorers.
-        if let Some(script) = script.as_ref().filter(|_| pieces(&question.text).len() == 1) {
-            let expected = expectations.get(&(&question.place.file, question.place.line, &question.text));
-            conversation::converse(script, engine, expected.map_or(&nothing, |own| own), &mut outcome);
+        if let Some(script) = script
+            .as_ref()
+            .filter(|_| pieces(&question.text).len() == 1)
+        {
+            let expected =
+                expectations.get(&(&question.place.file, question.place.line, &question.text));
+            conversation::converse(
+                script,
+                engine,
+                expected.map_or(&nothing, |own| own),
+                &mut outcome,
+            );
         }
         outcome
     };

@@ -85,7 +85,11 @@ impl Reply {
     }
 
     /// [`Self::new`], with what a conversation has made of `ranking`.
-    pub fn in_conversation(said: &conversation::Reply<'_>, ranking: Ranking<'_>, top: usize) -> Self {
+    pub fn in_conversation(
+        said: &conversation::Reply<'_>,
+        ranking: Ranking<'_>,
+        top: usize,
+    ) -> Self {
         let choices = said.choices().map(|choice| Choice {
             answer: choice.label.into(),
             row: choice.row.map(String::from),

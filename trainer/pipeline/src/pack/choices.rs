@@ -5,6 +5,7 @@ use hcnn::format::Choices;
 use super::ExportOptions;
 use crate::blob::Sections;
 use crate::content::{Content, Kind};
+use crate::read::script::{Piece, pieces};
 use crate::read::tidy;
 
 /// A guess is offered only if it is at least this likely beside the best: three logits below it.
@@ -34,7 +35,18 @@ impl Buttons {
                     .find(|text| !text.is_empty())
                     .unwrap_or(answer.shown()),
             };
-            let shown = tidy::line(shown);
+            // Only a conversation has a row to fill in.
+            let shown = match content.script.table_of(&answer.label) {
+                Some(_) => {
+                    tidy::line(&String::from_iter(pieces(shown).into_iter().map(
+                        |piece| match piece {
+                            Piece::Text(text) => text,
+                            Piece::Hole(..) => "…",
+                        },
+                    )))
+                }
+                None => tidy::line(shown),
+            };
             questions.extend(shown.chars().take(MOST_CHARACTERS));
             questions.extend(shown.chars().nth(MOST_CHARACTERS).map(|_| '…'));
             ends.extend((questions.len() as u32).to_le_bytes());

@@ -71,7 +71,10 @@ impl<'c> Packer<'c> {
             options.labels_only,
         );
         let script = super::script::section(content, options)?;
-        let said = [postcard::to_stdvec(&said).unwrap_or_default(), script.0.clone()];
+        let said = [
+            postcard::to_stdvec(&said).unwrap_or_default(),
+            script.0.clone(),
+        ];
         let checksum = format!("{:08x}", CRC.checksum(&said.concat()));
         let content_version = options.content_version.as_deref().unwrap_or(&checksum);
         let mut fixed = Sections::default();
@@ -79,7 +82,10 @@ impl<'c> Packer<'c> {
             content_version,
             decline_text,
         });
-        fixed.add_answers(&super::script::plain_answers(content, decline_text), !options.labels_only);
+        fixed.add_answers(
+            &super::script::plain_answers(content, decline_text),
+            !options.labels_only,
+        );
         fixed.0.extend(script.0);
         fixed.0.extend(super::overrides::triggers(content)?.0);
 

@@ -167,10 +167,15 @@ impl<'a> Collector<'a> {
     /// Keeps a text that is not an answer's first, which was read in `cell`.
     pub(super) fn translate(&mut self, own: Wording, cell: &str) -> Result<()> {
         self.file_has_content = true;
-        let (texts, key) = (&mut self.data.script.texts, (own.label.clone(), own.language.clone()));
+        let (texts, key) = (
+            &mut self.data.script.texts,
+            (own.label.clone(), own.language.clone()),
+        );
         let place = *self.translations.entry(key).or_insert(texts.len());
         ensure!(
-            texts.get(place).is_none_or(|first| tidy::line(&first.text) == tidy::line(&own.text)),
+            texts
+                .get(place)
+                .is_none_or(|first| tidy::line(&first.text) == tidy::line(&own.text)),
             "{cell}: {} already has a different answer in this language. Keep one of them",
             quoted(&own.label)
         );
@@ -218,13 +223,21 @@ impl<'a> Collector<'a> {
 
     pub(super) fn finish(mut self) -> Result<Dataset> {
         let script = &self.data.script;
-        let follow_ups: BTreeSet<_> = script.follow_ups.iter().map(|own| own.question.label.clone()).collect();
+        let follow_ups: BTreeSet<_> = script
+            .follow_ups
+            .iter()
+            .map(|own| own.question.label.clone())
+            .collect();
         // An answer that is only in another language is shown in that.
         for Wording { label, text, .. } in &script.texts {
-            self.texts.entry(label.clone()).or_insert((text.clone(), Place::new("", 0)));
+            self.texts
+                .entry(label.clone())
+                .or_insert((text.clone(), Place::new("", 0)));
         }
         for (label, error) in std::mem::take(&mut self.promised) {
-            if (self.numbers.contains_key(&label) || follow_ups.contains(&label)) && !self.texts.contains_key(&label) {
+            if (self.numbers.contains_key(&label) || follow_ups.contains(&label))
+                && !self.texts.contains_key(&label)
+            {
                 let key = tidy::answer_key(&label);
                 let described = self.texts.keys();
                 let Some(other) = described.filter(|l| tidy::answer_key(l) == key).min() else {
@@ -246,7 +259,11 @@ impl<'a> Collector<'a> {
         for label in follow_ups {
             if let Some((text, _)) = self.texts.get(&label).cloned() {
                 let language = self.data.script.own_language().into();
-                self.data.script.texts.push(Wording { label, language, text });
+                self.data.script.texts.push(Wording {
+                    label,
+                    language,
+                    text,
+                });
             }
         }
         for answer in &mut self.data.answers {

@@ -48,7 +48,10 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
                 out.prompts.shown.push((label, prompt));
             }
         } else if line.starts_with("<a ") {
-            anchor = line.split(['"', '\'']).nth(1).map(|id| id.trim().to_owned());
+            anchor = line
+                .split(['"', '\''])
+                .nth(1)
+                .map(|id| id.trim().to_owned());
         } else if line.starts_with('[') && line.ends_with(')') {
             references.push(number);
         } else if !(line.is_empty() || line.starts_with('>')) {

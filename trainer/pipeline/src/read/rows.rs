@@ -63,7 +63,13 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
     Ok(())
 }
 
-fn note_columns(source: &Source, table: &Table, columns: &Columns, script: &ScriptColumns, out: &mut Collector<'_>) {
+fn note_columns(
+    source: &Source,
+    table: &Table,
+    columns: &Columns,
+    script: &ScriptColumns,
+    out: &mut Collector<'_>,
+) {
     let (file, names) = (source.name(), &table.header.names);
     if let Some(name) = columns.row_numbers.map(|column| quoted(&names[column])) {
         out.note(format!(
@@ -71,7 +77,8 @@ fn note_columns(source: &Source, table: &Table, columns: &Columns, script: &Scri
              pass --label-column {name}"
         ));
     }
-    let is_used = |column| columns.uses(column) || script.uses(column) || columns.kind == Some(column);
+    let is_used =
+        |column| columns.uses(column) || script.uses(column) || columns.kind == Some(column);
     let unused = (0..names.len()).filter(|&i| !names[i].is_empty() && !is_used(i));
     let unused = listed(unused.map(|column| quoted(&names[column])));
     if columns.layout == Layout::Plain && !unused.is_empty() {
@@ -108,7 +115,11 @@ impl<'a> Reader<'a> {
         let mut translated = Vec::new();
         for own in &self.script.translations {
             let question = self.table.text(self.source, row, own.question)?;
-            translated.extend(question.zip(own.question).map(|found| (found, &own.language)));
+            translated.extend(
+                question
+                    .zip(own.question)
+                    .map(|found| (found, &own.language)),
+            );
         }
         let questions = match row.cell(self.columns.question) {
             Cell::List(questions) if !questions.is_empty() => {
@@ -150,7 +161,9 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         script.note_label(self.columns.label, out);
-        let questions = questions.into_iter().map(|own| ((own, self.columns.question), &language));
+        let questions = questions
+            .into_iter()
+            .map(|own| ((own, self.columns.question), &language));
         for ((question, column), language) in questions.chain(translated) {
             let found = Found {
                 place: place.clone(),

@@ -97,7 +97,10 @@ impl<'o> Evaluation<'o> {
     /// The figures of all tests together, and what changed since an older model.
     pub fn findings(self, threshold: Option<f32>, against: Option<Changes>) -> Result<Findings> {
         let outcomes = self.outcomes(threshold)?.concat();
-        let (figures, conversations) = (Some(Figures::new(&outcomes)), ConversationFigures::new(&outcomes));
+        let (figures, conversations) = (
+            Some(Figures::new(&outcomes)),
+            ConversationFigures::new(&outcomes),
+        );
         Ok(Findings {
             figures,
             conversations,
@@ -118,7 +121,11 @@ pub fn exported_like(model: &Model<'_>, options: ExportOptions) -> ExportOptions
 }
 
 /// Names the first few, which may only be misspelt.
-fn warn_of_unknown_answers(conversation: &Conversation<'_>, data: &Dataset, observer: &dyn Observer) {
+fn warn_of_unknown_answers(
+    conversation: &Conversation<'_>,
+    data: &Dataset,
+    observer: &dyn Observer,
+) {
     const SHOWN: usize = 10;
     let model = conversation.model();
     let fault = match model.signal_weights() {

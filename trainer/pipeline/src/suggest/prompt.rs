@@ -179,7 +179,8 @@ impl Suggestions<'_> {
         };
         Prompt {
             system: format!(
-                "{PART_START} {task} {} Reply with only JSON: {{\"questions\": [...]}}", self.rules()
+                "{PART_START} {task} {} Reply with only JSON: {{\"questions\": [...]}}",
+                self.rules()
             ),
             user: format!(
                 "{}\n\nWrite {count} different short questions {kind}.",

@@ -254,7 +254,10 @@ impl Checkpoint {
             folds,
             scorers,
         } = schema;
-        let content = Content { script, ..content_of(&content)? };
+        let content = Content {
+            script,
+            ..content_of(&content)?
+        };
         Some(Self {
             options,
             sources,

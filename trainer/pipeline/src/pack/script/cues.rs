@@ -35,7 +35,9 @@ impl Reader<'_> {
         let mut stems = Stems::new();
         for text in texts {
             let texts = self.synonyms.of_phrases_in(text).into_iter().chain([text]);
-            let words = texts.flat_map(words_of).filter(|word| !self.lexicon.is_common(word));
+            let words = texts
+                .flat_map(words_of)
+                .filter(|word| !self.lexicon.is_common(word));
             stems.extend(words.map(|word| stem(&word)));
         }
         stems
@@ -43,10 +45,18 @@ impl Reader<'_> {
 
     /// The words of an answer's `questions`, and the usual ways to ask the same, with their values.
     fn asking(&self, questions: &[&str]) -> (Stems, BTreeMap<u32, u8>) {
-        let all: Stems = questions.iter().flat_map(|text| words_of(text)).map(|w| stem(&w)).collect();
+        let all: Stems = questions
+            .iter()
+            .flat_map(|text| words_of(text))
+            .map(|w| stem(&w))
+            .collect();
         let mut usual = BTreeMap::new();
         for subject in SUBJECTS {
-            let lists: Vec<_> = self.languages.iter().map(|code| lists::words(code, subject)).collect();
+            let lists: Vec<_> = self
+                .languages
+                .iter()
+                .map(|code| lists::words(code, subject))
+                .collect();
             // "When" or "much" makes a subject only of a question that has no more telling word.
             let has = |part: usize| {
                 let mut words = lists.iter().filter_map(|list| list.get(part)).flatten();
@@ -54,7 +64,10 @@ impl Reader<'_> {
             };
             let is_bare = questions.iter().any(|&own| self.stems([own]).len() <= 1);
             if has(0) || has(1) && is_bare {
-                for (words, value) in lists.iter().flat_map(|list| list.iter().zip([ASKS + 1, ASKS, HINTS])) {
+                for (words, value) in lists
+                    .iter()
+                    .flat_map(|list| list.iter().zip([ASKS + 1, ASKS, HINTS]))
+                {
                     usual.extend(words.iter().map(|word| (stem(word), value)));
                 }
             }
@@ -68,22 +81,37 @@ impl Reader<'_> {
 
     /// The cues that tell the answers of one table apart.
     fn kinds(&self, kinds: &[&Part<'_>]) -> Vec<BTreeMap<u32, u8>> {
-        let asking = |part: &&Part<'_>| self.asking(&Vec::from_iter(part.questions.iter().map(|own| own.1)));
+        let asking =
+            |part: &&Part<'_>| self.asking(&Vec::from_iter(part.questions.iter().map(|own| own.1)));
         let asking: Vec<_> = kinds.iter().map(asking).collect();
-        let hints = |part: &&Part<'_>| self.stems(part.texts.iter().chain(&part.suggested).copied());
+        let hints =
+            |part: &&Part<'_>| self.stems(part.texts.iter().chain(&part.suggested).copied());
         let hints: Vec<_> = kinds.iter().map(hints).collect();
         let cues = |(place, (own, usual)): (usize, &(Stems, BTreeMap<u32, u8>))| {
             let others = || (0..kinds.len()).filter(move |&other| other != place);
             let is_asked = |stem| others().any(|other| asking[other].0.contains(stem));
             let is_usual = |stem| others().any(|other| asking[other].1.contains_key(stem));
             let mut cues = BTreeMap::new();
-            for stem in hints[place].iter().filter(|&stem| !is_asked(stem) && !is_usual(stem)) {
+            for stem in hints[place]
+                .iter()
+                .filter(|&stem| !is_asked(stem) && !is_usual(stem))
+            {
                 let is_shared = others().any(|other| hints[other].contains(stem));
                 cues.insert(*stem, if is_shared { FITS } else { HINTS });
             }
-            cues.extend(own.iter().map(|stem| (*stem, if is_asked(stem) { FITS } else { ASKS })));
-            cues.extend(usual.iter().filter(|(stem, _)| own.contains(stem) || !is_asked(stem)));
-            let questions = kinds[place].questions.iter().flat_map(|own| words_of(own.1));
+            cues.extend(
+                own.iter()
+                    .map(|stem| (*stem, if is_asked(stem) { FITS } else { ASKS })),
+            );
+            cues.extend(
+                usual
+                    .iter()
+                    .filter(|(stem, _)| own.contains(stem) || !is_asked(stem)),
+            );
+            let questions = kinds[place]
+                .questions
+                .iter()
+                .flat_map(|own| words_of(own.1));
             self.add_slips(&mut cues, questions);
             cues
         };
@@ -112,13 +140,21 @@ impl Reader<'_> {
     /// The cues for `part` straight after `parent`.
     fn follow_up(&self, parent: &Part<'_>, part: &Part<'_>) -> BTreeMap<u32, u8> {
         let questions = |part: &Part<'_>| -> Vec<String> {
-            let all = part.questions.iter().map(|own| own.1).chain(part.follow_ups.iter().map(|own| own.2));
+            let all = part
+                .questions
+                .iter()
+                .map(|own| own.1)
+                .chain(part.follow_ups.iter().map(|own| own.2));
             all.map(String::from).collect()
         };
         let [before, own] = [parent, part].map(questions);
         let (own, usual) = self.asking(&Vec::from_iter(own.iter().map(String::as_str)));
         let mut cues = BTreeMap::new();
-        cues.extend(self.stems(part.texts.iter().copied()).into_iter().map(|stem| (stem, HINTS)));
+        cues.extend(
+            self.stems(part.texts.iter().copied())
+                .into_iter()
+                .map(|stem| (stem, HINTS)),
+        );
         cues.extend(usual.into_keys().map(|stem| (stem, HINTS)));
         let before = self.stems(before.iter().map(String::as_str));
         // To say the subject again asks for nothing new.
@@ -148,12 +184,17 @@ pub(super) fn add(
     };
     let mut all = BTreeMap::new();
     for table in 0..content.script.tables.len() {
-        let kinds = links.iter().filter(|own| (own.0, own.1) == (Link::Kind, table));
+        let kinds = links
+            .iter()
+            .filter(|own| (own.0, own.1) == (Link::Kind, table));
         let (numbers, kinds): (Vec<_>, Vec<_>) = kinds.map(|own| (own.2, &parts[own.2])).unzip();
         all.extend(numbers.into_iter().zip(reader.kinds(&kinds)));
     }
     let kinds = BTreeSet::from_iter(all.keys().copied());
-    for &(_, from, to) in links.iter().filter(|own| own.0 == Link::FollowUp && !kinds.contains(&own.2)) {
+    for &(_, from, to) in links
+        .iter()
+        .filter(|own| own.0 == Link::FollowUp && !kinds.contains(&own.2))
+    {
         let cues = all.entry(to).or_default();
         for (stem, value) in reader.follow_up(&parts[from], &parts[to]) {
             let own = cues.entry(stem).or_default();

@@ -38,7 +38,10 @@ impl Lexicon {
         let mut seen = BTreeMap::<Word, (usize, u8)>::new();
         let mut asked = BTreeSet::new();
         for part in parts {
-            let follow_ups = part.follow_ups.iter().map(|&(_, language, text)| (language, text));
+            let follow_ups = part
+                .follow_ups
+                .iter()
+                .map(|&(_, language, text)| (language, text));
             let texts = part.texts.iter().copied().enumerate().chain(follow_ups);
             for (language, text) in texts.chain(part.questions.iter().copied()) {
                 for word in words_of(text).into_iter().filter(|word| !is_number(word)) {
@@ -47,14 +50,25 @@ impl Lexicon {
                 }
             }
             let questions = part.questions.iter().filter(|_| part.table.is_none());
-            asked.extend(questions.flat_map(|own| words_of(own.1)).map(|w| Rules::V2.stem_hash(&w)));
+            asked.extend(
+                questions
+                    .flat_map(|own| words_of(own.1))
+                    .map(|w| Rules::V2.stem_hash(&w)),
+            );
         }
         let mut seen = Vec::from_iter(seen);
         seen.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
         let mut add = |word: &Word, bits: u8, flags: u8, value: u8| {
             let stem = Rules::V2.stem_hash(word);
-            let asked = if asked.contains(&stem) { Section::ASKED } else { 0 };
-            lexicon.add(word_hash(word), [bits, flags | asked | Section::SPELT, value]);
+            let asked = if asked.contains(&stem) {
+                Section::ASKED
+            } else {
+                0
+            };
+            lexicon.add(
+                word_hash(word),
+                [bits, flags | asked | Section::SPELT, value],
+            );
             if flags & Section::COMMON == 0 && word.len() > 3 {
                 lexicon.add(stem, [bits, asked, 0]);
             }
@@ -64,15 +78,21 @@ impl Lexicon {
         }
         for (language, code) in languages.iter().enumerate() {
             let bit = 1 << language;
-            lists::common(code).iter().for_each(|word| add(word, bit, Section::COMMON, 0));
+            lists::common(code)
+                .iter()
+                .for_each(|word| add(word, bit, Section::COMMON, 0));
             let values = (1..=9).chain([Section::LAST, Section::BESIDE_NUMBER]);
             for (words, value) in lists::words(code, "ordinals").iter().zip(values) {
                 words.iter().for_each(|word| add(word, bit, 0, value));
             }
             if !names.is_empty() {
                 let titles = lists::words(code, "generic").concat();
-                titles.iter().for_each(|word| add(word, bit, Section::GENERIC, 0));
-                let subjects = SUBJECTS.iter().flat_map(|list| lists::words(code, list).concat());
+                titles
+                    .iter()
+                    .for_each(|word| add(word, bit, Section::GENERIC, 0));
+                let subjects = SUBJECTS
+                    .iter()
+                    .flat_map(|list| lists::words(code, list).concat());
                 subjects.for_each(|word| add(&word, bit, 0, 0));
             }
         }
@@ -83,16 +103,23 @@ impl Lexicon {
             }
         }
         let least = GENERIC_ROWS.max((GENERIC_SHARE * names.len() as f32) as usize);
-        for (word, _) in rows.iter().filter(|own| *own.1 >= least && !is_number(own.0)) {
+        for (word, _) in rows
+            .iter()
+            .filter(|own| *own.1 >= least && !is_number(own.0))
+        {
             lexicon.add(word_hash(word), [0, Section::GENERIC, 0]);
         }
         for (language, code) in languages.iter().enumerate() {
             lexicon.eliding |= u8::from(ELIDING.contains(&lists::base(code))) << language;
         }
-        let is_translated = |cells: &&&[String]| cells[1..languages.len()].iter().any(|own| !own.is_empty());
+        let is_translated =
+            |cells: &&&[String]| cells[1..languages.len()].iter().any(|own| !own.is_empty());
         for cells in names.iter().filter(is_translated).take(MOST_TRANSLATED) {
             for (language, name) in cells.iter().enumerate().take(languages.len()) {
-                for word in words_of(name).iter().filter(|word| word.len() > 3 && !is_number(word)) {
+                for word in words_of(name)
+                    .iter()
+                    .filter(|word| word.len() > 3 && !is_number(word))
+                {
                     lexicon.add(Rules::V2.stem_hash(word), [1 << language, 0, 0]);
                 }
             }
@@ -109,7 +136,8 @@ impl Lexicon {
     /// Whether it has the word, or its stem.
     pub(super) fn has(&self, word: &[char]) -> bool {
         let keys = [word_hash(word), Rules::V2.stem_hash(word)];
-        keys.iter().any(|key| self.entries.contains_key(&(key >> 8)))
+        keys.iter()
+            .any(|key| self.entries.contains_key(&(key >> 8)))
     }
 
     pub(super) fn is_common(&self, word: &[char]) -> bool {

@@ -99,12 +99,15 @@ fn parts<'c>(content: &'c Content, languages: &[&str]) -> (Vec<Part<'c>>, HashMa
         }
     }
     for own in &content.suggested {
-        own.answer.inspect(|&part| parts[part].suggested.push(&own.text));
+        own.answer
+            .inspect(|&part| parts[part].suggested.push(&own.text));
     }
     for own in &script.follow_ups {
         for &after in own.after.iter().filter_map(|label| numbers.get(&**label)) {
             if let Some((part, language)) = place(&own.question) {
-                parts[part].follow_ups.push((after, language, &own.question.text));
+                parts[part]
+                    .follow_ups
+                    .push((after, language, &own.question.text));
             }
         }
     }
@@ -120,9 +123,17 @@ fn phrases(script: &Script, code: &str, options: &ExportOptions, name: &str) -> 
         let is_given = code == script.own_language() && given[place].is_some();
         let own = script.text(label, code).or(usual.get(place).copied());
         let own = own.or(script.text(label, script.own_language()));
-        all.push(own.filter(|_| !is_given).unwrap_or(["", "", "not listed"][place]).into());
+        all.push(
+            own.filter(|_| !is_given)
+                .unwrap_or(["", "", "not listed"][place])
+                .into(),
+        );
     }
-    let space = if conversation_words::base(code) == "fr" { " " } else { "" };
+    let space = if conversation_words::base(code) == "fr" {
+        " "
+    } else {
+        ""
+    };
     all.push(format!("{name}{space}: {}.", all[3].trim_end_matches('.')));
     all
 }
@@ -134,7 +145,10 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
         return Ok(sections);
     }
     let mut languages: Vec<_> = script.languages.iter().map(String::as_str).collect();
-    languages.resize(languages.len().clamp(1, Section::MAX_LANGUAGES), Script::USUAL_LANGUAGE);
+    languages.resize(
+        languages.len().clamp(1, Section::MAX_LANGUAGES),
+        Script::USUAL_LANGUAGE,
+    );
     let (parts, numbers) = parts(content, &languages);
     let layout = Layout::new(script, &parts, &languages)?;
     let rows = layout.rows();
@@ -157,7 +171,9 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
             let is_in_model = [is_known, first == Some(part.buttons[0])];
             for (own, is_in_model) in [&part.texts, &part.buttons].into_iter().zip(is_in_model) {
                 // A text that falls back still takes its row's name in this language.
-                let text = [own[language], own[0]].into_iter().find(|text| !text.is_empty());
+                let text = [own[language], own[0]]
+                    .into_iter()
+                    .find(|text| !text.is_empty());
                 strings.push(match part.table {
                     Some(table) => layout.template(text.unwrap_or_default(), table, language),
                     None if language == 0 && is_in_model => String::new(),
@@ -172,7 +188,10 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
     }
     let first_row = strings.len() as u32;
     let cell = char::from(Section::CELL).to_string();
-    strings.extend(rows.iter().map(|row| row.join(&cell).trim_end_matches(&cell).to_owned()));
+    strings.extend(
+        rows.iter()
+            .map(|row| row.join(&cell).trim_end_matches(&cell).to_owned()),
+    );
     let (mut ends, mut end) = (Vec::new(), 0);
     for string in &strings {
         end += string.len() as u32;
@@ -184,7 +203,9 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
     let mut lexicon = Lexicon::new(&parts, &languages, &names);
     cues::add(&mut lexicon, &parts, &links, &languages, content);
     let (row_bits, index) = names::index(&names, &lexicon);
-    let links = links.iter().flat_map(|&(link, from, to)| [link as u16, from as u16, to as u16]);
+    let links = links
+        .iter()
+        .flat_map(|&(link, from, to)| [link as u16, from as u16, to as u16]);
     sections.add(&Section {
         languages: languages.len() as u8,
         eliding: lexicon.eliding,
@@ -213,12 +234,20 @@ fn links(
         end += table.rows.len() * usize::from(script.uses.iter().any(|own| own.1 == place));
         links.push((Link::End, 0, end));
     }
-    for (answer, table) in script.uses.iter().filter_map(|own| Some((number(&own.0)?, own.1))) {
+    for (answer, table) in script
+        .uses
+        .iter()
+        .filter_map(|own| Some((number(&own.0)?, own.1)))
+    {
         links.push((Link::Table, answer, table));
         links.extend((answer < known).then_some((Link::Kind, table, answer)));
     }
     let mut follows = Vec::new();
-    for (from, to) in script.choices.iter().filter_map(|c| number(&c.0).zip(number(&c.1))) {
+    for (from, to) in script
+        .choices
+        .iter()
+        .filter_map(|c| number(&c.0).zip(number(&c.1)))
+    {
         links.push((Link::Choice, from, to));
         follows.push((from, to));
     }
@@ -227,6 +256,10 @@ fn links(
     }
     follows.sort_unstable();
     follows.dedup();
-    links.extend(follows.into_iter().map(|(from, to)| (Link::FollowUp, from, to)));
+    links.extend(
+        follows
+            .into_iter()
+            .map(|(from, to)| (Link::FollowUp, from, to)),
+    );
     links
 }

@@ -24,7 +24,10 @@ fn run_key(run: &[Word], view: i8) -> u32 {
 pub(super) fn index(cells: &[&[String]], lexicon: &Lexicon) -> (u8, Vec<u8>) {
     let mut names = Vec::new();
     for (row, cells) in (0_u32..).zip(cells) {
-        for name in cells.iter().flat_map(|cell| cell.split(char::from(Section::NAME))) {
+        for name in cells
+            .iter()
+            .flat_map(|cell| cell.split(char::from(Section::NAME)))
+        {
             let mut words = words_of(name);
             words.retain(|word| !lexicon.is_common(word));
             names.push((row, words));
@@ -71,7 +74,11 @@ pub(super) fn index(cells: &[&[String]], lexicon: &Lexicon) -> (u8, Vec<u8>) {
         }
     }
     let row_bits = cells.len().next_power_of_two().trailing_zeros();
-    let entries = entries.into_iter().map(|(key, row)| key & u32::MAX << row_bits | row);
-    let bytes = BTreeSet::from_iter(entries).into_iter().flat_map(u32::to_le_bytes);
+    let entries = entries
+        .into_iter()
+        .map(|(key, row)| key & u32::MAX << row_bits | row);
+    let bytes = BTreeSet::from_iter(entries)
+        .into_iter()
+        .flat_map(u32::to_le_bytes);
     (row_bits as u8, bytes.collect())
 }

@@ -20,7 +20,11 @@ pub(super) struct Layout<'c> {
 
 fn hole(cells: [usize; 2]) -> String {
     let cells = cells.map(|cell| Section::FIRST_CELL + cell as u8);
-    [Section::HOLE].into_iter().chain(cells).map(char::from).collect()
+    [Section::HOLE]
+        .into_iter()
+        .chain(cells)
+        .map(char::from)
+        .collect()
 }
 
 /// The hole for a row's name.
@@ -37,7 +41,11 @@ fn add_named<'t>(
 ) {
     for name in names {
         let translated = languages.iter().map(|code| format!("{name}_{code}"));
-        for column in [name.to_owned()].into_iter().chain(translated).map(|own| table.column(&own)) {
+        for column in [name.to_owned()]
+            .into_iter()
+            .chain(translated)
+            .map(|own| table.column(&own))
+        {
             if column.is_some() && !columns.contains(&column) {
                 columns.push(column);
             }
@@ -53,14 +61,24 @@ fn named_in<'t>(texts: impl Iterator<Item = &'t str>) -> impl Iterator<Item = &'
 }
 
 impl<'c> Layout<'c> {
-    pub(super) fn new(script: &'c Script, parts: &[Part<'_>], languages: &'c [&str]) -> Result<Self> {
+    pub(super) fn new(
+        script: &'c Script,
+        parts: &[Part<'_>],
+        languages: &'c [&str],
+    ) -> Result<Self> {
         let users = |table| parts.iter().filter(move |part| part.table == Some(table));
         let mut all = Vec::new();
         for (place, table) in script.tables.iter().enumerate() {
             let mut columns = vec![table.column("id"), table.column("name")];
-            columns.extend(languages[1..].iter().map(|code| table.column(&format!("name_{code}"))));
+            columns.extend(
+                languages[1..]
+                    .iter()
+                    .map(|code| table.column(&format!("name_{code}"))),
+            );
             let questions = users(place).flat_map(|part| part.questions.iter().map(|own| own.1));
-            let names = ["name", "aliases", "alias"].into_iter().chain(named_in(questions));
+            let names = ["name", "aliases", "alias"]
+                .into_iter()
+                .chain(named_in(questions));
             // An id that finds a row is stored again, among the names.
             let mut finders = columns.split_off(1);
             add_named(&mut finders, table, languages, names);
@@ -92,10 +110,18 @@ impl<'c> Layout<'c> {
     /// The stored cells of every table that is used.
     pub(super) fn rows(&self) -> Vec<Vec<String>> {
         let mut rows = Vec::new();
-        for (table, columns) in self.tables.iter().zip(&self.columns).filter(|own| !own.1.is_empty()) {
+        for (table, columns) in self
+            .tables
+            .iter()
+            .zip(&self.columns)
+            .filter(|own| !own.1.is_empty())
+        {
             for row in &table.rows {
                 let cell = |column: &Option<usize>| column.and_then(|own| row.get(own).cloned());
-                let mut cells: Vec<_> = columns.iter().map(|own| cell(own).unwrap_or_default()).collect();
+                let mut cells: Vec<_> = columns
+                    .iter()
+                    .map(|own| cell(own).unwrap_or_default())
+                    .collect();
                 for name in &mut cells[1..=self.name_cells] {
                     *name = name.replace(['\n', '；', '؛'], ";");
                 }
@@ -114,7 +140,9 @@ impl<'c> Layout<'c> {
     pub(super) fn template(&self, text: &str, table: usize, language: usize) -> String {
         let cell = |name: &str| {
             let column = self.tables.get(table)?.column(name)?;
-            self.columns[table].iter().position(|&own| own == Some(column))
+            self.columns[table]
+                .iter()
+                .position(|&own| own == Some(column))
         };
         let piece = |piece| match piece {
             Piece::Text(text) => text.replace(char::from(Section::HOLE), " "),

@@ -29,7 +29,9 @@ impl Dataset {
         }
         let follows = (script.follow_ups.iter())
             .flat_map(|own| own.after.iter().map(|from| (from, &own.question.label)));
-        let steps: Vec<_> = follows.chain(script.choices.iter().map(|c| (&c.0, &c.1))).collect();
+        let steps: Vec<_> = follows
+            .chain(script.choices.iter().map(|c| (&c.0, &c.1)))
+            .collect();
         let mut count = 0;
         while std::mem::replace(&mut count, reached.len()) < reached.len() {
             for (from, to) in &steps {
@@ -54,7 +56,12 @@ impl Dataset {
                  themselves. Empty the `after` cell of the one that comes first",
                 quoted(label)
             );
-            let only = |from: &String| offered.get(from).filter(|all| all.len() == 1).map(|all| all[0]);
+            let only = |from: &String| {
+                offered
+                    .get(from)
+                    .filter(|all| all.len() == 1)
+                    .map(|all| all[0])
+            };
             let mut path = std::iter::successors(only(label), |&own| only(own)).take(offered.len());
             require!(
                 only(label) != Some(id) || !path.any(|own| own == label),
@@ -130,7 +137,8 @@ impl Dataset {
         for (place, table) in tables.iter().enumerate() {
             if uses.iter().all(|own| own.1 != place) {
                 let name = quoted(format!("{{{}}}", table.name));
-                self.notes.push(format!("no question has {name}, so that table is not used"));
+                self.notes
+                    .push(format!("no question has {name}, so that table is not used"));
             }
         }
         (self.script.tables, self.script.uses) = (tables, uses);

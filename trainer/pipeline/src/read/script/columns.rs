@@ -49,7 +49,12 @@ pub(crate) struct ScriptColumns {
 impl ScriptColumns {
     /// Among the columns that are not `taken`.
     pub(crate) fn choose(header: &Header, taken: &dyn Fn(usize) -> bool) -> Self {
-        let find = |name| header.first_of(&[name], &[]).ok()?.filter(|&own| !taken(own));
+        let find = |name| {
+            header
+                .first_of(&[name], &[])
+                .ok()?
+                .filter(|&own| !taken(own))
+        };
         let mut translations = Vec::<Translation>::new();
         for (column, name) in header.names.iter().enumerate() {
             let Some((stem, suffix)) = name.split_once(['_', ' ', '-']) else {
@@ -69,7 +74,11 @@ impl ScriptColumns {
                 });
             }
             for own in translations.iter_mut().filter(|t| t.language == language) {
-                *(if stem == "question" { &mut own.question } else { &mut own.text }) = Some(column);
+                *(if stem == "question" {
+                    &mut own.question
+                } else {
+                    &mut own.text
+                }) = Some(column);
             }
         }
         let number = find("qnaid");
@@ -87,7 +96,9 @@ impl ScriptColumns {
 
     pub(crate) fn uses(&self, column: usize) -> bool {
         let translated = self.translations.iter().flat_map(|t| [t.question, t.text]);
-        let mut all = translated.chain([self.choices, self.after, self.language]).chain(self.expected);
+        let mut all = translated
+            .chain([self.choices, self.after, self.language])
+            .chain(self.expected);
         all.any(|own| own == Some(column))
     }
 
@@ -103,7 +114,9 @@ impl ScriptColumns {
 
     /// QnA Maker keeps them as JSON in a cell.
     pub(crate) fn prompts(&self, source: &Source, table: &Table, row: &Row) -> Result<Vec<Prompt>> {
-        let Some((column, text)) = self.prompts.and_then(|own| Some((own, row.cell(own).as_text()?)))
+        let Some((column, text)) = self
+            .prompts
+            .and_then(|own| Some((own, row.cell(own).as_text()?)))
         else {
             return Ok(Vec::new());
         };
@@ -115,11 +128,13 @@ impl ScriptColumns {
 
     /// `None` if the row expects nothing but its answer.
     pub(crate) fn expectation(&self, row: &Row) -> Option<Expectation> {
-        let [before, own, rows] = self.expected.map(|column| match column.map(|c| row.cell(c)) {
-            Some(Cell::List(texts)) => texts.clone(),
-            Some(Cell::Text(text)) => text.split([';', '\n']).map(tidy::line).collect(),
-            _ => Vec::new(),
-        });
+        let [before, own, rows] = self
+            .expected
+            .map(|column| match column.map(|c| row.cell(c)) {
+                Some(Cell::List(texts)) => texts.clone(),
+                Some(Cell::Text(text)) => text.split([';', '\n']).map(tidy::line).collect(),
+                _ => Vec::new(),
+            });
         let expectation = Expectation {
             before,
             row: own.into_iter().next(),

@@ -33,7 +33,10 @@ impl Directory {
             columns: "a column called name, which holds what visitors call each row",
         };
         let table = Table::read(source, &options, &wanted)?;
-        let (name, id) = (table.header.require("name")?, table.header.first_of(&["id"], &[])?);
+        let (name, id) = (
+            table.header.require("name")?,
+            table.header.first_of(&["id"], &[])?,
+        );
         let (mut rows, mut ids) = (Vec::new(), HashMap::new());
         for row in &table.rows {
             let mut cells = Vec::new();

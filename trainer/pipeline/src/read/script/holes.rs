@@ -18,7 +18,9 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for (open, _) in text.match_indices('{') {
         let inside = &text[open + 1..];
-        let end = inside.find(['{', '}']).filter(|&end| inside[end..].starts_with('}'));
+        let end = inside
+            .find(['{', '}'])
+            .filter(|&end| inside[end..].starts_with('}'));
         let Some(end) = end.filter(|&end| is_name(inside[..end].trim())) else {
             continue;
         };

@@ -23,7 +23,12 @@ impl Prompt {
     pub(super) fn from_json(json: &str, cell: &str) -> Option<Vec<Self>> {
         let field = |prompt: &Value, name: &str| {
             let mut fields = prompt.as_object()?.iter();
-            Some(fields.find(|(own, _)| own.eq_ignore_ascii_case(name))?.1.clone())
+            Some(
+                fields
+                    .find(|(own, _)| own.eq_ignore_ascii_case(name))?
+                    .1
+                    .clone(),
+            )
         };
         let mut prompts: Vec<Value> = serde_json::from_str(json).ok()?;
         prompts.sort_by_key(|prompt| field(prompt, "displayOrder").and_then(|own| own.as_i64()));
@@ -43,7 +48,11 @@ impl Prompt {
         let (text, rest) = item.trim().strip_prefix('[')?.split_once("](")?;
         let (target, after) = rest.rsplit_once(')')?;
         Some(Self {
-            target: target.rsplit_once('#').map_or(target, |own| own.1).trim().into(),
+            target: target
+                .rsplit_once('#')
+                .map_or(target, |own| own.1)
+                .trim()
+                .into(),
             text: tidy::line(text),
             is_context_only: after.contains("context-only"),
             cell,
@@ -103,8 +112,9 @@ impl Prompts {
             }
         }
         let label = |answer: Option<usize>| Some(&data.answers[answer?].label);
-        let moved = (data.questions)
-            .extract_if(.., |q| label(q.answer).is_some_and(|own| self.context_only.contains(own)));
+        let moved = (data.questions).extract_if(.., |q| {
+            label(q.answer).is_some_and(|own| self.context_only.contains(own))
+        });
         let mut unreached = Vec::new();
         for question in moved {
             match label(question.answer).and_then(|own| parents.get_key_value(own)) {

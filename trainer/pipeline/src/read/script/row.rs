@@ -60,9 +60,17 @@ impl ScriptRow<'_> {
             out.data.marginalia.braces.push(brace);
         }
         Some(Wording {
-            label: if self.is_phrase() { label.to_lowercase() } else { label },
+            label: if self.is_phrase() {
+                label.to_lowercase()
+            } else {
+                label
+            },
             language: language.into(),
-            text: if is_question { tidy::line(text) } else { tidy::block(text) },
+            text: if is_question {
+                tidy::line(text)
+            } else {
+                tidy::block(text)
+            },
         })
     }
 
@@ -75,7 +83,12 @@ impl ScriptRow<'_> {
     }
 
     /// Takes the answer's text, from a column.
-    pub(crate) fn add_text(&self, text: (&str, usize), language: &str, out: &mut Collector<'_>) -> Result<()> {
+    pub(crate) fn add_text(
+        &self,
+        text: (&str, usize),
+        language: &str,
+        out: &mut Collector<'_>,
+    ) -> Result<()> {
         let Some(own) = self.wording(text, language, false, out) else {
             return Ok(());
         };
@@ -107,7 +120,10 @@ impl ScriptRow<'_> {
                     found.place
                 );
                 (out.data.marginalia.follow_ups).push((question.label.clone(), found.place));
-                out.data.script.follow_ups.push(FollowUp { question, after });
+                out.data
+                    .script
+                    .follow_ups
+                    .push(FollowUp { question, after });
                 return Ok(());
             }
             Some(question) if language != out.data.script.own_language() => {

@@ -1,0 +1,204 @@
+//! Tables, follow-ups and languages.
+
+use core::ffi::{c_char, c_void};
+
+use hcnn::conversation::{Context, Conversation, Text};
+
+use crate::engine::{hcnn_engine, hcnn_text, model_of, running};
+use crate::pointers::{byte_slice, exclusive, fill, output, shared};
+use crate::reply::{hcnn_outcome, outcome_of};
+use crate::status::{Failure, HCNN_OUT_OF_RANGE, hcnn_status, status_of};
+
+/// A model's tables, follow-ups and languages. It points into the engine's memory and the model.
+#[repr(C)]
+pub struct hcnn_conversation {
+    opaque: [usize; 14],
+}
+
+/// One visitor's conversation so far. It holds no pointer, and may be copied.
+#[repr(C)]
+pub struct hcnn_context {
+    opaque: [u32; 5],
+}
+
+const _: () = assert!(size_of::<Conversation<'_>>() <= size_of::<hcnn_conversation>());
+const _: () = assert!(size_of::<Context>() == size_of::<hcnn_context>());
+
+/// The reply to one question of a conversation. `hcnn_turn_text` gives its words.
+#[repr(C)]
+pub struct hcnn_turn {
+    /// `HCNN_ANSWERED`, `HCNN_CHOICES` or `HCNN_DECLINED`.
+    pub outcome: hcnn_outcome,
+    /// The answer's label, or empty when there is no answer.
+    pub label: hcnn_text,
+    /// The id of the row that it is about, or else its name; or empty.
+    pub row: hcnn_text,
+    /// The code of the conversation's language.
+    pub language: hcnn_text,
+    /// From 0 to 1.
+    pub confidence: f32,
+    /// The guesses in place of an answer, or the answer's follow-ups, which may be more than three.
+    pub choice_count: usize,
+}
+
+/// What a choice leads to.
+#[repr(C)]
+pub struct hcnn_topic {
+    /// The answer's label.
+    pub label: hcnn_text,
+    /// The row's id, or else its name; or empty.
+    pub row: hcnn_text,
+}
+
+unsafe fn opened<'a>(own: *const hcnn_conversation) -> Result<&'a Conversation<'static>, Failure> {
+    // SAFETY: `hcnn_conversation_open` wrote one there.
+    unsafe { shared(own.cast()) }
+}
+
+/// Writes as many whole characters as fit before a NUL, and sets `*length` to that of all `text`.
+unsafe fn write(
+    text: Text<'_>,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> Result<(), Failure> {
+    // SAFETY: the crate's contract.
+    let length = unsafe { output(length) }?;
+    let (mut whole, mut written) = (0_usize, 0);
+    for piece in text {
+        if written == whole {
+            let mut end = piece.len().min(capacity.saturating_sub(written + 1));
+            while !piece.is_char_boundary(end) {
+                end -= 1;
+            }
+            let place = buffer.cast::<u8>().wrapping_add(written);
+            // SAFETY: the crate's contract, and `written + end` is less than `capacity`.
+            written += unsafe { fill(place, end, piece.bytes()) }?;
+        }
+        whole = whole.saturating_add(piece.len());
+    }
+    let place = buffer.cast::<u8>().wrapping_add(written);
+    // SAFETY: as above.
+    unsafe { fill(place, capacity.min(1), core::iter::once(0_u8)) }?;
+    length.write(whole);
+    Ok(())
+}
+
+/// Finds the conversation of the `model` that `engine` was opened with. A model with no tables,
+/// follow-ups or languages has one too, which gives `hcnn_decide`'s replies.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_conversation_open(
+    engine: *const hcnn_engine,
+    model: *const c_void,
+    model_size: usize,
+    conversation: *mut hcnn_conversation,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let (own, blob) = unsafe { (model_of(engine)?, byte_slice(model, model_size)?) };
+        // SAFETY: the crate's contract, and the size is asserted above.
+        unsafe { output(conversation.cast()) }?.write(Conversation::new(own, blob)?);
+        Ok(())
+    })
+}
+
+/// Starts a new visitor, whose language is to be detected. Call it before a context's first use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_context_reset(context: *mut hcnn_context) -> hcnn_status {
+    // SAFETY: the crate's contract, and the size is asserted above.
+    status_of(|| unsafe { output(context.cast()) }.map(|own| _ = own.write(Context::new())))
+}
+
+/// Makes every reply in `context` use a language, such as "fr". A code that the model lacks gives
+/// `HCNN_OUT_OF_RANGE`, and the language is then detected.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_set_language(
+    conversation: *const hcnn_conversation,
+    context: *mut hcnn_context,
+    code: *const c_char,
+    length: usize,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let (own, context) = unsafe { (opened(conversation)?, exclusive(context.cast())?) };
+        // SAFETY: the crate's contract.
+        let is_set = own.set_language(context, unsafe { byte_slice(code.cast(), length) }?);
+        is_set.then_some(()).ok_or(Failure(HCNN_OUT_OF_RANGE))
+    })
+}
+
+/// Replies to a whole question, and moves `context` on. To pick a choice, pass its number, from "1".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_converse(
+    engine: *mut hcnn_engine,
+    conversation: *const hcnn_conversation,
+    context: *mut hcnn_context,
+    question: *const c_char,
+    length: usize,
+    turn: *mut hcnn_turn,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let (engine, own) = unsafe { (running(engine)?, opened(conversation)?) };
+        // SAFETY: the crate's contract.
+        let (context, turn) = unsafe { (exclusive(context.cast())?, output(turn)?) };
+        // SAFETY: the crate's contract.
+        let reply = own.ask(engine, context, unsafe {
+            byte_slice(question.cast(), length)
+        }?);
+        turn.write(hcnn_turn {
+            outcome: outcome_of(reply.outcome()),
+            label: reply.label().unwrap_or_default().into(),
+            row: reply.row().unwrap_or_default().into(),
+            language: reply.language().into(),
+            confidence: reply.confidence(),
+            choice_count: reply.choices().count(),
+        });
+        Ok(())
+    })
+}
+
+/// Writes the last reply's text, with its row filled in, as `snprintf` would: `*length` is that of
+/// the whole text, and `buffer` gets as many whole characters as fit before a NUL. It may be null
+/// if `capacity` is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_turn_text(
+    conversation: *const hcnn_conversation,
+    context: *const hcnn_context,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let reply = unsafe { opened(conversation)?.last_reply(shared(context.cast())?) };
+        // SAFETY: the crate's contract.
+        unsafe { write(reply.text(), buffer, capacity, length) }
+    })
+}
+
+/// Describes the last reply's choice at `place`, from 0, and writes the words for its button as
+/// `hcnn_turn_text` does. Past the last it gives `HCNN_OUT_OF_RANGE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_turn_choice(
+    conversation: *const hcnn_conversation,
+    context: *const hcnn_context,
+    place: usize,
+    topic: *mut hcnn_topic,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let reply = unsafe { opened(conversation)?.last_reply(shared(context.cast())?) };
+        let choice = reply.choice(place).ok_or(Failure(HCNN_OUT_OF_RANGE))?;
+        // SAFETY: the crate's contract.
+        unsafe { output(topic) }?.write(hcnn_topic {
+            label: choice.label.into(),
+            row: choice.row.unwrap_or_default().into(),
+        });
+        // SAFETY: the crate's contract.
+        unsafe { write(choice.question, buffer, capacity, length) }
+    })
+}

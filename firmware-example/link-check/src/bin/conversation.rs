@@ -1,0 +1,37 @@
+//! Holding a conversation. It is apart, as it is not in the engine's code size.
+#![no_std]
+#![no_main]
+
+use core::hint::black_box;
+
+use hcnn::conversation::{Context, Conversation};
+use hcnn::{Engine, Error, Model};
+use link_check as _;
+
+fn talk(blob: &[u8], workspace: &mut [u32]) -> Result<(), Error> {
+    let model = Model::from_bytes(blob)?;
+    let conversation = black_box(Conversation::new(black_box(&model), black_box(blob))?);
+    let (mut engine, mut context) = (Engine::new(&model, workspace)?, Context::new());
+    black_box(&mut context).reset();
+    black_box(conversation.set_language(black_box(&mut context), black_box(&[])));
+    conversation
+        .languages()
+        .for_each(|code| _ = black_box(code));
+    black_box(conversation.last_reply(black_box(&context)));
+    let (engine, context) = black_box((&mut engine, &mut context));
+    let reply = black_box(conversation.ask(engine, context, black_box(&[])));
+    black_box((
+        reply.outcome(),
+        reply.label(),
+        reply.row(),
+        reply.language(),
+    ));
+    black_box(reply.text()).for_each(|piece| _ = black_box(piece));
+    reply.choices().for_each(|choice| _ = black_box(choice));
+    Ok(())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn _start() {
+    _ = black_box(talk(black_box(&[]), black_box(&mut [])));
+}
