@@ -7,6 +7,7 @@
 use std::io::{Cursor, Write};
 
 use hcnn_pipeline::learn::Checkpoint;
+use hcnn_pipeline::read::script::Directory;
 use hcnn_pipeline::read::{ReadOptions, Source, passages, read_bytes, unlabelled};
 use hcnn_trainer::project::Project;
 
@@ -37,6 +38,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         Checkpoint::from_bytes(&[&header, &checksum[..], &file].concat()).map(drop)
     } else if has(b'p') {
         Source::new(&name, &file[..]).and_then(|source| passages::read(&source, &options).map(drop))
+    } else if has(b'r') {
+        Source::new(&name, &file[..])
+            .and_then(|source| Directory::read(&source, &options).map(drop))
     } else if has(b'u') {
         Source::new(&name, &file[..])
             .and_then(|source| unlabelled::read(&source, &options).map(drop))

@@ -142,6 +142,38 @@ static void test_deciding(void) {
     CHECK(same_text(result.text, declining));
 }
 
+static void test_conversing(void) {
+    hcnn_engine *engine = NULL;
+    hcnn_conversation talk;
+    hcnn_context context;
+    hcnn_turn turn;
+    hcnn_topic topic;
+    char text[400];
+    size_t length = 0;
+    CHECK(hcnn_open(embedded, model_size, memory, sizeof memory, &engine) == HCNN_OK);
+    CHECK(hcnn_conversation_open(engine, embedded, model_size, NULL) == HCNN_NULL_POINTER);
+    CHECK(hcnn_conversation_open(engine, embedded, 20, &talk) == HCNN_DAMAGED);
+    CHECK(hcnn_conversation_open(engine, embedded, model_size, &talk) == HCNN_OK);
+    CHECK(hcnn_context_reset(&context) == HCNN_OK);
+    CHECK(hcnn_set_language(&talk, &context, "fr", 2) == HCNN_OUT_OF_RANGE);
+    CHECK(hcnn_set_language(&talk, &context, "en", 2) == HCNN_OK);
+
+    CHECK(hcnn_set_threshold(engine, 1) == HCNN_OK);
+    CHECK(hcnn_converse(engine, &talk, &context, QUESTION, strlen(QUESTION), &turn) == HCNN_OK);
+    CHECK(turn.outcome == HCNN_CHOICES && turn.choice_count > 0 && turn.row.length == 0);
+    CHECK(hcnn_turn_choice(&talk, &context, 3, &topic, NULL, 0, &length) == HCNN_OUT_OF_RANGE);
+    CHECK(hcnn_turn_choice(&talk, &context, 0, &topic, text, sizeof text, &length) == HCNN_OK);
+    CHECK(length > 0 && length == strlen(text));
+    CHECK(hcnn_converse(engine, &talk, &context, "1", 1, &turn) == HCNN_OK);
+    CHECK(turn.outcome == HCNN_ANSWERED && same_text(turn.label, topic.label));
+
+    memset(text, '#', sizeof text);
+    CHECK(hcnn_turn_text(&talk, &context, text, 5, &length) == HCNN_OK);
+    CHECK(length > 5 && strlen(text) == 4 && text[5] == '#');
+    CHECK(hcnn_turn_text(&talk, &context, NULL, 0, &length) == HCNN_OK && length > 5);
+    CHECK(hcnn_turn_text(&talk, &context, NULL, 5, &length) == HCNN_NULL_POINTER);
+}
+
 static hcnn_status install(hcnn_updater *updater) {
     CHECK(hcnn_update_begin(updater, model_size) == HCNN_OK);
     CHECK(hcnn_update_write(updater, embedded, 21) == HCNN_OK);
@@ -195,6 +227,7 @@ int main(void) {
     test_opening();
     test_answering();
     test_deciding();
+    test_conversing();
     test_updating();
     puts("ok");
     return 0;

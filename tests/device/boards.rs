@@ -49,6 +49,30 @@ fn every_board_answers_as_the_host_does() {
 }
 
 #[test]
+fn every_board_holds_a_conversation_as_the_host_does() {
+    let dir = empty_dir("conversation");
+    for command in ["init --conversations", "fit"] {
+        output(&mut trainer_in(&dir, command)).unwrap();
+    }
+    let model = export(&dir, "--board microbit", "model.hcnn");
+    let lines = "quiroga phone\n2\nand the archive?\nwhen does it close\n\ntheir number\n\
+        necesito un certificado\nel segundo\nventanilla 12\ncall the council chamber\n";
+    fs::write(dir.join("lines"), lines).unwrap();
+    let mut ask = trainer_in(&dir, "ask model.hcnn --json --conversation");
+    let expected = output(ask.stdin(fs::File::open(dir.join("lines")).unwrap())).unwrap();
+    let parse = |json: &str| serde_json::from_str::<serde_json::Value>(json).unwrap();
+    let expected = Vec::from_iter(expected.lines().map(parse));
+    assert_eq!(expected[1]["row"], "martin-quiroga");
+    for board in Board::EMULATED {
+        let mut kiosk = Kiosk::start(board, &board.build().unwrap(), &model).unwrap();
+        let replies = lines
+            .lines()
+            .map(|line| parse(&kiosk.converse(line).unwrap()));
+        assert_eq!(Vec::from_iter(replies), expected, "{board:?}");
+    }
+}
+
+#[test]
 fn every_board_runs_the_papers_network_at_every_precision() {
     for board in Board::EMULATED {
         for model in &*QUIZ {

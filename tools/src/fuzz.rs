@@ -138,5 +138,14 @@ fn seed_models(program: &Path, corpus: &Path) -> Result<()> {
         let name = format!("seed-{number}");
         fs::copy(work.path().join("model.hcnn"), corpus.join(name))?;
     }
+    trainer("init town-hall --conversations")?;
+    trainer(
+        "fit town-hall/questions.csv --table town-hall/directory.csv --dimensions 4 --epochs 1",
+    )?;
+    trainer("export --max-size 24KiB --only index")?;
+    fs::copy(
+        work.path().join("model.hcnn"),
+        corpus.join("seed-conversation"),
+    )?;
     Ok(())
 }

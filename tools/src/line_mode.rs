@@ -100,6 +100,11 @@ impl Kiosk {
         })
     }
 
+    /// Asks the next question of a conversation, and returns the reply's JSON.
+    pub fn converse(&mut self, question: &str) -> Result<String> {
+        Ok(self.exchange(format!("\x01C{question}\n").as_bytes())?.0)
+    }
+
     /// What `Model::from_bytes` costs.
     pub fn load(&mut self) -> Result<Cost> {
         Ok(self.exchange(MEASURED_LOAD)?.1)

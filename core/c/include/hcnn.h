@@ -30,6 +30,19 @@ typedef struct hcnn_updater hcnn_updater;
 // `HCNN_OK`, or why a call failed. Later releases may add codes.
 typedef int32_t hcnn_status;
 
+// A model's tables, follow-ups and languages. It points into the engine's memory and the model.
+typedef struct hcnn_conversation {
+  size_t opaque[14];
+} hcnn_conversation;
+
+// One visitor's conversation so far. It holds no pointer, and may be copied.
+typedef struct hcnn_context {
+  uint32_t opaque[5];
+} hcnn_context;
+
+// What a question gets.
+typedef int32_t hcnn_outcome;
+
 // UTF-8 inside the model, NOT NUL-terminated: `printf("%.*s", (int)text.length, text.bytes)`.
 typedef struct hcnn_text {
   // Never null.
@@ -37,6 +50,30 @@ typedef struct hcnn_text {
   // In bytes.
   size_t length;
 } hcnn_text;
+
+// The reply to one question of a conversation. `hcnn_turn_text` gives its words.
+typedef struct hcnn_turn {
+  // `HCNN_ANSWERED`, `HCNN_CHOICES` or `HCNN_DECLINED`.
+  hcnn_outcome outcome;
+  // The answer's label, or empty when there is no answer.
+  struct hcnn_text label;
+  // The id of the row that it is about, or else its name; or empty.
+  struct hcnn_text row;
+  // The code of the conversation's language.
+  struct hcnn_text language;
+  // From 0 to 1.
+  float confidence;
+  // The guesses in place of an answer, or the answer's follow-ups, which may be more than three.
+  size_t choice_count;
+} hcnn_turn;
+
+// What a choice leads to.
+typedef struct hcnn_topic {
+  // The answer's label.
+  struct hcnn_text label;
+  // The row's id, or else its name; or empty.
+  struct hcnn_text row;
+} hcnn_topic;
 
 // Facts about a model.
 typedef struct hcnn_info {
@@ -75,9 +112,6 @@ typedef struct hcnn_guess {
   // From 0 to 1.
   float probability;
 } hcnn_guess;
-
-// What a question gets.
-typedef int32_t hcnn_outcome;
 
 // The reply to a question, for a program that shows choices.
 typedef struct hcnn_reply {
@@ -224,6 +258,50 @@ typedef int32_t hcnn_progress;
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Finds the conversation of the `model` that `engine` was opened with. A model with no tables,
+// follow-ups or languages has one too, which gives `hcnn_decide`'s replies.
+hcnn_status hcnn_conversation_open(const struct hcnn_engine *engine,
+                                   const void *model,
+                                   size_t model_size,
+                                   struct hcnn_conversation *conversation);
+
+// Starts a new visitor, whose language is to be detected. Call it before a context's first use.
+hcnn_status hcnn_context_reset(struct hcnn_context *context);
+
+// Makes every reply in `context` use a language, such as "fr". A code that the model lacks gives
+// `HCNN_OUT_OF_RANGE`, and the language is then detected.
+hcnn_status hcnn_set_language(const struct hcnn_conversation *conversation,
+                              struct hcnn_context *context,
+                              const char *code,
+                              size_t length);
+
+// Replies to a whole question, and moves `context` on. To pick a choice, pass its number, from "1".
+hcnn_status hcnn_converse(struct hcnn_engine *engine,
+                          const struct hcnn_conversation *conversation,
+                          struct hcnn_context *context,
+                          const char *question,
+                          size_t length,
+                          struct hcnn_turn *turn);
+
+// Writes the last reply's text, with its row filled in, as `snprintf` would: `*length` is that of
+// the whole text, and `buffer` gets as many whole characters as fit before a NUL. It may be null
+// if `capacity` is 0.
+hcnn_status hcnn_turn_text(const struct hcnn_conversation *conversation,
+                           const struct hcnn_context *context,
+                           char *buffer,
+                           size_t capacity,
+                           size_t *length);
+
+// Describes the last reply's choice at `place`, from 0, and writes the words for its button as
+// `hcnn_turn_text` does. Past the last it gives `HCNN_OUT_OF_RANGE`.
+hcnn_status hcnn_turn_choice(const struct hcnn_conversation *conversation,
+                             const struct hcnn_context *context,
+                             size_t place,
+                             struct hcnn_topic *topic,
+                             char *buffer,
+                             size_t capacity,
+                             size_t *length);
 
 // The newest model format that this library reads.
 uint32_t hcnn_format_version(void);

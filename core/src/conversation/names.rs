@@ -183,7 +183,9 @@ impl Found {
                     (self.best, self.rows) = (own, [NONE; _]);
                 }
                 if own.score == self.best.score && own.score != 0 {
-                    self.best.telling |= own.telling;
+                    if own.words == self.best.words {
+                        self.best.telling |= own.telling;
+                    }
                     // A row with one name has it in every language.
                     let is_translated = column > 0 || !split(cells, Script::CELL).0.is_empty();
                     if is_translated && column < conversation.script.languages {

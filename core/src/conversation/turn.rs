@@ -184,7 +184,14 @@ impl Turn<'_> {
                 || rest & named << 1 != 0 && (name.lacks_after || !name.lacks_before);
             is_meant = match plain {
                 Some(_) => rest == 0 && is_own,
-                None => count(rest) <= 1 || is_own,
+                // A part of a name that the sheet also uses must not crowd out the scorers' guesses.
+                None => {
+                    count(rest) <= 1
+                        || is_own
+                            && (name.is_whole()
+                                || named & !words.spelt != 0
+                                || kind.strength >= STRONG)
+                }
             };
             is_clear = !is_swapped
                 && !name.lacks_number
