@@ -22,6 +22,7 @@
 
 mod context;
 mod names;
+mod plain;
 mod reply;
 mod script;
 mod turn;
@@ -96,7 +97,15 @@ impl<'a> Conversation<'a> {
         context: &mut Context,
         question: &[u8],
     ) -> Reply<'_> {
-        let confidence = turn::take(self, ranking, context, question);
+        let question = if question.len() > MAX_QUESTION {
+            &[]
+        } else {
+            question
+        };
+        let confidence = match self.script.languages {
+            0 => plain::take(ranking, context, question),
+            _ => turn::take(self, ranking, context, question),
+        };
         Reply::new(self, *context, confidence)
     }
 

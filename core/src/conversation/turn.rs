@@ -1,18 +1,15 @@
 //! Decides what a question asks, given what came before it.
 
+use super::Conversation;
 use super::context::{Context, NONE, Topic};
 use super::names::Found;
 use super::script::cell;
 use super::words::{Set, Words, count};
-use super::{Conversation, MAX_QUESTION};
 use crate::Ranking;
 use crate::format::{Link, Script};
 
 /// Cues this strong ask for an answer by themselves.
 const STRONG: u32 = 2;
-
-/// The bytes of a choice's number, with any spaces around it.
-const MAX_PICK: usize = 4;
 
 /// The answer that a question's words ask for most, among some.
 struct Cued {
@@ -43,15 +40,10 @@ pub(super) fn take(
     context: &mut Context,
     question: &[u8],
 ) -> f32 {
-    // With no script there is only a number to look for.
-    let is_plain = conversation.script.languages == 0;
-    let question = if question.len() > if is_plain { MAX_PICK } else { MAX_QUESTION } {
-        &[]
-    } else {
-        question
-    };
     let before = *context;
-    let (mut words, mut found) = (Words::new(), Found::new());
+    // Not as a pair, which would stand on the stack twice.
+    let mut words = Words::new();
+    let mut found = Found::new();
     words.read(conversation, question, true);
     let picked = pick(conversation, &before, &words);
     if picked.is_none() && words.numbers != 0 && words.content == words.numbers {
@@ -64,9 +56,7 @@ pub(super) fn take(
     for guess in &before.guesses {
         found.consider(conversation, &words, guess.row);
     }
-    if !is_plain
-        && (found.best.score == 0 || words.content & !words.generic & !found.best.words != 0)
-    {
+    if found.best.score == 0 || words.content & !words.generic & !found.best.words != 0 {
         found.search(conversation, &words);
     }
     words.vote(found.best.languages, 1);

@@ -16,6 +16,7 @@ use crate::{Result, Size};
 // Each covers the `Model`, the `Engine` and the deepest call that loads or answers, on a 32-bit
 // chip. The emulator tests hold every board's measurement under it.
 const STACK_BYTES: usize = 2112;
+const CONVERSATION_STACK_BYTES: usize = 3328;
 const PASSAGE_STACK_BYTES: usize = 5120;
 
 /// What `inspect` prints.
@@ -139,9 +140,11 @@ impl Description {
             recursive: section::<Recursive<'_>>(blob).map(|network| table(network.leaves)),
             meaning: section::<Meaning<'_>>(blob).map(|meaning| table(meaning.words)),
         });
-        let stack = passages
-            .as_ref()
-            .map_or(STACK_BYTES, |_| PASSAGE_STACK_BYTES);
+        let stack = match (&passages, section::<hcnn::format::Script<'_>>(blob)) {
+            (Some(_), _) => PASSAGE_STACK_BYTES,
+            (None, Some(_)) => CONVERSATION_STACK_BYTES,
+            (None, None) => STACK_BYTES,
+        };
         Ok(Self {
             format_version: model.format_version(),
             content_version: model.content_version().into(),
