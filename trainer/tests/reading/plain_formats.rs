@@ -18,7 +18,7 @@ fn fasttext_has_one_label_on_each_line() {
 }
 
 #[test]
-fn qna_skips_filters_and_prompts() {
+fn qna_skips_filters_and_prompts_that_lead_nowhere() {
     let data = read("a.qna", QNA);
     assert_eq!(
         pairs(&data),
@@ -26,6 +26,7 @@ fn qna_skips_filters_and_prompts() {
     );
     assert_eq!(lines(&data), [4, 5, 18]);
     assert!(data.notes[0].starts_with("a.qna:20: left out a link"));
+    assert!(data.notes[1].starts_with("a.qna:16: this prompt leads to \"2\""));
     assert_eq!(pairs(&read("a.txt --input-format qna", QNA)), pairs(&data));
 }
 

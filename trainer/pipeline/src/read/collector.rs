@@ -214,7 +214,7 @@ impl<'a> Collector<'a> {
             std::mem::take(&mut self.file_has_content),
             "{name} holds no questions"
         );
-        std::mem::take(&mut self.prompts).resolve(&mut self.data)?;
+        std::mem::take(&mut self.prompts).resolve(&mut self.data);
         for filter in [&mut self.fold, &mut self.category] {
             self.data.notes.extend(filter.end_file(name));
         }

@@ -112,7 +112,12 @@ impl Reader<'_> {
                 .questions
                 .iter()
                 .flat_map(|own| words_of(own.1));
-            self.add_slips(&mut cues, questions);
+            let lists = self
+                .languages
+                .iter()
+                .flat_map(|code| SUBJECTS.map(|list| lists::words(code, list)));
+            let telling = lists.filter_map(|list| list.into_iter().next()).flatten();
+            self.add_slips(&mut cues, questions.chain(telling));
             cues
         };
         asking.iter().enumerate().map(cues).collect()

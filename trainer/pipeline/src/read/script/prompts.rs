@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::{FollowUp, Wording};
@@ -72,9 +71,9 @@ pub(crate) struct Prompts {
 
 impl Prompts {
     /// Moves them into the script of `data`.
-    pub(crate) fn resolve(mut self, data: &mut Dataset) -> Result<()> {
+    pub(crate) fn resolve(mut self, data: &mut Dataset) {
         if self.shown.is_empty() && self.context_only.is_empty() {
-            return Ok(());
+            return;
         }
         // A link may spell its question with hyphens.
         let key = |question: &str| format!("?{}", tidy::column_key(question));
@@ -93,10 +92,13 @@ impl Prompts {
         };
         for (from, prompt) in self.shown {
             let to = self.labels.get(&prompt.target);
-            let to = to.or(self.labels.get(&key(&prompt.target))).with_context(|| {
+            let Some(to) = to.or(self.labels.get(&key(&prompt.target))) else {
                 let (cell, target) = (&prompt.cell, quoted(&prompt.target));
-                format!("{cell} leads to {target}, which this file does not have. Add that answer, or remove the prompt")
-            })?;
+                data.notes.push(format!(
+                    "{cell} leads to {target}, which this file does not have, so it is left out"
+                ));
+                continue;
+            };
             if prompt.is_context_only {
                 self.context_only.insert(to.clone());
             }
@@ -129,6 +131,5 @@ impl Prompts {
             let count = counted(unreached.len(), "context-only question");
             (data.notes).push(format!("{first}: left out {count} that no prompt leads to"));
         }
-        Ok(())
     }
 }
