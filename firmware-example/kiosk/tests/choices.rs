@@ -61,14 +61,17 @@ fn screen(keys: &str) -> String {
 
 #[test]
 fn choices_are_numbered_a_line_each_and_the_next_line_alone_picks_one() {
-    let offer = "> where is the\r\nMaybe:\r\n  1. cafe\r\n  2. \"W C\"?\r\n  3. opening_hours\r\n\
+    let offer = "> where is the\r\nMaybe:\r\n  1. \"W C\"?\r\n  2. cafe\r\n  3. opening_hours\r\n\
         Type a number, or ask again.\r\n> ";
     let after = |keys: &str| {
         let screen = screen(&format!("where is the\r{keys}"));
         screen.split_once(offer).expect(&screen).1.to_owned()
     };
-    let picked = after("2\r2\r");
-    assert!(picked.starts_with("2\r\nThere are toilets"), "{picked}");
+    let picked = after("the first one\r2\r");
+    assert!(
+        picked.starts_with("the first one\r\nThere are toilets"),
+        "{picked}"
+    );
     assert!(
         picked.ends_with("> 2\r\nSorry, I don't know.\r\n> "),
         "{picked}"
@@ -84,8 +87,9 @@ fn the_line_mode_always_has_a_row_and_choices() {
         "{offer}"
     );
     let ending = concat!(
-        r#"],"row":null,"language":"en","choices":[{"answer":"cafe","row":null,"question":"cafe"},"#,
+        r#"],"row":null,"language":"en","choices":["#,
         r#"{"answer":"toilets","row":null,"question":"\"W\u000aC\"\u001b?"},"#,
+        r#"{"answer":"cafe","row":null,"question":"cafe"},"#,
         r#"{"answer":"opening_hours","row":null,"question":"opening_hours"}]}"#,
     );
     assert!(offer.trim_end().ends_with(ending), "{offer}");
