@@ -8,6 +8,7 @@ mod exporting;
 mod files;
 mod fitting;
 mod folder;
+mod lobby;
 mod options;
 mod passages;
 mod project;
