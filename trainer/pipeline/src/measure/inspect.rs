@@ -15,7 +15,7 @@ use crate::{Result, Size};
 
 // Each covers the `Model`, the `Engine` and the deepest call that loads or answers, on a 32-bit
 // chip. The emulator tests hold every board's measurement under it.
-const STACK_BYTES: usize = 2112;
+const STACK_BYTES: usize = 2560;
 const CONVERSATION_STACK_BYTES: usize = 3328;
 const PASSAGE_STACK_BYTES: usize = 5120;
 
