@@ -3,12 +3,14 @@
 //! `docs/format.md` specifies the bytes. Firmware needs none of this module.
 
 mod decision;
+mod digits;
 mod error;
 mod frame;
 mod header;
 mod key_words;
 #[cfg(feature = "passages")]
 mod passages;
+mod script;
 mod sections;
 mod tag;
 mod version;
@@ -21,6 +23,7 @@ pub use header::{CRC, Header};
 pub use key_words::KeyWords;
 #[cfg(feature = "passages")]
 pub use passages::*;
+pub use script::{Link, Script};
 pub use sections::*;
 pub use tag::Tag;
 pub use version::FORMAT_VERSION;
