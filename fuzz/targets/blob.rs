@@ -3,7 +3,8 @@
 
 use hcnn::conversation::{Context, Conversation};
 use hcnn::format::{Body, Choices, ExactQuestions, Header, Override, Triggers};
-use hcnn::overrides::{Phrase, question_hash};
+use hcnn::overrides::Phrase;
+use hcnn::text::Phrasing;
 use hcnn::{Engine, FORMAT_VERSION, MAX_CHOICES, Model, Offer, Outcome, Ranking};
 
 /// More than any board has. A model that needs more must be refused.
@@ -55,7 +56,7 @@ fn decision(&[.., a, b, least, offer]: &[u8; Header::SIZE]) -> Vec<u8> {
         [&tag.0[..], &[1, body.len() as u8], &body].concat()
     };
     let [least, offer] = [least, offer].map(|byte| (f32::from(byte) / 1024.0).to_le_bytes());
-    let exact = row(question_hash(&QUESTIONS[..3].concat()).unwrap(), a);
+    let exact = row(Phrasing::of(&QUESTIONS[..3].concat()), a);
     let phrase = Phrase::new(b"zzz toilets").unwrap();
     let lengths = phrase.length_bit.to_le_bytes();
     [

@@ -4,7 +4,8 @@
 
 use core::hint::black_box;
 
-use hcnn::overrides::{Phrase, question_hash};
+use hcnn::overrides::Phrase;
+use hcnn::text::Phrasing;
 use hcnn::{Error, Model, Offer, Workspace};
 use link_check as _;
 
@@ -14,7 +15,7 @@ fn describe(blob: &[u8]) -> Result<(), Error> {
     black_box((model.size(), model.answer_count(), model.threshold()));
     black_box((model.content_version(), model.decline_text()));
     black_box((model.format_version(), model.question(black_box(0))));
-    black_box((question_hash(blob), Phrase::new(blob)));
+    black_box((Phrasing::of(blob), Phrase::new(blob)));
     let mut workspace = Workspace::<64>::new();
     let mut engine = black_box(&mut workspace).engine(model)?;
     black_box(&mut engine).trace(&mut |step| _ = black_box(step));
