@@ -140,4 +140,14 @@ fn good_suggestions_teach_words_and_junk_changes_nothing() {
     let (spoilt, messages) = fitted("--suggested s.csv", &[("s.csv", junk)]);
     assert!(messages.contains("not using the suggestions"), "{messages}");
     assert_eq!(spoilt.bytes("model.hcnn"), plain.bytes("model.hcnn"));
+
+    let astray = format!(
+        "{good}hours,how much is the ticket\nhours,where is your library\n\
+        library,when do you open today\nadult,can i bring my dog in\nhelp,how much is one ticket\n"
+    );
+    let (_, messages) = fitted("--suggested s.csv", &[("s.csv", &astray)]);
+    assert!(
+        messages.contains("5 belong to another answer"),
+        "{messages}"
+    );
 }

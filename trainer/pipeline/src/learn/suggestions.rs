@@ -16,6 +16,24 @@ const LEAD: f32 = 0.4;
 /// A sheet with a smaller share of useful suggestions does more harm than good.
 const LEAST_USEFUL: f32 = 0.25;
 
+/// From this score, the keeper's rows have a clear opinion of a suggestion.
+const CLEAR: f32 = 0.3;
+
+/// Good sheets lose up to about a quarter of those opinions. A writer that loses more than this share
+/// strays from its answers, and does so as well where the keeper's rows cannot tell.
+const MOST_ASTRAY: f32 = 0.4;
+
+/// Fewer than this many say nothing of the writer.
+const FEWEST_ASTRAY: usize = 5;
+
+/// What the keeper's rows make of a suggestion.
+struct Verdict {
+    is_kept: bool,
+    is_useful: bool,
+    /// Whether they give it its own answer, if they have a clear opinion.
+    agrees: Option<bool>,
+}
+
 /// The suggestions to learn from, judged by an index of the keeper's own rows.
 pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<Vec<Example>> {
     let (content, rules) = (&checkpoint.content, checkpoint.rules());
@@ -58,7 +76,11 @@ pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<V
         &progress,
         |own, engine| {
             let Some(answer) = own.answer else {
-                return (true, false);
+                return Verdict {
+                    is_kept: true,
+                    is_useful: false,
+                    agrees: None,
+                };
             };
             let score = engine.score_of(answer).unwrap_or(0.0);
             let best: Vec<_> = engine.rank().top().take(3).collect();
@@ -66,17 +88,16 @@ pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<V
                 |stem: &u32| !common.contains(stem) && !known.contains(&(own.answer, *stem));
             // It is useful if it is about its answer, and yet has a word that the keeper did not use.
             let is_about = score > 0.0 && best.iter().any(|guess| guess.index == answer);
-            (
-                best[0].score - score <= LEAD,
-                is_about && stems(rules, &own.text).concat().iter().any(is_new),
-            )
+            Verdict {
+                is_kept: best[0].score - score <= LEAD,
+                is_useful: is_about && stems(rules, &own.text).concat().iter().any(is_new),
+                agrees: (best[0].score >= CLEAR).then_some(best[0].index == answer),
+            }
         },
     )?;
-    let useful = verdicts.iter().filter(|verdict| verdict.1).count();
-    let all = crate::content::answerable(&content.suggested);
-    if (useful as f32) < LEAST_USEFUL * all as f32 {
+    if let Some(fault) = fault(&verdicts, crate::content::answerable(&content.suggested)) {
         let warning = format!(
-            "not using the suggestions: only {useful} of {all} both fit their answer and add a word to it. Ask a larger model, or delete the poor ones"
+            "not using the suggestions: {fault}. Ask a larger model, or delete the poor ones"
         );
         observer.tell(Level::Warning, &warning);
         return Ok(Vec::new());
@@ -84,7 +105,7 @@ pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<V
     let kept = kept
         .into_iter()
         .zip(verdicts)
-        .filter(|(_, verdict)| verdict.0);
+        .filter(|(_, verdict)| verdict.is_kept);
     let kept: Vec<_> = kept.map(|(own, _)| own).collect();
     if let count @ 1.. = content.suggested.len() - kept.len() {
         let count = counted(count, "suggestion");
@@ -94,4 +115,25 @@ pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<V
         );
     }
     Ok(kept)
+}
+
+/// Why a sheet of `all` suggestions would do harm, if it would.
+fn fault(verdicts: &[Verdict], all: usize) -> Option<String> {
+    let useful = verdicts.iter().filter(|verdict| verdict.is_useful).count();
+    let opinions = verdicts.iter().filter_map(|verdict| verdict.agrees);
+    let (clear, astray) = (
+        opinions.clone().count(),
+        opinions.filter(|agrees| !agrees).count(),
+    );
+    if (useful as f32) < LEAST_USEFUL * all as f32 {
+        Some(format!(
+            "only {useful} of {all} both fit their answer and add a word to it"
+        ))
+    } else if astray >= FEWEST_ASTRAY && astray as f32 > MOST_ASTRAY * clear as f32 {
+        Some(format!(
+            "of the {clear} that your own rows can place, {astray} belong to another answer"
+        ))
+    } else {
+        None
+    }
 }
