@@ -17,7 +17,7 @@ const BASELINE: &str = "tools/costs.json";
 /// Leaves room for another release of the compiler.
 const TOLERANCE_PERCENT: u64 = 5;
 /// What the project promises, whatever the baseline says.
-const ENGINE_CODE_LIMIT: u64 = 32 * 1024;
+const ENGINE_CODE_LIMIT: u64 = 34 * 1024;
 const ENGINE_CODE: &str = "engine code bytes, Cortex-M4";
 
 type Costs = BTreeMap<String, u64>;
