@@ -365,3 +365,15 @@ fn several_tables_are_told_apart_and_a_large_one_costs_little_more_than_its_text
         assert_eq!(reply["text"], row.to_string(), "{}", name(row));
     }
 }
+
+#[test]
+fn a_common_word_asks_for_the_answer_whose_question_has_it() {
+    check(
+        &TOWN_HALL,
+        &[
+            ("where is the tax ofice", "where tax"),
+            ("¿Dónde está Hacienda?", "where tax"),
+            ("who is in room 104", "occupant tax"),
+        ],
+    );
+}

@@ -111,7 +111,7 @@ pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<V
         let count = counted(count, "suggestion");
         observer.tell(
             Level::Note,
-            &format!("left out {count} that repeat a question or fit another answer"),
+            &format!("left out {count} for repeating a question or fitting another answer"),
         );
     }
     Ok(kept)

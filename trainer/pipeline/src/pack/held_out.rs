@@ -9,7 +9,7 @@ use super::search::{Search, hits_and_loss, weigh};
 use crate::learn::scorer::{Cut, Outline, Weights};
 use crate::maths::linear::rank_of;
 use crate::message::{counted, percent};
-use crate::{Level, Result};
+use crate::{Level, Observer, Result};
 
 /// What core made of one held-out question.
 pub(super) struct Ranked {
@@ -101,13 +101,17 @@ impl HeldOut {
             }
         }
         let questions = ranked.iter().filter(|question| question.has_answer).count();
-        let hits = |name| rows.iter().find(|row| row.0 == name).map(|row| row.1);
+        Ok(Self { questions, rows })
+    }
+
+    /// Warns if the network is far behind the index.
+    pub(super) fn check_network(&self, observer: &dyn Observer) {
+        let hits = |name| self.rows.iter().find(|row| row.0 == name).map(|row| row.1);
         if let Some((network, index)) = hits("network alone").zip(hits("index alone"))
             && 3.0 * network < index
         {
-            packer.observer.tell(Level::Warning, "the network has learnt almost nothing; fit it with the default options, or add --only index");
+            observer.tell(Level::Warning, "the network has learnt almost nothing; fit it with the default options, or add --only index");
         }
-        Ok(Self { questions, rows })
     }
 }
 

@@ -166,6 +166,10 @@ fn choose(
     let (plan, weights) = search::choose(packer, &plans, room.is_some())?;
     let ranked = held_out::rank(packer, &plan, &weights)?;
     let held_out = HeldOut::new(packer, &plan, &weights, &ranked)?;
+    // A few short questions teach a network little, whatever the options.
+    if !(checkpoint.content.is_thin() && checkpoint.content.has_short_questions()) {
+        held_out.check_network(packer.observer);
+    }
     Ok((
         plan,
         weights,

@@ -23,6 +23,11 @@ fn stem(word: &Word) -> u32 {
     Rules::V2.stem_hash(word)
 }
 
+/// The stems of `texts`, those of common words too.
+fn all_stems<'t>(texts: impl Iterator<Item = &'t str>) -> Stems {
+    texts.flat_map(words_of).map(|word| stem(&word)).collect()
+}
+
 struct Reader<'r> {
     lexicon: &'r Lexicon,
     synonyms: Synonyms<'r>,
@@ -45,11 +50,7 @@ impl Reader<'_> {
 
     /// The words of an answer's `questions`, and the usual ways to ask the same, with their values.
     fn asking(&self, questions: &[&str]) -> (Stems, BTreeMap<u32, u8>) {
-        let all: Stems = questions
-            .iter()
-            .flat_map(|text| words_of(text))
-            .map(|w| stem(&w))
-            .collect();
+        let all = all_stems(questions.iter().copied());
         let mut usual = BTreeMap::new();
         for subject in SUBJECTS {
             let lists: Vec<_> = self
@@ -87,6 +88,8 @@ impl Reader<'_> {
         let hints =
             |part: &&Part<'_>| self.stems(part.texts.iter().chain(&part.suggested).copied());
         let hints: Vec<_> = kinds.iter().map(hints).collect();
+        let typed = |part: &&Part<'_>| all_stems(part.questions.iter().map(|own| own.1));
+        let typed: Vec<_> = kinds.iter().map(typed).collect();
         let cues = |(place, (own, usual)): (usize, &(Stems, BTreeMap<u32, u8>))| {
             let others = || (0..kinds.len()).filter(move |&other| other != place);
             let is_asked = |stem| others().any(|other| asking[other].0.contains(stem));
@@ -103,11 +106,13 @@ impl Reader<'_> {
                 own.iter()
                     .map(|stem| (*stem, if is_asked(stem) { FITS } else { ASKS })),
             );
-            cues.extend(
-                usual
-                    .iter()
-                    .filter(|(stem, _)| own.contains(stem) || !is_asked(stem)),
-            );
+            // "Who is in room 4?" is about a place too, but "where" belongs to the answer that says it.
+            let is_taken = |stem| {
+                !own.contains(stem)
+                    && !typed[place].contains(stem)
+                    && (is_asked(stem) || others().any(|other| typed[other].contains(stem)))
+            };
+            cues.extend(usual.iter().filter(|(stem, _)| !is_taken(stem)));
             let questions = kinds[place]
                 .questions
                 .iter()
