@@ -136,7 +136,8 @@ fn instruction_counts_are_repeatable() {
 #[test]
 fn the_reference_pass_agrees_and_costs_more() {
     let (board, int4) = (Board::Stm32f405, &QUIZ[2]);
-    let question = &quiz_paragraphs()[0];
+    // A question of the sheet, typed exactly, would get probability 1.
+    let question = &[&quiz_paragraphs()[0][..], b" Who?"].concat();
     let [tuned, reference] = [board.build(), firmware::build_reference()].map(|firmware| {
         Kiosk::start(board, &firmware.unwrap(), int4)
             .unwrap()

@@ -111,11 +111,11 @@ fn a_line_longer_than_the_buffer_keeps_its_start() {
 
 #[test]
 fn a_doubtful_question_offers_choices_that_a_number_picks() {
-    let offer = screen("where is the\r");
+    let offer = screen("cafe shop\r");
     assert!(offer.contains("Did you mean:\r\n  1. "), "{offer}");
-    assert!(offer.contains(". cafe: Upstairs.\r\n") && offer.contains(". shop: Downstairs.\r\n"));
-    let second = &labels("where is the\r2\r")[0];
-    assert!(offer.contains(&format!("2. {second}")));
+    assert!(offer.contains(". where is the cafe\r\n") && offer.contains(". where is the shop\r\n"));
+    let second = &labels("cafe shop\r2\r")[0];
+    assert!(offer.contains(&format!("2. where is the {second}")));
 }
 
 #[test]

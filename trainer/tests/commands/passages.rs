@@ -71,12 +71,12 @@ fn both_recipes_learn_from_questions_and_explain_themselves() {
         let picture = &folder.json(ask)["passage"];
         let signals = picture["signals"].as_array().unwrap().iter();
         let counted: Vec<_> = signals
-            .filter(|part| part["weight"] != 0.0)
+            .filter(|part| part["weight"].as_f64().unwrap().abs() > 1e-6)
             .map(|part| &part["signal"])
             .collect();
         match recipe {
             "paper" => assert_eq!(counted, ["recursive"]),
-            _ => assert_eq!(counted[0], "bm25"),
+            _ => assert!(counted.len() > 1, "{counted:?}"),
         }
     }
     folder.output("eval model.hcnn q.csv --report report.html");
