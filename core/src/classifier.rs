@@ -1,18 +1,21 @@
 //! Scores every answer with the network and the index together.
 
-use crate::format::{Index, KeyWords, Network, Vocabulary};
-use crate::index::IndexState;
-use crate::kernels::{Arithmetic, add_scaled};
+use crate::format::{Index, KeyWords};
+use crate::index::{IndexState, Unit};
+use crate::join::{by_index, join, rerank};
+use crate::kernels::Real;
+use crate::kernels::fixed::Fixed;
 use crate::key_words::{KeysState, Question};
 use crate::memory::Memory;
-use crate::network::NetworkState;
-use crate::scores::{Scores, best};
-use crate::text::{Rules, Token, Tokeniser};
+use crate::network::{Layers, NetworkState};
+use crate::parts::{HAS_NETWORK, Part};
+use crate::scores::{Leader, MAX_LEADERS, MIN_LEADERS, Match, Scale, Scores};
+use crate::text::{Hashed, Rules, Token, Tokeniser};
 
-/// The sections that choose among a fixed list of answers. Either part may be absent.
+/// The sections that choose among a fixed list of answers. The network or the index may be absent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Classifier<'a> {
-    pub(crate) network: Option<(Network<'a>, Vocabulary<'a>)>,
+    pub(crate) network: Option<Layers<'a>>,
     pub(crate) index: Option<Index<'a>>,
     pub(crate) key_words: Option<KeyWords<'a>>,
 }
@@ -30,22 +33,27 @@ impl WordCount {
         self.known = self.known.saturating_add(known.into());
     }
 
-    fn known_share(self) -> f32 {
-        self.known as f32 / self.all.max(1) as f32
+    fn known_share<R: Real>(self) -> i32 {
+        R::share(self.known, self.all.max(1)).rank()
     }
 }
 
 /// The classifier's state while it reads one question.
 pub(crate) struct ClassifierState<'e> {
-    network: Option<NetworkState<'e>>,
+    words: WordCount,
+    /// How many of `tallies` are the index's.
+    sums: usize,
+    answers: usize,
+
+    /// The index's sum for each answer, if there is an index; the network's scratch; and its scores,
+    /// if it gives every answer one. The index is lent them all, as it is quicker with 256 sums.
+    tallies: &'e mut [i32],
     index: Option<IndexState<'e>>,
     keys: Option<KeysState<'e>>,
+    network: Option<NetworkState<'e>>,
     question: Question,
-    answers: usize,
-    /// The index's sum for each answer, if there is an index, and then the scores. The index is
-    /// lent both, as it is quicker with 256 sums and the scores are written after it.
-    tallies: &'e mut [i32],
-    words: WordCount,
+    matched: Match<'e>,
+    leaders: [Leader; MAX_LEADERS],
 }
 
 impl<'e> ClassifierState<'e> {
@@ -55,100 +63,141 @@ impl<'e> ClassifierState<'e> {
         rules: Rules,
         memory: &mut Memory<'e>,
     ) -> Self {
-        let indexed = if classifier.index.is_some() {
-            answers
-        } else {
-            0
-        };
+        let network = classifier.network.as_ref().filter(|_| HAS_NETWORK);
+        let index = Part::Index.keep(classifier.index.as_ref());
+
+        let sums = index.map_or(0, |_| answers);
+        let tallies = network.map_or(sums, |network| {
+            let scores = network.reranking.map_or(answers, |_| 0);
+            let least = if sums >= 128 { 256 } else { 0 };
+            (sums + scores)
+                .saturating_add(network.scratch_words())
+                .max(least)
+        });
         Self {
-            network: (classifier.network.as_ref())
-                .map(|(network, vocabulary)| NetworkState::new(network, vocabulary, memory)),
-            index: classifier
-                .index
-                .as_ref()
-                .map(|index| IndexState::new(index, rules)),
-            keys: classifier
-                .key_words
-                .as_ref()
-                .map(|tables| KeysState::new(tables, memory)),
-            question: Question::default(),
-            answers,
-            tallies: memory.take(indexed.saturating_add(answers)),
             words: WordCount::default(),
+            sums,
+            answers,
+
+            tallies: memory.take(tallies),
+            index: index.map(|index| IndexState::new(index, rules)),
+            keys: (Part::KeyWords.keep(classifier.key_words.as_ref()))
+                .map(|tables| KeysState::new(tables, memory)),
+            network: network.map(|layers| NetworkState::new(layers, memory)),
+            question: Question::default(),
+            matched: Match::default(),
+            leaders: Default::default(),
         }
     }
 
     pub(crate) fn reset(&mut self) {
-        if let Some(network) = &mut self.network {
+        self.tallies.fill(0);
+        if let Some(network) = self.network.as_mut().filter(|_| HAS_NETWORK) {
             network.reset();
         }
-        if let Some(index) = &mut self.index {
-            index.reset(self.tallies.get_mut(..self.answers).unwrap_or_default());
+        if let Some(index) = Part::Index.keep(self.index.as_mut()) {
+            index.reset();
         }
         (self.words, self.question) = Default::default();
     }
 
     /// Must come between [`Self::score`] and more text, with the same `last`.
     pub(crate) fn resume(&mut self, last: &Tokeniser) {
-        if let Some(index) = &mut self.index {
-            index.resume(last, self.tallies);
+        if let Some(index) = Part::Index.keep(self.index.as_mut()) {
+            index.resume(last, self.tallies.get_mut(..self.sums).unwrap_or_default());
         }
     }
 
     pub(crate) fn read(&mut self, token: Token<'_>) {
-        let indexed = (self.index.as_mut()).is_some_and(|index| index.read(token, self.tallies));
-        let Some(word) = token.word() else {
-            return self.network.iter_mut().for_each(NetworkState::end_sentence);
+        self.take(token, false);
+    }
+
+    /// Reads a token. What it does for one of the `last` words can be undone.
+    #[inline(never)]
+    fn take(&mut self, token: Token<'_>, is_last: bool) {
+        let word = Hashed::of(token);
+        let is_indexed = (Part::Index.keep(self.index.as_mut()))
+            .is_some_and(|index| index.read(word.as_ref(), is_last, self.sums, self.tallies));
+        let network = self.network.as_mut().filter(|_| HAS_NETWORK);
+        let scratch = self.tallies.get_mut(self.sums..).unwrap_or_default();
+        let scratch = bytemuck::must_cast_slice_mut(scratch);
+        let Some(word) = &word else {
+            return network.map_or((), |network| network.end_sentence(scratch));
         };
-        let respelt = (self.keys.as_mut()).and_then(|keys| keys.read(&mut self.question, word));
-        let has_row = (self.network.as_mut()).is_some_and(|network| network.word(word, respelt));
-        self.words.count(has_row | indexed);
+        let respelt = (Part::KeyWords.keep(self.keys.as_mut()))
+            .and_then(|keys| keys.read(&mut self.question, word));
+        let has_row = network.is_some_and(|network| network.word(word, respelt, is_last, scratch));
+        self.words.count(has_row | is_indexed);
     }
 
     /// Each answer's score if the question ended with `last`.
+    #[inline(never)]
     pub(crate) fn score(&mut self, last: &Tokeniser) -> Scores<'_> {
-        let ending = (self.index.as_mut()).map(|index| index.end(last, self.tallies));
-        let (mut words, mut question, mut known) = (
-            self.words,
-            self.question,
-            ending.map_or(0, |ending| ending.known),
-        );
-        self.network.iter_mut().for_each(NetworkState::start_draft);
-        last.finish(&mut |token| {
-            let Some(word) = token.word() else { return };
-            let respelt = (self.keys.as_mut()).and_then(|keys| keys.read(&mut question, word));
-            let has_row =
-                (self.network.as_mut()).is_some_and(|network| network.draft_word(word, respelt));
-            words.count(has_row | (known & 1 != 0));
-            known >>= 1;
-        });
-        let indexed = self.tallies.len().saturating_sub(self.answers);
-        let (sums, scores) = self
-            .tallies
-            .split_at_mut_checked(indexed)
-            .unwrap_or_default();
-        let scores: &mut [f32] = bytemuck::must_cast_slice_mut(scores);
-        match &mut self.network {
-            Some(network) => network.score(scores),
-            None => scores.fill(0.0),
+        self.resume(last);
+        let (words, question) = (self.words, self.question);
+        if let Some(index) = Part::Index.keep(self.index.as_mut()) {
+            index.start_ending();
         }
-        let unit = ending.map_or(0.0, |ending| ending.unit);
-        add_scaled(sums, unit, scores);
-        let matched = self.keys.as_mut().map(|keys| {
-            let best = best(scores);
-            let of_index = sums.get(best).map_or(0.0, |&sum| sum as f32 * unit);
-            keys.matching(
-                &question,
-                best,
-                scores.get(best).map_or(0.0, |score| score - of_index),
-            )
+        if let Some(network) = self.network.as_mut().filter(|_| HAS_NETWORK) {
+            network.start_ending();
+        }
+        last.finish(&mut |token| self.take(token, true));
+        let words = core::mem::replace(&mut self.words, words);
+        let question = core::mem::replace(&mut self.question, question);
+        let index = Part::Index.keep(self.index.as_mut());
+        let unit = index.map(|index| index.end(self.tallies));
+
+        let network = self.network.as_mut().filter(|_| HAS_NETWORK);
+        let are_floats = network.as_ref().is_some_and(|network| network.is_float());
+        let (sums, scratch) = (self.tallies.split_at_mut_checked(self.sums)).unwrap_or_default();
+        let known_share = match are_floats {
+            true => words.known_share::<f32>(),
+            false => words.known_share::<Fixed>(),
+        };
+        let (mut values, mut scale) = (
+            &*sums,
+            Scale {
+                unit: unit.map_or(0, Unit::fixed),
+                base: 0,
+            },
+        );
+        // Only a student's part is asked for, and it scores every answer.
+        let (leaders, of_network) = match network {
+            None => (&*by_index(sums, scale, &mut self.leaders), 0),
+            Some(network) => match &network.layers.reranking {
+                Some(rule) => {
+                    let score = |chosen: &[Leader], scores: &mut [i32]| {
+                        network.score(bytemuck::must_cast_slice_mut(scratch), chosen, scores);
+                    };
+                    (rerank(rule, sums, &mut scale, &mut self.leaders, score), 0)
+                }
+                None => {
+                    let start = scratch.len().saturating_sub(self.answers);
+                    let (scratch, scores) = scratch.split_at_mut(start);
+                    network.score(bytemuck::must_cast_slice_mut(scratch), &[], scores);
+                    let room = &mut self.leaders[..MIN_LEADERS];
+                    let joined = match are_floats {
+                        true => join(sums, unit.map_or(0.0, Unit::float), scores, room),
+                        false => join(sums, Fixed(scale.unit), scores, room),
+                    };
+                    (values, scale) = (scores, Scale::PLAIN);
+                    joined
+                }
+            },
+        };
+        let matched = Part::KeyWords.keep(self.keys.as_mut()).map(|keys| {
+            let best = leaders.first().map_or(0, |best| best.position);
+            self.matched = keys.matching(&question, best, of_network);
+            &self.matched
         });
         Scores {
-            values: scores,
-            matched,
+            values,
+            scale,
+            leaders,
             shortlist: &[],
-            known_share: words.known_share(),
-            math: (self.network.as_ref()).map_or(Arithmetic::Fixed, NetworkState::arithmetic),
+            known_share,
+            are_floats,
+            matched,
         }
     }
 }

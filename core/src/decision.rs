@@ -1,12 +1,15 @@
 //! Decides whether to answer, to offer choices or to decline.
 
-use crate::evidence::{Estimate, estimate};
+use crate::evidence::Estimate;
+use crate::kernels::Real;
+use crate::kernels::fixed::Fixed;
 use crate::model::Model;
-use crate::overrides::Fixed;
+use crate::overrides::FixedReply;
 use crate::softmax::Softmax;
 
 /// The most guesses that are offered in place of an answer.
 pub const MAX_CHOICES: usize = 3;
+const _: () = assert!(MAX_CHOICES <= crate::scores::MIN_LEADERS);
 
 /// What a question gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,22 +44,28 @@ impl Decision {
     pub(crate) fn new(
         model: &Model<'_>,
         softmax: &Softmax<'_>,
-        fixed: Option<Fixed>,
+        fixed: Option<FixedReply>,
         threshold: f32,
     ) -> Self {
-        let estimate = match fixed.map(Fixed::answer) {
-            Some(Some(_)) => return Self::plain(Outcome::Answer, 1.0),
-            Some(None) => None,
-            None => estimate(&model.calibration, softmax),
-        };
-        let Some(estimate) = estimate else {
+        match fixed.map(FixedReply::answer) {
+            Some(Some(_)) => Self::plain(Outcome::Answer, 1.0),
+            Some(None) => Self::plain(Outcome::Declined, 0.0),
+            None if softmax.scores.are_floats() => Self::weigh::<f32>(model, softmax, threshold),
+            None => Self::weigh::<Fixed>(model, softmax, threshold),
+        }
+    }
+
+    #[inline(never)]
+    fn weigh<R: Real>(model: &Model<'_>, softmax: &Softmax<'_>, threshold: f32) -> Self {
+        let best = softmax.best_probability();
+        let Some(estimate) = Estimate::<R>::new(&model.calibration, softmax, best) else {
             return Self::plain(Outcome::Declined, 0.0);
         };
-        let confidence = estimate.confidence;
-        if estimate.is_understood && confidence >= threshold {
+        let confidence = estimate.confidence.to_f32();
+        if estimate.is_understood && confidence.rank() >= threshold.rank() {
             return Self::plain(Outcome::Answer, confidence);
         }
-        let choices = count_choices(model, softmax, &estimate);
+        let choices = count_choices(model, softmax, &estimate, best);
         let outcome = if choices == 0 {
             Outcome::Declined
         } else {
@@ -71,19 +80,23 @@ impl Decision {
 }
 
 /// How many of the best guesses are worth offering, alone and together.
-fn count_choices(model: &Model<'_>, softmax: &Softmax<'_>, estimate: &Estimate) -> u8 {
+fn count_choices<R: Real>(
+    model: &Model<'_>,
+    softmax: &Softmax<'_>,
+    estimate: &Estimate<R>,
+    best: R,
+) -> u8 {
     let Some(rule) = &model.choices else { return 0 };
-    let (mut count, mut total, mut previous) = (0, 0.0, None);
-    while usize::from(count) < MAX_CHOICES
-        && let Some(position) = softmax.after(previous)
-    {
-        let probability = softmax.probability(position);
-        if probability < rule.least_choice * softmax.best_probability {
+    let (mut count, mut total) = (0, R::zeroed());
+    let least = R::from_f32(rule.least_choice) * best;
+    for leader in softmax.scores.leaders.iter().take(MAX_CHOICES) {
+        let probability = R::from_f32(softmax.probability(leader.score));
+        if probability.rank() < least.rank() {
             break;
         }
-        (count, total, previous) = (count + 1, total + probability, Some(position));
+        (count, total) = (count + 1, total + probability);
     }
-    if estimate.of_choices(total) < rule.offer {
+    if estimate.of_choices(total).rank() < R::from_f32(rule.offer).rank() {
         0
     } else {
         count

@@ -4,7 +4,7 @@ use crate::format::Error;
 use crate::kind::KindState;
 use crate::memory::Memory;
 use crate::model::Model;
-use crate::overrides::{Fixed, OverridesState};
+use crate::overrides::{FixedReply, OverridesState};
 use crate::ranking::Ranking;
 use crate::text::Tokeniser;
 
@@ -61,7 +61,7 @@ impl<'e> Engine<'e> {
     /// Ranks the answers for the text so far. More text may be pushed afterwards.
     pub fn rank(&mut self) -> Ranking<'_> {
         let fixed = self.overrides.fixed(&self.tokeniser);
-        let wanted = fixed.and_then(Fixed::answer);
+        let wanted = fixed.and_then(FixedReply::answer);
         let scores = self.state.score(&self.tokeniser, wanted);
         Ranking::new(self.model, scores, fixed, self.threshold)
     }
@@ -79,14 +79,16 @@ impl<'e> Engine<'e> {
     #[doc(hidden)]
     pub fn trace(&mut self, observe: &mut dyn FnMut(crate::passages::Trace<'_>)) {
         let fixed = self.overrides.fixed(&self.tokeniser);
-        let wanted = fixed.and_then(Fixed::answer);
+        let wanted = fixed.and_then(FixedReply::answer);
         self.state.trace(&self.tokeniser, wanted, observe);
     }
 
     /// Overrides [`Model::threshold`]. At zero, only a question with no known word is declined.
     /// Exact questions and triggers hold at any threshold.
     pub fn set_threshold(&mut self, threshold: f32) {
-        self.threshold = threshold;
+        // Thresholds are compared by their bits, and no confidence reaches one that is not a number.
+        let is_number = threshold.abs().to_bits() <= f32::INFINITY.to_bits();
+        self.threshold = if is_number { threshold } else { f32::INFINITY };
     }
 }
 

@@ -1,7 +1,8 @@
 //! Estimates the chance that the best guess is right, and that one of the best few is.
 
 use crate::format::{Calibration, KeyWords};
-use crate::kernels::floats;
+use crate::kernels::fixed::{self, Fixed, ONE};
+use crate::kernels::{Real, floats};
 use crate::scores::Match;
 use crate::softmax::Softmax;
 
@@ -11,107 +12,123 @@ const DOUBT: f32 = 0.2;
 /// Beyond this cosine, a student is no likelier to be right.
 const NEAR_ENOUGH: f32 = 0.6;
 
-pub(crate) struct Estimate {
-    pub(crate) confidence: f32,
+pub(crate) struct Estimate<R> {
+    pub(crate) confidence: R,
     /// Whether any word is known. Without one, only parts of words speak for a guess.
     pub(crate) is_understood: bool,
     /// That one of the choices is right; or, without key words, that any answer is.
-    chance: f32,
+    chance: R,
     is_of_choices: bool,
 }
 
-impl Estimate {
+impl<R: Real> Estimate<R> {
     /// The chance that one of some guesses is right, whose probabilities add up to `total`.
-    pub(crate) fn of_choices(&self, total: f32) -> f32 {
+    pub(crate) fn of_choices(&self, total: R) -> R {
         if self.is_of_choices {
             self.chance
         } else {
             self.chance * total
         }
     }
+
+    /// `None` if there is nothing to go by. `best` is the best guess's probability.
+    pub(crate) fn new(calibration: &Calibration, softmax: &Softmax<'_>, best: R) -> Option<Self> {
+        let scores = &softmax.scores;
+        let Some(matched) = crate::Part::KeyWords.keep(scores.matched) else {
+            let [bias, by_score, by_known] = calibration.in_scope.map(R::from_f32);
+            let known_share = R::from_rank(scores.known_share);
+            let chance = (bias + by_score * softmax.leading(0) + by_known * known_share).sigmoid();
+            return (scores.known_share > 0).then_some(Self {
+                confidence: best * chance,
+                is_understood: true,
+                chance,
+                is_of_choices: false,
+            });
+        };
+        let evidence = evidence(softmax, matched, best)?;
+        let [sure, chance] = [2, 2 + KeyWords::EVIDENCE].map(|first| {
+            weigh(
+                &evidence,
+                matched.weights.get(4 * first..).unwrap_or_default(),
+            )
+        });
+        let is_understood = scores.known_share > 0 || matched.held > 0;
+        // Only a student knows that two words mean the same.
+        let is_doubted =
+            matched.is_contradicted || (matched.held == 0 && evidence[7] == R::zeroed());
+        Some(Self {
+            confidence: match (is_understood, is_doubted) {
+                (false, _) => R::zeroed(),
+                (true, true) => R::from_f32(DOUBT) * sure,
+                (true, false) => sure,
+            },
+            is_understood,
+            chance: R::from_rank(sure.rank().max(chance.rank())),
+            is_of_choices: true,
+        })
+    }
 }
 
-/// `None` if there is nothing to go by.
-pub(crate) fn estimate(calibration: &Calibration, softmax: &Softmax<'_>) -> Option<Estimate> {
-    let scores = &softmax.scores;
-    let Some(matched) = &scores.matched else {
-        let [bias, by_score, by_known] = calibration.in_scope;
-        let chance = scores
-            .math
-            .sigmoid(bias + by_score * softmax.best_score + by_known * scores.known_share);
-        let confidence = softmax.best_probability * chance;
-        return (scores.known_share > 0.0).then_some(Estimate {
-            confidence,
-            is_understood: true,
-            chance,
-            is_of_choices: false,
-        });
-    };
-    let evidence = evidence(softmax, matched)?;
-    let mut weights = floats(matched.weights).skip(2);
-    let mut weigh = || {
-        let terms = evidence.iter().zip(&mut weights);
-        scores
-            .math
-            .sigmoid(terms.fold(0.0, |sum, (x, weight)| sum + x * weight))
-    };
-    let (sure, chance) = (weigh(), weigh());
-    let is_understood = scores.known_share > 0.0 || matched.held > 0;
-    // Only a student knows that two words mean the same.
-    let is_doubted = matched.is_contradicted || (matched.held == 0 && evidence[7] == 0.0);
-    Some(Estimate {
-        confidence: match (is_understood, is_doubted) {
-            (false, _) => 0.0,
-            (true, true) => DOUBT * sure,
-            (true, false) => sure,
-        },
-        is_understood,
-        chance: if sure > chance { sure } else { chance },
-        is_of_choices: true,
-    })
+#[inline(never)]
+fn weigh<R: Real>(evidence: &[R], weights: &[u8]) -> R {
+    let terms = evidence.iter().zip(floats(weights));
+    (terms.fold(R::zeroed(), |sum, (&x, weight)| {
+        sum + x * R::from_f32(weight)
+    }))
+    .sigmoid()
 }
 
 /// What [`KeyWords::weights`] weigh; `None` for a question with no key.
-#[inline(never)]
-pub(crate) fn evidence(
+#[inline(always)]
+pub(crate) fn evidence<R: Real>(
     softmax: &Softmax<'_>,
     matched: &Match<'_>,
-) -> Option<[f32; KeyWords::EVIDENCE]> {
-    let mut units = floats(matched.weights);
+    best_probability: R,
+) -> Option<[R; KeyWords::EVIDENCE]> {
+    let mut units = floats(matched.weights).map(R::from_f32);
     let (unit, network_unit) = (units.next().filter(|_| matched.keys > 0)?, units.next()?);
-    let (held, cosine) = (matched.held as i32 as f32, matched.network * network_unit);
+    let (best, cosine) = (
+        softmax.leading::<R>(0),
+        R::from_rank(matched.network) * network_unit,
+    );
+    let one_if = |is_so: bool| R::from_fixed(Fixed(i32::from(is_so) * ONE as i32));
     Some([
-        1.0,
-        crate::kernels::sqrt((softmax.margin() * unit).abs()),
-        softmax.best_probability,
-        held / (matched.asked as i32 + 1) as f32,
-        ln(1.0 + held * (1.0 / (255.0 * 255.0))),
-        f32::from(matched.is_swapped) / f32::from(matched.keys),
-        f32::from(matched.is_whole),
-        if cosine > NEAR_ENOUGH {
-            NEAR_ENOUGH
-        } else {
-            cosine
-        },
-        softmax.best_score * unit,
-        softmax.scores.known_share,
+        one_if(true),
+        ((best - softmax.leading(1)) * unit).root(),
+        best_probability,
+        R::share(matched.held, matched.asked.saturating_add(1)),
+        // 255² is about 127/128 of one.
+        R::from_fixed(ln(ONE
+            .wrapping_add(matched.held)
+            .wrapping_add(matched.held >> 7))),
+        R::share(matched.is_swapped.into(), matched.keys.into()),
+        one_if(matched.is_whole),
+        R::from_rank(cosine.rank().min(R::from_f32(NEAR_ENOUGH).rank())),
+        best * unit,
+        R::from_rank(softmax.scores.known_share),
     ])
 }
 
 /// The logarithm of a number from 1 up, within 0.006, in a tenth of the code of an exact one.
-fn ln(x: f32) -> f32 {
-    let log2 = (x.to_bits() as i32).wrapping_sub(127 << 23) >> 11;
+#[inline(never)]
+fn ln(x: u32) -> Fixed {
+    // A float's bits are nearly its logarithm.
+    let float = fixed::to_float(x as i32, fixed::FRACTION_BITS);
+    let log2 = (float.to_bits() as i32).wrapping_sub(127 << 23) >> 11;
     let fraction = log2 & 4095;
-    log2.wrapping_add((((fraction * (4096 - fraction)) >> 12) * 1420) >> 12) as f32
-        * (core::f32::consts::LN_2 / 4096.0)
+    let log2 = log2.wrapping_add((((fraction * (4096 - fraction)) >> 12) * 1420) >> 12);
+    Fixed(log2.wrapping_mul(2839) >> 8)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn the_logarithm_keeps_its_stated_error() {
-        for x in (1000..20_000).map(|step| step as f32 / 1000.0) {
-            assert!((super::ln(x) - libm::logf(x)).abs() < 0.006, "{x}");
+        for x in (ONE..20 * ONE).step_by(65) {
+            let exact = libm::logf(Fixed(x as i32).to_f32());
+            assert!((ln(x).to_f32() - exact).abs() < 0.006, "{x}");
         }
     }
 }

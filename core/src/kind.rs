@@ -2,9 +2,12 @@
 
 use crate::classifier::{Classifier, ClassifierState};
 use crate::format::{
-    Answers, Body, Error, Index, KeyWords, Malformed, Network, Section, Vocabulary, checked,
+    Answers, Body, Error, Index, KeyWords, Malformed, Network, Numbers, Precision, Reranking,
+    Section, Vocabulary, checked, in_range,
 };
 use crate::memory::Memory;
+use crate::network::Layers;
+use crate::parts::{HAS_NETWORK, Part};
 #[cfg(feature = "passages")]
 use crate::passages::{Ranker, RankerSections, RankerState, Signals, Trace};
 use crate::scores::Scores;
@@ -25,6 +28,7 @@ pub(crate) struct KindSections<'a> {
     network: Option<Network<'a>>,
     index: Option<Index<'a>>,
     key_words: Option<KeyWords<'a>>,
+    reranking: Option<Reranking>,
     #[cfg(feature = "passages")]
     ranker: RankerSections<'a>,
 }
@@ -33,10 +37,15 @@ impl<'a> KindSections<'a> {
     /// Decodes `section` if it is a scorer's, and returns whether it is.
     pub(crate) fn take(&mut self, section: &Section<'a>, version: u16) -> Result<bool, Malformed> {
         match section.tag {
-            Vocabulary::TAG => section.decode_into(&mut self.vocabulary)?,
-            Network::TAG => section.decode_into(&mut self.network)?,
-            Index::TAG => section.decode_into(&mut self.index)?,
-            KeyWords::TAG if version >= 2 => section.decode_into(&mut self.key_words)?,
+            Vocabulary::TAG if HAS_NETWORK => section.decode_into(&mut self.vocabulary)?,
+            Network::TAG if HAS_NETWORK => section.decode_into(&mut self.network)?,
+            Index::TAG if Part::Index.is_built() => section.decode_into(&mut self.index)?,
+            KeyWords::TAG if Part::KeyWords.is_built() && version >= 2 => {
+                section.decode_into(&mut self.key_words)?;
+            }
+            Reranking::TAG if HAS_NETWORK && version >= 2 => {
+                section.decode_into(&mut self.reranking)?;
+            }
             #[cfg(feature = "passages")]
             _ if self.ranker.take(section)? => {}
             _ => return Ok(false),
@@ -45,18 +54,36 @@ impl<'a> KindSections<'a> {
     }
 
     /// Validates them for a blob with this many answers.
-    pub(crate) fn check(&self, answers: usize) -> Result<(), Error> {
-        if self.index.is_some() {
+    pub(crate) fn check(&self, version: u16, answers: usize) -> Result<(), Error> {
+        if Part::Index.is_built() && self.index.is_some() {
             checked(&self.index, Index::is_valid)?;
         }
-        if self.key_words.is_some() {
+        if Part::KeyWords.is_built() && self.key_words.is_some() {
             checked(&self.key_words, |tables: &KeyWords<'_>| {
                 tables.is_valid(answers)
             })?;
         }
-        if self.network.is_some() || self.index.is_none() {
-            let rows = checked(&self.vocabulary, Vocabulary::is_valid)?.rows();
-            checked(&self.network, |network| network.is_valid(rows, answers))?;
+        if HAS_NETWORK && (self.network.is_some() || self.reranking.is_some()) {
+            let vocabulary = checked(&self.vocabulary, Vocabulary::is_valid)?;
+            let network = checked(&self.network, |_| true)?;
+            Part::require(|part| network.needs(part)).map_err(Error::MissingPart)?;
+            checked(&self.network, |network| {
+                network.is_valid(version, vocabulary.rows(), answers)
+            })?;
+            if self.reranking.is_some() {
+                checked(&self.reranking, |reranking| {
+                    [reranking.lead, reranking.stretch, reranking.base]
+                        .into_iter()
+                        .all(in_range)
+                        && reranking.stretch.is_sign_positive()
+                        && !vocabulary.pieces
+                        && network.words.precision != Precision::F32
+                        && self.index.is_some()
+                })?;
+            }
+        } else if self.index.is_none() {
+            let tag = self.vocabulary.map_or(Vocabulary::TAG, |_| Network::TAG);
+            return Err(Error::MissingSection(tag));
         }
         #[cfg(feature = "passages")]
         self.ranker.check(&self.index, answers)?;
@@ -64,13 +91,21 @@ impl<'a> KindSections<'a> {
     }
 
     /// The kind that the checked sections make up.
-    pub(crate) fn kind(&self) -> Kind<'a> {
+    pub(crate) fn kind(&self, version: u16) -> Kind<'a> {
         #[cfg(feature = "passages")]
         if let Some(ranker) = self.ranker.ranker(&self.index) {
             return Kind::Passages(ranker);
         }
         Kind::Answers(Classifier {
-            network: self.network.zip(self.vocabulary),
+            network: match (self.network, self.vocabulary) {
+                (Some(network), Some(vocabulary)) if HAS_NETWORK => Some(Layers {
+                    vocabulary,
+                    numbers: Numbers::of(network.words.precision, version),
+                    network,
+                    reranking: self.reranking,
+                }),
+                _ => None,
+            },
             index: self.index,
             key_words: self.key_words,
         })
@@ -97,6 +132,19 @@ impl<'a> Kind<'a> {
             Self::Passages(ranker) => {
                 KindState::Passages(RankerState::new(ranker, answers, rules, memory))
             }
+        }
+    }
+
+    /// Whether its scorers need `part`.
+    pub(crate) fn needs(&self, part: Part) -> bool {
+        match (self, part) {
+            (Self::Answers(classifier), Part::Index) => classifier.index.is_some(),
+            (Self::Answers(classifier), Part::KeyWords) => classifier.key_words.is_some(),
+            (Self::Answers(classifier), _) => {
+                (classifier.network).is_some_and(|layers| layers.network.needs(part))
+            }
+            #[cfg(feature = "passages")]
+            (Self::Passages(_), _) => part == Part::Index,
         }
     }
 
@@ -169,7 +217,10 @@ impl KindState<'_> {
 
     pub(crate) fn score_of(&mut self, answer: usize, last: &Tokeniser) -> Option<f32> {
         match self {
-            Self::Answers(state) => state.score(last).values.get(answer).copied(),
+            Self::Answers(state) => {
+                let scores = state.score(last);
+                Some(scores.float(scores.score(answer)?))
+            }
             #[cfg(feature = "passages")]
             Self::Passages(state) => state.score_of(answer, last),
         }

@@ -28,8 +28,8 @@
 #![deny(missing_docs, unsafe_code)]
 
 // Each layer uses only those before it:
-// 1. the ground: text, format with its readers (answers, vocabulary), memory, kernels and scores;
-// 2. the scorers: index, network, key_words, and on them classifier and passages; beside them, overrides;
+// 1. the ground: parts, text, format with its readers (answers, vocabulary), memory, kernels and scores;
+// 2. the scorers: index, network, key_words, and on them join, classifier and passages; beside them, overrides;
 // 3. kind, which alone tells those two apart, and model;
 // 4. the decision: softmax, evidence, decision, ranking and offer;
 // 5. engine, update and reference;
@@ -43,6 +43,7 @@ mod evidence;
 #[doc(hidden)]
 pub mod format;
 mod index;
+mod join;
 mod kernels;
 #[doc(hidden)]
 pub mod key_words;
@@ -53,6 +54,7 @@ mod network;
 mod offer;
 #[doc(hidden)]
 pub mod overrides;
+mod parts;
 #[cfg(feature = "passages")]
 #[doc(hidden)]
 pub mod passages;
@@ -73,4 +75,5 @@ pub use engine::{Engine, Workspace};
 pub use format::{Error, FORMAT_VERSION, Tag};
 pub use model::Model;
 pub use offer::Offer;
+pub use parts::Part;
 pub use ranking::{Guess, Ranking};

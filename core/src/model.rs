@@ -1,12 +1,13 @@
 //! Checks a blob once, so that nothing after it can fail.
 
 use crate::format::{
-    Answers, Body, Calibration, Choices, Error, Header, Info, Malformed, Section, checked,
-    in_range, sections,
+    Answers, Body, Calibration, Choices, Error, Header, Index, Info, KeyWords, Latin, Malformed,
+    Network, Precision, Reranking, Section, Triggers, Vocabulary, checked, in_range, sections,
 };
 use crate::kind::{Kind, KindSections};
 use crate::memory::Memory;
 use crate::overrides::Overrides;
+use crate::parts::{HAS_NETWORK, Part};
 use crate::text::Rules;
 
 /// A validated view of a blob. It copies no weights.
@@ -14,6 +15,7 @@ use crate::text::Rules;
 pub struct Model<'a> {
     size: usize,
     version: u16,
+    is_latin: bool,
     info: Info<'a>,
     pub(crate) answers: Answers<'a>,
     pub(crate) calibration: Calibration,
@@ -29,6 +31,7 @@ struct Sections<'a> {
     answers: Option<Answers<'a>>,
     calibration: Option<Calibration>,
     choices: Option<Choices<'a>>,
+    is_latin: bool,
     overrides: Overrides<'a>,
     scorers: KindSections<'a>,
 }
@@ -41,11 +44,27 @@ impl<'a> Sections<'a> {
             Answers::TAG => section.decode_into(&mut self.answers)?,
             Calibration::TAG => section.decode_into(&mut self.calibration)?,
             Choices::TAG if version >= 2 => section.decode_into(&mut self.choices)?,
+            Latin::TAG if version >= 2 => self.is_latin = true,
             _ if version >= 2 && self.overrides.take(section)? => {}
             _ => return self.scorers.take(section, version),
         }
         Ok(true)
     }
+}
+
+/// Says why a required section was not taken, unless the network that it serves will say more.
+fn refuse(section: &Section<'_>) -> Result<(), Error> {
+    let missing = match section.tag {
+        Vocabulary::TAG if !HAS_NETWORK => return Ok(()),
+        // The word vectors' precision is a network's first field.
+        Network::TAG if !HAS_NETWORK => section.first_field().map(Precision::part),
+        Reranking::TAG if !HAS_NETWORK => return Ok(()),
+        Index::TAG if !Part::Index.is_built() => Some(Part::Index),
+        KeyWords::TAG if !Part::KeyWords.is_built() => Some(Part::KeyWords),
+        Triggers::TAG if !Part::Triggers.is_built() => Some(Part::Triggers),
+        _ => None,
+    };
+    Err(missing.map_or(Error::UnknownSection(section.tag), Error::MissingPart))
 }
 
 impl<'a> Model<'a> {
@@ -58,27 +77,35 @@ impl<'a> Model<'a> {
     /// [`Self::from_bytes`] for a blob whose header is not yet written.
     #[inline(never)]
     pub(crate) fn with_header(header: Header, bytes: &'a [u8]) -> Result<Self, Error> {
+        let (body, version) = (header.verify(bytes)?, header.version);
+        if version < 2 && !Part::Format1.is_built() {
+            return Err(Error::MissingPart(Part::Format1));
+        }
         let mut found = Sections::default();
-        for section in sections(header.verify(bytes)?) {
+        for section in sections(body) {
             let section = section?;
-            match found.take(&section, header.version) {
+            match found.take(&section, version) {
                 Err(Malformed) => return Err(Error::InvalidSection(section.tag)),
-                Ok(false) if section.required => return Err(Error::UnknownSection(section.tag)),
+                Ok(false) if section.required => refuse(&section)?,
                 Ok(_) => {}
             }
+        }
+        if !found.is_latin && !Part::AllScripts.is_built() {
+            return Err(Error::MissingPart(Part::AllScripts));
         }
         let Sections {
             info,
             answers,
             calibration,
             choices,
+            is_latin,
             overrides,
             scorers,
         } = &found;
 
         // Everything is checked in place and copied once, as each copy costs code and stack.
         let answers = checked(answers, Answers::is_valid)?;
-        scorers.check(answers.count())?;
+        scorers.check(version, answers.count())?;
         overrides.check(answers.count())?;
         if choices.is_some() {
             checked(choices, |choices: &Choices<'_>| {
@@ -91,13 +118,14 @@ impl<'a> Model<'a> {
         })?;
         Ok(Self {
             size: header.length as usize,
-            version: header.version,
+            version,
+            is_latin: *is_latin,
             info: *info,
             answers: *answers,
             calibration: *calibration,
             choices: *choices,
             overrides: *overrides,
-            kind: scorers.kind(),
+            kind: scorers.kind(version),
         })
     }
 
@@ -109,6 +137,16 @@ impl<'a> Model<'a> {
     /// The blob's format, from 1 to [`FORMAT_VERSION`](crate::FORMAT_VERSION).
     pub const fn format_version(&self) -> u16 {
         self.version
+    }
+
+    /// The parts of the engine that it needs, for `HCNN_PARTS`.
+    pub fn parts(&self) -> impl Iterator<Item = Part> {
+        Part::ALL.iter().copied().filter(|&part| match part {
+            Part::Format1 => self.version < 2,
+            Part::AllScripts => !self.is_latin,
+            Part::Triggers => self.overrides.triggers().is_some(),
+            _ => self.kind.needs(part),
+        })
     }
 
     /// The rules by which it reads text.

@@ -11,8 +11,8 @@ impl Offer {
     /// What [`Ranking::choices`] gives, numbered from 1.
     pub fn new(ranking: &Ranking<'_>) -> Self {
         let mut offer = Self::default();
-        for (answer, choice) in offer.0.iter_mut().zip(ranking.choices()) {
-            *answer = choice.index.try_into().ok();
+        for (answer, choice) in offer.0.iter_mut().zip(ranking.offered_answers()) {
+            *answer = choice.try_into().ok();
         }
         offer
     }

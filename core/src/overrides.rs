@@ -4,6 +4,7 @@
 
 use crate::format::{Body, Error, ExactQuestions, Malformed, Override, Section, Triggers};
 use crate::memory::Memory;
+use crate::parts::Part;
 use crate::text::{Phrasing, Rules, Token, Tokeniser, word_hash};
 
 /// The hash of no words.
@@ -39,9 +40,9 @@ impl Phrase {
 
 /// A reply that the keeper has fixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fixed(u16);
+pub(crate) struct FixedReply(u16);
 
-impl Fixed {
+impl FixedReply {
     /// `None` is to decline.
     pub(crate) fn answer(self) -> Option<usize> {
         (self.0 != Override::DECLINE).then_some(self.0.into())
@@ -49,10 +50,12 @@ impl Fixed {
 }
 
 #[inline(never)]
-fn find(rows: &[u8], hash: u32) -> Option<Fixed> {
+fn find(rows: &[u8], hash: u32) -> Option<FixedReply> {
     let rows = rows.as_chunks().0;
     let found = rows.binary_search_by_key(&hash, |row| Override::from_bytes(row).hash);
-    Some(Fixed(Override::from_bytes(rows.get(found.ok()?)?).answer))
+    Some(FixedReply(
+        Override::from_bytes(rows.get(found.ok()?)?).answer,
+    ))
 }
 
 #[inline(never)]
@@ -60,7 +63,7 @@ fn is_valid(mut rows: &[u8], answers: usize) -> bool {
     let mut previous = None;
     while let Some((row, rest)) = rows.split_first_chunk() {
         let Override { hash, answer } = Override::from_bytes(row);
-        if Some(hash) <= previous || Fixed(answer).answer() >= Some(answers) {
+        if Some(hash) <= previous || FixedReply(answer).answer() >= Some(answers) {
             return false;
         }
         (previous, rows) = (Some(hash), rest);
@@ -80,10 +83,17 @@ impl<'a> Overrides<'a> {
     pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
             ExactQuestions::TAG => section.decode_into(&mut self.exact)?,
-            Triggers::TAG => section.decode_into(&mut self.triggers)?,
+            Triggers::TAG if Part::Triggers.is_built() => {
+                section.decode_into(&mut self.triggers)?
+            }
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    #[inline(always)]
+    pub(crate) fn triggers(&self) -> Option<Triggers<'a>> {
+        Part::Triggers.keep(self.triggers)
     }
 
     /// Validates them for a blob with this many answers.
@@ -91,7 +101,10 @@ impl<'a> Overrides<'a> {
         if !(self.exact).is_none_or(|exact| is_valid(exact.rows, answers)) {
             return Err(Error::InvalidSection(ExactQuestions::TAG));
         }
-        if !(self.triggers).is_none_or(|triggers| is_valid(triggers.rows, answers)) {
+        if !self
+            .triggers()
+            .is_none_or(|triggers| is_valid(triggers.rows, answers))
+        {
             return Err(Error::InvalidSection(Triggers::TAG));
         }
         Ok(())
@@ -99,7 +112,7 @@ impl<'a> Overrides<'a> {
 
     /// Lays out in `memory` the state that reads a question. It must be reset before use.
     pub(crate) fn state(&'a self, memory: &mut Memory<'a>) -> OverridesState<'a> {
-        let lengths = self.triggers.map_or(0, |triggers| triggers.lengths);
+        let lengths = self.triggers().map_or(0, |triggers| triggers.lengths);
         OverridesState {
             overrides: self,
             whole: Phrasing::new(),
@@ -116,16 +129,16 @@ pub(crate) struct OverridesState<'e> {
     /// At `n`, the hash of the last `n` words, which the next word makes a phrase of `n + 1`.
     runs: &'e mut [u32],
     /// The best trigger so far, after its number of words.
-    found: Option<(u8, Fixed)>,
+    found: Option<(u8, FixedReply)>,
 }
 
 impl OverridesState<'_> {
     pub(crate) fn reset(&mut self) {
         (self.whole, self.found) = (Phrasing::new(), None);
         // A run that reaches back before the question starts from a seed that no phrase has.
-        self.runs.fill(!SEED);
-        if let Some(empty) = self.runs.first_mut() {
+        if let Some((empty, longer)) = Part::Triggers.keep(self.runs.split_first_mut()) {
             *empty = SEED;
+            longer.fill(!SEED);
         }
     }
 
@@ -133,7 +146,7 @@ impl OverridesState<'_> {
         if self.overrides.exact.is_some() {
             self.whole.read(token);
         }
-        if let (Token::Word(word, ..), [_, ..]) = (token, &self.runs) {
+        if let (Token::Word(word, ..), Some(_)) = (token, self.overrides.triggers()) {
             let word = word_hash(word);
             self.found = self.trigger(self.found, None, word);
             (self.runs.iter_mut()).fold(SEED, |longer, run| {
@@ -143,9 +156,10 @@ impl OverridesState<'_> {
     }
 
     /// The fixed reply, if the question has one when it ends with `last`.
-    pub(crate) fn fixed(&self, last: &Tokeniser) -> Option<Fixed> {
-        let Overrides { exact, triggers } = self.overrides;
-        let (mut whole, mut trigger, mut before) = (self.whole, self.found, None);
+    pub(crate) fn fixed(&self, last: &Tokeniser) -> Option<FixedReply> {
+        let (exact, triggers) = (self.overrides.exact, self.overrides.triggers());
+        let (mut whole, mut trigger, mut before) =
+            (self.whole, Part::Triggers.keep(self.found), None);
         if exact.is_some() || triggers.is_some() {
             last.finish(&mut |token| {
                 whole.read(token);
@@ -164,11 +178,11 @@ impl OverridesState<'_> {
     #[inline(never)]
     fn trigger(
         &self,
-        mut found: Option<(u8, Fixed)>,
+        mut found: Option<(u8, FixedReply)>,
         before: Option<u32>,
         word: u32,
-    ) -> Option<(u8, Fixed)> {
-        let Triggers { mut lengths, rows } = self.overrides.triggers?;
+    ) -> Option<(u8, FixedReply)> {
+        let Triggers { mut lengths, rows } = self.overrides.triggers()?;
         let (mut words, mut shorter) = (0_u8, SEED);
         for &run in &*self.runs {
             let run = before.map_or(run, |before| {

@@ -1,9 +1,11 @@
 //! The reply to a question: the guesses, and what was decided.
 
 use crate::decision::{Decision, Outcome};
+use crate::kernels::Real;
+use crate::kernels::fixed::Fixed;
 use crate::model::Model;
-use crate::overrides::Fixed;
-use crate::scores::Scores;
+use crate::overrides::FixedReply;
+use crate::scores::{Cursor, Scores};
 use crate::softmax::Softmax;
 
 /// One answer and how likely it is.
@@ -35,6 +37,7 @@ pub struct Ranking<'a> {
     /// Whether the keeper has fixed the reply, even if that is to decline.
     pub(crate) is_fixed: bool,
     decision: Decision,
+    known_share: f32,
 }
 
 impl<'a> Ranking<'a> {
@@ -42,7 +45,7 @@ impl<'a> Ranking<'a> {
     pub(crate) fn new(
         model: &'a Model<'a>,
         scores: Scores<'a>,
-        fixed: Option<Fixed>,
+        fixed: Option<FixedReply>,
         threshold: f32,
     ) -> Self {
         let softmax = Softmax::new(scores);
@@ -50,10 +53,11 @@ impl<'a> Ranking<'a> {
             model,
             softmax,
             fixed: fixed
-                .and_then(Fixed::answer)
+                .and_then(FixedReply::answer)
                 .map(|answer| scores.position(answer)),
             is_fixed: fixed.is_some(),
             decision: Decision::new(model, &softmax, fixed, threshold),
+            known_share: scores.float(scores.known_share),
         }
     }
 
@@ -65,7 +69,7 @@ impl<'a> Ranking<'a> {
     /// The best guess, or `None` when the model offers choices or declines.
     pub fn answer(&self) -> Option<Guess<'a>> {
         match self.outcome() {
-            Outcome::Answer => self.next(&mut None),
+            Outcome::Answer => self.guess(self.next(&mut Place::default())?),
             Outcome::Choices | Outcome::Declined => None,
         }
     }
@@ -94,11 +98,13 @@ impl<'a> Ranking<'a> {
     /// What a model with key words weighed, and whether the question speaks against the best guess.
     #[doc(hidden)]
     pub fn evidence(&self) -> Option<([f32; crate::format::KeyWords::EVIDENCE], bool)> {
-        let matched = self.softmax.scores.matched.as_ref()?;
-        Some((
-            crate::evidence::evidence(&self.softmax, matched)?,
-            matched.is_contradicted,
-        ))
+        use crate::evidence::evidence;
+        let (softmax, matched) = (&self.softmax, self.softmax.scores.matched?);
+        let evidence = match softmax.scores.are_floats() {
+            true => evidence(softmax, matched, softmax.best_probability())?,
+            false => evidence(softmax, matched, softmax.best_probability())?.map(Fixed::to_f32),
+        };
+        Some((evidence, matched.is_contradicted))
     }
 
     /// The chance that the best guess is right, allowing that the question may have no answer
@@ -111,13 +117,25 @@ impl<'a> Ranking<'a> {
     /// The share of the question's words that the model knows. For passages it is weighted by
     /// rarity, and counts the words in the one candidate that has most.
     pub const fn known_share(&self) -> f32 {
-        self.softmax.scores.known_share
+        self.known_share
     }
 
-    /// Every guess, best first, even when the model declines. Each costs one pass over the scores.
+    /// Every guess, best first, even when the model declines. After the first three, each may cost a
+    /// pass over the scores.
     pub fn top(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
-        let (ranking, mut previous) = (*self, None);
-        core::iter::from_fn(move || ranking.next(&mut previous))
+        let (ranking, mut place) = (*self, Place::default());
+        core::iter::from_fn(move || ranking.guess(ranking.next(&mut place)?))
+    }
+
+    /// [`Self::top`] for a caller that needs only each [`Guess::index`].
+    pub(crate) fn best_answers(&self) -> impl Iterator<Item = usize> {
+        let mut place = Place::default();
+        core::iter::from_fn(move || Some(self.softmax.scores.answer(self.next(&mut place)?)))
+    }
+
+    /// The same of [`Self::choices`].
+    pub(crate) fn offered_answers(&self) -> impl Iterator<Item = usize> {
+        self.best_answers().take(self.decision.choices.into())
     }
 
     /// Every guess in the model's own order, which is quicker than [`Self::top`] for all of them.
@@ -127,26 +145,19 @@ impl<'a> Ranking<'a> {
         (0..self.softmax.scores.values.len()).filter_map(move |position| ranking.guess(position))
     }
 
-    /// The guess that ranks next below the one at `previous`, which moves on to it.
+    /// The position that ranks next. A fixed answer comes first, and then the scorers' best.
     #[inline(never)]
-    fn next(&self, previous: &mut Option<usize>) -> Option<Guess<'a>> {
-        let position = match (*previous, self.fixed) {
-            (None, Some(fixed)) => fixed,
-            // After a fixed answer come the others, from the scorers' best.
-            (previous, fixed) => {
-                let mut position = self.softmax.after(previous.filter(|_| previous != fixed))?;
-                if Some(position) == fixed {
-                    position = self.softmax.after(fixed)?;
-                }
-                position
-            }
-        };
-        *previous = Some(position);
-        self.guess(position)
+    fn next(&self, place: &mut Place) -> Option<usize> {
+        if !core::mem::replace(&mut place.has_begun, true) && self.fixed.is_some() {
+            return self.fixed;
+        }
+        core::iter::from_fn(|| self.softmax.scores.next(&mut place.cursor))
+            .find(|&position| Some(position) != self.fixed)
     }
 
+    #[inline(never)]
     fn guess(&self, position: usize) -> Option<Guess<'a>> {
-        let score = *self.softmax.scores.values.get(position)?;
+        let score = self.softmax.scores.score(position)?;
         let index = self.softmax.scores.answer(position);
         let label = self.model.label(index)?;
         Some(Guess {
@@ -155,11 +166,18 @@ impl<'a> Ranking<'a> {
             text: self.model.text(index)?,
             question: self.model.own_question(index).unwrap_or(label),
             probability: match self.fixed {
-                None => self.softmax.probability(position),
+                None => self.softmax.probability(score),
                 Some(fixed) if fixed == position => 1.0,
                 Some(_) => 0.0,
             },
-            score,
+            score: self.softmax.scores.float(score),
         })
     }
+}
+
+/// How far a ranking has been gone through.
+#[derive(Default)]
+struct Place {
+    has_begun: bool,
+    cursor: Cursor,
 }

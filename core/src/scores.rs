@@ -1,20 +1,56 @@
 //! What a scorer of any kind hands to the decision.
 
-use crate::kernels::{Arithmetic, unroll};
+use crate::kernels::fixed::Fixed;
+use crate::kernels::{Real, unroll};
 
-/// How well the answers suit the text so far.
+/// The most answers that a scorer puts in order before the others.
+pub(crate) const MAX_LEADERS: usize = crate::format::Reranking::ANSWERS;
+
+/// The fewest, which is as many as may be offered as choices.
+pub(crate) const MIN_LEADERS: usize = 3;
+
+/// How well the answers suit the text so far. Each score is held as its
+/// [`Real::rank`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scores<'a> {
-    /// Before the softmax.
-    pub(crate) values: &'a [f32],
+    /// Unless an answer leads, its score is its value at this `scale`.
+    pub(crate) values: &'a [i32],
+    pub(crate) scale: Scale,
+    /// The answers with the highest values, and scores of their own that no other's is above; the
+    /// best first.
+    pub(crate) leaders: &'a [Leader],
     /// The answer that each value is for; empty when every answer has one.
     pub(crate) shortlist: &'a [u32],
-    /// How much of the question the model knows, from 0 to 1.
-    pub(crate) known_share: f32,
-    /// The exponential that suits the values' precision.
-    pub(crate) math: Arithmetic,
+    /// How much of the question the model knows, from 0 to 1; held like a score.
+    pub(crate) known_share: i32,
+    /// Whether the scores are f32, and not fixed point.
+    pub(crate) are_floats: bool,
     /// How the best answer matches the question's key words, in a model that has them.
-    pub(crate) matched: Option<Match<'a>>,
+    pub(crate) matched: Option<&'a Match<'a>>,
+}
+
+/// Makes a score of a value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale {
+    pub(crate) unit: i32,
+    pub(crate) base: i32,
+}
+
+impl Scale {
+    pub(crate) const PLAIN: Self = Self { unit: 1, base: 0 };
+
+    #[inline(always)]
+    pub(crate) const fn score(self, value: i32) -> i32 {
+        value.wrapping_mul(self.unit).wrapping_add(self.base)
+    }
+}
+
+/// One of the best answers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Leader {
+    pub(crate) score: i32,
+    /// Its place among the values.
+    pub(crate) position: usize,
 }
 
 /// What one answer has of a question's key words.
@@ -22,8 +58,8 @@ pub(crate) struct Scores<'a> {
 pub(crate) struct Match<'a> {
     /// [`KeyWords::weights`](crate::format::KeyWords::weights).
     pub(crate) weights: &'a [u8],
-    /// The network's part of the answer's score.
-    pub(crate) network: f32,
+    /// The network's part of the answer's score, held like one.
+    pub(crate) network: i32,
     /// The information in the question's keys, where 255² is that of one unknown word.
     pub(crate) asked: u32,
     /// The same, times the answer's strength for each.
@@ -39,34 +75,167 @@ pub(crate) struct Match<'a> {
 }
 
 impl Scores<'_> {
+    /// [`Self::are_floats`], as the compiler can see that it is false in a build with no f32.
+    #[inline(always)]
+    pub(crate) const fn are_floats(&self) -> bool {
+        (crate::Part::F32.is_built() || cfg!(feature = "passages")) && self.are_floats
+    }
+
+    /// A number that is held like a score.
+    pub(crate) fn float(&self, number: i32) -> f32 {
+        match self.are_floats() {
+            true => f32::from_rank(number),
+            false => Fixed(number).to_f32(),
+        }
+    }
+
     /// The answer that the value at `position` is for.
     pub(crate) fn answer(&self, position: usize) -> usize {
-        (self.shortlist.get(position)).map_or(position, |&answer| answer as usize)
+        let listed = self.shortlist.get(position);
+        (listed.filter(|_| cfg!(feature = "passages"))).map_or(position, |&answer| answer as usize)
     }
 
     /// Where the value is for an `answer` that has one.
     pub(crate) fn position(&self, answer: usize) -> usize {
         let mut listed = self.shortlist.iter();
-        (listed.position(|&listed| listed as usize == answer)).unwrap_or(answer)
+        let found = listed.position(|&listed| listed as usize == answer);
+        (found.filter(|_| cfg!(feature = "passages"))).unwrap_or(answer)
+    }
+
+    #[inline(never)]
+    pub(crate) fn score(&self, position: usize) -> Option<i32> {
+        match self.leaders.iter().find(|own| own.position == position) {
+            Some(leader) => Some(leader.score),
+            None => Some(self.scale.score(*self.values.get(position)?)),
+        }
+    }
+
+    /// The position that ranks next, after those that `cursor` has passed. Of equal values, the
+    /// first ranks highest. Past the leaders, each costs a pass over the values.
+    #[inline(never)]
+    pub(crate) fn next(&self, cursor: &mut Cursor) -> Option<usize> {
+        let key = |position| Some((*self.values.get(position)?, usize::MAX - position));
+        let position = match self.leaders.get(cursor.leaders) {
+            Some(leader) => {
+                cursor.leaders += 1;
+                leader.position
+            }
+            None => next_below(self.values, cursor.lowest?)?,
+        };
+        if (cursor.lowest).is_none_or(|lowest| key(position) < key(lowest)) {
+            cursor.lowest = Some(position);
+        }
+        Some(position)
     }
 }
 
-/// The first of the highest scores.
+/// How far the answers have been gone through, best first.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cursor {
+    leaders: usize,
+    /// The position of the lowest value so far.
+    lowest: Option<usize>,
+}
+
+fn next_below(values: &[i32], previous: usize) -> Option<usize> {
+    let ceiling = *values.get(previous)?;
+    let (mut best, mut floor) = (None, i32::MIN);
+    for (position, &value) in values.iter().enumerate() {
+        if value > floor && (value < ceiling || (value == ceiling && position > previous)) {
+            (best, floor) = (Some(position), value);
+        }
+    }
+    best
+}
+
+/// Finds as many of the highest `values` as there is `room` for, in order.
 #[inline(never)]
-pub(crate) fn best(scores: &[f32]) -> usize {
-    let bits: &[i32] = bytemuck::must_cast_slice(scores);
-    let (blocks, rest) = bits.as_chunks::<8>();
-    let mut highest = rest
-        .iter()
-        .fold(i32::MIN, |highest, &bits| highest.max(bits));
-    for block in blocks {
-        unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
-            highest = highest.max(block[I]);
-        });
+pub(crate) fn lead<'l>(values: &[i32], room: &'l mut [Leader]) -> &'l mut [Leader] {
+    let count = room.len().min(values.len());
+    let leaders = room.get_mut(..count).unwrap_or_default();
+    for (position, leader) in leaders.iter_mut().enumerate() {
+        (leader.score, leader.position) = (i32::MIN, position);
     }
-    // Positive scores sort as their bits do, and negative ones the other way round.
-    if highest < 0 {
-        highest = bits.iter().fold(highest, |lowest, &bits| lowest.min(bits));
+    let (mut rest, mut floor) = (values, i32::MIN);
+    loop {
+        // Few values are above the floor, so most are passed four at a time.
+        while let Some((block, after)) = rest.split_first_chunk::<4>() {
+            unroll!(I in [0, 1, 2, 3] {
+                if block[I] > floor {
+                    rest = &rest[I..];
+                    break;
+                }
+            });
+            rest = after;
+        }
+        let Some((&score, after)) = rest.split_first() else {
+            return leaders;
+        };
+        if score > floor {
+            let position = values.len() - rest.len();
+            floor = insert(leaders, Leader { score, position });
+        }
+        rest = after;
     }
-    (bits.iter().position(|&bits| bits == highest)).unwrap_or_default()
+}
+
+/// Puts `new` in its place in `leaders`, over the last, and returns the lowest score that stays.
+#[inline(always)]
+fn insert(leaders: &mut [Leader], new: Leader) -> i32 {
+    let mut place = &mut *leaders;
+    while let [.., above, last] = place
+        && above.score < new.score
+    {
+        *last = *above;
+        place = place.split_last_mut().map_or(&mut [], |(_, rest)| rest);
+    }
+    place.last_mut().map(|last| *last = new);
+    leaders.last().map_or(i32::MAX, |last| last.score)
+}
+
+/// Puts `leaders` in order again after their scores have changed.
+pub(crate) fn sort(leaders: &mut [Leader]) {
+    for count in 2..=leaders.len() {
+        if let Some(sorted @ &mut [.., new]) = leaders.get_mut(..count) {
+            insert(sorted, new);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+    use std::vec::Vec;
+
+    use super::*;
+
+    #[test]
+    fn leaders_come_first_in_their_own_order_and_then_the_rest() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (count, room) in (1..40).flat_map(|count| [(count, 3), (count, MAX_LEADERS)]) {
+            let values: Vec<i32> = (0..count).map(|_| random.i32(-9..9)).collect();
+            let mut expected: Vec<usize> = (0..count).collect();
+            expected.sort_by_key(|&position| -values[position]);
+
+            let mut leaders = [Leader::default(); MAX_LEADERS];
+            let leaders = lead(&values, &mut leaders[..room]);
+            let bonus = |position: usize| position as i32 % 5;
+            (leaders.iter_mut()).for_each(|own| own.score += bonus(own.position));
+            sort(leaders);
+            expected[..room.min(count)].sort_by_key(|&own| -values[own] - bonus(own));
+
+            let scores = Scores {
+                values: &values,
+                scale: Scale::PLAIN,
+                leaders,
+                shortlist: &[],
+                known_share: 0,
+                are_floats: false,
+                matched: None,
+            };
+            let mut cursor = Cursor::default();
+            let found: Vec<_> = core::iter::from_fn(|| scores.next(&mut cursor)).collect();
+            assert_eq!(found, expected);
+        }
+    }
 }

@@ -18,15 +18,14 @@ impl Vocabulary<'_> {
                 == Some(self.fingerprints.len())
     }
 
+    #[inline(never)]
     pub(crate) fn row(&self, hash: u32) -> Option<usize> {
         let starts = self.buckets.as_chunks().0;
         let bucket = bucket_of(hash, starts.len().wrapping_sub(1));
         let bounds = starts.get(bucket..)?.first_chunk()?;
         let [start, end] = bounds.map(|bound| usize::from(u16::from_le_bytes(bound)));
-        let fingerprints = self.fingerprints.as_chunks().0.get(start..end)?;
-        let found = fingerprints
-            .iter()
-            .position(|&f| u16::from_le_bytes(f) == hash as u16)?;
-        Some(start + found)
+        let mut rest = self.fingerprints.as_chunks().0.get(start..end)?.iter();
+        rest.find(|&&own| u16::from_le_bytes(own) == hash as u16)?;
+        Some(end - rest.len() - 1)
     }
 }

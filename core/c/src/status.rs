@@ -74,7 +74,9 @@ impl From<Error> for Failure {
         Self(match error {
             Error::Erased => HCNN_ERASED,
             Error::NotAModel => HCNN_NOT_A_MODEL,
-            Error::UnsupportedVersion { .. } | Error::UnknownSection(_) => HCNN_UNSUPPORTED,
+            Error::UnsupportedVersion { .. } | Error::UnknownSection(_) | Error::MissingPart(_) => {
+                HCNN_UNSUPPORTED
+            }
             Error::Truncated { .. } => HCNN_TRUNCATED,
             Error::Damaged => HCNN_DAMAGED,
             Error::WorkspaceTooSmall { .. } => HCNN_MEMORY_TOO_SMALL,

@@ -3,7 +3,7 @@
 use super::context::{Context, NONE, Topic};
 use crate::text::hash::word_hashes;
 use crate::text::{Rules, word_hash};
-use crate::{MAX_CHOICES, Ranking};
+use crate::{MAX_CHOICES, Outcome, Ranking};
 
 /// Two words for each place, and then those that may stand beside them.
 const WORDS: [u32; 10] = word_hashes([
@@ -33,11 +33,14 @@ pub(super) fn take(ranking: &Ranking<'_>, context: &mut Context, question: &[u8]
     if context.given.answer != NONE {
         return 1.0;
     }
-    if let Some(guess) = ranking.answer() {
-        context.given.answer = guess.index as u16;
+    if ranking.outcome() == Outcome::Answer {
+        context.given.answer = ranking
+            .best_answers()
+            .next()
+            .map_or(NONE, |best| best as u16);
     }
-    for guess in ranking.choices() {
-        context.offer(Topic::plain(guess.index as u16));
+    for answer in ranking.offered_answers() {
+        context.offer(Topic::plain(answer as u16));
     }
     ranking.confidence()
 }

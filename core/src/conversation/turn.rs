@@ -69,7 +69,10 @@ pub(super) fn take(
         }
     }
 
-    let best = ranking.top().next().map_or(NONE, |best| best.index as u16);
+    let best = ranking
+        .best_answers()
+        .next()
+        .map_or(NONE, |best| best as u16);
     let is_sure = ranking.outcome() == crate::Outcome::Answer;
     let turn = Turn {
         conversation,
@@ -234,8 +237,8 @@ impl Turn<'_> {
             }
             next.offer(again);
         }
-        for guess in self.ranking.choices() {
-            if let Some(topic) = conversation.topic(guess.index as u16, NONE) {
+        for answer in self.ranking.offered_answers() {
+            if let Some(topic) = conversation.topic(answer as u16, NONE) {
                 next.offer(topic);
             }
         }

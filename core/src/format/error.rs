@@ -5,6 +5,7 @@ use core::fmt;
 use super::digits::Digits;
 use super::tag::Tag;
 use super::version::FORMAT_VERSION;
+use crate::parts::Part;
 
 /// Why a blob was refused or an engine could not start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,8 @@ pub enum Error {
         /// The words supplied.
         given: usize,
     },
+    /// The model needs a part that `HCNN_PARTS` left out of this build.
+    MissingPart(Part),
 }
 
 impl Error {
@@ -58,6 +61,9 @@ impl Error {
             Self::Damaged => "the model is damaged (wrong checksum); copy it again",
             Self::UnknownSection(_) => {
                 "the model needs a section that this engine lacks; update the engine or turn on its feature"
+            }
+            Self::MissingPart(_) => {
+                "the model needs a part that this engine lacks; add it to HCNN_PARTS"
             }
             Self::MissingSection(_) => "the model lacks a section; export it again",
             Self::InvalidSection(_) => "the model has an invalid section; export it again",
@@ -83,6 +89,7 @@ impl fmt::Display for Error {
             Self::UnknownSection(tag) | Self::MissingSection(tag) | Self::InvalidSection(tag) => {
                 write!(f, " (section {tag})")
             }
+            Self::MissingPart(part) => write!(f, " ({part})"),
             &Self::WorkspaceTooSmall { needed, given } => {
                 write!(
                     f,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::Error;
+use super::reader;
 use super::tag::Tag;
 
 /// One entry of the list.
@@ -30,12 +31,17 @@ pub trait Body<'a>: Serialize + Deserialize<'a> {
 pub(crate) struct Malformed;
 
 impl<'a> Section<'a> {
+    /// The first field of the body.
+    pub(crate) fn first_field<T: Deserialize<'a>>(&self) -> Option<T> {
+        reader::take(self.body).map(|(field, _)| field)
+    }
+
     /// Decodes the body into `slot`, which must still be empty.
     // Not inlined, so that the sections' temporaries share one piece of stack.
     #[inline(never)]
     pub(crate) fn decode_into<T: Body<'a>>(&self, slot: &mut Option<T>) -> Result<(), Malformed> {
-        match postcard::take_from_bytes(self.body) {
-            Ok((body, [])) if slot.is_none() => {
+        match reader::take(self.body) {
+            Some((body, [])) if slot.is_none() => {
                 *slot = Some(body);
                 Ok(())
             }
@@ -61,12 +67,12 @@ pub(crate) fn checked<'a, 'b, T: Body<'a>>(
 pub fn sections(mut bytes: &[u8]) -> impl Iterator<Item = Result<Section<'_>, Error>> {
     core::iter::from_fn(move || {
         let rest = Some(core::mem::take(&mut bytes)).filter(|rest| !rest.is_empty())?;
-        Some(match postcard::take_from_bytes(rest) {
-            Ok((section, rest)) => {
+        Some(match reader::take(rest) {
+            Some((section, rest)) => {
                 bytes = rest;
                 Ok(section)
             }
-            Err(_) => Err(Error::Damaged),
+            None => Err(Error::Damaged),
         })
     })
 }

@@ -96,9 +96,39 @@ impl Header {
 
     fn checksum_with(self, sections: &[u8]) -> u32 {
         let [fields @ .., _, _, _, _] = self.to_bytes();
-        let mut digest = CRC.digest();
-        digest.update(&fields);
-        digest.update(sections);
-        digest.finalize()
+        !update(update(!0, &fields), sections)
+    }
+}
+
+/// Moves [`CRC`]'s register past `bytes`. Most of loading is spent here, and the `crc` crate's own
+/// loop takes three times the instructions when it is built for size.
+#[inline(never)]
+fn update(mut register: u32, mut bytes: &[u8]) -> u32 {
+    let [table] = CRC.table();
+    let step = |register: u32| table[usize::from(register as u8)] ^ register >> 8;
+    while let Some((&byte, rest)) = bytes.split_first() {
+        let whole = bytes.get(..bytes.len() & !7).unwrap_or_default();
+        if let Ok(pairs @ [_, ..]) = bytemuck::try_cast_slice::<_, [u32; 2]>(whole) {
+            for &[first, second] in pairs {
+                register = step(step(step(step(register ^ u32::from_le(first)))));
+                register = step(step(step(step(register ^ u32::from_le(second)))));
+            }
+            bytes = bytes.get(whole.len()..).unwrap_or_default();
+        } else {
+            (register, bytes) = (step(register ^ u32::from(byte)), rest);
+        }
+    }
+    register
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_checksum_is_the_crates_at_every_length_and_alignment() {
+        let bytes: [u8; 48] = core::array::from_fn(|i| (i * i * 37) as u8);
+        for (start, end) in (0..8).flat_map(|start| (start..48).map(move |end| (start, end))) {
+            let bytes = &bytes[start..end];
+            assert_eq!(!super::update(!0, bytes), super::CRC.checksum(bytes));
+        }
     }
 }

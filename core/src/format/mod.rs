@@ -10,6 +10,7 @@ mod header;
 mod key_words;
 #[cfg(feature = "passages")]
 mod passages;
+mod reader;
 mod script;
 mod sections;
 mod tag;

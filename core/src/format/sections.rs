@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Tag};
+use crate::parts::Part;
 use crate::text::Features;
 
 /// The largest magnitude of any stored f32. Below it, no sum in the engine can overflow.
@@ -13,6 +14,7 @@ pub fn in_range(number: f32) -> bool {
     number.abs().to_bits() <= MAX_MAGNITUDE.to_bits()
 }
 
+#[inline(never)]
 pub(crate) fn all_in_range(numbers: &[u8]) -> bool {
     numbers
         .as_chunks()
@@ -89,9 +91,60 @@ impl Precision {
         }
     }
 
+    /// The part of the engine that runs it.
+    pub const fn part(self) -> Part {
+        match self {
+            Self::F32 => Part::F32,
+            Self::Int8 => Part::Int8,
+            Self::Int4 => Part::Int4,
+            Self::Int2 => Part::Int2,
+        }
+    }
+
     /// The 32-bit words that hold this many weights.
     pub const fn words(self, weights: usize) -> usize {
         weights.saturating_mul(self.bits()).div_ceil(32)
+    }
+}
+
+/// How a [`Network`] stores its sentence convolution, and its dense layers' scales and biases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbers {
+    /// As f32: in format 1, and with f32 weights.
+    Floats,
+    /// As i32: scales with [`Dense::SCALE_BITS`], and the others with [`Self::FRACTION_BITS`].
+    Fixed,
+}
+
+impl Numbers {
+    /// Fractional bits of a fixed-point number.
+    pub const FRACTION_BITS: u32 = 16;
+
+    /// Those of a network whose word vectors have this `precision`, in a blob of this `version`.
+    pub const fn of(precision: Precision, version: u16) -> Self {
+        match (precision, version) {
+            (Precision::F32, _) | (_, ..2) => Self::Floats,
+            _ => Self::Fixed,
+        }
+    }
+
+    /// Whether they are f32, as the compiler can see that they are not in a build that reads none.
+    #[inline(always)]
+    pub(crate) const fn are_floats(self) -> bool {
+        (Part::Format1.is_built() || Part::F32.is_built() || cfg!(feature = "passages"))
+            && matches!(self, Self::Floats)
+    }
+
+    /// `number` as it is stored, with this many fractional `bits` if it is fixed point.
+    pub fn store(self, number: f32, bits: u32) -> [u8; 4] {
+        match self {
+            Self::Floats => number.to_le_bytes(),
+            Self::Fixed => (libm::roundf(number * (1 << bits) as f32) as i32).to_le_bytes(),
+        }
+    }
+
+    pub(crate) fn are_in_range(self, numbers: &[u8]) -> bool {
+        !self.are_floats() || all_in_range(numbers)
     }
 }
 
@@ -159,9 +212,9 @@ impl<'a> Sentences<'a> {
 /// The convolution over sentences, equations (6) and (7).
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SentenceConvolution<'a> {
-    /// W3, as ht f32.
+    /// W3, as ht [`Numbers`].
     pub taps: &'a [u8],
-    /// b3, as d·k f32.
+    /// b3, as d·k [`Numbers`].
     pub bias: &'a [u8],
 }
 
@@ -176,13 +229,16 @@ pub struct Dense<'a> {
     pub columns: u16,
     /// 32-bit words; the words of each four rows are interleaved. See [`Self::position`].
     pub weights: &'a [u8],
-    /// Each row's scale as f32; empty for f32.
+    /// Each row's scale, as [`Numbers`]; empty for f32.
     pub scales: &'a [u8],
-    /// Each row's bias as f32, or empty.
+    /// Each row's bias, as [`Numbers`]; or empty.
     pub bias: &'a [u8],
 }
 
 impl Dense<'_> {
+    /// Fractional bits of a fixed-point scale.
+    pub const SCALE_BITS: u32 = 24;
+
     /// The length that `weights` has, rows being padded to a multiple of four.
     pub const fn weight_bytes(&self) -> usize {
         let words = self.precision.words(self.columns as usize);
@@ -259,6 +315,27 @@ impl Index<'_> {
     }
 }
 
+/// Has a quantised network without word pieces score only the index's best [`Self::ANSWERS`]. Each
+/// of the others gets the least of those scores, and so stays below them.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Reranking {
+    /// The network is skipped if the index's best score is further than this above its next.
+    pub lead: f32,
+    /// Each score is then the index's times this, which is not negative,
+    pub stretch: f32,
+    /// plus this.
+    pub base: f32,
+}
+
+impl Reranking {
+    /// How many answers the network scores.
+    pub const ANSWERS: usize = 8;
+}
+
+/// Says that no text that the model matches needs [`Part::AllScripts`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Latin {}
+
 /// When to decline.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
@@ -292,6 +369,16 @@ impl<'a> Body<'a> for Network<'a> {
 impl<'a> Body<'a> for Index<'a> {
     const TAG: Tag = Tag(*b"INDX");
     const REQUIRED: bool = true;
+}
+
+impl Body<'_> for Reranking {
+    const TAG: Tag = Tag(*b"RANK");
+    const REQUIRED: bool = true;
+}
+
+impl Body<'_> for Latin {
+    const TAG: Tag = Tag(*b"LATN");
+    const REQUIRED: bool = false;
 }
 
 impl Body<'_> for Calibration {

@@ -3,99 +3,133 @@
 pub(crate) mod postings;
 
 use crate::format::Index;
-use crate::text::{FeatureKind, FeatureStream, Rules, Token, Tokeniser};
+use crate::kernels::fixed::{self, Small};
+use crate::text::{FeatureKind, FeatureStream, Hashed, Rules, Tokeniser};
 
 /// At this many features the sums are halved, long before they can overflow.
 const MAX_FEATURES: u32 = 1 << 20;
 
-/// What the index makes of a question that ends here.
+/// What turns a sum into a score: the index's scale, over the root of the number of features.
 #[derive(Clone, Copy)]
-pub(crate) struct Ending {
-    /// Turns a sum into a score.
-    pub(crate) unit: f32,
-    /// A bit for each of the last words, from the lowest, if the index has it.
-    pub(crate) known: u8,
+pub(crate) struct Unit {
+    scale: f32,
+    features: u32,
 }
 
-/// The index's progress through a question, apart from its sums.
+impl Unit {
+    pub(crate) fn float(self) -> f32 {
+        self.scale / crate::kernels::sqrt(self.features as f32)
+    }
+
+    /// The bits of a [`Fixed`](fixed::Fixed).
+    pub(crate) fn fixed(self) -> i32 {
+        let halves = fixed::from_float(self.scale, fixed::FRACTION_BITS + 1);
+        Small::inverse_root(self.features)
+            .of(halves)
+            .wrapping_add(1)
+            >> 1
+    }
+}
+
+/// How far a question has been read.
 #[derive(Clone, Copy)]
-pub(crate) struct IndexState<'e> {
-    index: &'e Index<'e>,
+struct Progress {
     stream: FeatureStream,
     features: u32,
-    /// Set while the sums include an ending. Taking that out again, in the rare case that more
-    /// text comes, saves keeping a copy of them.
-    ending: Option<Ending>,
+}
+
+/// The index's state while it reads one question, apart from its sums.
+pub(crate) struct IndexState<'e> {
+    index: &'e Index<'e>,
+    progress: Progress,
+    /// The progress before the last words, while the sums include those. Taking them out again, in
+    /// the rare case that more text comes, saves keeping a copy of the sums.
+    before_ending: Option<Progress>,
 }
 
 impl<'e> IndexState<'e> {
     pub(crate) fn new(index: &'e Index<'e>, rules: Rules) -> Self {
         Self {
             index,
-            stream: FeatureStream::new(index.features, rules),
-            features: 0,
-            ending: None,
+            progress: Progress {
+                stream: FeatureStream::new(index.features, rules),
+                features: 0,
+            },
+            before_ending: None,
         }
     }
 
-    pub(crate) fn reset(&mut self, sums: &mut [i32]) {
-        self.stream.end_sentence(|_, _| {});
-        (self.features, self.ending) = (0, None);
-        sums.fill(0);
+    /// The sums must be cleared too.
+    pub(crate) fn reset(&mut self) {
+        self.progress.stream.end_sentence(|_, _| {});
+        (self.progress.features, self.before_ending) = (0, None);
     }
 
-    /// Returns whether the token is a word that the index has.
-    pub(crate) fn read(&mut self, token: Token<'_>, sums: &mut [i32]) -> bool {
-        if self.features >= MAX_FEATURES {
+    /// Reads a word, or with `None` a sentence's end, and returns whether the index has that word.
+    /// The first `answers` of `tallies` are the sums.
+    #[inline(always)]
+    pub(crate) fn read(
+        &mut self,
+        word: Option<&Hashed<'_>>,
+        is_last: bool,
+        answers: usize,
+        tallies: &mut [i32],
+    ) -> bool {
+        if self.progress.features >= MAX_FEATURES && !is_last {
             // Scores stay as they are, being sums over the root of this count.
-            self.features /= 4;
-            sums.iter_mut().for_each(|sum| *sum >>= 1);
+            self.progress.features /= 4;
+            tallies.iter_mut().take(answers).for_each(|sum| *sum >>= 1);
         }
-        self.add(token, sums)
+        self.add(word, tallies)
     }
 
-    /// Ends the question with `last`, until [`Self::resume`].
-    pub(crate) fn end(&mut self, last: &Tokeniser, sums: &mut [i32]) -> Ending {
-        let ending = (self.ending).unwrap_or_else(|| self.add_ending(last, sums));
-        *self.ending.insert(ending)
+    /// Comes before the last words.
+    pub(crate) fn start_ending(&mut self) {
+        self.before_ending = Some(self.progress);
     }
 
-    /// Undoes [`Self::end`], if it was called. Wrapping sums make that exact.
+    /// Comes after them, and ends the question until [`Self::resume`].
+    pub(crate) fn end(&mut self, tallies: &mut [i32]) -> Unit {
+        self.add(None, tallies);
+        Unit {
+            scale: self.index.scale,
+            features: self.progress.features.max(1),
+        }
+    }
+
+    /// Undoes an ending of `last`, if there was one. Wrapping sums make that exact.
+    #[inline(always)]
     pub(crate) fn resume(&mut self, last: &Tokeniser, sums: &mut [i32]) {
-        if self.ending.take().is_some() {
-            negate(sums);
-            self.add_ending(last, sums);
-            negate(sums);
+        if self.before_ending.is_some() {
+            self.undo_ending(last, sums);
         }
     }
 
     #[inline(never)]
-    fn add_ending(mut self, last: &Tokeniser, sums: &mut [i32]) -> Ending {
-        let (mut known, mut bit) = (0, 1_u8);
-        last.finish(&mut |token| {
-            known |= bit * u8::from(self.add(token, sums));
-            bit <<= 1;
-        });
-        self.add(Token::SentenceEnd(0), sums);
-        Ending {
-            unit: self.index.scale / crate::kernels::sqrt(self.features.max(1) as f32),
-            known,
-        }
+    fn undo_ending(&mut self, last: &Tokeniser, sums: &mut [i32]) {
+        let before = self.before_ending.take().unwrap_or(self.progress);
+        self.progress = before;
+        negate(sums);
+        last.finish(&mut |token| _ = self.add(Hashed::of(token).as_ref(), sums));
+        self.add(None, sums);
+        negate(sums);
+        self.progress = before;
     }
 
     #[inline(never)]
-    fn add(&mut self, token: Token<'_>, sums: &mut [i32]) -> bool {
+    fn add(&mut self, word: Option<&Hashed<'_>>, sums: &mut [i32]) -> bool {
         let (index, mut features, mut known) = (self.index, 0, false);
         let add = |kind, hash| {
             features += 1;
             known |= index.add(hash, sums) && kind == FeatureKind::Word;
         };
-        self.stream.token(token, add);
-        self.features = self.features.wrapping_add(features);
+        self.progress.stream.read(word, add);
+        self.progress.features = self.progress.features.wrapping_add(features);
         known
     }
 }
 
+#[inline(never)]
 fn negate(sums: &mut [i32]) {
     sums.iter_mut().for_each(|sum| *sum = sum.wrapping_neg());
 }

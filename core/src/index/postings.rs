@@ -35,8 +35,8 @@ impl<'a> Index<'a> {
     pub(crate) fn is_valid(&self) -> bool {
         let (starts, spare) = self.buckets.as_chunks();
         in_range(self.scale)
+            && self.scale.is_sign_positive()
             && matches!(self.answer_bits, 8..=Self::NARROW | Self::WIDE)
-            && self.features.gram_lengths & 2 == 0
             && spare.is_empty()
             && (2..=65_537).contains(&starts.len())
             && starts.is_sorted_by_key(|start| u32::from_le_bytes(*start))
@@ -66,7 +66,9 @@ impl<'a> Index<'a> {
     #[inline(always)]
     pub(crate) fn add(&self, hash: u32, sums: &mut [i32]) -> bool {
         match sums.first_chunk_mut() {
-            Some(sums) if self.answer_bits == 8 => self.add_by_byte(hash, sums),
+            Some(sums) if crate::parts::HAS_NETWORK && self.answer_bits == 8 => {
+                self.add_by_byte(hash, sums)
+            }
             _ => self.add_checked(hash, sums),
         }
     }

@@ -3,14 +3,13 @@
 use core::cell::Cell;
 
 use super::root::IS_SMALL;
-use super::{Arithmetic, floats};
 use crate::format::{Precision, WordConvolution};
 
 /// The value that stands for one in the sums of [`pool_fixed`].
 pub(crate) const FIXED_ONE: f32 = 32_767.0;
 
 /// tanh at the middle of each of 1,024 steps from -4 to 4.
-static TANH: [i16; 1024] = {
+pub(super) static TANH: [i16; 1024] = {
     const E_TO_ONE_128TH: f64 = 1.007_843_097_206_448;
     let mut table = [0; 1024];
     let (mut step, mut e_to_2x) = (0, E_TO_ONE_128TH);
@@ -138,14 +137,6 @@ pub(crate) fn add_floats(row: impl Iterator<Item = f32>, factor: f32, sums: &mut
     sums.iter_mut()
         .zip(row)
         .for_each(|(sum, x)| *sum += factor * x);
-}
-
-/// Adds the tanh of each of `sums`, plus its `bias`, to `pooled`, and clears `sums`.
-#[inline(never)]
-pub(crate) fn pool_floats(math: Arithmetic, sums: &mut [f32], bias: &[u8], pooled: &mut [f32]) {
-    for ((sum, pooled), bias) in sums.iter_mut().zip(pooled).zip(floats(bias)) {
-        *pooled += math.tanh(core::mem::take(sum) + bias);
-    }
 }
 
 #[cfg(test)]

@@ -3,11 +3,16 @@
 use super::convolve::add_floats;
 use super::dot::multiply;
 use super::floats;
-use crate::format::{Dense, Precision, all_in_range};
+use crate::format::{Dense, Numbers, Precision, all_in_range};
 use crate::memory::{copy, runs};
 
 impl Dense<'_> {
     pub(crate) fn is_valid(&self, rows: usize, columns: usize) -> bool {
+        self.is_valid_with(Numbers::Floats, rows, columns)
+    }
+
+    #[inline(never)]
+    pub(crate) fn is_valid_with(&self, numbers: Numbers, rows: usize, columns: usize) -> bool {
         let is_f32 = self.precision == Precision::F32;
         (usize::from(self.rows), usize::from(self.columns)) == (rows, columns)
             && rows != 0
@@ -15,8 +20,8 @@ impl Dense<'_> {
             && self.scales.len() == if is_f32 { 0 } else { 4 * rows }
             && (self.bias.is_empty() || self.bias.len() == 4 * rows)
             && (!is_f32 || all_in_range(self.weights))
-            && all_in_range(self.scales)
-            && all_in_range(self.bias)
+            && numbers.are_in_range(self.scales)
+            && numbers.are_in_range(self.bias)
     }
 
     /// The words of scratch that [`Self::apply`] needs: two inputs a word, padded like any row.
@@ -24,17 +29,26 @@ impl Dense<'_> {
         (self.columns as usize).div_ceil(16) * 8
     }
 
+    /// [`Self::apply`] for f32 weights.
+    #[inline(never)]
+    pub(crate) fn apply_floats(&self, input: &[f32], output: &mut [f32]) {
+        for (group, output) in
+            runs(self.weights.as_chunks().0, input.len()).zip(output.chunks_mut(4))
+        {
+            copy(output, &dot_floats(group, input));
+        }
+        add_floats(floats(self.bias), 1.0, output);
+    }
+
     /// Sets `output` to the matrix times `input`, plus the bias.
+
     #[inline(never)]
     pub(crate) fn apply(&self, input: &[f32], scratch: &mut [u32], output: &mut [f32]) {
+        if self.precision == Precision::F32 {
+            return self.apply_floats(input, output);
+        }
         let weights = self.weights.as_chunks().0;
         let words = self.precision.words(input.len());
-        if self.precision == Precision::F32 {
-            for (group, output) in runs(weights, words).zip(output.chunks_mut(4)) {
-                copy(output, &dot_floats(group, input));
-            }
-            return add_floats(floats(self.bias), 1.0, output);
-        }
 
         let (unit, total) = quantise(input, bytemuck::must_cast_slice_mut(scratch));
         let offset = total.wrapping_mul(self.precision.max_code());

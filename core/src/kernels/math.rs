@@ -31,25 +31,6 @@ impl Arithmetic {
         }
     }
 
-    /// The sum of `exp(score - best)`, where no score is above `best`.
-    #[inline(never)]
-    pub(crate) fn sum_exp(self, scores: &[f32], best: f32) -> f32 {
-        // A term this small is lost in a sum that is at least one.
-        const NEGLIGIBLE: i32 = -24 << 16;
-        if self == Self::Float {
-            return scores
-                .iter()
-                .fold(0.0, |sum, score| sum + Self::Float.exp(score - best));
-        }
-        let add = |sum: f32, score: f32| match fixed_power(score - best) {
-            ..=NEGLIGIBLE => sum,
-            power => sum + exp2_fixed(power),
-        };
-        let (pairs, last) = scores.as_chunks();
-        let sum = pairs.iter().fold(0.0, |sum, &[a, b]| add(add(sum, a), b));
-        last.first().map_or(sum, |&score| add(sum, score))
-    }
-
     /// The absolute error is below 1e-5 for `Float` and 1e-4 for `Fixed`.
     #[inline(always)]
     pub(crate) fn tanh(self, x: f32) -> f32 {
@@ -60,11 +41,6 @@ impl Arithmetic {
     #[inline(never)]
     pub(crate) fn shared_exp(self, x: f32) -> f32 {
         self.exp(x)
-    }
-
-    /// The logistic function.
-    pub(crate) fn sigmoid(self, x: f32) -> f32 {
-        1.0 / (1.0 + self.shared_exp(-x))
     }
 }
 

@@ -12,12 +12,19 @@ pub(crate) use unroll;
 
 pub(crate) mod convolve;
 pub(crate) mod dense;
+pub(crate) mod dense_fixed;
 mod dot;
+pub(crate) mod fixed;
 mod math;
+mod real;
 mod root;
 
 pub(crate) use math::Arithmetic;
+pub(crate) use real::Real;
+use root::IS_SMALL;
 pub(crate) use root::sqrt;
+
+use crate::format::Numbers;
 
 /// Reads an array of little-endian f32 at any alignment.
 pub(crate) fn floats(bytes: &[u8]) -> impl Iterator<Item = f32> {
@@ -28,17 +35,18 @@ pub(crate) fn floats(bytes: &[u8]) -> impl Iterator<Item = f32> {
         .map(|bytes| f32::from_le_bytes(*bytes))
 }
 
-/// Adds `unit` times each of `sums` to `scores`.
+/// One of a quantised network's numbers, with the fractional `bits` that format 2 stores it with.
+#[inline(always)]
+fn stored_fixed(bytes: [u8; 4], numbers: Numbers, bits: u32) -> i32 {
+    match crate::Part::Format1.is_built() && numbers.are_floats() {
+        true => fixed::from_float(f32::from_le_bytes(bytes), bits),
+        false => i32::from_le_bytes(bytes),
+    }
+}
+
+/// How far `numbers` must be shifted to have at most this many `bits` and a sign.
 #[inline(never)]
-pub(crate) fn add_scaled(sums: &[i32], unit: f32, scores: &mut [f32]) {
-    let ((sums, last_sums), (scores, last_scores)) =
-        (sums.as_chunks::<4>(), scores.as_chunks_mut::<4>());
-    for (scores, sums) in scores.iter_mut().zip(sums) {
-        unroll!(I in [0, 1, 2, 3] {
-            scores[I] += sums[I] as f32 * unit;
-        });
-    }
-    for (score, &sum) in last_scores.iter_mut().zip(last_sums) {
-        *score += sum as f32 * unit;
-    }
+fn excess_bits(numbers: &[fixed::Fixed], bits: u32) -> u32 {
+    let magnitudes = numbers.iter().fold(0, |all, x| all | (x.0 ^ x.0 >> 31));
+    (32_u32.saturating_sub(fixed::leading_zeros(magnitudes as u32).saturating_add(bits))) % 32
 }

@@ -10,7 +10,7 @@ pub(crate) use question::{KeysState, Question};
 pub use spelling::{frames, variants};
 
 use crate::format::{KeyWords, all_in_range};
-use crate::text::{Rules, is_negation, word_hash};
+use crate::text::{Rules, is_negation_hash, word_hash};
 
 /// What a word is to the answers.
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ impl KeyWords<'_> {
         {
             return Role::Common;
         }
-        if is_negation(word) {
+        if is_negation_hash(hash) {
             return Role::Negation;
         }
         let stem = Rules::V2.stem_hash(word);

@@ -6,8 +6,8 @@ use super::{Role, frames, strength};
 use crate::format::KeyWords;
 use crate::memory::Memory;
 use crate::scores::Match;
-use crate::text::hash::{WORD, finish, steps};
-use crate::text::is_number;
+use crate::text::hash::{finish, steps};
+use crate::text::{Hashed, is_number};
 
 /// A longer question is judged by its first key words.
 const MAX_KEYS: usize = 16;
@@ -62,10 +62,10 @@ impl<'e> KeysState<'e> {
 
     /// Reads a word, and returns the hash of the word that it seems to be a misspelling of.
     #[inline(never)]
-    pub(crate) fn read(&mut self, question: &mut Question, word: &[char]) -> Option<u32> {
+    pub(crate) fn read(&mut self, question: &mut Question, word: &Hashed<'_>) -> Option<u32> {
         let before = *question;
-        question.joining = steps(WORD, word);
-        let (hash, previous) = (finish(question.joining), question.previous);
+        question.joining = word.state;
+        let (hash, word, previous) = (word.hash, word.letters, question.previous);
         self.close(question, hash);
         (question.previous, question.is_open) = ([previous[1], hash], false);
         let place = self.keys.get_mut(usize::from(question.keys))?;
@@ -115,7 +115,7 @@ impl<'e> KeysState<'e> {
         &mut self,
         question: &Question,
         answer: usize,
-        network: f32,
+        network: i32,
     ) -> Match<'e> {
         self.close(question, 0);
         let (tables, mut count) = (self.tables, usize::from(question.keys));

@@ -1,186 +1,115 @@
-//! HCNN-E's forward pass, a word at a time.
+//! HCNN-E, fed a word at a time.
 
+mod layers;
 mod paragraph;
+mod pass;
+mod pending;
 mod sentence;
 mod window;
 
-use paragraph::Paragraph;
-use sentence::Sentence;
+pub(crate) use layers::Layers;
+use pass::{Pass, SENTENCE_END};
+use pending::Pending;
 
-use crate::format::{Network, Precision, Sentences, Vocabulary, all_in_range};
-use crate::kernels::Arithmetic;
+use crate::format::Sentences;
 use crate::memory::Memory;
-use crate::text::{spell, word_hash};
+use crate::scores::Leader;
+use crate::text::{Hashed, spell};
 
-impl Network<'_> {
-    /// The length of a sentence's vector, d·k.
-    pub(crate) const fn width(&self) -> usize {
-        self.words.dimensions as usize * self.words.filters as usize
-    }
-
-    fn arithmetic(&self) -> Arithmetic {
-        if self.words.precision == Precision::F32 {
-            Arithmetic::Float
-        } else {
-            Arithmetic::Fixed
-        }
-    }
-
-    pub(crate) fn is_valid(&self, vocabulary_rows: usize, answers: usize) -> bool {
-        let width = self.width();
-        let z = self
-            .pairwise
-            .as_ref()
-            .map_or(width, |pairwise| pairwise.rows.into());
-        // The dense layers come first: their u16 columns bound the width.
-        self.pairwise
-            .as_ref()
-            .is_none_or(|pairwise| pairwise.is_valid(z, width))
-            && self.output.is_valid(answers, z)
-            && width != 0
-            && self.words.is_valid(vocabulary_rows)
-            && self.sentences.convolution().is_none_or(|layer| {
-                layer.taps.len().is_multiple_of(4)
-                    && (1..=usize::from(u16::MAX)).contains(&(layer.taps.len() / 4))
-                    && layer.bias.len() == 4 * width
-                    && all_in_range(layer.taps)
-                    && all_in_range(layer.bias)
-            })
-    }
-}
-
-/// The network's state while it reads one question.
+/// The network's state while it reads one question. Its methods are lent
+/// [`Layers::scratch_words`] of scratch, which start as zeros.
 pub(crate) struct NetworkState<'e> {
-    network: &'e Network<'e>,
-    vocabulary: &'e Vocabulary<'e>,
-    sentence: Sentence<'e>,
-    /// A copy of `sentence` that can be finished without disturbing the original.
-    draft: Sentence<'e>,
-    paragraph: Paragraph<'e>,
-    /// The sums of one window of either convolution, or z; zero between uses.
-    sums: &'e mut [u32],
-    /// The paragraph's vector.
-    t: &'e mut [f32],
-    dense_scratch: &'e mut [u32],
+    pub(crate) layers: &'e Layers<'e>,
+    /// In a network that may be skipped.
+    pending: Option<Pending<'e>>,
+    pass: Pass<'e>,
 }
 
 impl<'e> NetworkState<'e> {
-    pub(crate) fn new(
-        network: &'e Network<'e>,
-        vocabulary: &'e Vocabulary<'e>,
-        memory: &mut Memory<'e>,
-    ) -> Self {
-        let pairwise = network.pairwise.as_ref();
-        let scratch = pairwise.map_or(0, |layer| layer.scratch_words());
-        let sums = network.width().max(network.words.padded_dimensions());
+    pub(crate) fn new(layers: &'e Layers<'e>, memory: &mut Memory<'e>) -> Self {
         Self {
-            network,
-            vocabulary,
-            sentence: Sentence::new(&network.words, memory),
-            draft: Sentence::new(&network.words, memory),
-            paragraph: Paragraph::new(network, memory),
-            sums: memory.take(sums.max(network.output.columns.into())),
-            t: memory.take(network.width()),
-            dense_scratch: memory.take(scratch.max(network.output.scratch_words())),
+            layers,
+            pending: layers.reranking.map(|_| Pending::new(memory)),
+            pass: Pass::new(layers, memory),
         }
     }
 
-    pub(crate) fn arithmetic(&self) -> Arithmetic {
-        self.network.arithmetic()
+    #[inline(always)]
+    pub(crate) fn is_float(&self) -> bool {
+        self.layers.network.words.is_float()
     }
 
     pub(crate) fn reset(&mut self) {
-        self.sums.fill(0);
-        self.sentence.reset();
-        self.paragraph.reset();
-    }
-
-    /// Reads a word, and returns whether it has a row of its own.
-    pub(crate) fn word(&mut self, word: &[char], respelt: Option<u32>) -> bool {
-        let known = read_word(
-            self.vocabulary,
-            (word, respelt),
-            &mut self.sentence,
-            self.sums,
-        );
-        if self.sentence.is_full() {
-            self.pool_sentence();
-        }
-        known
-    }
-
-    pub(crate) fn end_sentence(&mut self) {
-        if !matches!(self.network.sentences, Sentences::Joined) {
-            self.pool_sentence();
+        self.pass.reset();
+        match &mut self.pending {
+            Some(pending) => pending.clear(),
+            None => self.pass.begin(),
         }
     }
 
-    fn pool_sentence(&mut self) {
-        if let Some(vector) = self.sentence.finish(self.sums) {
-            self.paragraph
-                .push(vector, bytemuck::must_cast_slice_mut(self.sums));
-            self.sentence.reset();
+    /// Reads a word, which may be one of the last. Returns whether it has a row of its own.
+    #[inline(always)]
+    pub(crate) fn word(
+        &mut self,
+        word: &Hashed<'_>,
+        respelt: Option<u32>,
+        is_last: bool,
+        scratch: &mut [u32],
+    ) -> bool {
+        let vocabulary = &self.layers.vocabulary;
+        let own = vocabulary.row(word.hash);
+        // A word with no row of its own is read as the key word that it is a misspelling of.
+        match own.or_else(|| vocabulary.row(respelt?)) {
+            Some(row) => self.push(row as u16, is_last, scratch),
+            None if vocabulary.pieces => self.spell(word, is_last, scratch),
+            None => {}
+        }
+        own.is_some()
+    }
+
+    #[inline(never)]
+    fn spell(&mut self, word: &Hashed<'_>, is_last: bool, scratch: &mut [u32]) {
+        let vocabulary = &self.layers.vocabulary;
+        let push = |row| self.push(row as u16, is_last, scratch);
+        spell(word.letters, true, |hash| vocabulary.row(hash), push);
+    }
+
+    pub(crate) fn end_sentence(&mut self, scratch: &mut [u32]) {
+        if !matches!(self.layers.network.sentences, Sentences::Joined) {
+            self.push(SENTENCE_END, false, scratch);
         }
     }
 
-    /// Starts to end the question, in a way that more text can undo.
-    pub(crate) fn start_draft(&mut self) {
-        self.draft.copy_from(&self.sentence);
-    }
-
-    /// [`Self::word`] for one of the last words.
-    pub(crate) fn draft_word(&mut self, word: &[char], respelt: Option<u32>) -> bool {
-        read_word(self.vocabulary, (word, respelt), &mut self.draft, self.sums)
-    }
-
-    /// Writes the scores that the question gets if it ends with the draft.
-    pub(crate) fn score(&mut self, scores: &mut [f32]) {
-        let last_sentence = self.draft.finish(self.sums);
-        self.paragraph.vector(
-            last_sentence,
-            bytemuck::must_cast_slice_mut(self.sums),
-            self.t,
-        );
-
-        let z = match &self.network.pairwise {
-            Some(pairwise) => {
-                let z = self
-                    .sums
-                    .get_mut(..pairwise.rows.into())
-                    .unwrap_or_default();
-                let z = bytemuck::must_cast_slice_mut(z);
-                pairwise.apply(self.t, self.dense_scratch, z);
-                z
+    #[inline(never)]
+    fn push(&mut self, row: u16, is_last: bool, scratch: &mut [u32]) {
+        match &mut self.pending {
+            Some(pending) => {
+                if pending.push(row, is_last) {
+                    self.pass.read(pending.take().0, scratch);
+                }
             }
-            None => &mut *self.t,
-        };
-        if self.network.unit_length {
-            let inverse = 1.0 / crate::kernels::sqrt(z.iter().fold(1e-12, |sum, x| sum + x * x));
-            z.iter_mut().for_each(|x| *x *= inverse);
+            None if is_last => self.pass.read_last(row, scratch),
+            None => self.pass.read(&[row], scratch),
         }
-        self.network.output.apply(z, self.dense_scratch, scores);
-        z.fill(0.0);
     }
-}
 
-#[inline(never)]
-fn read_word(
-    vocabulary: &Vocabulary<'_>,
-    (word, respelt): (&[char], Option<u32>),
-    sentence: &mut Sentence<'_>,
-    sums: &mut [u32],
-) -> bool {
-    // A word with no row of its own is read as the key word that it is a misspelling of.
-    if let Some(row) = respelt.and_then(|hash| vocabulary.row(hash))
-        && vocabulary.row(word_hash(word)).is_none()
-    {
-        sentence.push(row, sums);
-        return false;
+    /// Comes before the last words, which more text can undo.
+    pub(crate) fn start_ending(&mut self) {
+        match &mut self.pending {
+            Some(pending) => pending.forget_last(),
+            None => self.pass.start_draft(),
+        }
     }
-    spell(
-        word,
-        vocabulary.pieces,
-        |hash| vocabulary.row(hash),
-        |row| sentence.push(row, sums),
-    )
+
+    /// Writes the bits of the scores that the question gets if it ends here: those of the `chosen`
+    /// answers in a quantised network, or with none chosen those of all.
+    pub(crate) fn score(&mut self, scratch: &mut [u32], chosen: &[Leader], scores: &mut [i32]) {
+        let pass = &mut self.pass;
+        if let Some((rows, last)) = self.pending.as_mut().map(Pending::take) {
+            pass.read(rows, scratch);
+            pass.start_draft();
+            (last.iter()).for_each(|&row| pass.read_last(row, scratch));
+        }
+        pass.score(scratch, chosen, scores);
+    }
 }

@@ -4,8 +4,9 @@ use core::cell::Cell;
 
 use bytemuck::must_cast_slice_mut as cast;
 
-use crate::format::{Precision, WordConvolution};
-use crate::kernels::convolve::FIXED_ONE;
+use crate::format::WordConvolution;
+use crate::kernels::Real;
+use crate::kernels::fixed::Small;
 use crate::memory::{Memory, copy, runs, runs_mut};
 
 /// A sentence is ended once it has this many rows, long before its fixed-point sums overflow.
@@ -64,23 +65,25 @@ impl<'e> Sentence<'e> {
         if self.length < layer.window.into() {
             return;
         }
-        let width = layer.padded_dimensions();
-        let filters = runs(layer.taps.as_chunks().0, self.window.len())
-            .zip(runs(layer.bias, 4 * width))
-            .zip(runs_mut(self.pooled, width));
-        for ((taps, bias), pooled) in filters {
-            if layer.precision == Precision::F32 {
+        let (mut taps, mut bias) = (layer.taps.as_chunks().0, layer.bias);
+        for pooled in runs_mut(self.pooled, layer.padded_dimensions()) {
+            if layer.is_float() {
                 layer.pool_float_window(self.window, (taps, bias), cast(sums), cast(pooled));
             } else {
                 layer.pool_fixed_window(self.window, (taps, bias), sums, cast(pooled));
             }
+            if layer.filters == 1 {
+                break;
+            }
+            taps = taps.get(self.window.len()..).unwrap_or_default();
+            bias = bias.get(4 * pooled.len()..).unwrap_or_default();
         }
     }
 
     /// Pads the sentence and turns it into its vector, unless it has no rows. After that it must
     /// be reset.
     #[inline(never)]
-    pub(super) fn finish(&mut self, sums: &mut [u32]) -> Option<&[f32]> {
+    pub(super) fn finish(&mut self, sums: &mut [u32]) -> Option<&[u32]> {
         let layer = self.layer;
         let (window, padding) = (u32::from(layer.window), u32::from(layer.padding));
         if self.length <= padding {
@@ -91,27 +94,24 @@ impl<'e> Sentence<'e> {
             self.push(PADDING as usize, sums);
         }
 
-        let is_f32 = layer.precision == Precision::F32;
-        let windows = (padded - window + 1) as f32;
-        let unit = 1.0 / if is_f32 { windows } else { windows * FIXED_ONE };
-        // The averages close up over each filter's padded dimensions.
-        let cells = Cell::from_mut(&mut *self.pooled).as_slice_of_cells();
-        let mut averages = cells.iter();
-        for filter in runs(cells, layer.padded_dimensions()) {
-            for (sum, average) in filter
-                .iter()
-                .take(layer.dimensions.into())
-                .zip(&mut averages)
-            {
-                let sum = if is_f32 {
-                    f32::from_bits(sum.get())
-                } else {
-                    sum.get() as i32 as f32
-                };
-                average.set((sum * unit).to_bits());
-            }
+        let windows = padded - window + 1;
+        if layer.is_float() {
+            f32::divide(cast(self.pooled), windows);
+        } else {
+            // The sums have 15 fractional bits, one fewer than their average.
+            let unit = Small::inverse(windows << 16);
+            let averages: &mut [i32] = cast(self.pooled);
+            (averages.iter_mut()).for_each(|sum| *sum = unit.of(sum.wrapping_mul(2)));
         }
-        let width = cells.len() - averages.len();
-        bytemuck::must_cast_slice(self.pooled).get(..width)
+        // The averages close up over each filter's padded dimensions.
+        let dimensions = usize::from(layer.dimensions);
+        let cells = Cell::from_mut(&mut *self.pooled).as_slice_of_cells();
+        let mut places = cells.iter().skip(dimensions);
+        for filter in runs(cells, layer.padded_dimensions()).skip(1) {
+            let averages = filter.iter().take(dimensions).zip(&mut places);
+            averages.for_each(|(average, place)| place.set(average.get()));
+        }
+        self.pooled
+            .get(..dimensions.wrapping_mul(layer.filters.into()))
     }
 }

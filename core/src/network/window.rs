@@ -2,20 +2,26 @@
 
 use bytemuck::must_cast_slice_mut as cast;
 
-use crate::format::{Precision, WordConvolution, all_in_range};
-use crate::kernels::convolve::{
-    WeightedRow, Window, add_floats, add_term, pool_fixed, pool_floats,
-};
-use crate::kernels::{Arithmetic, floats, unroll};
+use super::paragraph::pool_tanh;
+use crate::format::{Numbers, Precision, WordConvolution, all_in_range};
+use crate::kernels::convolve::{WeightedRow, Window, add_floats, add_term, pool_fixed};
+use crate::kernels::{floats, unroll};
 use crate::memory::copy;
+use crate::parts::{HAS_FIXED_NETWORK, Part};
 
-/// One filter's taps and bias.
+/// The taps and the bias, from one filter's on.
 type Filter<'a> = (&'a [[u8; 4]], &'a [u8]);
 
 impl WordConvolution<'_> {
+    /// Whether it is f32, as the compiler can see in a build with only one kind of network.
+    #[inline(always)]
+    pub(super) fn is_float(&self) -> bool {
+        Part::F32.is_built() && (!HAS_FIXED_NETWORK || self.precision == Precision::F32)
+    }
+
     pub(super) fn is_valid(&self, rows: usize) -> bool {
         let filters = usize::from(self.filters);
-        let is_f32 = self.precision == Precision::F32;
+        let is_f32 = self.is_float();
         self.padding < self.window
             && self.vectors.len() == rows.saturating_mul(self.row_bytes())
             && self.scales.len() == if is_f32 { 0 } else { rows }
@@ -45,7 +51,7 @@ impl WordConvolution<'_> {
             let vector = self.row(row as usize).unwrap_or_default();
             add_floats(floats(vector), f32::from_le_bytes(tap), sums);
         }
-        pool_floats(Arithmetic::Float, sums, bias, pooled);
+        pool_tanh(sums, bias, Numbers::Floats, pooled);
     }
 
     /// A row times its tap; `None` for padding.

@@ -8,9 +8,9 @@ use crate::format::{
     Answers, Body, Error, Index, Malformed, Meaning, Passages, Recursive, Section, Signals,
     checked, in_range,
 };
-use crate::kernels::Arithmetic;
+use crate::kernels::Real;
 use crate::memory::Memory;
-use crate::scores::Scores;
+use crate::scores::{Leader, MIN_LEADERS, Scale, Scores, lead};
 use crate::text::{Rules, Token, Tokeniser};
 
 /// The sections that rank passages.
@@ -97,7 +97,8 @@ pub(crate) struct RankerState<'e> {
     draft: Question<'e>,
     shortlist: Shortlist<'e>,
     reranker: Reranker<'e>,
-    scores: &'e mut [f32],
+    scores: &'e mut [i32],
+    leaders: [Leader; MIN_LEADERS],
 }
 
 impl<'e> RankerState<'e> {
@@ -116,6 +117,7 @@ impl<'e> RankerState<'e> {
             shortlist: Shortlist::new(candidates, memory),
             reranker: Reranker::new(answers, &ranker.passages, recursive, meaning, memory),
             scores: memory.take(candidates),
+            leaders: Default::default(),
         }
     }
 
@@ -149,13 +151,15 @@ impl<'e> RankerState<'e> {
         let mut best_coverage = 0.0_f32;
         for ((passage, bm25), value) in self.shortlist.iter(index).zip(&mut *self.scores) {
             let (score, coverage) = self.reranker.score(question, passage, bm25, observe);
-            (*value, best_coverage) = (score, best_coverage.max(coverage));
+            (*value, best_coverage) = (score.rank(), best_coverage.max(coverage));
         }
         Scores {
             values: self.scores,
             shortlist: self.shortlist.passages,
-            known_share: best_coverage,
-            math: Arithmetic::Fixed,
+            scale: Scale::PLAIN,
+            leaders: lead(self.scores, &mut self.leaders),
+            known_share: best_coverage.rank(),
+            are_floats: true,
             matched: None,
         }
     }

@@ -12,8 +12,9 @@ use scratch::{Matrix, Scratch, Vector, vector, view};
 use unpack::{Filter, Shape, Weights};
 use window::SlidingWindow;
 
-use crate::format::{Error, Index};
+use crate::format::{Error, Index, Reranking};
 use crate::model::Model;
+use crate::network::Layers;
 use crate::text::{FeatureStream, Rules};
 
 /// The scratch that [`probabilities`] needs.
@@ -23,7 +24,7 @@ pub fn scratch_len(model: &Model<'_>) -> usize {
         .classifier()
         .ok()
         .and_then(|c| c.network.as_ref());
-    let for_network = network.map_or(0, |(network, _)| {
+    let for_network = network.map_or(0, |Layers { network, .. }| {
         let Shape {
             d, k, hs, ht, z, ..
         } = Shape::of(network);
@@ -44,13 +45,15 @@ pub fn probabilities<'s>(
     let classifier = model.kind.classifier()?;
     let mut scratch = Scratch::new(scratch, scratch_len(model))?;
     let y = scratch.take(model.answer_count());
-    if let Some((network, vocabulary)) = &classifier.network {
-        let weights = Weights::unpack(network, &mut scratch);
-        let rows = Rows::new((question, model.rules()), vocabulary, network.sentences);
+    if let Some(layers) = &classifier.network {
+        let weights = Weights::unpack(layers, &mut scratch);
+        let sentences = layers.network.sentences;
+        let rows = Rows::new((question, model.rules()), &layers.vocabulary, sentences);
         forward(&weights, rows, &mut scratch, y);
     }
     if let Some(index) = &classifier.index {
-        add_index_scores(index, (question, model.rules()), &mut scratch, y);
+        let reranking = classifier.network.and_then(|layers| layers.reranking);
+        add_index_scores(index, reranking, (question, model.rules()), &mut scratch, y);
     }
     softmax(vector(y)); // (11) p_i = exp(y_i) / Σ exp(y_j)
     Ok(y)
@@ -129,6 +132,7 @@ fn softmax(mut y: Vector<'_>) {
 /// The index is not in the paper; `docs/format.md` has its equation.
 fn add_index_scores(
     index: &Index<'_>,
+    reranking: Option<Reranking>,
     (question, rules): (&[u8], Rules),
     scratch: &mut Scratch<'_>,
     y: &mut [f32],
@@ -142,7 +146,32 @@ fn add_index_scores(
     };
     rules.tokenise(question, &mut |token| stream.token(token, &mut add));
     stream.end_sentence(&mut add);
-    let unit = index.scale / libm::sqrtf(features.max(1) as f32);
+    let mut unit = index.scale / libm::sqrtf(features.max(1) as f32);
+    if let Some(Reranking {
+        lead,
+        stretch,
+        base,
+    }) = reranking
+    {
+        let place = |answer: usize| {
+            let is_above = |other: &usize| (sums[*other], answer) > (sums[answer], *other);
+            (0..sums.len()).filter(is_above).count()
+        };
+        let at = |wanted| (0..sums.len()).find(|&answer| place(answer) == wanted);
+        let [first, second] = [0, 1].map(|place| at(place).map_or(0, |answer| sums[answer]));
+        let (kept, others) = if (first - second) as f32 * unit > lead {
+            unit *= stretch;
+            (0, base)
+        } else {
+            let kept = (0..Reranking::ANSWERS).filter_map(at);
+            (
+                Reranking::ANSWERS,
+                kept.map(|own| y[own]).fold(f32::MAX, f32::min),
+            )
+        };
+        let rest = (0..sums.len()).filter(|&answer| place(answer) >= kept);
+        rest.for_each(|answer| y[answer] = others);
+    }
     y.iter_mut()
         .zip(sums)
         .for_each(|(y, sum)| *y += *sum as f32 * unit);

@@ -4,8 +4,10 @@
 //! a row at a time.
 
 use super::scratch::{Scratch, view};
-use crate::format::{Dense, Network, Precision, WordConvolution};
+use crate::format::{Dense, Network, Numbers, Precision, WordConvolution};
+use crate::kernels::fixed::FRACTION_BITS;
 use crate::kernels::floats;
+use crate::network::Layers;
 
 /// A network's sizes, under the paper's names.
 #[derive(Clone, Copy)]
@@ -57,7 +59,8 @@ pub(super) struct Weights<'a> {
 }
 
 impl<'a> Weights<'a> {
-    pub(super) fn unpack<'s: 'a>(network: &'a Network<'a>, scratch: &mut Scratch<'s>) -> Self {
+    pub(super) fn unpack<'s: 'a>(layers: &'a Layers<'a>, scratch: &mut Scratch<'s>) -> Self {
+        let (network, numbers) = (&layers.network, layers.numbers);
         let shape @ Shape { d, k, hs, ht, .. } = Shape::of(network);
         let words = &network.words;
         let [w1, b1, w3, b3] = [k * hs, k * d, ht, d * k].map(|n| scratch.take(n));
@@ -72,8 +75,8 @@ impl<'a> Weights<'a> {
             fill(b1, coefficients(words, padded, WordConvolution::BIAS_BITS));
         }
         let sentence_filter = network.sentences.convolution().map(move |layer| {
-            fill(w3, floats(layer.taps));
-            fill(b3, floats(layer.bias));
+            fill(w3, stored(numbers, layer.taps, FRACTION_BITS));
+            fill(b3, stored(numbers, layer.bias, FRACTION_BITS));
             Filter { w: w3, b: b3 }
         });
         Self {
@@ -82,9 +85,12 @@ impl<'a> Weights<'a> {
             w1,
             b1,
             sentence_filter,
-            w4: network.pairwise.as_ref().map(Linear),
+            w4: network
+                .pairwise
+                .as_ref()
+                .map(|layer| Linear(layer, numbers)),
             unit_length: network.unit_length,
-            w5: Linear(&network.output),
+            w5: Linear(&network.output, numbers),
         }
     }
 
@@ -114,7 +120,7 @@ impl WordVectors<'_> {
 }
 
 /// A matrix W, and a bias b that may be zero.
-pub(super) struct Linear<'a>(&'a Dense<'a>);
+pub(super) struct Linear<'a>(&'a Dense<'a>, Numbers);
 
 impl Linear<'_> {
     /// `output` = W · `input` + b, unpacking each row of W into `scratch`.
@@ -122,7 +128,8 @@ impl Linear<'_> {
         let layer = self.0;
         let words = layer.weights.as_chunks().0;
         let weights = &mut scratch[..input.len()];
-        let (mut scales, mut bias) = (floats(layer.scales), floats(layer.bias));
+        let mut scales = stored(self.1, layer.scales, Dense::SCALE_BITS);
+        let mut bias = stored(self.1, layer.bias, FRACTION_BITS);
         for (row, output) in output.iter_mut().enumerate() {
             for (column, weight) in weights.iter_mut().enumerate() {
                 let (word, shift) = layer.position(row, column);
@@ -147,7 +154,16 @@ fn fill(numbers: &mut [f32], values: impl Iterator<Item = f32>) {
 
 /// The word convolution's taps or bias, which a quantised model keeps in fixed point.
 fn coefficients(layer: &WordConvolution<'_>, bytes: &[u8], bits: u32) -> impl Iterator<Item = f32> {
-    let (is_f32, unit) = (layer.precision == Precision::F32, 1.0 / (1 << bits) as f32);
+    stored(
+        Numbers::of(layer.precision, crate::FORMAT_VERSION),
+        bytes,
+        bits,
+    )
+}
+
+/// Numbers that have this many fractional `bits` if they are fixed point.
+fn stored(numbers: Numbers, bytes: &[u8], bits: u32) -> impl Iterator<Item = f32> {
+    let (is_f32, unit) = (numbers == Numbers::Floats, 1.0 / (1 << bits) as f32);
     floats(bytes).map(move |x| {
         if is_f32 {
             x

@@ -4,7 +4,7 @@ use core::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::hash::{GRAM, PAIR, WORD, continuation_hash, finish, step, steps};
+use super::hash::{GRAM, Hashed, PAIR, WORD, continuation_hash, finish, step, steps};
 use super::rules::Rules;
 use super::token::{Token, is_number};
 use super::umlaut;
@@ -16,7 +16,8 @@ pub struct Features {
     pub pairs: bool,
     /// Bit `n`, from 2 to 7, asks for each run of `n` characters of a word. Its start and end count
     /// as characters, and the run that has both is left out. In version 2, bit 0 asks for the word's
-    /// first four characters, which its inflections share.
+    /// first four characters, which its inflections share; and bit 1 leaves out all but the word
+    /// itself for one of three characters or fewer.
     pub gram_lengths: u8,
 }
 
@@ -35,6 +36,8 @@ pub enum FeatureKind {
     /// The start of a word. Version 2 only.
     Prefix,
 }
+
+const SHORT_WORD: usize = 3;
 
 /// Stands for the edge of a sentence or of a word.
 const EDGE: u32 = 0;
@@ -65,27 +68,41 @@ impl FeatureStream {
 
     /// Gives the features that a token adds. A word's come in the order word, marked, pair, grams.
     pub fn token(&mut self, token: Token<'_>, emit: impl FnMut(FeatureKind, u32)) {
-        match token {
-            Token::Word(word, _, marks) => self.word(word, marks, emit),
-            Token::SentenceEnd(_) => self.end_sentence(emit),
+        self.read(Hashed::of(token).as_ref(), emit);
+    }
+
+    /// [`Self::token`] for a word that is already hashed, or with `None` a sentence's end.
+    #[inline(always)]
+    pub(crate) fn read(&mut self, word: Option<&Hashed<'_>>, emit: impl FnMut(FeatureKind, u32)) {
+        match word {
+            Some(word) => self.word(word, emit),
+            None => self.end_sentence(emit),
         }
     }
 
-    fn word(&mut self, word: &[char], marks: u32, mut emit: impl FnMut(FeatureKind, u32)) {
-        let state = steps(WORD, word);
-        let hash = finish(state);
+    #[inline(always)]
+    fn word(&mut self, hashed: &Hashed<'_>, mut emit: impl FnMut(FeatureKind, u32)) {
+        let Hashed {
+            letters: word,
+            marks,
+            hash,
+            ..
+        } = *hashed;
         emit(FeatureKind::Word, hash);
         if marks != 0 {
             emit(FeatureKind::Marked, finish(step(hash, marks)));
         }
-        let pair = self.pair(word, state);
+        let pair = self.pair(hashed);
         if self.features.pairs {
             emit(FeatureKind::Pair, pair);
         }
 
         let wanted = u32::from(self.features.gram_lengths >> 2);
         // 120 is no misspelling of 12.
-        if wanted == 0 || (self.rules == Rules::V2 && is_number(word)) {
+        if wanted == 0
+            || (self.rules.is_version_2() && is_number(word))
+            || (self.features.gram_lengths & 2 != 0 && word.len() <= SHORT_WORD)
+        {
             return;
         }
         if self.features.gram_lengths & 1 != 0 {
@@ -124,11 +141,12 @@ impl FeatureStream {
         self.previous = EDGE;
     }
 
-    /// Moves on to `word`, whose unfinished hash is `state`, and returns the pair that it ends.
-    #[inline(never)]
-    fn pair(&mut self, word: &[char], state: u32) -> u32 {
-        let previous = mem::replace(&mut self.previous, finish(state));
-        if self.rules == Rules::V1 {
+    /// Moves on to a word, and returns the pair that it ends.
+    #[inline(always)]
+    fn pair(&mut self, hashed: &Hashed<'_>) -> u32 {
+        let (word, state) = (hashed.letters, hashed.state);
+        let previous = mem::replace(&mut self.previous, hashed.hash);
+        if !self.rules.is_version_2() {
             return pair_of_hashes(previous, self.previous);
         }
         let mut joining = mem::replace(&mut self.joining, state);

@@ -1,6 +1,31 @@
 //! Removes differences of case, accent, width and Unicode normal form.
 
 use super::fold_tables::{self, Step};
+use crate::parts::Part;
+
+/// The rows of a table that this build has, packed.
+macro_rules! built {
+    ($table:expr, $pack:ident) => {{
+        const COUNT: usize = {
+            let (mut count, mut rest) = (0, $table.as_slice());
+            while let [row, after @ ..] = rest {
+                (count, rest) = (count + is_built(row.0) as usize, after);
+            }
+            count
+        };
+        &$pack({
+            let (mut kept, mut count, mut rest) = ([$table[0]; COUNT], 0, $table.as_slice());
+            while let [row, after @ ..] = rest {
+                if is_built(row.0) {
+                    kept[count] = *row;
+                    count += 1;
+                }
+                rest = after;
+            }
+            kept
+        })
+    }};
+}
 
 /// First and target, low byte first, and then the length above the step's two bits.
 type Run = [u8; 5];
@@ -12,14 +37,34 @@ type Expansion = (u16, u16, i8, i8);
 const ABSENT: i8 = i8::MIN;
 
 // The tables are packed while compiling, as they are most of the tokeniser's flash.
-static RUNS: &[Run] = &pack_runs(fold_tables::RUNS);
-static VARIANTS: &[Run] = &pack_runs(fold_tables::VARIANTS);
-static EXPANSIONS: &[Expansion] = &pack_expansions(fold_tables::EXPANSIONS);
+static RUNS: &[Run] = built!(fold_tables::RUNS, pack_runs);
+static VARIANTS: &[Run] = built!(fold_tables::VARIANTS, pack_runs);
+static EXPANSIONS: &[Expansion] = built!(fold_tables::EXPANSIONS, pack_expansions);
+
+/// Whether a character is one of European Latin, its accents, or its punctuation.
+const fn is_latin(code: u16) -> bool {
+    matches!(code, ..0x180 | 0x218..0x21C | 0x2B9..0x340 | 0x1E9E | 0x2000..0x2070 | 0x2212)
+}
+
+/// Whether this build folds the character.
+#[inline(always)]
+const fn is_built(code: u16) -> bool {
+    Part::AllScripts.is_built() || is_latin(code)
+}
+
+/// Whether a text with this character is read amiss by a build without [`Part::AllScripts`].
+pub fn needs_all_scripts(character: char) -> bool {
+    let Ok(code) = u16::try_from(character) else {
+        return false;
+    };
+    let is_folded = || fold(character) != [code, 0, 0] || fold_variant(code) != code;
+    !is_latin(code) && (character.is_alphanumeric() || is_folded())
+}
 
 /// The plain form of a character beyond ASCII: up to three characters, padded with zero.
 pub(super) fn fold(character: char) -> [u16; 3] {
     let code = character as u16;
-    if let Some(syllable @ 0..11_172) = code.checked_sub(0xAC00) {
+    if let Some(syllable @ 0..11_172) = Part::AllScripts.keep(code.checked_sub(0xAC00)) {
         // Hangul is spelt out, which is also its decomposed form.
         let last = match syllable % 28 {
             0 => 0,
@@ -30,7 +75,7 @@ pub(super) fn fold(character: char) -> [u16; 3] {
     if let Some(target) = look_up(RUNS, code) {
         return [target, 0, 0];
     }
-    let to_hiragana = if matches!(code, 0x30A1..=0x30F6) {
+    let to_hiragana = if Part::AllScripts.is_built() && matches!(code, 0x30A1..=0x30F6) {
         0x60
     } else {
         0

@@ -1,5 +1,7 @@
 //! Hashes of words and their pieces, which are all that a blob keeps of them.
 
+use super::token::Token;
+
 /// Each kind of key starts from its own state, so that the kinds do not collide.
 pub(crate) const WORD: u32 = 0x811C_9DC5;
 pub(crate) const GRAM: u32 = 0x2545_F491;
@@ -48,6 +50,34 @@ pub(crate) const fn word_hashes<const N: usize>(words: [&str; N]) -> [u32; N] {
 /// The hash of a whole word, or of the piece that a word starts with.
 pub fn word_hash(word: &[char]) -> u32 {
     hash(WORD, word)
+}
+
+/// A word with its hash, which every scorer wants.
+#[derive(Clone, Copy)]
+pub(crate) struct Hashed<'a> {
+    pub(crate) letters: &'a [char],
+    pub(crate) marks: u32,
+    /// The hash before it is finished, for the next word to go on from.
+    pub(crate) state: u32,
+    /// Its [`word_hash`].
+    pub(crate) hash: u32,
+}
+
+impl<'a> Hashed<'a> {
+    /// `None` for a sentence's end.
+    #[inline(always)]
+    pub(crate) fn of(token: Token<'a>) -> Option<Self> {
+        let Token::Word(letters, _, marks) = token else {
+            return None;
+        };
+        let state = steps(WORD, letters);
+        Some(Self {
+            letters,
+            marks,
+            state,
+            hash: finish(state),
+        })
+    }
 }
 
 /// The hash of a piece that does not start its word.

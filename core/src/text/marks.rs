@@ -22,10 +22,12 @@ pub(super) fn of(character: char) -> u8 {
         _ => {}
     }
     let mut before = 0;
-    for &(first, length) in &RANGES {
+    for &(first, length) in BUILT_RANGES {
         let (offset, length) = (code.wrapping_sub(first.into()), u32::from(length));
         if offset < length {
-            return *PAIRS.get((before + offset / 2) as usize).unwrap_or(&0);
+            return *BUILT_PAIRS
+                .get((before + offset / 2) as usize)
+                .unwrap_or(&0);
         }
         before += length.div_ceil(2);
     }
@@ -70,9 +72,19 @@ static LATIN_1: [u8; 32] = [
     0x06, 0x04, 0x01, 0x02, 0x03, 0x04, 0x09, 0x00, 0x06, 0x01, 0x02, 0x03, 0x09, 0x02, 0x00, 0x00,
 ];
 
+/// European Latin ends with the tenth range.
+static BUILT_RANGES: &[(u16, u8)] =
+    &first::<_, { if IS_LATIN { 10 } else { RANGES.len() } }>(&RANGES);
+static BUILT_PAIRS: &[u8] = &first::<_, { if IS_LATIN { 115 } else { PAIRS.len() } }>(&PAIRS);
+const IS_LATIN: bool = !crate::Part::AllScripts.is_built();
+
+const fn first<T: Copy, const N: usize>(table: &[T]) -> [T; N] {
+    *table.first_chunk().expect("the table is no shorter")
+}
+
 /// The first code point and length of each range that [`PAIRS`] covers.
 #[rustfmt::skip]
-static RANGES: [(u16, u8); 24] = [
+const RANGES: [(u16, u8); 24] = [
     (0x00FF, 1), (0x0100, 56), (0x0139, 16), (0x014C, 45), (0x0179, 6), (0x01A0, 2),
     (0x01AF, 2), (0x01CD, 16), (0x01DE, 19), (0x01F4, 64), (0x0407, 1), (0x040E, 1),
     (0x0419, 1), (0x0439, 1), (0x0457, 1), (0x045E, 1), (0x1E00, 151), (0x1E97, 1),
@@ -81,7 +93,7 @@ static RANGES: [(u16, u8); 24] = [
 
 /// From Unicode 14's decompositions. A capital and the small letter after it share a byte.
 #[rustfmt::skip]
-static PAIRS: [u8; 248] = [
+const PAIRS: [u8; 248] = [
     0x09, 0x05, 0x07, 0x0F, 0x02, 0x03, 0x08, 0x0D, 0x0D, 0x06, 0x05, 0x07, 0x08, 0x0F, 0x0D, 0x03,
     0x07, 0x08, 0x0F, 0x03, 0x06, 0x04, 0x05, 0x07, 0x0F, 0x08, 0x00, 0x03, 0x0F, 0x02, 0x0F, 0x0D,
     0x00, 0x06, 0x02, 0x0F, 0x0D, 0x05, 0x07, 0x0C, 0x00, 0x02, 0x0F, 0x0D, 0x02, 0x03, 0x0F, 0x0D,

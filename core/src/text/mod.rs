@@ -17,8 +17,11 @@ mod tokeniser;
 mod umlaut;
 
 pub use features::{FeatureKind, FeatureStream, Features};
+pub use fold::needs_all_scripts;
+pub(crate) use hash::Hashed;
 pub use hash::{continuation_hash, spell, word_hash};
 pub use negation::is_negation;
+pub(crate) use negation::is_negation_hash;
 pub use phrasing::Phrasing;
 pub use rules::Rules;
 pub use token::{Span, Token, is_number};

@@ -28,7 +28,22 @@ static NEGATIONS: [u32; 23] = word_hashes([
 
 /// Whether a word of version 2 negates. `docs/text.md` lists the languages.
 pub fn is_negation(word: &[char]) -> bool {
-    find(&NEGATIONS, word).is_some()
+    is_negation_hash(word_hash(word))
+}
+
+/// [`is_negation`], from the word's hash.
+#[inline(always)]
+pub(crate) fn is_negation_hash(hash: u32) -> bool {
+    // Most words are told from all of them by the top six bits.
+    const TOPS: [u8; 8] = {
+        let (mut tops, mut listed) = ([0; 8], NEGATIONS.as_slice());
+        while let [hash, rest @ ..] = listed {
+            tops[*hash as usize >> 29] |= 1 << (*hash >> 26 & 7);
+            listed = rest;
+        }
+        tops
+    };
+    TOPS[hash as usize >> 29] >> (hash >> 26 & 7) & 1 != 0 && find(&NEGATIONS, hash).is_some()
 }
 
 /// If a word is an English negation, the verb that is contracted with it, which may be empty.
@@ -38,11 +53,14 @@ pub(super) fn negated_verb(word: &[char]) -> Option<&[char]> {
         [verb @ .., 'n', 't'] | [verb @ .., 'n', 'o', 't'] => verb,
         _ => return None,
     };
-    Some(IRREGULAR.get(find(&AUXILIARIES, verb)?).unwrap_or(&verb))
+    Some(
+        IRREGULAR
+            .get(find(&AUXILIARIES, word_hash(verb))?)
+            .unwrap_or(&verb),
+    )
 }
 
 #[inline(never)]
-fn find(hashes: &[u32], word: &[char]) -> Option<usize> {
-    let hash = word_hash(word);
+fn find(hashes: &[u32], hash: u32) -> Option<usize> {
     hashes.iter().position(|&listed| listed == hash)
 }

@@ -20,6 +20,12 @@ impl Rules {
         if version < 2 { Self::V1 } else { Self::V2 }
     }
 
+    /// Whether they are version 2, as the compiler can see in a build with no format 1.
+    #[inline(always)]
+    pub(crate) const fn is_version_2(self) -> bool {
+        !crate::Part::Format1.is_built() || matches!(self, Self::V2)
+    }
+
     /// Gives every token of a whole text. The last sentence's end is implied.
     pub fn tokenise(self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
         let mut tokeniser = Tokeniser::new(self);

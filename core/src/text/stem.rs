@@ -12,14 +12,14 @@ impl Rules {
     #[inline(never)]
     pub fn stem_hash(self, word: &[char]) -> u32 {
         let singular = match word {
-            [.., 's', 's'] if self == Self::V2 => word,
+            [.., 's', 's'] if self.is_version_2() => word,
             [rest @ .., 's'] if rest.len() >= 3 => rest,
             _ => word,
         };
         let stem = singular.get(..STEM_LENGTH).unwrap_or(singular);
         // Not `word_hash`, because the index holds a short word and its stem apart.
-        continuation_hash(match (self, stem) {
-            (Self::V1, _) => stem,
+        continuation_hash(match (self.is_version_2(), stem) {
+            (false, _) => stem,
             // 100000 and 1000000 share no stem.
             _ if is_number(word) => word,
             // The stem is cut first, so that "close" and "closed" lose the same letter.

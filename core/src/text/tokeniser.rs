@@ -106,7 +106,10 @@ impl Tokeniser {
     /// Gives the words that are left if the text ends here: at most one in version 1, and two in
     /// version 2 ("don't", "A-"). More text may be pushed afterwards.
     pub fn finish(&self, emit: &mut dyn FnMut(Token<'_>)) {
-        self.clone().end_text(emit);
+        // Most questions end in a stop, and leave nothing to copy the tokeniser for.
+        if !self.word.is_empty() || self.signs.are_waiting() {
+            self.clone().end_text(emit);
+        }
     }
 
     pub(super) fn end_text(&mut self, emit: &mut dyn FnMut(Token<'_>)) {
@@ -151,7 +154,7 @@ impl Tokeniser {
             }
             Some(rare @ '\u{10000}'..) => self.classify(rare, class::of(rare), emit),
             Some(other) => {
-                let folds_variants = self.rules == Rules::V2;
+                let folds_variants = self.rules.is_version_2();
                 for &code in fold(other).iter().take_while(|&&code| code != 0) {
                     let code = if folds_variants {
                         fold_variant(code)
@@ -188,9 +191,9 @@ impl Tokeniser {
     }
 
     fn classify(&mut self, character: char, class: Class, emit: &mut dyn FnMut(Token<'_>)) {
-        match self.rules {
-            Rules::V1 => self.take(character, class, emit),
-            Rules::V2 => self.take_with_signs(character, class, emit),
+        match self.rules.is_version_2() {
+            false => self.take(character, class, emit),
+            true => self.take_with_signs(character, class, emit),
         }
     }
 
@@ -250,7 +253,7 @@ impl Tokeniser {
 
     fn end_word(&mut self, emit: &mut dyn FnMut(Token<'_>)) {
         if !self.word.is_empty() {
-            if self.rules == Rules::V2 {
+            if self.rules.is_version_2() {
                 self.respell(emit);
             }
             emit(Token::Word(&self.word, self.span, self.marks));

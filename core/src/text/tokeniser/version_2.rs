@@ -32,6 +32,11 @@ impl Signs {
     pub(super) fn may_stand_alone(&self) -> bool {
         !self.has_words && self.lone != '\0'
     }
+
+    /// The end of the text could make a word of a sign.
+    pub(super) fn are_waiting(&self) -> bool {
+        self.held != 0 || self.may_stand_alone()
+    }
 }
 
 impl Tokeniser {

@@ -4,7 +4,7 @@ pub mod index;
 pub mod quantise;
 pub mod vocabulary;
 
-use hcnn::format::{Answers, Body, Calibration, Header, Info, Section, Tag, sections};
+use hcnn::format::{Answers, Body, Calibration, Header, Info, Numbers, Section, Tag, sections};
 
 use crate::read::Answer;
 
@@ -94,6 +94,14 @@ impl PackedAnswers {
 /// Little-endian bytes, as a section stores an array.
 pub fn float_bytes(numbers: impl IntoIterator<Item = f32>) -> Vec<u8> {
     numbers.into_iter().flat_map(f32::to_le_bytes).collect()
+}
+
+/// The same for a network's numbers, which have this many fractional `bits` if they are fixed point.
+pub fn number_bytes(numbers: Numbers, values: &[f32], bits: u32) -> Vec<u8> {
+    values
+        .iter()
+        .flat_map(|&value| numbers.store(value, bits))
+        .collect()
 }
 
 /// Each section's tag and the length of its body.

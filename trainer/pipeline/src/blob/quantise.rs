@@ -1,8 +1,8 @@
 //! Rounds rows of weights to a few bits, and packs matrices for core's kernels.
 
-use hcnn::format::{Dense, Precision};
+use hcnn::format::{Dense, Numbers, Precision};
 
-use super::float_bytes;
+use super::number_bytes;
 
 /// The code whose level is nearest to `weight`.
 pub fn code(weight: f32, scale: f32, precision: Precision) -> u32 {
@@ -44,6 +44,17 @@ pub struct PackedDense {
 impl PackedDense {
     /// Packs a row-major matrix of `columns` columns. `bias` may be empty.
     pub fn new(matrix: &[f32], columns: usize, bias: &[f32], precision: Precision) -> Self {
+        Self::with_numbers(Numbers::Floats, matrix, columns, bias, precision)
+    }
+
+    /// The same, with its scales and bias stored as `numbers`.
+    pub fn with_numbers(
+        numbers: Numbers,
+        matrix: &[f32],
+        columns: usize,
+        bias: &[f32],
+        precision: Precision,
+    ) -> Self {
         let shape = Dense {
             precision,
             rows: (matrix.len() / columns) as u16,
@@ -65,8 +76,8 @@ impl PackedDense {
         Self {
             shape,
             weights: words.into_iter().flat_map(u32::to_le_bytes).collect(),
-            scales: float_bytes(scales),
-            bias: float_bytes(bias.iter().copied()),
+            scales: number_bytes(numbers, &scales, Dense::SCALE_BITS),
+            bias: number_bytes(numbers, bias, Numbers::FRACTION_BITS),
         }
     }
 

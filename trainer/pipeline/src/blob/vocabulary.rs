@@ -4,7 +4,7 @@ use hcnn::format::{Precision, VectorTable, Vocabulary, bucket_of};
 
 use super::quantise::PackedDense;
 
-const ROWS_PER_BUCKET: usize = 8;
+const ROWS_PER_BUCKET: usize = 4;
 
 /// The arrays of a [`Vocabulary`].
 #[derive(Clone, Debug)]

@@ -138,6 +138,9 @@ pub(crate) type Weights = HashMap<&'static str, f32>;
 
 pub(crate) const SHARPNESS: &str = "sharpness";
 
+/// Beside the weights, the fields of a [`Reranking`](hcnn::format::Reranking) if there is one.
+pub(crate) const RERANKING: [&str; 3] = ["lead", "stretch", "base"];
+
 /// How much of a scorer a blob keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cut {

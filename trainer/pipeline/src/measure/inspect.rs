@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use hcnn::Model;
 use hcnn::format::{
-    Answers, Body, Calibration, Choices, ExactQuestions, Index, Info, KeyWords, Meaning, Network,
-    Passages, Precision, Recursive, Tag, Triggers, VectorTable, Vocabulary,
+    Answers, Body, Calibration, Choices, ExactQuestions, Index, Info, KeyWords, Latin, Meaning,
+    Network, Passages, Precision, Recursive, Reranking, Tag, Triggers, VectorTable, Vocabulary,
 };
+use hcnn::{Model, Part};
 use serde::Serialize;
 
 use crate::blob::{section, section_sizes};
@@ -41,6 +41,8 @@ pub struct Description {
     pub network: Option<NetworkDescription>,
     /// `None` for a model of fixed answers.
     pub passages: Option<PassagesDescription>,
+    /// The parts of the engine that it needs, by their names in `HCNN_PARTS`.
+    pub parts: Vec<&'static str>,
     /// In the blob's order.
     pub sections: Vec<SectionSize>,
 }
@@ -61,6 +63,8 @@ pub struct NetworkDescription {
     pub word_window: u16,
     /// ht, or `None` with no sentence convolution.
     pub sentence_window: Option<usize>,
+    /// How many of the index's best answers it scores, or `None` for all.
+    pub reranks: Option<usize>,
 }
 
 /// A passage model's sizes.
@@ -128,6 +132,7 @@ impl Description {
                 filters: words.filters,
                 word_window: words.window,
                 sentence_window: sentences.convolution().map(|layer| layer.taps.len() / 4),
+                reranks: section::<Reranking>(blob).map(|_| Reranking::ANSWERS),
             }
         });
         let table = |VectorTable { vectors, .. }| TableDescription {
@@ -145,6 +150,9 @@ impl Description {
             (None, Some(_)) => CONVERSATION_STACK_BYTES,
             (None, None) => STACK_BYTES,
         };
+        // These two take a few bytes or none, and show in the other rows.
+        let sizes = section_sizes(blob)?.into_iter();
+        let sizes = sizes.filter(|(tag, _)| ![Latin::TAG, Reranking::TAG].contains(tag));
         Ok(Self {
             format_version: model.format_version(),
             content_version: model.content_version().into(),
@@ -155,7 +163,8 @@ impl Description {
             threshold: model.threshold(),
             network,
             passages,
-            sections: section_sizes(blob)?.into_iter().map(sized).collect(),
+            parts: model.parts().map(Part::name).collect(),
+            sections: sizes.map(sized).collect(),
         })
     }
 }
@@ -183,13 +192,18 @@ impl fmt::Display for Description {
             let (d, k, hs) = (network.dimensions, network.filters, network.word_window);
             let ht = (network.sentence_window).map_or(String::new(), |ht| format!(", ht {ht}"));
             let words = format!("{} at {}", counted(network.words, "word"), network.weights);
-            row("network", format!("{words}; d {d}, k {k}, hs {hs}{ht}"))?;
+            let reranks = (network.reranks).map_or(String::new(), |n| format!("; reranks {n}"));
+            row(
+                "network",
+                format!("{words}; d {d}, k {k}, hs {hs}{ht}{reranks}"),
+            )?;
         }
         let size = Size(self.size_bytes);
         row("size", format!("{size} ({} bytes)", size.0))?;
         for SectionSize { name, bytes } in &self.sections {
             row(&format!("  {name}"), Size(*bytes).to_string())?;
         }
+        row("engine parts", self.parts.join(","))?;
         row("RAM", format!("{}, stack included", Size(self.ram_bytes)))?;
         let size = Size(self.workspace_bytes);
         row("  workspace", format!("{size} ({} words)", size.0 / 4))

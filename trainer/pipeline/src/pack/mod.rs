@@ -8,6 +8,7 @@ mod options;
 mod overrides;
 mod packer;
 mod plan;
+mod reranking;
 mod script;
 mod search;
 

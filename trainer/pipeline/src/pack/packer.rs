@@ -1,7 +1,8 @@
 //! Puts a checkpoint's scorers together as blobs, and runs those on held-out questions.
 
 use hcnn::Engine;
-use hcnn::format::{CRC, Calibration, Info};
+use hcnn::format::{CRC, Calibration, Info, Latin};
+use hcnn::text::needs_all_scripts;
 
 use super::{ExportOptions, Part};
 use crate::blob::{Sections, UNCALIBRATED};
@@ -31,6 +32,8 @@ pub(super) struct Packer<'c> {
     pub(super) trials: Vec<Trial<'c>>,
     pub(super) observer: &'c dyn Observer,
     pub(super) fixed: Sections,
+    /// A student finds answers that share no word with the question, so it must score them all.
+    pub(super) may_rerank: bool,
     version: u16,
 }
 
@@ -70,6 +73,7 @@ impl<'c> Packer<'c> {
             decline_text,
             options.labels_only,
         );
+        let matched = serde_json::to_string(&(&said, &content.script)).unwrap_or_default();
         let script = super::script::section(content, options)?;
         let said = [
             postcard::to_stdvec(&said).unwrap_or_default(),
@@ -87,6 +91,9 @@ impl<'c> Packer<'c> {
             !options.labels_only,
         );
         fixed.0.extend(script.0);
+        if checkpoint.format_version() >= 2 && !matched.chars().any(needs_all_scripts) {
+            fixed.add(&Latin {});
+        }
         fixed.0.extend(super::overrides::triggers(content)?.0);
 
         let held_out: Vec<_> = (0..=checkpoint.whole())
@@ -112,6 +119,7 @@ impl<'c> Packer<'c> {
             trials: trials.collect(),
             observer,
             fixed,
+            may_rerank: checkpoint.format_version() >= 2 && !checkpoint.is_distilled(),
             version: checkpoint.format_version(),
         })
     }

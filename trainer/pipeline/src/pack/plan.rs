@@ -72,6 +72,9 @@ pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> V
     } else {
         choices.extend(scorer.cuts(None).into_iter().map(Some));
     }
+    if own.need == Need::Optional && !own.signals.is_empty() && !choices.contains(&None) {
+        choices.push(None);
+    }
     let with_later = choices.into_iter().flat_map(|cut| {
         let left = room.map(|room| room - cut.map_or(0, |cut| cut.bytes));
         (plans(packer, first + 1, left).into_iter()).map(move |later| [vec![cut], later].concat())

@@ -1,10 +1,12 @@
 //! Measures plans on held-out questions, and weighs each plan's signals.
 
+use hcnn::format::Precision;
 use rayon::prelude::*;
 
 use super::packer::{Packer, Plan};
+use super::reranking;
 use crate::Result;
-use crate::learn::scorer::{Cut, Need, SHARPNESS, Signal, Weights};
+use crate::learn::scorer::{Cut, Need, RERANKING, SHARPNESS, Signal, Weights};
 use crate::maths::linear::{rank_of, softmax};
 use crate::maths::regression::{self, Case, Prior};
 use crate::maths::similarity::largest;
@@ -180,7 +182,7 @@ pub(super) fn choose(
         let reference: Vec<f32> = signals.iter().map(|signal| signal.reference).collect();
         let sharpness = (margins(&cases, &weights) / margins(&cases, &reference)).clamp(0.1, 10.0);
         let named = signals.iter().map(|signal| signal.name).zip(weights);
-        let weights = named.chain([(SHARPNESS, sharpness)]).collect();
+        let weights: Weights = named.chain([(SHARPNESS, sharpness)]).collect();
         measured.push((loss, size, (plan.clone(), weights)));
     }
     measured.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -190,5 +192,18 @@ pub(super) fn choose(
         measured.retain(|other| other.0 <= 1.01 * least + 0.002);
         measured.sort_by_key(|other| other.1);
     }
-    (measured.into_iter().next().map(|best| best.2)).ok_or(crate::Error::Diverged)
+    let (.., (plan, mut weights)) = measured.into_iter().next().ok_or(crate::Error::Diverged)?;
+    let is_quantised = plan
+        .iter()
+        .flatten()
+        .all(|cut| cut.precision != Precision::F32);
+    if let (Some(&network), Some(&index)) = (weights.get("network"), weights.get("index"))
+        && is_quantised
+        && packer.may_rerank
+    {
+        let found = reranking::choose(&search.cases(&plan)?.0, [network, index]);
+        let fields = found.map(|own| [own.lead, own.stretch, own.base]);
+        weights.extend(RERANKING.into_iter().zip(fields.into_iter().flatten()));
+    }
+    Ok((plan, weights))
 }

@@ -118,6 +118,7 @@ pub fn blob(network: &Network, precision: Precision, with_index: bool) -> Vec<u8
     let mut sections = sections(network.shape.answers);
     network::sections::add(
         &mut sections,
+        2,
         network,
         Cut::of_rows(precision, usize::MAX),
         1.0,

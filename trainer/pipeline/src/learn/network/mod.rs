@@ -12,6 +12,7 @@ mod train;
 mod weights;
 
 use hcnn::format::Precision::{Int2, Int4, Int8};
+use hcnn::format::Reranking;
 
 pub use lexicon::{Entry, Lexicon, Paragraph};
 pub use skip_gram::{Labelled, start_from_skip_gram};
@@ -19,7 +20,9 @@ pub(super) use train::train_all;
 pub use weights::{Network, Shape, Tensor};
 
 use super::Checkpoint;
-use super::scorer::{Choices, Cut, Learner, Need, Opened, Outline, Scorer, Signal, Table, Weights};
+use super::scorer::{
+    Choices, Cut, Learner, Need, Opened, Outline, RERANKING, Scorer, Signal, Table, Weights,
+};
 use crate::Result;
 use crate::blob::Sections;
 use crate::content::Kind;
@@ -61,6 +64,7 @@ struct Networks {
     need: Need,
     is_precision_chosen: bool,
     is_student: bool,
+    version: u16,
 }
 
 /// The networks that are kept under `name`, which usually get `share` percent of a budget.
@@ -78,7 +82,8 @@ pub(super) fn open<'c>(
         return Ok(None);
     };
     let whole = &by_fold[checkpoint.whole()];
-    let write = |cut, sections: &mut _| sections::add(sections, whole, cut, 1.0);
+    let version = checkpoint.format_version();
+    let write = |cut, sections: &mut _| sections::add(sections, version, whole, cut, 1.0);
     let is_asked_for =
         choices.only.is_some() || choices.precision.is_some() || checkpoint.options.is_paper();
     Ok(Some(Box::new(Networks {
@@ -98,6 +103,7 @@ pub(super) fn open<'c>(
         },
         is_precision_chosen: choices.precision.is_some(),
         is_student: checkpoint.is_distilled(),
+        version,
     })))
 }
 
@@ -129,6 +135,20 @@ impl Scorer for Networks {
     }
 
     fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
-        sections::add(sections, &self.by_fold[fold], cut, weights["network"]);
+        sections::add(
+            sections,
+            self.version,
+            &self.by_fold[fold],
+            cut,
+            weights["network"],
+        );
+        if let [Some(&lead), Some(&stretch), Some(&base)] = RERANKING.map(|name| weights.get(name))
+        {
+            sections.add(&Reranking {
+                lead,
+                stretch,
+                base,
+            });
+        }
     }
 }

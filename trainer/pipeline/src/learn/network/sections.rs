@@ -1,11 +1,11 @@
 //! Turns a trained network into its two sections.
 
-use hcnn::format::{self, Precision, SentenceConvolution, Sentences, WordConvolution};
+use hcnn::format::{self, Numbers, Precision, SentenceConvolution, Sentences, WordConvolution};
 
 use super::{Network, Tensor};
 use crate::blob::quantise::{PackedDense, best_scale, code};
 use crate::blob::vocabulary::PackedVocabulary;
-use crate::blob::{Sections, float_bytes};
+use crate::blob::{Sections, float_bytes, number_bytes};
 use crate::learn::Architecture;
 use crate::learn::scorer::Cut;
 use crate::maths::linear::dot;
@@ -63,7 +63,7 @@ impl PackedWords {
                 vectors.push(codes.rfold(0, |byte, code| byte << precision.bits() | code) as u8);
             }
         }
-        let fixed = |x: f32, bits: u32| ((x * (1 << bits) as f32).round() as i32).to_le_bytes();
+        let fixed = |x, bits| Numbers::Fixed.store(x, bits);
         Self {
             vectors,
             scales,
@@ -77,9 +77,9 @@ impl PackedWords {
     }
 }
 
-/// Adds the vocabulary and network sections, with scores `factor` times the network's.
-pub fn add(sections: &mut Sections, network: &Network, cut: Cut, factor: f32) {
-    let shape = network.shape;
+/// Adds the vocabulary and network sections of this format, with scores `factor` times the network's.
+pub fn add(sections: &mut Sections, version: u16, network: &Network, cut: Cut, factor: f32) {
+    let (shape, numbers) = (network.shape, Numbers::of(cut.precision, version));
     let kept = rows_to_keep(network, cut.rows);
     let hashes: Vec<u32> = kept
         .iter()
@@ -103,14 +103,17 @@ pub fn add(sections: &mut Sections, network: &Network, cut: Cut, factor: f32) {
     };
     let [w4, w5] = [Tensor::W4, Tensor::W5]
         .map(|tensor| cut.of_layer(network.tensor(tensor).len() < network.vectors().len() / 4));
-    let pairwise = PackedDense::new(network.tensor(Tensor::W4), shape.width(), &[], w4);
-    let output = PackedDense::new(
+    let pairwise =
+        PackedDense::with_numbers(numbers, network.tensor(Tensor::W4), shape.width(), &[], w4);
+    let output = PackedDense::with_numbers(
+        numbers,
         &scaled(Tensor::W5),
         shape.z_length(),
         &scaled(Tensor::B5),
         w5,
     );
-    let [w3, b3] = [Tensor::W3, Tensor::B3].map(|t| float_bytes(network.tensor(t).iter().copied()));
+    let [w3, b3] = [Tensor::W3, Tensor::B3]
+        .map(|t| number_bytes(numbers, network.tensor(t), Numbers::FRACTION_BITS));
     sections.add(&format::Network {
         words: WordConvolution {
             precision: cut.precision,

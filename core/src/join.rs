@@ -1,0 +1,71 @@
+//! The ways in which the index's sums and the network's scores become a classifier's leaders.
+
+use crate::format::Reranking;
+use crate::kernels::Real;
+use crate::kernels::fixed::Fixed;
+use crate::scores::{Leader, MAX_LEADERS, MIN_LEADERS, Scale, lead, sort};
+
+/// The leaders of the index alone.
+#[inline(never)]
+pub(crate) fn by_index<'l>(
+    sums: &[i32],
+    scale: Scale,
+    room: &'l mut [Leader; MAX_LEADERS],
+) -> &'l mut [Leader] {
+    let leaders = lead(sums, &mut room[..MIN_LEADERS]);
+    (leaders.iter_mut()).for_each(|own| own.score = scale.score(own.score));
+    leaders
+}
+
+/// Has the network `score` the index's best answers, unless one is far ahead, and sets the `scale`
+/// of the others.
+#[inline(always)]
+pub(crate) fn rerank<'l>(
+    rule: &Reranking,
+    sums: &[i32],
+    scale: &mut Scale,
+    room: &'l mut [Leader; MAX_LEADERS],
+    score: impl FnOnce(&[Leader], &mut [i32]),
+) -> &'l [Leader] {
+    let (mut count, mut own) = (MIN_LEADERS.min(sums.len()), [0; MAX_LEADERS]);
+    let is_decided = matches!(by_index(sums, *scale, room), [first, second, ..]
+        if Fixed(first.score) - Fixed(second.score) > Fixed::from_f32(rule.lead));
+    if is_decided {
+        scale.unit = (Fixed(scale.unit) * Fixed::from_f32(rule.stretch)).0;
+        scale.base = Fixed::from_f32(rule.base).0;
+        own = [scale.base; MAX_LEADERS];
+    } else {
+        let leaders = lead(sums, room);
+        count = leaders.len();
+        score(leaders, &mut own);
+        scale.base = own.iter().take(count).copied().fold(i32::MAX, i32::min);
+    }
+    let leaders = room.get_mut(..count).unwrap_or_default();
+    for (leader, &own) in leaders.iter_mut().zip(&own) {
+        let sum = sums.get(leader.position).unwrap_or(&0);
+        leader.score = sum.wrapping_mul(scale.unit).wrapping_add(own);
+    }
+    sort(leaders);
+    leaders
+}
+
+/// Adds the index's `sums` to the network's `scores`. Returns the leaders, and the network's part of
+/// the best score.
+#[inline(never)]
+pub(crate) fn join<'l, R: Real>(
+    sums: &[i32],
+    unit: R,
+    scores: &mut [i32],
+    room: &'l mut [Leader],
+) -> (&'l [Leader], i32) {
+    let of_index = |position| {
+        sums.get(position)
+            .map_or(R::zeroed(), |&sum| unit.times(sum))
+    };
+    for (position, score) in scores.iter_mut().enumerate() {
+        *score = (bytemuck::must_cast::<_, R>(*score) + of_index(position)).rank();
+    }
+    let leaders = lead(scores, room);
+    let of_network = |best: &Leader| (R::from_rank(best.score) - of_index(best.position)).rank();
+    (leaders, leaders.first().map_or(0, of_network))
+}
