@@ -71,6 +71,9 @@ pub use decision::{MAX_CHOICES, Outcome};
 pub use engine::{Engine, Workspace};
 #[doc(inline)]
 pub use format::{Error, FORMAT_VERSION, Tag};
+#[cfg(feature = "kernel-check")]
+#[doc(hidden)]
+pub use kernels::check::check_kernels;
 pub use model::Model;
 pub use offer::Offer;
 pub use ranking::{Guess, Ranking};

@@ -10,8 +10,8 @@ use xtask::line_mode::Kiosk;
 use xtask::process::{output, root};
 
 use crate::models::{
-    PASSAGES, QUIZ, empty_dir, export, host_answers, questions, quiz_data, quiz_paragraphs,
-    starter, trainer_in,
+    PASSAGES, QUIZ, empty_dir, export, host_answers, questions, quiz_paragraphs, starter,
+    trainer_in,
 };
 
 /// The same bits as the host, within the RAM that `inspect` states.
@@ -81,37 +81,13 @@ fn every_board_runs_the_papers_network_at_every_precision() {
     }
 }
 
-/// Core's own tests hold the host's kernels to the portable one, and cannot run the Cortex-M4's.
 #[test]
-fn the_smlad_kernels_equal_the_hosts_at_each_length_of_row() {
-    let (board, dir) = (Board::Stm32f405, empty_dir("kernels"));
-    let (firmware, asked) = (board.build().unwrap(), &quiz_paragraphs()[..1]);
-    // Rows of 1 to 17 words at int8, which is past two turns of its loop, and 1 to 9 at the others.
-    let lengths = (3..=67).step_by(4).chain((96..=144).step_by(16));
-    for (turn, dimensions) in lengths.enumerate() {
-        let fit = format!("fit --recipe paper --epochs 2 --dimensions {dimensions}");
-        output(trainer_in(&dir, &fit).arg(quiz_data())).unwrap();
-        // The version's length shifts the weights through every alignment.
-        let version = &"1234"[turn % 4..];
-        for weights in ["int8", "int4", "int2"] {
-            let options = format!("--weights {weights} --content-version {version}");
-            let model = export(&dir, &options, "model.hcnn");
-            let mut kiosk = Kiosk::start(board, &firmware, &model).unwrap();
-            assert_eq!(
-                [kiosk.ask(&asked[0]).unwrap().answer],
-                *host_answers(&model, asked),
-                "{dimensions} dimensions, {options}"
-            );
-        }
-    }
-}
-
-#[test]
-fn the_stm32_ranks_passages_and_firmware_without_them_says_why_not() {
+fn the_larger_boards_rank_passages_and_firmware_without_them_says_why_not() {
     let mut asked = questions();
     asked.push(b"It is muddy. How do I wash the battery?".into());
     for model in &*PASSAGES {
         check(Board::Stm32f405, model, &asked);
+        check(Board::Mps2An505, model, &asked);
     }
     let board = Board::Microbit;
     let mut command = qemu(board, &board.build().unwrap(), Some(&PASSAGES[1])).unwrap();
@@ -128,7 +104,7 @@ fn instruction_counts_are_repeatable() {
         let mut kiosk = Kiosk::start(board, &board.build().unwrap(), &starter()).unwrap();
         let mut count = || kiosk.ask(b"when do you open").unwrap().cost.instructions;
         let (first, second) = (count(), count());
-        // The micro:bit's counter does not tick in step with its instructions.
+        // Some boards' counters do not tick in step with their instructions.
         assert!(first.abs_diff(second) <= 4, "{board:?}: {first}, {second}");
     }
 }
@@ -176,6 +152,7 @@ fn a_missing_or_damaged_model_gets_a_message_and_a_live_console() {
 fn the_trainers_budgets_are_the_firmwares() {
     for (board, budget, slots) in [
         (Board::Stm32f405, hcnn_trainer::Board::Stm32f405, 1),
+        (Board::Mps2An505, hcnn_trainer::Board::Mps2An505, 1),
         (Board::Microbit, hcnn_trainer::Board::Microbit, 2),
         (Board::Hifive1, hcnn_trainer::Board::Hifive1, 1),
         (Board::Pico, hcnn_trainer::Board::Pico, 2),

@@ -89,7 +89,7 @@ pub fn export(dir: &Path, options: &str, name: &str) -> PathBuf {
     dir.join(name)
 }
 
-pub fn quiz_data() -> PathBuf {
+fn quiz_data() -> PathBuf {
     root().join("tests/data/quiz.jsonl")
 }
 

@@ -7,9 +7,10 @@ use anyhow::Result;
 use crate::firmware::{self, Board, firmware_cargo};
 use crate::process::{cargo, output, root, run};
 use crate::programs::{
-    self, ARM_GCC, CLANG_FORMAT, CLANG_TIDY, CMAKE, CXX, MAKE, QEMU_ARM, QEMU_RISCV, RISCV_GCC,
+    self, ARM_GCC, CLANG_FORMAT, CLANG_TIDY, CMAKE, CXX, MAKE, QEMU_ARM, QEMU_RISCV, QEMU_USER_ARM,
+    RISCV_GCC,
 };
-use crate::{costs, fuzz, no_panic, pico, targets};
+use crate::{costs, fuzz, kernels, no_panic, pico, targets};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
@@ -32,6 +33,7 @@ extern const unsigned char model[MODEL_SIZE];
 pub fn run_all() -> Result<()> {
     lint()?;
     no_panic::check()?;
+    kernels::check()?;
     pico::write_uf2(None)?;
     firmware::build_reference()?;
     run(&mut cargo(
@@ -48,6 +50,7 @@ pub fn set_up() -> Result<()> {
     programs::require(&[
         QEMU_ARM,
         QEMU_RISCV,
+        QEMU_USER_ARM,
         ARM_GCC,
         RISCV_GCC,
         CXX,
@@ -82,18 +85,21 @@ pub fn lint() -> Result<()> {
 /// Clippy on the code that is compiled only for bare metal.
 pub fn lint_firmware() -> Result<()> {
     let boards = Board::ALL.map(|board| (board.name(), board.target()));
-    for (package, target) in boards
-        .into_iter()
-        .chain([("link-check", targets::CORTEX_M0)])
-    {
+    for (package, target) in boards.into_iter().chain([
+        ("link-check", targets::CORTEX_M0),
+        ("kernel-check", targets::CORTEX_M4F),
+        ("kernel-check", targets::AARCH64),
+    ]) {
         run(firmware_cargo("clippy", package, target)?
             .arg("--all-features")
             .args(DENY_WARNINGS))?;
     }
-    let target = ["--target", targets::CORTEX_M4F];
-    run(cargo("clippy --package hcnn-c")
-        .args(target)
-        .args(DENY_WARNINGS))
+    for target in [targets::CORTEX_M4F, targets::AARCH64] {
+        run(cargo("clippy --package hcnn-c --target")
+            .arg(target)
+            .args(DENY_WARNINGS))?;
+    }
+    Ok(())
 }
 
 pub fn lint_c() -> Result<()> {

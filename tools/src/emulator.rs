@@ -20,27 +20,42 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// How far the board's counter advances for each instruction under [`qemu`].
 pub fn ticks_per_instruction(board: Board) -> f64 {
-    // An instruction lasts 2^shift ns. QEMU runs the nRF51's timer at 16 MHz, the others at 1 GHz.
-    let gigahertz = if board == Board::Microbit { 0.016 } else { 1.0 };
-    gigahertz * f64::from(1 << icount_shift(board))
+    // An instruction lasts 2^shift ns.
+    gigahertz(board) * f64::from(1 << icount_shift(board))
+}
+
+/// How fast QEMU runs the board's counter.
+fn gigahertz(board: Board) -> f64 {
+    match board {
+        Board::Microbit => 0.016,
+        Board::Mps2An505 => 0.020,
+        _ => 1.0,
+    }
 }
 
 /// Slows the clock until the board's counter can tell single instructions apart.
 fn icount_shift(board: Board) -> u32 {
-    if board == Board::Microbit { 6 } else { 0 }
+    if gigahertz(board) < 1.0 { 6 } else { 0 }
 }
 
 /// A QEMU command for `firmware`, with `model` in its model region and no serial line yet.
 pub fn qemu(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Command> {
     let (program, machine) = match board {
         Board::Stm32f405 => (QEMU_ARM, "netduinoplus2"),
+        Board::Mps2An505 => (QEMU_ARM, "mps2-an505"),
         Board::Microbit => (QEMU_ARM, "microbit"),
         Board::Hifive1 => (QEMU_RISCV, "sifive_e,revb=true"),
-        Board::Pico => bail!("QEMU has no RP2040; choose stm32f405, microbit or hifive1"),
+        Board::Pico => {
+            bail!("QEMU has no RP2040; choose stm32f405, mps2-an505, microbit or hifive1")
+        }
     };
     let mut command = program.command()?;
     command.args(["-machine", machine, "-nodefaults", "-display", "none"]);
     command.args(["-icount", &format!("shift={}", icount_shift(board))]);
+    if board == Board::Mps2An505 {
+        // QEMU warns of an unplugged Ethernet chip, so it gets a network that leads nowhere.
+        command.args(["-nic", "user,restrict=on"]);
+    }
     command.arg("-kernel").arg(firmware);
     if let Some(model) = model {
         let name = model.display().to_string();

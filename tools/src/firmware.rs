@@ -13,6 +13,7 @@ use crate::targets;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Board {
     Stm32f405,
+    Mps2An505,
     Microbit,
     Hifive1,
     /// Built, but QEMU cannot run it.
@@ -21,12 +22,24 @@ pub enum Board {
 }
 
 impl Board {
-    pub const ALL: [Self; 4] = [Self::Stm32f405, Self::Microbit, Self::Hifive1, Self::Pico];
-    pub const EMULATED: [Self; 3] = [Self::Stm32f405, Self::Microbit, Self::Hifive1];
+    pub const ALL: [Self; 5] = [
+        Self::Stm32f405,
+        Self::Mps2An505,
+        Self::Microbit,
+        Self::Hifive1,
+        Self::Pico,
+    ];
+    pub const EMULATED: [Self; 4] = [
+        Self::Stm32f405,
+        Self::Mps2An505,
+        Self::Microbit,
+        Self::Hifive1,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Stm32f405 => "stm32f405",
+            Self::Mps2An505 => "mps2-an505",
             Self::Microbit => "microbit",
             Self::Hifive1 => "hifive1",
             Self::Pico => "pico",
@@ -36,6 +49,7 @@ impl Board {
     pub fn target(self) -> &'static str {
         match self {
             Self::Stm32f405 => targets::CORTEX_M4F,
+            Self::Mps2An505 => targets::CORTEX_M33,
             Self::Microbit | Self::Pico => targets::CORTEX_M0,
             Self::Hifive1 => targets::RV32,
         }
@@ -61,14 +75,15 @@ pub fn folder() -> PathBuf {
     root().join("firmware-example")
 }
 
-/// `cargo VERB --release` on one firmware package.
+/// `cargo VERB --release` on one firmware package, in its own folder, whose configuration may
+/// name the core.
 pub fn firmware_cargo(verb: &str, package: &str, target: &str) -> Result<Command> {
     targets::require(target)?;
     let mut command = cargo(&format!(
         "{verb} --locked --release --package {package} --target {target}"
     ));
     command
-        .current_dir(folder())
+        .current_dir(folder().join(package))
         .env("CARGO_TARGET_DIR", folder().join("target"));
     Ok(command)
 }

@@ -11,6 +11,7 @@ pub mod emulator;
 pub mod firmware;
 pub mod fuzz;
 pub mod image;
+pub mod kernels;
 pub mod line_mode;
 pub mod no_panic;
 pub mod pico;

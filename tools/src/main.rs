@@ -28,6 +28,8 @@ enum Task {
     Emulate(Emulate),
     /// Prove that the engine, the updater and the C library cannot panic
     NoPanic,
+    /// Compare the Arm kernels with the portable ones, under qemu-user
+    Kernels,
     /// Compare code size, instructions and stack on the starter model with the baseline
     Costs {
         /// Record the figures as the new baseline
@@ -125,6 +127,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test => checks::run_all()?,
         Task::Lint => checks::lint()?,
         Task::Emulate(emulate) => emulate.run()?,
+        Task::Kernels => xtask::kernels::check()?,
         Task::NoPanic => no_panic::check()?,
         Task::Costs { update } => costs::check(update)?,
         Task::Bench(bench) => bench.run()?,

@@ -22,6 +22,8 @@ pub struct Program {
 
 pub const QEMU_ARM: Program = Program::new("qemu-system-arm", "qemu-system-arm");
 pub const QEMU_RISCV: Program = Program::new("qemu-system-riscv32", "qemu-system-misc");
+pub const QEMU_USER_ARM: Program = Program::new("qemu-arm", "qemu-user");
+pub const QEMU_USER_AARCH64: Program = Program::new("qemu-aarch64", "qemu-user");
 pub const ARM_GCC: Program = Program {
     library: Some("libc.a"),
     ..Program::new(

@@ -12,10 +12,12 @@ use crate::process::{cargo, lock_installing, output, root, run};
 pub const CORTEX_M0: &str = "thumbv6m-none-eabi";
 pub const CORTEX_M4: &str = "thumbv7em-none-eabi";
 pub const CORTEX_M4F: &str = "thumbv7em-none-eabihf";
+pub const CORTEX_M33: &str = "thumbv8m.main-none-eabihf";
+pub const AARCH64: &str = "aarch64-unknown-none";
 pub const RV32: &str = "riscv32imac-unknown-none-elf";
 
 /// Every target that the project builds for.
-pub const ALL: [&str; 4] = [CORTEX_M0, CORTEX_M4, CORTEX_M4F, RV32];
+pub const ALL: [&str; 6] = [CORTEX_M0, CORTEX_M4, CORTEX_M4F, CORTEX_M33, AARCH64, RV32];
 
 const LIBRARIES: [&str; 3] = ["libcore-", "liballoc-", "libcompiler_builtins-"];
 

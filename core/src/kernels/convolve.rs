@@ -1,8 +1,29 @@
 //! One window of the word convolution: scale rows, add them, and pool their tanh.
 
-use core::cell::Cell;
+#[cfg(x86_sse2)]
+mod avx2;
+#[cfg(arm_dsp)]
+mod dsp;
+#[cfg(arm_neon)]
+mod neon;
+#[cfg_attr(any(arm_dsp, arm_neon, arm_thumb1), allow(dead_code))]
+pub(super) mod portable;
+#[cfg(arm_thumb1)]
+mod thumb1;
+#[cfg(any(arm_neon, x86_sse2))]
+mod vector;
 
-use super::root::IS_SMALL;
+#[cfg(x86_sse2)]
+use avx2 as tuned;
+#[cfg(arm_dsp)]
+use dsp as tuned;
+#[cfg(arm_neon)]
+use neon as tuned;
+#[cfg(not(any(arm_dsp, arm_neon, arm_thumb1, x86_sse2)))]
+use portable as tuned;
+#[cfg(arm_thumb1)]
+use thumb1 as tuned;
+
 use super::{Arithmetic, floats};
 use crate::format::{Precision, WordConvolution};
 
@@ -10,7 +31,7 @@ use crate::format::{Precision, WordConvolution};
 pub(crate) const FIXED_ONE: f32 = 32_767.0;
 
 /// tanh at the middle of each of 1,024 steps from -4 to 4.
-static TANH: [i16; 1024] = {
+pub(super) static TANH: [i16; 1024] = {
     const E_TO_ONE_128TH: f64 = 1.007_843_097_206_448;
     let mut table = [0; 1024];
     let (mut step, mut e_to_2x) = (0, E_TO_ONE_128TH);
@@ -25,13 +46,10 @@ static TANH: [i16; 1024] = {
 };
 
 /// Where zero is in [`TANH`], in the fixed point of a bias.
-const TANH_MIDDLE: i32 = 4 << WordConvolution::BIAS_BITS;
+pub(super) const TANH_MIDDLE: i32 = 4 << WordConvolution::BIAS_BITS;
 
-/// The tanh of `x` less [`TANH_MIDDLE`], which a caller can add to another constant for free.
-#[inline(always)]
-fn tanh_from_start(x: i32) -> i32 {
-    TANH[(x >> (WordConvolution::BIAS_BITS - 7)).clamp(0, 1023) as usize].into()
-}
+/// Shifts a sum that includes [`TANH_MIDDLE`] down to its step in [`TANH`].
+pub(super) const TANH_SHIFT: i32 = WordConvolution::BIAS_BITS as i32 - 7;
 
 /// A packed row, and what each of its codes is multiplied by.
 #[derive(Clone, Copy)]
@@ -61,76 +79,47 @@ pub(crate) struct Window<'a> {
     pub(crate) offset: i32,
 }
 
-/// Adds the tanh of each of a window's sums to `pooled`.
+#[cfg(any(arm_dsp, arm_thumb1))]
+impl Window<'_> {
+    /// The whole blocks of eight in `pooled`, unless there are none, or the window is too short
+    /// for them. Eight codes take `BITS` bytes.
+    #[inline(always)]
+    fn blocks<'p, const BITS: usize>(&self, pooled: &'p mut [i32]) -> Option<&'p mut [[i32; 8]]> {
+        let blocks = pooled.as_chunks_mut().0;
+        let ([a, b, c], count) = (&self.terms, blocks.len());
+        let covers = |term: &WeightedRow<'_>| term.row.len() >= count * BITS;
+        (count != 0 && self.bias.len() >= 32 * count && covers(a) && covers(b) && covers(c))
+            .then_some(blocks)
+    }
+}
+
+/// Adds the tanh of each of a window's sums to `pooled`, whose length is a multiple of eight.
 #[inline(always)]
 pub(crate) fn pool_fixed(precision: Precision, window: &Window<'_>, pooled: &mut [i32]) {
-    #[inline(never)]
-    fn pool<const BITS: usize>(window: &Window<'_>, pooled: &[Cell<i32>]) {
-        let ([a, b, c], bias) = (&window.terms, window.bias);
-        let offset = window.offset.wrapping_add(TANH_MIDDLE);
-        let blocks = (pooled.as_chunks::<8>().0.iter())
-            .zip(bias.as_chunks().0.as_chunks::<8>().0)
-            .zip(a.row.as_chunks::<BITS>().0)
-            .zip(b.row.as_chunks::<BITS>().0)
-            .zip(c.row.as_chunks::<BITS>().0);
-        for ((((pooled, bias), of_a), of_b), of_c) in blocks {
-            let [of_a, of_b, of_c] = [widen(of_a), widen(of_b), widen(of_c)];
-            unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
-                let x = (i32::from_le_bytes(bias[I]).wrapping_add(offset))
-                    .wrapping_add(code::<BITS, I>(of_a).wrapping_mul(a.factor))
-                    .wrapping_add(code::<BITS, I>(of_b).wrapping_mul(b.factor))
-                    .wrapping_add(code::<BITS, I>(of_c).wrapping_mul(c.factor));
-                pooled[I].update(|sum| sum.wrapping_add(tanh_from_start(x)));
-            });
-        }
-    }
-    // Cells keep the compiler from loading far ahead, which would spill registers.
-    let pooled = Cell::from_mut(pooled).as_slice_of_cells();
     match precision {
-        Precision::Int8 => pool::<8>(window, pooled),
-        Precision::Int4 | Precision::Int2 if IS_SMALL => {
-            pool_rolled(precision.bits(), window, pooled)
-        }
-        Precision::Int4 => pool::<4>(window, pooled),
-        Precision::Int2 => pool::<2>(window, pooled),
+        Precision::Int8 => pool_int8(window, pooled),
+        Precision::Int4 => pool_int4(window, pooled),
+        Precision::Int2 => pool_int2(window, pooled),
         Precision::F32 => {}
     }
 }
 
-/// [`pool_fixed`] for a chip that has no flash for a loop at each precision.
+/// [`pool_fixed`] at one precision, which links no other's code.
 #[inline(never)]
-fn pool_rolled(bits: usize, window: &Window<'_>, pooled: &[Cell<i32>]) {
-    let ([a, b, c], mask) = (&window.terms, (1_u32 << (bits & 7)) - 1);
-    let offset = window.offset.wrapping_add(TANH_MIDDLE);
-    let mut sums = pooled.iter().zip(window.bias.as_chunks().0);
-    for ((&of_a, &of_b), &of_c) in a.row.iter().zip(b.row).zip(c.row) {
-        // The three bytes shift together, and a bit above them says when they are used up.
-        let mut codes = u32::from_le_bytes([of_a, of_b, of_c, 0x80]);
-        while codes >> 24 != 0 {
-            let Some((pooled, bias)) = sums.next() else {
-                return;
-            };
-            let x = (i32::from_le_bytes(*bias).wrapping_add(offset))
-                .wrapping_add(((codes & mask) as i32).wrapping_mul(a.factor))
-                .wrapping_add(((codes >> 8 & mask) as i32).wrapping_mul(b.factor))
-                .wrapping_add(((codes >> 16 & mask) as i32).wrapping_mul(c.factor));
-            pooled.update(|sum| sum.wrapping_add(tanh_from_start(x)));
-            codes >>= bits & 7;
-        }
-    }
+pub(crate) fn pool_int8(window: &Window<'_>, pooled: &mut [i32]) {
+    tuned::pool::<8>(window, pooled);
 }
 
-/// Eight codes as one number, which takes one load where the chip allows any alignment.
-#[inline(always)]
-fn widen<const BITS: usize>(block: &[u8; BITS]) -> u64 {
-    let mut bytes = [0; 8];
-    bytes[..BITS].copy_from_slice(block);
-    u64::from_le_bytes(bytes)
+/// As [`pool_int8`].
+#[inline(never)]
+pub(crate) fn pool_int4(window: &Window<'_>, pooled: &mut [i32]) {
+    tuned::pool::<4>(window, pooled);
 }
 
-#[inline(always)]
-fn code<const BITS: usize, const I: usize>(codes: u64) -> i32 {
-    (codes >> (I * BITS)) as i32 & ((1 << BITS) - 1)
+/// As [`pool_int8`].
+#[inline(never)]
+pub(crate) fn pool_int2(window: &Window<'_>, pooled: &mut [i32]) {
+    tuned::pool::<2>(window, pooled);
 }
 
 /// Adds `factor` times each of `row` to `sums`.
@@ -168,27 +157,6 @@ mod tests {
             pool_fixed(Precision::Int8, &window, &mut pooled);
             let tanh = f64::from(pooled[7]) / f64::from(FIXED_ONE);
             assert!((tanh - libm::tanh(x)).abs() < 0.004, "tanh({x}) = {tanh}");
-        }
-    }
-
-    #[test]
-    fn the_rolled_loop_equals_the_unrolled_ones() {
-        let mut random = fastrand::Rng::with_seed(2);
-        let bytes: [u8; 96] = core::array::from_fn(|i| random.u8(..) * u8::from(i % 4 < 3));
-        for precision in [Precision::Int4, Precision::Int2] {
-            let window = Window {
-                terms: [1, 14, 27].map(|start| WeightedRow {
-                    row: &bytes[start..][..3 * precision.bits()],
-                    factor: random.i32(-400_000..400_000),
-                }),
-                bias: &bytes,
-                offset: -8 << 20,
-            };
-            let (mut unrolled, mut rolled) = ([1; 24], [1; 24]);
-            pool_fixed(precision, &window, &mut unrolled);
-            let cells = Cell::from_mut(&mut rolled[..]).as_slice_of_cells();
-            pool_rolled(precision.bits(), &window, cells);
-            assert_eq!(rolled, unrolled);
         }
     }
 

@@ -1,10 +1,9 @@
 //! A matrix times a vector.
 
 use super::convolve::add_floats;
-use super::dot::multiply;
+use super::dot::{multiply, multiply_floats};
 use super::floats;
 use crate::format::{Dense, Precision, all_in_range};
-use crate::memory::{copy, runs};
 
 impl Dense<'_> {
     pub(crate) fn is_valid(&self, rows: usize, columns: usize) -> bool {
@@ -30,9 +29,7 @@ impl Dense<'_> {
         let weights = self.weights.as_chunks().0;
         let words = self.precision.words(input.len());
         if self.precision == Precision::F32 {
-            for (group, output) in runs(weights, words).zip(output.chunks_mut(4)) {
-                copy(output, &dot_floats(group, input));
-            }
+            multiply_floats(weights, input, output);
             return add_floats(floats(self.bias), 1.0, output);
         }
 
@@ -78,17 +75,6 @@ impl Dense<'_> {
             output,
         );
     }
-}
-
-fn dot_floats(group: &[[u8; 16]], input: &[f32]) -> [f32; 4] {
-    let mut sums = [0.0; 4];
-    for (weights, x) in group.iter().zip(input) {
-        let weights: &[[u8; 4]; 4] = bytemuck::must_cast_ref(weights);
-        unroll!(I in [0, 1, 2, 3] {
-            sums[I] += f32::from_le_bytes(weights[I]) * x;
-        });
-    }
-    sums
 }
 
 /// Rounds `input` towards zero into `levels`, and returns one level's value and the levels' sum.

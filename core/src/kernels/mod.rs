@@ -10,6 +10,8 @@ macro_rules! unroll {
 }
 pub(crate) use unroll;
 
+#[cfg(any(test, feature = "kernel-check"))]
+pub(crate) mod check;
 pub(crate) mod convolve;
 pub(crate) mod dense;
 mod dot;

@@ -9,10 +9,11 @@ use crate::image::Image;
 use crate::line_mode::{Kiosk, Measured};
 use crate::no_panic;
 
-const ROWS: [(Board, &str, &str); 5] = [
+const ROWS: [(Board, &str, &str); 6] = [
     (Board::Stm32f405, "quiz-history", "768KiB"),
     (Board::Stm32f405, "clinc150", "256KiB"),
     (Board::Stm32f405, "clinc150", "96KiB"),
+    (Board::Mps2An505, "clinc150", "256KiB"),
     (Board::Microbit, "clinc150", "96KiB"),
     (Board::Hifive1, "clinc150", "96KiB"),
 ];

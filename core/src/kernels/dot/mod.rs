@@ -1,115 +1,113 @@
-//! The dot products of four interleaved rows of codes with one vector of i16.
+//! The dot products of a matrix's rows with one vector. The rows are in groups of four, and an
+//! item of `weights` holds one word of each row of a group.
 
+#[cfg(x86_sse2)]
+mod avx2;
+#[cfg(arm_neon)]
+mod neon;
+#[cfg_attr(any(arm_dsp, arm_neon, x86_sse2), allow(dead_code))]
+pub(super) mod portable;
 #[cfg(arm_dsp)]
 mod smlad;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod sse2;
+#[cfg(x86_sse2)]
+pub(super) mod sse2;
+#[cfg(arm_thumb1)]
+mod thumb1;
+#[cfg(all(arm_dsp, target_abi = "eabihf"))]
+mod vmla;
 
+#[cfg(x86_sse2)]
+use avx2::{codes, floats};
+#[cfg(arm_neon)]
+use neon::{codes, floats};
+#[cfg(not(any(arm_dsp, arm_neon, arm_thumb1, x86_sse2)))]
+use portable::codes;
+#[cfg(not(any(all(arm_dsp, target_abi = "eabihf"), arm_neon, x86_sse2)))]
+use portable::floats;
 #[cfg(arm_dsp)]
-use smlad::dot as tuned;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-use sse2::dot as tuned;
-
-#[cfg(not(any(arm_dsp, all(target_arch = "x86_64", target_feature = "sse2"))))]
-use portable as tuned;
+use smlad::codes;
+#[cfg(arm_thumb1)]
+use thumb1::codes;
+#[cfg(all(arm_dsp, target_abi = "eabihf"))]
+use vmla::floats;
 
 use crate::format::Precision;
+use crate::memory::copy;
 
-/// Sets `sums` to each row's product with `inputs`, which holds two i16 a word. `weights` holds
-/// one word of each of four rows at a time, and a row has `words` words.
-pub(super) fn multiply(
+/// Sets `sums` to each row's product with `inputs`, which holds two i16 a word. A row has `words`
+/// words. If `weights` or `inputs` is too short, the sums mean nothing.
+#[inline(always)]
+pub(crate) fn multiply(
     precision: Precision,
     weights: &[[u8; 16]],
     words: usize,
     inputs: &[u32],
     sums: &mut [i32],
 ) {
-    #[inline(never)]
-    fn rows<const PAIRS: usize>(
-        mut weights: &[[u8; 16]],
-        words: usize,
-        inputs: &[u32],
-        sums: &mut [i32],
-    ) {
-        let Some(inputs) = inputs.as_chunks().0.get(..words) else {
-            return;
-        };
-        let (whole, last) = sums.as_chunks_mut();
-        for sums in whole {
-            let Some((group, rest)) = weights.split_at_checked(words) else {
-                return;
-            };
-            tuned::<PAIRS>(group, inputs, sums);
-            weights = rest;
-        }
-        let mut padded = [0; 4];
-        tuned::<PAIRS>(weights, inputs, &mut padded);
-        crate::memory::copy(last, &padded);
-    }
     match precision {
-        Precision::Int8 => rows::<2>(weights, words, inputs, sums),
-        Precision::Int4 => rows::<4>(weights, words, inputs, sums),
-        Precision::Int2 => rows::<8>(weights, words, inputs, sums),
+        Precision::Int8 => multiply_int8(weights, words, inputs, sums),
+        Precision::Int4 => multiply_int4(weights, words, inputs, sums),
+        Precision::Int2 => multiply_int2(weights, words, inputs, sums),
         Precision::F32 => {}
     }
 }
 
-/// `PAIRS` is the number of pairs of codes in a word.
-#[cfg(any(
-    test,
-    not(any(arm_dsp, all(target_arch = "x86_64", target_feature = "sse2")))
-))]
-fn portable<const PAIRS: usize>(group: &[[u8; 16]], inputs: &[[u32; PAIRS]], sums: &mut [i32; 4]) {
-    let bits = 16 / PAIRS;
-    *sums = [0; 4];
-    for (words, inputs) in group.iter().zip(inputs) {
-        let inputs: &[[i16; 2]] = bytemuck::must_cast_slice(inputs);
-        for (sum, word) in sums.iter_mut().zip(words.as_chunks().0) {
-            let word = u32::from_le_bytes(*word);
-            unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7] {
-                if let Some(&[even, odd]) = inputs.get(I) {
-                    let code = |shift: usize| (word >> (I * bits + shift) & ((1 << bits) - 1)) as i32;
-                    *sum = sum.wrapping_add(code(0) * i32::from(even) + code(16) * i32::from(odd));
-                }
-            });
-        }
-    }
+/// [`multiply`] at one precision, which links no other's code.
+#[inline(never)]
+pub(crate) fn multiply_int8(weights: &[[u8; 16]], words: usize, inputs: &[u32], sums: &mut [i32]) {
+    codes::<2>(weights, by_word(inputs, words), sums);
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// As [`multiply_int8`].
+#[inline(never)]
+pub(crate) fn multiply_int4(weights: &[[u8; 16]], words: usize, inputs: &[u32], sums: &mut [i32]) {
+    codes::<4>(weights, by_word(inputs, words), sums);
+}
 
-    fn agree<const PAIRS: usize>() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let bytes: [u8; 16 * 41] = core::array::from_fn(|_| random.u8(..));
-        let inputs: [[u32; PAIRS]; 40] =
-            core::array::from_fn(|_| core::array::from_fn(|_| random.u32(..)));
-        for alignment in 0..16 {
-            for length in 0..=40 {
-                let group = &bytes[alignment..].as_chunks().0[..length];
-                let (mut found, mut expected) = ([1; 4], [2; 4]);
-                tuned(group, &inputs, &mut found);
-                portable(group, &inputs, &mut expected);
-                assert_eq!(found, expected);
-            }
+/// As [`multiply_int8`].
+#[inline(never)]
+pub(crate) fn multiply_int2(weights: &[[u8; 16]], words: usize, inputs: &[u32], sums: &mut [i32]) {
+    codes::<8>(weights, by_word(inputs, words), sums);
+}
+
+/// Sets `sums` to each f32 row's product with `inputs`, adding from the first column to the last.
+#[inline(never)]
+pub(crate) fn multiply_floats(weights: &[[u8; 16]], inputs: &[f32], sums: &mut [f32]) {
+    floats(weights, inputs, sums);
+}
+
+/// The inputs of each of a row's words, which holds `PAIRS` pairs of codes.
+#[inline(always)]
+fn by_word<const PAIRS: usize>(inputs: &[u32], words: usize) -> &[[u32; PAIRS]] {
+    inputs.as_chunks().0.get(..words).unwrap_or_default()
+}
+
+/// Whether there are groups and words, and `weights` for them all. Assembly relies on it.
+#[cfg(any(arm_dsp, arm_thumb1))]
+#[inline(always)]
+fn covers(weights: &[[u8; 16]], groups: usize, words: usize) -> bool {
+    // A layer's sizes are 16-bit numbers, so their product needs no wide multiplication.
+    (groups | words) >> 16 == 0 && (1..=weights.len()).contains(&groups.wrapping_mul(words))
+}
+
+/// Fills `sums` with what `dot` makes of each group. The last may be partly padding.
+#[cfg_attr(all(arm_dsp, target_abi = "eabihf"), allow(dead_code))]
+#[inline(always)]
+fn each_group<T: Copy>(
+    mut weights: &[[u8; 16]],
+    words: usize,
+    mut sums: &mut [T],
+    dot: impl Fn(&[[u8; 16]]) -> [T; 4],
+) {
+    while !sums.is_empty()
+        && let Some((group, later)) = weights.split_at_checked(words)
+    {
+        let found = dot(group);
+        if sums.len() < 4 {
+            return copy(sums, &found);
         }
-    }
-
-    #[test]
-    fn tuned_equals_portable_at_every_length_and_alignment() {
-        agree::<2>();
-        agree::<4>();
-        agree::<8>();
-    }
-
-    #[test]
-    fn even_columns_are_in_the_low_half() {
-        let mut group = [0; 16];
-        group[4..8].copy_from_slice(&[1, 3, 2, 4]);
-        let inputs: [u32; 2] = bytemuck::must_cast([1_i16, 10, 100, -1000]);
-        let mut sums = [9; 4];
-        portable(&[group], &[inputs], &mut sums);
-        assert_eq!(sums, [0, 321 - 4000, 0, 0]);
+        let (four, rest) = sums.split_at_mut(4);
+        [four[0], four[1], four[2], four[3]] = found;
+        (weights, sums) = (later, rest);
     }
 }

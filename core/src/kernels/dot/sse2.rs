@@ -6,14 +6,17 @@ use core::arch::x86_64::{
     _mm_set1_epi32, _mm_setzero_si128, _mm_srl_epi16,
 };
 
-pub(super) fn dot<const PAIRS: usize>(
-    group: &[[u8; 16]],
+use super::each_group;
+
+#[inline(always)]
+pub(in crate::kernels) fn codes<const PAIRS: usize>(
+    weights: &[[u8; 16]],
     inputs: &[[u32; PAIRS]],
-    out: &mut [i32; 4],
+    sums: &mut [i32],
 ) {
     let bits = 16 / PAIRS as i32;
     // SAFETY: this module is compiled only where SSE2 is on, and nothing here takes a pointer.
-    unsafe {
+    each_group(weights, inputs.len(), sums, |group| unsafe {
         let (mask, shift) = (_mm_set1_epi16((1 << bits) - 1), _mm_cvtsi32_si128(bits));
         let mut sums = _mm_setzero_si128();
         for (words, inputs) in group.iter().zip(inputs) {
@@ -24,6 +27,6 @@ pub(super) fn dot<const PAIRS: usize>(
                 words = _mm_srl_epi16(words, shift);
             }
         }
-        *out = bytemuck::must_cast(sums);
-    }
+        bytemuck::must_cast(sums)
+    });
 }

@@ -21,6 +21,8 @@ pub enum Board {
     Hifive1,
     /// Raspberry Pi Pico
     Pico,
+    /// Arm MPS2+ with the AN505 image, a Cortex-M33
+    Mps2An505,
 }
 
 impl Board {
@@ -31,6 +33,7 @@ impl Board {
             Self::Microbit => "microbit",
             Self::Hifive1 => "hifive1",
             Self::Pico => "pico",
+            Self::Mps2An505 => "mps2-an505",
         }
     }
 
@@ -41,7 +44,7 @@ impl Board {
             Self::Stm32f405 => 0x0802_0000,
             Self::Microbit => 0x0001_0000,
             Self::Hifive1 => 0x2004_0000,
-            Self::Pico => 0x1004_0000,
+            Self::Pico | Self::Mps2An505 => 0x1004_0000,
         }
     }
 
@@ -51,7 +54,7 @@ impl Board {
         match self {
             Self::Stm32f405 | Self::Pico => 896 * KIB,
             Self::Microbit => 96 * KIB,
-            Self::Hifive1 => 3840 * KIB,
+            Self::Hifive1 | Self::Mps2An505 => 3840 * KIB,
         }
     }
 
@@ -59,7 +62,7 @@ impl Board {
     #[doc(hidden)]
     pub const fn workspace_bytes(self) -> usize {
         match self {
-            Self::Stm32f405 | Self::Pico => 64 * KIB,
+            Self::Stm32f405 | Self::Pico | Self::Mps2An505 => 64 * KIB,
             Self::Microbit | Self::Hifive1 => 11 * KIB,
         }
     }
@@ -67,9 +70,10 @@ impl Board {
     /// Refuses a model that the board cannot run.
     pub(crate) fn check(self, model: &Model<'_>) -> Result<()> {
         require!(
-            model.signal_weights().is_none() || matches!(self, Self::Stm32f405 | Self::Pico),
+            model.signal_weights().is_none()
+                || matches!(self, Self::Stm32f405 | Self::Pico | Self::Mps2An505),
             TooLarge,
-            "the firmware for {} runs no passage model; choose stm32f405 or pico",
+            "the firmware for {} runs no passage model; choose stm32f405, mps2-an505 or pico",
             self.name()
         );
         check_fit(

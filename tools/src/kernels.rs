@@ -1,0 +1,38 @@
+//! Compares the Arm kernels with the portable ones, under qemu-user.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::firmware::{binary, firmware_cargo};
+use crate::process::{output, run};
+use crate::programs::{QEMU_USER_AARCH64, QEMU_USER_ARM};
+use crate::targets::{AARCH64, CORTEX_M0, CORTEX_M4F, CORTEX_M33};
+
+const PROGRAM: &str = "kernel-check";
+
+/// A target, the compiler's flags, and the kernels that those must select.
+const BUILDS: [(&str, &str, &str); 5] = [
+    (AARCH64, "", "NEON"),
+    (CORTEX_M0, "", "Thumb-1"),
+    (CORTEX_M4F, "", "SMLAD"),
+    (CORTEX_M33, "-Ctarget-cpu=cortex-m33", "SMLAD"),
+    // A Cortex-M33 may lack the DSP extension.
+    (CORTEX_M33, "", "portable"),
+];
+
+pub fn check() -> Result<()> {
+    for (target, flags, expected) in BUILDS {
+        run(firmware_cargo("build", PROGRAM, target)?.env("RUSTFLAGS", flags))?;
+        let qemu = match target {
+            AARCH64 => QEMU_USER_AARCH64,
+            _ => QEMU_USER_ARM,
+        };
+        let checked = output(qemu.command()?.arg(binary(PROGRAM, target)))
+            .with_context(|| format!("the {expected} kernels fail on {target}"))?;
+        ensure!(
+            checked == expected,
+            "{target} {flags} selects the {checked} kernels, not the {expected} ones"
+        );
+        eprintln!("{target}: the {checked} kernels equal their definitions");
+    }
+    Ok(())
+}
