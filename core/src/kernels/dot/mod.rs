@@ -5,7 +5,7 @@
 mod avx2;
 #[cfg(arm_neon)]
 mod neon;
-#[cfg_attr(any(arm_dsp, arm_neon, x86_sse2), allow(dead_code))]
+#[cfg_attr(any(arm_dsp, arm_neon, arm_thumb1, x86_sse2), allow(dead_code))]
 pub(super) mod portable;
 #[cfg(arm_dsp)]
 mod smlad;

@@ -1,4 +1,4 @@
-//! Plain Rust, shaped for chips with few registers, no unaligned loads and little flash.
+//! Plain Rust, shaped for chips with no unaligned loads and little flash.
 
 use super::each_group;
 
