@@ -13,10 +13,41 @@ pub struct Passages<'a> {
     /// How many passages the first stage hands to the second, N.
     pub candidates: u8,
     /// For each passage, its title in a label's place and its questions, one a line, in a text's.
+    /// Empty if there are [`Stems`].
     #[serde(borrow)]
     pub headings: Answers<'a>,
     /// A candidate's score is the sum of its signals times these.
     pub weights: Signals,
+}
+
+/// Every passage as sentences of stems, so that no question has to tokenise it again.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Stems<'a> {
+    /// The stems' hashes, rising, as u32. A stem's number is its position here.
+    pub hashes: &'a [u8],
+    /// Each sentence is a u8 of its words less one, its [`Part`] as a u8, and each word's stem's
+    /// number as u16.
+    pub sentences: &'a [u8],
+    /// Where each passage ends in `sentences`, as u32.
+    pub ends: &'a [u8],
+}
+
+impl Stems<'_> {
+    /// The most stems that can be numbered.
+    pub const MAX_STEMS: usize = 1 << 16;
+}
+
+/// Where in a passage a sentence stands. The title comes first and the text last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// In the title.
+    Title = 0,
+    /// At the start of one of its own questions.
+    Question = 1,
+    /// Later in that question.
+    RestOfQuestion = 2,
+    /// In the text.
+    Text = 3,
 }
 
 /// A vector for each key that a vocabulary has.
@@ -73,6 +104,11 @@ pub struct Meaning<'a> {
 
 impl<'a> Body<'a> for Passages<'a> {
     const TAG: Tag = Tag(*b"PASG");
+    const REQUIRED: bool = true;
+}
+
+impl<'a> Body<'a> for Stems<'a> {
+    const TAG: Tag = Tag(*b"STEM");
     const REQUIRED: bool = true;
 }
 

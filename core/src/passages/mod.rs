@@ -5,6 +5,8 @@
 //! engine, and what [`Engine::trace`](crate::Engine::trace) reports.
 
 mod idf;
+mod manual;
+mod matcher;
 mod meaning;
 mod overlap;
 mod pooling;

@@ -1,137 +1,170 @@
-//! Measures which of a question's words a candidate has, and where, by reading its text.
+//! Measures which of a question's words a candidate has, and where. All its sums are integers.
 
-use super::question::Question;
+use super::idf::{ONE, ln_ratio, real};
+use super::question::Word;
 use super::retrieve::keep_best;
-use super::{MAX_BEST_SENTENCES, Signal, Signals};
+use super::{MAX_BEST_SENTENCES, MAX_WORDS, Signal, Signals};
+use crate::format::Part;
 
-/// A passage's three strings.
-#[derive(Clone, Copy)]
-pub(super) struct Passage<'a> {
-    pub(super) title: &'a str,
-    /// One a line.
-    pub(super) questions: &'a str,
-    pub(super) text: &'a str,
+/// What the heading that is being read shares with the question.
+#[derive(Default)]
+struct Heading {
+    /// The sentences before it.
+    start: u32,
+    idf: u32,
+    words: u32,
+    /// Those of its words that the question has.
+    shared: u32,
 }
 
-/// A bit for each word of the question.
-type Matches = u64;
-
-/// What one candidate shares with the question.
+/// What one candidate shares with the question. Each sum is of the IDFs of distinct stems.
 pub(super) struct Overlap<'q> {
-    question: &'q Question<'q>,
-    total_idf: f32,
-    anywhere: Matches,
-    /// The words that were found straight after the word that they follow in the question.
-    paired: Matches,
-    sentence_count: usize,
-    best_coverages: [i32; MAX_BEST_SENTENCES],
-    best_sentences: [u32; MAX_BEST_SENTENCES],
-    pub(super) signals: Signals,
+    question: &'q [Word],
+    /// The sentences that have been read, the questions' too.
+    sentences: u32,
+    heading: Heading,
+    anywhere: u32,
+    pairs: u32,
+    best_heading: u32,
+    /// Times [`ONE`].
+    best_share: u32,
+    first_sentence: u32,
+    best_sentence: u32,
+    text_words: u32,
+    /// The sentences of the title and the text, which are those that have numbers.
+    numbered: u32,
+    best_sums: [i32; MAX_BEST_SENTENCES],
+    best_numbers: [u32; MAX_BEST_SENTENCES],
+    /// For each word of the question, whether it was found straight after the word before it.
+    is_paired: [bool; MAX_WORDS],
+    /// For each word of the question, the last sentence that had it, counted from one.
+    last_seen: [u32; MAX_WORDS],
 }
 
 impl<'q> Overlap<'q> {
-    #[inline(never)]
-    pub(super) fn measure(question: &'q Question<'q>, passage: Passage<'_>) -> Self {
-        let mut overlap = Self {
+    pub(super) fn new(question: &'q [Word]) -> Self {
+        Self {
             question,
-            total_idf: question.total_idf(),
+            sentences: 0,
+            heading: Heading::default(),
             anywhere: 0,
-            paired: 0,
-            sentence_count: 0,
-            best_coverages: [i32::MIN; MAX_BEST_SENTENCES],
-            best_sentences: [0; MAX_BEST_SENTENCES],
-            signals: Signals::default(),
-        };
-        overlap.read_heading(passage.title, true);
-        for line in passage.questions.as_bytes().split(|&byte| byte == b'\n') {
-            overlap.read_heading(str::from_utf8(line).unwrap_or_default(), false);
+            pairs: 0,
+            best_heading: 0,
+            best_share: 0,
+            first_sentence: 0,
+            best_sentence: 0,
+            text_words: 0,
+            numbered: 0,
+            best_sums: [i32::MIN; MAX_BEST_SENTENCES],
+            best_numbers: [0; MAX_BEST_SENTENCES],
+            is_paired: [false; MAX_WORDS],
+            last_seen: [0; MAX_WORDS],
         }
-        let mut words = 0;
-        question.rules.sentences(passage.text, &mut |stems| {
-            let (matches, _) = overlap.find(stems);
-            let coverage = overlap.add_sentence(matches);
-            overlap.raise(Signal::BestSentence, coverage);
-            if words == 0 {
-                overlap.raise(Signal::FirstSentence, coverage);
+    }
+
+    /// Reads the next sentence. `find` gives the first word of the question that has a stem.
+    #[inline(always)]
+    pub(super) fn read<S>(&mut self, part: Part, stems: &[S], find: impl Fn(&S) -> Option<usize>) {
+        self.start_sentence(part);
+        let (mut sum, mut expected) = (0, usize::MAX);
+        for stem in stems {
+            expected = match find(stem) {
+                Some(word) => {
+                    sum += self.add_word(word, word == expected).unwrap_or(0);
+                    word + 1
+                }
+                None => usize::MAX,
+            };
+        }
+        self.end_sentence(part, sum, stems.len() as u32);
+    }
+
+    fn start_sentence(&mut self, part: Part) {
+        if matches!(part, Part::Question | Part::Text) {
+            self.end_heading();
+        }
+        self.sentences += 1;
+    }
+
+    /// Returns the word's IDF if it is new to the sentence.
+    #[inline(always)]
+    fn add_word(&mut self, word: usize, follows: bool) -> Option<u32> {
+        let idf_of = |word: usize| Some(u32::from(self.question.get(word)?.stem_idf));
+        let idf = idf_of(word)?;
+        if follows && !core::mem::replace(self.is_paired.get_mut(word)?, true) {
+            // A pair is worth its commoner word, so that "the museum" adds little to "museum".
+            self.pairs += idf.min(idf_of(word - 1)?);
+        }
+        self.heading.shared += 1;
+        let last = core::mem::replace(self.last_seen.get_mut(word)?, self.sentences);
+        if last <= self.heading.start {
+            self.heading.idf += idf;
+            if last == 0 {
+                self.anywhere += idf;
             }
-            words += stems.len();
-        });
-        overlap.raise(Signal::Length, libm::logf(words as f32 + 1.0));
-        overlap.raise(Signal::Coverage, overlap.coverage(overlap.anywhere));
-        overlap.raise(Signal::Pairs, overlap.pair_coverage());
-        overlap
+        }
+        (last != self.sentences).then_some(idf)
+    }
+
+    #[inline(never)]
+    fn end_sentence(&mut self, part: Part, sum: u32, words: u32) {
+        if part == Part::Text {
+            if self.text_words == 0 {
+                self.first_sentence = sum;
+            }
+            self.best_sentence = self.best_sentence.max(sum);
+            self.text_words += words;
+        } else {
+            self.heading.words += words;
+        }
+        if matches!(part, Part::Title | Part::Text) {
+            keep_best(
+                &mut self.best_sums,
+                &mut self.best_numbers,
+                sum as i32,
+                self.numbered,
+            );
+            self.numbered += 1;
+        }
+    }
+
+    #[inline(never)]
+    fn end_heading(&mut self) {
+        let next = Heading {
+            start: self.sentences,
+            ..Heading::default()
+        };
+        let Heading {
+            idf, words, shared, ..
+        } = core::mem::replace(&mut self.heading, next);
+        // The text's sentences pass through here as headings of no words.
+        if let Some(share) = shared.wrapping_mul(ONE).checked_div(words) {
+            self.best_heading = self.best_heading.max(idf);
+            self.best_share = self.best_share.max(share);
+        }
+    }
+
+    /// Ends the passage. `total_idf` is the question's, in the unit of its words' IDFs.
+    pub(super) fn signals(&mut self, total_idf: f32) -> Signals {
+        self.end_heading();
+        let mut signals = Signals::default();
+        for (signal, sum) in [
+            (Signal::Coverage, self.anywhere),
+            (Signal::HeadingCoverage, self.best_heading),
+            (Signal::BestSentence, self.best_sentence),
+            (Signal::FirstSentence, self.first_sentence),
+            (Signal::Pairs, self.pairs),
+        ] {
+            signals[signal as usize] = sum as f32 / total_idf;
+        }
+        signals[Signal::HeadingShare as usize] = real(self.best_share);
+        signals[Signal::Length as usize] = real(ln_ratio(self.text_words + 1, 1));
+        signals
     }
 
     /// The numbers of the sentences that cover most of the question, best first.
     pub(super) fn best_sentences(&self) -> &[u32] {
-        let all = &self.best_sentences;
-        all.get(..self.sentence_count).unwrap_or(all)
-    }
-
-    fn read_heading(&mut self, heading: &str, is_title: bool) {
-        let (mut all, mut shared, mut words) = (0, 0, 0);
-        self.question.rules.sentences(heading, &mut |stems| {
-            let (matches, count) = self.find(stems);
-            (all, shared, words) = (all | matches, shared + count, words + stems.len());
-            if is_title {
-                self.add_sentence(matches);
-            }
-        });
-        self.raise(Signal::HeadingCoverage, self.coverage(all));
-        self.raise(Signal::HeadingShare, shared as f32 / words.max(1) as f32);
-    }
-
-    /// The question's words that are among `stems`, and how many of `stems` those account for.
-    fn find(&mut self, stems: &[u32]) -> (Matches, usize) {
-        let (mut all, mut previous, mut count) = (0, 0, 0);
-        for &stem in stems {
-            let words = self.question.words().iter().rev();
-            let matches = words.fold(0, |matches, word| {
-                matches << 1 | Matches::from(word.stem.hash == stem)
-            });
-            self.paired |= matches & previous << 1;
-            (all, previous, count) = (all | matches, matches, count + usize::from(matches != 0));
-        }
-        self.anywhere |= all;
-        (all, count)
-    }
-
-    fn add_sentence(&mut self, matches: Matches) -> f32 {
-        let coverage = self.coverage(matches);
-        let (key, number) = (coverage.to_bits() as i32, self.sentence_count as u32);
-        keep_best(
-            &mut self.best_coverages,
-            &mut self.best_sentences,
-            key,
-            number,
-        );
-        self.sentence_count += 1;
-        coverage
-    }
-
-    fn coverage(&self, matches: Matches) -> f32 {
-        self.share(matches, |idf, _| idf)
-    }
-
-    /// A pair is worth its commoner word, so that "the museum" adds little to "museum".
-    fn pair_coverage(&self) -> f32 {
-        self.share(self.paired, f32::min)
-    }
-
-    /// `worth` takes the IDF of a word that matches, and of the word before it.
-    fn share(&self, mut matches: Matches, worth: impl Fn(f32, f32) -> f32) -> f32 {
-        let (mut sum, mut previous) = (0.0, 0.0);
-        for word in self.question.words() {
-            if matches & 1 != 0 {
-                sum += worth(word.stem.idf, previous);
-            }
-            (matches, previous) = (matches >> 1, word.stem.idf);
-        }
-        sum / self.total_idf
-    }
-
-    fn raise(&mut self, signal: Signal, value: f32) {
-        let kept = &mut self.signals[signal as usize];
-        *kept = kept.max(value);
+        let all = &self.best_numbers;
+        all.get(..self.numbered as usize).unwrap_or(all)
     }
 }

@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use crate::format::Grid;
+use crate::kernels::sqrt;
 use crate::memory::{runs, runs_mut};
 
 /// The nodes in one of `bands` bands. With fewer nodes than bands, a node fills several.
@@ -28,7 +29,7 @@ pub fn distance(a: &[f32], b: &[f32]) -> f32 {
         ];
     }
     let sum = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
-    libm::sqrtf(
+    sqrt(
         a_rest
             .iter()
             .zip(b_rest)

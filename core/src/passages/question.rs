@@ -3,25 +3,20 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::MAX_WORDS;
-use super::idf::{document_frequency, idf};
+use super::idf::{document_frequency, fixed_idf};
 use crate::format::Index;
 use crate::memory::{Memory, copy};
 use crate::text::{Rules, word_hash};
 
-/// A key of the index.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Term {
-    pub(super) hash: u32,
-    /// Zero if an earlier word has the same term, so that it counts once.
-    pub(super) idf: f32,
-}
-
+/// A word's two terms, which are keys of the index. An IDF is fixed point, and zero if an earlier
+/// word has the same term, so that it counts once.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Word {
-    pub(super) whole: Term,
-    pub(super) stem: Term,
+    pub(super) whole: u32,
+    pub(super) stem: u32,
+    pub(super) whole_idf: u16,
+    pub(super) stem_idf: u16,
     /// 1 if any passage has the stem, or else 0.
     known: u16,
     /// Differs between neighbours of different sentences.
@@ -31,7 +26,7 @@ pub(super) struct Word {
 /// A question so far. Of a long one it holds the rarest words, in their order.
 /// They are in the workspace, so that an engine costs no more stack for being able to read passages.
 pub(super) struct Question<'w> {
-    pub(super) rules: Rules,
+    rules: Rules,
     room: &'w mut [Word],
     length: usize,
     sentence: u16,
@@ -66,18 +61,24 @@ impl<'w> Question<'w> {
         if self.length == MAX_WORDS {
             self.drop_least_useful();
         }
-        let term = |hash, of: fn(&Word) -> Term| {
+        let term = |hash, of: fn(&Word) -> u32| {
             let count = document_frequency(index, hash);
-            let repeats = self.words().iter().any(|earlier| of(earlier).hash == hash);
-            let idf = if repeats { 0.0 } else { idf(count, passages) };
-            (Term { hash, idf }, count > 0)
+            let repeats = self.words().iter().any(|earlier| of(earlier) == hash);
+            let idf = if repeats {
+                0
+            } else {
+                fixed_idf(count, passages)
+            };
+            (hash, idf, count > 0)
         };
-        let (whole, _) = term(word_hash(word), |word| word.whole);
-        let (stem, known) = term(self.rules.stem_hash(word), |word| word.stem);
+        let (whole, whole_idf, _) = term(word_hash(word), |word| word.whole);
+        let (stem, stem_idf, known) = term(self.rules.stem_hash(word), |word| word.stem);
         if let Some(place) = self.room.get_mut(self.length) {
             *place = Word {
                 whole,
                 stem,
+                whole_idf,
+                stem_idf,
                 known: known.into(),
                 sentence: self.sentence,
             };
@@ -90,17 +91,9 @@ impl<'w> Question<'w> {
     }
 
     fn drop_least_useful(&mut self) {
-        // No IDF is negative, so they order as their bits do.
-        let worth = |word: &Word| {
-            if word.known != 0 {
-                word.stem.idf.to_bits()
-            } else {
-                0
-            }
-        };
         let words = self.words().iter().enumerate();
         let least = words
-            .min_by_key(|(_, word)| worth(word))
+            .min_by_key(|(_, word)| word.known * word.stem_idf)
             .map_or(0, |(position, _)| position);
         let mut later = self.room.iter_mut().skip(least).rev();
         if let Some(last) = later.next() {
@@ -124,9 +117,8 @@ impl<'w> Question<'w> {
     }
 
     /// The sum of the stems' IDFs, and never zero. A stem that no passage has is the rarest.
-    pub(super) fn total_idf(&self) -> f32 {
-        self.words()
-            .iter()
-            .fold(1e-6, |total, word| total + word.stem.idf)
+    pub(super) fn total_idf(&self) -> u32 {
+        let idfs = self.words().iter().map(|word| u32::from(word.stem_idf));
+        idfs.sum::<u32>().max(1)
     }
 }

@@ -1,11 +1,12 @@
 //! A passage model's sections, and both stages in turn.
 
 use super::Trace;
+use super::manual::Manual;
 use super::question::Question;
 use super::rerank::Reranker;
-use super::retrieve::Shortlist;
+use super::retrieve::{Shortlist, bm25_unit};
 use crate::format::{
-    Answers, Body, Error, Index, Malformed, Meaning, Passages, Recursive, Section, Signals,
+    Answers, Body, Error, Index, Malformed, Meaning, Passages, Recursive, Section, Signals, Stems,
     checked, in_range,
 };
 use crate::kernels::Arithmetic;
@@ -18,6 +19,7 @@ use crate::text::{Rules, Token, Tokeniser};
 pub(crate) struct Ranker<'a> {
     passages: Passages<'a>,
     index: Index<'a>,
+    stems: Option<Stems<'a>>,
     recursive: Option<Recursive<'a>>,
     meaning: Option<Meaning<'a>>,
 }
@@ -26,6 +28,7 @@ pub(crate) struct Ranker<'a> {
 #[derive(Default)]
 pub(crate) struct RankerSections<'a> {
     passages: Option<Passages<'a>>,
+    stems: Option<Stems<'a>>,
     recursive: Option<Recursive<'a>>,
     meaning: Option<Meaning<'a>>,
 }
@@ -35,6 +38,7 @@ impl<'a> RankerSections<'a> {
     pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
             Passages::TAG => section.decode_into(&mut self.passages)?,
+            Stems::TAG => section.decode_into(&mut self.stems)?,
             Recursive::TAG => section.decode_into(&mut self.recursive)?,
             Meaning::TAG => section.decode_into(&mut self.meaning)?,
             _ => return Ok(false),
@@ -46,18 +50,22 @@ impl<'a> RankerSections<'a> {
     pub(crate) fn check(&self, index: &Option<Index<'a>>, count: usize) -> Result<(), Error> {
         let Self {
             passages,
+            stems,
             recursive,
             meaning,
         } = self;
-        if passages.is_none() && recursive.is_none() && meaning.is_none() {
+        if passages.is_none() && stems.is_none() && recursive.is_none() && meaning.is_none() {
             return Ok(());
         }
         checked(passages, |passages| {
+            let headings = &passages.headings;
             passages.candidates != 0
-                && passages.headings.is_valid()
-                && passages.headings.count() == count
+                && (stems.is_some() || headings.is_valid() && headings.count() == count)
                 && passages.weights.into_iter().all(in_range)
         })?;
+        if stems.is_some() {
+            checked(stems, |stems| stems.is_valid(count))?;
+        }
         if recursive.is_some() {
             checked(recursive, Recursive::is_valid)?;
         }
@@ -73,6 +81,7 @@ impl<'a> RankerSections<'a> {
         Some(Ranker {
             passages: self.passages?,
             index: (*index)?,
+            stems: self.stems,
             recursive: self.recursive,
             meaning: self.meaning,
         })
@@ -83,15 +92,13 @@ impl Ranker<'_> {
     pub(crate) const fn weights(&self) -> Signals {
         self.passages.weights
     }
-
-    const fn count(&self) -> usize {
-        self.passages.headings.count()
-    }
 }
 
 /// The ranker's state while it reads one question.
 pub(crate) struct RankerState<'e> {
-    ranker: &'e Ranker<'e>,
+    index: &'e Index<'e>,
+    /// The passages.
+    count: usize,
     question: Question<'e>,
     /// A copy of `question` that can take the last word without disturbing the original.
     draft: Question<'e>,
@@ -107,14 +114,21 @@ impl<'e> RankerState<'e> {
         rules: Rules,
         memory: &mut Memory<'e>,
     ) -> Self {
-        let candidates = ranker.count().min(ranker.passages.candidates.into());
+        let candidates = answers.count().min(ranker.passages.candidates.into());
         let (recursive, meaning) = (ranker.recursive.as_ref(), ranker.meaning.as_ref());
+        let manual = Manual {
+            answers,
+            headings: &ranker.passages.headings,
+            stems: ranker.stems.as_ref(),
+            rules,
+        };
         Self {
-            ranker,
+            index: &ranker.index,
+            count: answers.count(),
             question: Question::new(rules, memory),
             draft: Question::new(rules, memory),
             shortlist: Shortlist::new(candidates, memory),
-            reranker: Reranker::new(answers, &ranker.passages, recursive, meaning, memory),
+            reranker: Reranker::new(manual, &ranker.passages.weights, recursive, meaning, memory),
             scores: memory.take(candidates),
         }
     }
@@ -125,9 +139,7 @@ impl<'e> RankerState<'e> {
 
     pub(crate) fn read(&mut self, token: Token<'_>) {
         match token.word() {
-            Some(word) => self
-                .question
-                .push(word, &self.ranker.index, self.ranker.count()),
+            Some(word) => self.question.push(word, self.index, self.count),
             None => self.question.end_sentence(),
         }
     }
@@ -141,14 +153,14 @@ impl<'e> RankerState<'e> {
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> Scores<'_> {
         self.end_question(last);
-        let (index, question) = (&self.ranker.index, &self.draft);
-        self.shortlist.fill(index, self.ranker.count(), question);
+        let (index, question) = (self.index, &self.draft);
+        self.shortlist.fill(index, self.count, question);
         if let Some(passage) = wanted {
             self.shortlist.include(index, passage, question);
         }
         let mut best_coverage = 0.0_f32;
-        for ((passage, bm25), value) in self.shortlist.iter(index).zip(&mut *self.scores) {
-            let (score, coverage) = self.reranker.score(question, passage, bm25, observe);
+        for (candidate, value) in self.shortlist.iter().zip(&mut *self.scores) {
+            let (score, coverage) = self.reranker.score(question, candidate, observe);
             (*value, best_coverage) = (score, best_coverage.max(coverage));
         }
         Scores {
@@ -162,14 +174,14 @@ impl<'e> RankerState<'e> {
 
     /// The score that [`Self::score`] would give `passage` if the shortlist had room for it.
     pub(crate) fn score_of(&mut self, passage: usize, last: &Tokeniser) -> Option<f32> {
-        if passage >= self.ranker.count() {
+        if passage >= self.count {
             return None;
         }
         self.end_question(last);
-        let bm25 = self
-            .shortlist
-            .score_of(&self.ranker.index, passage, &self.draft);
-        let (score, _) = self.reranker.score(&self.draft, passage, bm25, &mut |_| {});
+        let sum = self.shortlist.sum_of(self.index, passage, &self.draft);
+        let (score, _) = self
+            .reranker
+            .score(&self.draft, (passage, sum), &mut |_| {});
         Some(score)
     }
 
@@ -177,10 +189,9 @@ impl<'e> RankerState<'e> {
         self.draft.copy_from(&self.question);
         last.finish(&mut |token| {
             if let Some(word) = token.word() {
-                self.draft
-                    .push(word, &self.ranker.index, self.ranker.count());
+                self.draft.push(word, self.index, self.count);
             }
         });
-        self.reranker.read(&self.draft);
+        self.reranker.read(&self.draft, bm25_unit(self.index));
     }
 }

@@ -1,11 +1,11 @@
 //! Scores a passage with the recursive network.
 
-use super::overlap::Passage;
+use super::manual::Manual;
 use super::pooling::pool;
 use super::question::Question;
 use super::tree::Builder;
 use super::{Comparison, MAX_BEST_SENTENCES, MAX_WORDS, Trace};
-use crate::format::{Recursive, all_in_range};
+use crate::format::{Part, Recursive, all_in_range};
 use crate::kernels::floats;
 use crate::memory::Memory;
 
@@ -53,7 +53,7 @@ impl<'e> Comparer<'e> {
         for words in question.sentences() {
             let nodes = self.question.get_mut(start..).unwrap_or_default();
             self.builder
-                .build(&mut words.iter().map(|word| word.stem.hash), nodes);
+                .build(&mut words.iter().map(|word| word.stem), nodes);
             start += self.builder.length(words.len());
         }
     }
@@ -64,7 +64,7 @@ impl<'e> Comparer<'e> {
     pub(super) fn score(
         &mut self,
         question: &Question<'_>,
-        (index, passage): (usize, Passage<'_>),
+        (manual, passage): (&Manual<'_>, usize),
         best_sentences: &[u32],
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> f32 {
@@ -74,8 +74,8 @@ impl<'e> Comparer<'e> {
         }
         self.best.fill(f32::MIN);
         let (limit, mut number) = (self.network.sentences, 0);
-        for text in [passage.title, passage.text] {
-            question.rules.sentences(text, &mut |stems| {
+        manual.read(passage, &mut |part, stems| {
+            if matches!(part, Part::Title | Part::Text) {
                 let is_among = |count: u8| {
                     best_sentences
                         .iter()
@@ -83,11 +83,11 @@ impl<'e> Comparer<'e> {
                         .any(|&n| n == number)
                 };
                 if limit.is_none_or(is_among) {
-                    self.compare(question, stems, (index, number as usize), observe);
+                    self.compare(question, stems, (passage, number as usize), observe);
                 }
                 number += 1;
-            });
-        }
+            }
+        });
         self.best
             .iter()
             .take(asked)

@@ -1,90 +1,106 @@
 //! The second stage: measures a passage's signals, and joins them into its score.
 
-use super::overlap::{Overlap, Passage};
+use super::idf::real;
+use super::manual::Manual;
+use super::matcher::Matcher;
+use super::meaning::Embedding;
+use super::overlap::Overlap;
 use super::question::Question;
 use super::recursive::Comparer;
 use super::signal::{ScoredPassage, Signal, Trace};
-use crate::format::{Answers, Meaning, Passages, Recursive};
+use crate::format::{Meaning, Part, Recursive, Signals};
+use crate::kernels::sqrt;
 use crate::memory::Memory;
 
 /// The second stage's sections, and what it keeps of a question for all the passages.
 pub(super) struct Reranker<'e> {
-    answers: &'e Answers<'e>,
-    passages: &'e Passages<'e>,
+    manual: Manual<'e>,
+    weights: &'e Signals,
+    matcher: Option<&'e mut Matcher>,
+    embedding: Option<Embedding<'e>>,
     comparer: Option<Comparer<'e>>,
-    meaning: Option<&'e Meaning<'e>>,
-    /// The question's pretrained vector.
-    vector: &'e mut [f32],
-    /// The root of the question's total IDF.
-    root_idf: f32,
+    /// The question's, in the unit of its words' IDFs.
+    total_idf: f32,
+    /// Turns the first stage's sum into its signal.
+    bm25_unit: f32,
 }
 
 impl<'e> Reranker<'e> {
     pub(super) fn new(
-        answers: &'e Answers<'e>,
-        passages: &'e Passages<'e>,
+        manual: Manual<'e>,
+        weights: &'e Signals,
         recursive: Option<&'e Recursive<'e>>,
         meaning: Option<&'e Meaning<'e>>,
         memory: &mut Memory<'e>,
     ) -> Self {
         Self {
-            answers,
-            passages,
+            matcher: manual.stems.and_then(|_| Matcher::new(memory)),
+            embedding: meaning.map(|meaning| Embedding::new(meaning, memory)),
             comparer: recursive.map(|network| Comparer::new(network, memory)),
-            meaning,
-            vector: memory.take(meaning.map_or(0, |meaning| meaning.words.dimensions())),
-            root_idf: 0.0,
+            manual,
+            weights,
+            total_idf: 0.0,
+            bm25_unit: 0.0,
         }
     }
 
     /// Must come before [`Self::score`], with the same question.
-    pub(super) fn read(&mut self, question: &Question<'_>) {
+    pub(super) fn read(&mut self, question: &Question<'_>, bm25_unit: f32) {
+        if let (Some(matcher), Some(stems)) = (&mut self.matcher, self.manual.stems) {
+            matcher.fill(question, stems);
+        }
+        if let Some(embedding) = &mut self.embedding {
+            embedding.read(question);
+        }
         if let Some(comparer) = &mut self.comparer {
             comparer.read(question);
         }
-        if let Some(meaning) = self.meaning {
-            meaning.embed(question, self.vector);
-        }
-        self.root_idf = libm::sqrtf(question.total_idf());
+        let total_idf = question.total_idf();
+        self.total_idf = total_idf as f32;
+        self.bm25_unit = bm25_unit / sqrt(real(total_idf));
     }
 
-    /// The score of the passage at `position`, and its coverage of the question.
+    /// The score of a passage with this sum from the first stage, and its coverage of the question.
     // Not inlined, so that its stack is not added to the first stage's.
     #[inline(never)]
     pub(super) fn score(
         &mut self,
         question: &Question<'_>,
-        position: usize,
-        bm25: f32,
+        (passage, sum): (usize, i32),
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> (f32, f32) {
-        let passage = self.passage(position);
-        let overlap = Overlap::measure(question, passage);
-        let (mut signals, best_sentences) = (overlap.signals, overlap.best_sentences());
-        signals[Signal::Bm25 as usize] = bm25 / self.root_idf;
-        if let Some(meaning) = self.meaning {
-            signals[Signal::Meaning as usize] = meaning.cosine(self.vector, position);
+        let mut overlap = Overlap::new(question.words());
+        if let (Some(matcher), Some(stems)) = (&self.matcher, self.manual.stems) {
+            for (part, numbers) in stems.of(passage) {
+                read_stored(&mut overlap, matcher, part, numbers);
+            }
+        } else {
+            let find = |&stem: &u32| question.words().iter().position(|word| word.stem == stem);
+            (self.manual).read(passage, &mut |part, stems| overlap.read(part, stems, find));
+        }
+        let (mut signals, best_sentences) =
+            (overlap.signals(self.total_idf), overlap.best_sentences());
+        signals[Signal::Bm25 as usize] = sum as f32 * self.bm25_unit;
+        if let Some(embedding) = &self.embedding {
+            signals[Signal::Meaning as usize] = embedding.cosine(passage);
         }
         if let Some(comparer) = &mut self.comparer {
             signals[Signal::Recursive as usize] =
-                comparer.score(question, (position, passage), best_sentences, observe);
+                comparer.score(question, (&self.manual, passage), best_sentences, observe);
         }
         observe(Trace::Candidate(ScoredPassage {
-            passage: position,
+            passage,
             signals: &signals,
             best_sentences,
         }));
-        let weighted = signals.iter().zip(self.passages.weights);
+        let weighted = signals.iter().zip(self.weights);
         let score = weighted.fold(0.0, |sum, (signal, weight)| sum + signal * weight);
         (score, signals[Signal::Coverage as usize])
     }
+}
 
-    fn passage(&self, position: usize) -> Passage<'e> {
-        let headings = &self.passages.headings;
-        Passage {
-            title: headings.string(2 * position).unwrap_or_default(),
-            questions: headings.string(2 * position + 1).unwrap_or_default(),
-            text: self.answers.text(position).unwrap_or_default(),
-        }
-    }
+// Not inlined, so that its loop has the registers to itself.
+#[inline(never)]
+fn read_stored(overlap: &mut Overlap<'_>, matcher: &Matcher, part: Part, numbers: &[[u8; 2]]) {
+    overlap.read(part, numbers, |number| matcher.find(number));
 }

@@ -2,69 +2,135 @@
 //!
 //! A posting holds BM25's term-frequency factor, and the number of postings gives the IDF.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::MAX_WORDS;
+use super::idf::ONE;
 use super::question::Question;
 use crate::format::Index;
-use crate::index::postings::{Entries, narrow_posting, wide_posting};
+use crate::index::postings::{narrow_posting, wide_posting};
 use crate::memory::Memory;
 
-const BLOCK: usize = 256;
+const BLOCK: usize = 128;
 
 /// What stands for an IDF of one in the integer sums.
-const IDF_ONE: f32 = 1024.0;
-
-/// A cursor at the first posting of each of the question's distinct terms.
-fn cursors<'a>(index: &Index<'a>, question: &Question<'_>) -> impl Iterator<Item = Cursor<'a>> {
-    let terms = question
-        .words()
-        .iter()
-        .flat_map(|word| [word.whole, word.stem]);
-    terms.filter(|term| term.idf > 0.0).map(|term| Cursor {
-        postings: &[],
-        entries: index.find(term.hash),
-        idf: (term.idf * IDF_ONE) as i32 + 1,
-    })
-}
-
-/// The BM25 score that an integer sum stands for.
-fn bm25(index: &Index<'_>, sum: i32) -> f32 {
-    sum as f32 * (index.scale / IDF_ONE)
-}
+const IDF_ONE: u32 = 1024;
 
 /// The postings of one term that remain. They are in the order of their passages.
-struct Cursor<'a> {
-    postings: &'a [u8],
-    entries: Entries<'a>,
-    idf: i32,
+/// It holds an offset and no slice, so that it can lie in the workspace and not on the stack.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Cursor {
+    /// Where the next posting is in the index's entries.
+    offset: u32,
+    /// The bytes of postings that are left of this entry.
+    bytes: u16,
+    /// The term's entries after this one.
+    entries: u16,
 }
 
-impl Cursor<'_> {
+impl Cursor {
+    fn new(index: &Index<'_>, hash: u32) -> Self {
+        let mut entries = index.find(hash);
+        entries.next().map_or_else(Self::default, |postings| Self {
+            offset: (postings.as_ptr().addr() - index.entries.as_ptr().addr()) as u32,
+            bytes: postings.len() as u16,
+            entries: entries.count() as u16,
+        })
+    }
+
     /// Adds the postings of the passages from `first` to their `sums`, and stops after those.
-    fn add(&mut self, answer_bits: u8, first: usize, sums: &mut [i32]) {
-        let end = first + sums.len();
+    /// Returns `None` if the term has no more.
+    #[inline(always)]
+    fn add<const BYTES: usize>(
+        &mut self,
+        entries: &[u8],
+        decode: impl Fn([u8; BYTES]) -> (usize, i32),
+        idf: i32,
+        (first, sums): (usize, &mut [i32; BLOCK]),
+    ) -> Option<()> {
         loop {
-            let ((passage, weight), rest) = match (answer_bits, self.postings) {
-                (Index::WIDE, [a, b, c, rest @ ..]) => (wide_posting([*a, *b, *c]), rest),
-                (bits @ ..=Index::NARROW, [a, b, rest @ ..]) => {
-                    (narrow_posting([*a, *b], bits), rest)
-                }
-                _ => {
-                    let Some(postings) = self.entries.next() else {
-                        return;
-                    };
-                    self.postings = postings;
-                    continue;
-                }
-            };
-            if passage >= end {
-                return;
+            let rest = entries.get(self.offset as usize..)?;
+            let (all, after) = rest.split_at_checked(self.bytes.into())?;
+            let mut postings = all;
+            while let Some((&posting, later)) = postings.split_first_chunk() {
+                let (passage, weight) = decode(posting);
+                let Some(sum) = sums.get_mut(passage.wrapping_sub(first)) else {
+                    break;
+                };
+                (*sum, postings) = (sum.wrapping_add(idf * weight), later);
             }
-            if let Some(sum) = sums.get_mut(passage.wrapping_sub(first)) {
-                *sum = sum.wrapping_add(self.idf.wrapping_mul(weight));
+            self.offset += (all.len() - postings.len()) as u32;
+            self.bytes = postings.len() as u16;
+            if self.bytes != 0 {
+                return Some(());
             }
-            self.postings = rest;
+            self.entries = self.entries.checked_sub(1)?;
+            // The next entry's head counts its postings.
+            self.bytes = (u16::from(after.first()? & 15) + 1) * BYTES as u16;
+            self.offset += 2;
         }
     }
+}
+
+/// Each term's hash and IDF.
+fn terms(question: &Question<'_>) -> impl Iterator<Item = [(u32, u16); 2]> {
+    let words = question.words().iter();
+    words.map(|word| [(word.whole, word.whole_idf), (word.stem, word.stem_idf)])
+}
+
+/// Sums the question's postings for one block of passages after another.
+struct Blocks<'e> {
+    cursors: &'e mut [[Cursor; 2]],
+    sums: &'e mut [i32],
+}
+
+impl Blocks<'_> {
+    #[inline(never)]
+    fn rewind(&mut self, index: &Index<'_>, question: &Question<'_>) {
+        for (cursors, terms) in self.cursors.iter_mut().zip(terms(question)) {
+            for (cursor, (hash, _)) in cursors.iter_mut().zip(terms) {
+                *cursor = Cursor::new(index, hash);
+            }
+        }
+    }
+
+    /// The sums of the block that starts at `first`. None may be skipped.
+    #[inline(never)]
+    fn next(&mut self, index: &Index<'_>, question: &Question<'_>, first: usize) -> &[i32] {
+        let Some(sums) = self.sums.first_chunk_mut() else {
+            return &[];
+        };
+        sums.fill(0);
+        for (cursors, terms) in self.cursors.iter_mut().zip(terms(question)) {
+            for (cursor, (_, idf)) in cursors.iter_mut().zip(terms) {
+                if idf != 0 && cursor.bytes != 0 {
+                    add(cursor, index, idf, (first, sums));
+                }
+            }
+        }
+        sums
+    }
+}
+
+// Not inlined, so that its loop has the registers to itself.
+#[inline(never)]
+fn add(cursor: &mut Cursor, index: &Index<'_>, idf: u16, block: (usize, &mut [i32; BLOCK])) {
+    let idf = (u32::from(idf) / (ONE / IDF_ONE) + 1) as i32;
+    match index.answer_bits {
+        Index::WIDE => cursor.add(index.entries, wide_posting, idf, block),
+        bits => cursor.add(
+            index.entries,
+            |posting| narrow_posting(posting, bits & 15),
+            idf,
+            block,
+        ),
+    };
+}
+
+/// The BM25 score that an integer sum of one stands for.
+pub(super) fn bm25_unit(index: &Index<'_>) -> f32 {
+    index.scale / IDF_ONE as f32
 }
 
 /// Puts an item among the best so far, which are in falling order of `keys`, if it belongs there.
@@ -85,15 +151,19 @@ pub(super) fn keep_best(keys: &mut [i32], items: &mut [u32], mut key: i32, mut i
 
 /// The first stage's memory.
 pub(super) struct Shortlist<'e> {
-    block: &'e mut [i32],
+    blocks: Blocks<'e>,
     sums: &'e mut [i32],
     pub(super) passages: &'e mut [u32],
 }
 
 impl<'e> Shortlist<'e> {
     pub(super) fn new(candidates: usize, memory: &mut Memory<'e>) -> Self {
+        let cursors = memory.take::<u32>(MAX_WORDS * size_of::<[Cursor; 2]>() / 4);
         Self {
-            block: memory.take(BLOCK),
+            blocks: Blocks {
+                cursors: bytemuck::try_cast_slice_mut(cursors).unwrap_or_default(),
+                sums: memory.take(BLOCK),
+            },
             sums: memory.take(candidates),
             passages: memory.take(candidates),
         }
@@ -102,47 +172,25 @@ impl<'e> Shortlist<'e> {
     /// Picks the best of `passages`. Those that share no term with the question fill spare places.
     #[inline(never)]
     pub(super) fn fill(&mut self, index: &Index<'_>, passages: usize, question: &Question<'_>) {
-        let mut remaining = heapless::Vec::<Cursor<'_>, { 2 * MAX_WORDS }>::new();
-        for cursor in cursors(index, question) {
-            // There is a place for both terms of every word.
-            let _ = remaining.push(cursor);
-        }
         self.sums.fill(i32::MIN);
         self.passages.fill(0);
+        self.blocks.rewind(index, question);
         for first in (0..passages.div_ceil(BLOCK)).map(|block| block * BLOCK) {
-            self.block.fill(0);
-            for cursor in &mut remaining {
-                cursor.add(index.answer_bits, first, self.block);
-            }
-            for (passage, &sum) in (first..passages).zip(&*self.block) {
+            for (passage, &sum) in (first..passages).zip(self.blocks.next(index, question, first)) {
                 keep_best(self.sums, self.passages, sum, passage as u32);
             }
         }
     }
 
-    /// Each candidate and its BM25 score, best first.
-    pub(super) fn iter(&self, index: &Index<'_>) -> impl Iterator<Item = (usize, f32)> {
+    /// Each candidate and its sum, best first.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, i32)> {
         let candidates = self.passages.iter().zip(&*self.sums);
-        candidates.map(move |(&passage, &sum)| (passage as usize, bm25(index, sum)))
-    }
-
-    /// The BM25 score of any one passage.
-    pub(super) fn score_of(
-        &mut self,
-        index: &Index<'_>,
-        passage: usize,
-        question: &Question<'_>,
-    ) -> f32 {
-        bm25(index, self.sum_of(index, passage, question))
+        candidates.map(|(&passage, &sum)| (passage as usize, sum))
     }
 
     /// Gives `passage` the last place, unless it has one.
     pub(super) fn include(&mut self, index: &Index<'_>, passage: usize, question: &Question<'_>) {
-        if !self
-            .passages
-            .iter()
-            .any(|&listed| listed as usize == passage)
-        {
+        if !self.iter().any(|(listed, _)| listed == passage) {
             let sum = self.sum_of(index, passage, question);
             if let Some(last) = self.passages.last_mut().zip(self.sums.last_mut()) {
                 (*last.0, *last.1) = (passage as u32, sum);
@@ -150,13 +198,20 @@ impl<'e> Shortlist<'e> {
         }
     }
 
-    #[inline(never)]
-    fn sum_of(&mut self, index: &Index<'_>, passage: usize, question: &Question<'_>) -> i32 {
-        self.block.fill(0);
-        for mut cursor in cursors(index, question) {
-            cursor.add(index.answer_bits, passage / BLOCK * BLOCK, self.block);
+    /// The sum of any one passage.
+    pub(super) fn sum_of(
+        &mut self,
+        index: &Index<'_>,
+        passage: usize,
+        question: &Question<'_>,
+    ) -> i32 {
+        self.blocks.rewind(index, question);
+        let mut sum = 0;
+        for block in 0..passage / BLOCK + 1 {
+            let sums = self.blocks.next(index, question, block * BLOCK);
+            sum = sums.get(passage % BLOCK).copied().unwrap_or_default();
         }
-        self.block.get(passage % BLOCK).copied().unwrap_or_default()
+        sum
     }
 }
 

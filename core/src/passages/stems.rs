@@ -1,9 +1,25 @@
 //! Reads text as sentences of stems, which is all that the second stage sees of it.
 
 use super::MAX_WORDS;
+use crate::format::Part;
 use crate::text::{Rules, Token};
 
 impl Rules {
+    /// Gives the stems of each sentence of a passage, whose questions are one a line.
+    pub fn passage(self, [title, questions, text]: [&str; 3], emit: &mut dyn FnMut(Part, &[u32])) {
+        let mut read = |text, mut part, later| {
+            self.sentences(text, &mut |stems| {
+                emit(core::mem::replace(&mut part, later), stems)
+            });
+        };
+        read(title, Part::Title, Part::Title);
+        for line in questions.as_bytes().split(|&byte| byte == b'\n') {
+            let line = str::from_utf8(line).unwrap_or_default();
+            read(line, Part::Question, Part::RestOfQuestion);
+        }
+        read(text, Part::Text, Part::Text);
+    }
+
     /// Gives the stems of each sentence. None is empty, and one of over [`MAX_WORDS`] is cut up.
     #[inline(never)]
     pub fn sentences(self, text: &str, emit: &mut dyn FnMut(&[u32])) {

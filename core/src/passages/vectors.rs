@@ -3,29 +3,49 @@
 use crate::format::{Dense, Precision, VectorTable};
 
 impl Dense<'_> {
-    /// A row's weights, scaled.
-    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = f32> {
-        let scale = self
-            .scales
-            .as_chunks()
-            .0
-            .get(row)
-            .map_or(0.0, |s| f32::from_le_bytes(*s));
-        (0..self.columns.into()).map(move |column| {
-            let (word, shift) = self.position(row, column);
-            let word = self
-                .weights
-                .as_chunks()
-                .0
-                .get(word)
-                .map_or(0, |w| u32::from_le_bytes(*w));
-            if self.precision == Precision::F32 {
-                return f32::from_bits(word);
+    /// A row's codes and then its padding, each in the lowest bits of a word.
+    #[inline(always)]
+    fn codes(&self, row: usize) -> impl Iterator<Item = u32> {
+        let (words, bits) = (self.weights.as_chunks().0, self.precision.bits() as u32);
+        let (mut next, mut word, mut left, mut turn) = (self.position(row, 0).0, 0_u32, 0, 0);
+        core::iter::from_fn(move || {
+            if left == 0 {
+                // Four rows are interleaved.
+                (word, next) = (u32::from_le_bytes(*words.get(next)?), next + 4);
+                (left, turn) = (32, 16);
             }
-            let top = self.precision.max_code();
-            (2 * ((word >> shift) as i32 & top) - top) as f32 * scale
+            // Even columns fill the low half, and odd ones the high half.
+            let code = word;
+            (word, turn, left) = (word.rotate_right(turn), turn ^ bits, left - bits);
+            Some(code)
         })
     }
+
+    /// A quantised row's weights, as multiples of its scale. Padding follows them.
+    #[inline(always)]
+    pub(super) fn levels(&self, row: usize) -> impl Iterator<Item = i32> {
+        let top = self.precision.max_code();
+        self.codes(row).map(move |code| level(code, top))
+    }
+
+    pub(super) fn scale_of(&self, row: usize) -> f32 {
+        let scale = self.scales.as_chunks().0.get(row);
+        scale.map_or(0.0, |scale| f32::from_le_bytes(*scale))
+    }
+
+    /// A row's weights, scaled. Padding follows them.
+    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = f32> {
+        let scale = self.scale_of(row);
+        self.codes(row).map(move |code| match self.precision {
+            Precision::F32 => f32::from_bits(code),
+            precision => level(code, precision.max_code()) as f32 * scale,
+        })
+    }
+}
+
+#[inline(always)]
+const fn level(code: u32, top: i32) -> i32 {
+    2 * (code as i32 & top) - top
 }
 
 impl VectorTable<'_> {

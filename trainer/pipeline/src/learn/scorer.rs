@@ -73,6 +73,9 @@ pub(crate) enum Need {
     FirstStage,
     Required,
     Optional,
+    /// So slow that it is left out unless held-out questions show a clear gain. This says how to
+    /// keep it regardless.
+    Unproven(&'static str),
 }
 
 /// One number that core measures of each answer.

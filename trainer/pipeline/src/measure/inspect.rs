@@ -102,6 +102,7 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         Network::TAG => "network".into(),
         Index::TAG => "index".into(),
         Passages::TAG => "headings".into(),
+        hcnn::format::Stems::TAG => "stems".into(),
         Recursive::TAG => "recursive".into(),
         Meaning::TAG => "meaning".into(),
         KeyWords::TAG => "key words".into(),

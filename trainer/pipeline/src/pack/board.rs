@@ -67,9 +67,9 @@ impl Board {
     /// Refuses a model that the board cannot run.
     pub(crate) fn check(self, model: &Model<'_>) -> Result<()> {
         require!(
-            model.signal_weights().is_none() || matches!(self, Self::Stm32f405 | Self::Pico),
+            model.signal_weights().is_none() || self != Self::Microbit,
             TooLarge,
-            "the firmware for {} runs no passage model; choose stm32f405 or pico",
+            "the firmware for {} runs no passage model; choose stm32f405, hifive1 or pico",
             self.name()
         );
         check_fit(

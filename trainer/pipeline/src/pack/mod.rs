@@ -3,6 +3,7 @@
 mod board;
 mod calibrate;
 mod choices;
+mod gain;
 mod held_out;
 mod options;
 mod overrides;
@@ -55,6 +56,7 @@ pub fn export(
         .chain(slot)
         .min();
     let mut packer = Packer::new(checkpoint, options, observer)?;
+    gain::settle(&mut packer)?;
     let spare = plan::spare(&packer, budget, options)?;
 
     // What the sheet needs comes first, then the choices, and the scorers get the rest.

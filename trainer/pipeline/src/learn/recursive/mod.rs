@@ -8,6 +8,7 @@ mod weights;
 
 use hcnn::format::{self, Precision};
 
+use super::Checkpoint;
 use super::retrieval::SIGNALS;
 use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Table, Weights};
 use crate::blob::quantise::PackedDense;
@@ -25,36 +26,43 @@ pub(super) const LEARNER: Learner = Learner {
             let write = |cut, sections: &mut _| by_fold[0].write(cut, sections);
             let precisions = [Precision::Int8, Precision::Int4, Precision::Int2];
             let table = Table::new(by_fold[0].stems.len(), &precisions, choices, write);
-            let is_paper = checkpoint.options.is_paper();
             Box::new(Networks {
                 by_fold,
                 table,
-                is_paper,
+                need: need(checkpoint),
             }) as _
         }))
     },
 };
 
+fn need(checkpoint: &Checkpoint) -> Need {
+    if checkpoint.options.is_paper() {
+        Need::Required
+    } else if checkpoint.options.best_sentences.is_some() || checkpoint.is_migrated {
+        // Version 1 did not record whether the network was asked for.
+        Need::Optional
+    } else {
+        Need::Unproven("fit with --best-sentences 2")
+    }
+}
+
 /// The network of each fold.
 struct Networks {
     by_fold: Vec<RecursiveNetwork>,
     table: Table,
-    is_paper: bool,
+    need: Need,
 }
 
 impl Scorer for Networks {
     fn outline(&self) -> Outline {
-        let (mut signal, mut need) = (SIGNALS[9], Need::Optional);
-        if self.is_paper {
+        let mut signal = SIGNALS[9];
+        if self.need == Need::Required {
             // It ranks alone, so its weight only sets how sure the model is.
-            (signal, need) = (
-                Signal::new(signal.name, signal.column, [1.0, 0.2, 0.01]),
-                Need::Required,
-            );
+            signal = Signal::new(signal.name, signal.column, [1.0, 0.2, 0.01]);
         }
         Outline {
             name: "network",
-            need,
+            need: self.need,
             share: 100,
             least: self.table.least(),
             signals: vec![signal],

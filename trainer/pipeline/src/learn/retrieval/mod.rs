@@ -1,12 +1,13 @@
-//! A passage model's first stage, BM25, and the signals that core reads off a candidate's text.
+//! A passage model's first stage, BM25, and the signals that core reads off a candidate's stems.
 
 mod bm25;
+mod stems;
 
 use std::collections::HashMap;
 
 use hcnn::format::{self, Precision};
 use hcnn::passages::Signal::*;
-use hcnn::text::{Features, Rules};
+use hcnn::text::Features;
 
 pub(super) use bm25::TermCounts;
 
@@ -14,7 +15,7 @@ use super::Checkpoint;
 use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
 use crate::blob::{PackedAnswers, Sections, index};
 use crate::content::folds::MIN_HELD_OUT;
-use crate::content::{Content, Example, Kind, Synonyms};
+use crate::content::{Example, Kind, Synonyms};
 use crate::{Observer, Progress, Result};
 
 pub(super) const LEARNER: Learner = Learner {
@@ -61,9 +62,9 @@ pub(crate) const SIGNALS: [Signal; 10] = [
     Signal::new("recursive", Recursive as usize, [0.5, PULL, 0.0]),
 ];
 
-/// The passages' index and headings.
+/// The passages' index, and their stems or else their headings.
 pub(super) struct FirstStage {
-    index: Sections,
+    sections: Sections,
     headings: PackedAnswers,
 }
 
@@ -83,18 +84,19 @@ impl FirstStage {
             .map(|(answer, text)| Example::question(Some(answer), text))
             .collect();
         questions.extend(added.iter().chain(&content.suggested));
-        Self::new(content, checkpoint.rules(), &questions)
+        Self::new(checkpoint, &questions)
     }
 
     /// Each of `questions` is searched as one more heading of its passage.
-    pub(super) fn new(content: &Content, rules: Rules, questions: &[&Example]) -> Self {
+    pub(super) fn new(checkpoint: &Checkpoint, questions: &[&Example]) -> Self {
+        let (content, rules) = (&checkpoint.content, checkpoint.rules());
         let mut lines = vec![String::new(); content.answers.len()];
         for Example { text, answer, .. } in questions {
             if let Some(passage) = *answer {
                 lines[passage] += &(text.replace('\n', " ") + "\n");
             }
         }
-        let (mut index, words_alone) = (
+        let (mut sections, words_alone) = (
             Sections::default(),
             Features {
                 pairs: false,
@@ -102,18 +104,27 @@ impl FirstStage {
             },
         );
         index::encode(
-            &mut index,
+            &mut sections,
             &bm25::postings(content, rules, &lines),
             (lines.len(), words_alone),
             1.0,
         );
-        let headings = content.titles.iter().zip(&lines);
-        let headings = PackedAnswers::new(headings.map(|(title, lines)| [title.as_str(), lines]));
-        Self { index, headings }
+        let passages = content.passages().zip(&lines);
+        let passages = Vec::from_iter(passages.map(|([title, text], lines)| [title, lines, text]));
+        let stems = (checkpoint.format_version() >= 2).then(|| stems::section(rules, &passages));
+        let mut headings = PackedAnswers::default();
+        match stems.flatten() {
+            Some(stems) => sections.0.extend(stems.0),
+            None => {
+                headings =
+                    PackedAnswers::new(passages.iter().map(|&[title, lines, _]| [title, lines]))
+            }
+        }
+        Self { sections, headings }
     }
 
     pub(super) fn write(&self, weights: &Weights, sections: &mut Sections) {
-        sections.0.extend(&self.index.0);
+        sections.0.extend(&self.sections.0);
         sections.add(&format::Passages {
             candidates: CANDIDATES,
             headings: self.headings.view(),

@@ -1,0 +1,77 @@
+//! Leaves out a slow scorer, unless held-out questions show that it is worth its time.
+
+use std::slice::from_ref;
+
+use super::packer::{Packer, Plan};
+use super::plan::plans;
+use super::search::{Search, hits_and_loss, weigh};
+use crate::learn::scorer::Need;
+use crate::{Level, Result};
+
+/// Makes each unproven scorer an optional one, or removes it. It must come before any planning.
+pub(super) fn settle(packer: &mut Packer<'_>) -> Result<()> {
+    for i in (0..packer.outlines.len()).rev() {
+        let Need::Unproven(remedy) = packer.outlines[i].need else {
+            continue;
+        };
+        if !packer.trials.is_empty() && gains(packer, i)? {
+            packer.outlines[i].need = Need::Optional;
+        } else {
+            packer.scorers.remove(i);
+            let name = packer.outlines.remove(i).name;
+            let note = format!(
+                "leaving out the {name}, which is slow and shows no clear gain on held-out questions; to keep it, {remedy}"
+            );
+            packer.observer.tell(Level::Note, &note);
+        }
+    }
+    Ok(())
+}
+
+fn gains(packer: &mut Packer<'_>, scorer: usize) -> Result<bool> {
+    let with = plans(packer, 0, None).swap_remove(0);
+    let mut without = with.clone();
+    without[scorer] = None;
+    for fold in Vec::from_iter(packer.trials.iter().map(|trial| trial.fold)) {
+        packer.prepare(fold, from_ref(&with))?;
+    }
+    let mut search = Search::new(packer);
+    let mut hits = |plan: &Plan| -> Result<Vec<bool>> {
+        let (cases, _) = search.cases(plan)?;
+        let weights = weigh(&cases, &packer.signals(plan));
+        let is_hit = |case| hits_and_loss(from_ref(case), &weights).0 > 0.0;
+        Ok(cases.iter().map(is_hit).collect())
+    };
+    Ok(is_clearly_better(&hits(&with)?, &hits(&without)?))
+}
+
+/// McNemar's test: the lead is at least two standard errors.
+fn is_clearly_better(hits: &[bool], others: &[bool]) -> bool {
+    let count = |pair| hits.iter().zip(others).filter(|&own| own == pair).count();
+    let (won, lost) = (count((&true, &false)), count((&false, &true)));
+    won > lost && (won - lost).pow(2) >= 4 * (won + lost)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lead_that_chance_could_give_is_no_gain() {
+        for (won, lost, expected) in [
+            (0, 0, false),
+            (3, 0, false),
+            (4, 0, true),
+            (0, 9, false),
+            (59, 41, false),
+            (60, 40, true),
+        ] {
+            let outcomes = |wins| [vec![wins; won], vec![!wins; lost], vec![true; 500]].concat();
+            assert_eq!(
+                is_clearly_better(&outcomes(true), &outcomes(false)),
+                expected,
+                "{won} to {lost}"
+            );
+        }
+    }
+}
