@@ -107,11 +107,14 @@ fn the_smlad_kernels_equal_the_hosts_at_each_length_of_row() {
 }
 
 #[test]
-fn the_stm32_ranks_passages_and_firmware_without_them_says_why_not() {
+fn two_boards_rank_passages_and_firmware_without_them_says_why_not() {
     let mut asked = questions();
     asked.push(b"It is muddy. How do I wash the battery?".into());
-    for model in &*PASSAGES {
-        check(Board::Stm32f405, model, &asked);
+    let released = root().join("trainer/tests/stored/passages.hcnn");
+    for board in [Board::Stm32f405, Board::Hifive1] {
+        for model in PASSAGES.iter().chain([&released]) {
+            check(board, model, &asked);
+        }
     }
     let board = Board::Microbit;
     let mut command = qemu(board, &board.build().unwrap(), Some(&PASSAGES[1])).unwrap();

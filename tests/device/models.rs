@@ -33,8 +33,8 @@ pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     })
 });
 
-/// A passage model with a recursive network, in f32 and at int4.
-pub static PASSAGES: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {
+/// The default passage model, and one with a recursive network, each in f32 and at int4.
+pub static PASSAGES: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     let dir = empty_dir("passages");
     let files =
         ["bike-manual.md", "bike-questions.csv"].map(|name| root().join("tests/data").join(name));
@@ -43,8 +43,22 @@ pub static PASSAGES: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {
         "battery 1 0 0\nwash 0 1 0.5\nsoap 0 1 0\nthe 0 0 1\n",
     )
     .unwrap();
-    output(trainer_in(&dir, "fit --vectors vectors.txt --passages").args(files)).unwrap();
-    ["f32", "int4"].map(|weights| export(&dir, &format!("--weights {weights}"), weights))
+    let [[a, b], [c, d]] = [
+        ("default", ""),
+        ("trees", "--best-sentences 2 --dimensions 8 "),
+    ]
+    .map(|(name, options)| {
+        let fit = format!("fit {options}--vectors vectors.txt --passages");
+        output(trainer_in(&dir, &fit).args(&files)).unwrap();
+        ["f32", "int4"].map(|weights| {
+            export(
+                &dir,
+                &format!("--weights {weights}"),
+                &format!("{name}-{weights}"),
+            )
+        })
+    });
+    [a, b, c, d]
 });
 
 /// Two editions of a model small enough to update thousands of times.

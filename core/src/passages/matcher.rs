@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::MAX_WORDS;
-use super::question::Question;
+use super::question::{Question, STEM};
 use crate::format::Stems;
 use crate::memory::Memory;
 
@@ -27,7 +27,7 @@ impl Matcher {
     pub(super) fn fill(&mut self, question: &Question<'_>, stems: &Stems<'_>) {
         self.places.fill(0);
         for ((word, kept), count) in question.words().iter().zip(&mut self.numbers).zip(1..) {
-            let Some(number) = stems.number(word.stem) else {
+            let Some(number) = stems.number(word.hashes[STEM]) else {
                 continue;
             };
             *kept = number.to_le_bytes();

@@ -1,11 +1,11 @@
 //! Compares a question with a passage by their pretrained vectors.
 
-use super::question::Question;
+use super::question::{Question, WHOLE};
 use crate::format::{Meaning, Precision};
 use crate::kernels::sqrt;
 use crate::memory::Memory;
 
-/// The bits of a word's scale beside the largest. 48 rows of 8-bit codes then fit an `i32`.
+/// The bits of a word's scale beside the largest. A question's rows of 8-bit codes then fit an `i32`.
 const SCALE_BITS: u32 = 16;
 
 /// The bits that the question's numbers keep. A product with 1,024 codes then fits an `i32`.
@@ -22,8 +22,8 @@ impl Meaning<'_> {
 
     /// The rows of the question's distinct words.
     fn rows(&self, question: &Question<'_>) -> impl Iterator<Item = usize> {
-        let distinct = question.words().iter().filter(|word| word.whole_idf != 0);
-        distinct.filter_map(|word| self.words.vocabulary.row(word.whole))
+        let distinct = question.words().iter().filter(|word| word.idfs[WHOLE] != 0);
+        distinct.filter_map(|word| self.words.vocabulary.row(word.hashes[WHOLE]))
     }
 }
 
@@ -32,7 +32,7 @@ pub(super) struct Embedding<'e> {
     meaning: &'e Meaning<'e>,
     /// Integers, or the bits of f32 in a model that has those.
     vector: &'e mut [i32],
-    /// One over the vector's length.
+    /// Scales `vector` to length one.
     inverse: f32,
 }
 
@@ -49,12 +49,13 @@ impl<'e> Embedding<'e> {
     #[inline(never)]
     pub(super) fn read(&mut self, question: &Question<'_>) {
         self.vector.fill(0);
-        let square = if self.meaning.has_floats() {
-            self.add_floats(question)
+        let (square, unit) = if self.meaning.has_floats() {
+            (self.add_floats(question), 1.0)
         } else {
             self.add_levels(question)
         };
-        self.inverse = 1.0 / sqrt(square + 1e-12);
+        // A zero row is quantised to a tiny one, which this keeps tiny.
+        self.inverse = unit / sqrt(square * unit * unit + 1e-12);
     }
 
     /// Returns the square of the length.
@@ -67,8 +68,8 @@ impl<'e> Embedding<'e> {
         vector.iter().fold(0.0, |sum, x| sum + x * x)
     }
 
-    /// [`Self::add_floats`] in integers, whose unit does not matter to a cosine.
-    fn add_levels(&mut self, question: &Question<'_>) -> f32 {
+    /// [`Self::add_floats`] in integers. Also returns their unit.
+    fn add_levels(&mut self, question: &Question<'_>) -> (f32, f32) {
         let (words, rows) = (&self.meaning.words.vectors, || self.meaning.rows(question));
         // Magnitudes order as their bits do, which spares a chip with no FPU the comparisons.
         let scales = rows().map(|row| words.scale_of(row).abs().to_bits());
@@ -87,13 +88,17 @@ impl<'e> Embedding<'e> {
         let shift = (bits >> LEVEL_BITS)
             .checked_ilog2()
             .map_or(0, |log| log + 1);
+        // The squares are summed in halves, which spares a small chip 64-bit arithmetic.
         let (mut high, mut low) = (0, 0);
         for x in &mut *self.vector {
             *x >>= shift;
             let square = *x * *x;
             (high, low) = (high + (square >> 16), low + (square & 0xFFFF));
         }
-        high as f32 * 65_536.0 + low as f32
+        (
+            high as f32 * 65_536.0 + low as f32,
+            (1 << shift) as f32 / per_unit,
+        )
     }
 
     /// Zero if no word of the question has a vector.

@@ -1,7 +1,7 @@
 //! Measures which of a question's words a candidate has, and where. All its sums are integers.
 
 use super::idf::{ONE, ln_ratio, real};
-use super::question::Word;
+use super::question::{STEM, Word};
 use super::retrieve::keep_best;
 use super::{MAX_BEST_SENTENCES, MAX_WORDS, Signal, Signals};
 use crate::format::Part;
@@ -89,7 +89,7 @@ impl<'q> Overlap<'q> {
     /// Returns the word's IDF if it is new to the sentence.
     #[inline(always)]
     fn add_word(&mut self, word: usize, follows: bool) -> Option<u32> {
-        let idf_of = |word: usize| Some(u32::from(self.question.get(word)?.stem_idf));
+        let idf_of = |word: usize| Some(u32::from(self.question.get(word)?.idfs[STEM]));
         let idf = idf_of(word)?;
         if follows && !core::mem::replace(self.is_paired.get_mut(word)?, true) {
             // A pair is worth its commoner word, so that "the museum" adds little to "museum".

@@ -8,15 +8,16 @@ use crate::format::Index;
 use crate::memory::{Memory, copy};
 use crate::text::{Rules, word_hash};
 
-/// A word's two terms, which are keys of the index. An IDF is fixed point, and zero if an earlier
-/// word has the same term, so that it counts once.
+pub(super) const WHOLE: usize = 0;
+pub(super) const STEM: usize = 1;
+
+/// A word is two terms of the index: itself at [`WHOLE`], and its stem at [`STEM`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Word {
-    pub(super) whole: u32,
-    pub(super) stem: u32,
-    pub(super) whole_idf: u16,
-    pub(super) stem_idf: u16,
+    pub(super) hashes: [u32; 2],
+    /// Fixed point. Zero if an earlier word has the same term, so that it counts once.
+    pub(super) idfs: [u16; 2],
     /// 1 if any passage has the stem, or else 0.
     known: u16,
     /// Differs between neighbours of different sentences.
@@ -61,27 +62,22 @@ impl<'w> Question<'w> {
         if self.length == MAX_WORDS {
             self.drop_least_useful();
         }
-        let term = |hash, of: fn(&Word) -> u32| {
-            let count = document_frequency(index, hash);
-            let repeats = self.words().iter().any(|earlier| of(earlier) == hash);
-            let idf = if repeats {
-                0
-            } else {
-                fixed_idf(count, passages)
-            };
-            (hash, idf, count > 0)
+        let mut new = Word {
+            hashes: [word_hash(word), self.rules.stem_hash(word)],
+            idfs: [0; 2],
+            known: 0,
+            sentence: self.sentence,
         };
-        let (whole, whole_idf, _) = term(word_hash(word), |word| word.whole);
-        let (stem, stem_idf, known) = term(self.rules.stem_hash(word), |word| word.stem);
+        for term in WHOLE..STEM + 1 {
+            let count = document_frequency(index, new.hashes[term]);
+            if !(self.words().iter()).any(|earlier| earlier.hashes[term] == new.hashes[term]) {
+                new.idfs[term] = fixed_idf(count, passages);
+            }
+            // The stem comes last, and so decides.
+            new.known = (count > 0).into();
+        }
         if let Some(place) = self.room.get_mut(self.length) {
-            *place = Word {
-                whole,
-                stem,
-                whole_idf,
-                stem_idf,
-                known: known.into(),
-                sentence: self.sentence,
-            };
+            *place = new;
             self.length += 1;
         }
     }
@@ -93,7 +89,7 @@ impl<'w> Question<'w> {
     fn drop_least_useful(&mut self) {
         let words = self.words().iter().enumerate();
         let least = words
-            .min_by_key(|(_, word)| word.known * word.stem_idf)
+            .min_by_key(|(_, word)| word.known * word.idfs[STEM])
             .map_or(0, |(position, _)| position);
         let mut later = self.room.iter_mut().skip(least).rev();
         if let Some(last) = later.next() {
@@ -118,7 +114,7 @@ impl<'w> Question<'w> {
 
     /// The sum of the stems' IDFs, and never zero. A stem that no passage has is the rarest.
     pub(super) fn total_idf(&self) -> u32 {
-        let idfs = self.words().iter().map(|word| u32::from(word.stem_idf));
+        let idfs = self.words().iter().map(|word| u32::from(word.idfs[STEM]));
         idfs.sum::<u32>().max(1)
     }
 }

@@ -158,15 +158,16 @@ impl<'e> RankerState<'e> {
         if let Some(passage) = wanted {
             self.shortlist.include(index, passage, question);
         }
-        let mut best_coverage = 0.0_f32;
+        let mut best_coverage = 0;
         for (candidate, value) in self.shortlist.iter().zip(&mut *self.scores) {
             let (score, coverage) = self.reranker.score(question, candidate, observe);
-            (*value, best_coverage) = (score, best_coverage.max(coverage));
+            // No coverage is negative, so they order as their bits do.
+            (*value, best_coverage) = (score, best_coverage.max(coverage.to_bits()));
         }
         Scores {
             values: self.scores,
             shortlist: self.shortlist.passages,
-            known_share: best_coverage,
+            known_share: f32::from_bits(best_coverage),
             math: Arithmetic::Fixed,
             matched: None,
         }

@@ -2,7 +2,7 @@
 
 use super::manual::Manual;
 use super::pooling::pool;
-use super::question::Question;
+use super::question::{Question, STEM};
 use super::tree::Builder;
 use super::{Comparison, MAX_BEST_SENTENCES, MAX_WORDS, Trace};
 use crate::format::{Part, Recursive, all_in_range};
@@ -53,7 +53,7 @@ impl<'e> Comparer<'e> {
         for words in question.sentences() {
             let nodes = self.question.get_mut(start..).unwrap_or_default();
             self.builder
-                .build(&mut words.iter().map(|word| word.stem), nodes);
+                .build(&mut words.iter().map(|word| word.hashes[STEM]), nodes);
             start += self.builder.length(words.len());
         }
     }

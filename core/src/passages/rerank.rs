@@ -5,7 +5,7 @@ use super::manual::Manual;
 use super::matcher::Matcher;
 use super::meaning::Embedding;
 use super::overlap::Overlap;
-use super::question::Question;
+use super::question::{Question, STEM};
 use super::recursive::Comparer;
 use super::signal::{ScoredPassage, Signal, Trace};
 use crate::format::{Meaning, Part, Recursive, Signals};
@@ -75,7 +75,12 @@ impl<'e> Reranker<'e> {
                 read_stored(&mut overlap, matcher, part, numbers);
             }
         } else {
-            let find = |&stem: &u32| question.words().iter().position(|word| word.stem == stem);
+            let find = |&stem: &u32| {
+                question
+                    .words()
+                    .iter()
+                    .position(|word| word.hashes[STEM] == stem)
+            };
             (self.manual).read(passage, &mut |part, stems| overlap.read(part, stems, find));
         }
         let (mut signals, best_sentences) =

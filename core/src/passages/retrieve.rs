@@ -30,6 +30,7 @@ struct Cursor {
 }
 
 impl Cursor {
+    #[inline(never)]
     fn new(index: &Index<'_>, hash: u32) -> Self {
         let mut entries = index.find(hash);
         entries.next().map_or_else(Self::default, |postings| Self {
@@ -73,12 +74,6 @@ impl Cursor {
     }
 }
 
-/// Each term's hash and IDF.
-fn terms(question: &Question<'_>) -> impl Iterator<Item = [(u32, u16); 2]> {
-    let words = question.words().iter();
-    words.map(|word| [(word.whole, word.whole_idf), (word.stem, word.stem_idf)])
-}
-
 /// Sums the question's postings for one block of passages after another.
 struct Blocks<'e> {
     cursors: &'e mut [[Cursor; 2]],
@@ -88,8 +83,8 @@ struct Blocks<'e> {
 impl Blocks<'_> {
     #[inline(never)]
     fn rewind(&mut self, index: &Index<'_>, question: &Question<'_>) {
-        for (cursors, terms) in self.cursors.iter_mut().zip(terms(question)) {
-            for (cursor, (hash, _)) in cursors.iter_mut().zip(terms) {
+        for (cursors, word) in self.cursors.iter_mut().zip(question.words()) {
+            for (cursor, &hash) in cursors.iter_mut().zip(&word.hashes) {
                 *cursor = Cursor::new(index, hash);
             }
         }
@@ -102,8 +97,8 @@ impl Blocks<'_> {
             return &[];
         };
         sums.fill(0);
-        for (cursors, terms) in self.cursors.iter_mut().zip(terms(question)) {
-            for (cursor, (_, idf)) in cursors.iter_mut().zip(terms) {
+        for (cursors, word) in self.cursors.iter_mut().zip(question.words()) {
+            for (cursor, &idf) in cursors.iter_mut().zip(&word.idfs) {
                 if idf != 0 && cursor.bytes != 0 {
                     add(cursor, index, idf, (first, sums));
                 }
@@ -137,14 +132,13 @@ pub(super) fn bm25_unit(index: &Index<'_>) -> f32 {
 /// Of equal keys, the earliest stays first.
 pub(super) fn keep_best(keys: &mut [i32], items: &mut [u32], mut key: i32, mut item: u32) {
     if keys.last().is_some_and(|&worst| key > worst) {
-        let own = key;
-        for (kept_key, kept) in keys
-            .iter_mut()
-            .zip(items)
-            .skip_while(|(kept, _)| **kept >= own)
-        {
-            core::mem::swap(kept_key, &mut key);
-            core::mem::swap(kept, &mut item);
+        let mut is_placed = false;
+        for (kept_key, kept) in keys.iter_mut().zip(items) {
+            is_placed |= key > *kept_key;
+            if is_placed {
+                core::mem::swap(kept_key, &mut key);
+                core::mem::swap(kept, &mut item);
+            }
         }
     }
 }

@@ -12,19 +12,18 @@ impl Rules {
                 emit(core::mem::replace(&mut part, later), stems)
             });
         };
-        read(title, Part::Title, Part::Title);
+        read(title.as_bytes(), Part::Title, Part::Title);
         for line in questions.as_bytes().split(|&byte| byte == b'\n') {
-            let line = str::from_utf8(line).unwrap_or_default();
             read(line, Part::Question, Part::RestOfQuestion);
         }
-        read(text, Part::Text, Part::Text);
+        read(text.as_bytes(), Part::Text, Part::Text);
     }
 
     /// Gives the stems of each sentence. None is empty, and one of over [`MAX_WORDS`] is cut up.
     #[inline(never)]
-    pub fn sentences(self, text: &str, emit: &mut dyn FnMut(&[u32])) {
+    pub fn sentences(self, text: &[u8], emit: &mut dyn FnMut(&[u32])) {
         let mut stems = heapless::Vec::<u32, MAX_WORDS>::new();
-        self.tokenise(text.as_bytes(), &mut |token| {
+        self.tokenise(text, &mut |token| {
             if let Token::Word(word, ..) = token {
                 // A full sentence was emptied by the word before.
                 let _ = stems.push(self.stem_hash(word));
@@ -76,7 +75,7 @@ mod tests {
     fn only_version_2_ends_a_sentence_after_a_contraction() {
         for (rules, expected) in [(Rules::V1, &[4][..]), (Rules::V2, &[3, 1])] {
             let mut lengths = heapless::Vec::<usize, 4>::new();
-            rules.sentences("I don't. Where", &mut |stems| {
+            rules.sentences(b"I don't. Where", &mut |stems| {
                 lengths.push(stems.len()).unwrap()
             });
             assert_eq!(lengths, expected);
@@ -89,7 +88,9 @@ mod tests {
         (0..MAX_WORDS + 2).for_each(|_| text.push_str("on ").unwrap());
         text.push_str("? ! Two words").unwrap();
         let mut lengths = heapless::Vec::<usize, 4>::new();
-        Rules::V1.sentences(&text, &mut |stems| lengths.push(stems.len()).unwrap());
+        Rules::V1.sentences(text.as_bytes(), &mut |stems| {
+            lengths.push(stems.len()).unwrap()
+        });
         assert_eq!(lengths, [MAX_WORDS, 2, 2]);
     }
 }

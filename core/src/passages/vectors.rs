@@ -68,3 +68,33 @@ impl VectorTable<'_> {
         Some(self.vectors.row(self.vocabulary.row(hash)?))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_read_from_where_the_format_puts_its_codes() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let weights: [u8; 8 * 40] = core::array::from_fn(|_| random.u8(..));
+        for precision in [Precision::Int8, Precision::Int4, Precision::Int2] {
+            let dense = Dense {
+                precision,
+                rows: 6,
+                columns: 37,
+                weights: &weights,
+                scales: &[],
+                bias: &[],
+            };
+            let top = precision.max_code();
+            for row in 0..6 {
+                let expected = (0..37).map(|column| {
+                    let (word, shift) = dense.position(row, column);
+                    let word = i32::from_le_bytes(weights.as_chunks().0[word]);
+                    2 * (word >> shift & top) - top
+                });
+                assert!(dense.levels(row).take(37).eq(expected), "{precision:?}");
+            }
+        }
+    }
+}

@@ -11,7 +11,7 @@ use crate::firmware::Board;
 const WHO: &str = "passages-who";
 const YAHOO: &str = "passages-yahoo";
 const WHO_BUDGET: &str = "--max-size 768KiB";
-const NO_NETWORK: &str = "--best-sentences 0";
+const NETWORK: &str = "--best-sentences 2";
 const PAPER: &str = "--recipe paper";
 
 /// The training questions of the row with less data.
@@ -21,20 +21,24 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     let headings =
         "Set | Ranked by | Recall@15 | P@1 | MRR | P@1 found | MRR found | Blob KiB | CPU s";
     table::start("Passages", headings);
-    let taught = bench.includes(WHO).then(|| who(bench)).transpose()?;
+    let costed = bench.includes(WHO).then(|| who(bench)).transpose()?;
     if bench.includes(YAHOO) {
         yahoo(bench)?;
         remedies(bench)?;
     }
-    if let Some(taught) = taught {
-        table::start("Passages on the emulated board", boards::HEADINGS);
-        boards::measure(bench, Board::Stm32f405, WHO, &taught[0].model)?;
+    if let Some(costed) = costed {
+        table::start("Passages on the emulated boards", boards::HEADINGS);
+        for board in [Board::Stm32f405, Board::Hifive1] {
+            for seeds in &costed {
+                boards::measure(bench, board, WHO, &seeds[0].model)?;
+            }
+        }
     }
     Ok(())
 }
 
-/// Returns the models that have a teacher.
-fn who(bench: &Bench) -> Result<Vec<Scored>> {
+/// Returns the default models of the questions, without a teacher and with one.
+fn who(bench: &Bench) -> Result<[Vec<Scored>; 2]> {
     let alone = bench.each_seed(|seed| {
         let mut fit = bench.trainer("fit");
         fit.arg("--passages").arg(bench.file(WHO, "passages")?);
@@ -47,13 +51,14 @@ fn who(bench: &Bench) -> Result<Vec<Scored>> {
     row(WHO, "Default, questions", "model", &asked)?;
     let taught = bench.scores(WHO, teacher::ENGLISH, WHO_BUDGET)?;
     row(WHO, "Default, questions and teacher", "model", &taught)?;
-    let plain = bench.scores(
+    let with_network = bench.scores(WHO, &format!("{} {NETWORK}", teacher::ENGLISH), WHO_BUDGET)?;
+    row(
         WHO,
-        &format!("{} {NO_NETWORK}", teacher::ENGLISH),
-        WHO_BUDGET,
+        &format!("The same, `{NETWORK}`"),
+        "model",
+        &with_network,
     )?;
-    row(WHO, &format!("The same, `{NO_NETWORK}`"), "model", &plain)?;
-    Ok(taught)
+    Ok([asked, taught])
 }
 
 fn yahoo(bench: &Bench) -> Result<()> {
@@ -61,7 +66,7 @@ fn yahoo(bench: &Bench) -> Result<()> {
     row(YAHOO, "Chance", "chance", &usual)?;
     row(YAHOO, "BM25 alone", "bm25", &usual)?;
     row(YAHOO, "Default", "model", &usual)?;
-    for (before, options) in [("The same, ", NO_NETWORK), ("", PAPER)] {
+    for (before, options) in [("The same, ", NETWORK), ("", PAPER)] {
         let seeds = bench.scores(YAHOO, options, "")?;
         row(YAHOO, &format!("{before}`{options}`"), "model", &seeds)?;
     }

@@ -56,7 +56,7 @@ pub fn phrasing(text: &str) -> u32 {
 /// The stems of each sentence of `text`, as a passage model reads it.
 pub fn stems(rules: Rules, text: &str) -> Vec<Vec<u32>> {
     let mut sentences = Vec::new();
-    rules.sentences(text, &mut |stems| sentences.push(stems.to_vec()));
+    rules.sentences(text.as_bytes(), &mut |stems| sentences.push(stems.to_vec()));
     sentences
 }
 

@@ -46,7 +46,7 @@ fn a_manual_alone_answers_with_its_text_and_declines_other_subjects() {
 #[test]
 fn both_recipes_learn_from_questions_and_explain_themselves() {
     let folder = folder();
-    for (recipe, least) in [("default", 0.85), ("paper", 0.5)] {
+    for (recipe, least) in [("default --best-sentences 2", 0.85), ("paper", 0.5)] {
         folder.output(&format!("fit --passages manual.md q.csv --recipe {recipe}"));
         assert!(
             folder
@@ -83,9 +83,28 @@ fn both_recipes_learn_from_questions_and_explain_themselves() {
 }
 
 #[test]
+fn a_network_that_shows_no_gain_is_left_out_unless_it_is_asked_for() {
+    let folder = folder();
+    folder.output("fit --passages manual.md q.csv");
+    let [_, said] = folder.run("export --board hifive1", 0);
+    assert!(
+        said.contains("to keep it, fit with --best-sentences 2"),
+        "{said}"
+    );
+    let facts = folder.json("inspect model.hcnn");
+    assert!(facts["passages"]["recursive"].is_null());
+    assert!(facts["ram_bytes"].as_u64().unwrap() <= 8 << 10);
+
+    folder.output("fit --passages manual.md q.csv --best-sentences 2");
+    assert!(folder.run("export --board hifive1", 1)[1].contains("--best-sentences 0"));
+    folder.output("export");
+    assert!(folder.json("inspect model.hcnn")["passages"]["recursive"].is_object());
+}
+
+#[test]
 fn a_budget_is_kept_or_refused_with_the_smallest_that_works() {
     let folder = folder();
-    for recipe in ["default", "paper"] {
+    for recipe in ["default", "default --best-sentences 2", "paper"] {
         folder.output(&format!(
             "fit --passages manual.md q.csv --recipe {recipe} --epochs 1"
         ));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use hcnn::format::{Body, Header, Index, Meaning, Passages, Recursive, sections};
+use hcnn::format::{Body, Header, Index, Meaning, Passages, Recursive, Stems, sections};
 use hcnn::passages::{Signal, Trace};
 use hcnn::text::word_hash;
 use hcnn::{Engine, Error, Model, Ranking};
@@ -19,6 +19,7 @@ fn fit_whole() -> Vec<u8> {
     std::fs::write(&file, VECTORS).unwrap();
     let mut options = FitOptions::default();
     (options.vectors, options.dimensions) = (Some(file.path().into()), Some(8));
+    options.best_sentences = Some(2);
     blob(read("manual.md", MANUAL).unwrap(), &questions(), &options)
 }
 
@@ -50,7 +51,7 @@ fn random_passages(count: usize) -> Vec<Passage> {
 fn the_first_stage_is_bm25_in_memory_that_does_not_grow() {
     let mut workspaces = Vec::new();
     // One block of passages, several, and enough for three-byte postings.
-    for count in [200, 700, 1500] {
+    for count in [100, 700, 1500] {
         let passages = random_passages(count);
         let texts: Vec<Vec<&str>> = passages
             .iter()
@@ -85,6 +86,9 @@ fn the_first_stage_is_bm25_in_memory_that_does_not_grow() {
         let mut runner = Runner::new(&model, None);
         let (mut engine, mut place) = (runner.engine().unwrap(), 0);
         engine.push(b"w12 w35 w120 w12");
+        for (passage, score) in scores(engine.rank()) {
+            assert_eq!(engine.score_of(passage), Some(score));
+        }
         engine.trace(&mut |step| {
             let Trace::Candidate(candidate) = step else {
                 return;
@@ -201,7 +205,13 @@ fn the_same_seed_gives_the_same_bytes_on_any_number_of_threads() {
 #[test]
 fn a_mutated_blob_with_a_corrected_checksum_is_refused_or_answers_with_finite_numbers() {
     let original = &WHOLE[Header::SIZE..];
-    let tags = [Index::TAG, Passages::TAG, Recursive::TAG, Meaning::TAG];
+    let tags = [
+        Index::TAG,
+        Passages::TAG,
+        Stems::TAG,
+        Recursive::TAG,
+        Meaning::TAG,
+    ];
     let bodies = sections(original)
         .flatten()
         .filter(|section| tags.contains(&section.tag));

@@ -2,6 +2,7 @@
 
 mod engine;
 mod reading;
+mod signals;
 
 use hcnn_pipeline::read::Source;
 use hcnn_pipeline::read::passages::{self, Passage};
@@ -19,27 +20,35 @@ fn read(name: &str, text: &str) -> anyhow::Result<Vec<Passage>> {
     Ok(passages::read(&source, &ReadOptions::default())?.passages)
 }
 
-fn questions() -> Dataset {
-    read_bytes(
-        "questions.csv",
-        QUESTIONS.as_bytes(),
-        &ReadOptions::default(),
-    )
-    .unwrap()
+fn sheet(text: &str) -> Dataset {
+    read_bytes("questions.csv", text.as_bytes(), &ReadOptions::default()).unwrap()
 }
 
-fn blob(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Vec<u8> {
+fn questions() -> Dataset {
+    sheet(QUESTIONS)
+}
+
+fn passage(id: impl ToString, title: &str, text: &str) -> Passage {
+    Passage {
+        id: id.to_string(),
+        title: title.into(),
+        text: text.into(),
+    }
+}
+
+fn checkpoint(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Checkpoint {
     let folder = tempfile::tempdir().unwrap();
     let row = |Passage { id, title, text }| {
         serde_json::json!({"id": id, "title": title, "text": text}).to_string() + "\n"
     };
     let manual = folder.path().join("manual.jsonl");
     std::fs::write(&manual, String::from_iter(passages.into_iter().map(row))).unwrap();
-    let checkpoint = Checkpoint::fit_passages(&manual, &ReadOptions::default(), data, options);
-    checkpoint
-        .unwrap()
-        .export(&ExportOptions::default())
-        .unwrap()
+    Checkpoint::fit_passages(&manual, &ReadOptions::default(), data, options).unwrap()
+}
+
+fn blob(passages: Vec<Passage>, data: &Dataset, options: &FitOptions) -> Vec<u8> {
+    let checkpoint = checkpoint(passages, data, options);
+    checkpoint.export(&ExportOptions::default()).unwrap()
 }
 
 #[test]
@@ -61,4 +70,28 @@ fn the_library_takes_a_manual_through_a_saved_checkpoint_to_its_figures() {
     exporting.board = Some(hcnn_trainer::Board::Microbit);
     let refusal = checkpoint.export(&exporting).unwrap_err().to_string();
     assert!(refusal.contains("runs no passage model"), "{refusal}");
+}
+
+#[test]
+fn the_default_keeps_the_recursive_network_where_it_alone_can_tell() {
+    // Twins have the same words, and the right one has the question's in a sentence of their own.
+    let (mut passages, mut rows) = (Vec::new(), String::from("question,passage\n"));
+    for n in 0..100 {
+        let (one, other) = (1000 + n, 2000 + n);
+        passages.extend([
+            passage(
+                format!("{n}a"),
+                "",
+                &format!("{one} red {other} wet old big. Far new"),
+            ),
+            passage(
+                format!("{n}b"),
+                "",
+                &format!("{one} {other}! Red wet old big far new"),
+            ),
+        ]);
+        rows += &format!("{other} {one},{n}b\n");
+    }
+    let blob = blob(passages, &sheet(&rows), &FitOptions::default());
+    assert!(hcnn_pipeline::blob::section::<hcnn::format::Recursive<'_>>(&blob).is_some());
 }

@@ -176,7 +176,8 @@ pub struct FitOptions {
     )]
     pub skip_gram_window: Option<usize>,
     /// How many of a passage's best-matching sentences the recursive network compares; 0 leaves
-    /// the network out [default: 2, and all in the paper's recipe]
+    /// the network out [default: 2 if held-out questions show a clear gain, and all in the paper's
+    /// recipe]
     #[cfg_attr(
         feature = "clap",
         arg(long, value_name = "N", help_heading = "Passages")

@@ -5,7 +5,7 @@ use std::fmt;
 use hcnn::Model;
 use hcnn::format::{
     Answers, Body, Calibration, Choices, ExactQuestions, Index, Info, KeyWords, Meaning, Network,
-    Passages, Precision, Recursive, Tag, Triggers, VectorTable, Vocabulary,
+    Passages, Precision, Recursive, Stems, Tag, Triggers, VectorTable, Vocabulary,
 };
 use serde::Serialize;
 
@@ -17,7 +17,8 @@ use crate::{Result, Size};
 // chip. The emulator tests hold every board's measurement under it.
 const STACK_BYTES: usize = 2560;
 const CONVERSATION_STACK_BYTES: usize = 3328;
-const PASSAGE_STACK_BYTES: usize = 5120;
+/// For a passage model that builds trees, or that tokenises its passages.
+const DEEP_PASSAGE_STACK_BYTES: usize = 3584;
 
 /// What `inspect` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -102,7 +103,7 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         Network::TAG => "network".into(),
         Index::TAG => "index".into(),
         Passages::TAG => "headings".into(),
-        hcnn::format::Stems::TAG => "stems".into(),
+        Stems::TAG => "stems".into(),
         Recursive::TAG => "recursive".into(),
         Meaning::TAG => "meaning".into(),
         KeyWords::TAG => "key words".into(),
@@ -142,9 +143,11 @@ impl Description {
             meaning: section::<Meaning<'_>>(blob).map(|meaning| table(meaning.words)),
         });
         let stack = match (&passages, section::<hcnn::format::Script<'_>>(blob)) {
-            (Some(_), _) => PASSAGE_STACK_BYTES,
-            (None, Some(_)) => CONVERSATION_STACK_BYTES,
-            (None, None) => STACK_BYTES,
+            (Some(own), _) if own.recursive.is_some() || section::<Stems<'_>>(blob).is_none() => {
+                DEEP_PASSAGE_STACK_BYTES
+            }
+            (_, Some(_)) => CONVERSATION_STACK_BYTES,
+            (_, None) => STACK_BYTES,
         };
         Ok(Self {
             format_version: model.format_version(),

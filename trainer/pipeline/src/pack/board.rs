@@ -96,11 +96,15 @@ pub(crate) fn check_fit(
         "the model is {file_bytes} bytes and {device} holds {slot_bytes}; export it with --max-size {slot_bytes}"
     );
     let needed = 4 * model.workspace_words();
+    let remedy = match model.signal_weights() {
+        Some(_) => "fewer --dimensions or --best-sentences 0",
+        None => "fewer answers or --dimensions",
+    };
     require!(
         needed <= workspace_bytes,
         TooLarge,
-        "the model needs {} of workspace and {device} has {}; fit it with fewer answers or \
-         --dimensions, or choose a board with more RAM",
+        "the model needs {} of workspace and {device} has {}; fit it with {remedy}, or \
+         choose a board with more RAM",
         Size(needed),
         Size(workspace_bytes)
     );

@@ -8,6 +8,9 @@ use super::search::{Search, hits_and_loss, weigh};
 use crate::learn::scorer::Need;
 use crate::{Level, Result};
 
+/// The share of the questions that a scorer must be seen to gain. Another seed moves as many.
+const LEAST_GAIN: f32 = 0.01;
+
 /// Makes each unproven scorer an optional one, or removes it. It must come before any planning.
 pub(super) fn settle(packer: &mut Packer<'_>) -> Result<()> {
     for i in (0..packer.outlines.len()).rev() {
@@ -45,11 +48,11 @@ fn gains(packer: &mut Packer<'_>, scorer: usize) -> Result<bool> {
     Ok(is_clearly_better(&hits(&with)?, &hits(&without)?))
 }
 
-/// McNemar's test: the lead is at least two standard errors.
+/// Whether the lead, less two of its standard errors, is still above [`LEAST_GAIN`].
 fn is_clearly_better(hits: &[bool], others: &[bool]) -> bool {
-    let count = |pair| hits.iter().zip(others).filter(|&own| own == pair).count();
+    let count = |pair| hits.iter().zip(others).filter(|&own| own == pair).count() as f32;
     let (won, lost) = (count((&true, &false)), count((&false, &true)));
-    won > lost && (won - lost).pow(2) >= 4 * (won + lost)
+    won - lost - 2.0 * (won + lost).sqrt() > LEAST_GAIN * hits.len() as f32
 }
 
 #[cfg(test)]
@@ -57,14 +60,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lead_that_chance_could_give_is_no_gain() {
+    fn a_lead_that_is_small_or_that_chance_could_give_is_no_gain() {
         for (won, lost, expected) in [
             (0, 0, false),
-            (3, 0, false),
-            (4, 0, true),
-            (0, 9, false),
-            (59, 41, false),
-            (60, 40, true),
+            (9, 0, false),
+            (16, 0, true),
+            (0, 16, false),
+            (62, 38, false),
+            (64, 36, true),
         ] {
             let outcomes = |wins| [vec![wins; won], vec![!wins; lost], vec![true; 500]].concat();
             assert_eq!(

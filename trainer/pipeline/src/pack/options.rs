@@ -129,7 +129,7 @@ impl ExportOptions {
             require!(
                 !self.labels_only,
                 Usage,
-                "a passage model reads its passages' text to rank them; leave out --labels-only"
+                "a passage model replies with its passages' text; leave out --labels-only"
             );
             require!(
                 self.only.is_none(),
