@@ -38,6 +38,18 @@ impl<'a> Stems<'a> {
             Some((*parts.get(usize::from(part))?, numbers))
         })
     }
+
+    // Not inlined, so that its stack is not added to the tokeniser's.
+    #[inline(never)]
+    fn read(&self, passage: usize, emit: &mut dyn FnMut(Part, &[u32])) {
+        let mut hashes = [0; MAX_WORDS];
+        for (part, numbers) in self.of(passage) {
+            for (hash, &number) in hashes.iter_mut().zip(numbers) {
+                *hash = nth(self.hashes, u16::from_le_bytes(number).into());
+            }
+            emit(part, hashes.get(..numbers.len()).unwrap_or(&hashes));
+        }
+    }
 }
 
 /// One of an array of u32, or zero outside it.
@@ -57,22 +69,14 @@ impl Manual<'_> {
     /// Gives the hashes of each sentence's stems.
     #[inline(never)]
     pub(super) fn read(&self, passage: usize, emit: &mut dyn FnMut(Part, &[u32])) {
-        let Some(stems) = self.stems else {
-            let strings = [
-                self.headings.string(2 * passage),
-                self.headings.string(2 * passage + 1),
-                self.answers.text(passage),
-            ];
-            return self
-                .rules
-                .passage(strings.map(Option::unwrap_or_default), emit);
-        };
-        for (part, numbers) in stems.of(passage) {
-            let mut hashes = [0; MAX_WORDS];
-            for (hash, &number) in hashes.iter_mut().zip(numbers) {
-                *hash = nth(stems.hashes, u16::from_le_bytes(number).into());
-            }
-            emit(part, hashes.get(..numbers.len()).unwrap_or(&hashes));
+        if let Some(stems) = self.stems {
+            return stems.read(passage, emit);
         }
+        let strings = [
+            self.headings.string(2 * passage),
+            self.headings.string(2 * passage + 1),
+            self.answers.text(passage),
+        ];
+        (self.rules).passage(strings.map(Option::unwrap_or_default), emit);
     }
 }

@@ -163,8 +163,8 @@ impl<'q> Overlap<'q> {
     }
 
     /// The numbers of the sentences that cover most of the question, best first.
-    pub(super) fn best_sentences(&self) -> &[u32] {
-        let all = &self.best_numbers;
-        all.get(..self.numbered as usize).unwrap_or(all)
+    pub(super) fn best_sentences<'b>(&self, room: &'b mut [u32; MAX_BEST_SENTENCES]) -> &'b [u32] {
+        *room = self.best_numbers;
+        room.get(..self.numbered as usize).unwrap_or(room)
     }
 }

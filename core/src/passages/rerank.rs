@@ -1,5 +1,6 @@
 //! The second stage: measures a passage's signals, and joins them into its score.
 
+use super::MAX_BEST_SENTENCES;
 use super::idf::real;
 use super::manual::Manual;
 use super::matcher::Matcher;
@@ -69,22 +70,8 @@ impl<'e> Reranker<'e> {
         (passage, sum): (usize, i32),
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> (f32, f32) {
-        let mut overlap = Overlap::new(question.words());
-        if let (Some(matcher), Some(stems)) = (&self.matcher, self.manual.stems) {
-            for (part, numbers) in stems.of(passage) {
-                read_stored(&mut overlap, matcher, part, numbers);
-            }
-        } else {
-            let find = |&stem: &u32| {
-                question
-                    .words()
-                    .iter()
-                    .position(|word| word.hashes[STEM] == stem)
-            };
-            (self.manual).read(passage, &mut |part, stems| overlap.read(part, stems, find));
-        }
-        let (mut signals, best_sentences) =
-            (overlap.signals(self.total_idf), overlap.best_sentences());
+        let mut room = [0; MAX_BEST_SENTENCES];
+        let (mut signals, best_sentences) = self.overlap(question, passage, &mut room);
         signals[Signal::Bm25 as usize] = sum as f32 * self.bm25_unit;
         if let Some(embedding) = &self.embedding {
             signals[Signal::Meaning as usize] = embedding.cosine(passage);
@@ -101,6 +88,31 @@ impl<'e> Reranker<'e> {
         let weighted = signals.iter().zip(self.weights);
         let score = weighted.fold(0.0, |sum, (signal, weight)| sum + signal * weight);
         (score, signals[Signal::Coverage as usize])
+    }
+
+    /// The signals that a passage's words give, and its best sentences.
+    // Not inlined, so that its stack is not added to the recursive network's.
+    #[inline(never)]
+    fn overlap<'b>(
+        &self,
+        question: &Question<'_>,
+        passage: usize,
+        room: &'b mut [u32; MAX_BEST_SENTENCES],
+    ) -> (Signals, &'b [u32]) {
+        let mut overlap = Overlap::new(question.words());
+        if let (Some(matcher), Some(stems)) = (&self.matcher, self.manual.stems) {
+            for (part, numbers) in stems.of(passage) {
+                read_stored(&mut overlap, matcher, part, numbers);
+            }
+        } else {
+            let find =
+                |&stem: &u32| (question.words().iter()).position(|word| word.hashes[STEM] == stem);
+            (self.manual).read(passage, &mut |part, stems| overlap.read(part, stems, find));
+        }
+        (
+            overlap.signals(self.total_idf),
+            overlap.best_sentences(room),
+        )
     }
 }
 
