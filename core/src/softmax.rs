@@ -1,7 +1,7 @@
 //! The softmax of equation (11).
 
 use crate::kernels::fixed::{self, ONE, Small};
-use crate::kernels::{Arithmetic, Real, unroll};
+use crate::kernels::{Real, exp, unroll};
 use crate::scores::{Scale, Scores};
 
 /// Scores as probabilities.
@@ -58,7 +58,7 @@ fn leading(scores: &Scores<'_>, place: usize) -> i32 {
 
 #[inline(never)]
 fn float_term(score: i32, best: i32) -> f32 {
-    Arithmetic::Float.shared_exp(f32::from_rank(score) - f32::from_rank(best))
+    exp(f32::from_rank(score) - f32::from_rank(best))
 }
 
 fn float_sum(scores: &Scores<'_>) -> f32 {

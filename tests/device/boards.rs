@@ -85,9 +85,11 @@ fn every_board_runs_the_papers_network_at_every_precision() {
 fn the_larger_boards_rank_passages_and_firmware_without_them_says_why_not() {
     let mut asked = questions();
     asked.push(b"It is muddy. How do I wash the battery?".into());
-    for model in &*PASSAGES {
-        check(Board::Stm32f405, model, &asked);
-        check(Board::Mps2An505, model, &asked);
+    let released = root().join("trainer/tests/stored/passages.hcnn");
+    for board in [Board::Stm32f405, Board::Hifive1, Board::Mps2An505] {
+        for model in PASSAGES.iter().chain([&released]) {
+            check(board, model, &asked);
+        }
     }
     let board = Board::Microbit;
     let mut command = qemu(board, &board.build().unwrap(), Some(&PASSAGES[1])).unwrap();

@@ -28,7 +28,7 @@ use crate::format::{Precision, WordConvolution};
 use crate::parts::Part;
 
 /// The value that stands for one in the sums of [`pool_fixed`].
-pub(crate) const FIXED_ONE: f32 = 32_767.0;
+const FIXED_ONE: f64 = 32_767.0;
 
 /// tanh at the middle of each of 1,024 steps from -4 to 4.
 pub(super) static TANH: [i16; 1024] = {
@@ -36,7 +36,7 @@ pub(super) static TANH: [i16; 1024] = {
     let mut table = [0; 1024];
     let (mut step, mut e_to_2x) = (0, E_TO_ONE_128TH);
     while step < 512 {
-        let tanh = ((e_to_2x - 1.0) / (e_to_2x + 1.0) * FIXED_ONE as f64 + 0.5) as i16;
+        let tanh = ((e_to_2x - 1.0) / (e_to_2x + 1.0) * FIXED_ONE + 0.5) as i16;
         table[512 + step] = tanh;
         table[511 - step] = -tanh;
         e_to_2x *= E_TO_ONE_128TH * E_TO_ONE_128TH;
@@ -147,7 +147,7 @@ mod tests {
                 offset,
             };
             pool_fixed(Precision::Int8, &window, &mut pooled);
-            let tanh = f64::from(pooled[7]) / f64::from(FIXED_ONE);
+            let tanh = f64::from(pooled[7]) / FIXED_ONE;
             assert!((tanh - libm::tanh(x)).abs() < 0.004, "tanh({x}) = {tanh}");
         }
     }

@@ -16,12 +16,13 @@ pub(crate) mod convolve;
 pub(crate) mod dense;
 pub(crate) mod dense_fixed;
 mod dot;
+mod exp;
 pub(crate) mod fixed;
-mod math;
+
 mod real;
 mod root;
 
-pub(crate) use math::Arithmetic;
+pub(crate) use exp::exp;
 pub(crate) use real::Real;
 use root::IS_SMALL;
 pub(crate) use root::sqrt;
@@ -40,7 +41,7 @@ pub(crate) fn floats(bytes: &[u8]) -> impl Iterator<Item = f32> {
 /// One of a quantised network's numbers, with the fractional `bits` that format 2 stores it with.
 #[inline(always)]
 fn stored_fixed(bytes: [u8; 4], numbers: Numbers, bits: u32) -> i32 {
-    match crate::Part::Format1.is_built() && numbers.are_floats() {
+    match (crate::Part::Format1.is_built() || cfg!(feature = "passages")) && numbers.are_floats() {
         true => fixed::from_float(f32::from_le_bytes(bytes), bits),
         false => i32::from_le_bytes(bytes),
     }

@@ -6,7 +6,6 @@ use bytemuck::Pod;
 
 use super::convolve::TANH;
 use super::fixed::{self, FRACTION_BITS, Fixed, ONE, Small};
-use super::math::Arithmetic::Float;
 use crate::format::Numbers;
 
 /// What the layers and the decision ask of a number.
@@ -88,12 +87,12 @@ impl Real for f32 {
 
     #[inline(never)]
     fn sigmoid(self) -> Self {
-        1.0 / (1.0 + Float.shared_exp(-self))
+        1.0 / (1.0 + super::exp(-self))
     }
 
     #[inline(never)]
     fn tanh(self) -> Self {
-        1.0 - 2.0 / (Float.shared_exp(self + self) + 1.0)
+        1.0 - 2.0 / (super::exp(self + self) + 1.0)
     }
 
     #[inline(never)]

@@ -36,7 +36,7 @@ impl Network<'_> {
         let (width, numbers) = (self.width(), Numbers::of(self.words.precision, version));
         let is_valid = |layer: &Dense<'_>, rows, columns| {
             (layer.precision.max_code() == 0) == (self.words.precision.max_code() == 0)
-                && layer.is_valid_with(numbers, rows, columns)
+                && layer.is_valid(numbers, rows, columns)
         };
         let pairwise = Part::Pairwise.keep(self.pairwise.as_ref());
         let z = pairwise.map_or(width, |pairwise| pairwise.rows.into());

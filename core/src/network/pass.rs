@@ -98,8 +98,8 @@ impl<'e> Pass<'e> {
         let levels = levels.get_mut(..layers.level_words()).unwrap_or_default();
         let output = &layers.network.output;
         if is_float {
-            let apply = |layer: &Dense<'_>, t: &[f32], z: &mut [f32]| layer.apply_floats(t, z);
-            output.apply_floats(self.z(sums, t, apply), cast(scores));
+            let apply = |layer: &Dense<'_>, t: &[f32], z: &mut [f32]| layer.apply(t, z);
+            output.apply(self.z(sums, t, apply), cast(scores));
         } else if HAS_FIXED_NETWORK {
             let z = self.z(sums, t, |layer, t, z| {
                 Input::new(layer, layers.numbers, t, levels).rows(z);

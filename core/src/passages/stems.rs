@@ -1,14 +1,29 @@
 //! Reads text as sentences of stems, which is all that the second stage sees of it.
 
 use super::MAX_WORDS;
+use crate::format::Part;
 use crate::text::{Rules, Token};
 
 impl Rules {
+    /// Gives the stems of each sentence of a passage, whose questions are one a line.
+    pub fn passage(self, [title, questions, text]: [&str; 3], emit: &mut dyn FnMut(Part, &[u32])) {
+        let mut read = |text, mut part, later| {
+            self.sentences(text, &mut |stems| {
+                emit(core::mem::replace(&mut part, later), stems)
+            });
+        };
+        read(title.as_bytes(), Part::Title, Part::Title);
+        for line in questions.as_bytes().split(|&byte| byte == b'\n') {
+            read(line, Part::Question, Part::RestOfQuestion);
+        }
+        read(text.as_bytes(), Part::Text, Part::Text);
+    }
+
     /// Gives the stems of each sentence. None is empty, and one of over [`MAX_WORDS`] is cut up.
     #[inline(never)]
-    pub fn sentences(self, text: &str, emit: &mut dyn FnMut(&[u32])) {
+    pub fn sentences(self, text: &[u8], emit: &mut dyn FnMut(&[u32])) {
         let mut stems = heapless::Vec::<u32, MAX_WORDS>::new();
-        self.tokenise(text.as_bytes(), &mut |token| {
+        self.tokenise(text, &mut |token| {
             if let Token::Word(word, ..) = token {
                 // A full sentence was emptied by the word before.
                 let _ = stems.push(self.stem_hash(word));
@@ -60,7 +75,7 @@ mod tests {
     fn only_version_2_ends_a_sentence_after_a_contraction() {
         for (rules, expected) in [(Rules::V1, &[4][..]), (Rules::V2, &[3, 1])] {
             let mut lengths = heapless::Vec::<usize, 4>::new();
-            rules.sentences("I don't. Where", &mut |stems| {
+            rules.sentences(b"I don't. Where", &mut |stems| {
                 lengths.push(stems.len()).unwrap()
             });
             assert_eq!(lengths, expected);
@@ -73,7 +88,9 @@ mod tests {
         (0..MAX_WORDS + 2).for_each(|_| text.push_str("on ").unwrap());
         text.push_str("? ! Two words").unwrap();
         let mut lengths = heapless::Vec::<usize, 4>::new();
-        Rules::V1.sentences(&text, &mut |stems| lengths.push(stems.len()).unwrap());
+        Rules::V1.sentences(text.as_bytes(), &mut |stems| {
+            lengths.push(stems.len()).unwrap()
+        });
         assert_eq!(lengths, [MAX_WORDS, 2, 2]);
     }
 }

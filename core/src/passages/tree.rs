@@ -1,8 +1,12 @@
 //! Gives a sentence a tree, and every node of the tree a vector.
 
+use bytemuck::{must_cast, must_cast_slice, must_cast_slice_mut};
+
 use super::MAX_WORDS;
-use crate::format::{Precision, Recursive};
-use crate::kernels::Arithmetic;
+use crate::format::{Numbers, Precision, Recursive};
+use crate::kernels::Real;
+use crate::kernels::dense_fixed::Input;
+use crate::kernels::fixed::Fixed;
 use crate::memory::{Memory, copy, runs_mut};
 
 /// Gives the two children of each inner node of the tree over this many words.
@@ -81,12 +85,7 @@ impl<'e> Builder<'e> {
             }
             count += 1;
         }
-        let is_f32 = compose.precision == Precision::F32;
-        let math = if is_f32 {
-            Arithmetic::Float
-        } else {
-            Arithmetic::Fixed
-        };
+
         merges(count, |left, right| {
             for (half, child) in runs_mut(self.children, d).zip([left, right]) {
                 copy(half, nodes.get(child * d..).unwrap_or_default());
@@ -94,8 +93,16 @@ impl<'e> Builder<'e> {
             let parent = nodes
                 .get_mut(count * d..(count + 1) * d)
                 .unwrap_or_default();
-            compose.apply(self.children, self.dense_scratch, parent);
-            parent.iter_mut().for_each(|x| *x = math.tanh(*x));
+            if compose.precision == Precision::F32 {
+                compose.apply(self.children, parent);
+                parent.iter_mut().for_each(|x| *x = Real::tanh(*x));
+            } else {
+                (self.children.iter_mut()).for_each(|x| *x = must_cast(Fixed::from_f32(*x)));
+                let children = must_cast_slice(self.children);
+                Input::new(compose, Numbers::Floats, children, self.dense_scratch)
+                    .rows(must_cast_slice_mut(parent));
+                (parent.iter_mut()).for_each(|x| *x = must_cast::<_, Fixed>(*x).tanh().to_f32());
+            }
             count += 1;
         });
     }

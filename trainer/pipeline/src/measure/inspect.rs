@@ -4,7 +4,8 @@ use std::fmt;
 
 use hcnn::format::{
     Answers, Body, Calibration, Choices, ExactQuestions, Index, Info, KeyWords, Latin, Meaning,
-    Network, Passages, Precision, Recursive, Reranking, Tag, Triggers, VectorTable, Vocabulary,
+    Network, Passages, Precision, Recursive, Reranking, Stems, Tag, Triggers, VectorTable,
+    Vocabulary,
 };
 use hcnn::{Model, Part};
 use serde::Serialize;
@@ -17,7 +18,8 @@ use crate::{Result, Size};
 // chip. The emulator tests hold every board's measurement under it.
 const STACK_BYTES: usize = 2560;
 const CONVERSATION_STACK_BYTES: usize = 3328;
-const PASSAGE_STACK_BYTES: usize = 5120;
+/// For a passage model that builds trees, or that tokenises its passages.
+const DEEP_PASSAGE_STACK_BYTES: usize = 3584;
 
 /// What `inspect` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -106,6 +108,7 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         Network::TAG => "network".into(),
         Index::TAG => "index".into(),
         Passages::TAG => "headings".into(),
+        Stems::TAG => "stems".into(),
         Recursive::TAG => "recursive".into(),
         Meaning::TAG => "meaning".into(),
         KeyWords::TAG => "key words".into(),
@@ -146,9 +149,11 @@ impl Description {
             meaning: section::<Meaning<'_>>(blob).map(|meaning| table(meaning.words)),
         });
         let stack = match (&passages, section::<hcnn::format::Script<'_>>(blob)) {
-            (Some(_), _) => PASSAGE_STACK_BYTES,
-            (None, Some(_)) => CONVERSATION_STACK_BYTES,
-            (None, None) => STACK_BYTES,
+            (Some(own), _) if own.recursive.is_some() || section::<Stems<'_>>(blob).is_none() => {
+                DEEP_PASSAGE_STACK_BYTES
+            }
+            (_, Some(_)) => CONVERSATION_STACK_BYTES,
+            (_, None) => STACK_BYTES,
         };
         // These two take a few bytes or none, and show in the other rows.
         let sizes = section_sizes(blob)?.into_iter();

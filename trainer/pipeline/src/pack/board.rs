@@ -70,10 +70,9 @@ impl Board {
     /// Refuses a model that the board cannot run.
     pub(crate) fn check(self, model: &Model<'_>) -> Result<()> {
         require!(
-            model.signal_weights().is_none()
-                || matches!(self, Self::Stm32f405 | Self::Pico | Self::Mps2An505),
+            model.signal_weights().is_none() || self != Self::Microbit,
             TooLarge,
-            "the firmware for {} runs no passage model; choose stm32f405, mps2-an505 or pico",
+            "the firmware for {} runs no passage model; choose another board",
             self.name()
         );
         check_fit(
@@ -100,11 +99,15 @@ pub(crate) fn check_fit(
         "the model is {file_bytes} bytes and {device} holds {slot_bytes}; export it with --max-size {slot_bytes}"
     );
     let needed = 4 * model.workspace_words();
+    let remedy = match model.signal_weights() {
+        Some(_) => "fewer --dimensions or --best-sentences 0",
+        None => "fewer answers or --dimensions",
+    };
     require!(
         needed <= workspace_bytes,
         TooLarge,
-        "the model needs {} of workspace and {device} has {}; fit it with fewer answers or \
-         --dimensions, or choose a board with more RAM",
+        "the model needs {} of workspace and {device} has {}; fit it with {remedy}, or \
+         choose a board with more RAM",
         Size(needed),
         Size(workspace_bytes)
     );
