@@ -1,7 +1,7 @@
 //! Scores every answer with the network and the index together.
 
 use crate::format::{Index, KeyWords};
-use crate::index::{IndexState, Unit};
+use crate::index::{FeatureCount, Unit, negate};
 use crate::join::{by_index, join, rerank};
 use crate::kernels::Real;
 use crate::kernels::fixed::Fixed;
@@ -9,7 +9,7 @@ use crate::key_words::{KeysState, Question};
 use crate::memory::Memory;
 use crate::network::{Layers, NetworkState};
 use crate::parts::{HAS_NETWORK, Part};
-use crate::scores::{Leader, MAX_LEADERS, MIN_LEADERS, Match, Scale, Scores};
+use crate::scores::{Leader, MAX_LEADERS, Match, Scale, Scores};
 use crate::text::{Hashed, Rules, Token, Tokeniser};
 
 /// The sections that choose among a fixed list of answers. The network or the index may be absent.
@@ -38,20 +38,29 @@ impl WordCount {
     }
 }
 
+/// How far a question has been read.
+#[derive(Clone, Copy)]
+struct Progress {
+    words: WordCount,
+    features: FeatureCount,
+    question: Question,
+}
+
 /// The classifier's state while it reads one question.
 pub(crate) struct ClassifierState<'e> {
-    words: WordCount,
+    progress: Progress,
+    /// The progress before the last words, once those have been read.
+    before_ending: Option<Progress>,
     /// How many of `tallies` are the index's.
     sums: usize,
     answers: usize,
 
     /// The index's sum for each answer, if there is an index; the network's scratch; and its scores,
-    /// if it gives every answer one. The index is lent them all, as it is quicker with 256 sums.
+    /// if it gives every answer one. The index is lent them all, as it is quicker with 256 or 512.
     tallies: &'e mut [i32],
-    index: Option<IndexState<'e>>,
+    index: Option<&'e Index<'e>>,
     keys: Option<KeysState<'e>>,
     network: Option<NetworkState<'e>>,
-    question: Question,
     matched: Match<'e>,
     leaders: [Leader; MAX_LEADERS],
 }
@@ -69,22 +78,30 @@ impl<'e> ClassifierState<'e> {
         let sums = index.map_or(0, |_| answers);
         let tallies = network.map_or(sums, |network| {
             let scores = network.reranking.map_or(answers, |_| 0);
-            let least = if sums >= 128 { 256 } else { 0 };
+            let least = match sums {
+                128..=256 => 256,
+                257..=512 => 512,
+                _ => 0,
+            };
             (sums + scores)
                 .saturating_add(network.scratch_words())
                 .max(least)
         });
         Self {
-            words: WordCount::default(),
+            progress: Progress {
+                words: WordCount::default(),
+                features: FeatureCount::new(index, rules),
+                question: Question::default(),
+            },
+            before_ending: None,
             sums,
             answers,
 
             tallies: memory.take(tallies),
-            index: index.map(|index| IndexState::new(index, rules)),
+            index,
             keys: (Part::KeyWords.keep(classifier.key_words.as_ref()))
                 .map(|tables| KeysState::new(tables, memory)),
             network: network.map(|layers| NetworkState::new(layers, memory)),
-            question: Question::default(),
             matched: Match::default(),
             leaders: Default::default(),
         }
@@ -95,29 +112,49 @@ impl<'e> ClassifierState<'e> {
         if let Some(network) = self.network.as_mut().filter(|_| HAS_NETWORK) {
             network.reset();
         }
-        if let Some(index) = Part::Index.keep(self.index.as_mut()) {
-            index.reset();
-        }
-        (self.words, self.question) = Default::default();
+        self.progress.features.reset();
+        (self.progress.words, self.progress.question) = Default::default();
+        self.before_ending = None;
     }
 
-    /// Must come between [`Self::score`] and more text, with the same `last`.
+    #[inline(always)]
     pub(crate) fn resume(&mut self, last: &Tokeniser) {
-        if let Some(index) = Part::Index.keep(self.index.as_mut()) {
-            index.resume(last, self.tallies.get_mut(..self.sums).unwrap_or_default());
+        if self.before_ending.is_some() {
+            self.undo_ending(last);
         }
     }
 
-    pub(crate) fn read(&mut self, token: Token<'_>) {
-        self.take(token, false);
+    /// Taking the last words out again, in the rare case that more text comes, saves keeping a copy
+    /// of the index's sums. Wrapping sums make that exact.
+    #[inline(never)]
+    fn undo_ending(&mut self, last: &Tokeniser) {
+        let before = self.before_ending.take().unwrap_or(self.progress);
+        if let Some(index) = Part::Index.keep(self.index) {
+            let sums = self.tallies.get_mut(..self.sums).unwrap_or_default();
+            let mut features = before.features;
+            negate(sums);
+            last.finish(&mut |token| _ = features.read(index, Hashed::of(token).as_ref(), sums));
+            features.read(index, None, sums);
+            negate(sums);
+        }
+        self.progress = before;
     }
 
-    /// Reads a token. What it does for one of the `last` words can be undone.
+    pub(crate) fn start_ending(&mut self) {
+        self.before_ending = Some(self.progress);
+        if let Some(network) = self.network.as_mut().filter(|_| HAS_NETWORK) {
+            network.start_ending();
+        }
+    }
+
     #[inline(never)]
-    fn take(&mut self, token: Token<'_>, is_last: bool) {
-        let word = Hashed::of(token);
-        let is_indexed = (Part::Index.keep(self.index.as_mut()))
-            .is_some_and(|index| index.read(word.as_ref(), is_last, self.sums, self.tallies));
+    pub(crate) fn read(&mut self, token: Token<'_>, is_last: bool) {
+        let (word, progress) = (Hashed::of(token), &mut self.progress);
+        if !is_last {
+            progress.features.make_room(self.tallies, self.sums);
+        }
+        let is_indexed = (Part::Index.keep(self.index))
+            .is_some_and(|index| progress.features.read(index, word.as_ref(), self.tallies));
         let network = self.network.as_mut().filter(|_| HAS_NETWORK);
         let scratch = self.tallies.get_mut(self.sums..).unwrap_or_default();
         let scratch = bytemuck::must_cast_slice_mut(scratch);
@@ -125,27 +162,22 @@ impl<'e> ClassifierState<'e> {
             return network.map_or((), |network| network.end_sentence(scratch));
         };
         let respelt = (Part::KeyWords.keep(self.keys.as_mut()))
-            .and_then(|keys| keys.read(&mut self.question, word));
+            .and_then(|keys| keys.read(&mut progress.question, word));
         let has_row = network.is_some_and(|network| network.word(word, respelt, is_last, scratch));
-        self.words.count(has_row | is_indexed);
+        progress.words.count(has_row | is_indexed);
     }
 
-    /// Each answer's score if the question ended with `last`.
+    /// Each answer's score, once the last words have been read.
     #[inline(never)]
-    pub(crate) fn score(&mut self, last: &Tokeniser) -> Scores<'_> {
-        self.resume(last);
-        let (words, question) = (self.words, self.question);
-        if let Some(index) = Part::Index.keep(self.index.as_mut()) {
-            index.start_ending();
-        }
-        if let Some(network) = self.network.as_mut().filter(|_| HAS_NETWORK) {
-            network.start_ending();
-        }
-        last.finish(&mut |token| self.take(token, true));
-        let words = core::mem::replace(&mut self.words, words);
-        let question = core::mem::replace(&mut self.question, question);
-        let index = Part::Index.keep(self.index.as_mut());
-        let unit = index.map(|index| index.end(self.tallies));
+    pub(crate) fn score(&mut self) -> Scores<'_> {
+        let Progress {
+            words,
+            features,
+            question,
+        } = &mut self.progress;
+        let unit = Part::Index
+            .keep(self.index)
+            .map(|index| features.end(index, self.tallies));
 
         let network = self.network.as_mut().filter(|_| HAS_NETWORK);
         let are_floats = network.as_ref().is_some_and(|network| network.is_float());
@@ -175,7 +207,7 @@ impl<'e> ClassifierState<'e> {
                     let start = scratch.len().saturating_sub(self.answers);
                     let (scratch, scores) = scratch.split_at_mut(start);
                     network.score(bytemuck::must_cast_slice_mut(scratch), &[], scores);
-                    let room = &mut self.leaders[..MIN_LEADERS];
+                    let room = &mut self.leaders;
                     let joined = match are_floats {
                         true => join(sums, unit.map_or(0.0, Unit::float), scores, room),
                         false => join(sums, Fixed(scale.unit), scores, room),
@@ -187,7 +219,7 @@ impl<'e> ClassifierState<'e> {
         };
         let matched = Part::KeyWords.keep(self.keys.as_mut()).map(|keys| {
             let best = leaders.first().map_or(0, |best| best.position);
-            self.matched = keys.matching(&question, best, of_network);
+            self.matched = keys.matching(question, best, of_network);
             &self.matched
         });
         Scores {

@@ -43,7 +43,7 @@ impl<'e> Engine<'e> {
 
     /// Forgets the question, to start the next. The threshold stays.
     pub fn reset(&mut self) {
-        self.tokeniser = Tokeniser::new(self.model.rules());
+        self.tokeniser.reset();
         self.state.reset();
         self.overrides.reset();
     }
@@ -54,23 +54,37 @@ impl<'e> Engine<'e> {
         self.state.resume(&self.tokeniser);
         self.tokeniser.push(text, &mut |token| {
             self.overrides.read(token);
-            self.state.read(token);
+            self.state.read(token, false);
         });
     }
 
     /// Ranks the answers for the text so far. More text may be pushed afterwards.
     pub fn rank(&mut self) -> Ranking<'_> {
-        let fixed = self.overrides.fixed(&self.tokeniser);
-        let wanted = fixed.and_then(FixedReply::answer);
-        let scores = self.state.score(&self.tokeniser, wanted);
+        let fixed = self.end();
+        let scores = self.state.score(fixed.and_then(FixedReply::answer));
         Ranking::new(self.model, scores, fixed, self.threshold)
+    }
+
+    /// Reads the words that the text so far ends in, which more text could still change, and returns
+    /// the reply if the keeper has fixed it.
+    #[inline(never)]
+    fn end(&mut self) -> Option<FixedReply> {
+        self.state.resume(&self.tokeniser);
+        self.state.start_ending();
+        let mut ending = self.overrides.ending();
+        self.tokeniser.finish(&mut |token| {
+            self.overrides.read_last(&mut ending, token);
+            self.state.read(token, true);
+        });
+        self.overrides.fixed(&ending)
     }
 
     /// The [`Guess::score`](crate::Guess::score) of any answer for the text so far, even a passage
     /// that is not among the guesses; `None` if the model has no such answer.
     #[doc(hidden)]
     pub fn score_of(&mut self, answer: usize) -> Option<f32> {
-        self.state.score_of(answer, &self.tokeniser)
+        self.end();
+        self.state.score_of(answer)
     }
 
     /// Shows `observe` each step by which a passage model ranks the text so far. Other models have
@@ -78,9 +92,8 @@ impl<'e> Engine<'e> {
     #[cfg(feature = "passages")]
     #[doc(hidden)]
     pub fn trace(&mut self, observe: &mut dyn FnMut(crate::passages::Trace<'_>)) {
-        let fixed = self.overrides.fixed(&self.tokeniser);
-        let wanted = fixed.and_then(FixedReply::answer);
-        self.state.trace(&self.tokeniser, wanted, observe);
+        let wanted = self.end().and_then(FixedReply::answer);
+        self.state.trace(wanted, observe);
     }
 
     /// Overrides [`Model::threshold`]. At zero, only a question with no known word is declined.

@@ -35,9 +35,13 @@ impl<R: Real> Estimate<R> {
     pub(crate) fn new(calibration: &Calibration, softmax: &Softmax<'_>, best: R) -> Option<Self> {
         let scores = &softmax.scores;
         let Some(matched) = crate::Part::KeyWords.keep(scores.matched) else {
-            let [bias, by_score, by_known] = calibration.in_scope.map(R::from_f32);
-            let known_share = R::from_rank(scores.known_share);
-            let chance = (bias + by_score * softmax.leading(0) + by_known * known_share).sigmoid();
+            let evidence = [
+                one_if(true),
+                softmax.leading(0),
+                R::from_rank(scores.known_share),
+            ];
+            let weights = calibration.in_scope.map(f32::to_le_bytes);
+            let chance = weigh(&evidence, weights.as_flattened());
             return (scores.known_share > 0).then_some(Self {
                 confidence: best * chance,
                 is_understood: true,
@@ -46,12 +50,9 @@ impl<R: Real> Estimate<R> {
             });
         };
         let evidence = evidence(softmax, matched, best)?;
-        let [sure, chance] = [2, 2 + KeyWords::EVIDENCE].map(|first| {
-            weigh(
-                &evidence,
-                matched.weights.get(4 * first..).unwrap_or_default(),
-            )
-        });
+        let weights = |first: usize| matched.weights.get(4 * first..).unwrap_or_default();
+        let sure = weigh(&evidence, weights(2));
+        let chance = weigh(&evidence, weights(2 + KeyWords::EVIDENCE));
         let is_understood = scores.known_share > 0 || matched.held > 0;
         // Only a student knows that two words mean the same.
         let is_doubted =
@@ -67,6 +68,10 @@ impl<R: Real> Estimate<R> {
             is_of_choices: true,
         })
     }
+}
+
+fn one_if<R: Real>(is_so: bool) -> R {
+    R::from_fixed(Fixed(i32::from(is_so) * ONE as i32))
 }
 
 #[inline(never)]
@@ -91,7 +96,7 @@ pub(crate) fn evidence<R: Real>(
         softmax.leading::<R>(0),
         R::from_rank(matched.network) * network_unit,
     );
-    let one_if = |is_so: bool| R::from_fixed(Fixed(i32::from(is_so) * ONE as i32));
+
     Some([
         one_if(true),
         ((best - softmax.leading(1)) * unit).root(),

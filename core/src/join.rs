@@ -3,7 +3,7 @@
 use crate::format::Reranking;
 use crate::kernels::Real;
 use crate::kernels::fixed::Fixed;
-use crate::scores::{Leader, MAX_LEADERS, MIN_LEADERS, Scale, lead, sort};
+use crate::scores::{Leader, MAX_LEADERS, MIN_LEADERS, Scale, lead, lead_most, sort};
 
 /// The leaders of the index alone.
 #[inline(never)]
@@ -12,7 +12,7 @@ pub(crate) fn by_index<'l>(
     scale: Scale,
     room: &'l mut [Leader; MAX_LEADERS],
 ) -> &'l mut [Leader] {
-    let leaders = lead(sums, &mut room[..MIN_LEADERS]);
+    let leaders = lead(sums, room);
     (leaders.iter_mut()).for_each(|own| own.score = scale.score(own.score));
     leaders
 }
@@ -27,23 +27,25 @@ pub(crate) fn rerank<'l>(
     room: &'l mut [Leader; MAX_LEADERS],
     score: impl FnOnce(&[Leader], &mut [i32]),
 ) -> &'l [Leader] {
-    let (mut count, mut own) = (MIN_LEADERS.min(sums.len()), [0; MAX_LEADERS]);
     let is_decided = matches!(by_index(sums, *scale, room), [first, second, ..]
         if Fixed(first.score) - Fixed(second.score) > Fixed::from_f32(rule.lead));
     if is_decided {
         scale.unit = (Fixed(scale.unit) * Fixed::from_f32(rule.stretch)).0;
         scale.base = Fixed::from_f32(rule.base).0;
-        own = [scale.base; MAX_LEADERS];
-    } else {
-        let leaders = lead(sums, room);
-        count = leaders.len();
-        score(leaders, &mut own);
-        scale.base = own.iter().take(count).copied().fold(i32::MAX, i32::min);
+        let leaders = room
+            .get_mut(..MIN_LEADERS.min(sums.len()))
+            .unwrap_or_default();
+        for leader in &mut *leaders {
+            leader.score = scale.score(*sums.get(leader.position).unwrap_or(&0));
+        }
+        return leaders;
     }
-    let leaders = room.get_mut(..count).unwrap_or_default();
-    for (leader, &own) in leaders.iter_mut().zip(&own) {
-        let sum = sums.get(leader.position).unwrap_or(&0);
-        leader.score = sum.wrapping_mul(scale.unit).wrapping_add(own);
+    let (leaders, mut own) = (lead_most(sums, room), [0; MAX_LEADERS]);
+    score(leaders, &mut own);
+    scale.base = i32::MAX;
+    for (leader, own) in leaders.iter_mut().zip(own) {
+        leader.score = leader.score.wrapping_mul(scale.unit).wrapping_add(own);
+        scale.base = scale.base.min(own);
     }
     sort(leaders);
     leaders

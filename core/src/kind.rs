@@ -37,13 +37,17 @@ impl<'a> KindSections<'a> {
     /// Decodes `section` if it is a scorer's, and returns whether it is.
     pub(crate) fn take(&mut self, section: &Section<'a>, version: u16) -> Result<bool, Malformed> {
         match section.tag {
-            Vocabulary::TAG if HAS_NETWORK => section.decode_into(&mut self.vocabulary)?,
-            Network::TAG if HAS_NETWORK => section.decode_into(&mut self.network)?,
-            Index::TAG if Part::Index.is_built() => section.decode_into(&mut self.index)?,
-            KeyWords::TAG if Part::KeyWords.is_built() && version >= 2 => {
+            tag if tag == Vocabulary::TAG && HAS_NETWORK => {
+                section.decode_into(&mut self.vocabulary)?
+            }
+            tag if tag == Network::TAG && HAS_NETWORK => section.decode_into(&mut self.network)?,
+            tag if tag == Index::TAG && Part::Index.is_built() => {
+                section.decode_into(&mut self.index)?
+            }
+            tag if tag == KeyWords::TAG && Part::KeyWords.is_built() && version >= 2 => {
                 section.decode_into(&mut self.key_words)?;
             }
-            Reranking::TAG if HAS_NETWORK && version >= 2 => {
+            tag if tag == Reranking::TAG && HAS_NETWORK && version >= 2 => {
                 section.decode_into(&mut self.reranking)?;
             }
             #[cfg(feature = "passages")]
@@ -56,7 +60,11 @@ impl<'a> KindSections<'a> {
     /// Validates them for a blob with this many answers.
     pub(crate) fn check(&self, version: u16, answers: usize) -> Result<(), Error> {
         if Part::Index.is_built() && self.index.is_some() {
-            checked(&self.index, Index::is_valid)?;
+            let index = checked(&self.index, Index::is_valid)?;
+
+            if index.answer_bits != 8 && !Part::ManyAnswers.is_built() {
+                return Err(Error::MissingPart(Part::ManyAnswers));
+            }
         }
         if Part::KeyWords.is_built() && self.key_words.is_some() {
             checked(&self.key_words, |tables: &KeyWords<'_>| {
@@ -139,12 +147,15 @@ impl<'a> Kind<'a> {
     pub(crate) fn needs(&self, part: Part) -> bool {
         match (self, part) {
             (Self::Answers(classifier), Part::Index) => classifier.index.is_some(),
+            (Self::Answers(classifier), Part::ManyAnswers) => {
+                classifier.index.is_some_and(|index| index.answer_bits != 8)
+            }
             (Self::Answers(classifier), Part::KeyWords) => classifier.key_words.is_some(),
             (Self::Answers(classifier), _) => {
                 (classifier.network).is_some_and(|layers| layers.network.needs(part))
             }
             #[cfg(feature = "passages")]
-            (Self::Passages(_), _) => part == Part::Index,
+            (Self::Passages(_), _) => matches!(part, Part::Index | Part::ManyAnswers),
         }
     }
 
@@ -167,8 +178,8 @@ impl<'a> Kind<'a> {
     }
 }
 
-/// A kind's state while it reads one question. Wherever it takes `last`, that holds the words
-/// that the text so far ends in, which more text could still change.
+/// A kind's state while it reads one question. A question's last words are those that the
+/// text so far ends in, which more text could still change.
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box one in")]
 pub(crate) enum KindState<'e> {
     Answers(ClassifierState<'e>),
@@ -185,7 +196,7 @@ impl KindState<'_> {
         }
     }
 
-    /// Must come between scoring and more text.
+    /// Takes back the `last` words, if they were read. It must come before any others are.
     pub(crate) fn resume(&mut self, last: &Tokeniser) {
         match self {
             Self::Answers(state) => state.resume(last),
@@ -194,11 +205,20 @@ impl KindState<'_> {
         }
     }
 
-    pub(crate) fn read(&mut self, token: Token<'_>) {
+    /// Comes before the last words, and scoring after them.
+    pub(crate) fn start_ending(&mut self) {
         match self {
-            Self::Answers(state) => state.read(token),
+            Self::Answers(state) => state.start_ending(),
             #[cfg(feature = "passages")]
-            Self::Passages(state) => state.read(token),
+            Self::Passages(state) => state.start_ending(),
+        }
+    }
+
+    pub(crate) fn read(&mut self, token: Token<'_>, is_last: bool) {
+        match self {
+            Self::Answers(state) => state.read(token, is_last),
+            #[cfg(feature = "passages")]
+            Self::Passages(state) => state.read(token, is_last),
         }
     }
 
@@ -207,35 +227,30 @@ impl KindState<'_> {
         not(feature = "passages"),
         expect(unused_variables, reason = "all are scored")
     )]
-    pub(crate) fn score(&mut self, last: &Tokeniser, wanted: Option<usize>) -> Scores<'_> {
+    pub(crate) fn score(&mut self, wanted: Option<usize>) -> Scores<'_> {
         match self {
-            Self::Answers(state) => state.score(last),
+            Self::Answers(state) => state.score(),
             #[cfg(feature = "passages")]
-            Self::Passages(state) => state.score(last, wanted, &mut |_| {}),
+            Self::Passages(state) => state.score(wanted, &mut |_| {}),
         }
     }
 
-    pub(crate) fn score_of(&mut self, answer: usize, last: &Tokeniser) -> Option<f32> {
+    pub(crate) fn score_of(&mut self, answer: usize) -> Option<f32> {
         match self {
             Self::Answers(state) => {
-                let scores = state.score(last);
+                let scores = state.score();
                 Some(scores.float(scores.score(answer)?))
             }
             #[cfg(feature = "passages")]
-            Self::Passages(state) => state.score_of(answer, last),
+            Self::Passages(state) => state.score_of(answer),
         }
     }
 
     #[cfg(feature = "passages")]
-    pub(crate) fn trace(
-        &mut self,
-        last: &Tokeniser,
-        wanted: Option<usize>,
-        observe: &mut dyn FnMut(Trace<'_>),
-    ) {
+    pub(crate) fn trace(&mut self, wanted: Option<usize>, observe: &mut dyn FnMut(Trace<'_>)) {
         match self {
             Self::Answers(_) => {}
-            Self::Passages(state) => _ = state.score(last, wanted, observe),
+            Self::Passages(state) => _ = state.score(wanted, observe),
         }
     }
 }

@@ -40,11 +40,11 @@ impl<'a> Sections<'a> {
     /// Decodes `section` if a blob of this `version` can have it, and returns whether it can.
     fn take(&mut self, section: &Section<'a>, version: u16) -> Result<bool, Malformed> {
         match section.tag {
-            Info::TAG => section.decode_into(&mut self.info)?,
-            Answers::TAG => section.decode_into(&mut self.answers)?,
-            Calibration::TAG => section.decode_into(&mut self.calibration)?,
-            Choices::TAG if version >= 2 => section.decode_into(&mut self.choices)?,
-            Latin::TAG if version >= 2 => self.is_latin = true,
+            tag if tag == Info::TAG => section.decode_into(&mut self.info)?,
+            tag if tag == Answers::TAG => section.decode_into(&mut self.answers)?,
+            tag if tag == Calibration::TAG => section.decode_into(&mut self.calibration)?,
+            tag if tag == Choices::TAG && version >= 2 => section.decode_into(&mut self.choices)?,
+            tag if tag == Latin::TAG && version >= 2 => self.is_latin = true,
             _ if version >= 2 && self.overrides.take(section)? => {}
             _ => return self.scorers.take(section, version),
         }
@@ -55,13 +55,13 @@ impl<'a> Sections<'a> {
 /// Says why a required section was not taken, unless the network that it serves will say more.
 fn refuse(section: &Section<'_>) -> Result<(), Error> {
     let missing = match section.tag {
-        Vocabulary::TAG if !HAS_NETWORK => return Ok(()),
+        tag if tag == Vocabulary::TAG && !HAS_NETWORK => return Ok(()),
         // The word vectors' precision is a network's first field.
-        Network::TAG if !HAS_NETWORK => section.first_field().map(Precision::part),
-        Reranking::TAG if !HAS_NETWORK => return Ok(()),
-        Index::TAG if !Part::Index.is_built() => Some(Part::Index),
-        KeyWords::TAG if !Part::KeyWords.is_built() => Some(Part::KeyWords),
-        Triggers::TAG if !Part::Triggers.is_built() => Some(Part::Triggers),
+        tag if tag == Network::TAG && !HAS_NETWORK => section.first_field().map(Precision::part),
+        tag if tag == Reranking::TAG && !HAS_NETWORK => return Ok(()),
+        tag if tag == Index::TAG && !Part::Index.is_built() => Some(Part::Index),
+        tag if tag == KeyWords::TAG && !Part::KeyWords.is_built() => Some(Part::KeyWords),
+        tag if tag == Triggers::TAG && !Part::Triggers.is_built() => Some(Part::Triggers),
         _ => None,
     };
     Err(missing.map_or(Error::UnknownSection(section.tag), Error::MissingPart))

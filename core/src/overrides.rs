@@ -2,10 +2,10 @@
 //!
 //! Firmware needs nothing from this module. The trainer hashes a sheet's text with it.
 
-use crate::format::{Body, Error, ExactQuestions, Malformed, Override, Section, Triggers};
+use crate::format::{Body, Error, ExactQuestions, Malformed, Override, Section, Triggers, rows};
 use crate::memory::Memory;
 use crate::parts::Part;
-use crate::text::{Phrasing, Rules, Token, Tokeniser, word_hash};
+use crate::text::{Phrasing, Rules, Token, word_hash};
 
 /// The hash of no words.
 const SEED: u32 = 0x3C6E_F372;
@@ -51,11 +51,8 @@ impl FixedReply {
 
 #[inline(never)]
 fn find(rows: &[u8], hash: u32) -> Option<FixedReply> {
-    let rows = rows.as_chunks().0;
-    let found = rows.binary_search_by_key(&hash, |row| Override::from_bytes(row).hash);
-    Some(FixedReply(
-        Override::from_bytes(rows.get(found.ok()?)?).answer,
-    ))
+    let row = rows::find(rows, hash, |row| Override::from_bytes(row).hash)?;
+    Some(FixedReply(Override::from_bytes(row).answer))
 }
 
 #[inline(never)]
@@ -66,7 +63,8 @@ fn is_valid(mut rows: &[u8], answers: usize) -> bool {
         if Some(hash) <= previous || FixedReply(answer).answer() >= Some(answers) {
             return false;
         }
-        (previous, rows) = (Some(hash), rest);
+        // Hidden, or the compiler would divide to count the turns.
+        (previous, rows) = (Some(hash), core::hint::black_box(rest));
     }
     rows.is_empty()
 }
@@ -82,8 +80,8 @@ impl<'a> Overrides<'a> {
     /// Decodes `section` if it is one of them, and returns whether it is.
     pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
-            ExactQuestions::TAG => section.decode_into(&mut self.exact)?,
-            Triggers::TAG if Part::Triggers.is_built() => {
+            tag if tag == ExactQuestions::TAG => section.decode_into(&mut self.exact)?,
+            tag if tag == Triggers::TAG && Part::Triggers.is_built() => {
                 section.decode_into(&mut self.triggers)?
             }
             _ => return Ok(false),
@@ -132,6 +130,14 @@ pub(crate) struct OverridesState<'e> {
     found: Option<(u8, FixedReply)>,
 }
 
+/// The search among a question's last words, which leaves the state as it is.
+pub(crate) struct Ending {
+    whole: Phrasing,
+    trigger: Option<(u8, FixedReply)>,
+    /// The hash of the word before, if that is a last one too.
+    before: Option<u32>,
+}
+
 impl OverridesState<'_> {
     pub(crate) fn reset(&mut self) {
         (self.whole, self.found) = (Phrasing::new(), None);
@@ -155,22 +161,28 @@ impl OverridesState<'_> {
         }
     }
 
-    /// The fixed reply, if the question has one when it ends with `last`.
-    pub(crate) fn fixed(&self, last: &Tokeniser) -> Option<FixedReply> {
-        let (exact, triggers) = (self.overrides.exact, self.overrides.triggers());
-        let (mut whole, mut trigger, mut before) =
-            (self.whole, Part::Triggers.keep(self.found), None);
-        if exact.is_some() || triggers.is_some() {
-            last.finish(&mut |token| {
-                whole.read(token);
-                if let (Token::Word(word, ..), Some(_)) = (token, triggers) {
-                    let word = word_hash(word);
-                    trigger = self.trigger(trigger, before.replace(word), word);
-                }
-            });
+    /// Comes before the last words.
+    pub(crate) fn ending(&self) -> Ending {
+        Ending {
+            whole: self.whole,
+            trigger: Part::Triggers.keep(self.found),
+            before: None,
         }
-        let exact = exact.and_then(|exact| find(exact.rows, whole.hash()));
-        exact.or(trigger.map(|(_, fixed)| fixed))
+    }
+
+    /// [`Self::read`] for one of the last words.
+    pub(crate) fn read_last(&self, ending: &mut Ending, token: Token<'_>) {
+        ending.whole.read(token);
+        if let (Token::Word(word, ..), Some(_)) = (token, self.overrides.triggers()) {
+            let word = word_hash(word);
+            ending.trigger = self.trigger(ending.trigger, ending.before.replace(word), word);
+        }
+    }
+
+    /// The fixed reply, if the question has one when it ends so.
+    pub(crate) fn fixed(&self, ending: &Ending) -> Option<FixedReply> {
+        let exact = (self.overrides.exact).and_then(|exact| find(exact.rows, ending.whole.hash()));
+        exact.or(Part::Triggers.keep(ending.trigger).map(|(_, fixed)| fixed))
     }
 
     /// The best trigger once the word with this hash is read: the longest, then the earliest. The

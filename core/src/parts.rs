@@ -5,13 +5,15 @@ use core::fmt;
 /// A part of the engine that only some models need.
 ///
 /// A build has every part, unless the environment variable `HCNN_PARTS` lists some while this crate
-/// is compiled. It then has no code for the others, and refuses a model that needs one with
+/// is compiled for a chip or for WebAssembly. It then has no code for the others, and refuses a model that needs one with
 /// [`Error::MissingPart`](crate::Error::MissingPart). `trainer inspect` prints a model's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
     /// The index of words, word pairs and character n-grams.
     Index,
+    /// An index of more than 256 answers.
+    ManyAnswers,
     /// The key words, which judge the best guess.
     KeyWords,
     /// Phrases that fix a reply wherever they occur.
@@ -36,7 +38,9 @@ pub enum Part {
 
 /// A bit for each part that this build has.
 const BUILT: u32 = match option_env!("HCNN_PARTS") {
-    Some(list) if !list.is_empty() => match parse(list.as_bytes()) {
+    // Never on a computer, where the trainer and build scripts run in the same environment.
+    Some(list) if !list.is_empty() && cfg!(not(any(unix, windows))) => match parse(list.as_bytes())
+    {
         Some(parts) => parts,
         None => panic!("HCNN_PARTS names an unknown part; copy the list from `trainer inspect`"),
     },
@@ -47,6 +51,7 @@ impl Part {
     /// Every part.
     pub const ALL: &[Self] = &[
         Self::Index,
+        Self::ManyAnswers,
         Self::KeyWords,
         Self::Triggers,
         Self::Int2,
@@ -63,6 +68,7 @@ impl Part {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Index => "index",
+            Self::ManyAnswers => "many-answers",
             Self::KeyWords => "key-words",
             Self::Triggers => "triggers",
             Self::Int2 => "int2",

@@ -1,7 +1,7 @@
 //! What a scorer of any kind hands to the decision.
 
+use crate::kernels::Real;
 use crate::kernels::fixed::Fixed;
-use crate::kernels::{Real, unroll};
 
 /// The most answers that a scorer puts in order before the others.
 pub(crate) const MAX_LEADERS: usize = crate::format::Reranking::ANSWERS;
@@ -51,6 +51,13 @@ pub(crate) struct Leader {
     pub(crate) score: i32,
     /// Its place among the values.
     pub(crate) position: usize,
+}
+
+impl Leader {
+    const LOWEST: Self = Self {
+        score: i32::MIN,
+        position: 0,
+    };
 }
 
 /// What one answer has of a question's key words.
@@ -148,49 +155,57 @@ fn next_below(values: &[i32], previous: usize) -> Option<usize> {
     best
 }
 
-/// Finds as many of the highest `values` as there is `room` for, in order.
+/// Finds the three highest `values`, or as many as there are, in order.
 #[inline(never)]
 pub(crate) fn lead<'l>(values: &[i32], room: &'l mut [Leader]) -> &'l mut [Leader] {
-    let count = room.len().min(values.len());
-    let leaders = room.get_mut(..count).unwrap_or_default();
-    for (position, leader) in leaders.iter_mut().enumerate() {
-        (leader.score, leader.position) = (i32::MIN, position);
-    }
-    let (mut rest, mut floor) = (values, i32::MIN);
-    loop {
-        // Few values are above the floor, so most are passed four at a time.
-        while let Some((block, after)) = rest.split_first_chunk::<4>() {
-            unroll!(I in [0, 1, 2, 3] {
-                if block[I] > floor {
-                    rest = &rest[I..];
-                    break;
-                }
-            });
-            rest = after;
-        }
-        let Some((&score, after)) = rest.split_first() else {
-            return leaders;
-        };
-        if score > floor {
-            let position = values.len() - rest.len();
-            floor = insert(leaders, Leader { score, position });
-        }
+    let [mut first, mut second, mut third] = [Leader::LOWEST; MIN_LEADERS];
+    let mut rest = values;
+    while let Some((&score, after)) = rest.split_first() {
         rest = after;
+        if score > third.score {
+            let position = values.len() - rest.len() - 1;
+            third = Leader { score, position };
+            if score > second.score {
+                core::mem::swap(&mut second, &mut third);
+                if score > first.score {
+                    core::mem::swap(&mut first, &mut second);
+                }
+            }
+        }
     }
+    if let Some(room) = room.first_chunk_mut() {
+        *room = [first, second, third];
+    }
+    (room.get_mut(..MIN_LEADERS.min(values.len()))).unwrap_or_default()
 }
 
-/// Puts `new` in its place in `leaders`, over the last, and returns the lowest score that stays.
-#[inline(always)]
-fn insert(leaders: &mut [Leader], new: Leader) -> i32 {
-    let mut place = &mut *leaders;
-    while let [.., above, last] = place
-        && above.score < new.score
-    {
-        *last = *above;
-        place = place.split_last_mut().map_or(&mut [], |(_, rest)| rest);
+/// [`lead`] for as many as a network reranks.
+#[inline(never)]
+pub(crate) fn lead_most<'l>(
+    values: &[i32],
+    room: &'l mut [Leader; MAX_LEADERS],
+) -> &'l mut [Leader] {
+    room.fill(Leader::LOWEST);
+    let mut floor = i32::MIN;
+    for (position, &score) in values.iter().enumerate() {
+        if score > floor {
+            insert(room, Leader { score, position });
+            floor = room[MAX_LEADERS - 1].score;
+        }
     }
-    place.last_mut().map(|last| *last = new);
-    leaders.last().map_or(i32::MAX, |last| last.score)
+    (room.get_mut(..MAX_LEADERS.min(values.len()))).unwrap_or_default()
+}
+
+/// Puts `new` in its place in `leaders`, over the last.
+#[inline(never)]
+fn insert(mut leaders: &mut [Leader], new: Leader) {
+    while let [before @ .., last] = leaders {
+        match before.last() {
+            Some(&above) if above.score < new.score => *last = above,
+            _ => return *last = new,
+        }
+        leaders = before;
+    }
 }
 
 /// Puts `leaders` in order again after their scores have changed.
@@ -218,7 +233,10 @@ mod tests {
             expected.sort_by_key(|&position| -values[position]);
 
             let mut leaders = [Leader::default(); MAX_LEADERS];
-            let leaders = lead(&values, &mut leaders[..room]);
+            let leaders = match room {
+                MIN_LEADERS => lead(&values, &mut leaders),
+                _ => lead_most(&values, &mut leaders),
+            };
             let bonus = |position: usize| position as i32 % 5;
             (leaders.iter_mut()).for_each(|own| own.score += bonus(own.position));
             sort(leaders);

@@ -1,7 +1,8 @@
 //! The softmax of equation (11).
 
 use crate::kernels::fixed::{self, ONE, Small};
-use crate::kernels::{Real, exp, unroll};
+use crate::kernels::{Real, exp};
+use crate::parts::HAS_NETWORK;
 use crate::scores::{Scale, Scores};
 
 /// Scores as probabilities.
@@ -11,9 +12,6 @@ pub(crate) struct Softmax<'a> {
     /// The best answer's probability. For f32 scores, only its mantissa counts, and has its bits.
     best: Small,
 }
-
-/// The fractional bits of one term of the sum.
-const TERM_BITS: u32 = 30;
 
 impl<'a> Softmax<'a> {
     pub(crate) fn new(scores: Scores<'a>) -> Self {
@@ -67,41 +65,44 @@ fn float_sum(scores: &Scores<'_>) -> f32 {
 }
 
 /// The sum of `exp(score - best)`, with 16 fractional bits.
-#[inline(never)]
 fn fixed_sum(scores: &Scores<'_>) -> u32 {
     let best = leading(scores, 0);
     let Scale { unit, base } = scores.scale;
     // Terms beyond this distance add up to less than a thousandth.
     let reach = 7 * ONE + (32 - fixed::leading_zeros(scores.values.len() as u32)) * (ONE * 7 / 10);
-    let (top, mut sum) = (best.wrapping_sub(base), 0_u64);
-    let distance = |value: i32| top.wrapping_sub(value.wrapping_mul(unit)) as u32;
-    let mut add = |value| {
-        if distance(value) < reach {
-            sum = sum.wrapping_add(term(distance(value)).into());
-        }
-    };
-    let (blocks, rest) = scores.values.as_chunks::<4>();
-    for block in blocks {
-        unroll!(I in [0, 1, 2, 3] { add(block[I]); });
-    }
-    rest.iter().copied().for_each(add);
-    for leader in scores.leaders {
-        let counted = distance(*scores.values.get(leader.position).unwrap_or(&0));
-        let own = best.wrapping_sub(leader.score) as u32;
-        if own != counted {
-            let counted = if counted < reach { term(counted) } else { 0 };
-            sum = sum
-                .wrapping_add(term(own).into())
-                .wrapping_sub(counted.into());
+    let top = best.wrapping_sub(base);
+    let mut sum = terms(scores.values, top, unit, reach);
+    for leader in scores.leaders.iter().filter(|_| HAS_NETWORK) {
+        if let Some(&value) = scores.values.get(leader.position)
+            && scores.scale.score(value) != leader.score
+        {
+            sum = sum.wrapping_add(terms(&[leader.score], best, 1, reach));
+            sum = sum.wrapping_sub(terms(&[value], top, unit, reach));
         }
     }
-    ((sum >> (TERM_BITS - fixed::FRACTION_BITS)) as u32).max(ONE)
+    sum.max(ONE)
 }
 
-/// `exp(-distance)`, with [`TERM_BITS`].
+/// The sum of `exp(value × unit - top)`, over the distances below `reach`.
 #[inline(never)]
-fn term(distance: u32) -> u32 {
-    Small::decay(distance).with_bits(TERM_BITS)
+fn terms(values: &[i32], top: i32, unit: i32, reach: u32) -> u32 {
+    const NEAR: u32 = 6 * ONE;
+    // The far terms have eight more fractional bits.
+    let (mut near, mut far) = (0_u32, 0_u32);
+    for &value in values {
+        let distance = top.wrapping_sub(value.wrapping_mul(unit)) as u32;
+        if distance >= reach {
+            continue;
+        }
+        if distance < NEAR {
+            near = near.wrapping_add(Small::decay(distance).fraction());
+        } else {
+            // They are so small that a line through 2^-f will do, as often above it as below.
+            let power = distance.wrapping_mul(1_477) >> 10;
+            far = far.wrapping_add(((127_300 - power % ONE) << 7) >> (power >> 16 & 31));
+        }
+    }
+    near.wrapping_add(far >> 8)
 }
 
 #[cfg(test)]
@@ -115,9 +116,9 @@ mod tests {
         for (spread, lead_by) in [(0, 0), (50, 0), (300, 0), (30, 100), (3000, 0)] {
             let mut values: [i32; 5000] = core::array::from_fn(|_| random.i32(-spread..=spread));
             values[7] += lead_by;
-            let mut room = [Leader::default(); 4];
+            let mut room = [Leader::default(); 3];
             let leaders = lead(&values, &mut room);
-            for (leader, bonus) in leaders.iter_mut().zip([90_000, 50_000, 0, -7]) {
+            for (leader, bonus) in leaders.iter_mut().zip([90_000, 50_000, -7]) {
                 leader.score = 7000 * leader.score + bonus;
             }
             let scores = Scores {

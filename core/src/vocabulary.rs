@@ -22,8 +22,8 @@ impl Vocabulary<'_> {
     pub(crate) fn row(&self, hash: u32) -> Option<usize> {
         let starts = self.buckets.as_chunks().0;
         let bucket = bucket_of(hash, starts.len().wrapping_sub(1));
-        let bounds = starts.get(bucket..)?.first_chunk()?;
-        let [start, end] = bounds.map(|bound| usize::from(u16::from_le_bytes(bound)));
+        let end = usize::from(u16::from_le_bytes(*starts.get(bucket + 1)?));
+        let start = usize::from(u16::from_le_bytes(*starts.get(bucket)?));
         let mut rest = self.fingerprints.as_chunks().0.get(start..end)?.iter();
         rest.find(|&&own| u16::from_le_bytes(own) == hash as u16)?;
         Some(end - rest.len() - 1)

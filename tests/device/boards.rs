@@ -10,17 +10,25 @@ use xtask::line_mode::Kiosk;
 use xtask::process::{output, root};
 
 use crate::models::{
-    PASSAGES, QUIZ, empty_dir, export, host_answers, questions, quiz_paragraphs, starter,
-    trainer_in,
+    PASSAGES, QUIZ, RERANKING, empty_dir, export, host_answers, questions, quiz_paragraphs,
+    rich_questions, starter, trainer_in,
 };
 
 /// The same bits as the host, within the RAM that `inspect` states.
 fn check(board: Board, model: &Path, questions: &[Vec<u8>]) {
+    check_firmware(board, &board.build().unwrap(), model, questions);
+}
+
+pub fn inspect(model: &Path) -> serde_json::Value {
     let facts = output(trainer_in(root(), "inspect --json").arg(model)).unwrap();
-    let facts: serde_json::Value = serde_json::from_str(&facts).unwrap();
+    serde_json::from_str(&facts).unwrap()
+}
+
+pub fn check_firmware(board: Board, firmware: &Path, model: &Path, questions: &[Vec<u8>]) {
+    let facts = inspect(model);
     let stack = facts["ram_bytes"].as_u64().unwrap() - facts["workspace_bytes"].as_u64().unwrap();
 
-    let mut kiosk = Kiosk::start(board, &board.build().unwrap(), model).unwrap();
+    let mut kiosk = Kiosk::start(board, firmware, model).unwrap();
     let mut costs = vec![kiosk.load().unwrap()];
     for (question, expected) in questions.iter().zip(host_answers(model, questions)) {
         let reply = kiosk.ask(question).unwrap();
@@ -45,6 +53,7 @@ fn check(board: Board, model: &Path, questions: &[Vec<u8>]) {
 fn every_board_answers_as_the_host_does() {
     for board in Board::EMULATED {
         check(board, &starter(), &questions());
+        check(board, &RERANKING, &[questions(), rich_questions()].concat());
     }
 }
 

@@ -33,6 +33,45 @@ pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     })
 });
 
+/// A model with so many questions that its network only reranks, and is skipped for some.
+pub static RERANKING: LazyLock<PathBuf> = LazyLock::new(|| {
+    let dir = empty_dir("reranking");
+    let rows = (0..130).flat_map(|answer| (0..12).map(move |turn| (answer, turn)));
+    let rows = rows.map(|(answer, turn)| format!("{},a{answer}\n", rich_question(answer, turn)));
+    fs::write(
+        dir.join("questions.csv"),
+        "question,label\n".to_owned() + &String::from_iter(rows),
+    )
+    .unwrap();
+    output(&mut trainer_in(&dir, "fit questions.csv")).unwrap();
+    let model = export(&dir, "--board microbit --weights int4", "model.hcnn");
+    let facts = output(trainer_in(&dir, "inspect").arg(&model)).unwrap();
+    assert!(facts.contains("reranks 8"), "{facts}");
+    model
+});
+
+/// Made-up words, of which an answer shares some with its neighbours.
+fn rich_question(answer: u64, turn: u64) -> String {
+    let mut random = fastrand::Rng::with_seed(1000 * answer + turn);
+    let word = |number: u64| {
+        let mut random = fastrand::Rng::with_seed(number);
+        String::from_iter([(); 6].map(|()| random.lowercase()))
+    };
+    [(); 4]
+        .map(|()| word(3 * answer + random.u64(..6)))
+        .join(" ")
+}
+
+/// For [`RERANKING`]: questions with a plain answer, torn ones, and one too long to hold back.
+pub fn rich_questions() -> Vec<Vec<u8>> {
+    let ask = |answers: std::ops::Range<u64>| {
+        let each = answers.map(|answer| rich_question(7 * answer, 99));
+        Vec::from_iter(each).join(". ").into_bytes()
+    };
+    let starts = (0..6).flat_map(|first| [first..first + 1, first..first + 2]);
+    starts.chain(std::iter::once(0..12)).map(ask).collect()
+}
+
 /// The default passage model, and one with a recursive network, each in f32 and at int4.
 pub static PASSAGES: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     let dir = empty_dir("passages");

@@ -17,8 +17,11 @@ const BASELINE: &str = "tools/costs.json";
 /// Leaves room for another release of the compiler.
 const TOLERANCE_PERCENT: u64 = 5;
 /// What the project promises, whatever the baseline says.
-const ENGINE_CODE_LIMIT: u64 = 34 * 1024;
-const ENGINE_CODE: &str = "engine code bytes, Cortex-M4";
+const LIMITS: [(&str, u64); 3] = [
+    ("lean engine bytes, Cortex-M4", 22 * 1024),
+    ("lean engine bytes, Cortex-M0", 22 * 1024),
+    ("instructions to load 100 bytes, microbit", 800),
+];
 
 type Costs = BTreeMap<String, u64>;
 
@@ -28,10 +31,9 @@ pub fn check(update: bool) -> Result<()> {
     let costs = measure(&trainer::starter_model(&trainer::build()?, work.path())?)?;
     let listing = serde_json::to_string_pretty(&costs)? + "\n";
     print!("{listing}");
-    ensure!(
-        costs[ENGINE_CODE] <= ENGINE_CODE_LIMIT,
-        "the engine is over its {ENGINE_CODE_LIMIT} bytes of code"
-    );
+    for (name, limit) in LIMITS {
+        ensure!(costs[name] <= limit, "{name} is over its limit of {limit}");
+    }
     let path = root().join(BASELINE);
     if update {
         return Ok(fs::write(path, listing)?);
@@ -51,13 +53,10 @@ fn measure(model: &Path) -> Result<Costs> {
         ("Cortex-M4", targets::CORTEX_M4F),
         ("Cortex-M0", targets::CORTEX_M0),
     ] {
-        let engine = Image::read(&no_panic::link("engine", "", target)?)?;
-        let code = engine.code_bytes()?;
-        costs.insert(format!("engine code bytes, {core}"), code);
-        costs.insert(
-            format!("engine table bytes, {core}"),
-            engine.flash_bytes()? - code,
-        );
+        for (name, is_lean) in [("engine", false), ("lean engine", true)] {
+            let engine = Image::read(&no_panic::link_engine(target, is_lean)?)?;
+            costs.insert(format!("{name} bytes, {core}"), engine.flash_bytes()?);
+        }
     }
     for board in Board::EMULATED {
         let firmware = board.build()?;
@@ -68,6 +67,7 @@ fn measure(model: &Path) -> Result<Costs> {
             instructions += reply.cost.instructions;
             stack_bytes = reply.cost.stack_bytes.max(stack_bytes);
         }
+        let load = kiosk.load()?;
         for (name, cost) in [
             ("firmware bytes", Image::read(&firmware)?.flash_bytes()?),
             (
@@ -75,7 +75,11 @@ fn measure(model: &Path) -> Result<Costs> {
                 instructions / SAMPLE_QUESTIONS.len() as u64,
             ),
             ("stack bytes to answer", stack_bytes),
-            ("stack bytes to load", kiosk.load()?.stack_bytes),
+            ("stack bytes to load", load.stack_bytes),
+            (
+                "instructions to load 100 bytes",
+                100 * load.instructions / fs::metadata(model)?.len(),
+            ),
         ] {
             costs.insert(format!("{name}, {}", board.name()), cost);
         }

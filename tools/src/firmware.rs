@@ -61,6 +61,22 @@ impl Board {
         run(&mut firmware_cargo("build", name, target)?)?;
         Ok(binary(name, target))
     }
+
+    /// Builds the kiosk with only these `parts` of the engine, and returns its ELF file.
+    pub fn build_lean(self, parts: &str) -> Result<PathBuf> {
+        build_lean(self.name(), self.name(), self.target(), parts)
+    }
+}
+
+/// Builds a program with only these `parts` of the engine. The next lean build replaces it.
+pub fn build_lean(package: &str, program: &str, target: &str, parts: &str) -> Result<PathBuf> {
+    let dir = folder().join("target/lean");
+    let mut command = firmware_cargo("build", package, target)?;
+    command
+        .env("CARGO_TARGET_DIR", &dir)
+        .env("HCNN_PARTS", parts);
+    run(command.args(["--bin", program]))?;
+    Ok(dir.join(target).join("release").join(program))
 }
 
 /// Builds the STM32F405 firmware that runs the reference pass, and returns its ELF file.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::c_library::{self, Kinds};
-use crate::firmware::{binary, firmware_cargo};
+use crate::firmware::{self, binary, firmware_cargo};
 use crate::process::{output, run};
 use crate::targets;
 
@@ -46,6 +46,17 @@ pub fn link(program: &str, features: &str, target: &str) -> Result<PathBuf> {
     let mut command = firmware_cargo("build", "link-check", target)?;
     output(command.args(["--bin", program, "--features", features]))?;
     Ok(binary(program, target))
+}
+
+/// What a sheet in English with one question an answer needs.
+const FAQ_PARTS: &str = "index,key-words";
+
+/// Links the program that only loads and answers, with every part or with an English FAQ's.
+pub fn link_engine(target: &str, is_lean: bool) -> Result<PathBuf> {
+    match is_lean {
+        true => firmware::build_lean("link-check", "engine", target, FAQ_PARTS),
+        false => link("engine", "", target),
+    }
 }
 
 /// The library's panic handler calls `abort`, and there is no libc here to supply it.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::Error;
-use super::reader;
+use super::reader::{self, Malformed};
 use super::tag::Tag;
 
 /// One entry of the list.
@@ -25,10 +25,6 @@ pub trait Body<'a>: Serialize + Deserialize<'a> {
     /// answers and declines as soundly as one that reads it.
     const REQUIRED: bool;
 }
-
-/// A body does not decode, or is the second of its kind. It carries no tag, as the caller knows
-/// that, and passing a whole [`Error`] up from each section costs code.
-pub(crate) struct Malformed;
 
 impl<'a> Section<'a> {
     /// The first field of the body.

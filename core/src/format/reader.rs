@@ -4,11 +4,31 @@
 //! sixth of a firmware's engine. Here each kind of value has one copy of that code, and a bad one
 //! only spoils the reader, which is asked once at the end.
 
-use postcard::Error::DeserializeBadEncoding as Unsupported;
+use core::fmt;
+
 use serde::de::value::U32Deserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
 
-type Result<T> = postcard::Result<T>;
+type Result<T> = core::result::Result<T, Malformed>;
+
+/// A body does not decode, or is the second of its kind. It carries no tag, as the caller knows
+/// that, and passing a whole [`Error`](super::Error) up from each section costs code.
+#[derive(Debug)]
+pub(crate) struct Malformed;
+
+impl fmt::Display for Malformed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a malformed section")
+    }
+}
+
+impl core::error::Error for Malformed {}
+
+impl de::Error for Malformed {
+    fn custom<T>(_: T) -> Self {
+        Self
+    }
+}
 
 /// The value at the start of `bytes`, and the bytes after it.
 #[inline(always)]
@@ -64,7 +84,7 @@ macro_rules! values {
 }
 
 impl<'a> de::Deserializer<'a> for &mut Reader<'a> {
-    type Error = postcard::Error;
+    type Error = Malformed;
 
     values! {
         deserialize_bool => visit_bool(|reader| reader.varint(1) != 0),
@@ -110,7 +130,7 @@ impl<'a> de::Deserializer<'a> for &mut Reader<'a> {
     }
 
     fn deserialize_any<V: Visitor<'a>>(self, _: V) -> Result<V::Value> {
-        Err(Unsupported)
+        Err(Malformed)
     }
 
     fn is_human_readable(&self) -> bool {
@@ -125,7 +145,7 @@ impl<'a> de::Deserializer<'a> for &mut Reader<'a> {
 }
 
 impl<'a> de::SeqAccess<'a> for Reader<'a> {
-    type Error = postcard::Error;
+    type Error = Malformed;
 
     #[inline(always)]
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
@@ -134,7 +154,7 @@ impl<'a> de::SeqAccess<'a> for Reader<'a> {
 }
 
 impl<'a> de::EnumAccess<'a> for &mut Reader<'a> {
-    type Error = postcard::Error;
+    type Error = Malformed;
     type Variant = Self;
 
     #[inline(always)]
@@ -145,7 +165,7 @@ impl<'a> de::EnumAccess<'a> for &mut Reader<'a> {
 }
 
 impl<'a> de::VariantAccess<'a> for &mut Reader<'a> {
-    type Error = postcard::Error;
+    type Error = Malformed;
 
     fn unit_variant(self) -> Result<()> {
         Ok(())

@@ -325,6 +325,8 @@ pub struct Reranking {
     pub stretch: f32,
     /// plus this.
     pub base: f32,
+    /// How many words wait for that decision. The convolutions start on a longer question at once.
+    pub waiting: u8,
 }
 
 impl Reranking {
@@ -335,6 +337,10 @@ impl Reranking {
 /// Says that no text that the model matches needs [`Part::AllScripts`].
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Latin {}
+
+/// Bytes that only move the next section. No reader looks at them.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Padding<'a>(pub &'a [u8]);
 
 /// When to decline.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -374,6 +380,11 @@ impl<'a> Body<'a> for Index<'a> {
 impl Body<'_> for Reranking {
     const TAG: Tag = Tag(*b"RANK");
     const REQUIRED: bool = true;
+}
+
+impl<'a> Body<'a> for Padding<'a> {
+    const TAG: Tag = Tag(*b"PADS");
+    const REQUIRED: bool = false;
 }
 
 impl Body<'_> for Latin {

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// A section's four-letter name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// Aligned, so that it is compared and copied as one word.
+#[repr(align(4))]
 pub struct Tag(pub [u8; 4]);
 
 impl fmt::Display for Tag {

@@ -1,7 +1,8 @@
 //! Looks features up in the index and adds their weights to the answers' sums.
 
 use crate::format::{Index, bucket_of, in_range};
-use crate::kernels::unroll;
+use crate::kernels::{IS_SMALL, unroll};
+use crate::parts::{HAS_NETWORK, Part};
 
 /// The entries of one bucket that remain to be read.
 #[derive(Clone, Copy)]
@@ -65,28 +66,42 @@ impl<'a> Index<'a> {
     /// Adds a feature's weights to `sums`, and returns whether it has any.
     #[inline(always)]
     pub(crate) fn add(&self, hash: u32, sums: &mut [i32]) -> bool {
-        match sums.first_chunk_mut() {
-            Some(sums) if crate::parts::HAS_NETWORK && self.answer_bits == 8 => {
-                self.add_by_byte(hash, sums)
-            }
-            _ => self.add_checked(hash, sums),
+        if HAS_NETWORK
+            && self.answer_bits == 8
+            && let Some(sums) = sums.first_chunk_mut()
+        {
+            self.add_unchecked::<256>(hash, sums)
+        } else if HAS_NETWORK
+            && !IS_SMALL
+            && self.answer_bits == 9
+            && let Some(sums) = sums.first_chunk_mut()
+        {
+            self.add_unchecked::<512>(hash, sums)
+        } else {
+            self.add_checked(hash, sums)
         }
     }
 
-    /// When there is a sum for every value of an answer's byte, no posting needs a bounds check.
+    /// When there is a sum for every value of an answer's bits, no posting needs a bounds check.
     #[inline(never)]
-    fn add_by_byte(&self, hash: u32, sums: &mut [i32; 256]) -> bool {
-        self.add_narrow(hash, 8, sums, |sums, full| {
+    fn add_unchecked<const SUMS: usize>(&self, hash: u32, sums: &mut [i32; SUMS]) -> bool {
+        let bits = SUMS.ilog2() as u8;
+        self.add_narrow(hash, bits, sums, |sums, full| {
             unroll!(I in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
-                add(sums, narrow_posting(full[I], 8));
+                add(sums, narrow_posting(full[I], bits));
             });
         })
     }
 
     #[inline(never)]
     fn add_checked(&self, hash: u32, sums: &mut [i32]) -> bool {
-        if self.answer_bits != Self::WIDE {
-            let bits = self.answer_bits & 15;
+        let bits = if Part::ManyAnswers.is_built() {
+            self.answer_bits
+        } else {
+            8
+        };
+        if bits != Self::WIDE {
+            let bits = bits & 15;
             return self.add_narrow(hash, bits, sums, |sums, full| {
                 add_postings(sums, full, bits)
             });
@@ -110,29 +125,37 @@ impl<'a> Index<'a> {
         sums: &mut [i32],
         add_full: impl Fn(&mut [i32], &[[u8; 2]; 16]),
     ) -> bool {
-        let Some(bucket) = self.bucket(hash) else {
-            return false;
+        let mut bucket = self.bucket(hash).unwrap_or_default().as_chunks().0;
+        let (wanted, mut found) = (usize::from(Self::fingerprint(hash)), false);
+        let head = |bucket: &[[u8; 2]]| {
+            bucket
+                .first()
+                .map(|&own| usize::from(u16::from_le_bytes(own)))
         };
-        let (mut bucket, mut found) = (bucket.as_chunks().0, false);
-        while let Some((&head, rest)) = bucket.split_first() {
-            let head = i32::from(u16::from_le_bytes(head));
-            let postings = (head & 15) as usize + 1;
-            match head - i32::from(Self::fingerprint(hash)) {
-                ..0 => bucket = rest.get(postings..).unwrap_or_default(),
-                // Only a full entry can have another after it.
-                15 => {
-                    let Some((full, rest)) = rest.split_first_chunk::<16>() else {
-                        break;
-                    };
-                    add_full(sums, full);
-                    (bucket, found) = (rest, true);
-                }
-                0..15 => {
-                    add_postings(sums, rest.get(..postings).unwrap_or_default(), bits);
-                    return true;
-                }
-                _ => break,
+        let mut more = loop {
+            let Some(head) = head(bucket) else {
+                return false;
+            };
+            if head >= wanted {
+                break head - wanted;
             }
+            let Some(rest) = bucket.get((head & 15) + 2..) else {
+                return false;
+            };
+            bucket = rest;
+        };
+        // Only a full entry can have another after it.
+        while more == 15
+            && let Some(([_, full @ ..], rest)) = bucket.split_first_chunk::<17>()
+        {
+            add_full(sums, full);
+            (bucket, found, more) = (rest, true, head(rest).map_or(16, |head| head ^ wanted));
+        }
+        if more < 16
+            && let Some(postings) = bucket.get(1..more + 2)
+        {
+            add_postings(sums, postings, bits);
+            found = true;
         }
         found
     }

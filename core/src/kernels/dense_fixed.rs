@@ -93,7 +93,10 @@ impl<'a> Input<'a> {
     /// [`Self::finish`] for most rows of a large layer. Returns how many it did.
     #[inline(always)]
     fn finish_blocks(&self, output: &mut [i32]) -> usize {
-        let [scales, bias] = [self.layer.scales, self.layer.bias].map(|own| own.as_chunks().0);
+        let (scales, bias) = (
+            self.layer.scales.as_chunks().0,
+            self.layer.bias.as_chunks().0,
+        );
         let blocks = (output.as_chunks_mut::<8>().0.iter_mut())
             .zip(scales.as_chunks::<8>().0)
             .zip(bias.as_chunks::<8>().0);

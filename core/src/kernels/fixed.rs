@@ -155,9 +155,11 @@ impl Small {
     }
 
     /// `exp(-x)`, within one part in 5,000. `x` has 16 fractional bits, and counts as 60 at most.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn decay(x: u32) -> Self {
-        let power = times_log2_e(x.min(60 * ONE));
+        let x = x.min(60 * ONE);
+        // Times log₂ e.
+        let power = x + (((x >> 4) * 7_253) >> 10);
         let f = power % ONE;
         let series = 15_142 - ((f * 2_589) >> 16);
         let series = 45_321 - ((f * series) >> 16);
@@ -167,10 +169,10 @@ impl Small {
         }
     }
 
-    /// The number with this many fractional `bits`, from 16 to 31.
+    /// The number in fixed point, rounded to the nearest.
     #[inline(always)]
-    pub(crate) fn with_bits(self, bits: u32) -> u32 {
-        (self.mantissa << (bits - 16)).unbounded_shr(self.halvings)
+    pub(crate) fn fraction(self) -> u32 {
+        (2 * self.mantissa).unbounded_shr(self.halvings).div_ceil(2)
     }
 
     /// `x` times the number.
@@ -178,12 +180,6 @@ impl Small {
     pub(crate) fn of(self, x: i32) -> i32 {
         scaled(x, self.mantissa as i32, (16 + self.halvings).min(31))
     }
-}
-
-/// `x` is at most 64 times [`ONE`].
-#[inline(always)]
-pub(crate) fn times_log2_e(x: u32) -> u32 {
-    x.wrapping_add((x >> 4).wrapping_mul(7_253) >> 10)
 }
 
 /// The root of `x` to 16 bits, and how many times it was doubled to have them.

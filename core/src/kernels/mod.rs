@@ -24,8 +24,7 @@ mod root;
 
 pub(crate) use exp::exp;
 pub(crate) use real::Real;
-use root::IS_SMALL;
-pub(crate) use root::sqrt;
+pub(crate) use root::{IS_SMALL, sqrt};
 
 use crate::format::Numbers;
 

@@ -148,7 +148,7 @@ impl Real for Fixed {
 
     #[inline(never)]
     fn sigmoid(self) -> Self {
-        let decay = Small::decay(self.0.unsigned_abs()).with_bits(FRACTION_BITS);
+        let decay = Small::decay(self.0.unsigned_abs()).fraction();
         Self::share(if self.0 < 0 { decay } else { ONE }, ONE + decay)
     }
 
@@ -158,7 +158,8 @@ impl Real for Fixed {
         const STEP: i32 = 8 * ONE as i32 / TANH.len() as i32;
         const LAST: i32 = STEP * (TANH.len() as i32 - 1);
         let x = self.0.wrapping_add(LAST / 2).clamp(0, LAST - 1);
-        let [below, above] = [0, 1].map(|next| i32::from(TANH[(x / STEP) as usize + next]));
+        let step = (x / STEP) as usize;
+        let (below, above) = (i32::from(TANH[step]), i32::from(TANH[step + 1]));
         Self(2 * below + (((above - below) * (x % STEP)) >> (STEP.ilog2() - 1)))
     }
 

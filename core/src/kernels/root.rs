@@ -1,7 +1,7 @@
 //! The square root, in a fifth of `libm`'s code where flash is scarce. The bits are the same.
 
 /// Whether the chip is a Cortex-M0 or the like, with no atomics and little flash.
-pub(super) const IS_SMALL: bool = cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
+pub(crate) const IS_SMALL: bool = cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
 
 /// `x` must not be negative.
 #[inline(always)]

@@ -9,7 +9,7 @@ mod spelling;
 pub(crate) use question::{KeysState, Question};
 pub use spelling::{frames, variants};
 
-use crate::format::{KeyWords, all_in_range};
+use crate::format::{KeyWords, all_in_range, rows};
 use crate::text::{Rules, is_negation_hash, word_hash};
 
 /// What a word is to the answers.
@@ -84,25 +84,26 @@ impl KeyWords<'_> {
             .as_chunks()
             .0
             .get(self.spellings.row(spelling)?)?;
-        let &[a, b, c, d, e, f] = self
+        let word = self
             .words
-            .as_chunks()
-            .0
-            .get(usize::from(u16::from_le_bytes(*place)))?;
+            .get(6 * usize::from(u16::from_le_bytes(*place))..)?;
+        let &[a, b, c, d, e, f] = word.first_chunk()?;
         Some((u16::from_le_bytes([e, f]), u32::from_le_bytes([a, b, c, d])))
     }
 
-    fn facts(&self, answer: usize) -> Option<&[[u8; 3]]> {
-        let bounds = self.starts.as_chunks().0.get(answer..)?.first_chunk()?;
-        let [start, end] = bounds.map(|bound| u32::from_le_bytes(bound) as usize);
-        self.facts.as_chunks().0.get(start..end)
+    fn facts(&self, answer: usize) -> Option<&[u8]> {
+        let starts = self.starts.as_chunks().0;
+        let bound = |place: usize| Some(u32::from_le_bytes(*starts.get(place)?) as usize);
+        let (start, end) = (bound(answer)?, bound(answer.wrapping_add(1))?);
+        self.facts.get(start.wrapping_mul(3)..end.wrapping_mul(3))
     }
 }
 
 /// The strength of `fact`, or zero if it is not among the `facts`.
 #[inline(never)]
-fn strength(facts: &[[u8; 3]], fact: u16) -> u8 {
-    let found =
-        facts.binary_search_by_key(&fact, |&[low, high, _]| u16::from_le_bytes([low, high]));
-    (found.ok().and_then(|place| facts.get(place))).map_or(0, |fact| fact[2])
+fn strength(facts: &[u8], fact: u16) -> u8 {
+    let found = rows::find(facts, fact, |&[low, high, _]| {
+        u16::from_le_bytes([low, high])
+    });
+    found.map_or(0, |fact| fact[2])
 }

@@ -91,7 +91,7 @@ impl<'e> KeysState<'e> {
         };
         *place = Key {
             id,
-            frames: frames(previous, 0).map(|frame| frame.unwrap_or(NO_FACT)),
+            frames: [NO_FACT, frames(previous, 0)[1].unwrap_or(NO_FACT)],
             flags: flags | (u16::from(core::mem::take(&mut question.is_negated)) * NEGATED),
         };
         (question.keys, question.is_open) = (question.keys + 1, true);

@@ -16,17 +16,20 @@ pub fn variants(word: &[char], emit: &mut dyn FnMut(u32)) {
     if !is_spelt(word) {
         return;
     }
-    let mut without = |start: usize, end: usize| {
-        if let (Some(head), Some(tail)) = (word.get(..start), word.get(end..))
-            && head.len() + tail.len() >= 4
-        {
-            emit(finish(steps(steps(WORD, head), tail)));
-        }
-    };
-    without(0, 0);
-    (0..word.len()).for_each(|letter| without(letter, letter + 1));
-    without(0, 2);
-    without(0, 3);
+    let letters = (0..word.len()).map(|letter| (letter, letter + 1));
+    without(word, (0, 0), emit);
+    letters.for_each(|letter| without(word, letter, emit));
+    without(word, (0, 2), emit);
+    without(word, (0, 3), emit);
+}
+
+#[inline(never)]
+fn without(word: &[char], (start, end): (usize, usize), emit: &mut dyn FnMut(u32)) {
+    if let (Some(head), Some(tail)) = (word.get(..start), word.get(end..))
+        && head.len() + tail.len() >= 4
+    {
+        emit(finish(steps(steps(WORD, head), tail)));
+    }
 }
 
 /// The facts for a word's two frames: its neighbours, and the two words before it. These are the

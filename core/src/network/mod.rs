@@ -29,7 +29,9 @@ impl<'e> NetworkState<'e> {
     pub(crate) fn new(layers: &'e Layers<'e>, memory: &mut Memory<'e>) -> Self {
         Self {
             layers,
-            pending: layers.reranking.map(|_| Pending::new(memory)),
+            pending: layers
+                .reranking
+                .map(|rule| Pending::new(rule.waiting, memory)),
             pass: Pass::new(layers, memory),
         }
     }

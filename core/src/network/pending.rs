@@ -1,8 +1,6 @@
-//! Holds a short question's rows back, so that they cost nothing if the network is not asked.
+//! Holds a question's rows back, so that they cost nothing if the network is not asked.
 
 use crate::memory::Memory;
-
-const CAPACITY: usize = 32;
 
 /// The most last words that a question has.
 const LAST_WORDS: usize = 2;
@@ -10,48 +8,44 @@ const LAST_WORDS: usize = 2;
 /// Rows that the word convolution has not seen.
 pub(super) struct Pending<'e> {
     rows: &'e mut [u16],
-    count: u8,
-    /// How many more are of the last words.
-    last: u8,
+    count: usize,
+    /// Where the rows of the last words end, which follow the others.
+    end: usize,
 }
 
 impl<'e> Pending<'e> {
-    pub(super) fn new(memory: &mut Memory<'e>) -> Self {
+    pub(super) fn new(rows: u8, memory: &mut Memory<'e>) -> Self {
         Self {
-            rows: memory.take(CAPACITY / 2),
+            rows: memory.take((usize::from(rows) + LAST_WORDS) / 2 + 1),
             count: 0,
-            last: 0,
+            end: 0,
         }
     }
 
     pub(super) fn clear(&mut self) {
-        (self.count, self.last) = (0, 0);
+        (self.count, self.end) = (0, 0);
     }
 
     pub(super) fn forget_last(&mut self) {
-        self.last = 0;
+        self.end = self.count;
     }
 
     /// Adds a row, and returns whether the rows must now be taken.
     #[inline(always)]
     pub(super) fn push(&mut self, row: u16, is_last: bool) -> bool {
-        self.last *= u8::from(is_last);
-        if let Some(place) = self.rows.get_mut(usize::from(self.count + self.last)) {
-            *place = row;
-            *(if is_last {
-                &mut self.last
-            } else {
-                &mut self.count
-            }) += 1;
+        let place = if is_last { self.end } else { self.count };
+        if let Some(own) = self.rows.get_mut(place) {
+            (*own, self.end) = (row, place + 1);
+            self.count += usize::from(!is_last);
         }
-        usize::from(self.count) >= CAPACITY - LAST_WORDS
+        self.count + LAST_WORDS >= self.rows.len()
     }
 
     /// Empties it, and gives the rows of the other words and of the last ones.
     pub(super) fn take(&mut self) -> (&[u16], &[u16]) {
-        let (count, last) = (usize::from(self.count), usize::from(self.last));
+        let (count, end) = (self.count, self.end);
         self.clear();
-        let rows = self.rows.get(..count + last).unwrap_or_default();
+        let rows = self.rows.get(..end).unwrap_or_default();
         rows.split_at_checked(count).unwrap_or_default()
     }
 }

@@ -5,8 +5,8 @@ use core::cell::Cell;
 use bytemuck::must_cast_slice_mut as cast;
 
 use crate::format::WordConvolution;
-use crate::kernels::Real;
 use crate::kernels::fixed::Small;
+use crate::kernels::{IS_SMALL, Real};
 use crate::memory::{Memory, copy, runs, runs_mut};
 
 /// A sentence is ended once it has this many rows, long before its fixed-point sums overflow.
@@ -55,8 +55,23 @@ impl<'e> Sentence<'e> {
         self.length >= MAX_ROWS + u32::from(self.layer.padding)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn push(&mut self, row: usize, sums: &mut [u32]) {
+        let layer = self.layer;
+        // The default shape goes straight to its kernel.
+        if let Ok(rows @ &mut [_, second, third]) = <&mut [u32; 3]>::try_from(&mut *self.window)
+            && let ([taps], []) = layer.taps.as_chunks::<4>().0.as_chunks()
+            && self.length >= 2
+            && !(layer.is_float() || IS_SMALL)
+        {
+            (*rows, self.length) = ([second, third, row as u32], self.length.wrapping_add(1));
+            return layer.pool_three((rows, taps), (layer.bias, 0), cast(self.pooled));
+        }
+        self.push_any(row, sums);
+    }
+
+    #[inline(never)]
+    fn push_any(&mut self, row: usize, sums: &mut [u32]) {
         // Shifted by hand, as a plain copy would link `memmove`, 1.5 KiB, to move a few words.
         let places = self.window.iter_mut().rev();
         places.fold(row as u32, |row, place| core::mem::replace(place, row));
@@ -91,7 +106,7 @@ impl<'e> Sentence<'e> {
         }
         let padded = self.length.saturating_add(padding).max(window);
         while self.length < padded {
-            self.push(PADDING as usize, sums);
+            self.push_any(PADDING as usize, sums);
         }
 
         let windows = padded - window + 1;

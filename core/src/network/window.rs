@@ -5,7 +5,7 @@ use bytemuck::must_cast_slice_mut as cast;
 use super::paragraph::pool_tanh;
 use crate::format::{Numbers, Precision, WordConvolution, all_in_range};
 use crate::kernels::convolve::{WeightedRow, Window, add_floats, add_term, pool_fixed};
-use crate::kernels::{floats, unroll};
+use crate::kernels::floats;
 use crate::memory::copy;
 use crate::parts::{HAS_FIXED_NETWORK, Part};
 
@@ -54,18 +54,47 @@ impl WordConvolution<'_> {
         pool_tanh(sums, bias, Numbers::Floats, pooled);
     }
 
-    /// A row times its tap; `None` for padding.
+    /// A row times its tap. Padding counts for nothing, and any bytes will do for it.
     #[inline(always)]
-    fn term<'t>(&'t self, row: u32, tap: [u8; 4], row_bytes: usize) -> Option<WeightedRow<'t>> {
-        let scale = *self.scales.get(row as usize)?;
+    fn term<'t>(&'t self, row: u32, tap: [u8; 4], row_bytes: usize) -> WeightedRow<'t> {
+        let Some(&scale) = self.scales.get(row as usize) else {
+            return WeightedRow {
+                row: self.bias,
+                factor: 0,
+            };
+        };
         let half = i32::from_le_bytes(tap).wrapping_mul(scale.into())
             >> (Self::TAP_BITS - Self::BIAS_BITS);
-        Some(WeightedRow {
-            row: self.vectors.get((row as usize).wrapping_mul(row_bytes)..)?,
+        let row = self.vectors.get((row as usize).wrapping_mul(row_bytes)..);
+        WeightedRow {
+            row: row.unwrap_or_default(),
             factor: 2 * half,
-        })
+        }
     }
 
+    /// The usual window, of three rows. Other rows are in `bias`, and had these `factors` in all.
+    #[inline(never)]
+    pub(super) fn pool_three(
+        &self,
+        (rows, taps): (&[u32; 3], &[[u8; 4]; 3]),
+        (bias, factors): (&[u8], i32),
+        pooled: &mut [i32],
+    ) {
+        let row_bytes = self.row_bytes();
+        let a = self.term(rows[0], taps[0], row_bytes);
+        let b = self.term(rows[1], taps[1], row_bytes);
+        let c = self.term(rows[2], taps[2], row_bytes);
+        let factors = factors.wrapping_add(a.factor + b.factor + c.factor);
+        let window = Window {
+            terms: [a, b, c],
+            bias,
+            // Code c stands for 2c less the largest code.
+            offset: (factors >> 1).wrapping_mul(-self.precision.max_code()),
+        };
+        pool_fixed(self.precision, &window, pooled);
+    }
+
+    /// A window of any length.
     #[inline(never)]
     pub(super) fn pool_fixed_window(
         &self,
@@ -74,53 +103,22 @@ impl WordConvolution<'_> {
         sums: &mut [u32],
         pooled: &mut [i32],
     ) {
-        let row_bytes = self.row_bytes();
-        // Any bytes will do for a row that counts for nothing.
-        let mut terms = [WeightedRow {
-            row: bias,
-            factor: 0,
-        }; 3];
-        let mut factors = 0_i32;
-        unroll!(I in [0, 1, 2] {
-            if let (Some(&row), Some(&tap)) = (window.get(I), taps.get(I))
-                && let Some(term) = self.term(row, tap, row_bytes)
-            {
-                (terms[I], factors) = (term, factors.wrapping_add(term.factor / 2));
-            }
-        });
-        let is_wide = window.len() > 3;
-        let sums = sums.get_mut(..pooled.len()).unwrap_or_default();
-        if is_wide {
-            copy(cast(sums), bias);
-            let further = self.add_terms(&window[3..], taps.get(3..).unwrap_or_default(), sums);
-            factors = factors.wrapping_add(further);
-        }
-        let window = Window {
-            terms,
-            bias: if is_wide {
-                bytemuck::must_cast_slice(sums)
-            } else {
-                bias
-            },
-            // Code c stands for 2c less the largest code.
-            offset: factors.wrapping_mul(-self.precision.max_code()),
+        let (mut rows, mut first_taps) = ([u32::MAX; 3], [[0; 4]; 3]);
+        copy(&mut rows, window);
+        copy(&mut first_taps, taps);
+        let Some(further @ [_, ..]) = window.get(3..) else {
+            return self.pool_three((&rows, &first_taps), (bias, 0), pooled);
         };
-        pool_fixed(self.precision, &window, pooled);
-        if is_wide {
-            sums.fill(0);
-        }
-    }
-
-    /// Adds rows to `sums` one at a time, and returns the sum of their half factors.
-    #[inline(never)]
-    fn add_terms(&self, rows: &[u32], taps: &[[u8; 4]], sums: &mut [u32]) -> i32 {
+        let sums = sums.get_mut(..pooled.len()).unwrap_or_default();
+        copy(cast(sums), bias);
         let mut factors = 0_i32;
-        for (&row, &tap) in rows.iter().zip(taps) {
-            if let Some(term) = self.term(row, tap, self.row_bytes()) {
-                add_term(self.precision, term, sums);
-                factors = factors.wrapping_add(term.factor / 2);
-            }
+        for (&row, &tap) in further.iter().zip(taps.get(3..).unwrap_or_default()) {
+            let term = self.term(row, tap, self.row_bytes());
+            add_term(self.precision, term, sums);
+            factors = factors.wrapping_add(term.factor);
         }
-        factors
+        let bias = bytemuck::must_cast_slice(sums);
+        self.pool_three((&rows, &first_taps), (bias, factors), pooled);
+        sums.fill(0);
     }
 }

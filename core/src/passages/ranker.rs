@@ -12,7 +12,7 @@ use crate::format::{
 use crate::kernels::Real;
 use crate::memory::Memory;
 use crate::scores::{Leader, MIN_LEADERS, Scale, Scores, lead};
-use crate::text::{Rules, Token, Tokeniser};
+use crate::text::{Rules, Token};
 
 /// The sections that rank passages.
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +37,10 @@ impl<'a> RankerSections<'a> {
     /// Decodes `section` if it is a ranker's, and returns whether it is.
     pub(crate) fn take(&mut self, section: &Section<'a>) -> Result<bool, Malformed> {
         match section.tag {
-            Passages::TAG => section.decode_into(&mut self.passages)?,
-            Stems::TAG => section.decode_into(&mut self.stems)?,
-            Recursive::TAG => section.decode_into(&mut self.recursive)?,
-            Meaning::TAG => section.decode_into(&mut self.meaning)?,
+            tag if tag == Passages::TAG => section.decode_into(&mut self.passages)?,
+            tag if tag == Stems::TAG => section.decode_into(&mut self.stems)?,
+            tag if tag == Recursive::TAG => section.decode_into(&mut self.recursive)?,
+            tag if tag == Meaning::TAG => section.decode_into(&mut self.meaning)?,
             _ => return Ok(false),
         }
         Ok(true)
@@ -139,22 +139,26 @@ impl<'e> RankerState<'e> {
         self.question.clear();
     }
 
-    pub(crate) fn read(&mut self, token: Token<'_>) {
+    pub(crate) fn start_ending(&mut self) {
+        self.draft.copy_from(&self.question);
+    }
+
+    pub(crate) fn read(&mut self, token: Token<'_>, is_last: bool) {
         match token.word() {
+            Some(word) if is_last => self.draft.push(word, self.index, self.count),
             Some(word) => self.question.push(word, self.index, self.count),
             None => self.question.end_sentence(),
         }
     }
 
-    /// The shortlist's scores if the question ended with `last`. It has room for `wanted`.
+    /// The shortlist's scores. It has room for `wanted`.
     #[inline(never)]
     pub(crate) fn score(
         &mut self,
-        last: &Tokeniser,
         wanted: Option<usize>,
         observe: &mut dyn FnMut(Trace<'_>),
     ) -> Scores<'_> {
-        self.end_question(last);
+        self.reranker.read(&self.draft, bm25_unit(self.index));
         let (index, question) = (self.index, &self.draft);
         self.shortlist.fill(index, self.count, question);
         if let Some(passage) = wanted {
@@ -177,25 +181,15 @@ impl<'e> RankerState<'e> {
     }
 
     /// The score that [`Self::score`] would give `passage` if the shortlist had room for it.
-    pub(crate) fn score_of(&mut self, passage: usize, last: &Tokeniser) -> Option<f32> {
+    pub(crate) fn score_of(&mut self, passage: usize) -> Option<f32> {
         if passage >= self.count {
             return None;
         }
-        self.end_question(last);
+        self.reranker.read(&self.draft, bm25_unit(self.index));
         let sum = self.shortlist.sum_of(self.index, passage, &self.draft);
         let (score, _) = self
             .reranker
             .score(&self.draft, (passage, sum), &mut |_| {});
         Some(score)
-    }
-
-    fn end_question(&mut self, last: &Tokeniser) {
-        self.draft.copy_from(&self.question);
-        last.finish(&mut |token| {
-            if let Some(word) = token.word() {
-                self.draft.push(word, self.index, self.count);
-            }
-        });
-        self.reranker.read(&self.draft, bm25_unit(self.index));
     }
 }

@@ -151,6 +151,7 @@ fn add_index_scores(
         lead,
         stretch,
         base,
+        ..
     }) = reranking
     {
         let place = |answer: usize| {

@@ -10,7 +10,7 @@ use super::token::{Token, is_number};
 use super::umlaut;
 
 /// Which features there are besides words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Features {
     /// Each two neighbouring words. A sentence's start and end count as words.
     pub pairs: bool,
@@ -35,6 +35,8 @@ pub enum FeatureKind {
     Marked,
     /// The start of a word. Version 2 only.
     Prefix,
+    /// A short word that has no features for its parts. Version 2 only.
+    ShortWord,
 }
 
 const SHORT_WORD: usize = 3;
@@ -88,7 +90,15 @@ impl FeatureStream {
             hash,
             ..
         } = *hashed;
-        emit(FeatureKind::Word, hash);
+        let is_short = self.features.gram_lengths & 2 != 0 && word.len() <= SHORT_WORD;
+        emit(
+            if is_short {
+                FeatureKind::ShortWord
+            } else {
+                FeatureKind::Word
+            },
+            hash,
+        );
         if marks != 0 {
             emit(FeatureKind::Marked, finish(step(hash, marks)));
         }
@@ -99,10 +109,7 @@ impl FeatureStream {
 
         let wanted = u32::from(self.features.gram_lengths >> 2);
         // 120 is no misspelling of 12.
-        if wanted == 0
-            || (self.rules.is_version_2() && is_number(word))
-            || (self.features.gram_lengths & 2 != 0 && word.len() <= SHORT_WORD)
-        {
+        if wanted == 0 || (self.rules.is_version_2() && is_number(word)) || is_short {
             return;
         }
         if self.features.gram_lengths & 1 != 0 {

@@ -19,6 +19,7 @@ pub(super) fn of(character: char) -> u8 {
         0x31B => return HORN_OR_STROKE,
         0x323 => return DOT_BELOW,
         0x30D..=0x33F => return OTHER,
+        0x1F00..0x2260 => return 0,
         _ => {}
     }
     let mut before = 0;

@@ -4,11 +4,9 @@ mod version_2;
 
 use super::class::{self, Class};
 use super::fold::{fold, fold_variant};
+use super::letters::Letters;
 use super::rules::Rules;
 use super::token::{Span, Token};
-
-/// The most characters in a word. A longer run of letters becomes several words.
-pub const MAX_WORD: usize = 24;
 
 /// Takes text in pieces of any size, and gives the same tokens however it was cut.
 ///
@@ -46,7 +44,7 @@ pub struct Tokeniser {
     /// Where `word` is. While that is empty, this starts where the next character does.
     span: Span,
     decoder: utf8parse::Parser,
-    word: heapless::Vec<char, MAX_WORD>,
+    word: Letters,
 }
 
 /// What the decoder made of one byte.
@@ -74,7 +72,7 @@ impl Tokeniser {
             decoder: utf8parse::Parser::new(),
             mid_character: false,
             character: Span::default(),
-            word: heapless::Vec::new(),
+            word: Letters::default(),
             span: Span::default(),
             alone: false,
             stopped: false,
@@ -84,7 +82,16 @@ impl Tokeniser {
         }
     }
 
+    /// Starts another text, in fewer instructions than a new one would take.
+    pub(crate) fn reset(&mut self) {
+        (self.decoder, self.signs) = Default::default();
+        (self.character, self.span, self.marks) = Default::default();
+        (self.mid_character, self.alone, self.stopped, self.in_number) = Default::default();
+        self.word.truncate(0);
+    }
+
     /// Reads more text, and gives the tokens that it completes.
+    #[inline(never)]
     pub fn push(&mut self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
         let (before, mut bytes) = (self.character.end, text.iter());
         while let Some(&byte) = bytes.next() {
@@ -92,7 +99,7 @@ impl Tokeniser {
             // are not even counted until something else comes.
             if byte.is_ascii_lowercase()
                 && !(self.mid_character | self.alone)
-                && self.word.push(byte.into()).is_ok()
+                && self.word.push(byte.into())
             {
                 self.stopped = false;
             } else {
@@ -215,7 +222,7 @@ impl Tokeniser {
                     self.span.start = self.character.start;
                 }
                 // A full word was emptied above.
-                let _ = self.word.push(character);
+                self.word.push(character);
             }
             Class::Ignored => {}
             _ => {
@@ -242,7 +249,7 @@ impl Tokeniser {
     fn is_abbreviation(&self) -> bool {
         !self.signs.is_suffix
             && matches!(
-                self.word.as_slice(),
+                &*self.word,
                 ['a'..='z']
                     | ['m' | 'd' | 'j', 'r']
                     | ['s' | 'm', 't']
@@ -258,7 +265,7 @@ impl Tokeniser {
             }
             emit(Token::Word(&self.word, self.span, self.marks));
         }
-        self.word.clear();
+        self.word.truncate(0);
         (self.marks, self.in_number) = (0, false);
     }
 }

@@ -7,7 +7,7 @@ use super::{Bench, table};
 use crate::firmware::{self, Board};
 use crate::image::Image;
 use crate::line_mode::{Kiosk, Measured};
-use crate::no_panic;
+use crate::{no_panic, targets};
 
 const ROWS: [(Board, &str, &str); 6] = [
     (Board::Stm32f405, "quiz-history", "768KiB"),
@@ -22,25 +22,29 @@ const ROWS: [(Board, &str, &str); 6] = [
 const MOST_QUESTIONS: usize = 700;
 
 pub(super) const HEADINGS: &str = "Board | Set | Blob KiB | Median instructions | Most instructions | \
-                                   RAM to answer | RAM to load | RAM stated | Same as the host";
+                                   RAM to answer | RAM to load | RAM stated | Loading, a byte | Same as the host";
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    table::start(
-        "Code size",
-        "Board | Engine's code | Engine's tables | Whole firmware",
-    );
+    table::start("The engine's size", "Core | Parts | Code | Tables | Both");
+    for (core, target) in [
+        ("Cortex-M4", targets::CORTEX_M4F),
+        ("Cortex-M0", targets::CORTEX_M0),
+    ] {
+        for (parts, is_lean) in [("All", false), ("An English FAQ's", true)] {
+            let engine = Image::read(&no_panic::link_engine(target, is_lean)?)?;
+            let (code, both) = (engine.code_bytes()?, engine.flash_bytes()?);
+            table::row(
+                core,
+                &[format!("{parts} | {code} | {} | {both}", both - code)],
+            );
+        }
+    }
+    table::start("The firmware's size", "Board | Bytes");
     for board in Board::ALL {
-        let engine = match board {
-            // The link check's program is for Cortex-M.
-            Board::Hifive1 => " | ".into(),
-            _ => {
-                let engine = Image::read(&no_panic::link("engine", "", board.target())?)?;
-                let code = engine.code_bytes()?;
-                format!("{code} | {}", engine.flash_bytes()? - code)
-            }
-        };
-        let firmware = Image::read(&board.build()?)?.flash_bytes()?;
-        table::row(board.name(), &[engine, firmware.to_string()]);
+        table::row(
+            board.name(),
+            &[Image::read(&board.build()?)?.flash_bytes()?.to_string()],
+        );
     }
     table::start("On the emulated boards", HEADINGS);
     for (board, set, size) in ROWS.into_iter().filter(|(_, set, _)| bench.includes(set)) {
@@ -118,14 +122,16 @@ pub(super) fn measure(bench: &Bench, board: Board, set: &str, model: &Made) -> R
         .count();
     let stated = bench.inspect(model)?;
     let workspace_bytes: u64 = serde_json::from_value(stated["workspace_bytes"].clone())?;
+    let load = kiosk.load()?;
     let cells = [
         set.to_owned(),
         format!("{:.0}", model.kib()?),
         instructions[instructions.len() / 2].to_string(),
         instructions[instructions.len() - 1].to_string(),
         (workspace_bytes + stack_bytes).to_string(),
-        (workspace_bytes + kiosk.load()?.stack_bytes).to_string(),
+        (workspace_bytes + load.stack_bytes).to_string(),
         stated["ram_bytes"].to_string(),
+        format!("{:.1}", load.instructions as f64 / (1024.0 * model.kib()?)),
         format!("{same} of {}", questions.len()),
     ];
     table::row(board.name(), &cells);

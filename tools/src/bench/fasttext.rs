@@ -11,46 +11,34 @@ use super::steps::{self, Made, beside, printed};
 use super::{Bench, table};
 use crate::programs::FASTTEXT;
 
-const SUPERVISED: &str =
-    "supervised -dim 64 -epoch 50 -lr 1 -wordNgrams 2 -minn 3 -maxn 5 -bucket 200000 -verbose 0";
-const QUANTIZE: &str = "quantize -cutoff 10000 -dsub 4 -qnorm -retrain -epoch 50 -lr 1 -verbose 0";
-
-/// The sets that those settings suit. They hardly train it on paragraphs or on a few questions an
-/// answer, which would be no fair comparison.
-const SETS: [&str; 5] = [
-    "clinc150",
-    "banking77",
-    "curekart",
-    "chitchat-de",
-    "chitchat-zh",
-];
+/// It searches its own settings for ten minutes, among those that quantise to our size.
+const AUTOTUNE: &str = "supervised -autotune-duration 600 -autotune-modelsize 262144 -verbose 0";
+const SIZE: &str = "256KiB";
+const SETS: [&str; 2] = ["clinc150", "banking77"];
 
 /// The test questions are answered this many times over, so that loading counts for nothing.
 const REPEATS: usize = 40;
 
 pub(super) fn accuracy(bench: &Bench) -> Result<()> {
-    let headings = "Set | Accuracy % | Size KiB | Quantised accuracy % | Quantised size KiB";
+    let headings = "Set | Accuracy % | Size KiB";
     table::start("fastText", headings);
     for set in SETS.into_iter().filter(|set| bench.includes(set)) {
         let mut test = bench.rows(set, "test")?;
         test.retain(|row| row.answer.is_some());
         let questions = write_lines(set, "test", test.iter().map(|row| spaced(&row.question)))?;
-        let mut cells = Vec::new();
-        for model in fit(bench, set)? {
-            let guesses = bench.step(&predict(&model, &questions)?, beside(&model.path, "test"))?;
-            let guesses = printed(&guesses)?;
-            let pairs = guesses.lines().zip(&test);
-            let right = pairs.filter(|(guess, row)| Some(*guess) == label(row).as_deref());
-            cells.push(table::percent(&[right.count() as f64 / test.len() as f64]));
-            cells.push(format!("{:.0}", model.kib()?));
-        }
-        table::row(set, &cells);
+        let model = fit(bench, set)?;
+        let guesses = bench.step(&predict(&model, &questions)?, beside(&model.path, "test"))?;
+        let guesses = printed(&guesses)?;
+        let pairs = guesses.lines().zip(&test);
+        let right = pairs.filter(|(guess, row)| Some(*guess) == label(row).as_deref());
+        let accuracy = table::percent(&[right.count() as f64 / test.len() as f64]);
+        table::row(set, &[accuracy, format!("{:.0}", model.kib()?)]);
     }
     Ok(())
 }
 
 pub(super) fn speed(bench: &Bench) -> Result<()> {
-    let (set, size) = ("clinc150", "256KiB");
+    let set = SETS[0];
     let test = bench.rows(set, "test")?;
     let count = test.len() * REPEATS;
     let asked = || test.iter().cycle().take(count).map(|row| &row.question);
@@ -68,7 +56,7 @@ pub(super) fn speed(bench: &Bench) -> Result<()> {
         "Speed on the host",
         &format!("Program | {} | Questions a CPU second", table::USAGE),
     );
-    let (checkpoint, model) = (bench.fit(set, "--seed 1")?, bench.usual_model(set, size)?);
+    let (checkpoint, model) = (bench.fit(set, "--seed 1")?, bench.usual_model(set, SIZE)?);
     core.arg(&model.path)
         .arg(write_lines(set, "raw", asked().cloned())?);
     table::row(
@@ -81,34 +69,35 @@ pub(super) fn speed(bench: &Bench) -> Result<()> {
     );
 
     let questions = write_lines(set, "spaced", asked().map(|question| spaced(question)))?;
-    let names = ["`fasttext supervised`", "`fasttext quantize`"];
-    for (name, model) in names.into_iter().zip(fit(bench, set)?) {
-        let rate = rate(&predict(&model, &questions)?, &model)?;
-        table::row(name, &[table::usage(model.usage), rate]);
-    }
+    let model = fit(bench, set)?;
+    let rate = rate(&predict(&model, &questions)?, &model)?;
+    table::row("`fasttext supervised`", &[table::usage(model.usage), rate]);
     Ok(())
 }
 
-/// The plain model and the quantised one.
-fn fit(bench: &Bench, set: &str) -> Result<[Made; 2]> {
-    let train = bench.rows(set, "train")?;
-    let lines = train
-        .iter()
-        .filter_map(|row| Some(format!("{} {}", label(row)?, spaced(&row.question))));
-    // fastText reads its file in order, and the sets are sorted by answer.
-    let mut lines: Vec<_> = lines.collect();
-    fastrand::Rng::with_seed(1).shuffle(&mut lines);
-    let input = write_lines(set, "train", lines.into_iter())?;
-    let stem = input.with_file_name("model");
-    let step = |arguments: &str, extension| {
-        let mut command = FASTTEXT.command()?;
-        command
-            .args(arguments.split(' '))
-            .args(["-thread", &bench.threads.to_string()]);
-        command.arg("-input").arg(&input).arg("-output").arg(&stem);
-        bench.step(&command, beside(&stem, extension))
+/// The best quantised model that fastText finds, on the dev file or else a tenth of the training one.
+fn fit(bench: &Bench, set: &str) -> Result<Made> {
+    let lines = |rows: Vec<Row>| {
+        let line = |row: &Row| Some(format!("{} {}", label(row)?, spaced(&row.question)));
+        Vec::from_iter(rows.iter().filter_map(line))
     };
-    Ok([step(SUPERVISED, "bin")?, step(QUANTIZE, "ftz")?])
+    let mut train = lines(bench.rows(set, "train")?);
+    // fastText reads its file in order, and the sets are sorted by answer.
+    fastrand::Rng::with_seed(1).shuffle(&mut train);
+    let dev = match bench.file(set, "dev").is_ok() {
+        true => lines(bench.rows(set, "dev")?),
+        false => train.split_off(train.len() / 10 * 9),
+    };
+    let input = write_lines(set, "train", train.into_iter())?;
+    let stem = input.with_file_name("model");
+    let mut command = FASTTEXT.command()?;
+    command.args(AUTOTUNE.split(' '));
+    command.args(["-thread", &bench.threads.to_string()]);
+    command
+        .arg("-autotune-validation")
+        .arg(write_lines(set, "dev", dev.into_iter())?);
+    command.arg("-input").arg(&input).arg("-output").arg(&stem);
+    bench.step(&command, beside(&stem, "ftz"))
 }
 
 fn predict(model: &Made, questions: &Path) -> Result<Command> {

@@ -30,7 +30,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             .zip(stated["network"]["dimensions"].as_u64());
         let (rows, columns) = shape.context("inspect gives no shape")?;
         let instructions =
-            in_dense_layer(&trace(&model)?).context("no Dense::apply in the trace")?;
+            in_dense_layer(&trace(&model)?).context("no dense layer in the trace")?;
         let each = instructions as f64 / (rows * columns) as f64;
         let cells = [
             format!("{rows} × {columns}"),
@@ -62,16 +62,21 @@ fn trace(model: &Made) -> Result<String> {
     Ok(trace)
 }
 
-/// From the first call of `Dense::apply` to its return, with all that it calls.
+/// What the layer's functions execute, with all that they call. A quantised layer has two: one
+/// rounds the input, and one multiplies.
 fn in_dense_layer(trace: &str) -> Option<usize> {
     let instructions = trace.lines().filter(|line| line.starts_with("Trace"));
     let functions: Vec<_> = instructions
         .filter_map(|line| line.rsplit(' ').next())
         .collect();
-    let is_layer = |name: &&str| name.contains("Dense") && name.contains("5apply");
-    let start = functions.iter().position(is_layer)?;
-    let caller = functions[..start].last()?;
-    functions[start..].iter().position(|name| name == caller)
+    let in_first_call = |[owner, function]: [&str; 2]| {
+        let is_wanted = |name: &&str| name.contains(owner) && name.contains(function);
+        let start = functions.iter().position(is_wanted)?;
+        let caller = functions[..start].last()?;
+        functions[start..].iter().position(|name| name == caller)
+    };
+    in_first_call(["Dense", "5apply"])
+        .or_else(|| Some(in_first_call(["Input", "3new"])? + in_first_call(["Input", "4rows"])?))
 }
 
 #[cfg(test)]

@@ -33,8 +33,25 @@ fn expected(folder: &Folder, name: &Path) -> Vec<Value> {
         .collect()
 }
 
+/// A later release may add fields.
+fn agrees(found: &Value, expected: &Value, tolerance: f64) -> bool {
+    match (found, expected) {
+        (Value::Object(_), Value::Object(fields)) => {
+            (fields.iter()).all(|(name, own)| agrees(&found[name], own, tolerance))
+        }
+        (Value::Array(found), Value::Array(items)) => {
+            found.len() == items.len()
+                && (found.iter().zip(items)).all(|(found, own)| agrees(found, own, tolerance))
+        }
+        _ => match found.as_f64().zip(expected.as_f64()) {
+            Some((found, expected)) => (found - expected).abs() <= tolerance,
+            None => found == expected,
+        },
+    }
+}
+
 #[test]
-fn stored_blobs_give_the_same_bits() {
+fn stored_blobs_give_the_same_replies() {
     let (folder, blobs) = stored("hcnn");
     assert!(blobs.len() >= 8, "{blobs:?}");
     for blob in blobs {
@@ -44,10 +61,16 @@ fn stored_blobs_give_the_same_bits() {
         );
         assert_eq!(found.len(), expected.len());
         for (found, expected) in found.iter().zip(expected) {
-            // A later release may add fields.
-            for (field, value) in expected.as_object().unwrap() {
-                assert_eq!(&found[field], value, "{blob:?}");
-            }
+            // The first release scored quantised models in f32, and later ones use integers.
+            let tolerance = if blob == Path::new("paper.hcnn") {
+                0.0
+            } else {
+                0.01
+            };
+            assert!(
+                agrees(found, &expected, tolerance),
+                "{blob:?}: {found} for {expected}"
+            );
         }
     }
 }

@@ -136,15 +136,19 @@ impl Tokeniser {
             if !verb.is_empty() {
                 emit(Token::Word(verb, self.span, 0));
             }
-            self.word.clear();
-            let _ = self.word.extend_from_slice(negation::NO);
+            self.word.truncate(0);
+            negation::NO
+                .iter()
+                .for_each(|&letter| _ = self.word.push(letter));
         }
-        let mut place = 0;
-        while let Some(&letter) = self.word.get(place) {
-            if letter == 'e' {
-                self.drop_umlauts_e(place);
-            }
-            place += 1;
+        let mut from = 0;
+        while let Some(rest) = self.word.get(from..)
+            && let Some(place) = rest
+                .windows(2)
+                .position(|pair| matches!(pair, ['a' | 'o' | 'u', 'e']))
+        {
+            from += place + 1;
+            self.drop_umlauts_e(from);
         }
     }
 
@@ -156,9 +160,9 @@ impl Tokeniser {
             && umlaut::is_spelt(before, after)
         {
             self.marks = (self.marks).wrapping_add(marks::hash(before, marks::DIAERESIS));
-            // `Vec::remove` could panic, and would link `memmove`.
+            // A plain copy would link `memmove`.
             (rest.iter_mut().rev()).fold(' ', |carried, letter| mem::replace(letter, carried));
-            self.word.pop();
+            self.word.truncate(self.word.len().saturating_sub(1));
         }
     }
 

@@ -4,7 +4,9 @@ pub mod index;
 pub mod quantise;
 pub mod vocabulary;
 
-use hcnn::format::{Answers, Body, Calibration, Header, Info, Numbers, Section, Tag, sections};
+use hcnn::format::{
+    Answers, Body, Calibration, Header, Info, Network, Numbers, Padding, Section, Tag, sections,
+};
 
 use crate::read::Answer;
 
@@ -29,6 +31,21 @@ impl Sections {
         };
         self.0
             .extend(postcard::to_stdvec(&section).expect("a section has only plain fields"));
+    }
+
+    /// Appends a network whose output layer's weights start at a multiple of four bytes, where a
+    /// Cortex-M4 loads them sooner. The padding before it takes up to three bytes more or fewer.
+    pub fn add_aligned(&mut self, network: &Network<'_>) {
+        let mut own = Self::default();
+        own.add(network);
+        let stored = postcard::from_bytes::<Section<'_>>(&own.0)
+            .and_then(|section| postcard::from_bytes::<Network<'_>>(section.body));
+        let weights = stored.expect("it was just written").output.weights;
+        let offset = weights.as_ptr().addr() - own.0.as_ptr().addr();
+        // The padding's tag, mark and two lengths come to seven bytes.
+        let zeros = (self.0.len() + 7 + offset).wrapping_neg() % 4;
+        self.add(&Padding(&[0; 3][..zeros]));
+        self.0.extend(own.0);
     }
 
     /// Appends the answers' labels and, if wanted, their texts.

@@ -7,7 +7,10 @@ use crate::{Result, require};
 const BYTES_A_LINE: usize = 16;
 
 /// How both files start.
-pub const NOTICE: &str = "// Written by `trainer export --format c`.";
+pub /// Any alignment works, but a Cortex-M4 multiplies sooner at this one.
+const ALIGNED: &str = "#ifdef __GNUC__\n__attribute__((aligned(4)))\n#endif\n";
+
+const NOTICE: &str = "// Written by `trainer export --format c`.";
 
 /// Covers the C library's `hcnn_engine`, which has the same bound as an assertion.
 const ENGINE_SIZE: &str = "512u + 128u * sizeof(void *)";
@@ -60,7 +63,7 @@ extern const unsigned char {name}[{upper}_SIZE];
 #endif
 "
     );
-    let mut source = format!("{NOTICE}\nconst unsigned char {name}[{size}] = {{\n");
+    let mut source = format!("{NOTICE}\n{ALIGNED}const unsigned char {name}[{size}] = {{\n");
     for line in blob.chunks(BYTES_A_LINE) {
         source += "   ";
         source.extend(line.iter().map(|byte| format!(" {byte:#04x},")));

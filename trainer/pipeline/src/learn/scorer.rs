@@ -63,7 +63,17 @@ pub(crate) struct Outline {
     pub(crate) share: usize,
     /// The bytes of its smallest cut.
     pub(crate) least: usize,
+    /// Roughly what it costs a Cortex-M4 for each word of a question, if that should count against
+    /// it. A required scorer's includes reading the word.
+    pub(crate) instructions: usize,
     pub(crate) signals: Vec<Signal>,
+}
+
+impl Outline {
+    /// Whether it gives scores that a model can do without.
+    pub(crate) fn is_dispensable(&self) -> bool {
+        self.need == Need::Optional && !self.signals.is_empty()
+    }
 }
 
 /// Whether a model can do without a scorer.
@@ -141,7 +151,7 @@ pub(crate) type Weights = HashMap<&'static str, f32>;
 
 pub(crate) const SHARPNESS: &str = "sharpness";
 
-/// Beside the weights, the fields of a [`Reranking`](hcnn::format::Reranking) if there is one.
+/// Beside the weights, the first fields of a [`Reranking`](hcnn::format::Reranking) if there is one.
 pub(crate) const RERANKING: [&str; 3] = ["lead", "stretch", "base"];
 
 /// How much of a scorer a blob keeps.

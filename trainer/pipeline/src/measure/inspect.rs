@@ -4,7 +4,7 @@ use std::fmt;
 
 use hcnn::format::{
     Answers, Body, Calibration, Choices, ExactQuestions, Index, Info, KeyWords, Latin, Meaning,
-    Network, Passages, Precision, Recursive, Reranking, Stems, Tag, Triggers, VectorTable,
+    Network, Padding, Passages, Precision, Recursive, Reranking, Stems, Tag, Triggers, VectorTable,
     Vocabulary,
 };
 use hcnn::{Model, Part};
@@ -155,9 +155,10 @@ impl Description {
             (_, Some(_)) => CONVERSATION_STACK_BYTES,
             (_, None) => STACK_BYTES,
         };
-        // These two take a few bytes or none, and show in the other rows.
+        // These take a few bytes or none, and show in the other rows.
         let sizes = section_sizes(blob)?.into_iter();
-        let sizes = sizes.filter(|(tag, _)| ![Latin::TAG, Reranking::TAG].contains(tag));
+        let sizes =
+            sizes.filter(|(tag, _)| ![Latin::TAG, Padding::TAG, Reranking::TAG].contains(tag));
         Ok(Self {
             format_version: model.format_version(),
             content_version: model.content_version().into(),

@@ -5,8 +5,8 @@ use std::slice::from_ref;
 use super::packer::{Packer, Plan};
 use super::plan::plans;
 use super::search::{Search, hits_and_loss, weigh};
+use crate::Result;
 use crate::learn::scorer::Need;
-use crate::{Level, Result};
 
 /// The share of the questions that a scorer must be seen to gain. Another seed moves as many.
 const LEAST_GAIN: f32 = 0.01;
@@ -20,12 +20,8 @@ pub(super) fn settle(packer: &mut Packer<'_>) -> Result<()> {
         if !packer.trials.is_empty() && gains(packer, i)? {
             packer.outlines[i].need = Need::Optional;
         } else {
-            packer.scorers.remove(i);
-            let name = packer.outlines.remove(i).name;
-            let note = format!(
-                "leaving out the {name}, which is slow and shows no clear gain on held-out questions; to keep it, {remedy}"
-            );
-            packer.observer.tell(Level::Note, &note);
+            let reason = "is slow and shows no clear gain on held-out questions";
+            packer.leave_out(i, &format!("{reason}; to keep it, {remedy}"));
         }
     }
     Ok(())

@@ -22,7 +22,7 @@ pub use held_out::HeldOut;
 pub use options::{Caution, ExportOptions, Part, Weights, parse_threshold};
 
 use crate::learn::Checkpoint;
-use crate::learn::scorer;
+use crate::learn::scorer::{self, Outline};
 use crate::words::phrasing;
 use crate::{Error, Level, Observer, Result};
 use choices::Buttons;
@@ -47,8 +47,34 @@ pub fn export(
     options: &ExportOptions,
     observer: &dyn Observer,
 ) -> Result<Export> {
-    let content = &checkpoint.content;
-    options.check(content.kind())?;
+    options.check(checkpoint.content.kind())?;
+    let mut packer = Packer::new(checkpoint, options, observer)?;
+    gain::settle(&mut packer)?;
+    let fixed = packer.fixed.clone();
+    loop {
+        let export = pack(&mut packer, checkpoint, options)?;
+        let Some(board) = options.board else {
+            return Ok(export);
+        };
+        let model = Model::from_bytes(&export.blob)?;
+        let is_too_large = 4 * model.workspace_words() > board.workspace_bytes();
+        match packer.outlines.iter().rposition(Outline::is_dispensable) {
+            Some(last) if is_too_large => {
+                packer.leave_out(last, &format!("{} has too little RAM for", board.name()));
+                packer.fixed = fixed.clone();
+            }
+            _ => return board.check(&model).map(|()| export),
+        }
+    }
+}
+
+/// The best blob that the packer's scorers make.
+fn pack(
+    packer: &mut Packer<'_>,
+    checkpoint: &Checkpoint,
+    options: &ExportOptions,
+) -> Result<Export> {
+    let (content, observer) = (&checkpoint.content, packer.observer);
     let slot = options.board.map(Board::slot_bytes);
     let budget = options
         .max_size
@@ -56,9 +82,7 @@ pub fn export(
         .into_iter()
         .chain(slot)
         .min();
-    let mut packer = Packer::new(checkpoint, options, observer)?;
-    gain::settle(&mut packer)?;
-    let spare = plan::spare(&packer, budget, options)?;
+    let spare = plan::spare(packer, budget, options)?;
 
     // What the sheet needs comes first, then the choices, and the scorers get the rest.
     let (all_rows, buttons) = (overrides::exact_rows(content), Buttons::new(content));
@@ -79,8 +103,7 @@ pub fn export(
     let room = budget.map(|budget| {
         budget - packer.overhead() - reserved - usize::from(has_choices) * choice_bytes
     });
-    let (mut plan, weights, calibration, held_out) =
-        choose(&mut packer, checkpoint, options, room)?;
+    let (mut plan, weights, calibration, held_out) = choose(packer, checkpoint, options, room)?;
     let (calibration, offer) =
         calibrate::with_caution(calibration, packer.has_key_words(&plan), options);
     if has_choices {
@@ -102,7 +125,7 @@ pub fn export(
         let mut filled = plan.clone();
         if let Some(budget) = budget {
             let kept_back = reserved.max(overrides::exact_section(&rows).0.len());
-            plan::top_up(&packer, &mut filled, budget - kept_back, |plan| {
+            plan::top_up(packer, &mut filled, budget - kept_back, |plan| {
                 blob(plan, &[]).len()
             });
         }
@@ -127,7 +150,7 @@ pub fn export(
         let excess = blob(&filled, &more)
             .len()
             .saturating_sub(budget.unwrap_or(usize::MAX));
-        if more == rows || excess > 0 && !plan::shrink(&packer, &mut plan, excess) {
+        if more == rows || excess > 0 && !plan::shrink(packer, &mut plan, excess) {
             break (built, failed);
         }
         rows = more;
@@ -138,10 +161,7 @@ pub fn export(
         "format 1 cannot make sure of them"
     };
     overrides::warn(&failed, &all_rows, remedy, observer);
-    options
-        .board
-        .map(|board| board.check(&Model::from_bytes(&blob)?))
-        .transpose()?;
+
     Ok(Export { blob, held_out })
 }
 
@@ -167,6 +187,15 @@ fn choose(
         packer.prepare(fold, &plans)?;
     }
     let (plan, weights) = search::choose(packer, &plans, room.is_some())?;
+    for (outline, cut) in packer.outlines.iter().zip(&plan) {
+        if cut.is_none() && outline.is_dispensable() {
+            let note = format!(
+                "leaving out the {}, which adds too little for its bytes and time",
+                outline.name
+            );
+            packer.observer.tell(Level::Note, &note);
+        }
+    }
     let ranked = held_out::rank(packer, &plan, &weights)?;
     let held_out = HeldOut::new(packer, &plan, &weights, &ranked)?;
     // A few short questions teach a network little, whatever the options.

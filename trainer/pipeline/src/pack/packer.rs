@@ -9,7 +9,7 @@ use crate::blob::{Sections, UNCALIBRATED};
 use crate::content::Example;
 use crate::learn::scorer::{Choices, Cut, Outline, Scorer, Signal, Weights};
 use crate::learn::{Checkpoint, SCORERS};
-use crate::{Observer, Progress, Result, require, run};
+use crate::{Level, Observer, Progress, Result, require, run};
 
 /// A cut of each scorer, or `None` to leave it out.
 pub(super) type Plan = Vec<Option<Cut>>;
@@ -122,6 +122,14 @@ impl<'c> Packer<'c> {
             may_rerank: checkpoint.format_version() >= 2 && !checkpoint.is_distilled(),
             version: checkpoint.format_version(),
         })
+    }
+
+    /// Takes a scorer away, and tells the user: "leaving out the network, which" and the `reason`.
+    pub(super) fn leave_out(&mut self, scorer: usize, reason: &str) {
+        self.scorers.remove(scorer);
+        let name = self.outlines.remove(scorer).name;
+        let note = format!("leaving out the {name}, which {reason}");
+        self.observer.tell(Level::Note, &note);
     }
 
     /// The bytes that a blob takes besides its scorers.

@@ -72,7 +72,7 @@ pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> V
     } else {
         choices.extend(scorer.cuts(None).into_iter().map(Some));
     }
-    if own.need == Need::Optional && !own.signals.is_empty() && !choices.contains(&None) {
+    if own.is_dispensable() && !choices.contains(&None) {
         choices.push(None);
     }
     let with_later = choices.into_iter().flat_map(|cut| {

@@ -17,7 +17,7 @@ const MOST_LOST: f32 = 0.001;
 const MOST_CHANGED: f32 = 0.001;
 
 /// A smaller lead leaves the second guess likely enough to be offered.
-const LEAST_LEAD: f32 = 3.0;
+const LEAST_LEAD: f32 = 2.0;
 
 /// One question's scores.
 struct Scored {
@@ -53,9 +53,9 @@ fn best(scores: &[f32]) -> (usize, f32, f32) {
     (two[0].0, two[0].1, two[0].1 - two[1].1)
 }
 
-/// The cases' columns and the `weights` are the network's and then the index's. `None` if the
+/// A [`Reranking`]'s lead, stretch and base. The cases' columns and the `weights` are the network's and then the index's. `None` if the
 /// network should score every answer.
-pub(super) fn choose(cases: &[Case], weights: [f32; 2]) -> Option<Reranking> {
+pub(super) fn choose(cases: &[Case], weights: [f32; 2]) -> Option<[f32; 3]> {
     if cases.len() < FEWEST_CASES || cases[0].columns[0].len() < Reranking::ANSWERS {
         return None;
     }
@@ -88,11 +88,7 @@ pub(super) fn choose(cases: &[Case], weights: [f32; 2]) -> Option<Reranking> {
     };
     let (alone, joined) = (means(|own| &own.index), means(|own| &own.reranked));
     let stretch = joined[1] / alone[1];
-    Some(Reranking {
-        lead,
-        stretch,
-        base: joined[0] - stretch * alone[0],
-    })
+    Some([lead, stretch, joined[0] - stretch * alone[0]])
 }
 
 #[cfg(test)]
@@ -120,8 +116,8 @@ mod tests {
 
     #[test]
     fn it_is_skipped_only_beyond_the_leads_that_it_overturns() {
-        let found = choose(&[cases(1, 5.0), cases(0, 10.0)].concat(), [1.0; 2]).unwrap();
-        assert_eq!(found.lead, 5.0);
-        assert!((found.stretch - 4.0).abs() < 1e-3 && (found.base - 30.0).abs() < 1e-3);
+        let [lead, stretch, base] = choose(&[cases(1, 5.0), cases(0, 10.0)].concat(), [1.0; 2]).unwrap();
+        assert_eq!(lead, 5.0);
+        assert!((stretch - 4.0).abs() < 1e-3 && (base - 30.0).abs() < 1e-3);
     }
 }

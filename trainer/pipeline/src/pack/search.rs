@@ -15,6 +15,9 @@ use crate::run::Shortlist;
 /// Answers beyond the best this many of a question hardly move a weight, and are left out.
 const MOST_OPTIONS: usize = 512;
 
+/// A plan that takes twice the instructions must have 7% less loss.
+const PRICE_OF_TIME: f32 = 0.1;
+
 /// What core measured of one cut of a scorer.
 struct Run {
     key: (usize, Cut),
@@ -155,7 +158,7 @@ pub(super) fn weigh(cases: &[Case], signals: &[Signal]) -> Vec<f32> {
     weights
 }
 
-/// The plan with the least loss, and its weights. With no budget, it is the smallest that is as
+/// The plan with the least loss for its time, and its weights. With no budget, it is the smallest that is as
 /// good, as far as the held-out questions can tell.
 pub(super) fn choose(
     packer: &Packer<'_>,
@@ -183,7 +186,11 @@ pub(super) fn choose(
         let sharpness = (margins(&cases, &weights) / margins(&cases, &reference)).clamp(0.1, 10.0);
         let named = signals.iter().map(|signal| signal.name).zip(weights);
         let weights: Weights = named.chain([(SHARPNESS, sharpness)]).collect();
-        measured.push((loss, size, (plan.clone(), weights)));
+
+        let kept = (packer.outlines.iter().zip(plan)).filter(|(_, cut)| cut.is_some());
+        let instructions = kept.map(|(outline, _)| outline.instructions).sum::<usize>();
+        let cost = loss * libm::powf(1.0 + instructions as f32 / 100.0, PRICE_OF_TIME);
+        measured.push((cost, size, (plan.clone(), weights)));
     }
     measured.sort_by(|a, b| a.0.total_cmp(&b.0));
     if !has_budget {
@@ -202,8 +209,7 @@ pub(super) fn choose(
         && packer.may_rerank
     {
         let found = reranking::choose(&search.cases(&plan)?.0, [network, index]);
-        let fields = found.map(|own| [own.lead, own.stretch, own.base]);
-        weights.extend(RERANKING.into_iter().zip(fields.into_iter().flatten()));
+        weights.extend(RERANKING.into_iter().zip(found.into_iter().flatten()));
     }
     Ok((plan, weights))
 }

@@ -141,6 +141,10 @@ impl Matrix {
             feature.gain = libm::powf(idf, self.tuning.idf_power)
                 * match feature.kind {
                     FeatureKind::Word | FeatureKind::Marked | FeatureKind::Prefix => 1.0,
+                    // As much as it and its parts would have together.
+                    FeatureKind::ShortWord => {
+                        1.9
+                    }
                     FeatureKind::Pair => pair,
                     FeatureKind::Gram => gram,
                 };

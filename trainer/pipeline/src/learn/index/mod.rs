@@ -47,9 +47,15 @@ const BYTES_PER_WORD: usize = 16;
 const SMALLEST: usize = 8 << 10;
 const LARGEST: usize = 4 << 20;
 
+/// With this many questions an answer, 4-grams and the parts of short words say nothing that the
+/// other features do not, and only take time.
+const RICH: f32 = 50.0;
+
 /// In a paragraph enough words are spelt right, and n-grams would multiply the look-ups.
 pub(super) fn features(checkpoint: &Checkpoint) -> Features {
-    let short = 1 << 3 | 1 << 4 | u8::from(checkpoint.format_version() >= 2);
+    let is_new = checkpoint.format_version() >= 2;
+    let is_rich = is_new && checkpoint.content.questions_per_answer() >= RICH;
+    let short = 1 << 3 | if is_rich { 1 << 1 } else { 1 << 4 } | u8::from(is_new);
     Features {
         pairs: true,
         gram_lengths: if checkpoint.content.has_short_questions() {
@@ -83,6 +89,11 @@ impl Scorer for Indexes<'_> {
             name: "index",
             need: Need::Required,
             share: 100,
+            instructions: if self.features.gram_lengths == 0 {
+                900
+            } else {
+                1800
+            },
             // With less than a posting an answer, it could not name them all.
             least: OVERHEAD + encoded_size(answers, answers, answers),
             signals: vec![Signal::of_part("index", 12.0, unmeasured)],

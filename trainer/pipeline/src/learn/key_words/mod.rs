@@ -95,6 +95,7 @@ impl Scorer for KeyWords<'_> {
             name: "key words",
             need: Need::Optional,
             share: 16,
+            instructions: 0,
             least,
             signals: Vec::new(),
         }

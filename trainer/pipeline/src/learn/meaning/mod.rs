@@ -159,6 +159,7 @@ impl Scorer for (Meaning<'_>, Table) {
             name: "meaning",
             need: Need::Optional,
             share: 85,
+            instructions: 0,
             least: self.1.least(),
             signals: vec![SIGNALS[8]],
         }

@@ -64,7 +64,9 @@ struct Networks {
     need: Need,
     is_precision_chosen: bool,
     is_student: bool,
-    version: u16,
+        version: u16,
+    /// Room for the words of nearly any question.
+    waiting: u8,
 }
 
 /// The networks that are kept under `name`, which usually get `share` percent of a budget.
@@ -83,7 +85,11 @@ pub(super) fn open<'c>(
     };
     let whole = &by_fold[checkpoint.whole()];
     let version = checkpoint.format_version();
-    let write = |cut, sections: &mut _| sections::add(sections, version, whole, cut, 1.0);
+    let write = |cut, sections: &mut Sections| {
+        sections::add(sections, version, whole, cut, 1.0);
+        // In a blob, the padding may be longer, and a reranking section may follow.
+        sections.0.extend([0; 3 + 19]);
+    };
     let is_asked_for =
         choices.only.is_some() || choices.precision.is_some() || checkpoint.options.is_paper();
     Ok(Some(Box::new(Networks {
@@ -104,15 +110,21 @@ pub(super) fn open<'c>(
         is_precision_chosen: choices.precision.is_some(),
         is_student: checkpoint.is_distilled(),
         version,
-    })))
+waiting: (2 * checkpoint.content.mean_words() + 8).min(u8::MAX.into()) as u8,
+})))
 }
 
 impl Scorer for Networks {
     fn outline(&self) -> Outline {
+        let shape = self.by_fold[0].shape;
+
         Outline {
             name: "network",
             need: self.need,
             share: self.share,
+            // Held-out questions cannot value a student, so its time is not held against it.
+            instructions: usize::from(!self.is_student)
+                * (200 + 5 * shape.width() * shape.word_window),
             least: self.table.least(),
             signals: vec![self.signal],
         }
@@ -146,9 +158,7 @@ impl Scorer for Networks {
         {
             sections.add(&Reranking {
                 lead,
-                stretch,
-                base,
-            });
+                stretch, base, waiting: self.waiting });
         }
     }
 }

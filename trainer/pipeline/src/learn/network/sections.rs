@@ -114,7 +114,7 @@ pub fn add(sections: &mut Sections, version: u16, network: &Network, cut: Cut, f
     );
     let [w3, b3] = [Tensor::W3, Tensor::B3]
         .map(|t| number_bytes(numbers, network.tensor(t), Numbers::FRACTION_BITS));
-    sections.add(&format::Network {
+    let packed = format::Network {
         words: WordConvolution {
             precision: cut.precision,
             dimensions: shape.dimensions as u16,
@@ -137,5 +137,9 @@ pub fn add(sections: &mut Sections, version: u16, network: &Network, cut: Cut, f
         pairwise: shape.has_pairwise_layer().then(|| pairwise.view()),
         unit_length: shape.unit_length,
         output: output.view(),
-    });
+    };
+    match version {
+        1 => sections.add(&packed),
+        _ => sections.add_aligned(&packed),
+    }
 }

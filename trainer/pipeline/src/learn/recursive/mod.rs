@@ -64,6 +64,7 @@ impl Scorer for Networks {
             name: "network",
             need: self.need,
             share: 100,
+            instructions: 0,
             least: self.table.least(),
             signals: vec![signal],
         }

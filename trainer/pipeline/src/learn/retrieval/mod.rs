@@ -169,6 +169,7 @@ impl Scorer for Retrieval<'_> {
             name: "retrieval",
             need: Need::FirstStage,
             share: 100,
+            instructions: 0,
             least: self.bytes,
             signals,
         }

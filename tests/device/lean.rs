@@ -1,0 +1,68 @@
+//! Firmware that is built with only the parts that its model needs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use xtask::firmware::Board;
+use xtask::line_mode::Kiosk;
+use xtask::process::{output, root};
+
+use crate::boards::{check_firmware, inspect};
+use crate::models::{QUIZ, RERANKING, empty_dir, export, questions, rich_questions, trainer_in};
+
+const BOARD: Board = Board::Microbit;
+
+fn faq(name: &str, more_rows: &str) -> PathBuf {
+    let dir = empty_dir(name);
+    let rows = "question,answer,always\nWhen do you close?,At five.,\n\
+        Where is the caf\u{e9}?,Upstairs.,\nDon\u{2019}t you have a lift?,We do.,\n";
+    fs::write(dir.join("questions.csv"), [rows, more_rows].concat()).unwrap();
+    output(&mut trainer_in(&dir, "fit questions.csv")).unwrap();
+    export(&dir, "--board microbit", "model.hcnn")
+}
+
+fn parts(model: &Path) -> String {
+    let parts: Vec<String> = serde_json::from_value(inspect(model)["parts"].take()).unwrap();
+    parts.join(",")
+}
+
+fn assert_refused(firmware: &Path, model: &Path, part: &str) {
+    let refusal = Kiosk::start(BOARD, firmware, model)
+        .err()
+        .unwrap()
+        .to_string();
+    assert!(
+        refusal.ends_with(&format!("HCNN_PARTS ({part})")),
+        "{refusal}"
+    );
+}
+
+/// One test, as each lean build replaces the last.
+#[test]
+fn it_answers_as_the_host_does_and_names_the_part_that_another_model_needs() {
+    let plain = faq("lean", "");
+    assert_eq!(parts(&plain), "index,key-words");
+    let firmware = BOARD.build_lean(&parts(&plain)).unwrap();
+    let mut asked = questions();
+    asked.push("DON\u{2019}T you have a CAF\u{c9}\u{2026} in \u{141}\u{f3}d\u{17a}".into());
+    check_firmware(BOARD, &firmware, &plain, &asked);
+    for (model, part) in [
+        (root().join("trainer/tests/stored/index.hcnn"), "format-1"),
+        (
+            faq("lean-greek", "Πού είναι το μουσείο;,Here.,\n"),
+            "all-scripts",
+        ),
+        (
+            faq("lean-trigger", "I need help,Call 112.,chest pain\n"),
+            "triggers",
+        ),
+        (QUIZ[0].clone(), "f32"),
+        (RERANKING.clone(), "int4"),
+    ] {
+        assert_refused(&firmware, &model, part);
+    }
+
+    let firmware = BOARD.build_lean(&parts(&RERANKING)).unwrap();
+    check_firmware(BOARD, &firmware, &RERANKING, &rich_questions());
+    assert_refused(&firmware, &QUIZ[3], "int2");
+}
