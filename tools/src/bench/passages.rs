@@ -26,19 +26,23 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         yahoo(bench)?;
         remedies(bench)?;
     }
-    if let Some(costed) = costed {
+    if let Some([asked, taught, with_network]) = costed {
         table::start("Passages on the emulated boards", boards::HEADINGS);
-        for board in [Board::Stm32f405, Board::Hifive1] {
-            for seeds in &costed {
-                boards::measure(bench, board, WHO, &seeds[0].model)?;
-            }
+        for (board, seeds) in [
+            (Board::Stm32f405, &asked),
+            (Board::Stm32f405, &taught),
+            (Board::Stm32f405, &with_network),
+            (Board::Hifive1, &asked),
+            (Board::Hifive1, &taught),
+        ] {
+            boards::measure(bench, board, WHO, &seeds[0].model)?;
         }
     }
     Ok(())
 }
 
-/// Returns the default models of the questions, without a teacher and with one.
-fn who(bench: &Bench) -> Result<[Vec<Scored>; 2]> {
+/// Returns the models fitted to questions: the default, with a teacher, and with the network too.
+fn who(bench: &Bench) -> Result<[Vec<Scored>; 3]> {
     let alone = bench.each_seed(|seed| {
         let mut fit = bench.trainer("fit");
         fit.arg("--passages").arg(bench.file(WHO, "passages")?);
@@ -58,7 +62,7 @@ fn who(bench: &Bench) -> Result<[Vec<Scored>; 2]> {
         "model",
         &with_network,
     )?;
-    Ok([asked, taught])
+    Ok([asked, taught, with_network])
 }
 
 fn yahoo(bench: &Bench) -> Result<()> {

@@ -69,7 +69,8 @@ mod tests {
             (62, 38, false),
             (64, 36, true),
         ] {
-            let outcomes = |wins| [vec![wins; won], vec![!wins; lost], vec![true; 500]].concat();
+            let outcomes =
+                |wins: bool| [vec![wins; won], vec![!wins; lost], vec![true; 500]].concat();
             assert_eq!(
                 is_clearly_better(&outcomes(true), &outcomes(false)),
                 expected,

@@ -161,7 +161,7 @@ fn contests<'p>(
     let (options, content, rules) = (&checkpoint.options, &checkpoint.content, checkpoint.rules());
     // The questions are not searched here, or each would find itself.
     let mut sections = Sections::bare(&content.answers);
-    FirstStage::new(checkpoint, &[]).write(&Weights::new(), &mut sections);
+    FirstStage::new(content, rules, &[]).write(&Weights::new(), &mut sections);
     let progress = Progress::new(observer, "retrieving", content.questions.len());
     let lists = run::each(
         &sections.finish(checkpoint.format_version()),

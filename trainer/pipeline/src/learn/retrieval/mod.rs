@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use hcnn::format::{self, Precision};
 use hcnn::passages::Signal::*;
-use hcnn::text::Features;
+use hcnn::text::{Features, Rules};
 
 pub(super) use bm25::TermCounts;
 
@@ -15,7 +15,7 @@ use super::Checkpoint;
 use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
 use crate::blob::{PackedAnswers, Sections, index};
 use crate::content::folds::MIN_HELD_OUT;
-use crate::content::{Example, Kind, Synonyms};
+use crate::content::{Content, Example, Kind, Synonyms};
 use crate::{Observer, Progress, Result};
 
 pub(super) const LEARNER: Learner = Learner {
@@ -84,12 +84,11 @@ impl FirstStage {
             .map(|(answer, text)| Example::question(Some(answer), text))
             .collect();
         questions.extend(added.iter().chain(&content.suggested));
-        Self::new(checkpoint, &questions)
+        Self::new(content, checkpoint.rules(), &questions)
     }
 
     /// Each of `questions` is searched as one more heading of its passage.
-    pub(super) fn new(checkpoint: &Checkpoint, questions: &[&Example]) -> Self {
-        let (content, rules) = (&checkpoint.content, checkpoint.rules());
+    pub(super) fn new(content: &Content, rules: Rules, questions: &[&Example]) -> Self {
         let mut lines = vec![String::new(); content.answers.len()];
         for Example { text, answer, .. } in questions {
             if let Some(passage) = *answer {
@@ -111,7 +110,8 @@ impl FirstStage {
         );
         let passages = content.passages().zip(&lines);
         let passages = Vec::from_iter(passages.map(|([title, text], lines)| [title, lines, text]));
-        let stems = (checkpoint.format_version() >= 2).then(|| stems::section(rules, &passages));
+        // Firmware that reads only format 1 would refuse the section.
+        let stems = (rules != Rules::V1).then(|| stems::section(rules, &passages));
         let mut headings = PackedAnswers::default();
         match stems.flatten() {
             Some(stems) => sections.0.extend(stems.0),
