@@ -6,11 +6,11 @@ use crate::{Result, require};
 
 const BYTES_A_LINE: usize = 16;
 
-/// How both files start.
-pub /// Any alignment works, but a Cortex-M4 multiplies sooner at this one.
+/// Any alignment works, but a Cortex-M4 multiplies sooner at this one.
 const ALIGNED: &str = "#ifdef __GNUC__\n__attribute__((aligned(4)))\n#endif\n";
 
-const NOTICE: &str = "// Written by `trainer export --format c`.";
+/// How both files start.
+pub const NOTICE: &str = "// Written by `trainer export --format c`.";
 
 /// Covers the C library's `hcnn_engine`, which has the same bound as an assertion.
 const ENGINE_SIZE: &str = "512u + 128u * sizeof(void *)";

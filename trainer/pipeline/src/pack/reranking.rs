@@ -116,7 +116,8 @@ mod tests {
 
     #[test]
     fn it_is_skipped_only_beyond_the_leads_that_it_overturns() {
-        let [lead, stretch, base] = choose(&[cases(1, 5.0), cases(0, 10.0)].concat(), [1.0; 2]).unwrap();
+        let [lead, stretch, base] =
+            choose(&[cases(1, 5.0), cases(0, 10.0)].concat(), [1.0; 2]).unwrap();
         assert_eq!(lead, 5.0);
         assert!((stretch - 4.0).abs() < 1e-3 && (base - 30.0).abs() < 1e-3);
     }

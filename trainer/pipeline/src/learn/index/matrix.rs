@@ -142,9 +142,7 @@ impl Matrix {
                 * match feature.kind {
                     FeatureKind::Word | FeatureKind::Marked | FeatureKind::Prefix => 1.0,
                     // As much as it and its parts would have together.
-                    FeatureKind::ShortWord => {
-                        1.9
-                    }
+                    FeatureKind::ShortWord => 1.9,
                     FeatureKind::Pair => pair,
                     FeatureKind::Gram => gram,
                 };

@@ -64,7 +64,7 @@ struct Networks {
     need: Need,
     is_precision_chosen: bool,
     is_student: bool,
-        version: u16,
+    version: u16,
     /// Room for the words of nearly any question.
     waiting: u8,
 }
@@ -110,8 +110,8 @@ pub(super) fn open<'c>(
         is_precision_chosen: choices.precision.is_some(),
         is_student: checkpoint.is_distilled(),
         version,
-waiting: (2 * checkpoint.content.mean_words() + 8).min(u8::MAX.into()) as u8,
-})))
+        waiting: (2 * checkpoint.content.mean_words() + 8).min(u8::MAX.into()) as u8,
+    })))
 }
 
 impl Scorer for Networks {
@@ -158,7 +158,10 @@ impl Scorer for Networks {
         {
             sections.add(&Reranking {
                 lead,
-                stretch, base, waiting: self.waiting });
+                stretch,
+                base,
+                waiting: self.waiting,
+            });
         }
     }
 }
