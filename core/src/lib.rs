@@ -33,7 +33,8 @@
 // 3. kind, which alone tells those two apart, and model;
 // 4. the decision: softmax, evidence, decision, ranking and offer;
 // 5. engine, update and reference;
-// 6. conversation.
+// 6. conversation;
+// 7. json and log.
 mod answers;
 mod classifier;
 pub mod conversation;
@@ -43,10 +44,12 @@ mod evidence;
 #[doc(hidden)]
 pub mod format;
 mod index;
+pub mod json;
 mod kernels;
 #[doc(hidden)]
 pub mod key_words;
 mod kind;
+pub mod log;
 mod memory;
 mod model;
 mod network;

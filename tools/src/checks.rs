@@ -7,9 +7,10 @@ use anyhow::Result;
 use crate::firmware::{self, Board, firmware_cargo};
 use crate::process::{cargo, output, root, run};
 use crate::programs::{
-    self, ARM_GCC, CLANG_FORMAT, CLANG_TIDY, CMAKE, CXX, MAKE, QEMU_ARM, QEMU_RISCV, RISCV_GCC,
+    self, ARM_GCC, CHROMIUM, CLANG_FORMAT, CLANG_TIDY, CMAKE, CXX, MAKE, QEMU_ARM, QEMU_RISCV,
+    RISCV_GCC,
 };
-use crate::{costs, fuzz, no_panic, pico, targets};
+use crate::{costs, fuzz, no_panic, pico, targets, web};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
@@ -31,6 +32,7 @@ extern const unsigned char model[MODEL_SIZE];
 
 pub fn run_all() -> Result<()> {
     lint()?;
+    web::check(false)?;
     no_panic::check()?;
     pico::write_uf2(None)?;
     firmware::build_reference()?;
@@ -38,6 +40,7 @@ pub fn run_all() -> Result<()> {
         "test --workspace --all-features --profile checked --no-fail-fast",
     ))?;
     run(cargo("test --locked --package kiosk").current_dir(firmware::folder()))?;
+    web::test()?;
     costs::check(false)?;
     eprintln!("All checks passed.");
     Ok(())
@@ -55,7 +58,9 @@ pub fn set_up() -> Result<()> {
         MAKE,
         CLANG_FORMAT,
         CLANG_TIDY,
+        CHROMIUM,
     ])?;
+    web::set_up()?;
     targets::require_each(&targets::ALL)?;
     targets::require_component("fmt", "rustfmt")?;
     targets::require_component("clippy", "clippy")
@@ -69,6 +74,7 @@ pub fn lint() -> Result<()> {
     run(cargo("fmt --check").current_dir(fuzz::folder()))?;
     lint_c()?;
     lint_firmware()?;
+    web::lint()?;
     run(
         cargo("clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target")
             .args(DENY_WARNINGS),

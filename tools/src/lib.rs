@@ -19,3 +19,4 @@ pub mod programs;
 pub mod release;
 pub mod targets;
 pub mod trainer;
+pub mod web;

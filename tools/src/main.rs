@@ -12,7 +12,7 @@ use xtask::c_library::Kinds;
 use xtask::firmware::{self, Board};
 use xtask::fuzz::Fuzz;
 use xtask::line_mode::{self, Kiosk};
-use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, release, targets};
+use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, release, targets, web};
 
 /// The project's tasks. Each installs, or names, the programs and Rust targets that it needs.
 #[derive(Parser)]
@@ -31,6 +31,12 @@ enum Task {
     /// Compare code size, instructions and stack on the starter model with the baseline
     Costs {
         /// Record the figures as the new baseline
+        #[arg(long)]
+        update: bool,
+    },
+    /// Build the pages and the WebAssembly engine, and compare them with the trainer's copies
+    Web {
+        /// Replace the trainer's copies
         #[arg(long)]
         update: bool,
     },
@@ -127,6 +133,7 @@ fn run(task: Task) -> Result<()> {
         Task::Emulate(emulate) => emulate.run()?,
         Task::NoPanic => no_panic::check()?,
         Task::Costs { update } => costs::check(update)?,
+        Task::Web { update } => web::check(update)?,
         Task::Bench(bench) => bench.run()?,
         Task::Fuzz(fuzz) => fuzz.run()?,
         Task::ReleaseCheck { no_teacher } => release::check(!no_teacher)?,

@@ -101,7 +101,7 @@ fn libraries_in(dir: &Path) -> Vec<fs::DirEntry> {
 fn build(target: &str, destination: &Path) -> Result<()> {
     let work = tempfile::tempdir()?;
     let work = work.path();
-    require_source(work)?;
+    install_source(work)?;
     let manifest =
         "[package]\nname = 'empty'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n[workspace]";
     fs::write(work.join("Cargo.toml"), manifest)?;
@@ -122,12 +122,32 @@ fn build(target: &str, destination: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Makes `cargo -Zbuild-std` work.
+pub fn require_source() -> Result<()> {
+    let _installing = lock_installing()?;
+    if !source_dir()?.is_dir() {
+        consent::to_install("the Rust component rust-src")?;
+        install_source(tempfile::tempdir()?.path())
+            .context("please install Rust's source: rustup component add rust-src")?;
+    }
+    Ok(())
+}
+
+/// Where the source of Rust's libraries belongs.
+pub fn source_dir() -> Result<PathBuf> {
+    Ok(rustc_path(&["--print", "sysroot"])?.join("lib/rustlib/src/rust/library"))
+}
+
+/// The compiler's version, and the kind of computer that it runs on.
+pub fn compiler() -> Result<String> {
+    let (version, host) = (rustc(&["--version"])?, rustc(&["--print", "host-tuple"])?);
+    Ok(format!("{version} on {host}"))
+}
+
 /// Gets the source of Rust's libraries from rustup, or else from conda-forge.
-fn require_source(work: &Path) -> Result<()> {
+fn install_source(work: &Path) -> Result<()> {
     let rustlib = rustc_path(&["--print", "sysroot"])?.join("lib/rustlib");
-    if rustlib.join("src/rust/library").is_dir()
-        || rustup(&["component", "add", "rust-src"]).is_ok()
-    {
+    if source_dir()?.is_dir() || rustup(&["component", "add", "rust-src"]).is_ok() {
         return Ok(());
     }
     let version = rustc(&["--version"])?;

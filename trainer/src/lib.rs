@@ -31,6 +31,7 @@ mod files;
 mod http;
 #[doc(hidden)]
 pub mod project;
+mod site;
 mod sources;
 mod teacher;
 mod terminal;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use ciborium::Value;
 use hcnn_pipeline::content::Kind;
+use hcnn_pipeline::deliver::web::ScreenOptions;
 use hcnn_pipeline::message::{plain, shortened};
 use hcnn_pipeline::read::passages::Passage;
 use hcnn_pipeline::read::script::Directory;
@@ -39,6 +40,8 @@ pub struct Project {
     pub fit: FitOptions,
     /// How to export.
     pub export: ExportOptions,
+    /// How the visitor's screen looks and behaves.
+    pub screen: ScreenOptions,
 }
 
 impl Project {

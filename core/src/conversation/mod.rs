@@ -20,6 +20,8 @@
 //! assert_eq!(talk(&[0xFF; 64], |text| print!("{text}")), Err(Error::Erased));
 //! ```
 
+mod buttons;
+mod complete;
 mod context;
 mod names;
 mod plain;

@@ -10,7 +10,6 @@
 mod board;
 mod console;
 mod cost;
-mod decimal;
 mod json;
 mod line;
 mod line_mode;

@@ -121,8 +121,8 @@ fn answer(
     }
     if let Some((reply, ranking)) = &ranked {
         let top = ranking.top().map(|guess| (guess.label, guess.probability));
-        json::write_answer(port, reply.label(), reply.text(), reply.confidence(), top);
-        json::write_conversation(port, reply);
+        port.start_line();
+        hcnn::json::reply(port, reply, top);
         json::end(port, cost);
     }
 }

@@ -3,8 +3,7 @@
 use core::fmt;
 
 use embedded_io::{Read, Write};
-
-use crate::decimal;
+use hcnn::json::{self, Sink};
 
 pub struct Port<S> {
     serial: S,
@@ -70,8 +69,7 @@ impl<S: Read + Write> Port<S> {
     }
 
     pub fn write_integer(&mut self, before: &[u8], number: u64) {
-        self.write(before);
-        decimal::integer(number, &mut |digit| self.write(&[digit]));
+        json::integer(self, before, number);
     }
 
     /// Lets `write!` be used with no result to check.
@@ -84,6 +82,12 @@ impl<S: Read + Write> Port<S> {
         if !self.at_line_start {
             self.write(b"\r\n");
         }
+    }
+}
+
+impl<S: Read + Write> Sink for Port<S> {
+    fn write(&mut self, bytes: &[u8]) {
+        Self::write(self, bytes);
     }
 }
 

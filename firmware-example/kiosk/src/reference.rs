@@ -67,6 +67,7 @@ fn answer(
     let text = best.and_then(|index| model.text(index));
     let confidence = best.map_or(0.0, |index| probabilities[index]);
     let ranked = ranked.filter_map(|index| Some((model.label(index)?, probabilities[index])));
-    json::write_answer(port, label, text.into_iter(), confidence, ranked);
+    port.start_line();
+    hcnn::json::answer(port, label, text.into_iter(), confidence, ranked);
     json::end(port, Some(cost));
 }

@@ -1,28 +1,34 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use hcnn_pipeline::content::Kind;
-use hcnn_pipeline::deliver::{c_source, uf2};
+use hcnn_pipeline::deliver::{c_source, uf2, web};
 use hcnn_pipeline::measure::Description;
 use hcnn_pipeline::pack::{Board, Export, ExportOptions, export};
 
-use super::guard::Guard;
+use super::guard::{Guard, has_extension};
 use super::settings::{checked, project_unless};
 use super::{bad_usage, show, wrote};
-use crate::project::adds_to;
+use crate::project::{Project, adds_to};
 use crate::terminal::{Terminal, note, warn};
-use crate::{files, sources};
+use crate::{files, site, sources};
 
 const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
     threshold is the usual one\n";
 
-/// Turns a checkpoint into the model that a device runs
+/// What a blob's file may be called without a warning.
+const BLOB_EXTENSIONS: [&str; 3] = ["hcnn", "bin", "blob"];
+
+/// Turns a checkpoint into the model that a device runs, or into a screen for visitors
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  trainer export model.ckpt --max-size 96KiB -o model.hcnn")]
+#[command(
+    after_help = "Examples:\n  trainer export model.ckpt --max-size 96KiB -o model.hcnn\n  \
+    trainer export --format web -o site"
+)]
 pub struct Args {
     /// What `trainer fit` wrote [default: model.ckpt, with trainer.toml's options]
     checkpoint: Option<PathBuf>,
-    /// The model to write [default: model.hcnn, model.c or model.uf2]
+    /// The model to write [default: model.hcnn, model.c, model.uf2 or the folder site]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The kind of file [default: by the output's extension, or else blob]
@@ -43,14 +49,17 @@ enum Format {
     C,
     /// A file to drag onto a Raspberry Pi Pico
     Uf2,
+    /// A folder whose index.html is the visitor's screen
+    Web,
 }
 
 impl Format {
-    fn extension(self) -> &'static str {
+    fn usual_output(self) -> &'static str {
         match self {
-            Self::Blob => "hcnn",
-            Self::C => "c",
-            Self::Uf2 => "uf2",
+            Self::Blob => "model.hcnn",
+            Self::C => "model.c",
+            Self::Uf2 => "model.uf2",
+            Self::Web => "site",
         }
     }
 
@@ -59,6 +68,7 @@ impl Format {
             Self::Blob => Guard::BLOB,
             Self::C => Guard::C,
             Self::Uf2 => Guard::UF2,
+            Self::Web => Guard::SITE,
         }
     }
 
@@ -72,6 +82,9 @@ impl Format {
 
     /// The files to write. C's are the array and the header, whichever of the two `output` names.
     fn paths(self, output: PathBuf) -> Result<Vec<PathBuf>> {
+        if self == Self::Web {
+            return Ok(vec![page_in(&output)?]);
+        }
         if self != Self::C {
             return Ok(vec![output]);
         }
@@ -85,16 +98,44 @@ impl Format {
         Ok(vec![source, header])
     }
 
-    /// What goes in each of [`Self::paths`].
-    fn contents(self, blob: &[u8], output: &Path) -> Result<Vec<Vec<u8>>> {
-        Ok(match self {
+    /// Writes the files of [`Self::paths`]. Pictures are found in the project's `folder`.
+    fn write(self, blob: &[u8], paths: &[PathBuf], project: &Project, folder: &Path) -> Result<()> {
+        let contents = match self {
             Self::Blob => vec![blob.to_vec()],
             Self::Uf2 => vec![uf2::encode(Board::Pico.model_address(), blob)],
             Self::C => {
-                let c = c_source::generate(&array_name(output)?, blob)?;
+                let c = c_source::generate(&array_name(&paths[0])?, blob)?;
                 vec![c.source.into(), c.header.into()]
             }
-        })
+            Self::Web => {
+                let site = site::gather(folder, &project.screen, blob, &Terminal)?;
+                return site::write(paths[0].parent().unwrap_or(folder), &site);
+            }
+        };
+        let mut files = paths.iter().zip(contents);
+        files.try_for_each(|(path, bytes)| files::replace(path, &bytes))
+    }
+}
+
+/// Where the page of a site in `folder` goes.
+fn page_in(folder: &Path) -> Result<PathBuf> {
+    if folder.is_file() || has_extension(folder, &["html", "htm"]) {
+        return Err(bad_usage(format!(
+            "a site is a folder, and {} is the name of a file; write -o site",
+            files::name(folder)
+        )));
+    }
+    Ok(folder.join(web::PAGE))
+}
+
+/// Warns of a name such as `model.js`, which promises something other than a blob.
+fn warn_of_extension(output: &Path) {
+    if output.extension().is_some() && !has_extension(output, &BLOB_EXTENSIONS) {
+        warn(format!(
+            "{} will hold the plain model, as its extension is none of .hcnn, .c and .uf2. For a \
+             web page write --format web -o site; --format blob silences this",
+            files::name(output)
+        ));
     }
 }
 
@@ -116,18 +157,26 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let project = project_unless(self.checkpoint.is_some(), |file| {
             adds_to(&self.export, &file.export)
+                || self.format == Some(Format::Web) && file.screen != Default::default()
         })?;
         let mut options = checked(&self.export, &project.export, |export| {
             export.check(Kind::Answers)
         })?;
         options.labels_only &= !self.no_labels_only;
         let format = self.format.or_else(|| Format::of(self.output.as_ref()?));
+        if let (None, Some(output)) = (format, &self.output) {
+            warn_of_extension(output);
+        }
         let format = format.unwrap_or(Format::Blob);
+        if format == Format::Web {
+            project.screen.check().context(Project::FILE)?;
+        }
         choose_board(&mut options, format)?;
-        let default = || Path::new("model").with_extension(format.extension());
-        let outputs = format.paths(self.output.unwrap_or_else(default))?;
+        let outputs = format.paths(self.output.unwrap_or(format.usual_output().into()))?;
         let path = self.checkpoint.unwrap_or("model.ckpt".into());
-        for output in &outputs {
+        // A site's folder is made only once there is something to put in it.
+        let is_checked = |output: &&PathBuf| format != Format::Web || output.exists();
+        for output in outputs.iter().filter(is_checked) {
             format
                 .guard()
                 .check(output, project.inputs().chain([&*path]))?;
@@ -147,9 +196,8 @@ impl Args {
             }
         }
         let Export { blob, held_out } = export(&checkpoint, &options, &Terminal)?;
-        for (path, bytes) in outputs.iter().zip(format.contents(&blob, &outputs[0])?) {
-            files::replace(path, &bytes)?;
-        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        format.write(&blob, &outputs, &project, folder)?;
         show(Description::new(&blob)?)?;
         show(held_out.map_or(UNMEASURED.into(), |held_out| held_out.to_string()))?;
         outputs.iter().try_for_each(|path| show(wrote(path)))

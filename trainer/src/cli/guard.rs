@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
-use hcnn_pipeline::deliver::c_source;
+use hcnn_pipeline::deliver::{c_source, web};
 use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::report;
 
@@ -25,6 +25,7 @@ impl Guard {
     pub(super) const BLOB: Self = Self::new(b"HCNN", &["hcnn"]);
     pub(super) const UF2: Self = Self::new(b"UF2\n", &["uf2"]);
     pub(super) const C: Self = Self::new(c_source::NOTICE.as_bytes(), &[]);
+    pub(super) const SITE: Self = Self::new(web::MARK.as_bytes(), &[]);
     pub(super) const REPORT: Self = Self::new(report::MARK.as_bytes(), &[]);
     /// For a file that the command reads back, and so knows by its content.
     pub(super) const READ_BACK: Self = Self::new(b"", &[]);

@@ -1,7 +1,10 @@
-//! Gets a blob onto a device: as C source, as a UF2 file, or over a serial line.
+//! Gets a blob to its visitors, as C source, a UF2 file, a web page or over a serial line; and
+//! brings back what they asked.
 
 pub mod c_source;
+pub mod log;
 mod push;
 pub mod uf2;
+pub mod web;
 
 pub use push::{REPLY_TIME, push};

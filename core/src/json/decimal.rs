@@ -1,7 +1,10 @@
 //! Numbers as decimal digits. On Cortex-M0, `ryu` and `core::fmt` would take 6 KiB for these two.
 
-/// Gives the digits of a whole number, which takes no division.
-pub fn integer(number: u64, emit: &mut dyn FnMut(u8)) {
+use super::Sink;
+
+/// Writes `before`, and the digits of a whole number, which takes no division.
+pub fn integer(sink: &mut impl Sink, before: &[u8], number: u64) {
+    sink.write(before);
     let mut digits = [0_u8; 20];
     for byte in number.to_be_bytes() {
         for bit in (0..8).rev() {
@@ -14,7 +17,9 @@ pub fn integer(number: u64, emit: &mut dyn FnMut(u8)) {
         }
     }
     let zeros = digits[..19].iter().take_while(|&&digit| digit == 0).count();
-    digits[zeros..].iter().for_each(|digit| emit(b'0' + digit));
+    for digit in digits.iter().skip(zeros) {
+        sink.write(&[b'0' + digit]);
+    }
 }
 
 /// A number below one, lowest byte first, in which a quarter of any `f32`'s last place is exact.
@@ -22,6 +27,7 @@ struct Fraction([u8; 19]);
 
 impl Fraction {
     /// `units` times two to the power `shift - 152`.
+    #[inline]
     fn new(units: u32, shift: u32) -> Self {
         let mut fraction = Self([0; 19]);
         let bytes = fraction.0.iter_mut().skip(shift as usize / 8);
@@ -33,7 +39,7 @@ impl Fraction {
     }
 
     /// Takes out the whole part of the product, and returns it.
-    #[inline(never)]
+    #[inline]
     fn multiply(&mut self, by: u32) -> u8 {
         self.0.iter_mut().fold(0, |carry, byte| {
             let product = u32::from(*byte) * by + u32::from(carry);
@@ -43,32 +49,33 @@ impl Fraction {
     }
 }
 
-/// Gives the shortest JSON that reads back as this number from 0 to 1, or `null` for any other.
-pub fn probability(number: f32, emit: &mut dyn FnMut(u8)) {
+/// Writes `before`, and the shortest JSON that reads back as this number from 0 to 1, or `null` for
+/// any other.
+pub(super) fn probability(sink: &mut impl Sink, before: &[u8], number: f32) {
     const ONE: u32 = 1.0_f32.to_bits();
-    let mut write = |text: &[u8]| text.iter().for_each(|&byte| emit(byte));
+    sink.write(before);
     let mut digits = [0; 9];
     let (zeros, length) = match number.to_bits() {
-        0 => return write(b"0.0"),
-        ONE => return write(b"1.0"),
+        0 => return sink.write(b"0.0"),
+        ONE => return sink.write(b"1.0"),
         bits @ ..ONE => shortest(bits, &mut digits),
-        _ => return write(b"null"),
+        _ => return sink.write(b"null"),
     };
     if let Some(start) = b"0.00000".get(..2 + zeros) {
-        write(start);
-        return write(&digits[..length]);
+        sink.write(start);
+        return sink.write(digits.get(..length).unwrap_or_default());
     }
-    write(&digits[..1]);
-    if length > 1 {
-        write(b".");
-        write(&digits[1..length]);
+    sink.write(&digits[..1]);
+    if let Some(rest @ [_, ..]) = digits.get(1..length) {
+        sink.write(b".");
+        sink.write(rest);
     }
-    write(b"e-");
-    integer(zeros as u64 + 1, emit);
+    integer(sink, b"e-", zeros as u64 + 1);
 }
 
 /// Steele and White's method: digits until those of the halfway points to the two neighbours differ.
 /// Returns how many zeros follow the point, and how many `digits` follow those.
+#[inline]
 fn shortest(bits: u32, digits: &mut [u8; 9]) -> (usize, usize) {
     let exponent = (bits >> 23).max(1);
     let quarters = 4 * (bits - ((exponent - 1) << 23));
@@ -94,7 +101,9 @@ fn shortest(bits: u32, digits: &mut [u8; 9]) -> (usize, usize) {
             let is_up = is_half && (digit % 2 == 1 || exact.0.iter().any(|&byte| byte != 0));
             digit = (digit + u8::from(is_up)).max(least + 1).min(most);
         }
-        digits[length] = b'0' + digit;
+        if let Some(place) = digits.get_mut(length) {
+            *place = b'0' + digit;
+        }
         length += 1;
         if least != most {
             return (zeros, length);
@@ -109,16 +118,22 @@ mod tests {
 
     use super::*;
 
-    fn text(write: impl FnOnce(&mut dyn FnMut(u8))) -> String {
+    impl Sink for String {
+        fn write(&mut self, bytes: &[u8]) {
+            self.push_str(str::from_utf8(bytes).unwrap());
+        }
+    }
+
+    fn text(write: impl FnOnce(&mut String)) -> String {
         let mut text = String::new();
-        write(&mut |byte| text.push(byte.into()));
+        write(&mut text);
         text
     }
 
     #[test]
     fn integers_are_written_as_the_standard_library_writes_them() {
         for number in (0..64).flat_map(|shift| [u64::MAX >> shift, 10 << shift, shift]) {
-            assert_eq!(text(|emit| integer(number, emit)), number.to_string());
+            assert_eq!(text(|sink| integer(sink, b"", number)), number.to_string());
         }
     }
 
@@ -135,10 +150,10 @@ mod tests {
         let others = (0..1000).chain((0..one).step_by(4099)).chain([one - 1]);
         for number in round.chain(tens).chain(others).map(f32::from_bits) {
             let expected = ryu::Buffer::new().format(number).to_string();
-            assert_eq!(text(|emit| probability(number, emit)), expected);
+            assert_eq!(text(|sink| probability(sink, b"", number)), expected);
         }
         for number in [f32::NAN, -0.5, 1.5] {
-            assert_eq!(text(|emit| probability(number, emit)), "null");
+            assert_eq!(text(|sink| probability(sink, b"", number)), "null");
         }
     }
 }

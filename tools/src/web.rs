@@ -1,0 +1,171 @@
+//! Builds the pages and the WebAssembly engine, and proves that the trainer's copies match them.
+//!
+//! The copies are committed, so that installing the trainer needs neither Node nor a Rust target.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process::{cargo, lock, output, output_dir, root, run};
+use crate::programs::{self, CHROMIUM, NODE, NPM};
+use crate::targets;
+
+/// Each folder of `web/` that is a page, and where the crate that embeds it has its copy.
+const PAGES: [(&str, &str); 1] = [("screen", "trainer/pipeline/assets/screen.html")];
+
+const ENGINE: &str = "trainer/pipeline/assets/engine.wasm";
+
+/// Names the compiler that built [`ENGINE`].
+const COMPILER: &str = "trainer/pipeline/assets/engine.txt";
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+/// What the linter needs.
+const LEAST_NODE: [u32; 2] = [20, 19];
+
+/// Installs Node, the npm packages, and the source that the engine is built with.
+pub fn set_up() -> Result<()> {
+    programs::require(&[NODE, NPM])?;
+    let version = output(NODE.command()?.arg("--version"))?;
+    let parts = version.trim_start_matches('v').split('.');
+    ensure!(
+        parts
+            .map_while(|part| part.parse::<u32>().ok())
+            .ge(LEAST_NODE),
+        "please install Node {}.{} or later; this is {version}",
+        LEAST_NODE[0],
+        LEAST_NODE[1]
+    );
+    let _installing = lock("npm")?;
+    let wanted = fs::read(folder().join("package-lock.json"))?;
+    let installed = folder().join("node_modules/.installed-lock.json");
+    if fs::read(&installed).ok().as_ref() != Some(&wanted) {
+        run(NPM.command()?.current_dir(folder()).arg("ci"))?;
+        fs::write(installed, wanted)?;
+    }
+    targets::require_source()
+}
+
+/// Runs Prettier, the type checker and ESLint on the pages, and Clippy on the engine.
+pub fn lint() -> Result<()> {
+    set_up()?;
+    run(&mut npm("lint")?)?;
+    run(engine_cargo("clippy")?.args(["--", "-D", "warnings"]))
+}
+
+/// Runs the pages' tests in Chromium, with the trainer that the other tests use.
+pub fn test() -> Result<()> {
+    set_up()?;
+    programs::require(&[CHROMIUM])?;
+    // The same features as `cargo test` has, so that nothing is compiled again.
+    run(&mut cargo(
+        "test --workspace --all-features --profile checked --no-run",
+    ))?;
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    let trainer = (root().join(target)).join(format!("checked/trainer{EXE_SUFFIX}"));
+    run(npm("test")?.env("TRAINER", trainer))
+}
+
+/// Builds everything, and fails if a copy differs; or with `update`, replaces the copies.
+pub fn check(update: bool) -> Result<()> {
+    set_up()?;
+    let pages = output_dir("web/pages")?;
+    run(npm("build")?
+        .arg("--")
+        .arg(&pages)
+        .args(PAGES.map(|own| own.0)))?;
+    let mut built = Vec::new();
+    for (page, copy) in PAGES {
+        built.push((copy, fs::read(pages.join(page).with_extension("html"))?));
+    }
+    run(&mut engine_cargo("build")?)?;
+    let engine = fs::read(output_dir("web")?.join(TARGET).join("web/hcnn_wasm.wasm"))?;
+    let compiler = targets::compiler()?;
+    let recorded = fs::read_to_string(root().join(COMPILER)).unwrap_or(compiler.clone());
+    if update || recorded.trim() == compiler {
+        built.extend([(ENGINE, engine), (COMPILER, (compiler + "\n").into())]);
+    } else {
+        eprintln!(
+            "warning: {ENGINE} was NOT compared, as only {} gives its bytes. The tests in Chromium \
+             still compare its replies with this checkout's",
+            recorded.trim()
+        );
+    }
+    if update {
+        return (built.iter()).try_for_each(|(copy, bytes)| {
+            fs::write(root().join(copy), bytes).with_context(|| format!("cannot write {copy}"))
+        });
+    }
+    compare(root(), &built)?;
+    eprintln!(
+        "The trainer's {} web assets match their source.",
+        built.len()
+    );
+    Ok(())
+}
+
+fn compare(root: &Path, built: &[(&str, Vec<u8>)]) -> Result<()> {
+    let differs =
+        |(copy, bytes): &&(&str, Vec<u8>)| fs::read(root.join(copy)).ok().as_ref() != Some(bytes);
+    let stale: Vec<_> = built.iter().filter(differs).map(|own| own.0).collect();
+    ensure!(
+        stale.is_empty(),
+        "the source no longer builds {}; run `cargo xtask web --update`, and commit the result",
+        stale.join(" or ")
+    );
+    Ok(())
+}
+
+fn folder() -> PathBuf {
+    root().join("web")
+}
+
+fn npm(script: &str) -> Result<Command> {
+    let mut command = NPM.command()?;
+    command
+        .current_dir(folder())
+        .args(["run", "--silent", script]);
+    Ok(command)
+}
+
+/// `cargo VERB` on the engine, giving the same bytes in any folder.
+///
+/// Rust's own `core` is always compiled with it: rustup's build of the target and one made here
+/// from source give different bytes, and not every machine can have rustup's.
+fn engine_cargo(verb: &str) -> Result<Command> {
+    let home = || Some(env::home_dir()?.join(".cargo"));
+    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(home);
+    let folders = [
+        (root().to_owned(), "hcnn"),
+        (cargo_home.unwrap_or_default(), "cargo"),
+        (targets::source_dir()?, "library"),
+    ];
+    let flags = folders.map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display()));
+    let mut command = cargo(&format!(
+        "{verb} --locked --package hcnn-wasm --profile web --target {TARGET} -Zbuild-std=core \
+         -Zbuild-std-features=compiler-builtins-mem"
+    ));
+    command
+        .env("CARGO_TARGET_DIR", output_dir("web")?)
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    Ok(command)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_that_differs_or_is_missing_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("page"), "old").unwrap();
+        compare(folder.path(), &[("page", "old".into())]).unwrap();
+        let built = [("page", "new".into()), ("engine", Vec::new())];
+        let error = compare(folder.path(), &built).unwrap_err().to_string();
+        assert!(error.contains("builds page or engine;"), "{error}");
+    }
+}

@@ -1,0 +1,114 @@
+//! The visitor's screen: one page that holds the engine and the model, and its pictures.
+
+mod keys;
+mod languages;
+mod options;
+mod pictures;
+mod tiles;
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use flate2::{Compression, write::GzEncoder};
+use hcnn::Model;
+use hcnn::conversation::{Context, Conversation};
+use serde::Serialize;
+
+pub use options::{Colour, ScreenOptions, Translated};
+pub use pictures::{FOLDER as PICTURES, Pictures, is_copy, wanted_pictures};
+
+use super::log::MAX_RECORDS;
+use crate::{Observer, Result};
+use languages::Language;
+
+/// The page's path in a site.
+pub const PAGE: &str = "index.html";
+
+/// What the page starts with.
+pub const MARK: &str = "<!doctype html>\n<!-- Written by `trainer export --format web`. -->";
+
+// `cargo xtask web` builds these two.
+const TEMPLATE: &str = include_str!("../../../assets/screen.html");
+const ENGINE: &[u8] = include_bytes!("../../../assets/engine.wasm");
+
+/// The element of the template that [`Settings`] go in.
+const SLOT: &str = r#"<script id="site" type="application/json">"#;
+
+/// A file of a site.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SiteFile {
+    /// Its path in the site, with `/` between the parts, in ASCII that needs no escape in a URL.
+    pub path: String,
+    /// Its `Content-Type`, for a server.
+    pub media_type: &'static str,
+    /// What it holds.
+    pub bytes: Vec<u8>,
+}
+
+/// What the page reads. `web/screen/site.ts` is its other half.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Settings<'a> {
+    colour: [u8; 3],
+    logo: Option<&'a String>,
+    idle_seconds: u32,
+    /// How many records the log keeps. With none it is off.
+    log_records: usize,
+    log_pin: Option<&'a String>,
+    languages: Vec<Language>,
+    /// The path in the site of each picture, as the answers name it.
+    pictures: &'a BTreeMap<String, String>,
+    engine: String,
+    model: String,
+}
+
+/// The files of the site that runs `blob`, with [`PAGE`] last.
+///
+/// `pictures` holds those of [`wanted_pictures`] that could be read. An answer shows any other as its
+/// description. `observer` hears of that, and of tiles that the model cannot answer.
+pub fn site(
+    blob: &[u8],
+    options: &ScreenOptions,
+    pictures: &Pictures,
+    observer: &dyn Observer,
+) -> Result<Vec<SiteFile>> {
+    options.check()?;
+    let model = Model::from_bytes(blob)?;
+    let conversation = Conversation::new(&model, blob)?;
+    let (mut files, paths) = pictures::copies(&conversation, options, pictures, observer)?;
+    let settings = Settings {
+        colour: options.colour.unwrap_or_default().0,
+        logo: options.logo.as_ref().and_then(|logo| paths.get(logo)),
+        idle_seconds: options.idle_seconds.unwrap_or(options::IDLE_SECONDS),
+        log_records: if options.log { MAX_RECORDS } else { 0 },
+        log_pin: options.log_pin.as_ref(),
+        languages: languages::describe(&conversation, options, observer)?,
+        pictures: &paths,
+        engine: packed(ENGINE),
+        model: packed(&blob[..model.size()]),
+    };
+    // Without a `<`, no text can end the element.
+    let json = serde_json::to_string(&settings).expect("the settings have only strings for keys");
+    let filled = format!("{SLOT}{}", json.replace('<', r"\u003c"));
+    files.push(SiteFile {
+        path: PAGE.into(),
+        media_type: "text/html; charset=utf-8",
+        bytes: TEMPLATE.replacen(SLOT, &filled, 1).into(),
+    });
+    Ok(files)
+}
+
+/// `bytes` as text, since a page that is opened from a file may read no other file.
+fn packed(bytes: &[u8]) -> String {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    let zipped = encoder.write_all(bytes).and_then(|()| encoder.finish());
+    BASE64_STANDARD.encode(zipped.expect("writing to memory cannot fail"))
+}
+
+/// A new visitor who has chosen the language with this code.
+fn speaking(conversation: &Conversation<'_>, code: &str) -> Context {
+    let mut context = Context::new();
+    conversation.set_language(&mut context, code.as_bytes());
+    context
+}

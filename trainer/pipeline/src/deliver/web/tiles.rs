@@ -1,0 +1,117 @@
+//! The starting questions.
+
+use hcnn::conversation::{Context, Conversation};
+use serde::Serialize;
+
+use super::speaking;
+use crate::message::quoted;
+use crate::run::Runner;
+use crate::{Level, Observer, Result};
+
+/// How many there are when the keeper names none.
+const USUAL_COUNT: usize = 6;
+
+/// A longer question makes a poor tile.
+const BRIEF: usize = 60;
+
+/// A starting question in one language.
+#[derive(Serialize)]
+pub(super) struct Tile {
+    answer: String,
+    row: Option<String>,
+    question: String,
+}
+
+/// An answer to start from, and the keeper's own words for it.
+pub(super) struct Start<'a> {
+    context: Context,
+    words: Option<&'a str>,
+}
+
+impl Start<'_> {
+    pub(super) fn tile(&self, conversation: &Conversation<'_>, code: &str) -> Option<Tile> {
+        let mut context = self.context;
+        let words = (self.words).filter(|_| conversation.last_reply(&context).language() == code);
+        conversation.set_language(&mut context, code.as_bytes());
+        let choice = conversation.understood(&context)?;
+        Some(Tile {
+            answer: choice.label.into(),
+            row: choice.row.map(String::from),
+            question: words.map_or_else(|| choice.question.collect(), String::from),
+        })
+    }
+}
+
+/// What the keeper's `tiles` lead to. One that would not lead to an answer is left out.
+pub(super) fn named<'a>(
+    conversation: &Conversation<'_>,
+    tiles: &'a [String],
+    observer: &dyn Observer,
+) -> Result<Vec<Start<'a>>> {
+    let (mut runner, mut starts) = (Runner::new(conversation.model(), None), Vec::new());
+    for tile in tiles {
+        let mut context = Context::new();
+        if conversation.give(&mut context, tile, None).is_some() {
+            // In a sheet with no ids, the label may be the question.
+            starts.push(Start {
+                context,
+                words: None,
+            });
+            continue;
+        }
+        let reply = conversation.ask(&mut runner.engine()?, &mut context, tile.as_bytes());
+        // One word in lower case is meant as an id, even if it resembles some other answer.
+        let is_id =
+            (tile.bytes()).all(|own| matches!(own, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
+        if reply.label().is_some() && !is_id {
+            starts.push(Start {
+                context,
+                words: Some(tile),
+            });
+        } else {
+            let warning = format!(
+                "the tile {} is left out; make it an answer's id, or a question that the model answers",
+                quoted(tile)
+            );
+            observer.tell(Level::Warning, &warning);
+        }
+    }
+    Ok(starts)
+}
+
+/// Brief questions, spread evenly over the answers.
+pub(super) fn usual(conversation: &Conversation<'_>) -> Vec<Start<'static>> {
+    let (model, mut brief) = (conversation.model(), Vec::new());
+    let first = speaking(
+        conversation,
+        conversation.languages().next().unwrap_or_default(),
+    );
+    let mut follow_ups: Vec<_> = conversation.follow_up_labels().collect();
+    follow_ups.sort_unstable();
+    for context in conversation.every_answer(first) {
+        let Some(choice) = conversation.understood(&context) else {
+            continue;
+        };
+        let question: String = choice.question.collect();
+        let is_asking = question.ends_with(['?', '？', '؟']);
+        // A bare id is no question.
+        let is_worded = question != choice.label || is_asking || question.contains(' ');
+        if choice.row.is_none()
+            && follow_ups.binary_search(&choice.label).is_err()
+            && is_worded
+            && question.chars().count() <= BRIEF
+        {
+            brief.push((is_asking, context));
+        }
+    }
+    // Small talk rarely ends in a question mark.
+    if brief.iter().filter(|own| own.0).count() >= USUAL_COUNT.min(model.answer_count()) {
+        brief.retain(|own| own.0);
+    }
+    let count = USUAL_COUNT.min(brief.len());
+    let start = |place: usize| Start {
+        context: brief[(2 * place + 1) * brief.len() / (2 * count)].1,
+        words: None,
+    };
+    (0..count).map(start).collect()
+}

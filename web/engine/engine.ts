@@ -1,0 +1,136 @@
+// The typed wrapper of `core/wasm`. It knows nothing of pages, and runs in Node too.
+
+/** An answer that the visitor may pick. */
+export interface Choice {
+  answer: string;
+  row: string | null;
+  /** What to show on its button. */
+  question: string;
+}
+
+/** The fields of `trainer ask --json`. */
+export interface Reply {
+  /** The answer's label, or null when the model offers choices or declines. */
+  answer: string | null;
+  /** What to show the visitor, above any choices. */
+  text: string;
+  confidence: number;
+  /** The three best guesses for a question's words. A reply to a button has none. */
+  top: { answer: string; probability: number }[];
+  row: string | null;
+  language: string;
+  /** What is offered in place of an answer, or the answer's own follow-ups. */
+  choices: Choice[];
+}
+
+export interface Description {
+  content_version: string;
+  answers: number;
+  size_bytes: number;
+  /** The codes of the model's languages, the sheet's own first. */
+  languages: string[];
+}
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  hcnn_reserve(length: number): number;
+  hcnn_open(): void;
+  hcnn_ask(): void;
+  hcnn_pick(place: number): void;
+  hcnn_give(labelLength: number): void;
+  hcnn_complete(): void;
+  hcnn_pick_completion(place: number): void;
+  hcnn_understood(): void;
+  hcnn_set_language(): void;
+  hcnn_reset(): void;
+  hcnn_mask(): void;
+}
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** One model, and the conversation of one visitor with it. */
+export class Engine {
+  readonly description: Description;
+
+  private constructor(
+    private readonly exports: Exports,
+    private readonly written: number[],
+    model: Uint8Array,
+  ) {
+    const opened = this.call(model, () => exports.hcnn_open()) as Description | { error: string };
+    if ("error" in opened) throw new Error(opened.error);
+    this.description = opened;
+  }
+
+  /** Starts the module `wasm` on what `trainer export` wrote. Rejects a damaged model, with the cause. */
+  static async load(wasm: BufferSource, model: Uint8Array): Promise<Engine> {
+    const written: number[] = [];
+    const write = (start: number, length: number): void => {
+      for (const byte of new Uint8Array(exports.memory.buffer, start, length)) written.push(byte);
+    };
+    const { instance } = await WebAssembly.instantiate(wasm, { hcnn: { write } });
+    const exports = instance.exports as unknown as Exports;
+    return new Engine(exports, written, model);
+  }
+
+  /** Replies to a question, which follows on from the last unless `reset` came between. */
+  ask(question: string): Reply {
+    return this.call(question, () => this.exports.hcnn_ask()) as Reply;
+  }
+
+  /** Replies to the last reply's choice at `place`, from 0. */
+  pick(place: number): Reply | null {
+    return this.call("", () => this.exports.hcnn_pick(place)) as Reply | null;
+  }
+
+  /** Gives an answer by its label. One that uses a table needs a row. */
+  give(answer: string, row: string | null = null): Reply | null {
+    const length = encoder.encode(answer).length;
+    return this.call(answer + (row ?? ""), () => this.exports.hcnn_give(length)) as Reply | null;
+  }
+
+  /** Up to three whole questions for the start of one. The conversation stays where it is. */
+  complete(typed: string): Pick<Reply, "choices" | "language"> {
+    const { choices, language } = this.call(typed, () => this.exports.hcnn_complete()) as Reply;
+    return { choices, language };
+  }
+
+  /** Replies to the one at `place` among those that `complete` last gave. */
+  pickCompletion(place: number): Reply | null {
+    return this.call("", () => this.exports.hcnn_pick_completion(place)) as Reply | null;
+  }
+
+  /** The last answer with its own question, which tells the visitor how theirs was understood. */
+  understood(): Choice | null {
+    return this.call("", () => this.exports.hcnn_understood()) as Choice | null;
+  }
+
+  /** Fixes the language, or with null has it detected. Returns the last reply in that language. */
+  setLanguage(code: string | null): Reply {
+    const reply = this.call(code ?? "", () => this.exports.hcnn_set_language()) as Reply | null;
+    if (reply) return reply;
+    const known = this.description.languages.join(", ");
+    throw new RangeError(`the model has no language "${code ?? ""}"; choose from ${known}`);
+  }
+
+  /** Forgets the visitor, but keeps a language that was fixed. */
+  reset(): void {
+    this.call("", () => this.exports.hcnn_reset());
+  }
+
+  /** What a log may keep of a question: no long numbers and no e-mail addresses. */
+  mask(question: string): string {
+    return this.call(question, () => this.exports.hcnn_mask()) as string;
+  }
+
+  private call(input: string | Uint8Array, run: () => void): unknown {
+    const bytes = typeof input === "string" ? encoder.encode(input) : input;
+    const start = this.exports.hcnn_reserve(bytes.length);
+    if (start === 0) throw new RangeError(`there is no memory for ${bytes.length} bytes`);
+    new Uint8Array(this.exports.memory.buffer).set(bytes, start);
+    this.written.length = 0;
+    run();
+    return JSON.parse(decoder.decode(Uint8Array.from(this.written)));
+  }
+}

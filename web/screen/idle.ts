@@ -1,0 +1,40 @@
+// Starts again when the visitor has gone.
+
+import { byId, element } from "./dom.ts";
+
+/** WCAG 2.2.1 gives a visitor this long to say that they are still there. */
+const WARNING_SECONDS = 20;
+
+const SIGNS_OF_LIFE = ["pointerdown", "click", "keydown", "input", "wheel", "touchmove", "focusin"];
+
+export interface Listener {
+  /** Whether there is anything to forget. */
+  isInUse(): boolean;
+  warning(): string;
+  restart(): void;
+}
+
+export function watchIdle(seconds: number, listener: Listener): void {
+  const banner = byId("idle", HTMLElement);
+  const warned = Math.min(WARNING_SECONDS, seconds / 2);
+  let timer = 0;
+  const restart = (): void => {
+    banner.replaceChildren();
+    listener.restart();
+  };
+  const warn = (): void => {
+    if (!listener.isInUse()) return;
+    const message = element("p", {}, listener.warning());
+    message.style.setProperty("--seconds", `${warned}s`);
+    banner.replaceChildren(message);
+    timer = window.setTimeout(restart, 1000 * warned);
+  };
+  const wake = (): void => {
+    banner.replaceChildren();
+    clearTimeout(timer);
+    timer = window.setTimeout(warn, 1000 * (seconds - warned));
+  };
+  for (const sign of SIGNS_OF_LIFE) {
+    document.addEventListener(sign, wake, { capture: true, passive: true });
+  }
+}

@@ -1,0 +1,128 @@
+// Passes what the visitor does to the engine, and shows what comes back.
+
+import type { Choice, Engine, Reply } from "../engine/engine.ts";
+import { byId } from "./dom.ts";
+import { Field } from "./field.ts";
+import { Frame } from "./frame.ts";
+import { Keyboard } from "./keyboard.ts";
+import type { Log } from "./log.ts";
+import { tellParent } from "./parent.ts";
+import type { Language, Site } from "./site.ts";
+import { type Turn, Views } from "./views.ts";
+
+export class Screen {
+  language: Language;
+  private turn: Turn | null = null;
+  private readonly frame: Frame;
+  private readonly field = new Field(this);
+  private readonly keyboard = new Keyboard(this.field.input);
+  private readonly content = byId("content", HTMLElement);
+  private readonly spoken = byId("spoken", HTMLElement);
+  /** Whether the visitor last used real keys, and not a finger or a mouse. */
+  private hasKeys = false;
+
+  constructor(
+    private readonly site: Site,
+    private readonly engine: Engine,
+    private readonly log: Log | null,
+  ) {
+    this.language = site.languages[0];
+    this.frame = new Frame(site, (language) => this.chooseLanguage(language));
+    byId("restart", HTMLElement).addEventListener("click", () => this.restart());
+    document.addEventListener("keydown", () => (this.hasKeys = true), true);
+    document.addEventListener("pointerdown", () => (this.hasKeys = false), true);
+    this.draw();
+  }
+
+  /** Whether anything differs from how the screen starts. */
+  isInUse(): boolean {
+    const isTyping = document.body.matches(".typing, .keyed");
+    return this.turn !== null || this.language !== this.site.languages[0] || isTyping;
+  }
+
+  /** Forgets the visitor. */
+  restart(): void {
+    this.engine.setLanguage(null);
+    this.engine.reset();
+    this.log?.reset();
+    [this.turn, this.language] = [null, this.site.languages[0]];
+    this.spoken.textContent = "";
+    this.field.clear();
+    this.keyboard.reset();
+    this.draw();
+    if (this.hasKeys) this.field.input.focus();
+    else this.field.input.blur();
+    tellParent({ type: "hcnn-restart" });
+  }
+
+  ask(question: string): void {
+    this.show(question, false, this.engine.ask(question));
+  }
+
+  suggest(typed: string): { questions: string[]; tag: string } {
+    const { choices, language } = this.engine.complete(typed);
+    return { questions: choices.map((own) => own.question), tag: this.withCode(language).tag };
+  }
+
+  takeSuggestion(place: number, question: string): void {
+    this.show(question, true, this.engine.pickCompletion(place));
+  }
+
+  takeTile({ answer, row, question }: Choice): void {
+    this.show(question, true, this.engine.give(answer, row));
+  }
+
+  takeChoice(place: number, { question }: Choice): void {
+    this.show(question, true, this.engine.pick(place));
+  }
+
+  giveOpinion(helped: boolean): void {
+    if (!this.turn) return;
+    this.turn.helped = helped;
+    this.log?.noteOpinion(helped);
+    this.draw();
+    const next = document.getElementById("opinion") ?? document.getElementById("reply");
+    next?.focus();
+    this.spoken.textContent = next?.innerText ?? "";
+  }
+
+  private chooseLanguage(language: Language): void {
+    const reply = this.engine.setLanguage(language.code);
+    if (this.turn) this.turn.reply = reply;
+    this.language = language;
+    this.field.changed();
+    this.draw();
+  }
+
+  private withCode(code: string): Language {
+    return this.site.languages.find((own) => own.code === code) ?? this.language;
+  }
+
+  private show(question: string, isButton: boolean, reply: Reply | null): void {
+    if (!reply) return;
+    const keepsTyping = this.hasKeys && document.activeElement === this.field.input;
+    this.turn = { question, reply, helped: null };
+    this.language = this.withCode(reply.language);
+    this.field.clear();
+    this.keyboard.hide();
+    this.draw();
+    const card = byId("reply", HTMLElement);
+    // A screen reader speaks what takes the focus, or else has to be told.
+    this.spoken.textContent = keepsTyping ? card.innerText : "";
+    if (!keepsTyping) card.focus({ preventScroll: true });
+    document.querySelector("main")?.scrollTo(0, 0);
+    this.log?.note(question, isButton, reply);
+    tellParent({ type: "hcnn-question", question, isButton, reply });
+  }
+
+  private draw(): void {
+    const { language, turn } = this;
+    this.frame.setLanguage(language);
+    this.keyboard.setLanguage(language);
+    this.field.input.placeholder = language.words[turn ? "another" : "field"];
+    document.body.classList.toggle("replied", turn !== null);
+    const views = new Views(language, this.site.pictures, this);
+    const parts = turn ? views.reply(turn, this.engine.understood()) : views.tiles();
+    this.content.replaceChildren(...parts);
+  }
+}

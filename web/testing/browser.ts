@@ -1,0 +1,50 @@
+// Starts Chromium for a test, and checks a page with axe.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import axe from "axe-core";
+import { type Browser, chromium, type LaunchOptions, type Page } from "playwright-core";
+
+/** The screens that every page must suit. */
+export const SIZES = {
+  landscape: { width: 1280, height: 800 },
+  portrait: { width: 1080, height: 1920 },
+  phone: { width: 360, height: 740 },
+} as const;
+
+const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
+
+/** For the Chromium that `CHROMIUM` names, or else the one on `PATH`. */
+export function launchOptions(): LaunchOptions {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
+  assert(executablePath, "no chromium on PATH; run `cargo xtask set-up`, or set CHROMIUM");
+  return { executablePath, args: ["--disable-gpu", "--disable-quic"] };
+}
+
+export function launch(): Promise<Browser> {
+  return chromium.launch(launchOptions());
+}
+
+/** Fails on any violation of WCAG 2.2 AA, or of axe's best practices, in the page as it stands. */
+export async function assertAccessible(page: Page): Promise<void> {
+  // Unlike a script element, this is not subject to the page's policy.
+  await page.evaluate(axe.source);
+  const violations = await page.evaluate(async (tags) => {
+    const moving = document.getAnimations().filter((animation) => {
+      return animation.effect?.getComputedTiming().endTime !== Infinity;
+    });
+    for (const animation of moving) animation.finish();
+    const loaded = (window as unknown as { axe: typeof axe }).axe;
+    const results = await loaded.run({ runOnly: tags, preload: false, iframes: false });
+    return results.violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html} ${node.failureSummary ?? ""}`),
+    );
+  }, WCAG_22_AA);
+  assert.deepEqual(violations, []);
+}
