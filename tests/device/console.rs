@@ -51,7 +51,7 @@ impl Board for Labels {
     }
 }
 
-fn session(blob: &[u8], words: usize, keys: &[u8]) -> (String, Vec<String>) {
+pub fn session(blob: &[u8], words: usize, keys: &[u8]) -> (String, Vec<String>) {
     let mut terminal = Terminal {
         keys,
         screen: Vec::new(),

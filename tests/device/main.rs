@@ -4,6 +4,7 @@ mod boards;
 mod c_library;
 mod console;
 mod formats;
+mod misses;
 mod mock_flash;
 mod models;
 mod push;

@@ -108,9 +108,9 @@ fn the_protocols_bytes_are_fixed() {
     );
 }
 
-/// Boots a board with no model. Returns QEMU, which takes monitor commands, and the serial port.
-fn boot(board: Board) -> (Emulator, String) {
-    let mut command = qemu(board, &board.build().unwrap(), None).unwrap();
+/// Boots a board. Returns QEMU, which takes monitor commands, and the serial port.
+pub fn boot(board: Board, model: Option<&Path>) -> (Emulator, String) {
+    let mut command = qemu(board, &board.build().unwrap(), model).unwrap();
     let mut qemu = Emulator::start(command.args(["-serial", "pty", "-monitor", "stdio"])).unwrap();
     qemu.write(b"info chardev\n").unwrap();
     loop {
@@ -132,7 +132,7 @@ fn run_push(model: &Path, port: &str) -> Result<String, String> {
 
 /// Sends `request` until the reply contains `expected`. QEMU drops bytes while it notices that the
 /// port has been opened, and so does a chip that is still starting.
-fn expect(port: &str, request: &[u8], expected: &str) {
+pub fn expect(port: &str, request: &[u8], expected: &str) {
     let mut port = serial2::SerialPort::open(port, 115_200).unwrap();
     port.set_read_timeout(deliver::REPLY_TIME).unwrap();
     let mut heard = Vec::new();
@@ -156,7 +156,7 @@ fn the_microbit_takes_updates_and_keeps_them_over_a_reset() {
         path
     });
     let starter = starter();
-    let (mut qemu, port) = boot(Board::Microbit);
+    let (mut qemu, port) = boot(Board::Microbit, None);
     expect(&port, b"\x01I\n", "erased");
     assert_eq!(
         run_push(&old, &port).unwrap(),
@@ -193,7 +193,7 @@ fn boards_with_one_slot_refuse() {
         for board in [Board::Stm32f405, Board::Hifive1] {
             scope.spawn(move || {
                 let model = starter();
-                let (_qemu, port) = boot(board);
+                let (_qemu, port) = boot(board, None);
                 let error = run_push(&model, &port).unwrap_err();
                 assert!(error.contains("one model slot"), "{error}");
             });

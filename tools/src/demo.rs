@@ -1,16 +1,17 @@
-//! `cargo xtask demo`: from the starter questions to a conversation with an emulated chip.
+//! `cargo xtask demo`: from the starter questions to a conversation with an emulated chip, or
+//! from a campus's to its screen.
 
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 
 use crate::emulator::{qemu, with_console};
 use crate::firmware::Board;
 use crate::line_mode::Kiosk;
-use crate::process::{output, output_dir};
+use crate::process::{self, output, output_dir, root};
 use crate::programs::{self, QEMU_ARM};
 use crate::trainer::{self, SAMPLE_QUESTIONS};
 
@@ -29,6 +30,40 @@ pub fn run() -> Result<()> {
             on_the_host(&trainer, &model)
         }
     }
+}
+
+/// Makes the campus kiosk's site, and hands it to the desktop's browser.
+pub fn open_screen() -> Result<()> {
+    let trainer = trainer::build()?;
+    fs::remove_dir_all(output_dir("demo-screen")?)?;
+    let dir = output_dir("demo-screen")?;
+    for name in ["trainer.toml", "questions.csv", "directory.csv", "logo.svg"] {
+        fs::copy(
+            root().join("tests/data/kiosk-campus").join(name),
+            dir.join(name),
+        )?;
+    }
+    for step in ["fit", "export --format web -o site"] {
+        eprintln!("$ trainer {step}");
+        process::run(
+            Command::new(&trainer)
+                .current_dir(&dir)
+                .args(step.split(' ')),
+        )?;
+    }
+    let page = dir.join("site").join("index.html");
+    eprintln!("\nThis is the screen. If no browser shows it, open it in one:");
+    println!("{}", page.display());
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    let mut open = Command::new(opener);
+    open.arg(&page).stdin(Stdio::null());
+    // It may last as long as the browser does, and a machine with no desktop has none.
+    _ = open.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    Ok(())
 }
 
 fn on_the_chip(firmware: &Path, model: &Path) -> Result<()> {

@@ -19,7 +19,11 @@ use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, release, t
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Fit the starter model and talk to it on an emulated chip
-    Demo,
+    Demo {
+        /// Open a campus kiosk's screen in your browser instead
+        #[arg(long)]
+        screen: bool,
+    },
     /// Run every check: formatters, linters, the link check, all tests and the cost baseline
     Test,
     /// Run only the formatters and linters
@@ -127,7 +131,8 @@ impl Emulate {
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Demo => demo::run()?,
+        Task::Demo { screen: false } => demo::run()?,
+        Task::Demo { screen: true } => demo::open_screen()?,
         Task::Test => checks::run_all()?,
         Task::Lint => checks::lint()?,
         Task::Emulate(emulate) => emulate.run()?,

@@ -21,6 +21,7 @@ pub fn check() -> Result<()> {
             ("engine", "passages"),
             ("details", "passages"),
             ("conversation", ""),
+            ("screen", ""),
             ("updater", ""),
             ("updater", "passages"),
         ] {

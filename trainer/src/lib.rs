@@ -29,6 +29,7 @@ pub mod cli;
 mod encoder;
 mod files;
 mod http;
+mod log_file;
 #[doc(hidden)]
 pub mod project;
 mod site;

@@ -41,6 +41,23 @@ export function button(kind: string, press: () => void, ...children: Child[]): H
   return made;
 }
 
+/** A time's range, "Wi-Fi", and the space that French puts before a question mark. */
+const UNBROKEN = /((?:[\p{L}\p{N}:]{1,10}-[\p{L}\p{N}:]{1,10}(?: [?!:;»])?|\S [?!:;»])(?!\p{L}))/u;
+
+/** Keeps lines from breaking where a typesetter would not break them. */
+export function typeset(root: HTMLElement): void {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const texts: Text[] = [];
+  while (walker.nextNode()) texts.push(walker.currentNode as Text);
+  for (const text of texts.filter((own) => !own.parentElement?.closest("pre"))) {
+    const parts = text.data.split(UNBROKEN);
+    const kept = parts.map((own, at) =>
+      at % 2 ? element("span", { class: "unbroken" }, own) : own,
+    );
+    text.replaceWith(...kept);
+  }
+}
+
 export function icon(name: Icon): SVGElement {
   const namespace = "http://www.w3.org/2000/svg";
   const svg = document.createElementNS(namespace, "svg");

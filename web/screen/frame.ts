@@ -1,6 +1,6 @@
 // The parts of the screen that every view shares: the name, the languages and the notice.
 
-import { button, byId, type Icon, icon } from "./dom.ts";
+import { button, byId, element, type Icon, icon } from "./dom.ts";
 import type { Language, Site, Word } from "./site.ts";
 
 /** What a language calls itself. */
@@ -27,7 +27,10 @@ export class Frame {
       Object.assign(byId("logo", HTMLImageElement), { src: site.logo, hidden: false });
     }
     for (const language of site.languages) {
-      const choice = button("", () => choose(language), ownName(language.tag));
+      const name = element("span", {}, ownName(language.tag));
+      const choice = button("", () => choose(language), name);
+      // A phone has room only for this.
+      choice.dataset.code = language.tag;
       choice.lang = language.tag;
       this.switches.set(language, choice);
     }

@@ -29,8 +29,10 @@ export function watchIdle(seconds: number, listener: Listener): void {
     banner.replaceChildren(message);
     timer = window.setTimeout(restart, 1000 * warned);
   };
-  const wake = (): void => {
-    banner.replaceChildren();
+  const wake = ({ type, target }: Event): void => {
+    // The banner stays for its whole touch, which would otherwise press what lies under it.
+    const isHeld = type === "pointerdown" && target instanceof Node && banner.contains(target);
+    if (!isHeld) banner.replaceChildren();
     clearTimeout(timer);
     timer = window.setTimeout(warn, 1000 * (seconds - warned));
   };

@@ -94,7 +94,7 @@ export class Keyboard {
     rows.push([
       this.key("wide", `${caption}: ${words["more-keys"]}`, turn, caption),
       this.key("space", null, () => this.insert(" "), words.space),
-      this.key("wide enter", words.ask, () => this.field.form?.requestSubmit(), icon("arrow")),
+      this.key("wide enter", words.ask, () => this.field.form?.requestSubmit(), icon("search")),
     ]);
     this.panel.style.setProperty("--keys", String(Math.max(...rows.map((row) => row.length))));
     this.panel.replaceChildren(...rows.map((row) => element("div", {}, ...row)));
@@ -141,7 +141,7 @@ export class Keyboard {
   private replace(start: number, text: string): void {
     this.field.setRangeText(text, start, this.field.selectionEnd ?? start, "end");
     // Only taking the focus scrolls a long question to its caret.
-    this.field.blur();
+    if (this.field.scrollWidth > this.field.clientWidth) this.field.blur();
     this.field.focus({ preventScroll: true });
     this.field.dispatchEvent(new Event("input", { bubbles: true }));
   }

@@ -1,7 +1,7 @@
 // Passes what the visitor does to the engine, and shows what comes back.
 
 import type { Choice, Engine, Reply } from "../engine/engine.ts";
-import { byId } from "./dom.ts";
+import { byId, typeset } from "./dom.ts";
 import { Field } from "./field.ts";
 import { Frame } from "./frame.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -124,5 +124,6 @@ export class Screen {
     const views = new Views(language, this.site.pictures, this);
     const parts = turn ? views.reply(turn, this.engine.understood()) : views.tiles();
     this.content.replaceChildren(...parts);
+    typeset(this.content);
   }
 }

@@ -6,8 +6,11 @@ import { markdown, type Pictures } from "./markdown.ts";
 import type { Language, Word } from "./site.ts";
 
 /** An answer of more characters is set smaller. */
-const SHORT = 220;
-const MEDIUM = 600;
+const SHORT = 260;
+const MEDIUM = 640;
+
+/** What starting a line counts for. */
+const LINE = 40;
 
 export interface Turn {
   question: string;
@@ -68,7 +71,7 @@ export class Views {
 
   private said(text: string): HTMLElement {
     const said = this.prose(text);
-    const { length } = said.textContent;
+    const length = said.textContent.length + LINE * said.querySelectorAll("h3, p, li, tr").length;
     said.id = "said";
     said.classList.add(length <= SHORT ? "short" : length <= MEDIUM ? "medium" : "long");
     return said;

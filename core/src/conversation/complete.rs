@@ -10,7 +10,10 @@ use crate::{Engine, MAX_CHOICES};
 /// A bit for each typed word.
 type Set = u32;
 
-const MOST_WORDS: usize = Set::BITS as usize;
+const MOST_WORDS: usize = 31;
+
+/// The remaining bit says that a question starts with the word that the typed one does.
+const SAME_START: Set = 1 << MOST_WORDS;
 
 /// A table's later answers are suggested only where the reply itself has them.
 const MOST_KINDS: usize = 8;
@@ -18,6 +21,9 @@ const MOST_KINDS: usize = 8;
 /// What a question scores for having all the typed words, and the least that is suggested.
 const WHOLE: u32 = 1000;
 const LEAST: u32 = 600;
+
+/// What it gains for [`SAME_START`], as "where" or "when" is common and yet says what is wanted.
+const STARTED: u32 = 200;
 
 /// What it gains for being the answer to the text so far, or among the guesses.
 const ANSWERED: u32 = 600;
@@ -44,9 +50,9 @@ impl Typed {
         Self { words, count }
     }
 
-    /// Those that `text` has.
+    /// Those that `text` has, and perhaps [`SAME_START`].
     fn found_in(&self, text: &str) -> Set {
-        let mut found = 0;
+        let (mut found, mut is_first) = (0, self.count > 1);
         Rules::V2.tokenise(text.as_bytes(), &mut |token| {
             let word = token.word().unwrap_or_default();
             for (place, &(hash, length)) in self.words.iter().take(self.count).enumerate() {
@@ -55,6 +61,9 @@ impl Typed {
                     .get(..length)
                     .filter(|_| may_grow || length == word.len());
                 found |= Set::from(start.map(word_hash) == Some(hash)) << place;
+            }
+            if core::mem::take(&mut is_first) && found & 1 != 0 {
+                found |= SAME_START;
             }
         });
         found
@@ -155,7 +164,9 @@ impl Conversation<'_> {
             let share = WHOLE * weight(own.found) / all.max(1);
             let bonus = bonuses.iter().find(|(topic, _)| *topic == own.topic);
             if bonus.is_some() || share >= LEAST && own.found & last != 0 {
-                list.add((share + bonus.map_or(0, |own| own.1), own.order, own.topic));
+                let start = STARTED * u32::from(own.found & SAME_START != 0);
+                let score = share + start + bonus.map_or(0, |own| own.1);
+                list.add((score, own.order, own.topic));
             }
         });
         list
@@ -178,6 +189,12 @@ impl Conversation<'_> {
                 });
             }
         }
+        // "Of" does not name the Department of History, unless it is to become "Office".
+        let mut naming = !SAME_START;
+        let finished = typed.words.iter().take(typed.count.saturating_sub(1));
+        for (place, &(hash, _)) in finished.enumerate() {
+            naming ^= Set::from(self.entry(hash).flags & Script::COMMON != 0) << place;
+        }
         for table in (0..NONE).take_while(|&own| self.link(Link::End, 0, own.into()).is_some()) {
             let mut kinds = [(NONE, 0); MOST_KINDS];
             for (place, kind) in kinds.iter_mut().enumerate() {
@@ -190,10 +207,10 @@ impl Conversation<'_> {
                 let names = (1..=self.script.name_cells).map(|column| cell(cells, column));
                 let named = names.fold(0, |found, name| found | typed.found_in(name));
                 for (place, &(answer, asked)) in kinds.iter().enumerate() {
-                    if answer != NONE && named & !asked != 0 {
+                    if answer != NONE && named & naming & !asked != 0 {
                         visit(Candidate {
                             topic: Topic { answer, row },
-                            found: named | asked,
+                            found: named & !SAME_START | asked,
                             // Every row with its first answer, before any with its second.
                             order: place * MAX_QUESTION + cell(cells, 1).len(),
                         });
@@ -206,10 +223,10 @@ impl Conversation<'_> {
 
 /// The typed words that a question about a table has, whatever its row.
 fn found_around_holes(typed: &Typed, mut question: &str) -> Set {
-    let mut found = 0;
+    let (mut found, mut counted) = (0, Set::MAX);
     while !question.is_empty() {
         let (words, rest) = split(question, Script::HOLE);
-        found |= typed.found_in(words);
+        found |= typed.found_in(words) & core::mem::replace(&mut counted, !SAME_START);
         question = rest.get(2..).unwrap_or_default();
     }
     found

@@ -13,6 +13,12 @@ pub trait Board {
         true
     }
 
+    /// Whether questions that get no answer are kept from the start, with the feature `misses`.
+    /// Otherwise they are only once `trainer fetch --start` asks.
+    fn keeps_misses(&mut self) -> bool {
+        false
+    }
+
     /// A counter that runs freely and wraps, for measured questions.
     fn ticks(&mut self) -> u32 {
         0

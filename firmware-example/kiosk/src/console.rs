@@ -3,6 +3,7 @@
 use embedded_io::{Read, Write};
 
 use crate::line::{Line, is_blank};
+use crate::misses::Misses;
 use crate::port::Port;
 use crate::{Board, Loaded, Running};
 
@@ -11,6 +12,8 @@ const BACKSPACE: u8 = 0x08;
 const CTRL_U: u8 = 0x15;
 const ESC: u8 = 0x1B;
 const DELETE: u8 = 0x7F;
+
+const NOTICE: &[u8] = b"Questions that get no answer are saved, to improve the answers.";
 
 /// How far into an escape sequence, such as an arrow key's, the terminal is.
 #[derive(Clone, Copy)]
@@ -34,7 +37,12 @@ impl Console {
     }
 
     /// Says which model is running, or why none is.
-    pub fn greet(&mut self, port: &mut Port<impl Read + Write>, loaded: &Loaded<'_, '_>) {
+    pub fn greet(
+        &mut self,
+        port: &mut Port<impl Read + Write>,
+        loaded: &Loaded<'_, '_>,
+        misses: &Misses,
+    ) {
         port.start_line();
         match loaded {
             Ok(Running { model, .. }) => {
@@ -45,6 +53,10 @@ impl Console {
                     show(port, model.content_version(), b"\r\n");
                 }
                 port.write(b")");
+                if misses.is_keeping() {
+                    port.write(b"\r\n");
+                    port.write(NOTICE);
+                }
             }
             Err(error) => write!(port, "No usable model: {error}"),
         }
@@ -59,6 +71,7 @@ impl Console {
         line: &mut Line,
         loaded: &mut Loaded<'_, '_>,
         board: &mut impl Board,
+        misses: &mut Misses,
     ) {
         if !self.prompted {
             self.start_question(port, line, loaded);
@@ -67,7 +80,7 @@ impl Console {
         match (key, sequence) {
             (b'\n', _) => {
                 port.write(b"\r\n");
-                self.enter(port, line, loaded, board);
+                self.enter(port, line, loaded, board, misses);
                 self.start_question(port, line, loaded);
             }
             (CTRL_C | CTRL_U, _) => {
@@ -120,16 +133,17 @@ impl Console {
         line: &Line,
         loaded: &mut Loaded<'_, '_>,
         board: &mut impl Board,
+        misses: &mut Misses,
     ) {
         self.prompted = false;
         let typed = line.whole();
         let lost_input = port.take_lost_input();
         let Ok(running) = loaded else {
-            return self.greet(port, loaded);
+            return self.greet(port, loaded, misses);
         };
         if typed.is_some_and(is_blank) {
             running.context.reset();
-            return self.greet(port, loaded);
+            return self.greet(port, loaded, misses);
         }
         if lost_input {
             return port.write(b"Some of that was lost on the line. Please type it again.");
@@ -137,7 +151,9 @@ impl Console {
         running.engine.push(line.tail());
         let ranking = running.engine.rank();
         let question = typed.unwrap_or_default();
+        let before = running.context;
         let reply = (running.conversation).reply(&ranking, &mut running.context, question);
+        misses.note(running.conversation, &before, question, &reply);
         reply.text().for_each(|piece| show(port, piece, b"\r\n"));
         let mut count = 0;
         while let Some(choice) = reply.choice(count) {
@@ -152,6 +168,10 @@ impl Console {
         }
         if let Some(label) = reply.label() {
             board.answered(label);
+        } else if misses.is_keeping() {
+            // Most visitors never see the greeting.
+            port.write(b"\r\n");
+            port.write(NOTICE);
         }
     }
 }

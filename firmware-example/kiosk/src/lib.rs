@@ -13,6 +13,8 @@ mod cost;
 mod json;
 mod line;
 mod line_mode;
+#[cfg_attr(not(feature = "misses"), path = "no_misses.rs")]
+mod misses;
 mod port;
 #[cfg(feature = "reference")]
 pub mod reference;
@@ -31,6 +33,7 @@ pub use uart::{Overrun, Serial, Uart};
 
 use console::Console;
 use line::Line;
+use misses::Misses;
 use port::Port;
 
 /// Serves the serial line until it reports the end of its input, which a UART never does.
@@ -42,10 +45,11 @@ pub fn run(
 ) {
     let mut port = Port::new(serial);
     let mut updater = Updater::new(workspace.len());
+    let mut misses = Misses::new(board.keeps_misses());
     let mut greet = true;
     loop {
         let blob = active_blob(flash, workspace.len());
-        if answer_questions(&mut port, blob, workspace, board, greet).is_none() {
+        if answer_questions(&mut port, blob, workspace, board, &mut misses, greet).is_none() {
             return;
         }
         match receive_frames(&mut port, &mut updater, flash, board) {
@@ -83,6 +87,7 @@ fn answer_questions(
     blob: Result<&[u8], UpdateError>,
     workspace: &mut [u32],
     board: &mut impl Board,
+    misses: &mut Misses,
     greet: bool,
 ) -> Option<()> {
     // The model and the engine are borrowed where they stand: each move would cost stack.
@@ -109,7 +114,7 @@ fn answer_questions(
     let mut line = Line::new();
     let mut console = Console::new();
     if greet {
-        console.greet(port, &loaded);
+        console.greet(port, &loaded, misses);
     }
     loop {
         match port.read()? {
@@ -119,9 +124,9 @@ fn answer_questions(
             }
             REQUEST => {
                 console = Console::new();
-                line_mode::serve(port, &mut line, &mut loaded, board)?;
+                line_mode::serve(port, &mut line, &mut loaded, board, misses)?;
             }
-            key => console.press(key, port, &mut line, &mut loaded, board),
+            key => console.press(key, port, &mut line, &mut loaded, board, misses),
         }
     }
 }

@@ -7,6 +7,7 @@ use hcnn::{Engine, Model};
 use crate::cost::{Cost, measure};
 use crate::json;
 use crate::line::{Line, is_blank};
+use crate::misses::Misses;
 use crate::port::Port;
 use crate::{Board, Loaded, Running};
 
@@ -27,6 +28,7 @@ pub fn serve(
     line: &mut Line,
     loaded: &mut Loaded<'_, '_>,
     board: &mut impl Board,
+    misses: &mut Misses,
 ) -> Option<()> {
     let kind = port.read()?;
     if !kind.is_ascii_graphic() {
@@ -57,6 +59,10 @@ pub fn serve(
         _ if port.take_lost_input() => {
             json::write_refusal(port, "input was lost; send at most 256 bytes a request");
         }
+        _ if Misses::serves(kind) => {
+            port.start_line();
+            misses.serve(port, kind, line.tail());
+        }
         (_, Err(error)) => json::write_error(port, error),
         (MEASURED_LOAD, Ok(Running { blob, .. })) => measure_load(port, blob, board),
         (INFO, Ok(Running { model, .. })) => json::write_info(port, model),
@@ -65,7 +71,17 @@ pub fn serve(
             if kind != NEXT_QUESTION {
                 running.context.reset();
             }
-            answer(port, running, question.unwrap_or_default(), cost, board);
+            if kind == MORE {
+                misses.retract();
+            }
+            answer(
+                port,
+                running,
+                question.unwrap_or_default(),
+                cost,
+                board,
+                misses,
+            );
             if question.is_some_and(is_blank) {
                 running.context.reset();
             }
@@ -106,8 +122,10 @@ fn answer(
     question: &[u8],
     mut cost: Option<Cost>,
     board: &mut impl Board,
+    misses: &mut Misses,
 ) {
     let (conversation, context) = (running.conversation, &mut running.context);
+    let before = *context;
     let (mut engine, mut ranked) = (Some(&mut *running.engine), None);
     measure(cost.as_mut(), board, &mut || {
         ranked = engine.take().map(|engine| {
@@ -124,6 +142,9 @@ fn answer(
         port.start_line();
         hcnn::json::reply(port, reply, top);
         json::end(port, cost);
+        // A measured question is no visitor's.
+        let asked = if cost.is_some() { b"" } else { question };
+        misses.note(conversation, &before, asked, reply);
     }
 }
 

@@ -6,6 +6,7 @@ use anstream::eprintln;
 use anyhow::{Context as _, Result};
 use hcnn::Model;
 use hcnn::conversation::{Context, Conversation};
+use hcnn_pipeline::deliver::log::{Record, Visit};
 use hcnn_pipeline::measure::{Reply, SignalParts, explain};
 use hcnn_pipeline::message::{listed, quoted};
 use hcnn_pipeline::pack::parse_threshold;
@@ -15,6 +16,7 @@ use rustyline::error::ReadlineError;
 
 use super::{rendered, show, show_to_reader};
 use crate::files::read_model;
+use crate::log_file::{LogFile, today};
 
 /// Answers questions exactly as a device would
 #[derive(clap::Args)]
@@ -43,6 +45,9 @@ pub struct Args {
     /// Overrides the model's threshold
     #[arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold)]
     threshold: Option<f32>,
+    /// Add each question and what it got to this log, as the visitor's screen does
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
 }
 
 /// A model, and the visitor who is asking it.
@@ -50,6 +55,8 @@ struct Kiosk<'m> {
     runner: Runner<'m>,
     conversation: Conversation<'m>,
     context: Context,
+    log: Option<LogFile>,
+    visit: Visit,
 }
 
 impl<'m> Kiosk<'m> {
@@ -68,7 +75,28 @@ impl<'m> Kiosk<'m> {
             runner: Runner::new(model, args.threshold),
             conversation,
             context,
+            log: args.log.as_deref().map(LogFile::open).transpose()?,
+            visit: Visit::default(),
         })
+    }
+
+    /// Starts a new visitor.
+    fn reset(&mut self) {
+        self.context.reset();
+        self.visit = Visit::default();
+    }
+
+    fn note(&mut self, question: &[u8], reply: &Reply) -> Result<()> {
+        let Some(log) = &mut self.log else {
+            return Ok(());
+        };
+        let version = self.runner.model().content_version();
+        let record = Record::new(question, reply, version, Some(today()));
+        let change = self.visit.note(record, reply);
+        if let Some((old, new)) = &change.amended {
+            log.amend(old, new)?;
+        }
+        change.added.iter().try_for_each(|record| log.add(record))
     }
 }
 
@@ -84,12 +112,15 @@ impl Args {
         let lists_guesses = at_prompt || self.json || self.explain;
         let top = self.top.unwrap_or(if lists_guesses { 3 } else { 0 });
         if at_prompt {
+            if self.log.is_some() {
+                eprintln!("Questions are saved, to improve the answers.");
+            }
             return prompt(|line| show(self.converse(&mut kiosk, line, top)?));
         }
         // Gives whether anyone still reads the answers.
         let mut answer = |question: &[u8]| {
             if !self.conversation {
-                kiosk.context.reset();
+                kiosk.reset();
             }
             show_to_reader(rendered(
                 &self.reply(&mut kiosk, question, top)?,
@@ -122,18 +153,21 @@ impl Args {
             runner,
             conversation,
             context,
+            ..
         } = kiosk;
         let mut reply = runner.ask(question, |ranking| {
             // A device gets no carriage return, so it must not count towards the length.
             let line = question.strip_suffix(b"\r").unwrap_or(question);
             Reply::in_conversation(&conversation.reply(&ranking, context, line), ranking, top)
         })?;
-        if question.trim_ascii().is_empty() {
-            context.reset();
-        }
         if self.explain {
             reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question), None)?);
             reply.passage = SignalParts::new(runner, question)?;
+        }
+        if question.trim_ascii().is_empty() {
+            kiosk.reset();
+        } else {
+            kiosk.note(question, &reply)?;
         }
         Ok(reply)
     }
@@ -182,6 +216,7 @@ mod tests {
             threshold: Some(2.0),
             conversation: false,
             language: None,
+            log: None,
         };
         let mut kiosk = Kiosk::new(&model, &blob, &args).unwrap();
         let mut say = |line: &str| args.converse(&mut kiosk, line.as_bytes(), 0).unwrap();

@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod eval;
 mod export;
+mod fetch;
 mod fit;
 mod guard;
 mod init;
@@ -53,6 +54,7 @@ enum Command {
     Eval(Box<eval::Args>),
     Inspect(inspect::Args),
     Push(push::Args),
+    Fetch(fetch::Args),
     Completions(completions::Args),
 }
 
@@ -68,6 +70,7 @@ impl Command {
             Self::Eval(args) => args.run(),
             Self::Inspect(args) => args.run(),
             Self::Push(args) => args.run(),
+            Self::Fetch(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

@@ -16,6 +16,14 @@ use crate::terminal::Terminal;
 pub struct Args {
     /// What `trainer export` wrote
     model: PathBuf,
+    #[command(flatten)]
+    line: SerialLine,
+}
+
+/// Where a device is.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct SerialLine {
     /// The serial port, such as /dev/ttyACM0 or COM3
     #[arg(long)]
     port: PathBuf,
@@ -24,16 +32,21 @@ pub struct Args {
     baud: u32,
 }
 
-impl Args {
-    pub fn run(self) -> Result<()> {
-        let file = read_model(&self.model)?;
+impl SerialLine {
+    pub(super) fn open(&self) -> Result<serial2::SerialPort> {
         let open = || {
             let mut port = serial2::SerialPort::open(&self.port, self.baud)?;
             port.set_read_timeout(REPLY_TIME)?;
             port.discard_input_buffer().map(|()| port)
         };
-        let port = open()
-            .with_context(|| format!("cannot open {} as a serial port", files::name(&self.port)))?;
+        open().with_context(|| format!("cannot open {} as a serial port", files::name(&self.port)))
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let file = read_model(&self.model)?;
+        let port = self.line.open()?;
         let start = Instant::now();
         push(port, &file, &|| start.elapsed(), &Terminal)?;
         let version = plain(Model::from_bytes(&file)?.content_version());

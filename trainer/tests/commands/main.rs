@@ -13,6 +13,7 @@ mod options;
 mod passages;
 mod project;
 mod quality;
+mod screen;
 mod sources;
 mod stored;
 mod suggesting;

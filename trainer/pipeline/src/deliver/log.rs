@@ -107,6 +107,49 @@ impl Record {
     }
 }
 
+/// What a turn changes in a log.
+#[derive(Debug, Default)]
+pub struct Change {
+    /// The visitor's last record, before and after a pick was noted in it.
+    pub amended: Option<(Record, Record)>,
+    /// The record to add.
+    pub added: Option<Record>,
+}
+
+/// Turns one visitor's conversation into records, as `web/screen/log.ts` does.
+#[derive(Debug, Default)]
+pub struct Visit {
+    /// The last record and the words on its buttons, while one may still be picked.
+    last: Option<(Record, Vec<String>)>,
+}
+
+impl Visit {
+    /// Notes the `record` of a turn that got `reply`. One that takes a choice is a pick.
+    pub fn note(&mut self, mut record: Record, reply: &Reply) -> Change {
+        let mut change = Change::default();
+        let is_given =
+            |own: &Choice| (Some(&own.answer), &own.row) == (record.answer.as_ref(), &record.row);
+        if let Some((last, buttons)) = self.last.take()
+            && let Some(place) = last.choices.iter().position(is_given)
+        {
+            let mut amended = last.clone();
+            amended.picked = Some(last.choices[place].clone());
+            let is_guess = last.outcome == Outcome::Choices;
+            change.amended = Some((last, amended));
+            // A guess settles the question that it was offered for. A follow-up is a new question.
+            if is_guess {
+                return change;
+            }
+            record.question = Masked(buttons[place].as_bytes()).to_string();
+            record.button = true;
+        }
+        let buttons = reply.choices.iter().map(|own| own.question.clone());
+        self.last = Some((record.clone(), buttons.collect()));
+        change.added = Some(record);
+        change
+    }
+}
+
 /// The records of a log, oldest first. A damaged line, such as a power cut leaves, is left out with
 /// a note; a file with nothing else is no log.
 pub fn read(source: &Source, observer: &dyn Observer) -> Result<Vec<Record>> {

@@ -3,8 +3,10 @@
 
 pub mod c_source;
 pub mod log;
+mod misses;
 mod push;
 pub mod uf2;
 pub mod web;
 
+pub use misses::{Kept, Misses};
 pub use push::{REPLY_TIME, push};

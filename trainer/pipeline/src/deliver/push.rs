@@ -17,6 +17,9 @@ use crate::{Error, Observer, Progress};
 pub const REPLY_TIME: Duration = Duration::from_secs(1);
 const ATTEMPTS: usize = 15;
 
+pub(super) const NO_REPLY: &str =
+    "no reply from the device; check the port and --baud, and close any terminal that has it open";
+
 /// Sends `file`, a blob and whatever follows it, to the device on `port`, whose reads must time out
 /// after [`REPLY_TIME`]. `clock` gives the time since any moment. On success the device runs the new
 /// model.
@@ -98,9 +101,7 @@ impl<P: Read + Write> Link<'_, P> {
                 return Ok(data);
             }
         }
-        bail!(
-            "no reply from the device; check the port and --baud, and close any terminal that has it open"
-        )
+        bail!(NO_REPLY)
     }
 
     /// Returns `None` when the request should be sent again.
