@@ -5,6 +5,7 @@ mod c_library;
 mod console;
 mod formats;
 mod lean;
+mod misses;
 mod mock_flash;
 mod models;
 mod push;

@@ -20,3 +20,4 @@ pub mod programs;
 pub mod release;
 pub mod targets;
 pub mod trainer;
+pub mod web;

@@ -12,14 +12,18 @@ use xtask::c_library::Kinds;
 use xtask::firmware::{self, Board};
 use xtask::fuzz::Fuzz;
 use xtask::line_mode::{self, Kiosk};
-use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, release, targets};
+use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, release, targets, web};
 
 /// The project's tasks. Each installs, or names, the programs and Rust targets that it needs.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Fit the starter model and talk to it on an emulated chip
-    Demo,
+    Demo {
+        /// Open a campus kiosk's screen in your browser instead
+        #[arg(long)]
+        screen: bool,
+    },
     /// Run every check: formatters, linters, the link check, all tests and the cost baseline
     Test,
     /// Run only the formatters and linters
@@ -33,6 +37,12 @@ enum Task {
     /// Compare code size, instructions and stack on the starter model with the baseline
     Costs {
         /// Record the figures as the new baseline
+        #[arg(long)]
+        update: bool,
+    },
+    /// Build the pages and the WebAssembly engine, and compare them with the trainer's copies
+    Web {
+        /// Replace the trainer's copies
         #[arg(long)]
         update: bool,
     },
@@ -123,13 +133,15 @@ impl Emulate {
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Demo => demo::run()?,
+        Task::Demo { screen: false } => demo::run()?,
+        Task::Demo { screen: true } => demo::open_screen()?,
         Task::Test => checks::run_all()?,
         Task::Lint => checks::lint()?,
         Task::Emulate(emulate) => emulate.run()?,
         Task::Kernels => xtask::kernels::check()?,
         Task::NoPanic => no_panic::check()?,
         Task::Costs { update } => costs::check(update)?,
+        Task::Web { update } => web::check(update)?,
         Task::Bench(bench) => bench.run()?,
         Task::Fuzz(fuzz) => fuzz.run()?,
         Task::ReleaseCheck { no_teacher } => release::check(!no_teacher)?,

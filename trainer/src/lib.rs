@@ -29,8 +29,10 @@ pub mod cli;
 mod encoder;
 mod files;
 mod http;
+mod log_file;
 #[doc(hidden)]
 pub mod project;
+mod site;
 mod sources;
 mod teacher;
 mod terminal;
