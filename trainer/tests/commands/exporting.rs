@@ -103,3 +103,27 @@ fn the_network_gets_the_bytes_that_the_index_leaves() {
     let needed = folder.bytes("model.hcnn").len();
     assert_eq!(words(&(needed + 100).to_string()), all);
 }
+
+#[test]
+fn a_network_that_is_not_worth_its_time_is_left_out_unless_asked_for() {
+    let folder = Folder::starter();
+    folder.output("fit --dimensions 200 --epochs 1");
+    let [shown, notes] = folder.run("export", 0);
+    assert!(notes.contains("network, which adds too little"), "{notes}");
+    assert!(
+        shown.contains("engine parts     index,key-words\n"),
+        "{shown}"
+    );
+    assert!(folder.output("export --weights int8").contains("d 200"));
+}
+
+#[test]
+fn a_board_with_too_little_ram_for_the_network_gets_the_index() {
+    let folder = Folder::starter();
+    folder.output("fit --sentence-window 64 --dimensions 48");
+    let [_, notes] = folder.run("export --board hifive1", 0);
+    assert!(notes.contains("hifive1 has too little RAM"), "{notes}");
+    assert!(folder.json("inspect model.hcnn")["network"].is_null());
+    let [_, error] = folder.run("export --board hifive1 --weights int8", 1);
+    assert!(error.contains("a board with more RAM"), "{error}");
+}

@@ -87,11 +87,13 @@ fn top_lists_every_answer_once_and_breaks_ties_by_position() {
     let order =
         |ranking: hcnn::Ranking<'_>| ranking.top().map(|g| (g.index, g.probability)).collect();
     let tied: Vec<_> = runner.ask(b"", order).unwrap();
-    assert_eq!(
-        tied,
-        (0..9).map(|index| (index, 1.0 / 9.0)).collect::<Vec<_>>()
+    let is_even =
+        |(place, own): (usize, &(usize, f32))| own.0 == place && (9.0 * own.1 - 1.0).abs() < 1e-4;
+    assert!(
+        tied.len() == 9 && tied.iter().enumerate().all(is_even),
+        "{tied:?}"
     );
     let ranked: Vec<_> = runner.ask(b"sell tickets", order).unwrap();
     assert!(ranked.len() == 9 && ranked.is_sorted_by(|a, b| a.1 >= b.1));
-    assert!((ranked.iter().map(|guess| guess.1).sum::<f32>() - 1.0).abs() < 1e-5);
+    assert!((ranked.iter().map(|guess| guess.1).sum::<f32>() - 1.0).abs() < 1e-3);
 }

@@ -4,4 +4,5 @@ mod agreement;
 mod damage;
 mod index;
 mod models;
+mod reranking;
 mod streaming;

@@ -1,0 +1,89 @@
+//! A network that scores only the index's best answers, or is skipped.
+
+use hcnn::format::{Network, Precision, Reranking};
+use hcnn::{Engine, Error, Model, reference};
+use hcnn_pipeline::blob::section;
+use hcnn_pipeline::learn::network::{self, Shape};
+use hcnn_pipeline::learn::scorer::Cut;
+
+use crate::models::*;
+
+const ANSWERS: usize = 21;
+
+fn reranked(shape: Shape, precision: Precision, lead: f32, waiting: u8) -> Vec<u8> {
+    let network = network(Shape {
+        answers: ANSWERS,
+        ..shape
+    });
+    let mut sections = sections(ANSWERS);
+    let cut = Cut::of_rows(precision, usize::MAX);
+    network::sections::add(&mut sections, 2, &network, cut, 1.0);
+    add_index(&mut sections, ANSWERS);
+    sections.add(&Reranking {
+        lead,
+        stretch: 1.5,
+        base: -2.0,
+        waiting,
+    });
+    sections.finish(2)
+}
+
+fn without_pieces() -> impl Iterator<Item = Shape> {
+    shapes().into_iter().filter(|shape| shape.filters != 2)
+}
+
+#[test]
+fn it_matches_the_reference_whether_the_network_runs_or_not() {
+    for shape in without_pieces() {
+        let blobs = [0.5, 1000.0].map(|lead| reranked(shape, Precision::Int8, lead, 9));
+        assert_ne!(ask(&blobs[0], "tickets"), ask(&blobs[1], "tickets"));
+        for blob in blobs {
+            let model = Model::from_bytes(&blob).unwrap();
+            let mut scratch = vec![f32::NAN; reference::scratch_len(&model)];
+            for question in QUESTIONS {
+                let expected = reference::probabilities(&model, question.as_bytes(), &mut scratch);
+                for (found, expected) in ask(&blob, question).iter().zip(expected.unwrap()) {
+                    assert!((found - expected).abs() < 0.005, "{shape:?}: {question}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn neither_the_waiting_room_nor_a_peek_changes_a_bit() {
+    for (shape, waiting) in without_pieces().zip([0, 1, 4].into_iter().cycle()) {
+        let [tight, roomy] = [waiting, 200].map(|own| reranked(shape, Precision::Int4, 1.0, own));
+        let model = Model::from_bytes(&tight).unwrap();
+        let mut dirty = vec![0xFFC0_0000; model.workspace_words()];
+        let mut engine = Engine::new(&model, &mut dirty).unwrap();
+        for question in QUESTIONS.into_iter().chain(["I don't open. Do you sell"]) {
+            engine.reset();
+            for end in 1..=question.len() {
+                engine.push(&question.as_bytes()[end - 1..end]);
+                let expected = ask(&roomy, &question.as_bytes()[..end]);
+                assert_eq!([(); 2].map(|()| numbers(engine.rank())), [&*expected; 2]);
+            }
+            let scores = Vec::from_iter(engine.rank().top().map(|guess| guess.score));
+            assert!(scores.len() == ANSWERS && scores.is_sorted_by(|a, b| a >= b));
+        }
+    }
+}
+
+#[test]
+fn it_is_refused_with_f32_weights_or_word_pieces() {
+    for (shape, precision) in [(0, Precision::F32), (1, Precision::Int8)] {
+        let blob = reranked(shapes()[shape], precision, 1.0, 9);
+        let refusal = Model::from_bytes(&blob).unwrap_err();
+        assert_eq!(refusal, Error::InvalidSection(hcnn::Tag(*b"RANK")));
+    }
+}
+
+#[test]
+fn the_output_layer_starts_at_a_multiple_of_four_bytes() {
+    for shape in shapes() {
+        let blob = blob(&network(shape), Precision::Int8, false);
+        let weights = section::<Network<'_>>(&blob).unwrap().output.weights;
+        assert_eq!((weights.as_ptr().addr() - blob.as_ptr().addr()) % 4, 0);
+    }
+}
