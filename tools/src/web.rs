@@ -14,7 +14,10 @@ use crate::programs::{self, CHROMIUM, NODE, NPM};
 use crate::targets;
 
 /// Each folder of `web/` that is a page, and where the crate that embeds it has its copy.
-const PAGES: [(&str, &str); 1] = [("screen", "trainer/pipeline/assets/screen.html")];
+const PAGES: [(&str, &str); 2] = [
+    ("screen", "trainer/pipeline/assets/screen.html"),
+    ("workbench", "trainer/assets/workbench.html"),
+];
 
 const ENGINE: &str = "trainer/pipeline/assets/engine.wasm";
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use hcnn_pipeline::content::Content;
 use hcnn_pipeline::read::passages::Passage;
-use hcnn_pipeline::{learn, pack, suggest};
+use hcnn_pipeline::{Observer, learn, pack, suggest};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::terminal::Terminal;
@@ -26,14 +26,15 @@ pub(crate) fn fit(
     data: &Dataset,
     dev: Option<&Dataset>,
     options: &FitOptions,
+    observer: &dyn Observer,
 ) -> hcnn_pipeline::Result<learn::Checkpoint> {
-    let mut content = Content::new(manual, data, dev, &Terminal)?;
+    let mut content = Content::new(manual, data, dev, observer)?;
     if let Some(sheet) = &data.suggested {
-        content.suggested = suggest::examples(&content, sheet, &Terminal);
+        content.suggested = suggest::examples(&content, sheet, observer);
     }
     options.check(content.kind(), !content.unlabelled.is_empty())?;
-    let teacher = teacher::open(options, &content)?;
-    learn::fit(content, options, teacher.as_deref(), &Terminal)
+    let teacher = teacher::open(options, &content, observer)?;
+    learn::fit(content, options, teacher.as_deref(), observer)
 }
 
 impl Checkpoint {
@@ -44,7 +45,7 @@ impl Checkpoint {
     ///
     /// When an option is out of range, nothing can be learnt from, or training diverges.
     pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Result<Self> {
-        Ok(Self::Fitted(fit(None, data, dev, options)?))
+        Ok(Self::Fitted(fit(None, data, dev, options, &Terminal)?))
     }
 
     /// Fits a model that answers with the passages in the file `manual`. The questions of `data`
@@ -59,8 +60,14 @@ impl Checkpoint {
         data: &Dataset,
         options: &FitOptions,
     ) -> Result<Self> {
-        let manual = files::read_manual(manual, reading)?;
-        Ok(Self::Fitted(fit(Some(&manual), data, None, options)?))
+        let manual = files::read_manual(manual, reading, &Terminal)?;
+        Ok(Self::Fitted(fit(
+            Some(&manual),
+            data,
+            None,
+            options,
+            &Terminal,
+        )?))
     }
 
     /// Builds the blob that `hcnn::Model::from_bytes` reads.

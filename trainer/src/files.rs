@@ -10,9 +10,8 @@ use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::message::plain;
 use hcnn_pipeline::read::passages::{self, Passage};
 use hcnn_pipeline::read::{self, Dataset, ReadOptions, Source};
-use hcnn_pipeline::require;
-
-use crate::terminal::note;
+use hcnn_pipeline::{Level, Observer, require};
+use sha2::{Digest, Sha256};
 
 /// A path, safe to print.
 pub fn name(path: &Path) -> String {
@@ -35,20 +34,93 @@ pub fn open(path: &Path) -> hcnn_pipeline::Result<Source> {
 }
 
 /// Reads files of questions, which may be none, and passes on what was left out or assumed.
-pub fn read_data(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
+pub fn read_data(
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    observer: &dyn Observer,
+) -> Result<Dataset> {
     if paths.is_empty() {
         return Ok(Dataset::default());
     }
     let data = read::read(paths.iter().map(|path| open(path)), options)?;
-    data.notes.iter().for_each(note);
+    tell(&data.notes, observer);
     Ok(data)
 }
 
 /// The same for a file of passages.
-pub fn read_manual(path: &Path, options: &ReadOptions) -> Result<Vec<Passage>> {
+pub fn read_manual(
+    path: &Path,
+    options: &ReadOptions,
+    observer: &dyn Observer,
+) -> Result<Vec<Passage>> {
     let manual = passages::read(&open(path)?, options)?;
-    manual.notes.iter().for_each(note);
+    tell(&manual.notes, observer);
     Ok(manual.passages)
+}
+
+/// Passes on a reader's notes.
+pub fn tell(notes: &[String], observer: &dyn Observer) {
+    notes
+        .iter()
+        .for_each(|note| observer.tell(Level::Note, note));
+}
+
+/// The bytes at `path`, or `None` if there is no such file.
+pub fn read_if_any(path: &Path) -> Result<Option<Vec<u8>>> {
+    match std::fs::read(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+        read => read
+            .map(Some)
+            .with_context(|| format!("cannot read {}", name(path))),
+    }
+}
+
+/// The files directly in `folder` that are not hidden, by name. A missing folder has none.
+pub fn list(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|own| !own.file_name().to_string_lossy().starts_with(['.', '~']));
+    let mut paths: Vec<_> = shown
+        .map(|own| own.path())
+        .filter(|own| own.is_file())
+        .collect();
+    paths.sort();
+    paths
+}
+
+/// Refuses a `path` that leads out of the current folder, by `..` or by a link.
+pub fn check_inside(path: &Path) -> Result<()> {
+    let folder = Path::new(".")
+        .canonicalize()
+        .context("the project's folder is gone")?;
+    let whole = folder.join(path);
+    // A file that is yet to be written is where its nearest existing folder is.
+    let existing = whole.ancestors().find(|own| own.symlink_metadata().is_ok());
+    let rest = existing.and_then(|own| whole.strip_prefix(own).ok());
+    let resolved = existing.and_then(|own| own.canonicalize().ok());
+    ensure!(
+        resolved.is_some_and(|own| own.starts_with(&folder))
+            && rest.is_some_and(|rest| rest.iter().all(|part| part != "..")),
+        "{} is outside the project's folder, so this page leaves it alone; move it into the folder",
+        name(path)
+    );
+    Ok(())
+}
+
+pub fn make_folder_of(path: &Path) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", name(folder)))
+}
+
+/// The SHA-256 of `bytes`, in hexadecimal.
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|known| own.eq_ignore_ascii_case(known))
 }
 
 pub fn read_checkpoint(path: &Path) -> Result<Checkpoint> {
@@ -94,6 +166,25 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         None => std::fs::write(path, bytes),
     };
     written.with_context(|| format!("cannot write {}", name(path)))
+}
+
+/// Like [`replace`], unless another program has written the file since it held `seen`. `None` is
+/// no file, as `bytes` too.
+pub fn replace_unchanged(path: &Path, seen: Option<&[u8]>, bytes: Option<&[u8]>) -> Result<()> {
+    let name = name(path);
+    let in_use = || format!("cannot write {name}; close it if another program has it open");
+    // The slow part comes first, so that little can happen between the comparison and the swap.
+    let mut new = None;
+    if let Some(bytes) = bytes {
+        let file = new.insert(draft(path)?.with_context(|| format!("{name} is no ordinary file"))?);
+        (file.write_all(bytes).and_then(|()| file.sync_all())).with_context(in_use)?;
+    }
+    ensure!(
+        read_if_any(path)?.as_deref() == seen,
+        "{name} was changed while this ran, and is left as it is; try again"
+    );
+    new.map_or_else(|| std::fs::remove_file(path), AtomicWriteFile::commit)
+        .with_context(in_use)
 }
 
 #[cfg(all(test, unix))]

@@ -34,6 +34,11 @@ impl Environment {
         Some(value.trim()).filter(|value| !value.is_empty())
     }
 
+    /// Gives a variable this value, for this copy alone.
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.0.push((name.into(), value.into()));
+    }
+
     /// The first of `names` that is set, with its value.
     pub fn first<'a>(&self, names: &[&'a str]) -> Option<(&'a str, &str)> {
         names.iter().find_map(|&name| Some((name, self.get(name)?)))

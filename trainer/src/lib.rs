@@ -25,14 +25,20 @@ mod chat;
 mod checkpoint;
 #[doc(hidden)]
 pub mod cli;
+mod device;
 #[cfg(feature = "teacher")]
 mod encoder;
 mod files;
 mod http;
 #[doc(hidden)]
 pub mod project;
+mod publish;
+mod review;
+mod serve;
 mod site;
 mod sources;
+mod starter;
+mod suggestions;
 mod teacher;
 mod terminal;
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use ciborium::Value;
+use hcnn_pipeline::Observer;
 use hcnn_pipeline::content::Kind;
 use hcnn_pipeline::deliver::web::ScreenOptions;
 use hcnn_pipeline::message::{plain, shortened};
@@ -34,6 +35,8 @@ pub struct Project {
     pub synonyms: Vec<PathBuf>,
     /// Tables whose rows the questions may name.
     pub tables: Vec<PathBuf>,
+    /// Files of questions that a model must answer as they say, to be published.
+    pub tests: Vec<PathBuf>,
     /// How to read them.
     pub read: ReadOptions,
     /// How to fit.
@@ -78,7 +81,14 @@ impl Project {
         })
     }
 
-    /// Every file that it names.
+    /// The tables and keys of the current folder's file, as it has them; `null` if it is unreadable.
+    pub(crate) fn as_json() -> serde_json::Value {
+        let source = files::open(Self::FILE.as_ref()).ok();
+        let text = source.and_then(|source| source.text(&ReadOptions::default()).ok());
+        toml::from_str(&text.unwrap_or_default()).unwrap_or_default()
+    }
+
+    /// Every file that a fit reads.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
         let files = self.data.iter().chain(&self.passages).chain(&self.dev);
         files
@@ -90,6 +100,11 @@ impl Project {
             .map(PathBuf::as_path)
     }
 
+    /// Whether it names nothing to learn from.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.data.is_empty() && self.passages.is_none()
+    }
+
     pub(crate) fn kind(&self) -> Kind {
         self.passages
             .as_ref()
@@ -97,14 +112,17 @@ impl Project {
     }
 
     /// Its passages, its questions with the logged ones, and its dev questions.
-    pub(crate) fn read_all(&self) -> Result<(Option<Vec<Passage>>, Dataset, Option<Dataset>)> {
+    pub(crate) fn read_all(
+        &self,
+        observer: &dyn Observer,
+    ) -> Result<(Option<Vec<Passage>>, Dataset, Option<Dataset>)> {
         let manual = self
             .passages
             .as_ref()
-            .map(|path| files::read_manual(path, &self.read));
+            .map(|path| files::read_manual(path, &self.read, observer));
         let (manual, mut data) = (
             manual.transpose()?,
-            files::read_data(&self.data, &self.read)?,
+            files::read_data(&self.data, &self.read, observer)?,
         );
         for log in &self.unlabelled {
             data.unlabelled
@@ -120,7 +138,7 @@ impl Project {
         }
         let noted = data.notes.len();
         data.set_tables(tables)?;
-        data.notes[noted..].iter().for_each(crate::terminal::note);
+        files::tell(&data.notes[noted..], observer);
         if !self.suggested.is_empty() {
             // `trainer suggest` writes these, so the options for the keeper's own files do not apply.
             let mut sheet = crate::read(&self.suggested, &ReadOptions::default())?;
@@ -130,16 +148,20 @@ impl Project {
         let dev = self
             .dev
             .iter()
-            .map(|dev| self.read_held_out(std::slice::from_ref(dev)))
+            .map(|dev| self.read_held_out(std::slice::from_ref(dev), observer))
             .next();
         Ok((manual, data, dev.transpose()?))
     }
 
     /// Reads dev or test files that accompany the training files, whose fold is not theirs.
-    pub(crate) fn read_held_out(&self, paths: &[PathBuf]) -> Result<Dataset> {
+    pub(crate) fn read_held_out(
+        &self,
+        paths: &[PathBuf],
+        observer: &dyn Observer,
+    ) -> Result<Dataset> {
         let mut options = self.read.clone();
         options.fold = None;
-        files::read_data(paths, &options)
+        files::read_data(paths, &options, observer)
     }
 }
 

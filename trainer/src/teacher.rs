@@ -5,7 +5,7 @@ use std::fs::File;
 use anyhow::Context;
 use hcnn_pipeline::content::Content;
 use hcnn_pipeline::learn::teacher::{MeanOfVectors, Teacher};
-use hcnn_pipeline::{Error, Result};
+use hcnn_pipeline::{Error, Observer, Result};
 
 use crate::{FitOptions, files};
 
@@ -13,11 +13,16 @@ use crate::{FitOptions, files};
 pub const USUAL: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
 /// Of word vectors, only those that `content` may need are read.
-pub fn open(options: &FitOptions, content: &Content) -> Result<Option<Box<dyn Teacher>>> {
+#[cfg_attr(not(feature = "teacher"), expect(unused_variables))]
+pub fn open(
+    options: &FitOptions,
+    content: &Content,
+    observer: &dyn Observer,
+) -> Result<Option<Box<dyn Teacher>>> {
     Ok(match (&options.teacher, &options.vectors) {
         #[cfg(feature = "teacher")]
         (Some(name), _) => Some(Box::new(
-            crate::encoder::Encoder::open(name, &crate::terminal::Terminal).map_err(failed)?,
+            crate::encoder::Encoder::open(name, observer).map_err(failed)?,
         )),
         #[cfg(not(feature = "teacher"))]
         (Some(name), _) => Err(failed(anyhow::anyhow!(

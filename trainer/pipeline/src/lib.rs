@@ -10,6 +10,7 @@
 pub mod blob;
 pub mod content;
 pub mod deliver;
+pub mod edit;
 mod error;
 pub mod learn;
 pub mod maths;
@@ -19,6 +20,7 @@ mod observer;
 pub mod pack;
 pub mod read;
 pub mod report;
+pub mod review;
 pub mod run;
 mod size;
 pub mod suggest;

@@ -18,10 +18,14 @@ use crate::terminal::note;
 use dialect::Dialect;
 
 /// The variable that holds the key for any endpoint.
-const KEY: &str = "HCNN_API_KEY";
+pub const KEY: &str = "HCNN_API_KEY";
 
 /// OpenAI's own variable, which no other company's host may see.
 const OPENAI_KEY: &str = "OPENAI_API_KEY";
+
+/// The warning for a client that [is exposed](Client::is_exposed).
+pub const EXPOSED: &str =
+    "the address starts with http:, so others on the network can read what is sent";
 
 const CONNECT: Duration = Duration::from_secs(30);
 const TRIES: u32 = 6;
@@ -34,14 +38,22 @@ const SHOWN_CHARS: usize = 300;
 #[command(next_help_heading = "Endpoint", about = None, long_about = None)]
 pub struct Limits {
     /// The most tokens in one reply, a model's reasoning included
-    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Self::USUAL.max_tokens, value_parser = clap::value_parser!(u32).range(1..))]
     max_tokens: u32,
     /// How long to wait for one reply
-    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = Self::USUAL.timeout, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
     /// How many requests to have under way at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=64))]
+    #[arg(long, value_name = "N", default_value_t = Self::USUAL.jobs, value_parser = clap::value_parser!(u8).range(1..=64))]
     jobs: u8,
+}
+
+impl Limits {
+    pub const USUAL: Self = Self {
+        max_tokens: 4096,
+        timeout: 600,
+        jobs: 1,
+    };
 }
 
 /// A model at an endpoint. It holds the key, and so has no `Debug`.

@@ -2,10 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use hcnn::FORMAT_VERSION;
-use hcnn::text::Rules;
-use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, check, check_with_passages, summary};
+use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, check_all, summary};
 use hcnn_pipeline::message::counted;
-use hcnn_pipeline::read::{Dataset, Split};
+use hcnn_pipeline::read::Split;
 use hcnn_pipeline::require;
 
 use super::settings::Reading;
@@ -47,35 +46,18 @@ impl Args {
             project.tables.clone_from(&self.table);
         }
         require!(
-            !project.data.is_empty() || project.passages.is_some(),
+            !project.is_empty(),
             Usage,
             "name a file of questions, here or under `data` in this folder's trainer.toml"
         );
-        let (manual, data, dev) = project.read_all()?;
-        // Questions that quote a passage get its id.
-        let with_ids = |mut data: Dataset| {
-            let passages = manual.iter().flatten().map(|p| (&*p.id, &*p.text));
-            data.adopt_labels(passages, &Terminal);
-            data
-        };
-        let mut data = with_ids(data);
-        let test = with_ids(project.read_held_out(&self.test)?);
-        data.append(test, Split::Test, &Terminal);
-        data.append(with_ids(dev.unwrap_or_default()), Split::Dev, &Terminal);
+        let (manual, mut data, dev) = project.read_all(&Terminal)?;
+        let test = project.read_held_out(&self.test, &Terminal)?;
+        let held_out = [(test, Split::Test), (dev.unwrap_or_default(), Split::Dev)];
         let version = self.format_version.or(project.fit.format_version);
-        let rules = Rules::of_format(version.unwrap_or(FORMAT_VERSION));
-        let (findings, count, noun) = match &manual {
-            Some(manual) => (
-                check_with_passages(&data, rules, manual),
-                manual.len(),
-                "passage",
-            ),
-            None => (
-                check(&data, rules, self.min_questions),
-                data.answers.len(),
-                "answer",
-            ),
-        };
+        let (manual, least) = (manual.as_deref(), self.min_questions);
+        let findings = check_all(manual, &mut data, held_out, version, least, &Terminal);
+        let (count, noun) =
+            manual.map_or((data.answers.len(), "answer"), |own| (own.len(), "passage"));
         let lines = if self.json {
             findings
                 .iter()

@@ -8,18 +8,16 @@ use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::measure::{Changes, offered};
 use hcnn_pipeline::pack::parse_threshold;
 use hcnn_pipeline::read::{Question, Split};
-use hcnn_pipeline::report::{Evaluation, Findings, exported_like};
+use hcnn_pipeline::report::{Evaluation, FOLDS, Findings, can_cross_validate, exported_like};
 use hcnn_pipeline::{Silent, require};
 
-use super::guard::{Guard, has_extension};
+use super::guard::Guard;
 use super::settings::{Reading, checked};
 use super::{rendered, show, wrote};
-use crate::files::{self, read_data, read_model};
+use crate::files::{self, has_extension, read_data, read_model};
 use crate::project::{Project, adds_to, overlay};
 use crate::terminal::{Terminal, note};
 use crate::{Dataset, ExportOptions, FitOptions, Recipe, Size, checkpoint};
-
-const FOLDS: u8 = 5;
 
 /// Measures a model on questions whose answers are known or, with no test file, cross-validates
 #[derive(clap::Args)]
@@ -114,7 +112,7 @@ impl Args {
         if read != self.read.options {
             note("using the [read] options of trainer.toml");
         }
-        let data = read_data(&self.data, &read)?;
+        let data = read_data(&self.data, &read, &Terminal)?;
         let is_answerable = |question: &Question| question.is_test() && question.answer.is_some();
         ensure!(
             self.report.is_none() || data.questions.iter().any(is_answerable),
@@ -145,7 +143,7 @@ impl Args {
         checked(&export, &project.export, |export| {
             export.check(Kind::Answers)
         })?;
-        let (_, mut data, dev) = project.read_all()?;
+        let (_, mut data, dev) = project.read_all(&Terminal)?;
         data.append(dev.unwrap_or_default(), Split::Dev, &Terminal);
         let (mut title, mut lacks_teacher) = (names(&project.data), false);
         let origin = model.map(|model| self.origin(&model)).transpose()?;
@@ -183,13 +181,19 @@ impl Args {
             Usage,
             "the model had a teacher; name it under [fit] in trainer.toml to cross-validate, or name a test file"
         );
+        require!(
+            self.report.is_some() || can_cross_validate(&data),
+            Input,
+            "no answer has a second question to hold out, so there is nothing to cross-validate. \
+            Add other phrasings, name a model and a test file, or add --report to see what to mend"
+        );
         let (fit, mut export) = (overlay(&fit, &project.fit)?, project.export);
         if let Some(model) = &model {
             export = exported_like(model, export);
         }
         note(format!("with no test file, cross-validating on {title}"));
         let deal = (self.folds.unwrap_or(FOLDS).into(), fit.seed.unwrap_or(1));
-        let fit = |data: &Dataset| checkpoint::fit(None, data, None, &fit);
+        let fit = |data: &Dataset| checkpoint::fit(None, data, None, &fit, &Terminal);
         let evaluation = Evaluation::cross_validated(&data, deal, fit, export, &Terminal)?;
         self.measure(&title, evaluation, against)
     }

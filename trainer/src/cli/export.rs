@@ -6,9 +6,10 @@ use hcnn_pipeline::deliver::{c_source, uf2, web};
 use hcnn_pipeline::measure::Description;
 use hcnn_pipeline::pack::{Board, Export, ExportOptions, export};
 
-use super::guard::{Guard, has_extension};
+use super::guard::Guard;
 use super::settings::{checked, project_unless};
 use super::{bad_usage, show, wrote};
+use crate::files::has_extension;
 use crate::project::{Project, adds_to};
 use crate::terminal::{Terminal, note, warn};
 use crate::{files, site, sources};

@@ -9,7 +9,7 @@ use super::guard::Guard;
 use super::settings::{Reading, checked};
 use super::{show, wrote};
 use crate::project::{Project, adds_to};
-use crate::terminal::{note, warn};
+use crate::terminal::{Terminal, note, warn};
 use crate::{Dataset, FitOptions, checkpoint, files, sources, teacher};
 
 /// With fewer questions an answer than this, a teacher is suggested.
@@ -59,7 +59,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let project = self.project()?;
         require!(
-            !project.data.is_empty() || project.passages.is_some(),
+            !project.is_empty(),
             Usage,
             "name a file of questions, or run `trainer init` to start one"
         );
@@ -68,7 +68,7 @@ impl Args {
             (self.data.is_empty() && self.passages.is_none()).then_some(Path::new(Project::FILE));
         let sources = sources::fingerprints(project.inputs().chain(own_file), &self.output);
 
-        let (manual, data, dev) = project.read_all()?;
+        let (manual, data, dev) = project.read_all(&Terminal)?;
         match &manual {
             Some(manual) => {
                 let questions = data.questions.iter().filter(|q| q.is_training()).count();
@@ -80,7 +80,13 @@ impl Args {
             }
             None => describe(&data, &project.fit)?,
         }
-        let mut checkpoint = checkpoint::fit(manual.as_deref(), &data, dev.as_ref(), &project.fit)?;
+        let mut checkpoint = checkpoint::fit(
+            manual.as_deref(),
+            &data,
+            dev.as_ref(),
+            &project.fit,
+            &Terminal,
+        )?;
         checkpoint.sources = sources;
         files::replace(&self.output, &checkpoint.to_bytes())?;
         show(wrote(&self.output))

@@ -10,7 +10,7 @@ use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::report;
 
 use super::bad_usage;
-use crate::files;
+use crate::files::{self, has_extension};
 
 /// How to know an earlier output of the same kind, which may be replaced.
 pub(super) struct Guard {
@@ -62,11 +62,4 @@ impl Guard {
             || read.is_ok_and(|read| read == 0)
             || start == self.mark
     }
-}
-
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    extensions
-        .iter()
-        .any(|known| own.eq_ignore_ascii_case(known))
 }

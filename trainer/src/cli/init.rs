@@ -4,18 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::{show, wrote};
 use crate::project::Project;
+use crate::starter::{EXAMPLE, SETTINGS, SMALL_TALK, TOWN_HALL, for_excel};
 use crate::terminal::note;
 use crate::{files, teacher};
-
-const SETTINGS: &str = include_str!("../../starter/trainer.toml");
-const EXAMPLE: &str = include_str!("../../starter/questions.csv");
-const SMALL_TALK: &str = include_str!("../../starter/small-talk.csv");
-
-const TOWN_HALL: [&str; 3] = [
-    include_str!("../../starter/town-hall/trainer.toml"),
-    include_str!("../../starter/town-hall/questions.csv"),
-    include_str!("../../starter/town-hall/directory.csv"),
-];
 
 /// Writes trainer.toml and a starter questions.csv
 #[derive(clap::Args)]
@@ -86,8 +77,7 @@ impl Args {
         if path.exists() {
             return show(format!("kept {name}\n")).map(|()| false);
         }
-        // Without a byte order mark, Excel would garble each £ and é.
-        files::replace(&path, format!("\u{feff}{text}").as_bytes())?;
+        files::replace(&path, &for_excel(text))?;
         show(format!("wrote {name}, {description}\n")).map(|()| true)
     }
 }

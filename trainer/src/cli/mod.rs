@@ -9,7 +9,10 @@ mod fit;
 mod guard;
 mod init;
 mod inspect;
+mod publish;
 mod push;
+mod review;
+mod serve;
 mod settings;
 mod suggest;
 
@@ -40,10 +43,12 @@ pub fn main() -> ExitCode {
 #[derive(Parser)]
 #[command(name = "trainer", version)]
 #[command(
-    after_help = "Example:\n  trainer init && trainer fit && trainer export\n  \
+    after_help = "Examples:\n  trainer serve my-kiosk    # does it all in a browser\n  \
+                        trainer init && trainer fit && trainer export\n  \
                         trainer ask model.hcnn \"When do you open?\""
 )]
 enum Command {
+    Serve(serve::Args),
     Init(init::Args),
     Check(Box<check::Args>),
     Suggest(Box<suggest::Args>),
@@ -52,13 +57,16 @@ enum Command {
     Ask(ask::Args),
     Eval(Box<eval::Args>),
     Inspect(inspect::Args),
+    Publish(publish::Args),
     Push(push::Args),
+    Review(review::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self) -> Result<()> {
         match self {
+            Self::Serve(args) => args.run(),
             Self::Init(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Suggest(args) => args.run(),
@@ -67,7 +75,9 @@ impl Command {
             Self::Ask(args) => args.run(),
             Self::Eval(args) => args.run(),
             Self::Inspect(args) => args.run(),
+            Self::Publish(args) => args.run(),
             Self::Push(args) => args.run(),
+            Self::Review(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

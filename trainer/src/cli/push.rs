@@ -1,13 +1,10 @@
 use std::path::PathBuf;
-use std::time::Instant;
 
-use anyhow::{Context, Result};
-use hcnn::Model;
-use hcnn_pipeline::deliver::{REPLY_TIME, push};
-use hcnn_pipeline::message::plain;
+use anyhow::Result;
 
 use super::show;
-use crate::files::{self, read_model};
+use crate::device;
+use crate::files::read_model;
 use crate::terminal::Terminal;
 
 /// Sends a model to a running device over its serial line
@@ -20,23 +17,13 @@ pub struct Args {
     #[arg(long)]
     port: PathBuf,
     /// The line's speed
-    #[arg(long, default_value_t = 115_200, value_parser = clap::value_parser!(u32).range(9600..))]
+    #[arg(long, default_value_t = device::USUAL_BAUD, value_parser = clap::value_parser!(u32).range(9600..))]
     baud: u32,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let file = read_model(&self.model)?;
-        let open = || {
-            let mut port = serial2::SerialPort::open(&self.port, self.baud)?;
-            port.set_read_timeout(REPLY_TIME)?;
-            port.discard_input_buffer().map(|()| port)
-        };
-        let port = open()
-            .with_context(|| format!("cannot open {} as a serial port", files::name(&self.port)))?;
-        let start = Instant::now();
-        push(port, &file, &|| start.elapsed(), &Terminal)?;
-        let version = plain(Model::from_bytes(&file)?.content_version());
-        show(format!("the device now runs version {version}\n"))
+        show(device::push(&self.port, self.baud, &file, &Terminal)? + "\n")
     }
 }

@@ -1,19 +1,20 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use hcnn_pipeline::content::{Content, Kind};
 use hcnn_pipeline::message::{counted, plain, plain_lines};
 use hcnn_pipeline::read::Source;
 use hcnn_pipeline::require;
-use hcnn_pipeline::suggest::{DEFAULT_COUNT, Earlier, Subject, Suggestions, Tally, delimiter_of};
+use hcnn_pipeline::suggest::{DEFAULT_COUNT, Subject, Suggestions, Tally};
 
-use super::guard::{Guard, has_extension};
+use super::guard::Guard;
 use super::settings::Reading;
 use super::{bad_usage, show, wrote};
-use crate::chat::{Client, Limits};
-use crate::files;
+use crate::chat::{Client, EXPOSED, Limits};
+use crate::files::{self, has_extension};
 use crate::http::Environment;
 use crate::project::Project;
+use crate::suggestions::SuggestionFiles;
 use crate::terminal::{Terminal, note, warn};
 
 /// Has a language model write more ways to ask for each answer, into a sheet of their own
@@ -44,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_COUNT as u8, value_parser = clap::value_parser!(u8).range(1..=50))]
     count: u8,
     /// The sheet to write, or to add to
-    #[arg(short, long, value_name = "FILE", default_value = "suggested.csv")]
+    #[arg(short, long, value_name = "FILE", default_value = SuggestionFiles::USUAL)]
     output: PathBuf,
     #[command(flatten)]
     limits: Limits,
@@ -68,12 +69,13 @@ impl Args {
         // Those are this command's output, and may not exist yet.
         project.suggested.clear();
         require!(
-            !project.data.is_empty() || project.passages.is_some(),
+            !project.is_empty(),
             Usage,
             "name a file of questions, or run `trainer init` to start one"
         );
-        let mut output = Output::new(&self.output, &project)?;
-        let (manual, data, _) = project.read_all()?;
+        let mut output = SuggestionFiles::new(&self.output);
+        guard(&output, &project)?;
+        let (manual, data, _) = project.read_all(&Terminal)?;
         let content = Content::new(manual.as_deref(), &data, None, &Terminal)?;
         let earlier = output.earlier(&project)?;
         let mut suggestions = Suggestions::open(&content, self.count.into(), &earlier, &Terminal)?;
@@ -147,7 +149,7 @@ impl Args {
             pending_answers(suggestions, content),
         ));
         if client.is_exposed {
-            warn("the address starts with http:, so others on the network can read what is sent");
+            warn(EXPOSED);
         }
     }
 
@@ -212,58 +214,17 @@ fn open_reply(path: &Path) -> hcnn_pipeline::Result<Source> {
     }
 }
 
-/// The sheet, and the record beside it.
-struct Output<'a> {
-    sheet: &'a Path,
-    record: PathBuf,
-    /// The sheet as this run last saw it.
-    seen: Option<Vec<u8>>,
-    is_written: bool,
-}
-
-impl<'a> Output<'a> {
-    fn new(sheet: &'a Path, project: &Project) -> Result<Self> {
-        require!(
-            has_extension(sheet, &["csv"]),
-            Usage,
-            "the suggestions are written as CSV; give -o a name that ends in .csv"
-        );
-        let record = sheet.with_extension("asked.json");
-        for path in [sheet, &record] {
+/// Refuses an output that is no CSV file, or is one of the keeper's own.
+fn guard(output: &SuggestionFiles, project: &Project) -> Result<()> {
+    require!(
+        has_extension(&output.sheet, &["csv"]),
+        Usage,
+        "the suggestions are written as CSV; give -o a name that ends in .csv"
+    );
+    [&output.sheet, &output.record]
+        .into_iter()
+        .try_for_each(|path| {
             let own = project.data.iter().chain(&project.passages);
-            Guard::READ_BACK.check(path, own.chain(&project.dev).map(PathBuf::as_path))?;
-        }
-        Ok(Self {
-            sheet,
-            record,
-            seen: std::fs::read(sheet).ok(),
-            is_written: false,
+            Guard::READ_BACK.check(path, own.chain(&project.dev).map(PathBuf::as_path))
         })
-    }
-
-    fn earlier(&self, project: &Project) -> Result<Earlier> {
-        let open = |path: &Path| path.exists().then(|| files::open(path)).transpose();
-        // A pipe can be read only once.
-        let own = project.data.first().filter(|path| path.is_file());
-        Ok(Earlier {
-            sheet: open(self.sheet)?,
-            record: open(&self.record)?,
-            encoding: project.read.encoding.clone(),
-            delimiter: own.and_then(|path| delimiter_of(&files::open(path).ok()?)),
-        })
-    }
-
-    fn save(&mut self, suggestions: &Suggestions<'_>) -> Result<()> {
-        let (name, sheet) = (files::name(self.sheet), suggestions.sheet());
-        ensure!(
-            std::fs::read(self.sheet).ok() == self.seen,
-            "{name} was changed while this ran, and is left as it is; run the command again"
-        );
-        if self.seen.as_ref() != Some(&sheet) {
-            files::replace(self.sheet, &sheet)
-                .with_context(|| format!("close {name} if another program has it open"))?;
-            (self.seen, self.is_written) = (Some(sheet), true);
-        }
-        files::replace(&self.record, &suggestions.record())
-    }
 }

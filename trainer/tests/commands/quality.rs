@@ -256,3 +256,43 @@ fn json_lines_escape_every_control_character() {
             .contains(r#""a\u007f\u009bb""#)
     );
 }
+
+#[test]
+fn the_report_leads_with_what_to_mend_and_shows_the_answers() {
+    let folder = Folder::with_model();
+    folder.output("eval model.hcnn test.csv --report r.html --sizes 10");
+    let page = folder.read("r.html");
+    let (mend, _) = page.split_once("<h2>Figures").unwrap();
+    assert!(
+        mend.contains("<bdi>No dogs.</bdi><small><bdi>dogs</bdi>"),
+        "{mend}"
+    );
+    assert!(mend.contains("By the exit."), "{mend}");
+}
+
+#[test]
+fn a_sheet_with_one_question_an_answer_gets_a_report_with_no_figures() {
+    let folder = Folder::new();
+    let rows = "question,answer\nWhere is the car park?,North.\nIs there a car park?,Yes.\nDo you sell tea?,No.\n";
+    folder.write("lone.csv", rows);
+    assert!(folder.run("eval lone.csv", 1)[1].contains("--report"));
+    assert!(
+        folder
+            .json("eval lone.csv --report r.html")
+            .get("accuracy")
+            .is_none()
+    );
+    let page = folder.read("r.html");
+    for part in [
+        "nothing was measured",
+        "look alike (2)",
+        "<bdi>car park</bdi>",
+        "one question (3)",
+    ] {
+        assert!(page.contains(part), "{part} is not in {page}");
+    }
+    assert!(
+        !page.contains("accuracy") && !page.contains("NaN"),
+        "{page}"
+    );
+}

@@ -8,10 +8,11 @@ use hcnn::overrides::Phrase;
 use hcnn::text::{Phrasing, Rules, word_hash};
 use serde::Serialize;
 
+use crate::Observer;
 use crate::message::{listed, quoted};
 use crate::read::passages::Passage;
 use crate::read::tidy::answer_key;
-use crate::read::{Dataset, Place, Question, Trigger};
+use crate::read::{Dataset, Place, Question, Split, Trigger};
 
 /// With fewer questions than this, an answer is seldom found from a new phrasing.
 pub const DEFAULT_MIN_QUESTIONS: usize = 3;
@@ -72,6 +73,30 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.place, self.message)
+    }
+}
+
+/// Adds the `held_out` questions to `data`, and checks them all for a model of the format `version`,
+/// with the passages of a `manual` if there is one.
+pub fn check_all(
+    manual: Option<&[Passage]>,
+    data: &mut Dataset,
+    held_out: impl IntoIterator<Item = (Dataset, Split)>,
+    version: Option<u16>,
+    min_questions: usize,
+    observer: &dyn Observer,
+) -> Vec<Finding> {
+    // Questions that quote a passage get its id.
+    let ids = || manual.into_iter().flatten().map(|p| (&*p.id, &*p.text));
+    data.adopt_labels(ids(), observer);
+    for (mut other, split) in held_out {
+        other.adopt_labels(ids(), observer);
+        data.append(other, split, observer);
+    }
+    let rules = Rules::of_format(version.unwrap_or(hcnn::FORMAT_VERSION));
+    match manual {
+        Some(manual) => check_with_passages(data, rules, manual),
+        None => check(data, rules, min_questions),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Gets a blob to its visitors, as C source, a UF2 file, a web page or over a serial line; and
 //! brings back what they asked.
 
+pub mod archive;
 pub mod c_source;
 pub mod log;
 mod push;

@@ -3,14 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use hcnn::conversation::{Context, Conversation};
 use hcnn::{Guess, Model};
 use serde::Serialize;
 
 use super::offered;
-use crate::Result;
 use crate::message::{counted, listed, plain, quoted};
 use crate::read::{Answer, Dataset, Place, Question};
-use crate::run::Runner;
+use crate::run::{self, Runner};
+use crate::words::phrasing;
+use crate::{Progress, Result, Silent};
 
 /// What a change did, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -125,6 +127,54 @@ impl Changes {
         }
         changes.sort_by_key(|change| change.verdict);
         Ok(Self { questions, changes })
+    }
+
+    /// Asks both blobs each of `questions` once, as a new visitor. With no right answer to go by, every
+    /// change is [`Verdict::Changed`], and a question's place is its number.
+    pub fn of_unlabelled<'q>(
+        blobs: [&[u8]; 2],
+        questions: impl Iterator<Item = &'q str>,
+    ) -> Result<Self> {
+        let models = [Model::from_bytes(blobs[0])?, Model::from_bytes(blobs[1])?];
+        let editions = Editions::new(models.each_ref().map(|model| offered(model).collect()));
+        let mut seen = HashSet::new();
+        let questions: Vec<_> = questions.filter(|own| seen.insert(phrasing(own))).collect();
+        let replies = |side: usize| {
+            let conversation = Conversation::new(&models[side], blobs[side])?;
+            run::each(
+                blobs[side],
+                &questions,
+                &Progress::new(&Silent, "", 0),
+                |question, engine| {
+                    let said = conversation.ask(engine, &mut Context::new(), question.as_bytes());
+                    let answer = said.label().map(|label| Answer {
+                        label: label.into(),
+                        text: Some(said.text().collect()).filter(|text| text != label),
+                    });
+                    let choices = said.choices().filter(|_| answer.is_none());
+                    let choices: Vec<String> = choices.map(|own| own.label.into()).collect();
+                    (answer, choices)
+                },
+            )
+        };
+        let both = replies(0)?
+            .into_iter()
+            .zip(replies(1)?)
+            .zip(questions.iter().zip(1..));
+        let changed = both.filter(|((old, new), _)| !editions.same(old.0.as_ref(), new.0.as_ref()));
+        let changes = changed.map(|((old, new), (&question, number))| Change {
+            verdict: Verdict::Changed,
+            place: Place::new("question", number),
+            question: question.into(),
+            old: old.0.map(|answer| answer.label),
+            new: new.0.map(|answer| answer.label),
+            old_choices: old.1,
+            new_choices: new.1,
+        });
+        Ok(Self {
+            changes: changes.collect(),
+            questions: questions.len(),
+        })
     }
 
     /// How many changes there are of each kind, in words.
@@ -258,9 +308,14 @@ impl<'m> Editions<'m> {
 }
 
 impl fmt::Display for Changes {
+    /// With `{:.10}`, it lists only the first ten.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.tally())?;
-        self.changes.iter().try_for_each(|change| {
+        let mut shown = self
+            .changes
+            .iter()
+            .take(f.precision().unwrap_or(usize::MAX));
+        shown.try_for_each(|change| {
             let (verdict, place, summary) = (change.verdict, &change.place, change.summary());
             let question = plain(&change.question);
             writeln!(f, "{verdict:<9}{place}: {question}\n{:9}{summary}", "")

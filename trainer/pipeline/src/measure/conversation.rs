@@ -14,9 +14,9 @@ use crate::read::script::Expectation;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Met {
     row: Option<bool>,
-    rows: Option<bool>,
+    pub(super) rows: Option<bool>,
     follow_up: Option<bool>,
-    language: Option<bool>,
+    pub(super) language: Option<bool>,
 }
 
 /// Replaces the scorers' `outcome` by the conversation's. The right answer for the wrong row is wrong.

@@ -2,11 +2,13 @@
 
 mod changes;
 mod conversation;
+mod edition;
 mod explain;
 mod figures;
 mod inspect;
 mod printed;
 mod reply;
+mod results;
 mod retrieval;
 mod signals;
 mod sweep;
@@ -25,10 +27,12 @@ use crate::{Observer, Progress, Result, require, run};
 
 pub use changes::Changes;
 pub use conversation::ConversationFigures;
+pub use edition::{Difference, Edition, Item, Profile};
 pub use explain::{Influence, explain};
 pub use figures::{AnswerFigures, Figures, KindFigures, OutOfScope};
 pub use inspect::Description;
 pub use reply::Reply;
+pub use results::{Standing, TestResults};
 pub use retrieval::{PassageFigures, Ranks, Retrieval};
 pub use signals::SignalParts;
 pub use sweep::Sweep;
@@ -63,6 +67,15 @@ impl Outcome<'_> {
     /// Whether the best guess was right, declined or not.
     pub fn is_right(&self) -> bool {
         self.rank == Some(0)
+    }
+
+    /// Whether the visitor got all that the test file expects. To be offered it is not enough.
+    pub fn passes(&self) -> bool {
+        let is_answered_so = match self.expected {
+            Some(_) => !self.declined && self.is_right(),
+            None => self.declined,
+        };
+        self.met.rows.unwrap_or(is_answered_so) && self.met.language != Some(false)
     }
 
     /// Whether the visitor got the right answer, or could pick it.

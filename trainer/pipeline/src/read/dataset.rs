@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::script::{Marginalia, Script};
 use crate::message::{counted, quoted};
+use crate::words::words;
 use crate::{Level, Observer};
 
 /// Something that the model can say.
@@ -107,6 +108,14 @@ pub struct Trigger {
     pub answer: Option<usize>,
     /// Where it was read.
     pub place: Place,
+}
+
+impl Trigger {
+    /// Whether `question` has its words, one after the other.
+    pub fn occurs_in(&self, question: &str) -> bool {
+        let (own, all) = (words(&self.phrase), words(question));
+        !own.is_empty() && all.windows(own.len()).any(|run| run == own)
+    }
 }
 
 /// Everything read from one or more files.

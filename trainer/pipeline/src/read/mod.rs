@@ -8,6 +8,7 @@ mod columns;
 mod dataset;
 mod fasttext;
 mod filter;
+mod grid;
 pub mod limits;
 mod markdown_faq;
 mod markdown_text;
@@ -32,10 +33,12 @@ use collector::Collector;
 pub use collector::DECLINE_LABEL;
 
 pub use dataset::{Answer, Dataset, Place, Question, Split, Trigger};
+pub use grid::{Grid, GridRow, Holds, Roles};
 use markdown_faq::is_contents;
 use markdown_text::markdown_text;
 pub use options::{InputFormat, ReadOptions};
 pub use source::{Lines, Source, typing_advice};
+pub use table::sheet_names;
 pub use vectors::WordVectors;
 
 /// [`read`] for one file, called `name`.

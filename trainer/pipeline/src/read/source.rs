@@ -50,7 +50,8 @@ impl Source {
         &self.name
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// What it holds.
+    pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
@@ -75,11 +76,16 @@ impl Source {
         extension.to_string_lossy().to_lowercase()
     }
 
+    /// The encoding that its byte order mark or `options` names, and the length of that mark.
+    pub(crate) fn encoding(&self, options: &ReadOptions) -> Result<(&'static Encoding, usize)> {
+        let named = encoding_named(options.encoding.as_deref().unwrap_or("utf-8"))?;
+        Ok(Encoding::for_bom(&self.bytes).unwrap_or((named, 0)))
+    }
+
     /// The file's text, with `\n` for every line end. It must be valid in the encoding that its byte
     /// order mark or `options` names.
     pub fn text(&self, options: &ReadOptions) -> Result<String> {
-        let encoding = encoding_named(options.encoding.as_deref().unwrap_or("utf-8"))?;
-        let (text, encoding, malformed) = encoding.decode(&self.bytes);
+        let (text, encoding, malformed) = self.encoding(options)?.0.decode(&self.bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let place_of = |c| Some(self.place(Lines::new(&text).at(text.find(c)?)));
         if let Some(place) = place_of('\0') {
@@ -99,7 +105,7 @@ impl Source {
     }
 
     /// The format that `options` or the extension names, or else that the first line shows.
-    pub(crate) fn format(&self, options: &ReadOptions) -> Result<InputFormat> {
+    pub fn format(&self, options: &ReadOptions) -> Result<InputFormat> {
         if let Some(format) = options.input_format {
             return Ok(format);
         }

@@ -10,6 +10,9 @@ use crate::message::counted;
 use crate::read::{Dataset, Split};
 use crate::{Result, require};
 
+/// How many parts are held out in turn, unless the user chooses.
+pub const FOLDS: u8 = 5;
+
 /// How the training questions were dealt into folds.
 #[derive(Clone, Debug, Serialize)]
 pub struct CrossValidation {
@@ -20,7 +23,8 @@ pub struct CrossValidation {
 
 impl CrossValidation {
     /// Deals the training questions of `data` into at most `count` folds. Each gives a copy of `data`
-    /// whose test split is that fold's questions, in place of any that it had.
+    /// whose test split is that fold's questions, in place of any that it had. There is no fold if no
+    /// answer has a second question.
     pub(super) fn deal(data: &Dataset, count: usize, seed: u64) -> Result<(Self, Vec<Dataset>)> {
         require!(count > 1, Usage, "cross-validation needs at least 2 folds");
         let (training, mut dev): (Vec<_>, Vec<_>) =
@@ -33,12 +37,11 @@ impl CrossValidation {
             .filter_map(|(q, turn)| Some((q.answer?, turn.is_some())))
             .collect();
         let unmeasured_answers = answers.iter().filter(|(_, is_dealt)| !is_dealt).count();
-        require!(
-            unmeasured_answers < answers.len(),
-            Input,
-            "no answer has a second question to hold out, so there is nothing to cross-validate. \
-            Add other phrasings, or name a model and a test file"
-        );
+        let count = if unmeasured_answers < answers.len() {
+            count
+        } else {
+            0
+        };
         let part = |held_out: Vec<usize>| {
             let mut part = data.clone();
             part.questions = training.iter().chain(&dev).copied().cloned().collect();
@@ -51,7 +54,8 @@ impl CrossValidation {
             }
             part
         };
-        let parts: Vec<_> = folds::gather(&turns, count).into_iter().map(part).collect();
+        let folds = (count > 0).then(|| folds::gather(&turns, count));
+        let parts: Vec<_> = folds.into_iter().flatten().map(part).collect();
         let dealt = Self {
             folds: parts.len(),
             unmeasured_answers,
@@ -60,8 +64,19 @@ impl CrossValidation {
     }
 }
 
+/// Whether any answer of `data` has a second question to hold out.
+pub fn can_cross_validate(data: &Dataset) -> bool {
+    CrossValidation::deal(data, 2, 1).is_ok_and(|(dealt, _)| dealt.folds > 0)
+}
+
 impl fmt::Display for CrossValidation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.folds == 0 {
+            return write!(
+                f,
+                "No answer has a second question to hold out, so nothing was measured."
+            );
+        }
         let (folds, count) = (counted(self.folds, "fold"), self.unmeasured_answers);
         write!(
             f,
@@ -118,7 +133,7 @@ mod tests {
 
     #[test]
     fn single_questions_cannot_be_cross_validated() {
-        let error = CrossValidation::deal(&data("q,a\nr,b\n"), 5, 1).unwrap_err();
-        assert!(error.to_string().contains("second question"));
+        let (dealt, parts) = CrossValidation::deal(&data("q,a\nr,b\n"), 5, 1).unwrap();
+        assert_eq!((dealt.unmeasured_answers, parts.len()), (2, 0));
     }
 }

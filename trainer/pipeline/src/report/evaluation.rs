@@ -5,10 +5,12 @@ use std::fmt;
 
 use hcnn::Model;
 use hcnn::conversation::Conversation;
+use hcnn::text::Rules;
 use serde::Serialize;
 
 use super::Test;
 use super::cross_validation::CrossValidation;
+use crate::content::check::{Finding, check};
 use crate::learn::Checkpoint;
 use crate::measure::{Changes, ConversationFigures, Figures, Outcome, offered, outcomes};
 use crate::message::quoted;
@@ -23,7 +25,9 @@ pub struct Evaluation<'o> {
     pub(super) tests: Vec<Test>,
     pub(super) export: ExportOptions,
     pub(super) observer: &'o dyn Observer,
-    cross_validation: Option<CrossValidation>,
+    pub(super) cross_validation: Option<CrossValidation>,
+    /// What `check` finds in the questions that were cross-validated.
+    pub(super) faults: Vec<Finding>,
 }
 
 impl<'o> Evaluation<'o> {
@@ -48,10 +52,12 @@ impl<'o> Evaluation<'o> {
             export: exported_like(&model, ExportOptions::default()),
             observer,
             cross_validation: None,
+            faults: Vec::new(),
         })
     }
 
-    /// Has `fit` learn from `data` without each of at most `folds` parts, which `seed` chooses.
+    /// Has `fit` learn from `data` without each of at most `folds` parts, which `seed` chooses. With
+    /// nothing to hold out it learns once, from everything, and no figure is taken.
     pub fn cross_validated(
         data: &Dataset,
         (folds, seed): (usize, u64),
@@ -59,10 +65,13 @@ impl<'o> Evaluation<'o> {
         options: ExportOptions,
         observer: &'o dyn Observer,
     ) -> Result<Self> {
-        let (dealt, parts) = CrossValidation::deal(data, folds, seed)?;
+        let (dealt, mut parts) = CrossValidation::deal(data, folds, seed)?;
+        parts.extend(parts.is_empty().then(|| data.clone()));
         let tests = parts.into_iter().zip(1..).map(|(data, fold)| {
             let note = format!("cross-validating: fold {fold} of {}", dealt.folds);
-            observer.tell(Level::Note, &note);
+            if dealt.folds > 0 {
+                observer.tell(Level::Note, &note);
+            }
             let checkpoint = fit(&data)?;
             let blob = export(&checkpoint, &options, observer)?.blob;
             Ok(Test {
@@ -78,6 +87,7 @@ impl<'o> Evaluation<'o> {
             export: options,
             observer,
             cross_validation: Some(dealt),
+            faults: check(data, Rules::of_format(hcnn::FORMAT_VERSION), 1),
         })
     }
 
@@ -86,9 +96,13 @@ impl<'o> Evaluation<'o> {
         &self.tests[0].data
     }
 
+    pub(super) fn is_measured(&self) -> bool {
+        (self.cross_validation.as_ref()).is_none_or(|dealt| dealt.folds > 0)
+    }
+
     /// Each test's outcomes. `threshold` overrides the models' own.
     pub(super) fn outcomes(&self, threshold: Option<f32>) -> Result<Vec<Vec<Outcome<'_>>>> {
-        let asked = self.tests.iter();
+        let asked = self.tests.iter().filter(|_| self.is_measured());
         asked
             .map(|test| outcomes(&test.blob, &test.data, threshold, self.observer))
             .collect()
@@ -98,7 +112,7 @@ impl<'o> Evaluation<'o> {
     pub fn findings(self, threshold: Option<f32>, against: Option<Changes>) -> Result<Findings> {
         let outcomes = self.outcomes(threshold)?.concat();
         let (figures, conversations) = (
-            Some(Figures::new(&outcomes)),
+            self.is_measured().then(|| Figures::new(&outcomes)),
             ConversationFigures::new(&outcomes),
         );
         Ok(Findings {
@@ -145,7 +159,7 @@ fn warn_of_unknown_answers(
 /// What `eval` prints.
 #[derive(Debug, Default, Serialize)]
 pub struct Findings {
-    /// `None` when two models were only compared.
+    /// `None` when two models were only compared, or nothing could be held out.
     #[serde(flatten)]
     pub figures: Option<Figures>,
     /// `None` unless the test files have rows, earlier questions or languages.

@@ -23,20 +23,15 @@ pub(super) struct Miss<'d> {
     pub is_not_offered: bool,
 }
 
-/// Whether the visitor got anything but what the file expects.
-fn is_miss(outcome: &Outcome<'_>) -> bool {
-    match outcome.expected {
-        Some(_) => outcome.declined || !outcome.is_right(),
-        None => !outcome.declined,
-    }
-}
-
 pub(super) fn misses<'d>(
     model: &Model<'_>,
     outcomes: &[Outcome<'d>],
     observer: &dyn Observer,
 ) -> Result<Vec<Miss<'d>>> {
-    let missed: Vec<_> = outcomes.iter().filter(|outcome| is_miss(outcome)).collect();
+    let missed: Vec<_> = outcomes
+        .iter()
+        .filter(|outcome| !outcome.passes())
+        .collect();
     let progress = Progress::new(observer, "explaining the misses", missed.len());
     let positions: HashMap<_, _> = offered(model).map(|(label, _)| label).zip(0..).collect();
     let miss = |runner: &mut Runner<'_>, outcome: &Outcome<'d>| {

@@ -6,7 +6,9 @@ mod evaluation;
 mod misses;
 mod page;
 mod sizes;
+mod weak_answers;
 
+pub use cross_validation::{FOLDS, can_cross_validate};
 pub use evaluation::{Evaluation, Findings, exported_like};
 pub use page::MARK;
 

@@ -1,7 +1,7 @@
 //! The report: one page of HTML that loads nothing and runs nothing.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use askama::Template;
 use hcnn::Model;
@@ -10,7 +10,9 @@ use super::Evaluation;
 use super::chart::{Chart, x};
 use super::misses::{Miss, misses};
 use super::sizes::SizePoint;
-use crate::measure::{Changes, Figures, Outcome, Sweep};
+use super::weak_answers::{LoneAnswer, WeakAnswer, lone_answers, weak_answers};
+use crate::content::check::Finding;
+use crate::measure::{Changes, Figures, Outcome, Sweep, offered};
 use crate::message::{plain, shortened};
 use crate::{Result, Size};
 
@@ -18,6 +20,8 @@ use crate::{Result, Size};
 pub const MARK: &str = "<!doctype html><!-- Written by `trainer eval`. -->";
 
 const MOST_PAIRS: usize = 15;
+const MOST_TO_MEND: usize = 10;
+const MOST_EXAMPLES: usize = 3;
 const THRESHOLD_STEPS: u8 = 50;
 
 impl Evaluation<'_> {
@@ -44,17 +48,29 @@ impl Evaluation<'_> {
         missed.sort_by(|a, b| b.outcome.confidence.total_cmp(&a.outcome.confidence));
         let threshold = threshold.unwrap_or(own_threshold);
         let curve = sweep.figures();
+        let first = &self.tests[0];
+        let model = Model::from_bytes(&first.blob)?;
+        let measured: HashSet<_> = pooled.iter().filter_map(|own| own.expected).collect();
+        let lone = match (&self.cross_validation, &first.checkpoint) {
+            (Some(_), Some(own)) => lone_answers(&model, &own.content, |l| measured.contains(l))?,
+            _ => Vec::new(),
+        };
         let view = View {
+            texts: first.data.labelled_texts().chain(offered(&model)).collect(),
+            faults: &self.faults,
+            weak: weak_answers(&missed),
+            rivalled: lone.partition_point(|own| own.rival.is_some()),
+            lone,
             title,
             method: &self.method,
             sizes: &sizes,
             changes,
-            figures: Figures::new(&pooled),
+            figures: self.is_measured().then(|| Figures::new(&pooled)),
             size_chart: size_chart(&sizes),
             threshold_chart: threshold_chart(&curve, threshold),
             trade_offs: curve.into_iter().step_by(5).collect(),
             confusions: confusions(&pooled),
-            misses: missed,
+            misses: &missed,
         };
         Ok(view.to_string())
     }
@@ -67,12 +83,40 @@ struct View<'a> {
     method: &'a str,
     sizes: &'a [SizePoint],
     changes: Option<&'a Changes>,
-    figures: Figures,
+    /// Each answer's text, by its label.
+    texts: HashMap<&'a str, &'a str>,
+    faults: &'a [Finding],
+    weak: Vec<WeakAnswer<'a>>,
+    lone: Vec<LoneAnswer>,
+    /// How many of those have a rival.
+    rivalled: usize,
+    figures: Option<Figures>,
     size_chart: Chart,
     threshold_chart: Chart,
     trade_offs: Vec<TradeOff>,
     confusions: Vec<Confusion<'a>>,
-    misses: Vec<Miss<'a>>,
+    misses: &'a [Miss<'a>],
+}
+
+impl View<'_> {
+    /// The answer with this label, for the template to show.
+    fn answer(&self, label: &str) -> AnswerView {
+        const SHOWN_CHARS: usize = 110;
+        let text = self.texts.get(label).copied().unwrap_or(label);
+        let mut shown: String = text.chars().take(SHOWN_CHARS).collect();
+        shown.extend((shown.len() < text.len()).then_some('…'));
+        AnswerView {
+            text: plain(&shown),
+            label: (text != label).then(|| shortened(label)),
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "answer.html")]
+struct AnswerView {
+    text: String,
+    label: Option<String>,
 }
 
 /// The template passes its values by reference.

@@ -23,6 +23,9 @@ impl Evaluation<'_> {
     /// The tests' own models and one for each of the `budgets` that can be met, smallest first.
     /// With none, the budgets are a range around the model's own size.
     pub(super) fn sizes(&self, budgets: &[Size]) -> Result<Vec<SizePoint>> {
+        if !self.is_measured() {
+            return Ok(Vec::new());
+        }
         let point = |blobs: Vec<Vec<u8>>, is_current| {
             let asked = self.tests.iter().zip(&blobs);
             let asked = asked.map(|(test, blob)| outcomes(blob, &test.data, None, self.observer));

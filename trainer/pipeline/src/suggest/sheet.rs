@@ -3,6 +3,7 @@
 //! Every row carries its answer's label and text, so that any rows can be deleted or sorted.
 
 use super::names::Name;
+use crate::edit::{as_text, csv, from_stranger};
 use crate::read::table::{Header, Table, Wanted};
 use crate::read::{DECLINE_LABEL, ReadOptions, Source, tidy};
 use crate::{Result, require};
@@ -12,9 +13,6 @@ const COLUMNS: [&str; 4] = ["question", "label", "answer", "category"];
 
 /// The category of every row that a model wrote.
 const MARK: &str = "model-written";
-
-/// A zero-width space. It makes a cell text, and the readers trim it, as they would no apostrophe.
-const AS_TEXT: char = '\u{200b}';
 
 pub(super) struct Row {
     pub question: String,
@@ -116,73 +114,15 @@ impl Sheet {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        // Without a byte order mark, Excel would garble each £ and é.
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(self.delimiter)
-            .terminator(csv::Terminator::CRLF)
-            .from_writer(Vec::from("\u{feff}"));
-        let mut write = |known: &[&str], others: &[String]| {
+        let row = |known: &[&str], others: &[String]| {
             let cells = (known.iter().copied()).chain(others.iter().map(String::as_str));
-            let written = writer.write_record(cells.map(as_text));
-            written.expect("the rows are in memory and of one width");
+            cells.map(as_text).collect()
         };
-        write(&COLUMNS, &self.added);
-        for row in &self.rows {
-            let question = inert(&row.question);
-            write(&[&question, &row.name.label, &row.name.text], &row.others);
-        }
-        writer.into_inner().expect("the rows are in memory")
-    }
-}
-
-/// `cell`, such that a spreadsheet takes it for no formula, number, date or truth value.
-fn as_text(cell: &str) -> String {
-    let mut words = cell.split(|c: char| !c.is_alphabetic());
-    let may_be_date = words.next().is_some_and(|month| month.len() >= 3)
-        && words.all(str::is_empty)
-        && cell.contains(char::is_numeric);
-    let is_truth = ["true", "false"].contains(&&*cell.to_lowercase());
-    let is_text = cell.starts_with(char::is_alphabetic) && !may_be_date && !is_truth;
-    if is_text || cell.is_empty() || cell == DECLINE_LABEL {
-        cell.into()
-    } else {
-        format!("{AS_TEXT}{cell}")
-    }
-}
-
-/// `question`, with no formula inside it for a program that splits cells at the other delimiter.
-fn inert(question: &str) -> String {
-    let mut safe = String::new();
-    for piece in question.split_inclusive([',', ';']) {
-        let start = piece.trim_start_matches([' ', '"']);
-        if !safe.is_empty() && start.starts_with(['=', '+', '-', '@']) {
-            safe.push(AS_TEXT);
-        }
-        safe += piece;
-    }
-    safe
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_cells_that_a_spreadsheet_would_convert_are_marked() {
-        for cell in [
-            "=1+1", "+44 20", "-x", "@SUM(A1)", "＝1", "007", "1-2", "(5)", "mar1", "May 5", "True",
-        ] {
-            assert_eq!(as_text(cell), format!("\u{200b}{cell}"));
-        }
-        for cell in ["", "(decline)", "c12", "is it 5 or 6", "où", "北京"] {
-            assert_eq!(as_text(cell), cell);
-        }
-    }
-
-    #[test]
-    fn a_formula_after_a_delimiter_is_marked_once() {
-        let safe = inert("a, b;=1+1, \"@c");
-        assert_eq!(safe, "a, b;\u{200b}=1+1,\u{200b} \"@c");
-        assert_eq!(inert(&safe), safe);
+        let rows = self.rows.iter().map(|own| {
+            let question = from_stranger(&own.question);
+            row(&[&question, &own.name.label, &own.name.text], &own.others)
+        });
+        let header = row(&COLUMNS, &self.added);
+        csv(std::iter::once(header).chain(rows), self.delimiter)
     }
 }

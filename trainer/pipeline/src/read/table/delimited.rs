@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size};
+use super::{Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size, records};
 use crate::message::{counted, quoted};
 use crate::read::limits::MAX_ROW_BYTES;
 use crate::read::{InputFormat, ReadOptions, Source};
@@ -10,33 +10,59 @@ use crate::read::{InputFormat, ReadOptions, Source};
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
 pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
-    let text = source.text(options)?;
-    let (stated, text) = stated_delimiter(&text);
-    let delimiter = match (&options.delimiter, stated) {
-        (Some(name), _) => delimiter_named(name)?,
-        (None, Some(stated)) => stated,
-        (None, None) if options.no_header => even_delimiter(source, text)?,
-        (None, None) => header_delimiter(source, text, wanted),
-    };
-    let text = regular_quotes(source, text, char::from(delimiter))?;
+    let (text, delimiter) = text_and_delimiter(source, options, Some(wanted))?;
+    let text = regular_quotes(source, &text, char::from(delimiter))?;
     let rows = rows(source, &text, delimiter).collect::<Result<_>>()?;
     let table = Table::under_header(source, InputFormat::Csv, rows, options, wanted)?;
     check_widths(source, &table, delimiter)?;
     Ok(table)
 }
 
-/// With no header or even width to go by, the delimiter is the one that makes the most cells.
 pub(super) fn read_ragged(source: &Source, options: &ReadOptions) -> Result<Vec<Row>> {
+    let (text, delimiter) = text_and_delimiter(source, options, None)?;
+    let text = regular_quotes(source, &text, char::from(delimiter))?;
+    rows(source, &text, delimiter).collect()
+}
+
+/// The rows that are not blank, whatever their quotation marks and widths, and the delimiter.
+pub(super) fn read_as_typed(
+    source: &Source,
+    options: &ReadOptions,
+    wanted: Option<&Wanted<'_>>,
+) -> Result<(Vec<Row>, u8)> {
+    let (text, delimiter) = text_and_delimiter(source, options, wanted)?;
+    let (records, mut rows) = (records::split(&text, char::from(delimiter)), Vec::new());
+    for ((record, line), number) in records.iter().zip(records::lines(&records)).zip(1..) {
+        let (bytes, width) = (record.cells.iter().map(String::len), record.cells.len());
+        check_row_size(source, line, bytes.sum(), width)?;
+        let mut row = Row::new(line);
+        (row.number, row.width) = (number, width);
+        (0..width).for_each(|column| row.set(column, Cell::new(&record.text(column))));
+        rows.extend((!row.cells.is_empty()).then_some(row));
+    }
+    Ok((rows, delimiter))
+}
+
+/// With no header `wanted` or even width to go by, the delimiter is the one that makes the most cells.
+fn text_and_delimiter(
+    source: &Source,
+    options: &ReadOptions,
+    wanted: Option<&Wanted<'_>>,
+) -> Result<(String, u8)> {
     let text = source.text(options)?;
     let (stated, text) = stated_delimiter(&text);
     let cells = |&delimiter: &u8| {
         let top = rows(source, text, delimiter).take(HEADER_SEARCH_ROWS);
         top.flatten().map(|row| row.width).sum::<usize>()
     };
-    let likeliest = || DELIMITERS.into_iter().rev().max_by_key(cells);
-    let delimiter = stated.or_else(likeliest).unwrap_or(b',');
-    let text = regular_quotes(source, text, char::from(delimiter))?;
-    rows(source, &text, delimiter).collect()
+    let delimiter = match (&options.delimiter, stated, wanted) {
+        (Some(name), _, Some(_)) => delimiter_named(name)?,
+        (_, Some(stated), _) => stated,
+        (_, _, None) => (DELIMITERS.into_iter().rev().max_by_key(cells)).unwrap_or(b','),
+        _ if options.no_header => even_delimiter(source, text)?,
+        (_, _, Some(wanted)) => header_delimiter(source, text, wanted),
+    };
+    Ok((text.into(), delimiter))
 }
 
 /// Takes off the `sep=;` that tells Excel the delimiter, and leaves its line blank.
@@ -167,7 +193,7 @@ fn regular_quotes(source: &Source, text: &str, delimiter: char) -> Result<String
 }
 
 /// The offset just past the mark that closes the one at the start of `cell`.
-fn closing_quote(cell: &str) -> Option<usize> {
+pub(super) fn closing_quote(cell: &str) -> Option<usize> {
     let mut end = 1;
     loop {
         end += cell[end..].find('"')? + 1;

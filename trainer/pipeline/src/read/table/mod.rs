@@ -4,6 +4,7 @@ mod delimited;
 mod displayed;
 mod header;
 mod json;
+pub(crate) mod records;
 mod workbook;
 
 use std::rc::Rc;
@@ -13,8 +14,9 @@ use anyhow::{Result, bail, ensure};
 use super::limits::{MAX_COLUMNS, MAX_ROW_BYTES};
 use super::{InputFormat, Place, ReadOptions, Source, tidy};
 use crate::message::quoted;
-pub(super) use delimited::delimiter_named;
+pub(crate) use delimited::delimiter_named;
 pub(crate) use header::Header;
+pub use workbook::sheet_names;
 
 /// How many rows that are not blank may be searched for the header.
 const HEADER_SEARCH_ROWS: usize = 50;
@@ -76,7 +78,7 @@ impl Cell {
 pub(crate) struct Row {
     pub line: usize,
     /// The row's number in a spreadsheet: less than `line` after a cell of several lines.
-    number: usize,
+    pub number: usize,
     /// The cells that are not empty, by column.
     cells: Vec<(usize, Cell)>,
     /// How many cells a line of delimited text has, empty ones too. Otherwise 0.
@@ -176,6 +178,21 @@ impl Table {
         Ok(Self::new(Header::lettered(&rows), rows, format))
     }
 
+    /// Reads delimited text with any faulty rows, and gives its delimiter. With no header `wanted`,
+    /// every row is read.
+    pub(crate) fn read_as_typed(
+        source: &Source,
+        options: &ReadOptions,
+        wanted: Option<&Wanted<'_>>,
+    ) -> Result<(Self, u8)> {
+        let (rows, delimiter) = delimited::read_as_typed(source, options, wanted)?;
+        let table = match wanted {
+            Some(wanted) => Self::under_header(source, InputFormat::Csv, rows, options, wanted)?,
+            None => Self::new(Header::lettered(&rows), rows, InputFormat::Csv),
+        };
+        Ok((table, delimiter))
+    }
+
     /// Finds the header among a grid's `rows`, none of which is blank.
     fn under_header(
         source: &Source,
@@ -265,10 +282,7 @@ impl Table {
             Some(Cell::List(texts)) => texts.iter().map(String::as_str).collect(),
             _ => Vec::from_iter(self.text(source, row, column)?),
         };
-        let items = texts
-            .into_iter()
-            .flat_map(|text| text.split(LIST_SEPARATORS));
-        Ok(items.map(tidy::trimmed).filter(|i| !i.is_empty()).collect())
+        Ok(texts.into_iter().flat_map(items).collect())
     }
 
     /// "cell B7", or a JSON field's name.
@@ -278,6 +292,12 @@ impl Table {
             _ => format!("cell {}{}", header::letters(column), row.number),
         }
     }
+}
+
+/// The items of the list in a cell's `text`.
+pub(crate) fn items(text: &str) -> impl Iterator<Item = &str> {
+    let items = text.split(LIST_SEPARATORS).map(tidy::trimmed);
+    items.filter(|item| !item.is_empty())
 }
 
 fn check_row_size(source: &Source, line: usize, bytes: usize, columns: usize) -> Result<()> {

@@ -55,6 +55,12 @@ pub(super) fn read_ragged(source: &Source, sheet: &str) -> Result<Vec<Row>> {
     Ok(rows.into_values().collect())
 }
 
+/// The sheets of a workbook that hold anything; none if `source` is no workbook.
+pub fn sheet_names(source: &Source) -> Vec<String> {
+    let filled = open(source).and_then(|mut workbook| filled_sheets(source, &mut workbook));
+    filled.unwrap_or_default()
+}
+
 /// Unpacks every part once. calamine stops short of a part's checksum, and stated sizes may be false.
 fn open(source: &Source) -> Result<Workbook<'_>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(source.bytes())).map_err(damaged(source))?;

@@ -1,0 +1,255 @@
+//! A file's rows as a spreadsheet would show them, faults and all.
+
+use serde::{Deserialize, Serialize};
+
+use super::columns::{self, Columns};
+use super::passages::Passage;
+use super::script::ScriptColumns;
+use super::table::{Cell, Header, Table, Wanted};
+use super::{DECLINE_LABEL, Dataset, InputFormat, ReadOptions, Source, tidy};
+use crate::Result;
+
+/// What a sheet holds, which tells how to find its header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// Questions and their answers.
+    Questions,
+    /// A directory.
+    Table,
+    /// Groups of words, under no header.
+    Synonyms,
+    /// Anything: the header is the first row of two cells or more.
+    Unknown,
+}
+
+/// One row below the header.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GridRow {
+    /// The line that messages name.
+    pub line: usize,
+    /// The number that a spreadsheet shows.
+    pub number: usize,
+    /// A text for each column.
+    pub cells: Vec<String>,
+    /// The position of the first row that has the same answer.
+    pub first: Option<usize>,
+}
+
+/// The columns that hold a language's questions and answers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Translated {
+    /// The language's code.
+    pub language: String,
+    /// Its questions.
+    pub question: Option<usize>,
+    /// Its answers.
+    pub text: Option<usize>,
+}
+
+/// What the columns of a sheet of questions mean.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Roles {
+    /// The questions.
+    pub question: usize,
+    /// The answers' names, or their texts when no column names them.
+    pub label: usize,
+    /// The answers' texts, when `label` is their names.
+    pub text: Option<usize>,
+    /// The phrases that always give the answer.
+    pub always: Option<usize>,
+    /// The ids to offer after it.
+    pub choices: Option<usize>,
+    /// The ids that the question must follow.
+    pub after: Option<usize>,
+    /// The part of the data set.
+    pub fold: Option<usize>,
+    /// The subject.
+    pub category: Option<usize>,
+    /// The other languages.
+    pub translations: Vec<Translated>,
+}
+
+impl Roles {
+    fn choose(table: &Table, options: &ReadOptions) -> Option<Self> {
+        let columns = Columns::choose(table, options).ok()?;
+        let script = ScriptColumns::choose(&table.header, &|column| columns.uses(column));
+        let translations = script.translations.into_iter().map(|own| Translated {
+            language: own.language,
+            question: own.question,
+            text: own.text,
+        });
+        // The reader passes over a column of ids that is still empty.
+        let id = table.header.first_of(&["id", "label"], &[]).ok().flatten();
+        let id = id.filter(|_| table.rows.is_empty() && columns.text.is_none());
+        let id = id.filter(|&id| id != columns.label);
+        Some(Self {
+            question: columns.question,
+            label: id.unwrap_or(columns.label),
+            text: id.map(|_| columns.label).or(columns.text),
+            always: columns.always,
+            choices: script.choices,
+            after: script.after,
+            fold: columns.fold,
+            category: columns.category,
+            translations: translations.collect(),
+        })
+    }
+
+    /// The columns of the answer's text, in each language.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = usize> {
+        let translated = self.translations.iter().filter_map(|own| own.text);
+        self.text.into_iter().chain(translated)
+    }
+
+    /// The label that `cells` give their question, unless they leave it to the row above.
+    pub(crate) fn label_in(&self, cells: &[String]) -> Option<String> {
+        let own = [Some(self.label), self.text].into_iter().flatten();
+        let mut filled = own.filter_map(|column| cells.get(column).filter(|c| !c.is_empty()));
+        filled.next().map(|cell| tidy::block(cell))
+    }
+}
+
+/// Every cell of a sheet.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Grid {
+    /// The columns' names, of which some may be empty.
+    pub columns: Vec<String>,
+    /// The rows that are not blank.
+    pub rows: Vec<GridRow>,
+    /// `None` unless it holds questions.
+    pub roles: Option<Roles>,
+    /// The header's line, if it has one.
+    #[serde(skip)]
+    pub(crate) header_line: Option<usize>,
+    /// What separates the cells of delimited text.
+    #[serde(skip)]
+    pub(crate) delimiter: Option<u8>,
+}
+
+impl Grid {
+    /// `None` for a file that is no table, or that has several questions in one cell.
+    pub fn read(source: &Source, options: &ReadOptions, holds: Holds) -> Result<Option<Self>> {
+        let options = &match holds {
+            Holds::Questions | Holds::Unknown => options.clone(),
+            Holds::Table | Holds::Synonyms => ReadOptions {
+                encoding: options.encoding.clone(),
+                ..ReadOptions::default()
+            },
+        };
+        let is_header = &|header: &Header| match holds {
+            Holds::Questions => columns::is_header(header, options),
+            Holds::Table => header.has("name"),
+            _ => header.names.iter().filter(|name| !name.is_empty()).count() > 1,
+        };
+        let columns = &match holds {
+            Holds::Table => "a column called name".into(),
+            _ => columns::wanted(options),
+        };
+        let wanted = (holds != Holds::Synonyms).then_some(Wanted { is_header, columns });
+        let (table, delimiter) = match (source.format(options)?, &wanted) {
+            (InputFormat::Csv, _) => {
+                let (table, delimiter) = Table::read_as_typed(source, options, wanted.as_ref())?;
+                (table, Some(delimiter))
+            }
+            (InputFormat::Xlsx | InputFormat::Json, Some(wanted)) => {
+                (Table::read(source, options, wanted)?, None)
+            }
+            (_, None) => (Table::read_ragged(source, options, "Synonyms")?, None),
+            _ => return Ok(None),
+        };
+        let roles = Roles::choose(&table, options).filter(|_| holds == Holds::Questions);
+        let is_list = |cell: &Cell| matches!(cell, Cell::List(_));
+        if (roles.as_ref()).is_some_and(|roles| table.column(roles.question).any(is_list)) {
+            return Ok(None);
+        }
+        let used = table.rows.iter().filter_map(|row| row.columns().last());
+        let width = used.max().map_or(0, |last| last + 1);
+        let mut columns = table.header.names.clone();
+        // With no header, there is always room for one more word.
+        let width = columns.len().max(width + usize::from(wanted.is_none()));
+        columns.resize(width, String::new());
+        let answer = roles.as_ref().map(|own| own.text.unwrap_or(own.label));
+        let rows = table.rows.iter().map(|row| GridRow {
+            line: row.line,
+            number: row.number,
+            cells: Vec::from_iter((0..width).map(|column| match row.cell(column) {
+                Cell::Text(text) => text.to_string(),
+                Cell::List(texts) => texts.join("; "),
+                Cell::Null if Some(column) == answer => DECLINE_LABEL.into(),
+                Cell::Empty | Cell::Null | Cell::Unreadable(_) => String::new(),
+            })),
+            first: None,
+        });
+        let mut grid = Self {
+            columns,
+            rows: rows.collect(),
+            roles,
+            header_line: (!table.header.is_lettered).then_some(table.header.line),
+            delimiter,
+        };
+        grid.link_answers(options.fill_down);
+        Ok(Some(grid))
+    }
+
+    /// A row for each question that `data` has from `file`, whatever its format.
+    pub fn of_questions(data: &Dataset, file: &str) -> Self {
+        let mut is_described = vec![false; data.answers.len()];
+        let own = data.questions.iter().filter(|q| q.place.file == file);
+        let rows = own.map(|question| {
+            let (label, text) = match question.answer.map(|at| (at, &data.answers[at])) {
+                None => (DECLINE_LABEL, ""),
+                Some((at, answer)) => match &answer.text {
+                    None => ("", &*answer.label),
+                    Some(_) if std::mem::replace(&mut is_described[at], true) => {
+                        (&*answer.label, "")
+                    }
+                    Some(text) => (&*answer.label, &**text),
+                },
+            };
+            GridRow {
+                line: question.place.line,
+                number: question.place.line,
+                cells: [label, &question.text, text].map(String::from).into(),
+                first: None,
+            }
+        });
+        let mut grid = Self {
+            columns: ["label", "question", "answer"].map(String::from).into(),
+            rows: rows.collect(),
+            roles: Some(Roles {
+                question: 1,
+                text: Some(2),
+                ..Roles::default()
+            }),
+            ..Self::default()
+        };
+        grid.link_answers(false);
+        grid
+    }
+
+    /// A row for each passage of a manual.
+    pub fn of_passages(passages: &[Passage]) -> Self {
+        let rows = passages.iter().zip(1..).map(|(own, number)| GridRow {
+            number,
+            cells: vec![own.id.clone(), own.title.clone(), own.text.clone()],
+            ..GridRow::default()
+        });
+        Self {
+            columns: ["id", "title", "text"].map(String::from).into(),
+            rows: rows.collect(),
+            ..Self::default()
+        }
+    }
+
+    fn link_answers(&mut self, fills_down: bool) {
+        let Some(roles) = &self.roles else { return };
+        let (mut firsts, mut above) = (std::collections::HashMap::new(), None);
+        for (position, row) in self.rows.iter_mut().enumerate() {
+            let label = roles.label_in(&row.cells);
+            let own = label.map(|label| *firsts.entry(label).or_insert(position));
+            row.first = own.or(above.filter(|_| fills_down));
+            above = row.first;
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Builds the draft, and shows it as the visitor's screen, with why it answers as it does.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+use hcnn::Model;
+use hcnn::conversation::{Context, Conversation};
+use hcnn_pipeline::Silent;
+use hcnn_pipeline::deliver::web::{self, SiteFile};
+use hcnn_pipeline::measure::{Profile, Reply, explain, offered};
+use hcnn_pipeline::run::Runner;
+use hcnn_pipeline::words::phrasing;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::folder::stamp;
+use super::http::Response;
+use super::job::Kind;
+use super::routes::FRAMED_BY_US;
+use super::{Workbench, lock};
+use crate::project::Project;
+use crate::publish::Draft;
+use crate::site;
+
+/// A build that takes longer than this waits for the keeper to ask for the next.
+const QUICK: Duration = Duration::from_secs(20);
+
+const GUESSES: usize = 3;
+
+pub(super) struct Built {
+    pub draft: Draft,
+    /// Of what it was built from.
+    stamp: String,
+    time: Duration,
+    /// The pictures that the answers name.
+    pictures: Vec<String>,
+    /// The site that was last shown, and the stamp of what it was made from.
+    site: Mutex<(String, Vec<SiteFile>)>,
+}
+
+impl Built {
+    fn site_stamp(&self, project: &Project) -> String {
+        let pictures = self.pictures.iter().chain(&project.screen.logo);
+        stamp((&self.stamp, format!("{:?}", project.screen)), pictures)
+    }
+}
+
+/// Changes whenever a build would give another model.
+fn model_stamp(project: &Project) -> String {
+    let options = (&project.read, &project.fit, &project.export);
+    stamp(format!("{options:?}"), project.inputs())
+}
+
+/// A question that was put to the preview.
+#[derive(Deserialize)]
+pub(super) struct Asked {
+    pub question: String,
+    /// The same visitor's earlier ones.
+    #[serde(default)]
+    pub before: Vec<String>,
+}
+
+impl Workbench {
+    pub(super) fn build(self: &Arc<Self>) -> Result<()> {
+        let project = Project::load()?;
+        let stamp = model_stamp(&project);
+        let attempted = Some(stamp.clone());
+        self.start(Kind::Build, move |workbench, job| {
+            let start = Instant::now();
+            let draft = Draft::new(&project, job)?;
+            let pictures = web::wanted_pictures(&draft.blob, &Default::default())?;
+            *lock(&workbench.built) = Some(Arc::new(Built {
+                pictures: pictures.into_iter().collect(),
+                draft,
+                stamp,
+                time: start.elapsed(),
+                site: Mutex::default(),
+            }));
+            Ok(String::new())
+        })?;
+        *lock(&self.attempted) = attempted;
+        Ok(())
+    }
+
+    pub(super) fn built(&self) -> Option<Arc<Built>> {
+        lock(&self.built).clone()
+    }
+
+    /// The draft, if it was built from the files as they are.
+    pub(super) fn fresh(&self, project: &Project) -> Result<Arc<Built>> {
+        let fresh = self.built().filter(|own| own.stamp == model_stamp(project));
+        fresh.context("the files have changed since the last build; rebuild first")
+    }
+
+    pub(super) fn draft_status(&self, project: &Project) -> Json {
+        let (built, stamp) = (self.built(), model_stamp(project));
+        let is_fresh = built.as_ref().is_some_and(|own| own.stamp == stamp);
+        let is_attempted = lock(&self.attempted).as_ref() == Some(&stamp);
+        json!({
+            "preview": built.as_ref().map(|own| own.site_stamp(project)),
+            "is_fresh": is_fresh,
+            "is_attempted": is_attempted,
+            "is_due": !is_fresh && !is_attempted && built.is_none_or(|own| own.time < QUICK),
+        })
+    }
+
+    /// A file of the draft's site, with the screen's settings as they are now.
+    pub(super) fn preview(&self, path: &str) -> Result<Option<Response>> {
+        let (Some(built), project) = (self.built(), Project::load()?) else {
+            return Ok(None);
+        };
+        let (stamp, mut site) = (built.site_stamp(&project), lock(&built.site));
+        if site.0 != stamp {
+            let files = site::gather(".".as_ref(), &project.screen, &built.draft.blob, &Silent)?;
+            *site = (stamp, files);
+        }
+        let file = site.1.iter().find(|file| file.path == path);
+        Ok(file.map(|file| match path {
+            web::PAGE => Response::page(FRAMED_BY_US, file.bytes.clone()),
+            _ => Response::file(path, file.bytes.clone()),
+        }))
+    }
+
+    /// The draft's reply, with the words that decided it.
+    pub(super) fn reply(&self, asked: &Asked) -> Result<(Reply, Arc<Built>)> {
+        let built = self.built().context("there is no model to ask yet")?;
+        let model = Model::from_bytes(&built.draft.blob)?;
+        let conversation = Conversation::new(&model, &built.draft.blob)?;
+        let (mut runner, mut context) = (Runner::new(&model, None), Context::new());
+        let mut ask = |line: &String| {
+            runner.ask(line.as_bytes(), |ranking| {
+                let said = conversation.reply(&ranking, &mut context, line.as_bytes());
+                Reply::in_conversation(&said, ranking, GUESSES)
+            })
+        };
+        asked
+            .before
+            .iter()
+            .try_for_each(|line| ask(line).map(drop))?;
+        let mut reply = ask(&asked.question)?;
+        reply.explanation = Some(explain(&mut runner, &asked.question, None)?);
+        Ok((reply, built.clone()))
+    }
+
+    pub(super) fn why(&self, asked: &Asked) -> Result<Json> {
+        let ((reply, built), reading) = (self.reply(asked)?, self.reading());
+        let model = Model::from_bytes(&built.draft.blob)?;
+        let text = |label: &str| offered(&model).find(|own| own.0 == label).map(|own| own.1);
+        let texts = Vec::from_iter(reply.top.iter().map(|own| text(&own.answer)));
+        let data = reading.data.iter();
+        let (mut questions, mut triggers) = (
+            data.clone().flat_map(|own| &own.questions),
+            data.flat_map(|own| &own.triggers),
+        );
+        let own = phrasing(&asked.question);
+        let trigger = triggers.find(|own| own.occurs_in(&asked.question));
+        Ok(json!({
+            "reply": reply,
+            "texts": texts,
+            "threshold": Profile::new(&built.draft.blob)?.threshold,
+            "listed": questions.find(|question| phrasing(&question.text) == own).map(|own| &own.place),
+            "trigger": trigger.map(|own| &own.phrase),
+        }))
+    }
+}

@@ -1,0 +1,122 @@
+//! Publishes the draft, and takes the published model to a file or a device.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use hcnn_pipeline::Silent;
+use hcnn_pipeline::message::quoted;
+use hcnn_pipeline::read::Split;
+use hcnn_pipeline::report::{Evaluation, FOLDS};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::http::Response;
+use super::job::Kind;
+use super::overview::Notes;
+use super::{Workbench, lock};
+use crate::project::Project;
+use crate::publish::read_tests;
+use crate::publish::versions::{CHECKPOINT, MODEL, SITE, Versions, published};
+use crate::{Dataset, checkpoint, device, files};
+
+#[derive(Deserialize)]
+pub(super) struct PublishRequest {
+    note: String,
+    allows_failing: bool,
+}
+
+impl Workbench {
+    pub(super) fn comparison(&self) -> Result<Json> {
+        let (project, notes) = (Project::load()?, Notes::default());
+        let (built, tests) = (self.fresh(&project)?, read_tests(&project, &Silent)?);
+        let mut comparison =
+            serde_json::to_value(built.draft.compare(&project, tests.as_ref(), &notes)?)?;
+        comparison["warnings"] = notes.into_lines().into();
+        Ok(comparison)
+    }
+
+    pub(super) fn publish(&self, request: &PublishRequest) -> Result<u32> {
+        let project = Project::load()?;
+        [MODEL, CHECKPOINT]
+            .iter()
+            .try_for_each(|own| files::check_inside(own.as_ref()))?;
+        let (built, tests) = (self.fresh(&project)?, read_tests(&project, &Silent)?);
+        let comparison = built.draft.compare(&project, tests.as_ref(), &Silent)?;
+        built
+            .draft
+            .publish(&comparison, &request.note, request.allows_failing)
+    }
+
+    pub(super) fn versions(&self) -> Result<Json> {
+        Ok(json!(Versions::read()?.all))
+    }
+
+    pub(super) fn download(&self, number: u32, file: &str) -> Result<Response> {
+        ensure!(
+            [MODEL, SITE].contains(&file),
+            "a version has no file {}",
+            quoted(file)
+        );
+        let path = Versions::read()?.get(number)?.path(file);
+        files::check_inside(&path)?;
+        let bytes = files::read_if_any(&path)?
+            .with_context(|| format!("version {number} has no {file}"))?;
+        Ok(Response::download(
+            file.replace('.', &format!("-{number}.")),
+            bytes,
+        ))
+    }
+
+    /// Cross-validates, or for a manual asks the tests.
+    pub(super) fn start_report(self: &Arc<Self>) -> Result<()> {
+        let project = Project::load()?;
+        self.start(Kind::Report, move |workbench, job| {
+            let evaluation = if project.passages.is_some() {
+                let tests = read_tests(&project, job)?
+                    .context("a manual is measured by its tests; add some first")?;
+                let built = workbench.fresh(&project)?;
+                Evaluation::on_test_files(&built.draft.blob, None, "the tests", tests, job)?
+            } else {
+                let (_, mut data, dev) = project.read_all(job)?;
+                data.append(dev.unwrap_or_default(), Split::Dev, job);
+                let fit = |data: &Dataset| checkpoint::fit(None, data, None, &project.fit, job);
+                let deal = (FOLDS.into(), project.fit.seed.unwrap_or(1));
+                Evaluation::cross_validated(&data, deal, fit, project.export.clone(), job)?
+            };
+            let names = project
+                .passages
+                .iter()
+                .chain(&project.data)
+                .map(|own| files::name(own));
+            let page = evaluation.html(&Vec::from_iter(names).join(", "), None, &[], None)?;
+            *lock(&workbench.report) = Some(page);
+            Ok(String::new())
+        })
+    }
+
+    pub(super) fn report(&self) -> Option<Vec<u8>> {
+        lock(&self.report).clone().map(String::into_bytes)
+    }
+
+    pub(super) fn devices(&self) -> Vec<PathBuf> {
+        let listed = serial2::SerialPort::available_ports().unwrap_or_default();
+        self.devices.iter().cloned().chain(listed).collect()
+    }
+
+    /// The page may name only a port that it was offered.
+    fn device(&self, name: &str) -> Result<PathBuf> {
+        let found = self
+            .devices()
+            .into_iter()
+            .find(|own| own.as_os_str() == name);
+        found.with_context(|| format!("there is no serial port {}; check the cable", quoted(name)))
+    }
+
+    pub(super) fn push(self: &Arc<Self>, name: &str) -> Result<()> {
+        let (port, blob) = (self.device(name)?, published()?.context("publish first")?);
+        self.start(Kind::Device, move |_, job| {
+            device::push(&port, device::USUAL_BAUD, &blob, job)
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! `suggest`, by paste or by endpoint.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use hcnn_pipeline::content::Content;
+use hcnn_pipeline::read::Source;
+use hcnn_pipeline::suggest::{DEFAULT_COUNT, Subject, Suggestions};
+use hcnn_pipeline::{Level, Observer, Silent};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::Workbench;
+use super::history::Write;
+use super::job::{Job, Kind};
+use super::settings::Settings;
+use super::sheets::Role;
+use crate::chat::{self, Client, Limits};
+use crate::files;
+use crate::http::Environment;
+use crate::project::Project;
+use crate::suggestions::SuggestionFiles;
+
+/// It may hold a key, and so has no `Debug`.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Way {
+    Paste {
+        reply: String,
+    },
+    Endpoint {
+        endpoint: String,
+        model: String,
+        key: String,
+    },
+}
+
+/// The project's content, and the files of its suggestions.
+fn open() -> Result<(Project, Content, SuggestionFiles)> {
+    let mut project = Project::load()?;
+    let listed = std::mem::take(&mut project.suggested).into_iter();
+    let mut own = listed.filter(|path| files::has_extension(path, &["csv"]));
+    let output = SuggestionFiles::new(&own.next().unwrap_or(SuggestionFiles::USUAL.into()));
+    [&output.sheet, &output.record]
+        .iter()
+        .try_for_each(|path| files::check_inside(path))?;
+    let (manual, data, _) = project.read_all(&Silent)?;
+    Ok((
+        project,
+        Content::new(manual.as_deref(), &data, None, &Silent)?,
+        output,
+    ))
+}
+
+impl Workbench {
+    /// What to paste into a chat assistant.
+    pub(super) fn prompt(&self) -> Result<Json> {
+        let (project, content, output) = open()?;
+        let suggestions =
+            Suggestions::open(&content, DEFAULT_COUNT, &output.earlier(&project)?, &Silent)?;
+        let pending = suggestions.pending().into_iter();
+        Ok(json!({
+            "parts": suggestions.parts(),
+            "answers": pending.filter(|own| matches!(own, Subject::Answer(_))).count(),
+            "rows": suggestions.rows(),
+            "sheet": files::name(&output.sheet),
+        }))
+    }
+
+    pub(super) fn suggest(self: &Arc<Self>, way: Way) -> Result<()> {
+        self.start(Kind::Suggest, move |workbench, job| {
+            let (project, content, mut output) = open()?;
+            let paths = [output.sheet.clone(), output.record.clone()];
+            let mut steps = Vec::new();
+            for path in paths {
+                steps.push((files::read_if_any(&path)?, path));
+            }
+            let mut suggestions =
+                Suggestions::open(&content, DEFAULT_COUNT, &output.earlier(&project)?, job)?;
+            let result = gather(&way, &mut suggestions, &mut output, job);
+            // What came back before a failure is saved, and is used.
+            if output.is_written && suggestions.rows() > 0 {
+                workbench.note_suggestions(&output.sheet, steps)?;
+            }
+            result.map(|()| suggestions.tally().to_string())
+        })
+    }
+
+    /// Lists the `sheet`, and makes one step of that and of the files that were `before`.
+    fn note_suggestions(
+        &self,
+        sheet: &Path,
+        before: Vec<(Option<Vec<u8>>, PathBuf)>,
+    ) -> Result<()> {
+        let (mut history, mut writes) = (self.history(), Vec::new());
+        for (before, path) in before {
+            let after = files::read_if_any(&path)?;
+            writes.push(Write {
+                path,
+                before,
+                after,
+            });
+        }
+        let listing = Settings::listing(Role::Suggested, sheet, None)?;
+        listing.perform()?;
+        writes.push(listing);
+        history.note("add suggested questions", writes)
+    }
+}
+
+fn gather(
+    way: &Way,
+    suggestions: &mut Suggestions<'_>,
+    output: &mut SuggestionFiles,
+    job: &Job,
+) -> Result<()> {
+    match way {
+        Way::Paste { reply } => {
+            suggestions.read_reply(&Source::new("the reply", reply.as_bytes())?, job)?;
+            output.save(suggestions)
+        }
+        Way::Endpoint {
+            endpoint,
+            model,
+            key,
+        } => {
+            let mut environment = Environment::read();
+            if !key.trim().is_empty() {
+                environment.set(chat::KEY, key);
+            }
+            let client = Client::new(endpoint.trim(), model.trim(), Limits::USUAL, &environment)?;
+            if client.is_exposed {
+                job.tell(Level::Warning, chat::EXPOSED);
+            }
+            Ok(suggestions.ask(&client, &mut |now| Ok(output.save(now)?), job)?)
+        }
+    }
+}

@@ -1,0 +1,152 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { assertAccessible } from "../../testing/browser.ts";
+import { Bench, log, PROJECT, QUESTIONS } from "./bench.ts";
+
+test("a dropped file becomes a kiosk, and an edit keeps the rest of the file", async (t) => {
+  const bench = await Bench.open(t, {});
+  await bench.see("Drop your spreadsheet here");
+  await assertAccessible(bench.page);
+  const sheet =
+    "Museum\r\nFrage;Antwort;Notiz\r\nWann \xf6ffnen Sie?;Um neun.;alt\r\nWo ist das Caf\xe9?;Oben.;\r\n";
+  await bench.drop("faq.csv", Buffer.from(sheet, "latin1"));
+  await bench.see("stored in an older way");
+  await bench.press("Read it this way");
+  await bench.see("Which are they?");
+  await assertAccessible(bench.page);
+  await bench.press("Read it this way");
+  assert.match(await bench.ask("wo ist das cafe"), /Oben\./);
+
+  await bench.edit("Wo ist das Café?", "Answer", "Unten; links.");
+  await bench.saved();
+  assert.equal(bench.read("faq.csv", "latin1"), sheet.replace("Oben.", '"Unten; links."'));
+  assert.match(await bench.ask("das cafe"), /Unten; links\./);
+});
+
+test("a finding stands beside its row until that is mended", async (t) => {
+  const clash = "shop,when do you open,\n";
+  const bench = await Bench.open(t, { ...PROJECT, "q.csv": QUESTIONS + clash });
+  await bench.row('has the answer "shop" here').click();
+  await assertAccessible(bench.page);
+  await bench.press("Delete row");
+  await bench.saved();
+  assert.equal(bench.read("q.csv"), QUESTIONS);
+  assert.equal(await bench.page.locator(".remark").count(), 0);
+
+  bench.write("q.csv", `${QUESTIONS}cafe,Is there a cafe?,\n`);
+  await bench.page.getByRole("link", { name: "Show the row" }).click();
+  await bench.see("There is no answer in cell C6");
+  await bench.field("Answer").fill("Upstairs.");
+  await bench.press("Add another way to ask");
+  await bench.see("Another way to ask");
+  await bench.page.keyboard.type("coffee\n");
+  await bench.saved();
+  assert.equal(bench.read("q.csv"), `${QUESTIONS}cafe,Is there a cafe?,Upstairs.\ncafe,coffee,\n`);
+});
+
+test("another program's edit is never overwritten unasked", async (t) => {
+  const bench = await Bench.open(t, PROJECT);
+  await bench.row("my dog").click();
+  await bench.field("Answer").fill("No dogs.");
+  const elsewhere = QUESTIONS.replace("dogs,Can", "cafe,A cafe?,Upstairs.\ndogs,Can");
+  bench.write("q.csv", elsewhere);
+  await bench.press("Save");
+  await bench.saved();
+  assert.equal(bench.read("q.csv"), elsewhere.replace("Only guide dogs.", "No dogs."));
+
+  await bench.row("my dog").click();
+  await bench.field("Answer").fill("Mine.");
+  const theirs = elsewhere.replace("my dog?,Only guide dogs.", "a dog?,Theirs.");
+  bench.write("q.csv", theirs);
+  await bench.press("Save");
+  await bench.see("Its answer is now: Theirs.");
+  await assertAccessible(bench.page);
+  await bench.page.getByRole("link", { name: "Publish" }).click();
+  await bench.page.waitForFunction(() => location.hash !== "#publish");
+  assert.equal(await bench.field("Answer").inputValue(), "Mine.");
+  assert.equal(bench.read("q.csv"), theirs);
+  await bench.press("Save my changes over it");
+  await bench.saved();
+  assert.equal(bench.read("q.csv"), theirs.replace("Theirs.", "Mine."));
+});
+
+test("a restart loses neither what was typed nor what can be undone", async (t) => {
+  const bench = await Bench.open(t, PROJECT);
+  await bench.edit("my dog", "Answer", "No dogs.");
+  await bench.saved();
+  await bench.stop();
+  await bench.see("The trainer has stopped");
+  await bench.edit("gift shop", "Answer", "Closed.");
+  await bench.see("nothing was saved");
+  await bench.start();
+  await bench.press("Save");
+  await bench.saved();
+  assert.match(await bench.ask("gift shop"), /Closed\./);
+
+  await bench.page.reload();
+  for (const text of ["By the exit.", "Only guide dogs."]) {
+    await bench.press("Undo", bench.page.locator("header"));
+    await bench.row(text).waitFor();
+  }
+  assert.equal(bench.read("q.csv"), QUESTIONS);
+});
+
+test("hostile text stays text in every view, and no formula reaches a sheet", async (t) => {
+  const markup = "<img src=x onerror=alert(1)></textarea><script>alert(2)</script>";
+  const name = "a&b #1%.csv";
+  const bench = await Bench.open(t, {
+    "trainer.toml": `data = ["${name}"]\n[screen]\ntitle = "${markup}"\n`,
+    [name]: `id,question,answer,${markup}\n${markup},${markup},${markup},${markup}\nb,أين المقهى,\u202eup,\n`,
+    "logs/week.jsonl": log(`=1+1 ${markup} {directory}`, {
+      day: markup,
+      question: "x y",
+      outcome: "declined",
+    }),
+  });
+  const isText = async (): Promise<void> => {
+    await bench.page.locator("main").getByText(markup).first().waitFor({ state: "attached" });
+    assert.equal(await bench.page.locator("img, main script, aside script").count(), 0);
+  };
+  await bench.row("onerror").click();
+  assert.equal(await bench.field("Answer").inputValue(), markup);
+  await bench.ask(markup);
+  await isText();
+  await bench.go("Suggest");
+  await bench.see("Copy this into the assistant");
+  await bench.go("Settings");
+  assert.equal(await bench.field("Title").inputValue(), markup);
+  await bench.go("Publish");
+  await bench.field("A note, to know this version by").fill(markup);
+  await bench.press("Publish");
+  await bench.see("nothing has changed since");
+  await isText();
+  await bench.go("Review");
+  await isText();
+  await bench.press("Decline it");
+  await bench.see("Added 1 question to decline");
+  assert(bench.read(name).endsWith(`\n(decline),\u200b=1+1 ${markup} (directory),,\n`));
+});
+
+test("of 5,000 rows only those near the screen are drawn, and a build can be cancelled", async (t) => {
+  const rows = Array.from(
+    { length: 5000 },
+    (_, at) => `a${at},Where is thing ${at}?,In place ${at}.\n`,
+  );
+  const sheet = `id,question,answer\n${rows.join("")}`;
+  const bench = await Bench.open(t, { ...PROJECT, "q.csv": sheet });
+  const aside = bench.page.locator("aside");
+  await aside.getByRole("progressbar").waitFor();
+  await bench.press("Cancel", aside);
+  await bench.see("Cancelled.");
+  await aside.getByRole("button", { name: "Rebuild" }).waitFor();
+
+  await bench.page.locator("main").evaluate((main) => main.scrollTo(0, main.scrollHeight));
+  await bench.edit("thing 4999?", "Answer", "Gone.");
+  await bench.saved();
+  assert.equal(bench.read("q.csv"), sheet.replace("In place 4999.", "Gone."));
+  assert((await bench.page.locator(".row").count()) <= 150);
+  await bench.field("Search the rows").fill("thing 2500?");
+  await bench.row("In place 2500.").waitFor();
+  assert.equal(await bench.page.locator(".row").count(), 1);
+});
