@@ -43,6 +43,19 @@ function badge(kind: string, text: string): Node {
   return h("span", { class: `badge ${kind}` }, text);
 }
 
+/** `text`, with a mark from the first to the last word in which it differs from `other`. */
+function marked(text: string, other: string | null): Node {
+  if (other === null) return words(text);
+  const [own, theirs] = [text.split(/(\s+)/), other.split(/(\s+)/)];
+  const most = Math.min(own.length, theirs.length);
+  let [start, end] = [0, 0];
+  while (start < most && own[start] === theirs[start]) start++;
+  while (start + end < most && own.at(-1 - end) === theirs.at(-1 - end)) end++;
+  const part = (from: number, to?: number): string => own.slice(from, to).join("");
+  const stop = own.length - end;
+  return h("bdi", {}, part(0, start), h("mark", {}, part(start, stop)), part(stop));
+}
+
 function difference({ name, old, new: now }: Difference): Child[] {
   const mark =
     old === null
@@ -50,7 +63,7 @@ function difference({ name, old, new: now }: Difference): Child[] {
       : now === null
         ? badge("error", "Removed")
         : badge("", "Changed");
-  const texts = [old && h("del", {}, words(old)), now && h("ins", {}, words(now))];
+  const texts = [old && h("del", {}, marked(old, now)), now && h("ins", {}, marked(now, old))];
   return [mark, h("div", {}, words(name, "lead"), ...texts)];
 }
 
@@ -64,8 +77,8 @@ function figures(old: Profile | null, now: Profile): Node {
     { class: "figures" },
     tile("answers", (own) => own.answers.toLocaleString("en")),
     tile("in size", (own) => size(own.size_bytes)),
-    tile("sure, to answer", (own) => percent(own.threshold)),
-    tile("sure, to offer choices", (own) =>
+    tile("threshold to answer", (own) => percent(own.threshold)),
+    tile("threshold for choices", (own) =>
       own.choice_threshold === null ? "–" : percent(own.choice_threshold),
     ),
   );

@@ -88,3 +88,7 @@ export function heading(title: string, lead?: Child, ...actions: Child[]): HTMLE
 export function row(...children: Child[]): HTMLElement {
   return h("div", { class: "actions" }, ...children);
 }
+
+export function stack(...children: Child[]): HTMLElement {
+  return h("div", { class: "stack" }, ...children);
+}

@@ -44,10 +44,18 @@ export class Editor {
       if (own && (await this.save())) await subject.onAdd(own);
     };
     const remove = (): unknown => own && this.send({ kind: "remove", row: own });
+    const title = own ? `Row ${own.number}` : subject.below ? "Another way to ask" : "New row";
+    const hints = remarks.filter((remark) => remark.severity === "hint");
+    const faults = remarks.filter((remark) => remark.severity !== "hint");
     this.element = form(
       () => this.save(),
-      h("h2", {}, own ? `Row ${own.number}` : subject.below ? "Another way to ask" : "New row"),
-      ...remarks.map((remark) => notice(remark.severity, sentence(remark.message))),
+      h(
+        "div",
+        { class: "caption" },
+        h("h2", {}, title),
+        ...hints.map((hint) => h("small", {}, sentence(hint.message))),
+      ),
+      ...faults.map((fault) => notice(fault.severity, sentence(fault.message))),
       ...this.fields(),
       this.fault,
       row(
@@ -177,7 +185,7 @@ export class Editor {
     const { grid, cells, isTest } = this.subject;
     const rest = (skipped: (number | null)[] = []): Child[] =>
       grid.columns.map((name, column) => {
-        const help = /^aliases$/i.test(name) ? "Other names, with semicolons between." : undefined;
+        const help = /^aliases$/i.test(name) ? "Other names; like this." : undefined;
         return (
           !skipped.includes(column) && this.field(column, name || `Column ${column + 1}`, help)
         );

@@ -1,7 +1,7 @@
 // Lets the keeper find one of the answers.
 
 import { button, dialog } from "./controls.ts";
-import { fill, h, row, words } from "./dom.ts";
+import { fill, h, row, stack, words } from "./dom.ts";
 import { get } from "./server.ts";
 import type { Answer } from "./types.ts";
 
@@ -43,6 +43,6 @@ export async function pickAnswer(title: string): Promise<Answer | undefined> {
     };
     search.addEventListener("input", draw);
     draw();
-    return h("div", { class: "stack" }, search, list, row(button("Cancel", () => close())));
+    return stack(search, list, row(button("Cancel", () => close())));
   });
 }

@@ -32,10 +32,7 @@ export class Preview {
     const bar = h("div", { class: "bar" }, h("h2", {}, "Try it"), this.status);
     const parts = [bar, this.progress.element, this.stage, this.why];
     this.element = h("aside", { "aria-label": "The visitor's screen" }, ...parts);
-    fill(
-      this.why,
-      h("p", { class: "muted" }, "Ask as a visitor would, and see here why it replied so."),
-    );
+    this.say("Ask as a visitor would, and see here why it replied so.");
     addEventListener("message", (event: MessageEvent<ScreenMessage>) => {
       if (event.origin === origin) this.hear(event.data);
     });
@@ -49,16 +46,13 @@ export class Preview {
     const { question, isButton, reply } = message;
     const asked = { question, before: this.before, language: reply.language };
     this.before = [...this.before, question].slice(-REMEMBERED);
-    if (!isButton) return this.explain(asked);
+    if (!isButton) return this.explain(asked, reply.answer);
     this.asked = undefined;
-    fill(
-      this.why,
-      h(
-        "p",
-        { class: "muted" },
-        "A button always gives its own answer. Type a question to see why it gets one.",
-      ),
-    );
+    this.say("A button always gives its own answer. Type a question to see why it gets one.");
+  }
+
+  private say(text: string): void {
+    fill(this.why, h("p", { class: "muted" }, text));
   }
 
   update({ draft, jobs, is_readable }: Overview): void {
@@ -111,12 +105,19 @@ export class Preview {
     if (this.asked) this.explain(this.asked);
   }
 
-  private explain(asked: Asked): void {
+  /** `shown` is the answer that the screen gave, if it was asked there. */
+  private explain(asked: Asked, shown?: string | null): void {
     this.asked = asked;
     if (!overview().draft.preview) return;
     void attempt(async () => {
       const why = await ask<Why>("why", asked);
-      if (asked === this.asked) fill(this.why, ...explanation(asked, why));
+      if (asked !== this.asked) return;
+      if (shown === undefined || shown === why.reply.answer)
+        fill(this.why, ...explanation(asked, why));
+      else
+        this.say(
+          "A button that was pressed before settled this. Start again to see why the words alone get their reply.",
+        );
     });
   }
 }

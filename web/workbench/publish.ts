@@ -3,10 +3,10 @@
 import { changesCard, size, testsCard } from "./changes.ts";
 import { button, form, Progress, prompt, submit, tell, warnings } from "./controls.ts";
 import { useDevice } from "./device.ts";
-import { card, type Child, field, fill, h, heading, notice, row, words } from "./dom.ts";
+import { card, type Child, field, fill, h, heading, notice, row, stack, words } from "./dom.ts";
 import { get, loader, overview, post } from "./server.ts";
 import type { Comparison, Overview, Version } from "./types.ts";
-import type { View } from "./view.ts";
+import { sheetAddress, type View } from "./view.ts";
 import { counted, sentence } from "./wording.ts";
 
 function download(number: number, file: string, label: string, className: string): Node {
@@ -36,12 +36,19 @@ function verdict(comparison: Comparison, note: HTMLInputElement): Child[] {
     note.value = "";
     tell(`Published version ${number}.`);
   };
+  const unmended = overview().sheets.find((sheet) => sheet.findings > 0);
   const action = form(
     publish,
     failing > 0 &&
       notice(
         "warning",
         `The draft fails ${counted(failing, "test")}. No published model did better.`,
+      ),
+    unmended &&
+      notice(
+        "warning",
+        h("span", {}, `${unmended.name} has ${counted(unmended.findings, "thing")} to mend.`),
+        h("a", { href: sheetAddress({ file: unmended.name }) }, "Show it"),
       ),
     comparison.warnings.length > 0 && warnings(comparison.warnings),
     h(
@@ -104,7 +111,7 @@ function versionsCard(versions: Version[], current: number | null): Child {
 }
 
 export function publishView(): View {
-  const [draft, deliver, kept] = [h("div", { class: "stack" }), h("div"), h("div")];
+  const [draft, deliver, kept] = [stack(), h("div"), h("div")];
   const [device, measuring, reporter] = [new Progress(), new Progress(), row()];
   const note = h("input", { dir: "auto", maxlength: 200, placeholder: "Summer opening hours" });
 

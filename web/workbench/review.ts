@@ -4,7 +4,7 @@ import { fileButton, take } from "./adding.ts";
 import { button, Progress, tell } from "./controls.ts";
 import { giveAnswer, type Questions, settle, writeAnswer } from "./decisions.ts";
 import { useDevice } from "./device.ts";
-import { type Child, fill, h, heading, notice, option, row, words } from "./dom.ts";
+import { type Child, fill, h, heading, notice, option, row, stack, words } from "./dom.ts";
 import { get, loader, overview, post } from "./server.ts";
 import type { Answer, Group, Likely, Misses } from "./types.ts";
 import { sheetAddress, type View } from "./view.ts";
@@ -72,7 +72,7 @@ function groupCard(group: Group): HTMLElement {
     rejected &&
       notice(
         "warning",
-        h("span", {}, "It was told: ", words(rejected.text)),
+        h("span", {}, "The answer was: ", words(rejected.text)),
         button("Edit that answer", () => editAnswer(rejected.answer)),
       ),
     !place &&
@@ -99,7 +99,10 @@ function figures({ review }: Misses): HTMLElement {
     timeZone: "UTC",
   });
   const [from, to] = (days ?? []).map((day) => Date.parse(day));
-  const span = from && to && from <= to ? `, ${format.formatRange(from, to)}` : "";
+  const span =
+    from && to && from <= to
+      ? `, ${format.formatRange(from, to).replace(/\s/g, "\u00a0").replace("\u00a0–\u00a0", "–")}`
+      : "";
   const tile = (value: string, name: string): Node =>
     h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return h(
@@ -148,11 +151,7 @@ function logList(logs: string[]): Child {
 }
 
 export function reviewView(): View {
-  const [top, list, bottom] = [0, 1, 2].map(() => h("div", { class: "stack" })) as [
-    HTMLElement,
-    HTMLElement,
-    HTMLElement,
-  ];
+  const [top, list, bottom] = [stack(), stack(), stack()];
   const progress = new Progress();
   // A card stays as it is while its misses do, so that nothing moves under the pointer.
   let cards = new Map<string, HTMLElement>();
@@ -187,6 +186,12 @@ export function reviewView(): View {
       top,
       ...faults.map((fault) => notice("error", sentence(fault))),
       logs.length > 0 ? figures(misses) : noLog(),
+      pending > 0 &&
+        h(
+          "small",
+          {},
+          "To decline teaches the kiosk not to answer. To set aside only hides the question here.",
+        ),
       logs.length > 0 && pending === 0 && notice("good", done),
     );
     const more = pending - review.groups.length;

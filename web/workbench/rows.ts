@@ -184,7 +184,10 @@ export class Rows {
       const lead = Math.max(0, named);
       const others = columns.map((name, column) => {
         const label = named >= 0 && h("i", {}, `${name} `);
-        return column !== lead && cell(column) && h("span", {}, label, words(cell(column)), " ");
+        // Its other names would crowd out what the row says.
+        const isShown =
+          column !== lead && cell(column) && !(named >= 0 && /^(id|name[_ -].*)$/i.test(name));
+        return isShown && h("span", {}, label, words(cell(column)), " ");
       });
       return [words(cell(lead), "lead"), h("span", { class: "details" }, ...others)];
     }

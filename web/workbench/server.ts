@@ -47,6 +47,7 @@ let listener: Listener = () => undefined;
 let latest: Overview | undefined;
 let heard = "";
 let turn = 0;
+let newest = Promise.resolve();
 let timer = 0;
 
 /** The last that was heard. No view exists before the first. */
@@ -62,11 +63,16 @@ export function watch(onChange: Listener): void {
   void refresh();
 }
 
-async function refresh(): Promise<void> {
-  const own = ++turn;
+function refresh(): Promise<void> {
+  newest = poll(++turn);
+  return newest;
+}
+
+/** One that is overtaken waits for the newest. */
+async function poll(own: number): Promise<void> {
   clearTimeout(timer);
   const fresh = await get<Overview>("overview").catch(() => null);
-  if (own !== turn) return;
+  if (own !== turn) return newest;
   const isBusy = fresh?.jobs.some((job) => job.state === "running");
   if (!document.hidden) {
     timer = window.setTimeout(() => void refresh(), isBusy ? BUSY_PAUSE : IDLE_PAUSE);

@@ -2,7 +2,19 @@
 
 import { pictureButton } from "./adding.ts";
 import { attempt, button, tell } from "./controls.ts";
-import { card, type Child, field, fill, h, heading, option, row, select, words } from "./dom.ts";
+import {
+  card,
+  type Child,
+  field,
+  fill,
+  h,
+  heading,
+  option,
+  row,
+  select,
+  stack,
+  words,
+} from "./dom.ts";
 import { pickAnswer } from "./picker.ts";
 import { get, overview, set } from "./server.ts";
 import type { Answer, Setting } from "./types.ts";
@@ -122,7 +134,7 @@ function logo(controls: Controls): Child {
 }
 
 function tiles(controls: Controls): Child {
-  const [key, element] = [["screen", "tiles"] as const, h("div", { class: "stack" })];
+  const [key, element] = [["screen", "tiles"] as const, stack()];
   const answers = get<Answer[]>("answers").catch(() => []);
   const draw = async (value: Setting): Promise<void> => {
     const [chosen, known] = [Array.isArray(value) ? value : [], await answers];
@@ -147,7 +159,7 @@ function tiles(controls: Controls): Child {
     const usual = h(
       "p",
       {},
-      "The screen starts with the first questions of your sheet, unless you choose.",
+      "The questions that the screen starts with. It picks a few itself, unless you choose.",
     );
     fill(
       element,

@@ -2,7 +2,7 @@
 
 import { fileButton, startSheet, take } from "./adding.ts";
 import { attempt, button, dialog, prompt, tell } from "./controls.ts";
-import { type Child, field, fill, h, heading, notice, row, words } from "./dom.ts";
+import { type Child, field, fill, h, heading, notice, row, stack, words } from "./dom.ts";
 import { readingForm } from "./reading.ts";
 import { type Filter, Rows } from "./rows.ts";
 import { get, loader, overview, post } from "./server.ts";
@@ -28,9 +28,7 @@ function addSheet(): Promise<unknown> {
     const choose = fileButton("Choose a file", (files) => (close(), take(files)), {
       className: "primary",
     });
-    return h(
-      "div",
-      { class: "stack" },
+    return stack(
       h("p", {}, "Bring a file that you have, or start an empty sheet for:"),
       ...(["questions", "table", "synonyms", "tests"] as const).map(start),
       row(choose, button("Cancel", close)),
@@ -103,11 +101,7 @@ function errors({ errors: all }: Overview, sheet: Sheet | undefined): Child[] {
 
 export function sheetsView(scroller: HTMLElement, wanted?: string, line?: number): View {
   const [nav, lead] = [h("nav", { class: "tabs", "aria-label": "Sheets" }), h("span")];
-  const [notices, reading, footer] = [
-    h("div", { class: "stack" }),
-    h("div"),
-    h("div", { class: "stack" }),
-  ];
+  const [notices, reading, footer] = [stack(), h("div"), stack()];
   const search = h("input", {
     type: "search",
     "aria-label": "Search the rows",

@@ -1,7 +1,7 @@
 // The Suggest tab: has a language model write more ways to ask.
 
 import { button, form, Progress, submit, tell } from "./controls.ts";
-import { card, field, fill, h, heading, notice, row } from "./dom.ts";
+import { card, field, fill, h, heading, notice, row, stack } from "./dom.ts";
 import { get, loader, post } from "./server.ts";
 import type { Prompt } from "./types.ts";
 import { sheetAddress, type View } from "./view.ts";
@@ -37,11 +37,7 @@ function endpointForm(): HTMLElement {
 }
 
 export function suggestView(): View {
-  const [status, copier, progress] = [
-    h("div", { class: "stack" }),
-    h("div", { class: "stack" }),
-    new Progress(),
-  ];
+  const [status, copier, progress] = [stack(), stack(), new Progress()];
   const reply = h("textarea", { rows: 5, required: true, dir: "auto" });
   const paste = form(
     () => post("suggest", { reply: reply.value }),

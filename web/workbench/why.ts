@@ -10,6 +10,7 @@ import { percent } from "./wording.ts";
 
 /** A word with less than this share of the strongest one's weight is not marked. */
 const LEAST_WEIGHT = 0.25;
+const LEAST_SHARE = 0.01;
 const SHOWN_WORDS = 8;
 
 function reason({ reply, threshold, listed, trigger }: Why, isFollowUp: boolean): Child[] {
@@ -59,11 +60,11 @@ export function explanation(asked: Asked, why: Why): Child[] {
   const guesses = top.map(({ answer: label, probability }, index) => {
     const bar = h("span", { class: "share" }, percent(probability));
     bar.style.setProperty("--share", percent(probability));
-    return h("li", {}, bar, words(why.texts[index] ?? label));
+    return probability >= LEAST_SHARE && h("li", {}, bar, words(why.texts[index] ?? label));
   });
   const questions: Questions = [[asked.question, asked.language]];
   const keep = async (): Promise<void> => {
-    tell(`Added a test to ${await post<string>("test", { question: asked.question })}.`, true);
+    tell(`Added a test to ${await post<string>("test", asked)}.`, true);
   };
   const isScored = confidence > 0 && !why.trigger;
   return [

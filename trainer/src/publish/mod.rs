@@ -139,11 +139,11 @@ impl Draft {
                 counted(failing, "test")
             );
         }
-        if let Some(number) = comparison.since.filter(|_| comparison.is_same) {
-            return Ok(number);
-        }
         let _lock = Versions::lock()?;
         let mut versions = Versions::read()?;
+        if let Some(number) = comparison.since.filter(|_| comparison.is_same) {
+            return versions.choose(number).map(|()| number);
+        }
         versions.keep_published()?;
         let others = [
             (CHECKPOINT, &self.checkpoint.to_bytes()[..]),

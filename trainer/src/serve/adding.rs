@@ -90,10 +90,11 @@ impl Workbench {
     pub(super) fn take_file(&self, request: &Request) -> Result<Taken> {
         let (name, bytes) = (file_name(request.parameter("name")?)?, &request.body[..]);
         if has_extension(&name, &PICTURES) {
+            let mut history = self.history();
             let path = place(&Path::new(web::PICTURES).join(name), bytes);
             let name = files::name(&path).replace('\\', "/");
             let write = Write::of(&path, |_| Ok(bytes.into()))?;
-            self.history().write(&format!("add {name}"), vec![write])?;
+            history.write(&format!("add {name}"), vec![write])?;
             return Ok(Taken::Picture { name });
         }
         ensure!(
@@ -188,6 +189,7 @@ impl Workbench {
                 self.add_sheet(role, &unused(name.as_ref()), &bytes, None)
             }
             NewSheet::Example => {
+                let mut history = self.history();
                 let [_, questions, directory] = starter::TOWN_HALL;
                 let sheets = [
                     (Role::Questions, "questions.csv", questions),
@@ -208,7 +210,7 @@ impl Workbench {
                         .for_each(|(role, name, _)| settings.list(*role, name.as_ref(), None));
                     Ok(())
                 })?);
-                self.history().write("start from the example", writes)?;
+                history.write("start from the example", writes)?;
                 Ok(sheets[0].1.into())
             }
         }

@@ -1,6 +1,6 @@
 //! What the page asks for every second: the state of the folder, and of the work on it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -192,13 +192,13 @@ impl Workbench {
         let blob = published().ok().flatten();
         let version = blob.and_then(|blob| Some(versions.of(&blob)?.number));
         let folder = std::env::current_dir().unwrap_or_default();
-        let others = review::log_paths()
-            .into_iter()
-            .chain([MODEL.into(), review::REVIEWED.into()]);
+        // A log is never edited, and there may be many.
+        let sized = |path: PathBuf| (path.metadata().map_or(0, |own| own.len()), path);
+        let logs = Vec::from_iter(review::log_paths().into_iter().map(sized));
         // Read first: whatever a finished job has made is then in the rest.
         let jobs = Vec::from_iter(lock(&self.jobs).iter().map(|job| job.status()));
         json!({
-            "stamp": stamp((&reading.stamp, version, &undo), others),
+            "stamp": stamp((&reading.stamp, version, logs), [MODEL, review::REVIEWED]),
             "folder": files::name(&folder),
             "is_new": is_new,
             "found": if is_new { adding::sheets_in_folder() } else { Vec::new() },

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use hcnn_pipeline::Silent;
 use hcnn_pipeline::edit::{Addition, Sheet, Target, side_sheet};
 use hcnn_pipeline::message::{quoted, shortened};
@@ -95,7 +95,15 @@ impl Workbench {
             .data
             .as_ref()
             .context("mend the sheet's error first")?;
-        let (reply, _) = self.reply(asked)?;
+        let alone = Asked {
+            question: asked.question.clone(),
+            before: Vec::new(),
+        };
+        let ((reply, _), (own, _)) = (self.reply(asked)?, self.reply(&alone)?);
+        ensure!(
+            (&reply.answer, &reply.row) == (&own.answer, &own.row),
+            "this reply depends on the question before it; start again, and ask it by itself"
+        );
         let target = match &reply.answer {
             Some(label) => Target::Expected(answer(label, data)?, reply.row),
             None => Target::Decline,
@@ -108,22 +116,24 @@ impl Workbench {
 
     /// Gives the name that the log is kept under. One that is kept already is not kept twice.
     pub(super) fn keep_log(&self, name: &Path, bytes: &[u8]) -> Result<String> {
+        let mut history = self.history();
         let is_same = |path: &PathBuf| std::fs::read(path).is_ok_and(|own| own == bytes);
         let path = log_paths().into_iter().find(is_same);
         let path = path.unwrap_or_else(|| unused(&Path::new(LOGS).join(name)));
         let (name, write) = (files::name(&path), Write::of(&path, |_| Ok(bytes.into()))?);
-        self.history()
+        history
             .write(&format!("add {name}"), vec![write])
             .map(|()| name)
     }
 
     pub(super) fn forget_log(&self, name: &str) -> Result<()> {
+        let mut history = self.history();
         let path = log_paths()
             .into_iter()
             .find(|path| files::name(path) == name);
         let mut write = Write::of(&path.context("that log is gone")?, |_| Ok(Vec::new()))?;
         write.after = None;
-        self.history().write(&format!("delete {name}"), vec![write])
+        history.write(&format!("delete {name}"), vec![write])
     }
 }
 

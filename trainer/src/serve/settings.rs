@@ -116,6 +116,7 @@ fn toml_value(value: &Json) -> Result<Value> {
 impl Workbench {
     /// Sets each key of each table. The page may name no file outside the folder, and no download.
     pub(super) fn set(&self, tables: &BTreeMap<String, BTreeMap<String, Json>>) -> Result<()> {
+        let mut history = self.history();
         let write = Settings::write(|settings| {
             for (table, entries) in tables {
                 for (key, value) in entries {
@@ -133,6 +134,6 @@ impl Workbench {
             }
             Ok(())
         })?;
-        self.history().write("change the settings", vec![write])
+        history.write("change the settings", vec![write])
     }
 }

@@ -228,13 +228,13 @@ impl Workbench {
 
     /// Takes a sheet out of the project, and leaves its file.
     pub(super) fn unlist(&self, name: &str) -> Result<()> {
+        let mut history = self.history();
         let (path, role) = find(&Project::load()?, name)?;
         let write = Settings::write(|settings| {
             settings.unlist(role, &path);
             Ok(())
         })?;
-        self.history()
-            .write(&format!("stop using {name}"), vec![write])
+        history.write(&format!("stop using {name}"), vec![write])
     }
 }
 

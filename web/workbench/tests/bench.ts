@@ -40,7 +40,7 @@ export class Bench {
   /** The test fails if the page throws, opens an alert, breaks its policy or asks another host. */
   static async open(test: TestContext, files: Record<string, string | Uint8Array>): Promise<Bench> {
     const context = await browser.newContext({ viewport: SIZES.landscape });
-    context.setDefaultTimeout(120_000);
+    context.setDefaultTimeout(Number(process.env.TMO ?? 60_000));
     const bench = new Bench(folderWith(files), await context.newPage());
     const faults: string[] = [];
     bench.page.on("pageerror", (error) => faults.push(error.message));
@@ -110,7 +110,7 @@ export class Bench {
   }
 
   see(text: string | RegExp): Promise<void> {
-    return this.page.getByText(text).first().waitFor();
+    return this.page.getByText(text).filter({ visible: true }).first().waitFor();
   }
 
   row(text: string): Locator {

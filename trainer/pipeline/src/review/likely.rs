@@ -195,17 +195,25 @@ pub fn for_sheet(question: &str, answer: Option<(&str, Option<&str>)>, data: &Da
         .collect();
     let words = placed_words(Rules::V2, &question);
     let is_named = |own: &(Vec<char>, _)| names.iter().any(|name| is_near(&own.0, name));
-    let runs = words.chunk_by(|a, b| is_named(a) == is_named(b));
-    let spans = runs
-        .filter(|run| is_named(&run[0]))
-        .map(|run| run[0].1.start..run[run.len() - 1].1.end);
-    match spans.max_by_key(|span| span.len()) {
-        Some(span) => format!(
-            "{}{{{}}}{}",
-            &question[..span.start],
-            table.name,
-            &question[span.end..]
-        ),
+    let first = words.iter().position(is_named);
+    let run = first
+        .zip(words.iter().rposition(is_named))
+        .map(|(first, last)| &words[first..=last]);
+    // A name may have one other word inside it, and a number alone is none.
+    let is_name = |run: &&[(Vec<char>, _)]| {
+        run.iter().filter(|own| !is_named(own)).count() <= 1
+            && run
+                .iter()
+                .any(|own| own.0.iter().any(|letter| letter.is_alphabetic()))
+    };
+    match run.filter(is_name) {
+        Some(run) => {
+            let (before, after) = (
+                &question[..run[0].1.start],
+                &question[run[run.len() - 1].1.end..],
+            );
+            format!("{before}{{{}}}{after}", table.name)
+        }
         None => question,
     }
 }
