@@ -3,7 +3,7 @@
 //! [`read`], [`content`], [`learn`], [`measure`], [`pack`], [`deliver`] and [`report`] each use only
 //! the stages before them, and the other modules are the ground for all. Nothing here opens a file
 //! or reads a clock, the environment or a terminal: a front end passes bytes, and an [`Observer`].
-//! [`suggest`] stands beside them, and uses only [`read`] and [`content`].
+//! [`edit`], [`suggest`] and [`review`] stand beside them, and no stage uses those.
 //!
 //! Depend on `hcnn-trainer`. Only what it re-exports stays the same between releases.
 

@@ -7,7 +7,7 @@ use hcnn_pipeline::Silent;
 use hcnn_pipeline::deliver::{log, web};
 use hcnn_pipeline::edit::{csv, side_sheet};
 use hcnn_pipeline::read::script::Directory;
-use hcnn_pipeline::read::{self, Grid, Holds, Source, passages};
+use hcnn_pipeline::read::{self, Grid, Holds, InputFormat, Source, passages};
 use serde::{Deserialize, Serialize};
 
 use super::Workbench;
@@ -71,19 +71,34 @@ pub(super) fn sheets_in_folder() -> Vec<String> {
 
 /// Fails for a file that no way of reading will help.
 fn guess(source: &Source, project: &Project) -> Result<Role> {
-    if read::read_bytes(source.name(), source.bytes(), &project.read).is_ok() {
-        return Ok(Role::Questions);
+    let is_manual = || {
+        has_extension(source.name().as_ref(), &["md", "markdown", "txt"])
+            && !Grid::read(source, &project.read, Holds::Questions).is_ok_and(|own| own.is_some())
+            && passages::read(source, &project.read).is_ok()
+    };
+    if let Ok(data) = read::read_bytes(source.name(), source.bytes(), &project.read) {
+        // Any Markdown reads as questions, if its headings are taken for those.
+        let asked = data
+            .questions
+            .iter()
+            .filter(|own| own.text.ends_with(['?', '？', '؟']));
+        let is_headed = source.format(&project.read)? == InputFormat::Markdown
+            && 3 * asked.count() < data.questions.len();
+        return Ok(if is_headed && is_manual() {
+            Role::Passages
+        } else {
+            Role::Questions
+        });
     }
     source.format(&project.read)?;
     if !project.is_empty() && Directory::read(source, &project.read).is_ok() {
         return Ok(Role::Table);
     }
-    let is_prose = has_extension(source.name().as_ref(), &["md", "markdown", "txt"])
-        && !Grid::read(source, &project.read, Holds::Questions).is_ok_and(|own| own.is_some());
-    if is_prose && passages::read(source, &project.read).is_ok() {
-        return Ok(Role::Passages);
-    }
-    Ok(Role::Questions)
+    Ok(if is_manual() {
+        Role::Passages
+    } else {
+        Role::Questions
+    })
 }
 
 impl Workbench {

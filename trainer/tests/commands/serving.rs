@@ -244,6 +244,26 @@ fn a_workbook_is_never_rewritten() {
     let overview = server.get("overview");
     assert_eq!([&overview["answers"], &overview["questions"]], [3, 6]);
     assert_eq!(folder.bytes("faq.xlsx"), bytes);
+
+    // The added question follows its answer's new text, and says so if it loses its question.
+    folder.write(
+        "faq.csv",
+        &folder.read("faq.csv").replace("At nine.", "At ten."),
+    );
+    folder.output("publish");
+    assert_eq!(folder.output("ask model.hcnn what time"), "At ten.\n");
+    folder.write("faq.csv", &folder.read("faq.csv").replace("When?", "Open?"));
+    assert!(folder.run("check", 1)[1].contains("additions.csv:2: no row asks \"When?\""));
+}
+
+#[test]
+fn markdown_is_a_manual_unless_its_headings_ask() {
+    for (mark, key) in [("?", "data"), ("", "passages")] {
+        let folder = Folder::new();
+        let text = format!("## Priming{mark}\n\nFill it first.\n\n## Storage{mark}\n\nDrain it.\n");
+        Server::new(&folder, "serve --port 0").post("file?name=pump.md", text, 200);
+        assert!(folder.read("trainer.toml").starts_with(key));
+    }
 }
 
 #[test]

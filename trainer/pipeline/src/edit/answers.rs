@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Sheet, as_text, csv, from_stranger};
-use crate::read::{Answer, DECLINE_LABEL, Dataset, ReadOptions, Roles, tidy};
+use crate::read::{Answer, DECLINE_LABEL, Dataset, Question, ReadOptions, Roles, SAME_AS, tidy};
 use crate::words::words;
 use crate::{Error, Result, require};
 
@@ -164,7 +164,8 @@ impl Sheet {
             || Error::Input("the sheet's questions and answers cannot be told apart".into());
         let roles = self.grid.roles.clone().ok_or_else(unread)?;
         let first = addition.questions.first().map_or("", |own| &own.0);
-        let (label, text) = match &addition.target {
+        let same_as = self.same_as(&addition.target, data);
+        let (label, text) = match same_as.as_ref().unwrap_or(&addition.target) {
             Target::Decline => (DECLINE_LABEL.into(), String::new()),
             Target::Answer(Answer { label, text }) => match (roles.text, text) {
                 (Some(_), Some(_)) => (label.clone(), String::new()),
@@ -199,7 +200,9 @@ impl Sheet {
             let mut cells = vec![String::new(); self.grid.columns.len()];
             let translated = roles.translations.iter();
             let mut translated = translated.filter(|own| Some(&own.language) == language.as_ref());
-            let column = translated.find_map(|own| own.question);
+            let column = translated
+                .find_map(|own| own.question)
+                .filter(|_| same_as.is_none());
             cells[column.unwrap_or(roles.question)] =
                 as_text(&from_stranger(&tidy::line(question)));
             cells[roles.label].clone_from(&label);
@@ -225,6 +228,27 @@ impl Sheet {
         }
         self.add(below, &rows);
         self.text.to_bytes()
+    }
+
+    /// Names another file's answer that has no id by one of its questions. A copy of its text would
+    /// stay on as an answer of its own once that file was changed.
+    fn same_as(&self, target: &Target, data: &Dataset) -> Option<Target> {
+        let Target::Answer(answer @ Answer { label, text: None }) = target else {
+            return None;
+        };
+        let is_own = |question: &&Question| {
+            question
+                .answer
+                .is_some_and(|at| data.answers[at] == *answer)
+        };
+        let first = data.questions.iter().find(is_own)?;
+        let is_plain = !first.text.contains('{') && !label.contains('{');
+        (is_plain && self.last_row_of(label).is_none()).then(|| {
+            Target::Answer(Answer {
+                label: format!("{SAME_AS} {}", first.text),
+                text: None,
+            })
+        })
     }
 
     fn has_label(&self, roles: &Roles, label: &str) -> bool {

@@ -270,6 +270,7 @@ impl<'a> Collector<'a> {
             let text = self.texts.remove(&answer.label).map(|(text, _)| text);
             answer.text = text.filter(|text| *text != answer.label);
         }
+        self.data.follow_same_as()?;
         self.data.join_unnamed_answers();
         self.data.check_follow_ups()?;
         Ok(self.data)

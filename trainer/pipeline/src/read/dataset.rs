@@ -7,8 +7,11 @@ use serde::Serialize;
 
 use super::script::{Marginalia, Script};
 use crate::message::{counted, quoted};
-use crate::words::words;
+use crate::words::{phrasing, words};
 use crate::{Level, Observer};
+
+/// In place of an answer, and before a question: whatever answer that question has.
+pub const SAME_AS: &str = "(same as)";
 
 /// Something that the model can say.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -200,6 +203,42 @@ impl Dataset {
     pub(super) fn answer_numbers(&mut self) -> impl Iterator<Item = &mut Option<usize>> {
         let questions = self.questions.iter_mut().map(|q| &mut q.answer);
         questions.chain(self.triggers.iter_mut().map(|t| &mut t.answer))
+    }
+
+    /// Gives each question whose answer is [`SAME_AS`] and another question the answer of that one.
+    pub(super) fn follow_same_as(&mut self) -> crate::Result<()> {
+        let named = Vec::from_iter(
+            self.answers
+                .iter()
+                .map(|own| own.label.strip_prefix(SAME_AS)),
+        );
+        if named.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        let plain = self
+            .questions
+            .iter()
+            .rev()
+            .filter(|own| own.answer.is_none_or(|at| named[at].is_none()));
+        let answers: HashMap<_, _> = plain.map(|own| (phrasing(&own.text), own.answer)).collect();
+        let questions = self
+            .questions
+            .iter_mut()
+            .map(|own| (&mut own.answer, &own.place));
+        let triggers = self
+            .triggers
+            .iter_mut()
+            .map(|own| (&mut own.answer, &own.place));
+        for (answer, place) in questions.chain(triggers) {
+            let Some(other) = answer.and_then(|at| named[at]) else {
+                continue;
+            };
+            *answer = *answers.get(&phrasing(other)).ok_or_else(|| {
+let other = quoted(other.trim());
+crate::Error::Input(format!("{place}: no row asks {other}. After {SAME_AS}, write a question that has the answer"))
+})?;
+        }
+        Ok(())
     }
 
     /// Makes an answer that is given only as text the same as the named answer with that text.

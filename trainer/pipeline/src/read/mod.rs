@@ -32,7 +32,7 @@ use crate::Result;
 use collector::Collector;
 pub use collector::DECLINE_LABEL;
 
-pub use dataset::{Answer, Dataset, Place, Question, Split, Trigger};
+pub use dataset::{Answer, Dataset, Place, Question, SAME_AS, Split, Trigger};
 pub use grid::{Grid, GridRow, Holds, Roles};
 use markdown_faq::is_contents;
 use markdown_text::markdown_text;
