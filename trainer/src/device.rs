@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use hcnn::Model;
+use hcnn_pipeline::deliver::{Misses, log::Record};
 use hcnn_pipeline::message::plain;
 use hcnn_pipeline::{Observer, deliver};
 use serial2::SerialPort;
@@ -13,19 +14,44 @@ use crate::files;
 
 pub const USUAL_BAUD: u32 = 115_200;
 
-fn open(path: &Path, baud: u32) -> Result<SerialPort> {
-    let open = || {
-        let mut port = SerialPort::open(path, baud)?;
-        port.set_read_timeout(deliver::REPLY_TIME)?;
-        port.discard_input_buffer().map(|()| port)
-    };
-    open().with_context(|| format!("cannot open {} as a serial port", files::name(path)))
-}
+pub struct Device(SerialPort);
 
-/// Sends `blob`, and gives what to tell the user.
-pub fn push(path: &Path, baud: u32, blob: &[u8], observer: &dyn Observer) -> Result<String> {
-    let (port, start) = (open(path, baud)?, Instant::now());
-    deliver::push(port, blob, &|| start.elapsed(), observer)?;
-    let version = plain(Model::from_bytes(blob)?.content_version());
-    Ok(format!("the device now runs version {version}"))
+impl Device {
+    pub fn open(path: &Path, baud: u32) -> Result<Self> {
+        let open = || {
+            let mut port = SerialPort::open(path, baud)?;
+            port.set_read_timeout(deliver::REPLY_TIME)?;
+            port.discard_input_buffer().map(|()| Self(port))
+        };
+        open().with_context(|| format!("cannot open {} as a serial port", files::name(path)))
+    }
+
+    /// Sends `blob`, and gives what to tell the user.
+    pub fn push(self, blob: &[u8], observer: &dyn Observer) -> Result<String> {
+        let start = Instant::now();
+        deliver::push(self.0, blob, &|| start.elapsed(), observer)?;
+        let version = plain(Model::from_bytes(blob)?.content_version());
+        Ok(format!("the device now runs version {version}"))
+    }
+
+    /// Has `store` take its misses, if it has any, and only then erases them there. `keeps` turns their
+    /// keeping on or off. Gives how many there were, and whether it keeps any more.
+    pub fn fetch(
+        self,
+        keeps: Option<bool>,
+        store: impl FnOnce(&[Record]) -> Result<()>,
+        observer: &dyn Observer,
+    ) -> Result<(usize, bool)> {
+        let start = Instant::now();
+        let clock = || start.elapsed();
+        let mut misses = Misses::new(self.0, &clock);
+        let kept = misses.keep(keeps)?;
+        let records = misses.read(kept, observer)?;
+        if !records.is_empty() {
+            store(&records)?;
+            let erased = misses.erase(kept);
+            erased.context("the device still has them, so the next fetch adds them again")?;
+        }
+        Ok((records.len(), kept.keeping))
+    }
 }

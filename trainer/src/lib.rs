@@ -30,6 +30,7 @@ mod device;
 mod encoder;
 mod files;
 mod http;
+mod log_file;
 #[doc(hidden)]
 pub mod project;
 mod publish;

@@ -10,7 +10,11 @@ const TITLES = {
     "Send",
     "The device keeps its old answers until the new ones have arrived whole.",
   ],
-  fetch: ["Fetch a device's log", "Fetch", "A device keeps its recent misses, if its log is on."],
+  fetch: [
+    "Fetch a device's log",
+    "Fetch",
+    "This takes its recent misses. If the log is on in Settings, it also starts the device keeping them.",
+  ],
 } as const;
 
 export async function useDevice(action: keyof typeof TITLES): Promise<void> {

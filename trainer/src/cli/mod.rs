@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod eval;
 mod export;
+mod fetch;
 mod fit;
 mod guard;
 mod init;
@@ -59,6 +60,7 @@ enum Command {
     Inspect(inspect::Args),
     Publish(publish::Args),
     Push(push::Args),
+    Fetch(fetch::Args),
     Review(review::Args),
     Completions(completions::Args),
 }
@@ -77,6 +79,7 @@ impl Command {
             Self::Inspect(args) => args.run(),
             Self::Publish(args) => args.run(),
             Self::Push(args) => args.run(),
+            Self::Fetch(args) => args.run(),
             Self::Review(args) => args.run(),
             Self::Completions(args) => args.run(),
         }

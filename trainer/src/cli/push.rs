@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::show;
-use crate::device;
+use crate::device::{self, Device};
 use crate::files::read_model;
 use crate::terminal::Terminal;
 
@@ -13,6 +13,14 @@ use crate::terminal::Terminal;
 pub struct Args {
     /// What `trainer export` wrote
     model: PathBuf,
+    #[command(flatten)]
+    line: SerialLine,
+}
+
+/// Where a device is.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct SerialLine {
     /// The serial port, such as /dev/ttyACM0 or COM3
     #[arg(long)]
     port: PathBuf,
@@ -21,9 +29,15 @@ pub struct Args {
     baud: u32,
 }
 
+impl SerialLine {
+    pub(super) fn open(&self) -> Result<Device> {
+        Device::open(&self.port, self.baud)
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
         let file = read_model(&self.model)?;
-        show(device::push(&self.port, self.baud, &file, &Terminal)? + "\n")
+        show(self.line.open()?.push(&file, &Terminal)? + "\n")
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use hcnn_pipeline::Silent;
-use hcnn_pipeline::message::quoted;
+use hcnn_pipeline::deliver::log::{self, Record};
+use hcnn_pipeline::message::{counted, quoted};
 use hcnn_pipeline::read::Split;
 use hcnn_pipeline::report::{Evaluation, FOLDS};
 use serde::Deserialize;
@@ -15,10 +16,11 @@ use super::http::Response;
 use super::job::Kind;
 use super::overview::Notes;
 use super::{Workbench, lock};
+use crate::device::{Device, USUAL_BAUD};
 use crate::project::Project;
 use crate::publish::read_tests;
 use crate::publish::versions::{CHECKPOINT, MODEL, SITE, Versions, published};
-use crate::{Dataset, checkpoint, device, files};
+use crate::{Dataset, checkpoint, files};
 
 #[derive(Deserialize)]
 pub(super) struct PublishRequest {
@@ -116,7 +118,31 @@ impl Workbench {
     pub(super) fn push(self: &Arc<Self>, name: &str) -> Result<()> {
         let (port, blob) = (self.device(name)?, published()?.context("publish first")?);
         self.start(Kind::Device, move |_, job| {
-            device::push(&port, device::USUAL_BAUD, &blob, job)
+            Device::open(&port, USUAL_BAUD)?.push(&blob, job)
+        })
+    }
+
+    /// Moves a device's misses into the project's logs. It keeps more if the project's log is on.
+    pub(super) fn fetch(self: &Arc<Self>, name: &str) -> Result<()> {
+        let (port, keeps) = (
+            self.device(name)?,
+            Project::load()?.screen.log.then_some(true),
+        );
+        self.start(Kind::Device, move |workbench, job| {
+            let store = |records: &[Record]| {
+                workbench
+                    .keep_log("device.jsonl".as_ref(), log::write(records).as_bytes())
+                    .map(drop)
+            };
+            let (count, is_keeping) = Device::open(&port, USUAL_BAUD)?.fetch(keeps, store, job)?;
+            let next = match is_keeping {
+                true => "It keeps more until it restarts",
+                false => "It keeps none; turn the log on in Settings, and fetch again",
+            };
+            Ok(format!(
+                "the device had kept {}. {next}",
+                counted(count, "question")
+            ))
         })
     }
 }

@@ -96,6 +96,7 @@ impl Workbench {
                 Response::json(Versions::restore(request.json::<Numbered>()?.number)?)
             }
             "/api/push" => Response::json(self.push(&name()?)?),
+            "/api/fetch" => Response::json(self.fetch(&name()?)?),
             _ => Ok(not_found()),
         }
     }

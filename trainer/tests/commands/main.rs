@@ -15,6 +15,7 @@ mod project;
 mod publishing;
 mod quality;
 mod reviewing;
+mod screen;
 mod serving;
 mod sources;
 mod stored;
