@@ -56,14 +56,18 @@ function marked(text: string, other: string | null): Node {
   return h("bdi", {}, part(0, start), h("mark", {}, part(start, stop)), part(stop));
 }
 
-function difference({ name, old, new: now }: Difference): Child[] {
+function difference({ item, name, old, new: now }: Difference): Child[] {
   const mark =
     old === null
       ? badge("good", "Added")
       : now === null
         ? badge("error", "Removed")
         : badge("", "Changed");
-  const texts = [old && h("del", {}, marked(old, now)), now && h("ins", {}, marked(now, old))];
+  const lead = (item === "question" || item === "trigger") && "Gets: ";
+  const texts = [
+    old && h("del", {}, lead, marked(old, now)),
+    now && h("ins", {}, lead, marked(now, old)),
+  ];
   return [mark, h("div", {}, words(name, "lead"), ...texts)];
 }
 

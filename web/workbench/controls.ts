@@ -127,7 +127,10 @@ export class Progress {
     const key = JSON.stringify([job?.state, job?.message, job?.warnings]);
     if (key === this.shown) return;
     this.shown = key;
-    if (!job) return fill(this.element);
+    if (!job) {
+      fill(this.element);
+      return;
+    }
     const cancel = button("Cancel", () => post("cancel", { kind: job.kind }));
     fill(
       this.element,

@@ -46,7 +46,10 @@ export class Preview {
     const { question, isButton, reply } = message;
     const asked = { question, before: this.before, language: reply.language };
     this.before = [...this.before, question].slice(-REMEMBERED);
-    if (!isButton) return this.explain(asked, reply.answer);
+    if (!isButton) {
+      this.explain(asked, reply.answer);
+      return;
+    }
     this.asked = undefined;
     this.say("A button always gives its own answer. Type a question to see why it gets one.");
   }
@@ -66,20 +69,24 @@ export class Preview {
       const build = (): void => void post("build").catch(() => undefined);
       this.timer = window.setTimeout(build, draft.preview ? BUILD_PAUSE : 0);
     }
-    const state = draft.is_fresh ? "Up to date" : isRunning || isDue ? "Building" : "Out of date";
+    const isBuilding = isRunning || isDue;
+    const isStale = !draft.is_fresh && !isBuilding;
+    const state = draft.is_fresh
+      ? "Up to date"
+      : isBuilding
+        ? "Building"
+        : draft.preview
+          ? "Out of date"
+          : "Not built";
     const key = JSON.stringify([state, is_readable, draft.preview !== null]);
     if (key !== this.state) {
       this.state = key;
       fill(
         this.status,
-        h(
-          "span",
-          {
-            class: `badge ${{ "Up to date": "good", Building: "", "Out of date": "warning" }[state]}`,
-          },
-          state,
-        ),
-        state === "Out of date" && is_readable && button("Rebuild", () => post("build"), "primary"),
+        h("span", { class: `badge ${draft.is_fresh ? "good" : isStale ? "warning" : ""}` }, state),
+        isStale &&
+          is_readable &&
+          button(draft.preview ? "Rebuild" : "Build", () => post("build"), "primary"),
         draft.preview && h("a", { href: PAGE, target: "_blank", class: "end" }, "Full size"),
       );
     }
@@ -90,10 +97,11 @@ export class Preview {
   private load(stamp: string | null): void {
     [this.shown, this.before] = [stamp, []];
     if (!stamp) {
-      return fill(
+      fill(
         this.stage,
         h("p", { class: "muted" }, "The visitor's screen appears here, once it is built."),
       );
+      return;
     }
     const frame = h("iframe", { src: PAGE, title: "The visitor's screen", class: "loading" });
     frame.addEventListener("load", () => {
@@ -113,7 +121,7 @@ export class Preview {
       const why = await ask<Why>("why", asked);
       if (asked !== this.asked) return;
       if (shown === undefined || shown === why.reply.answer)
-        fill(this.why, ...explanation(asked, why));
+        fill(this.why, ...explanation(asked, why, shown === undefined));
       else
         this.say(
           "A button that was pressed before settled this. Start again to see why the words alone get their reply.",

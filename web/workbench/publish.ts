@@ -125,10 +125,16 @@ export function publishView(): View {
   const list = loader(
     () => get<Version[]>("versions"),
     (versions) => {
-      if (versions instanceof Error) return fill(kept, notice("error", sentence(versions.message)));
+      if (versions instanceof Error) {
+        fill(kept, notice("error", sentence(versions.message)));
+        return;
+      }
       const own = versions.find(({ number }) => number === overview().version);
       fill(kept, versionsCard(versions, own?.number ?? null));
-      if (!own) return fill(deliver);
+      if (!own) {
+        fill(deliver);
+        return;
+      }
       const actions = row(
         own.site_digest && download(own.number, "site.zip", "Download the site", "primary"),
         download(own.number, "model.hcnn", "Download the model", ""),

@@ -159,7 +159,10 @@ export function reviewView(): View {
   let hasDraft = false;
 
   function show(misses: Misses | Error): void {
-    if (misses instanceof Error) return fill(top, notice("error", sentence(misses.message)));
+    if (misses instanceof Error) {
+      fill(top, notice("error", sentence(misses.message)));
+      return;
+    }
     const { review, logs, faults, pending } = misses;
     const focused = [...cards.values()].findIndex((own) => own.matches(":focus-within"));
     const kept = cards;

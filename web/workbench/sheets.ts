@@ -6,7 +6,7 @@ import { type Child, field, fill, h, heading, notice, row, stack, words } from "
 import { readingForm } from "./reading.ts";
 import { type Filter, Rows } from "./rows.ts";
 import { get, loader, overview, post } from "./server.ts";
-import type { Overview, Role, Sheet } from "./types.ts";
+import type { Conflict, Overview, Role, Sheet } from "./types.ts";
 import { sheetAddress, type View } from "./view.ts";
 import { counted, ROLES, sentence } from "./wording.ts";
 
@@ -43,7 +43,7 @@ function addColumn(sheet: Sheet): Promise<unknown> {
     : undefined;
   const add = async (): Promise<void> => {
     const edit = { sheet: sheet.name, columns: sheet.grid?.columns, kind: "add-column" };
-    if (await post("edit", { ...edit, name: input.value }))
+    if (await post<Conflict | null>("edit", { ...edit, name: input.value }))
       throw new Error("the sheet has changed; try again");
     tell("Added the column. Open a row to fill it in.", true);
   };
@@ -63,7 +63,7 @@ function readOnly({ name, role }: Sheet): HTMLElement {
     h(
       "span",
       {},
-      `This file is never rewritten. Edit it in its own program, and this page follows.${side}`,
+      `This file is never rewritten. Edit it in the project's folder, or drop a newer one here.${side}`,
     ),
     role !== "passages" && button("Edit a CSV copy here", copy),
   );

@@ -53,7 +53,10 @@ export function suggestView(): View {
 
   function show(prompt: Prompt | Error): void {
     ways.hidden = prompt instanceof Error || prompt.parts.length === 0;
-    if (prompt instanceof Error) return fill(status, notice("error", sentence(prompt.message)));
+    if (prompt instanceof Error) {
+      fill(status, notice("error", sentence(prompt.message)));
+      return;
+    }
     const { parts, answers, rows, sheet } = prompt;
     const [text = ""] = parts;
     const link = h(

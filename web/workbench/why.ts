@@ -47,7 +47,8 @@ function reason({ reply, threshold, listed, trigger }: Why, isFollowUp: boolean)
   ];
 }
 
-export function explanation(asked: Asked, why: Why): Child[] {
+/** One that `isRebuilt` is of a newer draft than the one that was asked. */
+export function explanation(asked: Asked, why: Why, isRebuilt: boolean): Child[] {
   const { explanation: influences, top, answer, choices, confidence } = why.reply;
   const strongest = Math.max(...influences.map((own) => Math.abs(own.weight)));
   const named = (sign: number, label: string): Child => {
@@ -68,15 +69,14 @@ export function explanation(asked: Asked, why: Why): Child[] {
   };
   const isScored = confidence > 0 && !why.trigger;
   return [
-    h("h2", {}, "Why: ", words(asked.question)),
+    h("h2", {}, isRebuilt ? "After the change: " : "Why: ", words(asked.question)),
     h("p", {}, ...reason(why, asked.before.length > 0)),
     isScored &&
       h("p", { class: "influences" }, named(1, "For the best guess"), named(-1, "Against")),
     isScored && h("ol", { class: "guesses", "aria-label": "Best guesses" }, ...guesses),
     row(
       (answer !== null || choices.length === 0) && button("Keep as a test", keep),
-      !why.listed &&
-        button(answer ? "Wrong answer…" : "Choose its answer…", () => giveAnswer(questions)),
+      !why.listed && button(answer ? "Wrong answer…" : "Its answer…", () => giveAnswer(questions)),
       !why.listed && !answer && button("New answer…", () => writeAnswer(questions)),
       !why.listed && answer && button("Decline it", () => settle(questions, { kind: "decline" })),
     ),

@@ -285,7 +285,7 @@ fn a_sheet_with_one_question_an_answer_gets_a_report_with_no_figures() {
     let page = folder.read("r.html");
     for part in [
         "nothing was measured",
-        "look alike (2)",
+        "look alike (1)",
         "<bdi>car park</bdi>",
         "one question (3)",
     ] {

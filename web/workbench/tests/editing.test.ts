@@ -139,7 +139,7 @@ test("of 5,000 rows only those near the screen are drawn, and a build can be can
   await aside.getByRole("progressbar").waitFor();
   await bench.press("Cancel", aside);
   await bench.see("Cancelled.");
-  await aside.getByRole("button", { name: "Rebuild" }).waitFor();
+  await aside.getByRole("button", { name: "Build" }).waitFor();
 
   await bench.page.locator("main").evaluate((main) => main.scrollTo(0, main.scrollHeight));
   await bench.edit("thing 4999?", "Answer", "Gone.");

@@ -104,7 +104,15 @@ impl View<'_> {
         const SHOWN_CHARS: usize = 110;
         let text = self.texts.get(label).copied().unwrap_or(label);
         let mut shown: String = text.chars().take(SHOWN_CHARS).collect();
-        shown.extend((shown.len() < text.len()).then_some('…'));
+        if shown.len() < text.len() {
+            shown.truncate(
+                shown
+                    .rfind(' ')
+                    .filter(|&end| 2 * end > shown.len())
+                    .unwrap_or(shown.len()),
+            );
+            shown.push('…');
+        }
         AnswerView {
             text: plain(&shown),
             label: (text != label).then(|| shortened(label)),

@@ -1,7 +1,7 @@
 //! The answers that most need the keeper's attention.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hcnn::Model;
 
@@ -91,5 +91,12 @@ pub(super) fn lone_answers(
     }
     let closeness = |own: &LoneAnswer| own.rival.as_ref().map_or(0.0, |rival| rival.1);
     lone.sort_by(|a, b| closeness(b).total_cmp(&closeness(a)));
+    // Two that are each other's rival are one thing to mend.
+    let mut pairs = BTreeSet::new();
+    for own in &mut lone {
+        own.rival
+            .take_if(|rival| !pairs.insert(BTreeSet::from([own.label.clone(), rival.0.clone()])));
+    }
+    lone.sort_by_key(|own| own.rival.is_none());
     Ok(lone)
 }
