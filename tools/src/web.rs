@@ -134,7 +134,7 @@ fn npm(script: &str) -> Result<Command> {
 /// `cargo VERB` on the engine, giving the same bytes in any folder.
 ///
 /// Rust's own `core` is always compiled with it: rustup's build of the target and one made here
-/// from source give different bytes, and not every machine can have rustup's.
+/// from source need not give the same bytes, and not every machine can have rustup's.
 fn engine_cargo(verb: &str) -> Result<Command> {
     let home = || Some(env::home_dir()?.join(".cargo"));
     let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(home);

@@ -23,6 +23,9 @@ const HEADING = /^#{1,6}\s+(?=\S)/;
 const FENCE = /^\s*```/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 
+/** A line of fewer characters was not broken for want of room. */
+const FULL_LINE = 50;
+
 function picture(description: string, name: string, pictures: Pictures): Child {
   const src = Object.hasOwn(pictures, name) ? pictures[name] : undefined;
   return src === undefined ? description : element("img", { src, alt: description });
@@ -73,7 +76,15 @@ function list(lines: string[], pictures: Pictures): HTMLElement {
   return start ? element("ol", { start }, ...children) : element("ul", {}, ...children);
 }
 
-/** The blocks of `text`. Unlike CommonMark it keeps each line break, as a spreadsheet's cell does. */
+/** A cell's line breaks are meant, but a manual's, in the middle of its sentences, are not. */
+function joined(lines: string[]): string {
+  const isFull = (line = ""): boolean => line.length >= FULL_LINE;
+  const isWrapped = lines.some((line, at) => /^\p{Ll}/u.test(line) && isFull(lines[at - 1]));
+  const ended = lines.map((line) => line + (isWrapped && isFull(line) ? " " : "\n"));
+  return ended.join("").trimEnd();
+}
+
+/** The blocks of `text`. */
 export function markdown(text: string, pictures: Pictures): HTMLElement[] {
   const lines = text.split(/\r\n|\r|\n/);
   const blocks: HTMLElement[] = [];
@@ -103,7 +114,8 @@ export function markdown(text: string, pictures: Pictures): HTMLElement[] {
     } else if (ITEM.test(first)) {
       const isNumbered = (line: string): boolean => /^\s*\d/.test(line);
       const belongs = (line: string): boolean =>
-        /^\s+\S/.test(line) || (ITEM.test(line) && isNumbered(line) === isNumbered(first));
+        /^(?:\s+\S|\p{Ll})/u.test(line) ||
+        (ITEM.test(line) && isNumbered(line) === isNumbered(first));
       blocks.push(list(take(belongs), pictures));
     } else if (startsTable(at)) {
       blocks.push(
@@ -113,7 +125,7 @@ export function markdown(text: string, pictures: Pictures): HTMLElement[] {
         ),
       );
     } else {
-      blocks.push(element("p", {}, ...spans(take(isPlain).join("\n"), pictures)));
+      blocks.push(element("p", {}, ...spans(joined(take(isPlain)), pictures)));
     }
   }
   return blocks;

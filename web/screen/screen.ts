@@ -60,6 +60,7 @@ export class Screen {
   }
 
   suggest(typed: string): { questions: string[]; tag: string } {
+    if (!this.site.suggests) return { questions: [], tag: "" };
     const { choices, language } = this.engine.complete(typed);
     return { questions: choices.map((own) => own.question), tag: this.withCode(language).tag };
   }

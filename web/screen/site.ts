@@ -49,6 +49,7 @@ export interface Site {
   logo: string | null;
   /** Zero for never. */
   idleSeconds: number;
+  suggests: boolean;
   /** Zero when the log is off. */
   logRecords: number;
   logPin: string | null;

@@ -116,9 +116,9 @@ fn a_bad_setting_gets_its_remedy() {
             "no word \"hello\"; choose from title, ",
         ),
         (
-            "tiles = ['map', 'cafes']",
+            "tiles = ['map', 'cafe_hours']",
             0,
-            "the tile \"cafes\" is left out",
+            "the tile \"cafe_hours\" is left out",
         ),
         (
             "title.de = 'x'",

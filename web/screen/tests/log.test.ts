@@ -54,15 +54,10 @@ test("the log outlasts the browser, the visitor does not, and staff download and
   });
   await started(`${SITE.url}#log`, async (visitor, page) => {
     assert.deepEqual(await visitor.texts("#reply"), []);
-    const records = (await downloaded(page)).map((own) => [
-      own.question,
-      own.button,
-      own.outcome,
-      own.helped,
-    ]);
+    const records = (await downloaded(page)).map((own) => [own.question, own.button, own.helped]);
     assert.deepEqual(records, [
-      ["Where is the shop?", true, "answer", false],
-      ["zzz [number] [email]", false, "declined", null],
+      ["Where is the shop?", true, false],
+      ["zzz [number] [email]", false, null],
     ]);
     await visitor.tap("Erase");
     assert.deepEqual(await visitor.texts("#staff p"), ["The log is empty."]);

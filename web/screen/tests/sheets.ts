@@ -25,6 +25,12 @@ tickets,How much is a ticket?,"## Tickets
 1. Buy one at the desk, or at [our site](https://example.org/buy).
 2. Show the code \`A_1\`.
 
+Prices are kept
+low.
+
+This paragraph was wrapped by an editor, as those of a manual often
+are, and so reads as one line.
+
 2*3*4 and snake_case_name stay, as do \\*stars\\*."
 shop,Where is the shop?,By the exit. ![A lost picture](gone.png)
 `;

@@ -107,8 +107,11 @@ test("it warns before it starts again, a touch keeps it, and then nothing is lef
     assert.doesNotMatch(await visitor.ask("when does it close"), /Library/);
   }));
 
-test("the keeper can turn off the keyboard, the tiles and the reset, and the log is off", () => {
-  const site = project(MARKDOWN, "keyboard = false\ntiles = []\nidle-seconds = 0");
+test("the keeper can turn off the keyboard, the tiles, suggestions and the reset, and the log is off", () => {
+  const site = project(
+    MARKDOWN,
+    "keyboard = false\ntiles = []\nsuggestions = false\nidle-seconds = 0",
+  );
   return visit(site.url, async (visitor, page) => {
     await page.locator("#field").tap();
     assert.equal(
@@ -116,6 +119,9 @@ test("the keeper can turn off the keyboard, the tiles and the reset, and the log
       0,
     );
     assert.equal(await page.locator("#field").getAttribute("inputmode"), "search");
+    await page.locator("#field").fill("Where is");
+    await page.clock.runFor(1000);
+    assert.equal(await page.getByRole("option").count(), 0);
     await visitor.ask("Where is the shop?");
     await page.clock.runFor(3_600_000);
     assert.equal(await visitor.said(), "By the exit. A lost picture");
@@ -151,6 +157,8 @@ test("answers show Markdown and pictures", () => {
       ...["Tickets", "Visitor", "Price", "Adult", "£12", "Child", "free"],
       "Buy one at the desk, or at our site (example.org/buy).",
       "Show the code A_1.",
+      "Prices are kept\nlow.",
+      "This paragraph was wrapped by an editor, as those of a manual often are, and so reads as one line.",
       "2*3*4 and snake_case_name stay, as do *stars*.",
     ]);
   });

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::keys::Keys;
 use super::tiles::{self, Tile};
 use super::{ScreenOptions, Translated, speaking};
-use crate::message::quoted;
+use crate::message::{listed, quoted};
 use crate::read::script::Script;
 use crate::{Level, Observer, Result};
 
@@ -93,6 +93,15 @@ pub(super) fn describe(
             tiles: tiles.collect(),
             keys: Keys::new(base, &letters).filter(|_| options.keyboard != Some(false)),
         });
+    }
+    if let (None, Some(Language { tiles, .. })) = (&options.tiles, languages.first())
+        && !tiles.is_empty()
+    {
+        let note = format!(
+            "the screen starts with {}; choose your own with `tiles` under [screen]",
+            listed(tiles.iter().map(|tile| quoted(&tile.question)))
+        );
+        observer.tell(Level::Note, &note);
     }
     let tags: Vec<_> = languages.iter().map(|own| own.tag.as_str()).collect();
     if let Some(warning) = options.unknown_languages(&tags) {

@@ -53,6 +53,7 @@ struct Settings<'a> {
     colour: [u8; 3],
     logo: Option<&'a String>,
     idle_seconds: u32,
+    suggests: bool,
     /// How many records the log keeps. With none it is off.
     log_records: usize,
     log_pin: Option<&'a String>,
@@ -81,6 +82,7 @@ pub fn site(
         colour: options.colour.unwrap_or_default().0,
         logo: options.logo.as_ref().and_then(|logo| paths.get(logo)),
         idle_seconds: options.idle_seconds.unwrap_or(options::IDLE_SECONDS),
+        suggests: options.suggestions != Some(false),
         log_records: if options.log { MAX_RECORDS } else { 0 },
         log_pin: options.log_pin.as_ref(),
         languages: languages::describe(&conversation, options, observer)?,

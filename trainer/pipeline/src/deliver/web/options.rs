@@ -35,6 +35,8 @@ pub struct ScreenOptions {
     pub idle_seconds: Option<u32>,
     /// Whether there is a keyboard on the screen, as there is by default.
     pub keyboard: Option<bool>,
+    /// Whether questions are suggested during typing, as they are by default.
+    pub suggestions: Option<bool>,
     /// Whether the page keeps what is asked.
     pub log: bool,
     /// What staff type to reach the log. It is in the page's source, so it stops only passers-by.

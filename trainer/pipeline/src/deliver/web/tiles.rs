@@ -19,7 +19,7 @@ const BRIEF: usize = 60;
 pub(super) struct Tile {
     answer: String,
     row: Option<String>,
-    question: String,
+    pub(super) question: String,
 }
 
 /// An answer to start from, and the keeper's own words for it.
@@ -52,7 +52,6 @@ pub(super) fn named<'a>(
     for tile in tiles {
         let mut context = Context::new();
         if conversation.give(&mut context, tile, None).is_some() {
-            // In a sheet with no ids, the label may be the question.
             starts.push(Start {
                 context,
                 words: None,
@@ -60,9 +59,9 @@ pub(super) fn named<'a>(
             continue;
         }
         let reply = conversation.ask(&mut runner.engine()?, &mut context, tile.as_bytes());
-        // One word in lower case is meant as an id, even if it resembles some other answer.
-        let is_id =
-            (tile.bytes()).all(|own| matches!(own, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
+        // Such a word is meant as an id, even if it resembles some other answer's question.
+        let is_id = tile.contains(['-', '_'])
+            && !tile.contains(|own: char| own == ' ' || own.is_uppercase());
         if reply.label().is_some() && !is_id {
             starts.push(Start {
                 context,
