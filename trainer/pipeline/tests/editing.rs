@@ -47,7 +47,7 @@ fn added(file: &str, question: &str, target: impl Fn(&Dataset) -> Target) -> Str
 #[test]
 fn every_dialect_keeps_its_other_bytes() {
     for (file, spelt) in [
-        ("question,answer\nq,OLD\nr,b", "\"a; b, \"\"c\"\"\""),
+        ("question,answer\nq\x0b!,OLD\nr,b", "\"a; b, \"\"c\"\"\""),
         (
             "\u{feff}question;answer;notes\r\nq;OLD; kept \r\n\r\nr;\"b\r\nc\";007\r\n",
             "\"a; b, \"\"c\"\"\"",
@@ -136,6 +136,12 @@ fn the_rows_of_an_answer_stay_in_step() {
     );
     let moved = applied(NAMED, |grid| change(grid, 1, 0, "shop"));
     assert_eq!(moved, NAMED.replace("hours,Are", "shop,Are"));
+
+    let moved = applied(NAMED, |grid| change(grid, 0, 0, "shop"));
+    assert!(
+        moved.contains("shop,When do you open?,,\nhours,Are you open?,At nine.,"),
+        "{moved}"
+    );
 
     let unnamed = "question,answer\nq,Nine\nr,Nine\ns,Yes\n";
     assert_eq!(

@@ -70,7 +70,7 @@ impl Sheet {
     }
 
     /// Passes on to other rows what it means for them that the one at `position` gets `cells`.
-    pub(super) fn share(&mut self, position: usize, cells: &[String]) {
+    pub(super) fn share(&mut self, position: usize, cells: &mut [String]) {
         let Some(roles) = self.grid.roles.clone() else {
             return;
         };
@@ -78,8 +78,8 @@ impl Sheet {
             self.grid.rows[position].cells.clone(),
             self.siblings(position),
         );
-        let (old_label, new_label) = (&old[roles.label], &cells[roles.label]);
-        let mut labels = self.grid.rows.iter().map(|row| &row.cells[roles.label]);
+        let (old_label, new_label) = (&old[roles.label], &cells[roles.label].clone());
+        let is_known = !new_label.is_empty() && self.has_label(&roles, new_label);
         let holds_text = !old[roles.text.unwrap_or(roles.label)].is_empty();
         // Another answer's label moves this one question there. A new label renames the answer.
         let is_moved = old_label != new_label
@@ -87,8 +87,14 @@ impl Sheet {
                 || [old_label, new_label]
                     .iter()
                     .any(|own| own.eq_ignore_ascii_case(DECLINE_LABEL))
-                || labels.any(|own| own == new_label));
+                || is_known);
         if is_moved {
+            // That answer has a text of its own.
+            for column in roles.texts().filter(|_| is_known) {
+                if cells[column] == old[column] {
+                    cells[column].clear();
+                }
+            }
             return self.hand_over(position);
         }
         for column in roles.texts().chain([roles.label]) {

@@ -77,7 +77,7 @@ impl Sheet {
         }
         match edit {
             Edit::Change { row, cells } => match self.find(row) {
-                Ok(position) => self.change(position, &self.tidied(cells)?),
+                Ok(position) => self.change(position, self.tidied(cells, &row.cells)?),
                 Err(conflict) => return Ok(Err(conflict)),
             },
             Edit::Remove { row } => match self.find(row) {
@@ -89,7 +89,7 @@ impl Sheet {
             },
             Edit::Add { below, cells } => {
                 let below = below.as_ref().and_then(|row| self.find(row).ok());
-                self.add(below, &[self.tidied(cells)?]);
+                self.add(below, &[self.tidied(cells, &[])?]);
             }
             Edit::AddColumn { name } => self.add_column(&tidy::line(name))?,
         }
@@ -113,18 +113,22 @@ impl Sheet {
         Err(Conflict { now: now.cloned() })
     }
 
-    fn tidied(&self, cells: &[String]) -> Result<Vec<String>> {
+    /// Those of `cells` that are still the `old` ones stay exactly so.
+    fn tidied(&self, cells: &[String], old: &[String]) -> Result<Vec<String>> {
         let width = self.grid.columns.len();
         require!(
             cells.len() <= width,
             Usage,
             "the row has more cells than the sheet has columns"
         );
-        let tidied = |cell: &String| {
+        let tidied = |(column, cell): (usize, &String)| {
+            if old.get(column) == Some(cell) {
+                return cell.clone();
+            }
             let is_kept = |c: &char| !c.is_control() || ['\n', '\t'].contains(c);
             tidy::trimmed(&cell.chars().filter(is_kept).collect::<String>()).to_owned()
         };
-        let mut cells: Vec<_> = cells.iter().map(tidied).collect();
+        let mut cells: Vec<_> = cells.iter().enumerate().map(tidied).collect();
         cells.resize(width, String::new());
         require!(
             cells.iter().any(|cell| !cell.is_empty()),
@@ -142,8 +146,8 @@ impl Sheet {
         }
     }
 
-    fn change(&mut self, position: usize, cells: &[String]) {
-        self.share(position, cells);
+    fn change(&mut self, position: usize, mut cells: Vec<String>) {
+        self.share(position, &mut cells);
         for (column, text) in cells.iter().enumerate() {
             self.set(position, column, text);
         }
