@@ -3,7 +3,7 @@
 import { pictureButton } from "./adding.ts";
 import { attempt, button, form, submit, tell } from "./controls.ts";
 import { type Child, field, fill, h, notice, row, textArea, words } from "./dom.ts";
-import { get, post } from "./server.ts";
+import { ask, get, refresh } from "./server.ts";
 import type { Conflict, Edit, Grid, Remark, Row, Sheet } from "./types.ts";
 import { languageName, sentence } from "./wording.ts";
 
@@ -23,7 +23,7 @@ interface Subject {
   onOpen(row: Row): Promise<void>;
   onAdd(row: Row): Promise<void>;
   /** With the sheet as it now is, if it was changed, and the number of the row to return to. */
-  onClose(fresh: Sheet | undefined, number: number): void;
+  onClose(fresh: Promise<Sheet | undefined> | undefined, number: number): void;
 }
 
 let unsaved: () => boolean = () => false;
@@ -118,7 +118,7 @@ export class Editor {
   private async write(edit: Edit): Promise<boolean> {
     const { sheet, grid } = this.subject;
     try {
-      const conflict = await post<Conflict | null>("edit", {
+      const conflict = await ask<Conflict | null>("edit", {
         sheet,
         columns: grid.columns,
         ...edit,
@@ -132,7 +132,11 @@ export class Editor {
       return false;
     }
     const added = edit.kind === "add" && (edit.below ? edit.below.number + 1 : Infinity);
-    const fresh = await get<Sheet>("sheet", { name: sheet }).catch(() => undefined);
+    const fresh = get<Sheet>("sheet", { name: sheet }).catch(() => undefined);
+    void fresh.then(refresh);
+    // A changed row can be shown at once, as no other moves.
+    if (edit.kind === "change" && this.subject.row) this.subject.row.cells = edit.cells;
+    else await fresh;
     this.subject.onClose(fresh, added || (this.subject.row?.number ?? 0));
     tell(edit.kind === "remove" ? "Deleted the row." : `Saved ${sheet}.`, true);
     return true;

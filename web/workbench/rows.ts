@@ -25,6 +25,8 @@ export class Rows {
   private editor?: Editor;
   /** A newer sheet waits until the editor closes, so that nothing moves under the keeper's hands. */
   private waiting?: Sheet;
+  /** Until the sheet has come after a save, other rows may be out of date. */
+  private loading?: Promise<void>;
 
   constructor(
     scroller: Element,
@@ -66,7 +68,9 @@ export class Rows {
 
   /** Saves and closes the editor, and gives whether it could. */
   async close(): Promise<boolean> {
-    return (await this.editor?.save()) ?? true;
+    const isClosed = (await this.editor?.save()) ?? true;
+    await this.loading;
+    return isClosed;
   }
 
   async openLine(line: number): Promise<void> {
@@ -124,10 +128,15 @@ export class Rows {
       onClose: (fresh, number) => {
         this.editor?.element.remove();
         this.editor = undefined;
-        const sheet = fresh ?? this.waiting ?? this.sheet;
-        if (sheet) this.show(sheet);
-        const row = this.grid.rows.find((own) => own.number >= number) ?? this.grid.rows.at(-1);
-        if (row && number > 0) this.elementOf(row)?.focus();
+        const showAt = (sheet: Sheet | undefined): void => {
+          if (sheet) this.show(sheet);
+          const row = this.grid.rows.find((own) => own.number >= number) ?? this.grid.rows.at(-1);
+          const isAdrift =
+            document.activeElement === document.body || this.element.matches(":focus-within");
+          if (row && number > 0 && isAdrift) this.elementOf(row)?.focus();
+        };
+        showAt(fresh ? this.sheet : (this.waiting ?? this.sheet));
+        this.loading = fresh?.then(showAt);
       },
     });
     return this.editor;

@@ -18,7 +18,7 @@ export function get<T>(path: string, query: Record<string, string> = {}): Promis
   return answer(`${path}?${new URLSearchParams(query).toString()}`, {});
 }
 
-/** For a request that changes nothing. */
+/** Like `post`, but leaves the page to learn of any change later. */
 export function ask<T>(path: string, body: object = {}): Promise<T> {
   return answer(path, {
     method: "POST",
@@ -63,7 +63,7 @@ export function watch(onChange: Listener): void {
   void refresh();
 }
 
-function refresh(): Promise<void> {
+export function refresh(): Promise<void> {
   newest = poll(++turn);
   return newest;
 }

@@ -40,7 +40,7 @@ export class Bench {
   /** The test fails if the page throws, opens an alert, breaks its policy or asks another host. */
   static async open(test: TestContext, files: Record<string, string | Uint8Array>): Promise<Bench> {
     const context = await browser.newContext({ viewport: SIZES.landscape });
-    context.setDefaultTimeout(Number(process.env.TMO ?? 60_000));
+    context.setDefaultTimeout(60_000);
     const bench = new Bench(folderWith(files), await context.newPage());
     const faults: string[] = [];
     bench.page.on("pageerror", (error) => faults.push(error.message));
@@ -128,8 +128,11 @@ export class Bench {
     await this.press("Save");
   }
 
-  saved(): Promise<void> {
-    return this.page.locator(".editor").waitFor({ state: "detached" });
+  /** Waits until the editor has closed, and the page knows the files as they are. */
+  async saved(): Promise<void> {
+    await this.page.locator(".editor").waitFor({ state: "detached" });
+    await (await this.page.waitForRequest(/api\/overview/)).response();
+    await this.page.waitForRequest(/api\/overview/);
   }
 
   /** The visitor's screen, once it has the files as they are. */

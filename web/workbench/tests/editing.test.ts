@@ -32,7 +32,7 @@ test("a finding stands beside its row until that is mended", async (t) => {
   await bench.press("Delete row");
   await bench.saved();
   assert.equal(bench.read("q.csv"), QUESTIONS);
-  assert.equal(await bench.page.locator(".remark").count(), 0);
+  await bench.page.locator(".remark").waitFor({ state: "detached" });
 
   bench.write("q.csv", `${QUESTIONS}cafe,Is there a cafe?,\n`);
   await bench.page.getByRole("link", { name: "Show the row" }).click();
