@@ -88,8 +88,9 @@ fn fetch_gives_the_misses_that_ask_logs_and_then_erases_them() {
         .unwrap()
     };
     assert!(fetch(" --start").ends_with("it now keeps them, until it restarts"));
-    let questions = "zzz \"5551234\" z@example.org\nwhere is the\n2\nwhen do you open\n";
+    let questions = "zzz \"5551234\" z@example.org\ntoilets cafe shop\n2\nwhen do you open\n";
     let mut line = serial2::SerialPort::open(&port, 115_200).unwrap();
+    expect(&port, b"\x01K\n", r#""next":0"#);
     std::io::Write::write_all(&mut line, questions.as_bytes()).unwrap();
     expect(&port, b"\x01K\n", r#""next":2"#);
     drop(line);
