@@ -25,6 +25,7 @@ mod chat;
 mod checkpoint;
 #[doc(hidden)]
 pub mod cli;
+mod device;
 #[cfg(feature = "teacher")]
 mod encoder;
 mod files;
@@ -32,8 +33,13 @@ mod http;
 mod log_file;
 #[doc(hidden)]
 pub mod project;
+mod publish;
+mod review;
+mod serve;
 mod site;
 mod sources;
+mod starter;
+mod suggestions;
 mod teacher;
 mod terminal;
 

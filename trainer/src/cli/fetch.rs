@@ -1,8 +1,7 @@
 use std::path::PathBuf;
-use std::time::Instant;
 
-use anyhow::{Context, Result};
-use hcnn_pipeline::deliver::Misses;
+use anyhow::Result;
+use hcnn_pipeline::deliver::log::Record;
 use hcnn_pipeline::message::counted;
 
 use super::push::SerialLine;
@@ -33,14 +32,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let start = Instant::now();
-        let clock = || start.elapsed();
-        let mut device = Misses::new(self.line.open()?, &clock);
-        let kept = device.keep((self.start || self.stop).then_some(self.start))?;
-        let records = device.read(kept, &Terminal)?;
-        if records.is_empty() {
-            show("the device has no misses\n")?;
-        } else {
+        let store = |records: &[Record]| {
             let mut log = LogFile::open(&self.output)?;
             records.iter().try_for_each(|record| log.add(record))?;
             log.sync()?;
@@ -48,15 +40,18 @@ impl Args {
                 counted(records.len(), "question"),
                 files::name(&self.output),
             );
-            show(format!("added {count} to {name}\n"))?;
-            let erased = device.erase(kept);
-            erased.context("the device still has them, so the next fetch adds them again")?;
+            show(format!("added {count} to {name}\n"))
+        };
+        let keeps = (self.start || self.stop).then_some(self.start);
+        let (count, is_keeping) = self.line.open()?.fetch(keeps, store, &Terminal)?;
+        if count == 0 {
+            show("the device has no misses\n")?;
         }
         if self.start {
             show("it now keeps them, until it restarts\n")?;
         } else if self.stop {
             show("it keeps no more\n")?;
-        } else if !kept.keeping {
+        } else if !is_keeping {
             note("the device is not keeping its misses; --start turns that on");
         }
         Ok(())
