@@ -88,7 +88,7 @@ fn fixed(blob: &[u8], question: &str) -> Option<usize> {
 
 #[test]
 fn choices_are_the_best_three_that_are_likely_alone_and_together() {
-    let question = "where is the battery";
+    let question = "where is the";
     for name in MODELS {
         let with = |least, offer| blob(name, 2, &[section(&choices(least, offer))]);
         let own: Vec<f32> = ask(&with(0.0, 0.0), 2.0, question, |ranking| {

@@ -10,7 +10,7 @@ use crate::programs::{
     self, ARM_GCC, CHROMIUM, CLANG_FORMAT, CLANG_TIDY, CMAKE, CXX, MAKE, QEMU_ARM, QEMU_RISCV,
     QEMU_USER_ARM, RISCV_GCC,
 };
-use crate::{costs, fuzz, kernels, no_panic, pico, targets, web};
+use crate::{costs, fuzz, kernels, no_panic, pico, targets, trainer, web};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
@@ -37,12 +37,12 @@ pub fn run_all() -> Result<()> {
     kernels::check()?;
     pico::write_uf2(None)?;
     firmware::build_reference()?;
-    run(&mut cargo(
-        "test --workspace --all-features --profile checked --no-fail-fast",
-    ))?;
+    let trainer = trainer::checked()?;
+    let tests = "test --workspace --all-features --profile checked --no-fail-fast";
+    run(cargo(tests).env("TRAINER", &trainer))?;
     run(cargo("test --locked --package kiosk").current_dir(firmware::folder()))?;
     web::test()?;
-    costs::check(false)?;
+    costs::check(&trainer, false)?;
     eprintln!("All checks passed.");
     Ok(())
 }

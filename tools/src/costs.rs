@@ -26,9 +26,9 @@ const LIMITS: [(&str, u64); 3] = [
 type Costs = BTreeMap<String, u64>;
 
 /// Measures the starter model and compares it with the baseline, or makes it the baseline.
-pub fn check(update: bool) -> Result<()> {
+pub fn check(trainer: &Path, update: bool) -> Result<()> {
     let work = tempfile::tempdir()?;
-    let costs = measure(&trainer::starter_model(&trainer::build()?, work.path())?)?;
+    let costs = measure(&trainer::starter_model(trainer, work.path())?)?;
     let listing = serde_json::to_string_pretty(&costs)? + "\n";
     print!("{listing}");
     for (name, limit) in LIMITS {

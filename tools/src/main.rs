@@ -140,7 +140,7 @@ fn run(task: Task) -> Result<()> {
         Task::Emulate(emulate) => emulate.run()?,
         Task::Kernels => xtask::kernels::check()?,
         Task::NoPanic => no_panic::check()?,
-        Task::Costs { update } => costs::check(update)?,
+        Task::Costs { update } => costs::check(&xtask::trainer::build()?, update)?,
         Task::Web { update } => web::check(update)?,
         Task::Bench(bench) => bench.run()?,
         Task::Fuzz(fuzz) => fuzz.run()?,

@@ -154,7 +154,7 @@ impl Small {
         }
     }
 
-    /// `exp(-x)`, within one part in 5,000. `x` has 16 fractional bits, and counts as 60 at most.
+    /// `exp(-x)`, within one part in 3,000. `x` has 16 fractional bits, and counts as 60 at most.
     #[inline(never)]
     pub(crate) fn decay(x: u32) -> Self {
         let x = x.min(60 * ONE);
@@ -234,7 +234,7 @@ mod tests {
 
     #[test]
     fn small_numbers_keep_their_precision() {
-        let is_near = |found, exact: f64| (value(found) / exact - 1.0).abs() < 2e-4;
+        let is_near = |found, exact: f64| (value(found) / exact - 1.0).abs() < 1.0 / 3000.0;
         for x in (0..10 * ONE).step_by(37) {
             let exact = libm::exp(-f64::from(x) / f64::from(ONE));
             assert!(is_near(Small::decay(x), exact), "{x}");

@@ -72,7 +72,8 @@ pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> V
     } else {
         choices.extend(scorer.cuts(None).into_iter().map(Some));
     }
-    if own.is_dispensable() && !choices.contains(&None) {
+    // What a teacher knows has no price in time, as held-out questions cannot value it.
+    if own.is_dispensable() && own.instructions > 0 && !choices.contains(&None) {
         choices.push(None);
     }
     let with_later = choices.into_iter().flat_map(|cut| {

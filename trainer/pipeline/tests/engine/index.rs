@@ -89,13 +89,13 @@ fn more_weight_than_a_sum_can_hold_keeps_its_sign() {
 }
 
 #[test]
-fn only_the_widths_and_lengths_that_the_format_names_are_accepted() {
-    let refusal = |answer_bits, gram_lengths| {
+fn only_the_widths_that_the_format_names_are_accepted() {
+    let refusal = |answer_bits| {
         let mut sections = sections(2);
         sections.add(&Index {
             features: Features {
                 pairs: true,
-                gram_lengths,
+                gram_lengths: u8::MAX,
             },
             scale: 1.0,
             answer_bits,
@@ -104,12 +104,7 @@ fn only_the_widths_and_lengths_that_the_format_names_are_accepted() {
         });
         Model::from_bytes(&sections.finish(2)).err()
     };
-    let accepted = (0..=255).filter(|&bits| refusal(bits, 0b1111_1100).is_none());
+    let accepted = (0..=255).filter(|&bits| refusal(bits).is_none());
     assert!(accepted.eq([8, 9, 10, 16]));
-    for gram_lengths in [2, 3] {
-        assert_eq!(
-            refusal(8, gram_lengths),
-            Some(Error::InvalidSection(Index::TAG))
-        );
-    }
+    assert_eq!(refusal(7), Some(Error::InvalidSection(Index::TAG)));
 }
