@@ -96,7 +96,9 @@ fn a_network_that_shows_no_gain_is_left_out_unless_it_is_asked_for() {
     assert!(facts["ram_bytes"].as_u64().unwrap() <= 8 << 10);
 
     folder.output("fit --passages manual.md q.csv --best-sentences 2");
-    assert!(folder.run("export --board hifive1", 1)[1].contains("--best-sentences 0"));
+    let [_, said] = folder.run("export --board hifive1", 0);
+    assert!(said.contains("hifive1 has too little RAM"), "{said}");
+    assert!(folder.json("inspect model.hcnn")["passages"]["recursive"].is_null());
     folder.output("export");
     assert!(folder.json("inspect model.hcnn")["passages"]["recursive"].is_object());
 }
