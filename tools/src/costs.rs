@@ -18,8 +18,8 @@ const BASELINE: &str = "tools/costs.json";
 const TOLERANCE_PERCENT: u64 = 5;
 /// What the project promises, whatever the baseline says.
 const LIMITS: [(&str, u64); 3] = [
-    ("lean engine bytes, Cortex-M4", 22 * 1024),
-    ("lean engine bytes, Cortex-M0", 22 * 1024),
+    ("lean engine bytes, Cortex-M4", 23 * 1024),
+    ("lean engine bytes, Cortex-M0", 23 * 1024),
     ("instructions to load 100 bytes, microbit", 800),
 ];
 

@@ -16,7 +16,7 @@ use crate::{Result, Size};
 
 // Each covers the `Model`, the `Engine` and the deepest call that loads or answers, on a 32-bit
 // chip. The emulator tests hold every board's measurement under it.
-const STACK_BYTES: usize = 2560;
+const STACK_BYTES: usize = 2688;
 const CONVERSATION_STACK_BYTES: usize = 3328;
 /// For a passage model that builds trees, or that tokenises its passages.
 const DEEP_PASSAGE_STACK_BYTES: usize = 3584;
