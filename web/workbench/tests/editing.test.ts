@@ -39,7 +39,7 @@ test("a finding stands beside its row until that is mended", async (t) => {
   await bench.see("There is no answer in cell C6");
   await bench.field("Answer").fill("Upstairs.");
   await bench.press("Add another way to ask");
-  await bench.see("Another way to ask");
+  await bench.page.getByRole("heading", { name: "Another way to ask" }).waitFor();
   await bench.page.keyboard.type("coffee\n");
   await bench.saved();
   assert.equal(bench.read("q.csv"), `${QUESTIONS}cafe,Is there a cafe?,Upstairs.\ncafe,coffee,\n`);
