@@ -182,3 +182,14 @@ fn a_log_is_added_to_within_its_bound_and_no_other_file_is() {
             .contains("\"question\":\"shop\"")
     );
 }
+
+#[test]
+fn a_question_that_two_answers_share_makes_one_tile() {
+    let folder = Folder::new();
+    let sheet = "question,answer\nAny maps?,Yes.\nany maps?,Ask.\nIs there a cafe?,No.\n";
+    folder.write("q.csv", sheet);
+    folder.output("fit q.csv");
+    let [_, said] = folder.run("export --format web -o site", 0);
+    let tiles = said.lines().find(|line| line.contains("starts with"));
+    assert_eq!(tiles.unwrap().matches("maps?").count(), 1, "{said}");
+}

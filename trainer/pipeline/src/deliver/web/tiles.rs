@@ -1,11 +1,14 @@
 //! The starting questions.
 
+use std::collections::HashSet;
+
 use hcnn::conversation::{Context, Conversation};
 use serde::Serialize;
 
 use super::speaking;
 use crate::message::quoted;
 use crate::run::Runner;
+use crate::words::phrasing;
 use crate::{Level, Observer, Result};
 
 /// How many there are when the keeper names none.
@@ -78,7 +81,7 @@ pub(super) fn named<'a>(
     Ok(starts)
 }
 
-/// Brief questions, spread evenly over the answers.
+/// Brief and distinct questions, spread evenly over the answers.
 pub(super) fn usual(conversation: &Conversation<'_>) -> Vec<Start<'static>> {
     let (model, mut brief) = (conversation.model(), Vec::new());
     let first = speaking(
@@ -87,6 +90,7 @@ pub(super) fn usual(conversation: &Conversation<'_>) -> Vec<Start<'static>> {
     );
     let mut follow_ups: Vec<_> = conversation.follow_up_labels().collect();
     follow_ups.sort_unstable();
+    let mut seen = HashSet::new();
     for context in conversation.every_answer(first) {
         let Some(choice) = conversation.understood(&context) else {
             continue;
@@ -99,6 +103,7 @@ pub(super) fn usual(conversation: &Conversation<'_>) -> Vec<Start<'static>> {
             && follow_ups.binary_search(&choice.label).is_err()
             && is_worded
             && question.chars().count() <= BRIEF
+            && seen.insert(phrasing(&question))
         {
             brief.push((is_asking, context));
         }
