@@ -6,6 +6,7 @@
 
 use std::io::{Cursor, Write};
 
+use hcnn_pipeline::edit::converted;
 use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::read::script::Directory;
 use hcnn_pipeline::read::{ReadOptions, Source, passages, read_bytes, unlabelled};
@@ -13,12 +14,29 @@ use hcnn_trainer::project::Project;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
+const DIALOGFLOW: [&str; 5] = [
+    "agent.json",
+    "intents/a.json",
+    "intents/a_usersays_en.json",
+    "intents/b.json",
+    "intents/b_usersays_en.json",
+];
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (first_line, file) = cut(input, b'\n');
     let (extension, letters) = cut(first_line, b' ');
     let name = format!("file.{}", String::from_utf8_lossy(extension));
+    // An archive's parts have a `~` between them.
+    let pieces = file.split(|&byte| byte == b'~');
     let file = match extension {
         b"xlsx" => workbook(file),
+        b"docx" => archive(
+            ["word/document.xml", "word/styles.xml", "word/numbering.xml"]
+                .into_iter()
+                .zip(pieces),
+        ),
+        b"ods" => archive(["content.xml"].into_iter().zip(pieces)),
+        b"zip" => archive(DIALOGFLOW.into_iter().zip(pieces)),
         _ => file.to_vec(),
     };
     let has = |letter| letters.contains(&letter);
@@ -48,7 +66,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         read_bytes(&name, &file, &options).map(|data| {
             let mut answers = data.questions.iter().filter_map(|question| question.answer);
             assert!(answers.all(|answer| answer < data.answers.len()));
-            data.notes.iter().for_each(|note| check_printable(note));
+            (data.notes.iter().chain(&data.summaries)).for_each(|note| check_printable(note));
+            drop(converted(&data));
         })
     };
     if let Err(error) = result {
@@ -89,6 +108,10 @@ fn workbook(input: &[u8]) -> Vec<u8> {
         ("xl/styles.xml", given.next().unwrap_or(&styles)),
         ("xl/workbook.xml", given.next().unwrap_or(br#"<workbook><sheets><sheet name="A" sheetId="1" r:id="a"/></sheets></workbook>"#)),
     ];
+    archive(parts)
+}
+
+fn archive<'a>(parts: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Vec<u8> {
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {

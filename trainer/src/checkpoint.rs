@@ -62,7 +62,7 @@ impl Checkpoint {
     ) -> Result<Self> {
         let manual = files::read_manual(manual, reading, &Terminal)?;
         Ok(Self::Fitted(fit(
-            Some(&manual),
+            Some(&manual.passages),
             data,
             None,
             options,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::message::plain;
-use hcnn_pipeline::read::passages::{self, Passage};
+use hcnn_pipeline::read::passages::{self, Manual};
 use hcnn_pipeline::read::{self, Dataset, ReadOptions, Source};
 use hcnn_pipeline::{Level, Observer, require};
 use sha2::{Digest, Sha256};
@@ -47,15 +47,35 @@ pub fn read_data(
     Ok(data)
 }
 
-/// The same for a file of passages.
-pub fn read_manual(
-    path: &Path,
-    options: &ReadOptions,
-    observer: &dyn Observer,
-) -> Result<Vec<Passage>> {
-    let manual = passages::read(&open(path)?, options)?;
+/// The same for a file of passages, or a folder of documents.
+pub fn read_manual(path: &Path, options: &ReadOptions, observer: &dyn Observer) -> Result<Manual> {
+    let manual = if path.is_dir() {
+        let files = documents(path).into_iter().map(|file| {
+            let inside = name(file.strip_prefix(path).unwrap_or(&file));
+            (inside.replace(std::path::MAIN_SEPARATOR, "/"), open(&file))
+        });
+        passages::read_folder(&name(path), files, options)?
+    } else {
+        passages::read(&open(path)?, options)?
+    };
     tell(&manual.notes, observer);
-    Ok(manual.passages)
+    Ok(manual)
+}
+
+/// The documents anywhere in `folder`, by name. Hidden files, links to folders and the `_files`
+/// folder that a browser saves beside a page are passed over.
+pub fn documents(folder: &Path) -> Vec<PathBuf> {
+    let mut found = list(folder);
+    found.retain(|path| passages::is_document(&path.to_string_lossy()));
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    for inner in entries.filter(|own| own.file_type().is_ok_and(|own| own.is_dir())) {
+        let name = inner.file_name().to_string_lossy().into_owned();
+        if !name.starts_with('.') && !name.ends_with("_files") && name != "__MACOSX" {
+            found.extend(documents(&inner.path()));
+        }
+    }
+    found.sort();
+    found
 }
 
 /// Passes on a reader's notes.

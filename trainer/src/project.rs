@@ -124,6 +124,10 @@ impl Project {
             manual.transpose()?,
             files::read_data(&self.data, &self.read, observer)?,
         );
+        let manual = manual.map(|manual| {
+            data.summaries.insert(0, manual.summary);
+            manual.passages
+        });
         for log in &self.unlabelled {
             data.unlabelled
                 .extend(unlabelled::read(&files::open(log)?, &self.read)?);

@@ -34,6 +34,11 @@ fn sha256(path: &Path) -> Option<String> {
             |value: &serde_json::Value| !["null", "false", "[]"].contains(&&*value.to_string());
         set.filter(|(_, value)| is_set(value))
             .for_each(|(name, value)| digest.update(format!("{name}={value};")));
+    } else if path.is_dir() {
+        for file in files::documents(path) {
+            let inside = path_from(&path.canonicalize().ok()?, &file)?;
+            digest.update(format!("{inside}={};", sha256(&file)?));
+        }
     } else {
         std::io::copy(
             &mut path.is_file().then(|| File::open(path).ok())??,

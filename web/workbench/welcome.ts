@@ -25,7 +25,7 @@ export function welcomeView(): View {
       h("strong", {}, "Drop your spreadsheet here"),
       h("p", {}, "Excel or CSV, with a column of questions and a column of answers."),
       fileButton("Choose a file", take, { className: "primary" }),
-      h("small", {}, "JSON, Markdown, QnA Maker and Rasa files work too."),
+      h("small", {}, "Word, PDF, saved web pages and chatbot exports work too."),
     ),
     found,
     row(

@@ -46,6 +46,22 @@ pub fn quoted(text: impl AsRef<str>) -> String {
     format!("\"{}\"", shortened(text.as_ref()))
 }
 
+/// Two texts [`quoted`], each from just before where they differ if that would be cut off.
+pub fn differing(one: &str, other: &str) -> [String; 2] {
+    const CONTEXT_CHARS: usize = 20;
+    let pairs = one.char_indices().zip(other.chars());
+    let shared = Vec::from_iter(pairs.map_while(|((at, own), other)| (own == other).then_some(at)));
+    [one, other].map(
+        |text| match shared.len() > 2 * CONTEXT_CHARS && one != other {
+            true => quoted(format!(
+                "…{}",
+                &text[shared[shared.len() - CONTEXT_CHARS]..]
+            )),
+            false => quoted(text),
+        },
+    )
+}
+
 /// "1 question" or "2 questions", for a `noun` whose plural ends in a plain s.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -82,6 +98,15 @@ mod tests {
     fn a_carriage_return_cannot_overwrite_a_line() {
         assert_eq!(plain("a\r\nb\rc\td"), "a b c d");
         assert_eq!(plain_lines("a\r\nb\rc\td"), "a\nb\nc\td");
+    }
+
+    #[test]
+    fn two_long_texts_are_shown_where_they_differ() {
+        let start = "é".repeat(100);
+        let shown = differing(&format!("{start} at nine"), &format!("{start} at ten"));
+        let expected = ["nine", "ten"].map(|end| format!("\"…{} at {end}\"", "é".repeat(16)));
+        assert_eq!(shown, expected);
+        assert_eq!(differing("At nine", "At"), ["\"At nine\"", "\"At\""]);
     }
 
     #[test]

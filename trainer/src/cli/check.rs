@@ -9,7 +9,7 @@ use hcnn_pipeline::require;
 
 use super::settings::Reading;
 use super::{rendered, show};
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, note};
 
 /// Finds what in the questions would hurt a model, and exits with status 1 if there is any
 #[derive(clap::Args)]
@@ -51,7 +51,9 @@ impl Args {
             "name a file of questions, here or under `data` in this folder's trainer.toml"
         );
         let (manual, mut data, dev) = project.read_all(&Terminal)?;
+        data.summaries.iter().for_each(note);
         let test = project.read_held_out(&self.test, &Terminal)?;
+        test.summaries.iter().for_each(note);
         let held_out = [(test, Split::Test), (dev.unwrap_or_default(), Split::Dev)];
         let version = self.format_version.or(project.fit.format_version);
         let (manual, least) = (manual.as_deref(), self.min_questions);

@@ -21,8 +21,8 @@ const THIN: usize = 15;
 pub struct Args {
     /// Files of questions and answers [default: those that trainer.toml names]
     data: Vec<PathBuf>,
-    /// Answer with these passages, which DATA, if there is any, names by id: JSON Lines, a table,
-    /// Markdown or plain text
+    /// Answer with these passages, which DATA, if there is any, names by id: a PDF, Word, HTML,
+    /// Markdown or text file, a folder of those, JSON Lines or a table
     #[arg(long, value_name = "FILE", help_heading = "Passages")]
     passages: Option<PathBuf>,
     /// Questions to stop early and calibrate on [default: a slice of DATA]
@@ -69,6 +69,7 @@ impl Args {
         let sources = sources::fingerprints(project.inputs().chain(own_file), &self.output);
 
         let (manual, data, dev) = project.read_all(&Terminal)?;
+        data.summaries.iter().for_each(note);
         match &manual {
             Some(manual) => {
                 let questions = data.questions.iter().filter(|q| q.is_training()).count();

@@ -27,6 +27,8 @@ impl Guard {
     pub(super) const C: Self = Self::new(c_source::NOTICE.as_bytes(), &[]);
     pub(super) const SITE: Self = Self::new(web::MARK.as_bytes(), &[]);
     pub(super) const REPORT: Self = Self::new(report::MARK.as_bytes(), &[]);
+    /// For a sheet, which its owner may have edited since. No text starts with this.
+    pub(super) const NEW: Self = Self::new(b"\0\0", &[]);
     /// For a file that the command reads back, and so knows by its content.
     pub(super) const READ_BACK: Self = Self::new(b"", &[]);
 
@@ -47,6 +49,11 @@ impl Guard {
             "is an input; write to another file"
         } else if target.is_dir() {
             "is a folder; name a file in it"
+        } else if target.is_file()
+            && self.mark == Self::NEW.mark
+            && !self.is_earlier_output(&target)
+        {
+            "exists, and may hold someone's edits; delete it, or write to another file"
         } else if target.is_file() && !self.is_earlier_output(&target) {
             "exists and this command did not write it; delete it, or write to another file"
         } else {

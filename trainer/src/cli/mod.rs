@@ -3,6 +3,7 @@
 mod ask;
 mod check;
 mod completions;
+mod convert;
 mod eval;
 mod export;
 mod fetch;
@@ -51,6 +52,7 @@ pub fn main() -> ExitCode {
 enum Command {
     Serve(serve::Args),
     Init(init::Args),
+    Convert(Box<convert::Args>),
     Check(Box<check::Args>),
     Suggest(Box<suggest::Args>),
     Fit(Box<fit::Args>),
@@ -70,6 +72,7 @@ impl Command {
         match self {
             Self::Serve(args) => args.run(),
             Self::Init(args) => args.run(),
+            Self::Convert(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Suggest(args) => args.run(),
             Self::Fit(args) => args.run(),

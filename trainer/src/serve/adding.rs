@@ -22,10 +22,8 @@ use crate::starter;
 
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
 
-/// What a folder's file may be called to be offered as its questions.
-const SHEETS: [&str; 11] = [
-    "csv", "tsv", "txt", "xlsx", "xlsm", "json", "jsonl", "qna", "yml", "yaml", "md",
-];
+/// A shorter document that has questions is an FAQ, however much else it says.
+const LONG_MANUAL_BYTES: usize = 4000;
 
 /// What became of a file.
 #[derive(Serialize)]
@@ -63,41 +61,55 @@ pub(super) enum NewSheet {
 /// The files that a folder with no project may have been made for.
 pub(super) fn sheets_in_folder() -> Vec<String> {
     let paths = files::list(".".as_ref()).into_iter();
-    let own =
-        paths.filter(|path| has_extension(path, &SHEETS) && files::check_inside(path).is_ok());
+    let is_read = |path: &Path| InputFormat::of_extension(&path.extension()?.to_string_lossy());
+    let own = paths.filter(|path| is_read(path).is_some() && files::check_inside(path).is_ok());
     own.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()))
         .collect()
 }
 
 /// Fails for a file that no way of reading will help.
 fn guess(source: &Source, project: &Project) -> Result<Role> {
-    let is_manual = || {
-        has_extension(source.name().as_ref(), &["md", "markdown", "txt"])
-            && !Grid::read(source, &project.read, Holds::Questions).is_ok_and(|own| own.is_some())
-            && passages::read(source, &project.read).is_ok()
+    let format = source.format(&project.read)?;
+    let manual = || {
+        let is_sheet =
+            || Grid::read(source, &project.read, Holds::Questions).is_ok_and(|own| own.is_some());
+        let may_be =
+            format.is_document() || has_extension(source.name().as_ref(), &["txt"]) && !is_sheet();
+        may_be.then(|| passages::read(source, &project.read))
     };
     if let Ok(data) = read::read_bytes(source.name(), source.bytes(), &project.read) {
-        // Any Markdown reads as questions, if its headings are taken for those.
+        // Any document reads as questions, if its headings are taken for those. And a long manual
+        // may have a page of real ones.
         let asked = data
             .questions
             .iter()
-            .filter(|own| own.text.ends_with(['?', '？', '؟']));
-        let is_headed = source.format(&project.read)? == InputFormat::Markdown
-            && 3 * asked.count() < data.questions.len();
-        return Ok(if is_headed && is_manual() {
+            .filter(|own| own.text.contains(['?', '？', '؟']));
+        let is_headed = format != InputFormat::Text
+            && 3 * asked.count() < data.questions.len()
+            && 2 * data.answers.len() > data.questions.len();
+        let texts = data.answers.iter().map(|own| own.shown());
+        let answered: usize = texts
+            .chain(data.questions.iter().map(|own| &*own.text))
+            .map(str::len)
+            .sum();
+        let is_manual = manual().and_then(Result::ok).is_some_and(|manual| {
+            let whole: usize = manual.passages.iter().map(|own| own.text.len()).sum();
+            is_headed || whole > LONG_MANUAL_BYTES.max(4 * answered)
+        });
+        return Ok(if is_manual {
             Role::Passages
         } else {
             Role::Questions
         });
     }
-    source.format(&project.read)?;
     if !project.is_empty() && Directory::read(source, &project.read).is_ok() {
         return Ok(Role::Table);
     }
-    Ok(if is_manual() {
-        Role::Passages
-    } else {
-        Role::Questions
+    Ok(match manual() {
+        Some(Ok(_)) => Role::Passages,
+        // A scan, or a damaged file.
+        Some(Err(error)) if matches!(format, InputFormat::Pdf | InputFormat::Word) => bail!(error),
+        _ => Role::Questions,
     })
 }
 

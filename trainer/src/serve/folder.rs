@@ -44,9 +44,15 @@ pub(super) fn unused(path: &Path) -> PathBuf {
 pub(super) fn stamp(value: impl Hash, paths: impl IntoIterator<Item: AsRef<Path>>) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
-    for path in paths {
-        path.as_ref().hash(&mut hasher);
-        match path.as_ref().metadata().ok().filter(|own| own.is_file()) {
+    let files = paths
+        .into_iter()
+        .flat_map(|path| match path.as_ref().is_dir() {
+            true => files::documents(path.as_ref()),
+            false => vec![path.as_ref().into()],
+        });
+    for path in files {
+        path.hash(&mut hasher);
+        match path.metadata().ok().filter(|own| own.is_file()) {
             Some(own) if own.len() <= HASHED_BYTES => std::fs::read(path).ok().hash(&mut hasher),
             own => own
                 .map(|own| (own.len(), own.modified().ok()))

@@ -116,22 +116,16 @@ impl Workbench {
             return Ok((sheet.into_grid(), true));
         }
         let options = role.options(project);
-        let grid = match role {
-            Role::Passages => {
-                let manual = hcnn_pipeline::read::passages::read(source, &options)?;
-                Grid::of_passages(&manual.passages)
+        let grid = match Grid::read(source, &options, role.holds())? {
+            Some(grid) => grid,
+            // In some formats, an answer's text is in another file than its questions.
+            None if role == Role::Questions => {
+                Grid::of_questions(&crate::read(&project.data, &options)?, source.name())
             }
-            _ => match Grid::read(source, &options, role.holds())? {
-                Some(grid) => grid,
-                // In some formats, an answer's text is in another file than its questions.
-                None if role == Role::Questions => {
-                    Grid::of_questions(&crate::read(&project.data, &options)?, source.name())
-                }
-                None => {
-                    let path = [source.name().into()];
-                    Grid::of_questions(&crate::read(&path, &options)?, source.name())
-                }
-            },
+            None => {
+                let path = [source.name().into()];
+                Grid::of_questions(&crate::read(&path, &options)?, source.name())
+            }
         };
         Ok((grid, false))
     }
@@ -140,9 +134,20 @@ impl Workbench {
         let project = Project::load()?;
         let (path, role) = find(&project, name)?;
         check_inside(&path)?;
-        let (source, reading) = (files::open(&path)?, self.reading());
+        let reading = self.reading();
         let findings = reading.findings.iter().filter(|own| own.file == name);
         let mut sheet = json!({ "name": name, "role": role, "findings": Vec::from_iter(findings) });
+        if role == Role::Passages {
+            match files::read_manual(&path, &project.read, &Silent) {
+                Ok(manual) => {
+                    sheet["grid"] = serde_json::to_value(Grid::of_passages(&manual.passages))?;
+                    sheet["is_editable"] = false.into();
+                }
+                Err(error) => sheet["error"] = format!("{error:#}").into(),
+            }
+            return Ok(sheet);
+        }
+        let source = files::open(&path)?;
         match self.grid(&source, role, &project) {
             Ok((grid, is_editable)) => {
                 sheet["grid"] = serde_json::to_value(grid)?;

@@ -41,8 +41,8 @@ fn each_small_sheet_gives_its_listed_replies() {
     assert_eq!(replies.len() + 1, cases.read_dir().unwrap().count());
     for (file, asks) in replies {
         let folder = Folder::new();
-        std::fs::copy(cases.join(&file), folder.0.path().join("q.csv")).unwrap();
-        folder.output("fit q.csv");
+        std::fs::copy(cases.join(&file), folder.0.path().join(&file)).unwrap();
+        folder.output(&format!("fit {file}"));
         folder.output("export");
         for (question, expected) in asks {
             let reply = ask(&folder, &question);

@@ -4,6 +4,7 @@ mod asking;
 mod chat_server;
 mod choices;
 mod conversing;
+mod converting;
 mod exporting;
 mod files;
 mod fitting;

@@ -63,7 +63,7 @@ fn a_rate_that_wrecks_the_network_writes_no_checkpoint() {
 #[test]
 fn an_option_that_stops_distillation_is_named() {
     let folder = with_vectors();
-    assert!(!folder.run("fit q.csv --vectors v.txt --seed 2", 0)[1].contains("distil"));
+    assert!(!folder.run("fit q.csv --vectors v.txt --seed 2", 0)[1].contains("warning: with"));
     let [_, notes] = folder.run("fit q.csv --vectors v.txt --batch 32", 0);
     assert!(
         notes.contains("warning: with --batch, the teacher"),

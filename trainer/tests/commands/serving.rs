@@ -276,3 +276,40 @@ fn a_copy_that_would_lose_something_is_not_made() {
     assert_eq!(folder.read("trainer.toml"), "data = [\"faq.json\"]\n");
     assert!(!folder.0.path().join("faq.csv").exists());
 }
+
+#[test]
+fn a_dropped_export_or_document_finds_its_role() {
+    let cases = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    for name in [
+        "dialogflow.zip",
+        "details.html",
+        "luis.json",
+        "rasa-nlu.md",
+        "q-a.txt",
+        "old-excel.xls",
+    ] {
+        let folder = Folder::new();
+        let server = Server::new(&folder, "serve --port 0");
+        server.post(
+            &format!("file?name={name}"),
+            std::fs::read(cases.join(name)).unwrap(),
+            200,
+        );
+        let sheet = server.get(&format!("sheet?name={name}"));
+        assert_eq!(sheet["role"], "questions", "{name}");
+        assert!(
+            sheet["grid"]["rows"]
+                .to_string()
+                .contains("When do you open?"),
+            "{sheet}"
+        );
+        server.post("copy", json!({ "name": name }).to_string(), 200);
+    }
+    let folder = Folder::new();
+    let server = Server::new(&folder, "serve --port 0");
+    server.post("file?name=scan.pdf", "%PDF-1.4", 422);
+    server.post("file?name=manual.html", "<h2>Tyres</h2><p>Pump them.", 200);
+    let sheet = server.get("sheet?name=manual.html");
+    assert_eq!(sheet["role"], "passages");
+    assert_eq!(sheet["grid"]["rows"][0]["cells"][2], "Pump them.");
+}

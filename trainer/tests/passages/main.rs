@@ -1,5 +1,6 @@
 //! Passage models, from the files that hold a manual to the answers of core.
 
+mod documents;
 mod engine;
 mod reading;
 mod signals;

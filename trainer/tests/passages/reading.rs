@@ -125,7 +125,7 @@ fn every_faulty_passage_is_reported_with_its_line() {
             "id,words\nx,One",
             "no header names the passages' column",
         ),
-        ("a.pdf", "%PDF", ".pdf files are not read"),
+        ("a.zip", "", "Unpack it, and name the folder"),
     ] {
         assert!(error(name, text).contains(message), "{}", error(name, text));
     }
@@ -175,6 +175,15 @@ fn a_sentence_is_no_heading_and_guessed_headings_are_listed() {
 }
 
 #[test]
+fn a_headings_length_does_not_depend_on_how_its_accents_are_saved() {
+    let text = format!("{}\n\nOne.", "é".repeat(80));
+    assert_eq!(
+        fields("a.txt", &text.replace('é', "e\u{301}")),
+        fields("a.txt", &text)
+    );
+}
+
+#[test]
 fn ids_keep_combining_marks_and_passages_lose_comments() {
     let text = "# क्या है\nOne. <!-- ask Bob -->\n# ที่จอดรถ\n<!-- old --> Two.\n# ⚠️ Care\nThree.";
     let found = fields("a.md", text)
@@ -188,7 +197,7 @@ fn ids_keep_combining_marks_and_passages_lose_comments() {
 
 #[test]
 fn other_documents_are_refused_with_the_remedy() {
-    for name in ["a.html", "a.RTF", "a.docx", "a.pdf"] {
-        assert!(error(name, "Words.").ends_with("save the manual as .md or .txt"));
+    for name in ["a.doc", "a.RTF"] {
+        assert!(error(name, "Words.").ends_with("Save it as .docx"));
     }
 }

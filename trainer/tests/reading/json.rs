@@ -88,8 +88,8 @@ fn a_bad_record_is_named_by_its_line() {
     }
     assert_refuses(
         "a.json",
-        r#"{"q": "x", "a": "y"}"#,
-        &["--question-column", "\"q\", \"a\""],
+        r#"{"k": "x", "v": "y"}"#,
+        &["--question-column", "\"k\", \"v\""],
     );
     assert_refuses(
         "a.json",

@@ -1,7 +1,10 @@
 //! Each kind of file, in each form that people save it in.
 
+mod converting;
 mod damaged_workbooks;
+mod documents;
 mod findings;
+mod intents;
 mod json;
 mod limits;
 mod markdown;
@@ -11,6 +14,8 @@ mod synonyms;
 mod tables;
 mod triggers;
 mod workbooks;
+
+use std::io::{Cursor, Write};
 
 use clap::Parser;
 use hcnn_pipeline::read::{self as data, Dataset, ReadOptions};
@@ -59,6 +64,30 @@ fn lines(data: &Dataset) -> Vec<usize> {
 fn assert_reads(typed: &str, file: impl AsRef<[u8]>, expected: &[&str]) {
     let shown = String::from_utf8_lossy(file.as_ref()).into_owned();
     assert_eq!(pairs(&read(typed, file)), expected, "from {shown:?}");
+}
+
+/// Also with Windows' line ends, in UTF-16, with decomposed accents, and under a name in capitals.
+#[track_caller]
+fn assert_reads_however_saved(name: &str, file: &str, expected: &[&str]) {
+    assert_reads(name, file, expected);
+    assert_reads(
+        &name.to_uppercase(),
+        file.replace('é', "e\u{301}"),
+        expected,
+    );
+    let windows = format!("\u{feff}{}", file.replace('\n', "\r\n"));
+    let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes);
+    assert_reads(name, Vec::from_iter(utf16), expected);
+}
+
+fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in parts {
+        let options = zip::write::SimpleFileOptions::default();
+        archive.start_file(*name, options).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 #[track_caller]

@@ -48,7 +48,11 @@ fn a_question_needs_an_answer() {
         "## When?\n\n## Why?\nBecause.\n",
         &["a.md:1", "no answer"],
     );
-    assert_refuses("a.md", "**When?**\nNine.\n", &["no headings"]);
+    assert_refuses(
+        "a.md",
+        "We open at nine.\n",
+        &["no question with an answer", "--passages"],
+    );
 }
 
 #[test]

@@ -63,21 +63,29 @@ fn columns_have_their_usual_names_or_are_named() {
         "Sentence,Intent",
         "UTTERANCE,category",
         "Questions:,Answers:",
+        "Q,A",
+        "FRAGE,ANTWORT",
+        "pregunta,respuesta",
+        "Question,Re\u{301}ponse",
+        "Вопрос,Ответ",
+        "質問,回答",
+        "प्रश्न,उत्तर",
+        "Câu hỏi,Câu trả lời",
     ] {
         assert_reads("a.csv", format!("{header}\nq,a\n"), &["q > a"]);
     }
-    let german = "Frage;Antwort;Kürzel\nq;a;k\n";
+    let german = "Anliegen;Auskunft;Kürzel\nr;b;k\n";
     assert_refuses(
         "a.csv",
         german,
-        &["a.csv:1", "--question-column", "\"Frage\", \"Antwort\""],
+        &["a.csv:1", "--question-column", "\"Anliegen\", \"Auskunft\""],
     );
-    let named = "a.csv --question-column frage --answer-column antwort";
-    assert_reads(named, german, &["q > a"]);
+    let named = "a.csv --question-column anliegen --answer-column auskunft";
+    assert_reads(named, german, &["r > b"]);
     assert_reads(
         &format!("{named} --label-column KÜRZEL"),
         german,
-        &["q > k = a"],
+        &["r > k = b"],
     );
     assert_refuses(
         &format!("{named} --label-column id"),
@@ -89,7 +97,7 @@ fn columns_have_their_usual_names_or_are_named() {
 
 #[test]
 fn a_table_with_no_header_needs_the_option() {
-    assert_refuses("a.csv", "q;a\nr;b\n", &["--no-header"]);
+    assert_refuses("a.csv", "r;b\ns;c\n", &["--no-header"]);
     assert_reads("a.csv --no-header", "q;a, c\nr;b\n", &["q > a, c", "r > b"]);
     assert_reads(
         "a.csv --no-header --question-column B --answer-column A",
@@ -352,8 +360,8 @@ fn row_numbers_are_not_answers_while_a_column_is_unused() {
         format!("ID,Question,Answer text{rows}"),
         &["q > 1 = a", "r > 2 = b"],
     );
-    let file = format!("ID,Question,Antwort{rows}");
-    assert_refuses("a.csv", &file, &["--answer-column (\"Antwort\")"]);
+    let file = format!("ID,Question,Auskunft{rows}");
+    assert_refuses("a.csv", &file, &["--answer-column (\"Auskunft\")"]);
     assert_reads("a.csv --label-column id", &file, &["q > 1", "r > 2"]);
     assert_reads(
         "a.csv",
@@ -375,4 +383,34 @@ fn fill_down_reaches_past_empty_cells_and_fills_a_label_once() {
             "t > t = a",
         ],
     );
+}
+
+#[test]
+fn sentences_are_never_passed_over_for_labels() {
+    let file = "question,ateb,category\nq,Am naw o'r gloch.,oriau\nr,Pum punt.,pris\n";
+    assert_refuses(
+        "a.csv",
+        file,
+        &["--answer-column (\"ateb\")", "--label-column \"category\""],
+    );
+    assert_reads(
+        "a.csv --label-column category",
+        file,
+        &["q > oriau", "r > pris"],
+    );
+    assert_reads(
+        "a.csv",
+        file.replace("ateb", "notes"),
+        &["q > oriau", "r > pris"],
+    );
+    let json = r#"[{"tag": "t", "patterns": ["q"], "atebion": ["Am naw o'r gloch."]}]"#;
+    assert_refuses("a.json", json, &["--answer-column (\"atebion\")"]);
+    assert_refuses("a.csv", "question,a,b\nWhich?,x,y\n", &["no header names"]);
+}
+
+#[test]
+fn two_texts_of_a_label_are_shown_where_they_differ() {
+    let start = "We open on every day of the year but the last and do so at";
+    let file = format!("id,question,answer\nh,q,{start} nine\nh,r,{start} ten\n");
+    assert_refuses("a.csv", file, &["so at ten\" here", "so at nine\" there"]);
 }

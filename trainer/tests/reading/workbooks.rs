@@ -165,5 +165,5 @@ fn other_files_are_not_taken_for_workbooks() {
         "question,answer\n",
         &["cannot be read as a workbook"],
     );
-    assert_refuses("a.xls", "", &["Save the questions as .xlsx"]);
+    assert_refuses("a.numbers", "", &["Save it as .xlsx"]);
 }

@@ -9,7 +9,7 @@ use hcnn::text::{Phrasing, Rules, word_hash};
 use serde::Serialize;
 
 use crate::Observer;
-use crate::message::{listed, quoted};
+use crate::message::{differing, listed, quoted};
 use crate::read::passages::Passage;
 use crate::read::tidy::answer_key;
 use crate::read::{Dataset, Place, Question, Split, Trigger};
@@ -162,6 +162,12 @@ fn answer_name(data: &Dataset, answer: Option<usize>) -> String {
     quoted(answer.map_or("decline", |i| &data.answers[i].label))
 }
 
+/// The names of two answers, which may be long texts that start alike.
+fn answer_names(data: &Dataset, answers: [Option<usize>; 2]) -> [String; 2] {
+    let [one, other] = answers.map(|own| own.map_or("decline", |i| &data.answers[i].label));
+    differing(one, other)
+}
+
 /// What two texts share if a model that reads by `rules` cannot tell them apart.
 fn phrasing(text: &str, rules: Rules) -> Vec<u32> {
     if rules != Rules::V1 {
@@ -223,7 +229,7 @@ fn faulty_triggers(data: &Dataset) -> Vec<Finding> {
             .entry(hash)
             .or_insert((trigger.answer, place.clone()));
         (*first != trigger.answer).then(|| {
-            let [here, there] = [trigger.answer, *first].map(|answer| answer_name(data, answer));
+            let [here, there] = answer_names(data, [trigger.answer, *first]);
             let message = format!("{text} always gives {here} here, but {there} at {other}");
             Finding::new(Fault::ConflictingTrigger, place, Some(other), message)
         })
@@ -246,9 +252,7 @@ fn repeated_questions(data: &Dataset, rules: Rules) -> Vec<Finding> {
             findings.push(Finding::new(kind, &question.place, Some(other), message));
         };
         if first.answer != question.answer {
-            let (here, there) = [question, first]
-                .map(|q| answer_name(data, q.answer))
-                .into();
+            let [here, there] = answer_names(data, [question.answer, first.answer]);
             let fault = format!("has the answer {here} here, but {there}");
             found(Fault::ConflictingQuestion, &fault);
         } else if first.is_training() && !question.is_training() {
@@ -283,9 +287,7 @@ pub fn similar_answers(data: &Dataset) -> Vec<Finding> {
         } else {
             continue;
         };
-        let (here, there) = [question, first]
-            .map(|q| answer_name(data, q.answer))
-            .into();
+        let [here, there] = answer_names(data, [question.answer, first.answer]);
         let (place, other) = (&question.place, Some(&first.place));
         let message = format!("the answer {here} {relation} {there} at {}", first.place);
         findings.push(Finding::new(Fault::SimilarAnswers, place, other, message));

@@ -5,12 +5,14 @@
 
 mod answers;
 mod cells;
+mod convert;
 mod text;
 
 use serde::{Deserialize, Serialize};
 
 pub use answers::{Addition, Target, side_sheet};
 pub use cells::{as_text, csv, from_stranger};
+pub use convert::{Converted, converted};
 
 use crate::message::quoted;
 use crate::read::{Grid, GridRow, Holds, ReadOptions, Source, tidy};

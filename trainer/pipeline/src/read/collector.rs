@@ -1,16 +1,17 @@
 //! Joins what the readers find into one data set.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Result, bail, ensure};
 use wildmatch::WildMatch;
 
 use super::filter::{Filter, split_named};
 use super::limits::{MAX_ANSWERS, MAX_QUESTIONS, MAX_ROW_BYTES};
-use super::script::{Prompts, Wording};
+use super::script::{FollowUp, Prompts, Wording};
+use super::summary::summaries;
 use super::{Answer, Dataset, Place, Question, ReadOptions, Source, Trigger, tidy};
-use crate::message::{listed, quoted};
+use crate::message::{differing, listed, quoted};
 
 /// The label that means "decline" in any file, with no option.
 pub const DECLINE_LABEL: &str = "(decline)";
@@ -43,6 +44,16 @@ impl<'a> Found<'a> {
     }
 }
 
+/// What may need saying of a label, once it is known that a question has it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Remark {
+    /// It should have a text if other intents do.
+    Intent,
+    SeveralResponses,
+    OnlyConditional,
+    Placeholder,
+}
+
 #[derive(Default)]
 pub(super) struct Collector<'a> {
     pub(super) data: Dataset,
@@ -58,8 +69,9 @@ pub(super) struct Collector<'a> {
     texts: HashMap<String, (String, Place)>,
     /// Labels that must get a text from some row, each with the error to give if none does.
     promised: Vec<(String, String)>,
-    /// Labels that should have a text if others of them do.
-    intents: BTreeSet<String>,
+    remarks: BTreeMap<Remark, BTreeSet<String>>,
+    /// The name of each file so far, and what it was taken for.
+    files: Vec<(String, String)>,
     file_has_content: bool,
 }
 
@@ -111,6 +123,21 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    /// Takes a question that counts only straight after the answers labelled `after`.
+    pub(super) fn add_follow_up(&mut self, found: Found<'_>, after: &[String]) {
+        let Some(label) = found.label.map(tidy::block) else {
+            return;
+        };
+        let question = Wording {
+            label: label.clone(),
+            language: self.data.script.own_language().into(),
+            text: tidy::line(found.question),
+        };
+        let after = after.iter().map(|own| tidy::block(own)).collect();
+        self.data.marginalia.follow_ups.push((label, found.place));
+        (self.data.script.follow_ups).push(FollowUp { question, after });
+    }
+
     /// The index of the answer called `label`, or `None` if that means "decline".
     fn number(&mut self, place: &Place, label: &str) -> Result<Option<usize>> {
         check_length(place, "answer", label)?;
@@ -153,13 +180,18 @@ impl<'a> Collector<'a> {
         }
         match self.texts.entry(label) {
             Entry::Vacant(entry) => drop(entry.insert((text, place))),
-            Entry::Occupied(entry) => ensure!(
-                tidy::line(&entry.get().0) == tidy::line(&text),
-                "{place}: {} has a different answer at {}. Give each label one text or, in a \
-                 table, name the answers' own column with --label-column to ignore the labels",
-                quoted(entry.key()),
-                entry.get().1
-            ),
+            Entry::Occupied(entry) => {
+                let (label, (first, first_place)) = (quoted(entry.key()), entry.get());
+                let (here, there) = (tidy::line(&text), tidy::line(first));
+                if here != there {
+                    let [here, there] = differing(&here, &there);
+                    bail!(
+                        "{place}: {label} has a different answer at {first_place}: {here} here, but \
+                         {there} there. Give each label one text or, in a table, name the answers' \
+                         own column with --label-column to ignore the labels"
+                    );
+                }
+            }
         }
         Ok(())
     }
@@ -172,13 +204,16 @@ impl<'a> Collector<'a> {
             (own.label.clone(), own.language.clone()),
         );
         let place = *self.translations.entry(key).or_insert(texts.len());
-        ensure!(
-            texts
-                .get(place)
-                .is_none_or(|first| tidy::line(&first.text) == tidy::line(&own.text)),
-            "{cell}: {} already has a different answer in this language. Keep one of them",
-            quoted(&own.label)
-        );
+        if let Some(first) = texts.get(place) {
+            let (here, there) = (tidy::line(&own.text), tidy::line(&first.text));
+            let [shown, first_shown] = differing(&here, &there);
+            ensure!(
+                here == there,
+                "{cell}: {} already has a different answer in this language: {shown} here, but \
+                 {first_shown} before. Keep one of them",
+                quoted(&own.label)
+            );
+        }
         texts.extend((place == texts.len()).then_some(own));
         Ok(())
     }
@@ -188,9 +223,9 @@ impl<'a> Collector<'a> {
         self.promised.push((tidy::block(label), error));
     }
 
-    /// Notes at the end if the intent `label` has no response, though other intents have.
-    pub(super) fn expect_response(&mut self, label: &str) {
-        self.intents.insert(tidy::block(label));
+    pub(super) fn remark(&mut self, remark: Remark, label: &str) {
+        let labels = self.remarks.entry(remark).or_default();
+        labels.insert(tidy::block(label));
     }
 
     /// Tells the user of something left out or assumed.
@@ -208,8 +243,10 @@ impl<'a> Collector<'a> {
         self.file_has_content = true;
     }
 
-    pub(super) fn end_file(&mut self, source: &Source) -> Result<()> {
+    /// `kind` completes "took the file for …".
+    pub(super) fn end_file(&mut self, source: &Source, kind: String) -> Result<()> {
         let name = source.name();
+        self.files.push((name.into(), kind));
         ensure!(
             std::mem::take(&mut self.file_has_content),
             "{name} holds no questions"
@@ -255,7 +292,7 @@ impl<'a> Collector<'a> {
              --fold and --category must both fit a question"
         );
         self.decline_by_text();
-        self.note_surprises();
+        self.note_surprises(&follow_ups);
         for label in follow_ups {
             if let Some((text, _)) = self.texts.get(&label).cloned() {
                 let language = self.data.script.own_language().into();
@@ -273,6 +310,7 @@ impl<'a> Collector<'a> {
         self.data.follow_same_as()?;
         self.data.join_unnamed_answers();
         self.data.check_follow_ups()?;
+        self.data.summaries = summaries(&self.data, &self.files);
         Ok(self.data)
     }
 
@@ -300,17 +338,29 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn note_surprises(&mut self) {
+    fn note_surprises(&mut self, follow_ups: &BTreeSet<String>) {
         let notes = &mut self.data.notes;
-        self.intents
-            .retain(|label| self.numbers.contains_key(label));
-        let has_text = |label: &&String| self.texts.contains_key(*label);
-        let (answered, bare): (Vec<_>, Vec<_>) = self.intents.iter().partition(has_text);
-        if !answered.is_empty() && !bare.is_empty() {
-            let bare = listed(bare.iter().map(quoted));
-            notes.push(format!(
-                "intents with no utter_ response answer with their name: {bare}"
-            ));
+        for (remark, mut labels) in std::mem::take(&mut self.remarks) {
+            labels.retain(|label| self.numbers.contains_key(label) || follow_ups.contains(label));
+            let what = match remark {
+                Remark::Intent if !labels.iter().any(|own| self.texts.contains_key(own)) => {
+                    continue;
+                }
+                Remark::Intent => {
+                    labels.retain(|label| !self.texts.contains_key(label));
+                    "intents with no response answer with their name"
+                }
+                Remark::SeveralResponses => "took the first of several responses for",
+                Remark::OnlyConditional => {
+                    "took a response that is meant for one channel or condition, as there is no other, for"
+                }
+                Remark::Placeholder => {
+                    "visitors will see a placeholder, which nothing fills in, in the response to"
+                }
+            };
+            if !labels.is_empty() {
+                notes.push(format!("{what}: {}", listed(labels.iter().map(quoted))));
+            }
         }
         for (pattern, _) in self.decline.iter().filter(|(_, matched)| !matched) {
             let pattern = quoted(pattern.pattern());

@@ -4,37 +4,12 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 
+use super::names::{ANSWER, CATEGORY, FOLD, ID, LABEL, PAIRS, PASSAGE_ID, QUESTION, REMARKS};
+use super::script::ScriptColumns;
 use super::table::{Cell, Header, Table};
 use super::{ReadOptions, tidy};
 use crate::message::{listed, quoted};
-
-// Each list is in order of preference.
-pub(crate) const QUESTION: &[&str] = &[
-    "question",
-    "questions",
-    "questiontext",
-    "utterance",
-    "utterances",
-    "sentence",
-    "sentences",
-    "query",
-    "text",
-    "examples",
-    "patterns",
-];
-const ANSWER: &[&str] = &[
-    "answer",
-    "answers",
-    "answertext",
-    "response",
-    "responses",
-    "responsetext",
-    "reply",
-];
-const LABEL: &[&str] = &["label", "labels", "intent", "intents", "answerid"];
-const ID: &[&str] = &["passageid", "passage", "id", "tag"];
-const CATEGORY: &[&str] = &["category"];
-const FOLD: &[&str] = &["fold", "split"];
+use crate::words::count_words;
 
 /// Completes "no header names …".
 const WANTED: &str = "a question column (question, text, sentence or utterance) and \
@@ -58,6 +33,8 @@ pub(super) struct Columns {
     pub label: usize,
     /// The answer's text, when `label` is its name.
     pub text: Option<usize>,
+    /// The column of the answers' texts, whether that is `text` or `label`.
+    pub answer: Option<usize>,
     pub fold: Option<usize>,
     pub category: Option<usize>,
     pub always: Option<usize>,
@@ -73,9 +50,18 @@ pub(super) fn is_header(header: &Header, options: &ReadOptions) -> bool {
         None => header.has_any(usual),
     };
     let answer = named_answer(options);
-    has(options.question_column.as_ref(), QUESTION)
-        && (has(answer, &[ANSWER, LABEL, ID, CATEGORY].concat())
+    has(options.question_column.as_ref(), &QUESTION)
+        && ([&ANSWER, LABEL, ID, CATEGORY]
+            .iter()
+            .any(|names| has(answer, names))
             || answer.is_none() && is_qanta(header))
+        || answer.is_none() && options.question_column.is_none() && pair(header).is_some()
+}
+
+fn pair(header: &Header) -> Option<&'static [&'static str; 2]> {
+    PAIRS
+        .iter()
+        .find(|pair| pair.iter().all(|name| header.has(name)))
 }
 
 fn named_answer(options: &ReadOptions) -> Option<&String> {
@@ -119,14 +105,19 @@ impl Columns {
         } else {
             Layout::Plain
         };
+        let [paired_question, paired_answer] =
+            pair(header).map_or([&[][..]; 2], |own| [&own[..1], &own[1..]]);
         let (questions, answers) = match layout {
-            _ if header.is_lettered => (&["A"][..], &["B"][..]),
-            Layout::Qanta => (QUESTION, &["page"][..]),
-            _ => (QUESTION, ANSWER),
+            _ if header.is_lettered => (vec!["A"], vec!["B"]),
+            Layout::Qanta => (QUESTION.to_vec(), vec!["page"]),
+            _ => (
+                [&QUESTION, paired_question].concat(),
+                [&ANSWER, paired_answer].concat(),
+            ),
         };
         let missing = || format!("the header must name {WANTED}");
-        let question = or_usual(question, questions)?.with_context(missing)?;
-        let answer = or_usual(answer, answers)?;
+        let question = or_usual(question, &questions)?.with_context(missing)?;
+        let answer = or_usual(answer, &answers)?;
         let category = header.first_of(CATEGORY, &[])?;
 
         let mut label =
@@ -151,6 +142,7 @@ impl Columns {
             question,
             label,
             text: answer.filter(|&answer| answer != label),
+            answer,
             fold: or_usual(None, FOLD)?,
             always: or_usual(None, &["always"])?,
             kind: or_usual(None, &["kind"]).unwrap_or(None),
@@ -159,6 +151,7 @@ impl Columns {
         };
         if answer.is_none() && options.label_column.is_none() {
             columns.refuse_numbers_as_answers(table)?;
+            columns.refuse_labels_beside_texts(table)?;
         }
         Ok(columns)
     }
@@ -183,11 +176,61 @@ impl Columns {
         Ok(())
     }
 
+    /// A column of sentences may be the answers, under a name that is not known.
+    fn refuse_labels_beside_texts(&self, table: &Table) -> Result<()> {
+        let names = &table.header.names;
+        if PASSAGE_ID.contains(&&*tidy::column_key(&names[self.label])) {
+            return Ok(());
+        }
+        let script = ScriptColumns::choose(&table.header, &|column| self.uses(column));
+        let is_remark = |column: usize| {
+            let key = tidy::column_key(&names[column]);
+            REMARKS.split_whitespace().any(|own| own == key)
+        };
+        // For each column, its cells that are sentences, less those that are not.
+        let mut sentences = vec![0_isize; names.len()];
+        for row in &table.rows {
+            for column in row.columns().filter(|&own| own < names.len()) {
+                let text = match row.cell(column) {
+                    Cell::List(texts) => texts.first().map(String::as_str),
+                    cell => cell.as_text(),
+                };
+                if let Some(text) = text.filter(|_| !self.uses(column)) {
+                    sentences[column] += if is_long(text) { 1 } else { -1 };
+                }
+            }
+        }
+        let texts = (0..names.len()).filter(|&column| {
+            sentences[column] > 0
+                && !self.uses(column)
+                && !script.uses(column)
+                && !is_remark(column)
+        });
+        let name = |column: usize| match &*names[column] {
+            "" => "a column that needs a name".into(),
+            name => quoted(name),
+        };
+        let (texts, label) = (listed(texts.map(name)), quoted(&names[self.label]));
+        ensure!(
+            texts.is_empty(),
+            "no column has a usual name for answers. If the longer texts are those, name them with \
+             --answer-column ({texts}). Or pass --label-column {label} to answer with the labels"
+        );
+        Ok(())
+    }
+
     pub(super) fn uses(&self, column: usize) -> bool {
         [self.question, self.label].contains(&column)
             || self.always == Some(column)
             || [self.text, self.fold, self.category, self.row_numbers].contains(&Some(column))
     }
+}
+
+/// Whether `text` reads as a sentence, and not as a name or a date.
+fn is_long(text: &str) -> bool {
+    let words =
+        count_words(&text.replace(|c: char| c.is_ascii_punctuation() || c.is_ascii_digit(), ""));
+    words > 3 || words > 1 && tidy::is_sentence(text)
 }
 
 fn is_used(table: &Table, column: usize) -> bool {

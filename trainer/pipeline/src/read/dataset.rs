@@ -148,6 +148,8 @@ pub struct Dataset {
     pub marginalia: Marginalia,
     /// What was left out or assumed, to tell the user. Each is one line, safe to print.
     pub notes: Vec<String>,
+    /// What each file was taken for, with counts and an example. Each is one line, safe to print.
+    pub summaries: Vec<String>,
 }
 
 impl Dataset {

@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use super::collector::{Collector, Found};
 use super::{ReadOptions, Source, tidy};
 
+pub(super) const KIND: &str = "fastText's labelled lines";
 pub(super) const LABEL_PREFIX: &str = "__label__";
 
 pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'_>) -> Result<()> {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::columns::{self, Columns};
+use super::intents::layouts;
+use super::json::JsonFile;
 use super::passages::Passage;
 use super::script::ScriptColumns;
 use super::table::{Cell, Header, Table, Wanted};
@@ -151,6 +153,11 @@ impl Grid {
             (InputFormat::Csv, _) => {
                 let (table, delimiter) = Table::read_as_typed(source, options, wanted.as_ref())?;
                 (table, Some(delimiter))
+            }
+            (InputFormat::Json, _)
+                if layouts::kind(source, &JsonFile::read(source, options)?).is_some() =>
+            {
+                return Ok(None);
             }
             (InputFormat::Xlsx | InputFormat::Json, Some(wanted)) => {
                 (Table::read(source, options, wanted)?, None)

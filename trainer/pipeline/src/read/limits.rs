@@ -1,7 +1,10 @@
 //! The most that the readers accept.
 
-/// The size of one file, and of a workbook once unpacked.
+/// The size of one file, and of an .xlsx workbook once unpacked.
 pub const MAX_FILE_BYTES: usize = 512 << 20;
+
+/// What any other archive or document may expand to, not counting its pictures.
+pub const MAX_UNPACKED_BYTES: usize = 128 << 20;
 
 /// The length of one row of a table, and of one question or answer in any format.
 pub const MAX_ROW_BYTES: usize = 1 << 20;

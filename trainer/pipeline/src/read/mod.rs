@@ -3,28 +3,33 @@
 //! A [`Source`] is a file's bytes. Each format's reader hands the questions that it finds there to
 //! one collector, which tidies them, joins the files and applies the options.
 
+mod archive;
 mod collector;
 mod columns;
+mod contained;
 mod dataset;
+mod document;
+mod faq;
 mod fasttext;
 mod filter;
+mod format;
 mod grid;
+mod intents;
+mod json;
 pub mod limits;
-mod markdown_faq;
-mod markdown_text;
+mod names;
 mod options;
 pub mod passages;
-mod qna;
-mod rasa;
 mod rows;
 pub mod script;
-mod sections;
 mod source;
+mod summary;
 pub mod synonyms;
 pub(crate) mod table;
 pub(crate) mod tidy;
 pub mod unlabelled;
 mod vectors;
+mod xml;
 mod yaml;
 
 use crate::Result;
@@ -33,9 +38,10 @@ use collector::Collector;
 pub use collector::DECLINE_LABEL;
 
 pub use dataset::{Answer, Dataset, Place, Question, SAME_AS, Split, Trigger};
+use document::Document;
 pub use grid::{Grid, GridRow, Holds, Roles};
-use markdown_faq::is_contents;
-use markdown_text::markdown_text;
+use intents::{dialogflow, layouts, qna, rasa, rasa_markdown};
+use json::JsonFile;
 pub use options::{InputFormat, ReadOptions};
 pub use source::{Lines, Source, typing_advice};
 pub use table::sheet_names;
@@ -54,15 +60,44 @@ pub fn read(
     let mut collector = Collector::new(options);
     for source in sources {
         let source = source?;
-        let reader = match source.format(options)? {
-            InputFormat::Csv | InputFormat::Xlsx | InputFormat::Json => rows::read,
-            InputFormat::Fasttext => fasttext::read,
-            InputFormat::Qna => qna::read,
-            InputFormat::Rasa => rasa::read,
-            InputFormat::Markdown => markdown_faq::read,
-        };
-        reader(&source, options, &mut collector)?;
-        collector.end_file(&source)?;
+        let kind = read_file(&source, options, &mut collector)?;
+        collector.end_file(&source, kind)?;
     }
     Ok(collector.finish()?)
+}
+
+/// Gives the words for what it took the file for.
+fn read_file(
+    source: &Source,
+    options: &ReadOptions,
+    out: &mut Collector<'_>,
+) -> anyhow::Result<String> {
+    let kind = match source.format(options)? {
+        InputFormat::Csv | InputFormat::Xlsx => return rows::read(source, options, out),
+        format @ (InputFormat::Json | InputFormat::Rasa) => {
+            if format == InputFormat::Rasa {
+                let documents = yaml::documents(source, &source.text(options)?)?;
+                if rasa::is_rasa(&documents) {
+                    return rasa::read(source, &documents, out).map(|()| rasa::KIND.into());
+                }
+            }
+            let file = JsonFile::read(source, options)?;
+            let Some(kind) = layouts::kind(source, &file) else {
+                drop(file);
+                return rows::read(source, options, out);
+            };
+            layouts::read(source, &file, out).map(|()| kind)
+        }
+        InputFormat::Fasttext => fasttext::read(source, options, out).map(|()| fasttext::KIND),
+        InputFormat::Qna => qna::read(source, options, out),
+        InputFormat::Dialogflow => dialogflow::read(source, out).map(|()| dialogflow::KIND),
+        format => {
+            let document = Document::read(source, format, options, &mut out.data.notes)?;
+            if format != InputFormat::Markdown || !rasa_markdown::is_rasa(&document) {
+                return faq::read(source, &document, out);
+            }
+            rasa_markdown::read(source, &document, out).map(|()| rasa::KIND)
+        }
+    };
+    kind.map(String::from)
 }

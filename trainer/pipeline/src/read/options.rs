@@ -16,7 +16,9 @@ pub enum InputFormat {
     #[cfg_attr(feature = "clap", value(alias = "tsv"))]
     #[serde(alias = "tsv")]
     Csv,
-    /// An Excel workbook
+    /// A workbook: .xlsx, .xls or .ods
+    #[cfg_attr(feature = "clap", value(alias = "xls", alias = "ods"))]
+    #[serde(alias = "xls", alias = "ods")]
     Xlsx,
     /// JSON or JSON Lines
     #[cfg_attr(feature = "clap", value(alias = "jsonl"))]
@@ -24,12 +26,28 @@ pub enum InputFormat {
     Json,
     /// fastText's __label__ lines
     Fasttext,
-    /// QnA Maker's .qna
+    /// QnA Maker's .qna, or LUIS's .lu
+    #[cfg_attr(feature = "clap", value(alias = "lu"))]
+    #[serde(alias = "lu")]
     Qna,
-    /// Rasa's nlu and responses YAML
+    /// YAML: Rasa's, or any layout that JSON may have
+    #[cfg_attr(feature = "clap", value(alias = "yaml"))]
+    #[serde(alias = "yaml")]
     Rasa,
-    /// A Markdown FAQ whose headings are the questions
+    /// A Markdown FAQ, or Rasa's nlu.md
     Markdown,
+    /// An FAQ in plain text, as with Q: and A:
+    Text,
+    /// A saved web page
+    Html,
+    /// A Word document
+    #[cfg_attr(feature = "clap", value(alias = "docx"))]
+    #[serde(alias = "docx")]
+    Word,
+    /// A PDF with a text layer
+    Pdf,
+    /// The zip that Dialogflow ES exports
+    Dialogflow,
 }
 
 /// How to read questions: command-line options, and the `[read]` table of `trainer.toml`.

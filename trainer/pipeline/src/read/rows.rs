@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 
-use super::collector::{Collector, Found};
+use super::collector::{Collector, Found, Remark};
 use super::columns::{self, Columns, Layout};
 use super::script::{ScriptColumns, ScriptRow};
 use super::table::{Cell, Row, Table, Wanted};
@@ -14,7 +14,12 @@ use crate::message::{listed, quoted};
 /// Between the sentences of a question in the paper's data release.
 const SENTENCE_SEPARATOR: &str = " ||| ";
 
-pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'_>) -> Result<()> {
+/// Gives the words for what it took the file for.
+pub(super) fn read(
+    source: &Source,
+    options: &ReadOptions,
+    out: &mut Collector<'_>,
+) -> Result<String> {
     let is_header = &|header: &_| columns::is_header(header, options);
     let columns = &columns::wanted(options);
     let table = Table::read(source, options, &Wanted { is_header, columns })?;
@@ -38,7 +43,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
         above: None,
         text_above: None,
     };
-    let (mut unrelated, mut unmatched) = (Vec::new(), Vec::new());
+    let (mut unrelated, mut unmatched, mut empty) = (Vec::new(), Vec::new(), Vec::new());
     for row in &table.rows {
         let mut used = [columns.question, columns.label]
             .into_iter()
@@ -49,18 +54,31 @@ pub(super) fn read(source: &Source, options: &ReadOptions, out: &mut Collector<'
             unrelated.push(row.line);
         } else if columns.layout == Layout::Qanta && row.cell(columns.label).as_text().is_none() {
             unmatched.push(row.line);
+        } else if *row.cell(columns.question) == Cell::List(Vec::new()) {
+            empty.push(row.line);
         } else {
             reader.read_row(row, out)?;
         }
     }
     out.left_out(source, "a row with neither question nor answer", &unrelated);
+    out.left_out(source, "an intent with no examples", &empty);
     if let Some(&first) = unmatched.first() {
         let (place, count) = (source.place(first), unmatched.len());
         out.note(format!(
             "{place}: left out every question with no page, {count} in all"
         ));
     }
-    Ok(())
+    let used = [Some(columns.question), columns.text, Some(columns.label)];
+    let used = used
+        .into_iter()
+        .flatten()
+        .map(|own| quoted(&table.header.names[own]));
+    let kind = if table.has_cells() {
+        "a table"
+    } else {
+        "records"
+    };
+    Ok(format!("{kind} of {}", listed(used)))
 }
 
 fn note_columns(
@@ -139,11 +157,19 @@ impl<'a> Reader<'a> {
         let label = answer.map(|(label, _)| self.unescaped(label));
         script.label = label.as_deref().map(tidy::block);
         let language = script.language(out);
+        let responses = self.responses(row);
+        if let Some((responses, label)) = responses.zip(label.as_deref()) {
+            out.remark(Remark::Intent, label);
+            if responses.len() > 1 {
+                out.remark(Remark::SeveralResponses, label);
+            }
+        }
         if let Some(((name, text), label)) = answer.zip(label.as_deref()) {
             if let Some(text) = text {
                 let column = self.columns.text.unwrap_or(self.columns.label);
                 script.add_text((&self.unescaped(text), column), &language, out)?;
             } else if let Some(column) = self.columns.text
+                && responses.is_none()
                 && !row.cell(self.columns.label).is_empty()
                 && self.described.insert(name)
             {
@@ -184,8 +210,14 @@ impl<'a> Reader<'a> {
         if *row.cell(answer_column) == Cell::Null {
             return Ok(None);
         }
-        let label = self.text(row, self.columns.label)?;
-        let text = self.table.text(self.source, row, self.columns.text)?;
+        let cell = |column| match self.responses(row) {
+            Some(all) if Some(column) == self.columns.answer => {
+                Ok(all.first().map(|own| tidy::trimmed(own)))
+            }
+            _ => self.text(row, column),
+        };
+        let label = cell(self.columns.label)?;
+        let text = self.columns.text.map(cell).transpose()?.flatten();
         self.text_above = text.or(self.text_above);
         let above = self.above.filter(|_| self.fill_down);
         Ok(match (label, text, above) {
@@ -199,6 +231,17 @@ impl<'a> Reader<'a> {
             (None, None, Some(above)) => above,
             (None, None, None) => bail!(self.no_answer(row, answer_column)),
         })
+    }
+
+    /// The variations that a record lists. One question's `answer` in pieces is likelier its paragraphs.
+    fn responses(&self, row: &'a Row) -> Option<&'a [String]> {
+        let column = self.columns.answer?;
+        let is_one_answer = self.table.header.names[column] == "answer"
+            && row.cell(self.columns.question).as_text().is_some();
+        match row.cell(column) {
+            Cell::List(texts) if !is_one_answer => Some(texts),
+            _ => None,
+        }
     }
 
     fn text(&self, row: &'a Row, column: usize) -> Result<Option<&'a str>> {

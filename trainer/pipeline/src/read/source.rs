@@ -7,15 +7,8 @@ use anyhow::{Context, Result, bail};
 use encoding_rs::Encoding;
 
 use super::limits::MAX_FILE_BYTES;
-use super::{InputFormat, Place, ReadOptions};
+use super::{Place, ReadOptions};
 use crate::message::{listed, plain, quoted};
-
-/// The extensions of documents that no reader understands.
-pub(crate) const UNREAD_DOCUMENTS: &[&str] = &[
-    "doc", "docx", "odt", "pages", "rtf", "pdf", "epub", "html", "htm", "xhtml",
-];
-/// The same of spreadsheets.
-pub(crate) const UNREAD_SHEETS: &[&str] = &["xls", "xlsb", "ods", "numbers"];
 
 /// A file of the user's, held in memory.
 #[derive(Debug)]
@@ -32,6 +25,12 @@ impl Source {
         read.with_context(|| format!("cannot read {name}"))?;
         Self::check_size(&name, bytes.len() as u64)?;
         Ok(Self { name, bytes })
+    }
+
+    /// A file that is in memory already, and within the limit.
+    pub(super) fn of(name: &str, bytes: Vec<u8>) -> Self {
+        let name = plain(name);
+        Self { name, bytes }
     }
 
     /// Refuses a file of more than [`MAX_FILE_BYTES`].
@@ -103,35 +102,6 @@ impl Source {
         }
         Ok(text)
     }
-
-    /// The format that `options` or the extension names, or else that the first line shows.
-    pub fn format(&self, options: &ReadOptions) -> Result<InputFormat> {
-        if let Some(format) = options.input_format {
-            return Ok(format);
-        }
-        Ok(match self.extension().as_str() {
-            "csv" | "tsv" | "tab" => InputFormat::Csv,
-            "xlsx" | "xlsm" => InputFormat::Xlsx,
-            "json" | "jsonl" | "ndjson" => InputFormat::Json,
-            "qna" => InputFormat::Qna,
-            "yml" | "yaml" => InputFormat::Rasa,
-            "md" | "markdown" => InputFormat::Markdown,
-            other if UNREAD_DOCUMENTS.contains(&other) || UNREAD_SHEETS.contains(&other) => bail!(
-                "{}: .{other} files are not read. Save the questions as .xlsx, .csv or .md",
-                self.name
-            ),
-            "hcnn" | "ckpt" | "uf2" => bail!(
-                "{} is the trainer's output. Name a file of questions here",
-                self.name
-            ),
-            // fastText files and spreadsheets' text exports share .txt, and a pipe has no name.
-            _ => match self.text(options)?.trim_start().lines().next() {
-                Some(line) if line.starts_with(['{', '[']) => InputFormat::Json,
-                Some(line) if line.contains(super::fasttext::LABEL_PREFIX) => InputFormat::Fasttext,
-                _ => InputFormat::Csv,
-            },
-        })
-    }
 }
 
 pub(super) fn encoding_named(label: &str) -> Result<&'static Encoding> {
@@ -144,7 +114,8 @@ pub(super) fn encoding_named(label: &str) -> Result<&'static Encoding> {
 }
 
 /// Finds the line of an offset in a text, from the offset of each line but the first.
-pub struct Lines(pub(super) Vec<usize>);
+#[derive(Default)]
+pub struct Lines(pub(in crate::read) Vec<usize>);
 
 impl Lines {
     /// For `text`.

@@ -27,6 +27,34 @@ fn composed(text: String) -> String {
     }
 }
 
+/// Latin, CJK, Arabic, Greek, Armenian and Ethiopic.
+pub(crate) const QUESTION_MARKS: [char; 6] = ['?', '？', '؟', '\u{37e}', '՞', '፧'];
+
+/// What ends a sentence or a clause: Latin, CJK, Indic, Arabic, Armenian, Ethiopic, Burmese, Khmer,
+/// Tibetan and Mongolian. A question may be a heading.
+const STOPS: &str = ".!:;,…。．｡！：；，、।॥۔،؛։።፣፤။၊។៕།᠃";
+const CLOSING_BRACKETS: &str = ")]）］】";
+const CLOSING_QUOTES: &str = "\"'”’“‘»«›‹」』";
+
+/// "Rear light (some models)" is a heading. With more words, such a line is likelier a sentence.
+const MOST_WORDS_WITH_ASIDE: usize = 4;
+
+/// Whether `line` ends as a statement does, and no heading.
+pub(crate) fn is_sentence(line: &str) -> bool {
+    let is_bracket = |c| CLOSING_BRACKETS.contains(c);
+    let bare = line.trim_end_matches(|c| {
+        is_bracket(c) || CLOSING_QUOTES.contains(c) || char::is_whitespace(c)
+    });
+    bare.ends_with(|c| STOPS.contains(c))
+        || line.ends_with(is_bracket) && line.split_whitespace().count() > MOST_WORDS_WITH_ASIDE
+}
+
+/// Whether a question mark follows the last word of `line`.
+pub(crate) fn ends_asking(line: &str) -> bool {
+    let words = line.trim_end_matches(|c: char| !c.is_alphanumeric());
+    !words.is_empty() && line[words.len()..].contains(QUESTION_MARKS)
+}
+
 /// A column's name without its case, spaces or punctuation.
 pub(crate) fn column_key(name: &str) -> String {
     let key: String = name.nfc().filter(|c| c.is_alphanumeric()).collect();

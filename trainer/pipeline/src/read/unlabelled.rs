@@ -4,23 +4,21 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result};
 
-use super::columns::QUESTION as QUESTION_COLUMNS;
+use super::names::QUESTION;
 use crate::read::table::{Header, Table, Wanted};
-use crate::read::{ReadOptions, Source, tidy};
+use crate::read::{InputFormat, ReadOptions, Source, tidy};
 use crate::words::{count_words, words};
-
-/// Any other file has a question on each line, where a comma is only a comma.
-const TABLE_EXTENSIONS: [&str; 8] = [
-    "csv", "tsv", "tab", "xlsx", "xlsm", "json", "jsonl", "ndjson",
-];
 
 /// The distinct questions of a text file or of a table's question column, in file order.
 pub fn read(source: &Source, options: &ReadOptions) -> crate::Result<Vec<String>> {
-    let mut questions = if TABLE_EXTENSIONS.contains(&source.extension().as_str()) {
-        question_column(source, options)?
-    } else {
-        source.text(options)?.lines().map(tidy::line).collect()
-    };
+    use InputFormat::{Csv, Json, Xlsx};
+    // Any other file has a question on each line, where a comma is only a comma.
+    let mut questions =
+        if let Some(Csv | Xlsx | Json) = InputFormat::of_extension(&source.extension()) {
+            question_column(source, options)?
+        } else {
+            source.text(options)?.lines().map(tidy::line).collect()
+        };
     let mut seen = HashSet::new();
     questions.retain(|question| count_words(question) > 0 && seen.insert(words(question)));
     let name = source.name();
@@ -32,7 +30,7 @@ fn question_column(source: &Source, options: &ReadOptions) -> Result<Vec<String>
     const COLUMNS: &str = "a question column (question, text, sentence or utterance). Add one, or \
                            save the questions as .txt, one on each line";
     let named = options.question_column.as_deref();
-    let names = [named.as_slice(), QUESTION_COLUMNS].concat();
+    let names = [named.as_slice(), &QUESTION].concat();
     let wanted = Wanted {
         is_header: &|header: &Header| header.has_any(&names),
         columns: COLUMNS,

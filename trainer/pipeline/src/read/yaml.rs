@@ -9,6 +9,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, ensure};
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput};
 
+use super::archive::Allowance;
 use super::{Place, Source, typing_advice};
 use crate::message::plain;
 
@@ -63,6 +64,64 @@ pub(super) fn documents(source: &Source, text: &str) -> Result<Vec<Rc<Node>>> {
     builder.children(0)
 }
 
+/// The documents of `text` as JSON, with every value on the line that it has there.
+pub(super) fn as_json(source: &Source, text: &str) -> Result<String> {
+    let mut writer = JsonWriter {
+        source,
+        json: String::new(),
+        line: 1,
+        allowance: Allowance::new(source),
+    };
+    for root in documents(source, text)? {
+        if root.text() != Some("") {
+            writer.write(&root, 0)?;
+            writer.json.push(' ');
+        }
+    }
+    Ok(writer.json)
+}
+
+struct JsonWriter<'a> {
+    source: &'a Source,
+    json: String,
+    line: usize,
+    /// Aliases of aliases can make a small file as long and as deep as they like.
+    allowance: Allowance<'a>,
+}
+
+impl JsonWriter<'_> {
+    fn write(&mut self, node: &Node, depth: usize) -> Result<()> {
+        ensure!(depth <= MAX_DEPTH, too_deep(&self.source.place(node.line)));
+        (self.allowance).spend(size_of::<Node>() + node.text().map_or(0, str::len))?;
+        self.json.extend((self.line..node.line).map(|_| '\n'));
+        self.line = self.line.max(node.line);
+        match &node.value {
+            Value::Text(text) if text == "null" => self.json += "null",
+            Value::Text(text) => self.json += &serde_json::to_string(text)?,
+            Value::List(items) => {
+                self.json.push('[');
+                for (position, item) in items.iter().enumerate() {
+                    self.json += if position > 0 { "," } else { "" };
+                    self.write(item, depth + 1)?;
+                }
+                self.json.push(']');
+            }
+            Value::Map(entries) => {
+                self.json.push('{');
+                for (position, (key, value)) in entries.iter().enumerate() {
+                    let name = key.text().unwrap_or_default();
+                    self.allowance.spend(name.len())?;
+                    self.json += if position > 0 { "," } else { "" };
+                    self.json += &(serde_json::to_string(name)? + ":");
+                    self.write(value, depth + 1)?;
+                }
+                self.json.push('}');
+            }
+        }
+        Ok(())
+    }
+}
+
 fn too_deep(place: &Place) -> String {
     format!("{place}: nested more than {MAX_DEPTH} deep, the limit")
 }
@@ -101,7 +160,10 @@ impl Builder<'_> {
                         let blank = value.len() - value.trim_start_matches('\n').len();
                         line = line.saturating_sub(blank);
                     }
-                    (anchor_id, Value::Text(value.into_owned()))
+                    // The parser gives a value that was left out as a tilde.
+                    let is_empty = value == "~" && matches!(style, ScalarStyle::Plain { .. });
+                    let text = if is_empty { "".into() } else { value };
+                    (anchor_id, Value::Text(text.into_owned()))
                 }
                 Event::SequenceStart { anchor_id, .. } => {
                     (anchor_id, Value::List(self.children(depth + 1)?))

@@ -43,12 +43,18 @@ impl Outline {
         (self.title, self.count) = (title, 0);
     }
 
-    /// Adds a block of text. It joins the passage before it if it `continues` that, as a list does,
+    /// The text of the last passage under this heading, if any.
+    pub(super) fn last_text(&self) -> &str {
+        let last = self.found.last().filter(|_| self.count > 0);
+        last.map_or("", |own| &own.1.text)
+    }
+
+    /// Adds a block of text. It joins the passage before it if it has a `joint` to, as a list does,
     /// or if that ends in a colon.
-    pub(super) fn add(&mut self, line: usize, block: &str, continues: bool) {
+    pub(super) fn add(&mut self, line: usize, block: &str, joint: Option<&str>) {
         match self.found.last_mut().filter(|_| self.count > 0) {
-            Some((_, last)) if continues || last.text.ends_with([':', '：']) => {
-                last.text += "\n\n";
+            Some((_, last)) if joint.is_some() || last.text.ends_with([':', '：']) => {
+                last.text += joint.unwrap_or("\n\n");
                 last.text += &tidy::block(block);
             }
             _ if stems(hcnn::text::Rules::V1, block).is_empty() => {}

@@ -2,20 +2,10 @@
 
 use anyhow::Result;
 
-use super::Found;
 use super::outline::Outline;
+use super::{Found, LONGEST_HEADING};
 use crate::message::{listed, quoted};
 use crate::read::{ReadOptions, Source, tidy};
-
-const LONGEST_HEADING: usize = 80;
-/// "Rear light (some models)" is a heading. With more words, such a line is likelier a sentence.
-const MOST_WORDS_WITH_ASIDE: usize = 4;
-
-/// What ends a sentence or a clause: Latin, CJK, Indic, Arabic, Armenian, Ethiopic, Burmese, Khmer,
-/// Tibetan and Mongolian. A question may be a heading.
-const STOPS: &str = ".!:;,…。．｡！：；，、।॥۔،؛։።፣፤။၊។៕།᠃";
-const CLOSING_BRACKETS: &str = ")]）］】";
-const CLOSING_QUOTES: &str = "\"'”’“‘»«›‹」』";
 
 /// Lines with their numbers.
 type Lines<'t> = [(usize, &'t str)];
@@ -50,7 +40,11 @@ pub(super) fn read(
         }
         if let [(line, first), ..] = body {
             let text: Vec<_> = body.iter().map(|(_, line)| *line).collect();
-            outline.add(*line, &text.join("\n"), is_list_item(first));
+            outline.add(
+                *line,
+                &text.join("\n"),
+                is_list_item(first).then_some("\n\n"),
+            );
         }
     }
     if !guessed.is_empty() {
@@ -70,24 +64,15 @@ fn heading<'b, 't>(block: &'b Lines<'t>) -> Option<(&'t str, &'b Lines<'t>)> {
         |line: &str| line.trim().len() >= 3 && line.trim().chars().all(|c| "=-".contains(c));
     let (&(_, first), rest) = block.split_first()?;
     let first = tidy::trimmed(first);
-    let is_short =
-        first.chars().count() <= LONGEST_HEADING && first.contains(char::is_alphanumeric);
+    let is_short = tidy::line(first).chars().count() <= LONGEST_HEADING
+        && first.contains(char::is_alphanumeric);
     match rest {
         _ if !is_short || is_list_item(first) => None,
         [(_, second), rest @ ..] if is_rule(second) => Some((first, rest)),
         _ if first.starts_with("# ") || first.starts_with("##") => Some((first, rest)),
-        [] if !is_sentence(first) => Some((first, rest)),
+        [] if !tidy::is_sentence(first) => Some((first, rest)),
         _ => None,
     }
-}
-
-fn is_sentence(line: &str) -> bool {
-    let is_bracket = |c| CLOSING_BRACKETS.contains(c);
-    let bare = line.trim_end_matches(|c| {
-        is_bracket(c) || CLOSING_QUOTES.contains(c) || char::is_whitespace(c)
-    });
-    bare.ends_with(|c| STOPS.contains(c))
-        || line.ends_with(is_bracket) && line.split_whitespace().count() > MOST_WORDS_WITH_ASIDE
 }
 
 fn is_list_item(line: &str) -> bool {

@@ -89,14 +89,7 @@ pub(crate) fn delimiter_named(name: &str) -> Result<u8> {
 /// The delimiter that reveals the header, or else the one that best splits the first rows.
 fn header_delimiter(source: &Source, text: &str, wanted: &Wanted<'_>) -> u8 {
     let merit = |&delimiter: &u8| {
-        // Line by line, so that a stray quotation mark in a title hides nothing.
-        let mut top = text
-            .lines()
-            .filter(|line| line.contains(char::is_alphanumeric))
-            .take(HEADER_SEARCH_ROWS)
-            .filter(|line| line.len() <= MAX_ROW_BYTES)
-            .filter_map(|line| rows(source, line, delimiter).next()?.ok())
-            .peekable();
+        let mut top = top_rows(source, text, delimiter).peekable();
         let first_width = top.peek().map_or(0, |row| row.width);
         let is_header = |(_, row): &(usize, Row)| (wanted.is_header)(&Header::of(row));
         let header = top.enumerate().find(is_header);
@@ -105,6 +98,22 @@ fn header_delimiter(source: &Source, text: &str, wanted: &Wanted<'_>) -> u8 {
     };
     let best = DELIMITERS.into_iter().rev().max_by_key(merit);
     best.unwrap_or(b',')
+}
+
+/// Whether one of the first lines of `text` is a header, with any of the usual delimiters.
+pub(crate) fn has_header(source: &Source, text: &str, is_header: &dyn Fn(&Header) -> bool) -> bool {
+    let fits =
+        |delimiter| top_rows(source, text, delimiter).any(|row| is_header(&Header::of(&row)));
+    stated_delimiter(text).0.is_some() || DELIMITERS.into_iter().any(fits)
+}
+
+/// Line by line, so that a stray quotation mark in a title hides nothing.
+fn top_rows(source: &Source, text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    text.lines()
+        .filter(|line| line.contains(char::is_alphanumeric))
+        .take(HEADER_SEARCH_ROWS)
+        .filter(|line| line.len() <= MAX_ROW_BYTES)
+        .filter_map(move |line| rows(source, line, delimiter).next()?.ok())
 }
 
 /// The only delimiter that gives the first rows the same number of cells.

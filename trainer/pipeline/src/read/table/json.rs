@@ -1,84 +1,130 @@
-//! JSON and JSON Lines: each record is a row, and each field's name a column.
+//! JSON, JSON Lines and YAML: each record is a row, and each field's name a column.
 
 use std::collections::HashMap;
-use std::fmt;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use anyhow::{Result, bail, ensure};
 
-use super::{Cell, Header, Row, Table, Wanted, check_row_size};
-use crate::message::{listed, plain, quoted};
+use super::{Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size};
+use crate::message::{listed, quoted};
 use crate::read::filter::split_named;
-use crate::read::source::{Lines, typing_advice};
-use crate::read::{InputFormat, ReadOptions, Source};
+use crate::read::json::{Json, JsonFile};
+use crate::read::names::ANSWER;
+use crate::read::{InputFormat, ReadOptions, Source, tidy};
 
 /// CLINC150's label for a question that is out of scope, and the prefix of their lists' names.
 const OUT_OF_SCOPE: &str = "oos";
 
+/// How far down records are looked for.
+const MAX_DEPTH: usize = 12;
+
+type Record = Vec<(String, Cell)>;
+
 pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
-    // Files that were joined end to end keep their byte order marks.
-    let text = source.text(options)?.replace("\n\u{feff}", "\n");
-    let mut records = Records {
+    let file = JsonFile::read(source, options)?;
+    let roots: Vec<_> = file.roots(source).collect::<Result<_>>()?;
+    let records = || Records {
         source,
-        text: &text,
-        lines: Lines::new(&text),
+        wanted,
         columns: HashMap::new(),
         rows: Vec::new(),
+        incomplete: Vec::new(),
     };
-    let mut values = serde_json::Deserializer::from_str(&text).into_iter::<&RawValue>();
-    while let Some(value) = values.next() {
-        let value = value.map_err(|error| {
-            let place = source.place(records.lines.at(values.byte_offset()));
-            anyhow!(
-                "{place}: the JSON that starts here is not valid: {}{}",
-                plain(&error.to_string()),
-                typing_advice(&text, error.line())
-            )
-        })?;
-        records.add_top_level(value, wanted)?;
+    let mut listed = records();
+    let added = roots.iter().try_for_each(|&root| listed.add_root(root));
+    let is_flat = listed.has_record();
+    let flat = added.and_then(|()| listed.into_table());
+    let [only] = roots[..] else { return flat };
+    if is_flat || has_split(only) {
+        return flat;
     }
-    let Records { columns, rows, .. } = records;
-    let Some(line) = rows.first().map(|row| row.line) else {
-        bail!("{} is empty", source.name());
-    };
-    let mut names = vec![String::new(); columns.len()];
-    for (name, column) in columns {
-        names[column] = name;
+    let mut nested = records();
+    nested.search(only, None, 0)?;
+    if nested.rows.is_empty() {
+        nested.add_map(only)?;
     }
-    let header = Header::new(line, names);
-    ensure!(
-        (wanted.is_header)(&header),
-        "{}: the records need {}. Their fields are {}",
-        source.place(line),
-        wanted.columns,
-        header.listed()
-    );
-    Ok(Table::new(header, rows, InputFormat::Json))
+    // One that lacks its answer is reported like any other.
+    for (line, record) in std::mem::take(&mut nested.incomplete) {
+        let is_question = |name: &String| {
+            let names = vec![name.clone(), "answer".into()];
+            nested.columns.contains_key(&name.to_lowercase())
+                && (wanted.is_header)(&Header::new(1, names))
+        };
+        if record
+            .iter()
+            .any(|(name, own)| own.as_text().is_some() && is_question(name))
+        {
+            nested.add_row(line, record)?;
+        }
+    }
+    nested.into_table().or(flat)
+}
+
+/// Whether the fields that can be read are enough for a row.
+fn is_record<'a>(wanted: &Wanted<'_>, fields: impl Iterator<Item = (&'a str, &'a Cell)>) -> bool {
+    let readable = fields.filter(|(_, cell)| !matches!(cell, Cell::Unreadable(_)));
+    (wanted.is_header)(&Header::new(1, readable.map(|own| own.0.into()).collect()))
+}
+
+/// Lists beside `train` or `test` are folds, which must not be merged.
+fn has_split(root: Json<'_>) -> bool {
+    let mut fields = root.fields().into_iter().flatten();
+    fields.any(|(name, value)| is_list_of_records(value) && split_named(fold_of(&name)).is_some())
 }
 
 struct Records<'a> {
     source: &'a Source,
-    text: &'a str,
-    lines: Lines,
+    wanted: &'a Wanted<'a>,
     columns: HashMap<String, usize>,
     rows: Vec<Row>,
+    /// The objects that a search has found to be no records, with their lines.
+    incomplete: Vec<(usize, Record)>,
 }
 
-impl<'a> Records<'a> {
+impl Records<'_> {
+    /// Groups of records have fields such as `category` and `questions` too, but no text in those.
+    fn has_record(&self) -> bool {
+        let names: HashMap<_, _> = self
+            .columns
+            .iter()
+            .map(|(name, &own)| (own, &**name))
+            .collect();
+        let mut top = self.rows.iter().take(HEADER_SEARCH_ROWS);
+        top.any(|row| {
+            is_record(
+                self.wanted,
+                row.cells.iter().map(|(column, own)| (names[column], own)),
+            )
+        })
+    }
+
+    fn into_table(self) -> Result<Table> {
+        let Some(line) = self.rows.first().map(|row| row.line) else {
+            bail!("{} is empty", self.source.name());
+        };
+        let mut names = vec![String::new(); self.columns.len()];
+        for (name, column) in self.columns {
+            names[column] = name;
+        }
+        let header = Header::new(line, names);
+        ensure!(
+            (self.wanted.is_header)(&header),
+            "{}: the records need {}. Their fields are {}",
+            self.source.place(line),
+            self.wanted.columns,
+            header.listed()
+        );
+        Ok(Table::new(header, self.rows, InputFormat::Json))
+    }
+
     /// Adds a record, a list of them, or an object that holds such lists.
-    fn add_top_level(&mut self, value: &'a RawValue, wanted: &Wanted<'_>) -> Result<()> {
+    fn add_root(&mut self, value: Json<'_>) -> Result<()> {
         if is_list_of_records(value) {
             return self.add_list(value, None);
         }
-        let Ok(Fields(fields)) = serde_json::from_str(value.get()) else {
-            return self.add_record(value, None);
-        };
-        let (mut lists, others): (Vec<_>, Vec<_>) = fields
-            .into_iter()
-            .partition(|(_, value)| is_list_of_records(value));
+        let (mut lists, others): (Vec<_>, Vec<_>) = (value.fields().into_iter().flatten())
+            .partition(|(_, value)| is_list_of_records(*value));
         let names = || others.iter().map(|(name, _)| name.clone()).collect();
-        if lists.is_empty() || (wanted.is_header)(&Header::new(1, names())) {
+        if lists.is_empty() || (self.wanted.is_header)(&Header::new(1, names())) {
             return self.add_record(value, None);
         }
         let split = |name: &str| split_named(fold_of(name)).map(|split| split as u8);
@@ -87,53 +133,119 @@ impl<'a> Records<'a> {
             lists.sort_by_key(|(name, _)| (split(name), name.len()));
             return lists
                 .iter()
-                .try_for_each(|(name, list)| self.add_list(list, Some(fold_of(name))));
+                .try_for_each(|(name, list)| self.add_list(*list, Some(fold_of(name))));
         }
-        let mut filled = lists
-            .iter()
-            .filter(|(_, list)| !list.get()[1..].trim_start().starts_with(']'));
+        let mut filled = lists.iter().filter(|(_, list)| !is_empty_list(*list));
         match (filled.next(), filled.next()) {
             (None, _) => self.add_record(value, None),
-            (Some((_, list)), None) => self.add_list(list, None),
+            (Some((_, list)), None) => self.add_list(*list, None),
             _ => bail!(
                 "{}: this object has several lists: {}. Keep one, or call them train, val and test",
-                self.source.place(self.line(value)),
+                self.source.place(value.line()),
                 listed(lists.iter().map(|(name, _)| quoted(name)))
             ),
         }
     }
 
-    fn add_list(&mut self, list: &'a RawValue, fold: Option<&str>) -> Result<()> {
-        let mut records = serde_json::from_str::<Vec<_>>(list.get())?.into_iter();
+    fn add_list(&mut self, list: Json<'_>, fold: Option<&str>) -> Result<()> {
+        let mut records = list.items().into_iter().flatten();
         records.try_for_each(|record| self.add_record(record, fold))
     }
 
-    fn add_record(&mut self, record: &'a RawValue, fold: Option<&str>) -> Result<()> {
-        let mut row = Row::new(self.line(record));
-        let place = self.source.place(row.line);
-        check_row_size(self.source, row.line, record.get().len(), 0)?;
-        let mut fields = if let Ok(Fields(fields)) = serde_json::from_str(record.get()) {
-            Vec::from_iter(fields.into_iter().map(|(name, value)| (name, cell(value))))
-        } else if let Ok((question, label)) = serde_json::from_str(record.get()) {
-            let label = Some(cell(label))
+    fn add_record(&mut self, record: Json<'_>, fold: Option<&str>) -> Result<()> {
+        check_row_size(self.source, record.line(), record.raw().len(), 0)?;
+        let mut fields = if let Some(fields) = record.fields() {
+            self.cells(&fields)
+        } else if let Some(&[question, label]) = record.items().as_deref() {
+            let label = Some(self.cell(label))
                 .filter(|label| fold.is_none() || label.as_text() != Some(OUT_OF_SCOPE));
             vec![
-                ("question".to_owned(), cell(question)),
+                ("question".to_owned(), self.cell(question)),
                 ("label".to_owned(), label.unwrap_or(Cell::Null)),
             ]
         } else {
             bail!(
-                r#"{place}: expected {{"question": …, "answer": …}} or a pair [question, answer]"#
+                r#"{}: expected {{"question": …, "answer": …}} or a pair [question, answer]"#,
+                self.source.place(record.line())
             );
         };
         if let Some(fold) = fold {
             fields.retain(|(name, _)| name != "fold");
             fields.push(("fold".to_owned(), Cell::new(fold)));
         }
+        self.add_row(record.line(), fields)
+    }
+
+    /// Adds the records anywhere in `value`. One that is the field `name` of an object may take
+    /// that for its question, or for its id.
+    fn search(&mut self, value: Json<'_>, name: Option<&str>, depth: usize) -> Result<()> {
+        if depth > MAX_DEPTH {
+            return Ok(());
+        }
+        if let (Some(name), Some(answer)) = (name, value.text())
+            && depth > 1
+            && tidy::ends_asking(name)
+        {
+            return self.add_row(value.line(), pair(name, "answer", Cell::new(&answer)));
+        }
+        let Some(fields) = value.fields() else {
+            let mut items = value.items().into_iter().flatten();
+            return items.try_for_each(|item| self.search(item, None, depth + 1));
+        };
+        let mut record = self.cells(&fields);
+        let is_whole = |record: &Record| {
+            is_record(self.wanted, record.iter().map(|(name, own)| (&**name, own)))
+        };
+        let (was_whole, before) = (is_whole(&record), self.rows.len());
+        for (name, own) in fields
+            .iter()
+            .filter(|own| !was_whole || own.1.text().is_none())
+        {
+            self.search(*own, Some(name), depth + 1)?;
+        }
+        if self.rows.len() > before {
+            return Ok(());
+        }
+        let names = Header::new(1, fields.into_iter().map(|own| own.0).collect());
+        // Only near the top: further down, names such as `q1` recur in every group.
+        if let Some(name) =
+            name.filter(|own| depth == 1 || depth == 2 && !was_whole || tidy::ends_asking(own))
+        {
+            let is_question = !was_whole && names.has_any(&ANSWER);
+            let field = if is_question { "question" } else { "id" };
+            record.extend((!names.has(field)).then(|| (field.into(), Cell::new(name))));
+        }
+        match is_record(self.wanted, record.iter().map(|(name, own)| (&**name, own))) {
+            true => self.add_row(value.line(), record)?,
+            false => self.incomplete.push((value.line(), record)),
+        }
+        Ok(())
+    }
+
+    /// Adds an object whose every field is a question and its answer.
+    fn add_map(&mut self, map: Json<'_>) -> Result<()> {
+        let fields = map.fields().unwrap_or_default();
+        // Short names beside lists are likelier intents with their examples, or one record's fields.
+        let asking = fields
+            .iter()
+            .filter(|own| tidy::ends_asking(&own.0))
+            .count();
+        let is_sentence = |value: Json<'_>| value.text().is_some_and(|own| own.len() > 12);
+        let sentences = fields.iter().filter(|own| is_sentence(own.1)).count();
+        if 2 * asking <= fields.len() && (fields.len() < 3 || 2 * sentences <= fields.len()) {
+            return Ok(());
+        }
+        (fields.iter()).try_for_each(|(name, own)| {
+            self.add_row(own.line(), pair(name, "response", self.cell(*own)))
+        })
+    }
+
+    fn add_row(&mut self, line: usize, fields: Record) -> Result<()> {
+        let mut row = Row::new(line);
         for (name, mut cell) in fields {
             let next = self.columns.len();
             let column = *self.columns.entry(name.to_lowercase()).or_insert(next);
-            check_row_size(self.source, row.line, 0, self.columns.len())?;
+            check_row_size(self.source, line, 0, self.columns.len())?;
             if !row.cell(column).is_empty() {
                 cell = Cell::Unreadable("is given twice".to_owned());
             }
@@ -143,11 +255,47 @@ impl<'a> Records<'a> {
         Ok(())
     }
 
-    /// Every raw value is a slice of the file's text, so its address gives its line.
-    fn line(&self, value: &RawValue) -> usize {
-        let [own, start] = [value.get(), self.text].map(|text| text.as_ptr().addr());
-        self.lines.at(own.saturating_sub(start))
+    fn cells(&self, fields: &[(String, Json<'_>)]) -> Record {
+        let cell = |(name, value): &(String, _)| (name.clone(), self.cell(*value));
+        fields.iter().map(cell).collect()
     }
+
+    fn cell(&self, value: Json<'_>) -> Cell {
+        let unreadable = |problem: &str| Cell::Unreadable(problem.to_owned());
+        if let Some(text) = value.text() {
+            return Cell::new(&text);
+        }
+        let texts = value.items().and_then(|items| {
+            let texts = items.into_iter().map(|item| self.listed_text(item));
+            texts.collect::<Option<Vec<_>>>()
+        });
+        match (value.raw().as_bytes().first(), texts) {
+            (_, Some(mut texts)) => {
+                texts.retain(|text| !tidy::trimmed(text).is_empty());
+                Cell::List(texts)
+            }
+            (Some(b'n'), _) => Cell::Null,
+            (Some(b'"'), _) => unreadable("has half of a \\u surrogate pair"),
+            _ => unreadable("is not a text, a number or a list of texts"),
+        }
+    }
+
+    /// An item of a list: a text, or an object that wraps one and is no record itself.
+    fn listed_text(&self, item: Json<'_>) -> Option<String> {
+        let Some(fields) = item.fields() else {
+            return item.text();
+        };
+        let names = Header::new(1, fields.iter().map(|own| own.0.clone()).collect());
+        item.text_at("text")
+            .filter(|_| !(self.wanted.is_header)(&names))
+    }
+}
+
+fn pair(question: &str, field: &str, answer: Cell) -> Record {
+    vec![
+        ("question".into(), Cell::new(question)),
+        (field.into(), answer),
+    ]
 }
 
 fn fold_of(list_name: &str) -> &str {
@@ -157,47 +305,11 @@ fn fold_of(list_name: &str) -> &str {
     }
 }
 
-fn is_list_of_records(value: &RawValue) -> bool {
-    let inside = value.get().strip_prefix('[');
+fn is_list_of_records(value: Json<'_>) -> bool {
+    let inside = value.raw().strip_prefix('[');
     inside.is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
 }
 
-fn cell(value: &RawValue) -> Cell {
-    let raw = value.get();
-    let unreadable = || Cell::Unreadable("is not a text, a number or a list of texts".to_owned());
-    match raw.as_bytes().first() {
-        Some(b'n') => Cell::Null,
-        Some(b'"') => serde_json::from_str::<String>(raw).map_or_else(
-            |_| Cell::Unreadable("has half of a \\u surrogate pair".to_owned()),
-            |text| Cell::new(&text),
-        ),
-        Some(b'[') => serde_json::from_str(raw).map_or_else(|_| unreadable(), Cell::List),
-        Some(b'{') => unreadable(),
-        // As written, so that 12.50 keeps its last digit.
-        _ => Cell::new(raw),
-    }
-}
-
-/// An object's fields in file order, repeated names too, with their values unparsed.
-struct Fields<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Fields<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Fields<'de> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(field) = map.next_entry()? {
-            self.0.push(field);
-        }
-        Ok(self)
-    }
+fn is_empty_list(list: Json<'_>) -> bool {
+    list.raw()[1..].trim_start().starts_with(']')
 }

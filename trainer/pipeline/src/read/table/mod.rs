@@ -5,6 +5,7 @@ mod displayed;
 mod header;
 mod json;
 pub(crate) mod records;
+mod sheets;
 mod workbook;
 
 use std::rc::Rc;
@@ -14,7 +15,7 @@ use anyhow::{Result, bail, ensure};
 use super::limits::{MAX_COLUMNS, MAX_ROW_BYTES};
 use super::{InputFormat, Place, ReadOptions, Source, tidy};
 use crate::message::quoted;
-pub(crate) use delimited::delimiter_named;
+pub(crate) use delimited::{delimiter_named, has_header};
 pub(crate) use header::Header;
 pub use workbook::sheet_names;
 
@@ -74,7 +75,7 @@ impl Cell {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Row {
     pub line: usize,
     /// The row's number in a spreadsheet: less than `line` after a cell of several lines.
@@ -158,7 +159,10 @@ impl Table {
     ) -> Result<Self> {
         match source.format(options)? {
             InputFormat::Xlsx => workbook::read(source, options, wanted),
-            InputFormat::Json => json::read(source, options, wanted),
+            InputFormat::Json | InputFormat::Rasa => json::read(source, options, wanted),
+            InputFormat::Word | InputFormat::Pdf | InputFormat::Html | InputFormat::Dialogflow => {
+                bail!("{} is not a sheet. Save it as .xlsx or .csv", source.name())
+            }
             _ => delimited::read(source, options, wanted),
         }
     }
@@ -169,7 +173,7 @@ impl Table {
         let format = source.format(options)?;
         let rows = match format {
             InputFormat::Xlsx => workbook::read_ragged(source, sheet)?,
-            InputFormat::Csv => delimited::read_ragged(source, options)?,
+            InputFormat::Csv | InputFormat::Text => delimited::read_ragged(source, options)?,
             _ => bail!(
                 "{} is not a sheet. Save it as .xlsx, .csv or .txt",
                 source.name()

@@ -1,4 +1,4 @@
-//! Excel workbooks.
+//! Chooses a workbook's sheet and spreads its merged cells, and reads those of an .xlsx file.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
@@ -7,15 +7,49 @@ use std::io::{self, Cursor, Read};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use calamine::{Dimensions, Reader, Xlsx, XlsxError};
 
+use super::sheets::{self, Sheet};
 use super::{
     Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size, displayed, header,
 };
 use crate::message::{listed, quoted, shortened};
+use crate::read::archive::Archive;
 use crate::read::limits::MAX_FILE_BYTES;
 use crate::read::tidy::column_key;
 use crate::read::{InputFormat, ReadOptions, Source};
 
-type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+type XlsxFile<'a> = Xlsx<Cursor<&'a [u8]>>;
+
+/// What an .xls file starts with, as does any Office file that has a password.
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+
+enum Workbook<'a> {
+    /// Its sheets are read when they are needed.
+    Xlsx(Box<XlsxFile<'a>>),
+    Whole(Vec<(String, Sheet)>),
+}
+
+impl Workbook<'_> {
+    fn sheet_names(&self) -> Vec<String> {
+        match self {
+            Self::Xlsx(file) => file.sheet_names(),
+            Self::Whole(sheets) => sheets.iter().map(|own| own.0.clone()).collect(),
+        }
+    }
+
+    /// The sheet at a `position` in [`Self::sheet_names`], which is called `name`.
+    fn sheet(&mut self, source: &Source, (position, name): &Tab) -> Result<Sheet> {
+        match self {
+            Self::Xlsx(file) => Ok(Sheet {
+                rows: rows(source, file, name)?,
+                merges: (file.merge_cells_by_sheet_name(name)).map_err(damaged(source))?,
+            }),
+            Self::Whole(sheets) => Ok(sheets[*position].1.clone()),
+        }
+    }
+}
+
+/// A sheet's position and name.
+type Tab = (usize, String);
 
 pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
     let mut workbook = open(source)?;
@@ -24,16 +58,14 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
         Some(name) => (sheet_named(source, &workbook, name)?, Vec::new()),
         None => choose_sheet(source, &mut workbook, header)?,
     };
-    let mut rows = rows(source, &mut workbook, &sheet)?;
-    let merges = workbook.merge_cells_by_sheet_name(&sheet);
-    let merges = merges.map_err(damaged(source))?;
+    let Sheet { mut rows, merges } = workbook.sheet(source, &sheet)?;
     spread_merges(source, &mut rows, &merges)?;
     let banners = banners(&rows, &merges);
     let rows = rows.into_values().collect();
     let mut table = Table::under_header(source, InputFormat::Xlsx, rows, options, wanted)?;
     let headings = table.rows.extract_if(.., |row| banners.contains(&row.line));
     table.heading_lines.extend(headings.map(|row| row.line));
-    table.other_sheets = other_sheets;
+    table.other_sheets = other_sheets.into_iter().map(|own| own.1).collect();
     Ok(table)
 }
 
@@ -41,7 +73,7 @@ pub(super) fn read_ragged(source: &Source, sheet: &str) -> Result<Vec<Row>> {
     let (file, mut workbook) = (source.name(), open(source)?);
     let mut filled = filled_sheets(source, &mut workbook)?;
     if filled.len() > 1 {
-        filled.retain(|name| column_key(name).starts_with(&column_key(sheet)));
+        filled.retain(|(_, name)| column_key(name).starts_with(&column_key(sheet)));
     }
     let [only] = &filled[..] else {
         bail!(
@@ -49,20 +81,32 @@ pub(super) fn read_ragged(source: &Source, sheet: &str) -> Result<Vec<Row>> {
             quoted(sheet)
         )
     };
-    let mut rows = rows(source, &mut workbook, only)?;
-    let merges = workbook.merge_cells_by_sheet_name(only);
-    spread_merges(source, &mut rows, &merges.map_err(damaged(source))?)?;
+    let Sheet { mut rows, merges } = workbook.sheet(source, only)?;
+    spread_merges(source, &mut rows, &merges)?;
     Ok(rows.into_values().collect())
 }
 
 /// The sheets of a workbook that hold anything; none if `source` is no workbook.
 pub fn sheet_names(source: &Source) -> Vec<String> {
     let filled = open(source).and_then(|mut workbook| filled_sheets(source, &mut workbook));
-    filled.unwrap_or_default()
+    filled.into_iter().flatten().map(|own| own.1).collect()
+}
+
+/// Goes by the content, as an .xlsx file is often called .xls.
+fn open(source: &Source) -> Result<Workbook<'_>> {
+    if source.bytes().starts_with(COMPOUND_FILE) {
+        return sheets::read_xls(source).map(Workbook::Whole);
+    }
+    match Archive::open(source, sheets::KIND) {
+        Ok(archive) if archive.has("content.xml") => {
+            sheets::read_ods(source, archive).map(Workbook::Whole)
+        }
+        _ => Ok(Workbook::Xlsx(Box::new(open_xlsx(source)?))),
+    }
 }
 
 /// Unpacks every part once. calamine stops short of a part's checksum, and stated sizes may be false.
-fn open(source: &Source) -> Result<Workbook<'_>> {
+fn open_xlsx(source: &Source) -> Result<XlsxFile<'_>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(source.bytes())).map_err(damaged(source))?;
     let mut unpacked = 0;
     for index in 0..archive.len() {
@@ -85,10 +129,14 @@ fn damaged<E: Display>(source: &Source) -> impl Fn(E) -> anyhow::Error {
     }
 }
 
-fn sheet_named(source: &Source, workbook: &Workbook<'_>, wanted: &str) -> Result<String> {
+fn sheet_named(source: &Source, workbook: &Workbook<'_>, wanted: &str) -> Result<Tab> {
     let (file, names) = (source.name(), workbook.sheet_names());
     let key = |name: &str| name.trim().to_lowercase();
-    let found = names.iter().find(|name| key(name) == key(wanted)).cloned();
+    let found = names
+        .iter()
+        .cloned()
+        .enumerate()
+        .find(|own| key(&own.1) == key(wanted));
     let (wanted, names) = (quoted(wanted), listed(names.iter().map(quoted)));
     found.with_context(|| format!("{file} has no sheet {wanted}, only {names}"))
 }
@@ -98,14 +146,16 @@ fn choose_sheet(
     source: &Source,
     workbook: &mut Workbook<'_>,
     wanted: Option<&Wanted<'_>>,
-) -> Result<(String, Vec<String>)> {
+) -> Result<(Tab, Vec<Tab>)> {
     let file = source.name();
     let mut filled = filled_sheets(source, workbook)?;
     let mut fitting = Vec::new();
-    for (position, name) in filled.iter().enumerate() {
+    for (position, tab) in filled.iter().enumerate() {
         let fits = match wanted.filter(|_| filled.len() > 1) {
             None => true,
-            Some(wanted) => (rows(source, workbook, name)?
+            Some(wanted) => (workbook
+                .sheet(source, tab)?
+                .rows
                 .values()
                 .take(HEADER_SEARCH_ROWS))
             .any(|row| (wanted.is_header)(&Header::of(row))),
@@ -116,24 +166,26 @@ fn choose_sheet(
         [only] => Ok((filled.remove(only), filled)),
         _ => bail!(
             "{file} has several sheets: {}. Choose one with --sheet",
-            listed(filled.iter().map(quoted))
+            listed(filled.iter().map(|own| quoted(&own.1)))
         ),
     }
 }
 
 /// The sheets that hold anything, of which there is at least one.
-fn filled_sheets(source: &Source, workbook: &mut Workbook<'_>) -> Result<Vec<String>> {
+fn filled_sheets(source: &Source, workbook: &mut Workbook<'_>) -> Result<Vec<Tab>> {
     let mut filled = Vec::new();
-    for name in workbook.sheet_names() {
-        if has_values(workbook, &name).map_err(damaged(source))? {
-            filled.push(name);
-        }
+    for (position, name) in workbook.sheet_names().into_iter().enumerate() {
+        let is_filled = match workbook {
+            Workbook::Xlsx(file) => has_values(file, &name).map_err(damaged(source))?,
+            Workbook::Whole(sheets) => !sheets[position].1.rows.is_empty(),
+        };
+        filled.extend(is_filled.then_some((position, name)));
     }
     ensure!(!filled.is_empty(), "{} is empty", source.name());
     Ok(filled)
 }
 
-fn has_values(workbook: &mut Workbook<'_>, sheet: &str) -> Result<bool, XlsxError> {
+fn has_values(workbook: &mut XlsxFile<'_>, sheet: &str) -> Result<bool, XlsxError> {
     let mut cells = match workbook.worksheet_cells_reader(sheet) {
         // A chart has no cells, but a worksheet that lacks them was cut short.
         Err(XlsxError::NotAWorksheet(kind)) if kind != "worksheet" => return Ok(false),
@@ -148,7 +200,7 @@ fn has_values(workbook: &mut Workbook<'_>, sheet: &str) -> Result<bool, XlsxErro
 }
 
 /// The rows that are not blank, by their index. One stray cell far away costs nothing.
-fn rows(source: &Source, workbook: &mut Workbook<'_>, sheet: &str) -> Result<BTreeMap<u32, Row>> {
+fn rows(source: &Source, workbook: &mut XlsxFile<'_>, sheet: &str) -> Result<BTreeMap<u32, Row>> {
     let is_1904 = workbook.has_1904_epoch();
     let mut cells = workbook
         .worksheet_cells_reader(sheet)

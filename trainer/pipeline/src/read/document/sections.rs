@@ -4,16 +4,13 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::source::Lines;
-use super::tidy;
-
-/// The level of a `<summary>`, which lies below every true heading.
-const SUMMARY_LEVEL: usize = 7;
+use super::SUMMARY_LEVEL;
+use crate::read::{Lines, tidy};
 
 /// A heading and the text up to the next one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Section {
-    /// 1 to 6, or 7 for the `<summary>` of a folded block.
+    /// 1 to 6, or else [`SUMMARY_LEVEL`] or [`super::LINE_LEVEL`].
     pub level: usize,
     pub line: usize,
     /// The heading without its markup.
@@ -27,7 +24,7 @@ pub(crate) struct Section {
 }
 
 /// The sections of `text`, in order. Headings in code, quotations and lists do not count.
-pub(crate) fn sections(text: &str, lines: &Lines) -> Vec<Section> {
+pub(super) fn sections(text: &str, lines: &Lines) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     let mut add = |level, span: Range<usize>, title, anchor| {
         if let Some(last) = sections.last_mut() {
@@ -61,7 +58,7 @@ pub(crate) fn sections(text: &str, lines: &Lines) -> Vec<Section> {
                 if depth == 0 && tag == Tag::HtmlBlock {
                     for (level, span) in html_headings(text, span) {
                         let markup = &text[span.clone()];
-                        add(level, span, html_text(markup), html_anchor(markup));
+                        add(level, span, inline_text(markup), html_anchor(markup));
                     }
                 }
                 depth += 1;
@@ -80,7 +77,8 @@ pub(crate) fn without_dividers(body: &str) -> &str {
     loop {
         let (rest, last) = body.rsplit_once('\n').unwrap_or(("", body));
         let last = last.trim();
-        let is_rule = last.len() >= 3 && last.chars().all(|c| matches!(c, '-' | '*' | '_' | ' '));
+        let is_rule =
+            last.chars().nth(2).is_some() && last.chars().all(|c| "-*_ =▬─━—".contains(c));
         let is_anchor =
             last.starts_with("<a ") && last.ends_with("></a>") && !last.contains("href");
         if is_rule || is_anchor || last.starts_with("<details") && !last.contains("</") {
@@ -93,6 +91,12 @@ pub(crate) fn without_dividers(body: &str) -> &str {
             return body;
         }
     }
+}
+
+/// Whether every line of `text` links to a place in the same file.
+pub(crate) fn is_contents(text: &str) -> bool {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    text.contains('\n') && lines.all(|line| line.contains("](#"))
 }
 
 /// The words of the heading that `events` is inside, which it then leaves.
@@ -117,7 +121,8 @@ fn split_anchor(title: &str) -> (&str, Option<String>) {
     }
 }
 
-fn html_text(markup: &str) -> String {
+/// The words of a line or two of Markdown or HTML.
+pub(super) fn inline_text(markup: &str) -> String {
     // Read as a Markdown heading, it loses its tags and has its entities decoded.
     heading_text(Parser::new(&format!("# {}", tidy::line(markup))))
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-use super::source::Lines;
-use super::{ReadOptions, Source};
+use crate::read::{Lines, Source};
 
 /// A part of the text, and what to put in its place.
 type Edit = (Range<usize>, String);
@@ -14,8 +13,8 @@ type Edit = (Range<usize>, String);
 /// The text with no comments or link definitions, and where the file's lines lie in it.
 ///
 /// A link to a definition is written out, and a no-break space after a heading's `#` is a space.
-pub(crate) fn markdown_text(source: &Source, options: &ReadOptions) -> Result<(String, Lines)> {
-    let text = source.text(options)?.replace("#\u{a0}", "# ");
+pub(super) fn markdown_text(source: &Source, text: &str) -> Result<(String, Lines)> {
+    let text = text.replace("#\u{a0}", "# ");
     let (mut edits, code) = links_and_code(&text);
     let mut closed = 0;
     for (start, _) in text.match_indices("<!--") {

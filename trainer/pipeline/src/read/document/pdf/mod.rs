@@ -1,0 +1,121 @@
+//! A PDF's text layer. lopdf opens the file and decodes its letters; their places tell the rest.
+
+mod font;
+mod layout;
+mod margins;
+mod text;
+
+use anyhow::{Result, ensure};
+use lopdf::LoadOptions;
+
+use super::Document;
+use crate::message::listed;
+use crate::read::Source;
+use crate::read::archive::{Allowance, damaged};
+use crate::read::contained::contained;
+use crate::read::limits::MAX_UNPACKED_BYTES;
+
+const KIND: &str = "a PDF";
+
+/// With fewer letters, a page of pictures has only a stamp or a number for its text.
+const FEW_LETTERS: usize = 40;
+
+/// Text on one baseline. `y` grows down the page.
+#[derive(Clone, Debug, Default)]
+struct Line {
+    text: String,
+    /// The length of the bold text that it starts with.
+    bold: usize,
+    left: f32,
+    right: f32,
+    y: f32,
+    size: f32,
+}
+
+#[derive(Default)]
+struct Page {
+    /// In the order that they are drawn, which is nearly always the order to read them in.
+    lines: Vec<Line>,
+    has_picture: bool,
+    /// The glyphs whose font does not say which letters they are.
+    unknown: usize,
+}
+
+impl Page {
+    fn letters(&self) -> impl Iterator<Item = char> {
+        let all = self.lines.iter().flat_map(|line| line.text.chars());
+        all.filter(|own| own.is_alphabetic())
+    }
+}
+
+pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Document> {
+    let (name, mut pages) = (source.name(), contained(source, KIND, || pages(source))?);
+    let letters = pages.iter().flat_map(Page::letters).count();
+    let unknown: usize = pages.iter().map(|page| page.unknown).sum();
+    ensure!(
+        unknown <= letters / 4,
+        "{name} does not say which letters its fonts draw. Use the document that it was made \
+         from, or run text recognition (OCR) on it"
+    );
+    let is_right_to_left = |c: &char| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fefc}');
+    let right_to_left = pages
+        .iter()
+        .flat_map(Page::letters)
+        .filter(is_right_to_left);
+    ensure!(
+        right_to_left.count() <= letters / 4,
+        "{name} is written from right to left, which is not read from a PDF. Use the Word \
+         document or the web page that it was made from"
+    );
+    let is_scan = |page: &Page| page.has_picture && page.letters().nth(FEW_LETTERS).is_none();
+    let numbers = |is_meant: &dyn Fn(&Page) -> bool| {
+        Vec::from_iter(
+            (1..)
+                .zip(&pages)
+                .filter(|own| is_meant(own.1))
+                .map(|own| own.0),
+        )
+    };
+    let (scans, garbled) = (numbers(&is_scan), numbers(&|own| own.unknown > FEW_LETTERS));
+    ensure!(
+        letters > 0 && scans.len() < pages.len(),
+        "{name} is a scanned PDF: its pages are pictures, with no text layer. Run text \
+         recognition (OCR) on it, or use the document that it was printed from"
+    );
+    for (numbers, what) in [
+        (
+            scans,
+            "these pages are pictures with next to no text, as scans are",
+        ),
+        (
+            garbled,
+            "left out letters that a font does not name, on these pages",
+        ),
+    ] {
+        if !numbers.is_empty() {
+            notes.push(format!("{name}: {what}: {}", listed(numbers)));
+        }
+    }
+    if let Some(note) = margins::drop_running_lines(&mut pages) {
+        notes.push(format!("{name}: {note}"));
+    }
+    Ok(layout::document(&pages))
+}
+
+fn pages(source: &Source) -> Result<Vec<Page>> {
+    let mut allowance = Allowance::new(source);
+    // The lists of objects are unpacked on loading, and no real one comes near this.
+    let options = LoadOptions::with_max_decompressed_size(MAX_UNPACKED_BYTES / 8);
+    let file = lopdf::Document::load_mem_with_options(source.bytes(), options);
+    let file = file.map_err(|error| damaged(source, KIND, error))?;
+    if file.is_encrypted() {
+        return Err(damaged(source, KIND, "it needs a password"));
+    }
+    let mut reader = text::Reader::new(&file, &mut allowance);
+    let pages: Vec<_> = (file.page_iter().map(|id| reader.page(id))).collect::<Result<_>>()?;
+    match pages.is_empty() {
+        true if file.trailer.has(b"Encrypt") => Err(damaged(source, KIND, "it is encrypted")),
+        true => Err(damaged(source, KIND, "it has no pages")),
+        false => Ok(pages),
+    }
+}
