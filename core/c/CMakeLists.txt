@@ -23,7 +23,8 @@ if(HCNN_NO_PASSAGES)
   string(APPEND built -no-passages)
 endif()
 
-set(archive "${CMAKE_CURRENT_BINARY_DIR}/libhcnn.a")
+# MSVC's linker knows an archive by its extension.
+set(archive "${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_STATIC_LIBRARY_PREFIX}hcnn${CMAKE_STATIC_LIBRARY_SUFFIX}")
 add_custom_target(hcnn_build
   COMMAND "${HCNN_CARGO}" xtask c-library ${options} --ar "${CMAKE_AR}"
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/libhcnn.a" "${archive}"

@@ -3,7 +3,8 @@ MEMORY
   /* The boot loader keeps the first 64 KiB of the 4 MiB flash. */
   FLASH     : ORIGIN = 0x20010000, LENGTH = 192K
   MODEL     : ORIGIN = 0x20040000, LENGTH = 3840K
-  RAM       : ORIGIN = 0x80000000, LENGTH = 5K
+  RAM       : ORIGIN = 0x80000000, LENGTH = 5K - 256
+  INPUT     : ORIGIN = 0x80001300, LENGTH = 256
   WORKSPACE : ORIGIN = 0x80001400, LENGTH = 11K
 }
 
@@ -15,3 +16,4 @@ REGION_ALIAS("REGION_HEAP", RAM);
 REGION_ALIAS("REGION_STACK", RAM);
 
 _stack_end = _estack;
+ExceptionHandler = _start;

@@ -1,4 +1,4 @@
-//! The firmware, in QEMU.
+//! The firmware, in emulators.
 
 use std::fs;
 use std::path::Path;
@@ -11,7 +11,7 @@ use xtask::process::{output, root};
 
 use crate::models::{
     PASSAGES, QUIZ, RERANKING, empty_dir, export, host_answers, questions, quiz_paragraphs,
-    rich_questions, starter, trainer_in,
+    rich_questions, starter, trainer_in, visitors_questions,
 };
 
 /// The same bits as the host, within the RAM that `inspect` states.
@@ -55,6 +55,18 @@ fn every_board_answers_as_the_host_does() {
         check(board, &starter(), &questions());
         check(board, &RERANKING, &[questions(), rich_questions()].concat());
     }
+}
+
+#[test]
+fn the_pico_and_the_cortex_m33_match_the_host_on_a_hundred_questions() {
+    for board in [Board::Pico, Board::Mps2An505] {
+        check(
+            board,
+            &starter(),
+            &[visitors_questions(), questions()].concat(),
+        );
+    }
+    check(Board::Pico, &PASSAGES[1], &questions());
 }
 
 #[test]
@@ -161,22 +173,35 @@ fn a_missing_or_damaged_model_gets_a_message_and_a_live_console() {
 
 #[test]
 fn the_trainers_budgets_are_the_firmwares() {
-    for (board, budget, slots) in [
-        (Board::Stm32f405, hcnn_trainer::Board::Stm32f405, 1),
-        (Board::Mps2An505, hcnn_trainer::Board::Mps2An505, 1),
-        (Board::Microbit, hcnn_trainer::Board::Microbit, 2),
-        (Board::Hifive1, hcnn_trainer::Board::Hifive1, 1),
-        (Board::Pico, hcnn_trainer::Board::Pico, 2),
+    for (board, budget) in [
+        (Board::Stm32f405, hcnn_trainer::Board::Stm32f405),
+        (Board::Mps2An505, hcnn_trainer::Board::Mps2An505),
+        (Board::Microbit, hcnn_trainer::Board::Microbit),
+        (Board::Hifive1, hcnn_trainer::Board::Hifive1),
+        (Board::Pico, hcnn_trainer::Board::Pico),
     ] {
-        let image = Image::read(&board.build().unwrap()).unwrap();
-        let start = u64::from(budget.model_address());
+        let (image, spec) = (Image::read(&board.build().unwrap()).unwrap(), budget.spec());
+        let start = u64::from(spec.address.unwrap());
         assert_eq!(
             image.region("model").unwrap(),
-            start..start + slots * budget.slot_bytes() as u64
+            start..start + board.probe_slots() * spec.slot.0 as u64
         );
-        assert_eq!(
-            image.region("workspace").unwrap().count(),
-            budget.workspace_bytes()
-        );
+        assert_eq!(image.region("workspace").unwrap().count(), spec.workspace.0);
     }
+}
+
+/// These two take too long to build for a test.
+#[test]
+fn so_are_those_of_the_boards_that_no_test_builds() {
+    let read = |path: &str| fs::read_to_string(firmware::folder().join(path)).unwrap();
+    let spec = hcnn_trainer::Board::Pico2.spec();
+    let (start, slot) = (spec.address.unwrap(), spec.slot.0 / 1024);
+    assert!(read("pico2/memory.x").contains(&format!("{start:#x}, LENGTH = 2 * {slot}K")));
+    let spec = hcnn_trainer::Board::Esp32c3.spec();
+    let (start, size) = (spec.address.unwrap(), 2 * spec.slot.0);
+    assert!(read("esp32c3/partitions.csv").contains(&format!("{start:#x}, {size:#x}")));
+    let source = read("esp32c3/src/flash.rs").replace('_', "");
+    assert!(source.contains(&format!(
+        "START: u32 = {start:#x};\nconst SIZE: u32 = {size:#x};"
+    )));
 }

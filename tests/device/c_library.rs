@@ -12,8 +12,10 @@ use xtask::programs::{self, ARM_GCC, CMAKE, MAKE, RISCV_GCC};
 use xtask::targets;
 
 use crate::models::{
-    PASSAGES, STARTER, answers_from, empty_dir, export, host_answers, questions, starter,
+    EDITIONS, PASSAGES, STARTER, answers_from, empty_dir, export, host_answers, questions, starter,
 };
+use crate::signing::altered;
+use crate::update::{KEY, PUBLIC_KEY};
 
 fn library(target: Option<&str>) -> PathBuf {
     c_library::build(target, Kinds::AnswersAndPassages, Path::new("ar")).unwrap()
@@ -68,6 +70,22 @@ fn the_api_refuses_misuse_and_updates_through_callbacks() {
 }
 
 #[test]
+fn signed_updates_reach_mixed_pages_and_an_open_engine_notices() {
+    let program = compile_for_host("updates", &library(None), &[Path::new("tests/c/updates.c")]);
+    let [old, new] = [0, 1].map(|edition| KEY.sign(&EDITIONS[edition], edition as u64).unwrap());
+    let mut command = Command::new(&program);
+    for (number, file) in [&PUBLIC_KEY[..], &old, &new, &EDITIONS[1], &altered(&new)]
+        .iter()
+        .enumerate()
+    {
+        let path = program.with_extension(number.to_string());
+        std::fs::write(&path, file).unwrap();
+        command.arg(path);
+    }
+    assert_eq!(output(&mut command).unwrap(), "ok");
+}
+
+#[test]
 fn the_firmware_example_builds_with_cmake_and_answers_as_the_trainer_does() {
     let build = empty_dir("c-firmware");
     export(
@@ -81,12 +99,21 @@ fn the_firmware_example_builds_with_cmake_and_answers_as_the_trainer_does() {
     output(cmake().arg("-S").arg(source).arg("-B").arg(&build)).unwrap();
     output(cmake().arg("--build").arg(&build)).unwrap();
 
-    let expected = host_answers(&starter(), &questions());
+    // The others hold keys that edit or end a line.
+    let mut typed = questions();
+    typed.retain(|own| str::from_utf8(own).is_ok_and(|own| !own.contains(char::is_control)));
+    let expected = host_answers(&starter(), &typed);
     let mut command = qemu(Board::Stm32f405, &build.join("firmware"), None).unwrap();
     let mut chip = Emulator::start(with_console(&mut command)).unwrap();
     assert_eq!(chip.read_line().unwrap(), "Ready.");
-    for (question, expected) in questions().iter().zip(expected) {
-        chip.write(&[question, &b"\n"[..]].concat()).unwrap();
+    let endings = ["\r", "\r\n", "\n"].into_iter().cycle();
+    for (question, ending) in typed.iter().zip(endings) {
+        chip.write(&["\u{e9}\x7f".as_bytes(), question, ending.as_bytes()].concat())
+            .unwrap();
+    }
+    for (question, expected) in typed.iter().zip(expected) {
+        let echo = ["\u{e9}\x08 \x08".as_bytes(), question].concat();
+        assert_eq!(chip.read_line().unwrap().as_bytes(), echo);
         let answer: Answer = serde_json::from_str(&chip.read_line().unwrap()).unwrap();
         assert_eq!(answer, expected);
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use xtask::firmware::Board;
 use xtask::pico;
 
 use crate::models::{STARTER, export, trainer_in};
@@ -42,7 +43,7 @@ fn a_uf2_file_holds_the_blob_at_the_picos_first_slot() {
 #[test]
 fn the_picos_firmware_starts_with_its_boot_loader_and_vector_table() {
     let flash = unpack(
-        &fs::read(pico::write_uf2(None).unwrap()).unwrap(),
+        &fs::read(pico::write_uf2(Board::Pico, None).unwrap()).unwrap(),
         0x1000_0000,
     );
     let word = |offset: usize| u32::from_le_bytes(flash[offset..][..4].try_into().unwrap());

@@ -9,6 +9,7 @@ use xtask::process::{output, root};
 
 use crate::boards::{check_firmware, inspect};
 use crate::models::{QUIZ, RERANKING, empty_dir, export, questions, rich_questions, trainer_in};
+use crate::push::{boot_firmware, run_push};
 
 const BOARD: Board = Board::Microbit;
 
@@ -61,6 +62,13 @@ fn it_answers_as_the_host_does_and_names_the_part_that_another_model_needs() {
     ] {
         assert_refused(&firmware, &model, part);
     }
+
+    let (_qemu, port) = boot_firmware(BOARD, &firmware, None);
+    let error = run_push(&RERANKING, &port).unwrap_err();
+    assert!(
+        error.contains("int4") && error.contains("its firmware's HCNN_PARTS"),
+        "{error}"
+    );
 
     let firmware = BOARD.build_lean(&parts(&RERANKING)).unwrap();
     check_firmware(BOARD, &firmware, &RERANKING, &rich_questions());

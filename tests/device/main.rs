@@ -8,5 +8,7 @@ mod lean;
 mod misses;
 mod mock_flash;
 mod models;
+mod pasting;
 mod push;
+mod signing;
 mod update;

@@ -177,6 +177,15 @@ pub fn questions() -> Vec<Vec<u8>> {
         .collect()
 }
 
+/// A hundred that the starter model has not seen.
+pub fn visitors_questions() -> Vec<Vec<u8>> {
+    let file = [root().join("tests/data/museum-test.csv")];
+    let rows = hcnn_trainer::read(&file, &Default::default())
+        .unwrap()
+        .questions;
+    Vec::from_iter(rows[..100].iter().map(|row| row.text.as_bytes().to_vec()))
+}
+
 /// Runs `command` with one question a line, and reads one answer a line.
 pub fn answers_from(command: &mut Command, questions: &[Vec<u8>]) -> Vec<Answer> {
     let mut input: File = tempfile::tempfile().unwrap();

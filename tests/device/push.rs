@@ -1,24 +1,26 @@
 //! `trainer push`, to a mock device over a bad line and to emulated boards.
 
 use std::collections::VecDeque;
+use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::{fs, thread};
 
+use hcnn::format::{Header, Padding};
 use hcnn::update::message::Request;
 use hcnn::update::{Slot, Updater};
+use hcnn_pipeline::blob::Sections;
 use hcnn_pipeline::{Silent, deliver};
-use kiosk::TwoSlots;
-use xtask::emulator::{Emulator, qemu};
+use xtask::emulator::{Emulator, pico_on_pty, qemu};
 use xtask::firmware::Board;
 use xtask::process::{output, root};
 
-use crate::mock_flash::{MockFlash, SLOT_SIZE, WORKSPACE_WORDS, flash_with, running};
-use crate::models::{EDITIONS, empty_dir, starter, trainer_in};
+use crate::mock_flash::{EVEN, MockFlash, SLOT_SIZE, Tear, WORKSPACE_WORDS, flash_with, running};
+use crate::models::{EDITIONS, PASSAGES, empty_dir, starter, trainer_in};
+use crate::pasting::Running;
 
 /// A device at the end of a line that may damage or lose frames.
 struct MockDevice {
-    flash: TwoSlots<MockFlash>,
+    flash: MockFlash,
     updater: Updater,
     replies: VecDeque<u8>,
     requests: usize,
@@ -28,7 +30,7 @@ struct MockDevice {
 impl MockDevice {
     fn new(workspace_words: usize, noisy: bool) -> Self {
         Self {
-            flash: flash_with(&EDITIONS[0], Slot::First),
+            flash: flash_with(&EDITIONS[0], Slot::First, EVEN),
             updater: Updater::new(workspace_words),
             replies: VecDeque::new(),
             requests: 0,
@@ -90,8 +92,16 @@ fn a_model_that_will_not_run_is_refused_before_any_flash_is_touched() {
         let mut device = MockDevice::new(words, false);
         let error = push(&mut device, file).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
-        assert_eq!(device.flash.0.operations, 0);
+        assert_eq!(device.flash.operations, 0);
     }
+}
+
+#[test]
+fn the_drivers_cause_reaches_the_sender() {
+    let mut device = MockDevice::new(WORKSPACE_WORDS, false);
+    device.flash.cut = Some((3, Tear::Nothing));
+    let error = push(&mut device, &EDITIONS[1]).unwrap_err().to_string();
+    assert!(error.ends_with("written: the supply is too low"), "{error}");
 }
 
 #[test]
@@ -104,13 +114,18 @@ fn the_protocols_bytes_are_fixed() {
     assert_eq!(
         device.replies,
         b"\x02\xC8\x00\x00\x00\x00\x00\x10\x41\x00\x00\x00\x10\x42\x00\x00\x00\x00\
-          \x10\x50\x00\x00\x00\x40\x00\x00\x10\x42\x00\x00\x00\xB6\x5B\xE9\xCE\x0A"
+          \x10\x50\x00\x00\x00\x40\x00\x00\x10\x42\x00\x00\x00\
+          \xFF\x0F\x00\x00\x10\x41\x00\x00\x00\x9E\xB0\xB8\x5B\x0A"
     );
 }
 
 /// Boots a board. Returns QEMU, which takes monitor commands, and the serial port.
 pub fn boot(board: Board, model: Option<&Path>) -> (Emulator, String) {
-    let mut command = qemu(board, &board.build().unwrap(), model).unwrap();
+    boot_firmware(board, &board.build().unwrap(), model)
+}
+
+pub fn boot_firmware(board: Board, firmware: &Path, model: Option<&Path>) -> (Emulator, String) {
+    let mut command = qemu(board, firmware, model).unwrap();
     let mut qemu = Emulator::start(command.args(["-serial", "pty", "-monitor", "stdio"])).unwrap();
     qemu.write(b"info chardev\n").unwrap();
     loop {
@@ -122,10 +137,16 @@ pub fn boot(board: Board, model: Option<&Path>) -> (Emulator, String) {
 
 /// No time passes, so only a read that times out makes it ask again.
 fn push(port: impl Read + Write, file: &[u8]) -> hcnn_pipeline::Result<()> {
-    deliver::push(port, file, &Default::default, &Silent)
+    deliver::push(
+        port,
+        file,
+        &|_| panic!("no key"),
+        &Default::default,
+        &Silent,
+    )
 }
 
-fn run_push(model: &Path, port: &str) -> Result<String, String> {
+pub fn run_push(model: &Path, port: &str) -> Result<String, String> {
     output(trainer_in(root(), "push --port").arg(port).arg(model))
         .map_err(|error| error.to_string())
 }
@@ -182,21 +203,45 @@ fn the_microbit_takes_updates_and_keeps_them_over_a_reset() {
         r#""answers":40"#,
     );
 
+    let error = run_push(&PASSAGES[1], &port).unwrap_err();
+    assert!(error.contains("runs no passage model"), "{error}");
+
     run_push(&new, &port).unwrap();
     qemu.write(b"system_reset\n").unwrap();
     expect(&port, b"\r", "version new");
 }
 
 #[test]
-fn boards_with_one_slot_refuse() {
-    thread::scope(|scope| {
-        for board in [Board::Stm32f405, Board::Hifive1] {
-            scope.spawn(move || {
-                let model = starter();
-                let (_qemu, port) = boot(board, None);
-                let error = run_push(&model, &port).unwrap_err();
-                assert!(error.contains("one model slot"), "{error}");
-            });
-        }
-    });
+fn the_pico_takes_updates_over_usb() {
+    let new = empty_dir("push-pico").join("new");
+    fs::write(&new, &EDITIONS[1]).unwrap();
+    let (mut command, port, _open) = pico_on_pty(&Board::Pico.build().unwrap(), None).unwrap();
+    let (_chip, port) = (Running(command.spawn().unwrap()), port.to_str().unwrap());
+    for (model, sign) in [
+        (&*new, "new"),
+        (&PASSAGES[1], r#""answers""#),
+        (&new, "new"),
+    ] {
+        run_push(model, port).unwrap();
+        expect(port, b"\x01I\n", sign);
+    }
+}
+
+/// QEMU has no flash controller for this chip, so an update gets only as far as the first erase.
+#[test]
+fn the_stm32f405_has_two_slots_unless_its_model_needs_more_than_one() {
+    let large = empty_dir("push-large").join("large");
+    let mut sections = Sections(EDITIONS[0][Header::SIZE..].to_vec());
+    sections.add(&Padding(&vec![0; 384 * 1024]));
+    fs::write(&large, sections.finish(2)).unwrap();
+    for (board, model, cause) in [
+        (Board::Stm32f405, starter(), "not blank after its erase"),
+        (Board::Stm32f405, large, "one model slot"),
+        (Board::Hifive1, starter(), "one model slot"),
+    ] {
+        let (_qemu, port) = boot(board, Some(&model));
+        let error = run_push(&starter(), &port).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+        expect(&port, b"\x01I\n", r#""answers""#);
+    }
 }

@@ -14,11 +14,12 @@ use crate::{costs, fuzz, kernels, no_panic, pico, targets, web};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
-const HOST_C: [&str; 4] = [
+const HOST_C: [&str; 5] = [
     "core/c/examples/ask.c",
     "core/c/examples/host.c",
     "tests/c/api.c",
     "tests/c/link.c",
+    "tests/c/updates.c",
 ];
 const FIRMWARE_C: [&str; 2] = [
     "core/c/examples/stm32f405/main.c",
@@ -35,7 +36,7 @@ pub fn run_all() -> Result<()> {
     web::check(false)?;
     no_panic::check()?;
     kernels::check()?;
-    pico::write_uf2(None)?;
+    pico::write_uf2(Board::Pico, None)?;
     firmware::build_reference()?;
     run(&mut cargo(
         "test --workspace --all-features --profile checked --no-fail-fast",
@@ -74,6 +75,9 @@ pub fn lint() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
     run(cargo("fmt --all --check").current_dir(firmware::folder()))?;
     run(cargo("fmt --check").current_dir(fuzz::folder()))?;
+    for board in Board::SLOW_TO_BUILD {
+        run(cargo("fmt --check").current_dir(firmware::folder().join(board.name())))?;
+    }
     lint_c()?;
     lint_firmware()?;
     web::lint()?;
@@ -87,10 +91,21 @@ pub fn lint() -> Result<()> {
     run(cargo(doc).env("RUSTDOCFLAGS", "-D warnings"))
 }
 
+/// Builds and lints the firmware that [`run_all`] leaves out.
+pub fn slow_boards() -> Result<()> {
+    for board in Board::SLOW_TO_BUILD {
+        run(firmware_cargo("clippy", board.name(), board.target())?.args(DENY_WARNINGS))?;
+        println!("{}", board.build()?.display());
+    }
+    Ok(())
+}
+
 /// Clippy on the code that is compiled only for bare metal.
 pub fn lint_firmware() -> Result<()> {
-    let boards = Board::ALL.map(|board| (board.name(), board.target()));
-    for (package, target) in boards.into_iter().chain([
+    let boards = Board::ALL
+        .into_iter()
+        .filter(|own| !Board::SLOW_TO_BUILD.contains(own));
+    for (package, target) in boards.map(|board| (board.name(), board.target())).chain([
         ("link-check", targets::CORTEX_M0),
         ("kernel-check", targets::CORTEX_M4F),
         ("kernel-check", targets::AARCH64),

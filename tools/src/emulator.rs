@@ -1,6 +1,7 @@
-//! Runs firmware in QEMU.
+//! Runs firmware in QEMU, or for the Pico in rp2040js.
 
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -10,16 +11,22 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::demo::converse;
 use crate::firmware::Board;
 use crate::image::{self, Image};
 use crate::process::output_dir;
-use crate::programs::{QEMU_ARM, QEMU_RISCV};
+use crate::programs::{NODE, QEMU_ARM, QEMU_RISCV};
+use crate::web;
 
 /// How long a silent chip gets before it counts as hung.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// How far the board's counter advances for each instruction under [`qemu`].
+/// How far the board's counter advances for each instruction in its emulator.
 pub fn ticks_per_instruction(board: Board) -> f64 {
+    if board == Board::Pico {
+        // An instruction lasts a microsecond there.
+        return 125.0;
+    }
     // An instruction lasts 2^shift ns.
     gigahertz(board) * f64::from(1 << icount_shift(board))
 }
@@ -38,6 +45,16 @@ fn icount_shift(board: Board) -> u32 {
     if gigahertz(board) < 1.0 { 6 } else { 0 }
 }
 
+/// Refuses a board that nothing here can run.
+pub fn check_emulated(board: Board) -> Result<()> {
+    ensure!(
+        board == Board::Pico || Board::EMULATED.contains(&board),
+        "{} has no emulator here; choose stm32f405, mps2-an505, microbit, hifive1 or pico",
+        board.name()
+    );
+    Ok(())
+}
+
 /// A QEMU command for `firmware`, with `model` in its model region and no serial line yet.
 pub fn qemu(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Command> {
     let (program, machine) = match board {
@@ -45,9 +62,7 @@ pub fn qemu(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Comma
         Board::Mps2An505 => (QEMU_ARM, "mps2-an505"),
         Board::Microbit => (QEMU_ARM, "microbit"),
         Board::Hifive1 => (QEMU_RISCV, "sifive_e,revb=true"),
-        Board::Pico => {
-            bail!("QEMU has no RP2040; choose stm32f405, mps2-an505, microbit or hifive1")
-        }
+        _ => bail!("QEMU has no {}", board.name()),
     };
     let mut command = program.command()?;
     command.args(["-machine", machine, "-nodefaults", "-display", "none"]);
@@ -58,17 +73,9 @@ pub fn qemu(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Comma
     }
     command.arg("-kernel").arg(firmware);
     if let Some(model) = model {
-        let name = model.display().to_string();
-        let blob = fs::read(model).with_context(|| format!("cannot read {name}"))?;
-        let size = blob.len() as u64;
-        let region = Image::read(firmware)?.region("model")?;
-        let slots = if board == Board::Microbit { 2 } else { 1 };
-        let (room, board) = ((region.end - region.start) / slots, board.name());
-        ensure!(
-            size <= room,
-            "{name} is too large: {size} bytes, and {board} holds {room}; export it with --board {board}"
-        );
-        let file = loadable(&blob, region.start as u32)?;
+        let (address, blob) = placed(board, &Image::read(firmware)?, model)?;
+        // An ELF file, because QEMU refuses a raw one that is larger than the board's RAM.
+        let file = cached(&image::with_one_segment(address, &blob), "elf")?;
         // QEMU reads a doubled comma as part of the name.
         let file = file.display().to_string().replace(',', ",,");
         command.args(["-device", &format!("loader,file={file}")]);
@@ -76,14 +83,90 @@ pub fn qemu(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Comma
     Ok(command)
 }
 
-/// Wraps a blob in an ELF file, because QEMU refuses a raw one that is larger than the board's RAM.
-fn loadable(blob: &[u8], address: u32) -> Result<PathBuf> {
+/// The address of the first slot, and the bytes of `model` if they fit there.
+fn placed(board: Board, firmware: &Image, model: &Path) -> Result<(u32, Vec<u8>)> {
+    let name = model.display();
+    let blob = fs::read(model).with_context(|| format!("cannot read {name}"))?;
+    let (size, region) = (blob.len() as u64, firmware.region("model")?);
+    let (room, board) = (
+        (region.end - region.start) / board.probe_slots(),
+        board.name(),
+    );
+    ensure!(
+        size <= room,
+        "{name} is too large: {size} bytes, and {board} holds {room}; export it with --board {board}"
+    );
+    Ok((region.start as u32, blob))
+}
+
+/// A file with these bytes, which outlives the call.
+fn cached(bytes: &[u8], extension: &str) -> Result<PathBuf> {
     let dir = output_dir("emulator")?;
     let mut file = tempfile::NamedTempFile::new_in(&dir)?;
-    file.write_all(&image::with_one_segment(address, blob))?;
-    let name = format!("{address:08x}-{:08x}.elf", hcnn::format::CRC.checksum(blob));
-    file.persist(dir.join(&name))?;
-    Ok(dir.join(name))
+    file.write_all(bytes)?;
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes);
+    let path = dir.join(format!("{hash:016x}.{extension}"));
+    file.persist(&path)?;
+    Ok(path)
+}
+
+/// rp2040js on `firmware` and `model`, with the USB serial port on its standard streams.
+fn rp2040js(firmware: &Path, model: Option<&Path>) -> Result<Command> {
+    let image = Image::read(firmware)?;
+    let (start, mut flash) = image.flattened()?;
+    if let Some(model) = model {
+        let (address, blob) = placed(Board::Pico, &image, model)?;
+        flash.resize((address - start) as usize, 0xFF);
+        flash.extend(blob);
+    }
+    let mut command = NODE.command()?;
+    command.arg(cached(web::pico_emulator()?.as_bytes(), "mjs")?);
+    command.arg(cached(&flash, "bin")?);
+    Ok(command)
+}
+
+/// The board's emulator, with its serial line on the standard streams. A fault ends it.
+pub fn console(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Command> {
+    let mut command;
+    if board == Board::Pico {
+        command = rp2040js(firmware, model)?;
+        command.arg("--console");
+    } else {
+        command = qemu(board, firmware, model)?;
+        with_console(&mut command);
+    }
+    Ok(command)
+}
+
+/// Runs the board's emulator with its serial line on a pseudo-terminal, whose name is printed.
+pub fn run_on_pty(board: Board, firmware: &Path, model: Option<&Path>) -> Result<()> {
+    if board != Board::Pico {
+        return converse(qemu(board, firmware, model)?.args(["-serial", "pty", "-no-reboot"]));
+    }
+    #[cfg(not(unix))]
+    bail!("this computer has no pseudo-terminals");
+    #[cfg(unix)]
+    {
+        let (mut command, port, _open) = pico_on_pty(firmware, model)?;
+        println!("the serial port is {}", port.display());
+        converse(&mut command)
+    }
+}
+
+/// rp2040js on a pseudo-terminal, that port's name, and a handle which keeps it open between users.
+#[cfg(unix)]
+pub fn pico_on_pty(
+    firmware: &Path,
+    model: Option<&Path>,
+) -> Result<(Command, PathBuf, std::os::fd::OwnedFd)> {
+    use nix::sys::termios::{SetArg, cfmakeraw, tcgetattr, tcsetattr};
+    let mut command = rp2040js(firmware, model)?;
+    let ends = nix::pty::openpty(None, None)?;
+    let mut settings = tcgetattr(&ends.slave)?;
+    cfmakeraw(&mut settings);
+    tcsetattr(&ends.slave, SetArg::TCSANOW, &settings)?;
+    command.stdin(ends.master.try_clone()?).stdout(ends.master);
+    Ok((command, nix::unistd::ttyname(&ends.slave)?, ends.slave))
 }
 
 /// Puts the UART on QEMU's standard streams. A fault resets the chip, which then ends QEMU.
@@ -91,7 +174,7 @@ pub fn with_console(command: &mut Command) -> &mut Command {
     command.args(["-serial", "stdio", "-no-reboot"])
 }
 
-/// A running QEMU, spoken to through its standard streams. Dropping it stops it.
+/// A running emulator, spoken to through its standard streams. Dropping it stops it.
 pub struct Emulator {
     child: Child,
     input: ChildStdin,
@@ -101,7 +184,7 @@ pub struct Emulator {
 impl Emulator {
     pub fn start(command: &mut Command) -> Result<Self> {
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = child.context("cannot start QEMU")?;
+        let mut child = child.context("cannot start the emulator")?;
         let input = child.stdin.take().expect("it is piped");
         let output = BufReader::new(child.stdout.take().expect("it is piped"));
         let (sender, lines) = mpsc::channel();
@@ -130,7 +213,7 @@ impl Emulator {
                 .to_owned()),
             Err(RecvTimeoutError::Timeout) => bail!("the emulated chip does not reply"),
             Err(RecvTimeoutError::Disconnected) => {
-                bail!("the emulated chip faulted, or QEMU failed")
+                bail!("the emulated chip faulted, or the emulator failed")
             }
         }
     }

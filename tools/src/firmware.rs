@@ -1,5 +1,6 @@
 //! Builds the boards' firmware.
 
+use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -9,6 +10,9 @@ use clap::ValueEnum;
 use crate::process::{cargo, root, run};
 use crate::targets;
 
+const PUBLIC_KEY: &str = "HCNN_PUBLIC_KEY";
+const SIGNATURES: &str = "--features=kiosk/signatures";
+
 /// A crate in `firmware-example/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Board {
@@ -16,19 +20,24 @@ pub enum Board {
     Mps2An505,
     Microbit,
     Hifive1,
-    /// Built, but QEMU cannot run it.
-    #[value(hide = true)]
     Pico,
+    Pico2,
+    Esp32c3,
 }
 
 impl Board {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::Stm32f405,
         Self::Mps2An505,
         Self::Microbit,
         Self::Hifive1,
         Self::Pico,
+        Self::Pico2,
+        Self::Esp32c3,
     ];
+    /// Their HALs take minutes to compile. Each is a workspace of its own.
+    pub const SLOW_TO_BUILD: [Self; 2] = [Self::Pico2, Self::Esp32c3];
+    /// Those that QEMU runs. The Pico has an emulator of its own, which is slower.
     pub const EMULATED: [Self; 4] = [
         Self::Stm32f405,
         Self::Mps2An505,
@@ -43,23 +52,42 @@ impl Board {
             Self::Microbit => "microbit",
             Self::Hifive1 => "hifive1",
             Self::Pico => "pico",
+            Self::Pico2 => "pico2",
+            Self::Esp32c3 => "esp32c3",
         }
     }
 
     pub fn target(self) -> &'static str {
         match self {
             Self::Stm32f405 => targets::CORTEX_M4F,
-            Self::Mps2An505 => targets::CORTEX_M33,
+            Self::Mps2An505 | Self::Pico2 => targets::CORTEX_M33,
             Self::Microbit | Self::Pico => targets::CORTEX_M0,
             Self::Hifive1 => targets::RV32,
+            Self::Esp32c3 => "riscv32imc-unknown-none-elf",
         }
     }
 
-    /// Builds the kiosk, and returns its ELF file.
+    /// How many of the largest model that a probe may write fit its model region.
+    pub fn probe_slots(self) -> u64 {
+        match self {
+            Self::Stm32f405 | Self::Hifive1 => 1,
+            _ => 2,
+        }
+    }
+
+    /// Builds the kiosk, and returns its ELF file. It has a key if `HCNN_PUBLIC_KEY` is set.
     pub fn build(self) -> Result<PathBuf> {
         let (name, target) = (self.name(), self.target());
-        run(&mut firmware_cargo("build", name, target)?)?;
+        let signatures = env::var_os(PUBLIC_KEY).map(|_| SIGNATURES);
+        run(firmware_cargo("build", name, target)?.args(signatures))?;
         Ok(binary(name, target))
+    }
+
+    /// Builds a kiosk that takes only models signed for `public_key`, and returns its ELF file.
+    pub fn build_with_key(self, public_key: &str) -> Result<PathBuf> {
+        let mut command = firmware_cargo("build", self.name(), self.target())?;
+        command.env(PUBLIC_KEY, public_key).arg(SIGNATURES);
+        build_aside(&mut command, self.name(), self.target())
     }
 
     /// Builds the kiosk with only these `parts` of the engine, and returns its ELF file.
@@ -68,14 +96,18 @@ impl Board {
     }
 }
 
-/// Builds a program with only these `parts` of the engine. The next lean build replaces it.
+/// Builds a program with only these `parts` of the engine.
 pub fn build_lean(package: &str, program: &str, target: &str, parts: &str) -> Result<PathBuf> {
-    let dir = folder().join("target/lean");
     let mut command = firmware_cargo("build", package, target)?;
-    command
+    build_aside(command.env("HCNN_PARTS", parts), program, target)
+}
+
+/// Builds a variant of `program` that leaves the usual one in place. The next variant replaces it.
+fn build_aside(command: &mut Command, program: &str, target: &str) -> Result<PathBuf> {
+    let dir = folder().join("target/variant");
+    run(command
         .env("CARGO_TARGET_DIR", &dir)
-        .env("HCNN_PARTS", parts);
-    run(command.args(["--bin", program]))?;
+        .args(["--bin", program]))?;
     Ok(dir.join(target).join("release").join(program))
 }
 

@@ -47,6 +47,20 @@ impl Image {
             .collect()
     }
 
+    /// The same as one piece, with erased bytes in any gaps.
+    pub fn flattened(&self) -> Result<(u32, Vec<u8>)> {
+        let segments = self.segments()?;
+        let start = segments.iter().map(|&(address, _)| address).min();
+        let start = start.context("the firmware is empty")?;
+        let mut flash = Vec::new();
+        for (address, bytes) in segments {
+            let offset = (address - start) as usize;
+            flash.resize(flash.len().max(offset + bytes.len()), 0xFF);
+            flash[offset..][..bytes.len()].copy_from_slice(bytes);
+        }
+        Ok((start, flash))
+    }
+
     /// Code and constants, in bytes.
     pub fn flash_bytes(&self) -> Result<u64> {
         Ok(self

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use hcnn::update::frame;
 use serde::{Deserialize, Serialize};
 
-use crate::emulator::{Emulator, qemu, ticks_per_instruction, with_console};
+use crate::emulator::{Emulator, console, ticks_per_instruction};
 use crate::firmware::Board;
 
 pub(crate) const MEASURED_QUESTION: &[u8] = b"\x01M";
@@ -77,7 +77,7 @@ pub struct Kiosk {
 impl Kiosk {
     /// Boots `firmware` with `model` in flash. Fails with the chip's own words if it refuses it.
     pub fn start(board: Board, firmware: &Path, model: &Path) -> Result<Self> {
-        let mut emulator = Emulator::start(with_console(&mut qemu(board, firmware, Some(model))?))?;
+        let mut emulator = Emulator::start(&mut console(board, firmware, Some(model))?)?;
         // Input sent before the greeting would find the UART off.
         let greeting = emulator.read_line()?;
         if let Some(cause) = greeting.strip_prefix("No usable model: ") {

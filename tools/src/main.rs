@@ -32,6 +32,8 @@ enum Task {
     Emulate(Emulate),
     /// Prove that the engine, the updater and the C library cannot panic
     NoPanic,
+    /// Build and lint the Pico 2's and the ESP32-C3's firmware, which `test` leaves out
+    Boards,
     /// Compare the Arm kernels with the portable ones, under qemu-user
     Kernels,
     /// Compare code size, instructions and stack on the starter model with the baseline
@@ -68,8 +70,11 @@ enum Task {
         #[arg(long)]
         no_passages: bool,
     },
-    /// Write the Pico's firmware as a UF2 file, and print its path
+    /// Write a Pico's firmware as a UF2 file, and print its path
     Uf2 {
+        /// pico or pico2
+        #[arg(long, default_value = "pico", hide_possible_values = true)]
+        board: Board,
         /// An ELF file to convert [default: build the kiosk]
         firmware: Option<PathBuf>,
         /// Also copy it to a Pico that was plugged in with BOOTSEL held
@@ -84,7 +89,8 @@ enum Task {
 
 #[derive(Args)]
 struct Emulate {
-    #[arg(long, default_value = "stm32f405")]
+    /// stm32f405, mps2-an505, microbit, hifive1 or pico
+    #[arg(long, default_value = "stm32f405", hide_possible_values = true)]
     board: Board,
     /// The file that `trainer export` wrote
     #[arg(long, value_name = "FILE")]
@@ -102,6 +108,7 @@ struct Emulate {
 
 impl Emulate {
     fn run(self) -> Result<()> {
+        emulator::check_emulated(self.board)?;
         let firmware = match (self.reference, self.board) {
             (false, board) => board.build()?,
             (true, Board::Stm32f405) => firmware::build_reference()?,
@@ -112,12 +119,12 @@ impl Emulate {
                 )
                 .exit(),
         };
-        let qemu = || emulator::qemu(self.board, &firmware, Some(&self.model));
+        let model = Some(&*self.model);
         if self.console {
-            return demo::converse(emulator::with_console(&mut qemu()?));
+            return demo::converse(&mut emulator::console(self.board, &firmware, model)?);
         }
         if self.pty {
-            return demo::converse(qemu()?.args(["-serial", "pty", "-no-reboot"]));
+            return emulator::run_on_pty(self.board, &firmware, model);
         }
         let mut kiosk = Kiosk::start(self.board, &firmware, &self.model)?;
         for question in line_mode::questions(io::stdin().lock()) {
@@ -139,6 +146,7 @@ fn run(task: Task) -> Result<()> {
         Task::Lint => checks::lint()?,
         Task::Emulate(emulate) => emulate.run()?,
         Task::Kernels => xtask::kernels::check()?,
+        Task::Boards => checks::slow_boards()?,
         Task::NoPanic => no_panic::check()?,
         Task::Costs { update } => costs::check(update)?,
         Task::Web { update } => web::check(update)?,
@@ -160,11 +168,15 @@ fn run(task: Task) -> Result<()> {
                 c_library::build(target.as_deref(), kinds, &ar)?.display()
             );
         }
-        Task::Uf2 { firmware, flash } => {
-            let uf2 = pico::write_uf2(firmware)?;
+        Task::Uf2 {
+            board,
+            firmware,
+            flash,
+        } => {
+            let uf2 = pico::write_uf2(board, firmware)?;
             println!("{}", uf2.display());
             if flash {
-                pico::flash(&uf2)?;
+                pico::flash(board, &uf2)?;
             }
         }
         Task::Targets => targets::require_each(&targets::ALL)?,

@@ -1,7 +1,8 @@
 //! Proves at link time that loading, answering, updating and the C library cannot panic.
 //!
 //! Each program's panic handler calls a function that does not exist, so it links only if the
-//! compiler has removed every path to a panic.
+//! compiler has removed every path to a panic. Checking a signature is the one exception: the Ed25519
+//! crate keeps some bounds checks.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::c_library::{self, Kinds};
 use crate::firmware::{self, binary, firmware_cargo};
-use crate::process::{output, run};
+use crate::process::output;
 use crate::targets;
 
 const MISSING: &str = "undefined symbol: this_code_can_panic";
@@ -60,12 +61,27 @@ pub fn link_engine(target: &str, is_lean: bool) -> Result<PathBuf> {
     }
 }
 
-/// The library's panic handler calls `abort`, and there is no libc here to supply it.
+/// The section of the C library's panic handler.
+const HALT: &str = ".text.halt_on_panic";
+const SIGNATURES: &str = "hcnn_updater_require_signature";
+
+/// The linker must drop the panic handler, unless the program asks for signatures.
 fn link_c_library(target: &str, kinds: Kinds) -> Result<()> {
     let archive = c_library::build(Some(target), kinds, Path::new("ar"))?.join(c_library::ARCHIVE);
-    let work = tempfile::tempdir()?;
-    let program = work.path().join("program");
-    run(c_library::linker()?
-        .args(["--entry=hcnn_open", "-o"])
-        .args([program, archive]))
+    let (work, exports) = (tempfile::tempdir()?, c_library::exports()?);
+    let can_panic = |has_signatures: bool| -> Result<bool> {
+        let kept = exports
+            .iter()
+            .filter(|name| has_signatures || *name != SIGNATURES);
+        let mut link = targets::bundled_tool("rust-lld")?;
+        link.args("-flavor gnu --gc-sections --print-map --entry=hcnn_open -o".split(' '));
+        link.args([&work.path().join("program"), &archive]);
+        Ok(output(link.args(kept.map(|name| format!("--undefined={name}"))))?.contains(HALT))
+    };
+    ensure!(!can_panic(false)?, "it links its panic handler");
+    ensure!(
+        can_panic(true)?,
+        "the check did not find the Ed25519 crate's panics"
+    );
+    Ok(())
 }

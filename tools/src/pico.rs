@@ -1,9 +1,9 @@
-//! The Pico's firmware as a UF2 file.
+//! The firmware of a Pico or a Pico 2 as a UF2 file.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 use crate::firmware::Board;
 use crate::image::Image;
@@ -12,8 +12,17 @@ use crate::image::Image;
 #[path = "../../trainer/pipeline/src/deliver/uf2.rs"]
 mod uf2;
 
+/// The family of the board's programs, and the name of its drive.
+fn identity(board: Board) -> Result<(u32, &'static str)> {
+    match board {
+        Board::Pico => Ok((0xE48B_FF56, "RPI-RP2")),
+        Board::Pico2 => Ok((0xE48B_FF59, "RP2350")),
+        _ => bail!("{} takes no UF2 file; choose pico or pico2", board.name()),
+    }
+}
+
 /// Where desktops mount a Pico that was plugged in with BOOTSEL held.
-fn mounted_pico() -> Option<PathBuf> {
+fn mounted_pico(drive: &str) -> Option<PathBuf> {
     let user = std::env::var("USER").unwrap_or_default();
     let folders = [
         format!("/media/{user}"),
@@ -23,35 +32,27 @@ fn mounted_pico() -> Option<PathBuf> {
     let drives = ('D'..='Z').map(|letter| PathBuf::from(format!("{letter}:\\")));
     let mut places = folders
         .iter()
-        .map(|folder| Path::new(folder).join("RPI-RP2"))
+        .map(|folder| Path::new(folder).join(drive))
         .chain(drives);
     places.find(|place| {
         let info = fs::read_to_string(place.join("INFO_UF2.TXT"));
-        info.is_ok_and(|info| info.contains("RPI-RP2"))
+        info.is_ok_and(|info| info.contains(drive))
     })
 }
 
 /// Converts `firmware`, or a fresh build of the kiosk, and returns the UF2 file beside it.
-pub fn write_uf2(firmware: Option<PathBuf>) -> Result<PathBuf> {
-    let firmware = firmware.map_or_else(|| Board::Pico.build(), Ok)?;
-    let image = Image::read(&firmware)?;
-    let segments = image.segments()?;
-    let start = segments.iter().map(|&(address, _)| address).min();
-    let start = start.context("the firmware is empty")?;
-    let mut flash = Vec::new();
-    for (address, bytes) in segments {
-        let offset = (address - start) as usize;
-        flash.resize(flash.len().max(offset + bytes.len()), 0xFF);
-        flash[offset..][..bytes.len()].copy_from_slice(bytes);
-    }
+pub fn write_uf2(board: Board, firmware: Option<PathBuf>) -> Result<PathBuf> {
+    let (family, _) = identity(board)?;
+    let firmware = firmware.map_or_else(|| board.build(), Ok)?;
+    let (start, flash) = Image::read(&firmware)?.flattened()?;
     let path = firmware.with_extension("uf2");
-    fs::write(&path, uf2::encode(start, &flash))?;
+    fs::write(&path, uf2::encode(family, start, &flash))?;
     Ok(path)
 }
 
 /// Copies a UF2 file to a waiting Pico, or says how to.
-pub fn flash(uf2: &Path) -> Result<()> {
-    match mounted_pico() {
+pub fn flash(board: Board, uf2: &Path) -> Result<()> {
+    match mounted_pico(identity(board)?.1) {
         Some(drive) => {
             fs::write(drive.join("pico.uf2"), fs::read(uf2)?)?;
             eprintln!("Copied to {}", drive.display());

@@ -31,6 +31,17 @@ const LEAST_NODE: [u32; 2] = [20, 19];
 
 /// Installs Node, the npm packages, and the source that the engine is built with.
 pub fn set_up() -> Result<()> {
+    install_packages()?;
+    targets::require_source()
+}
+
+/// The script that runs a Pico's firmware, with rp2040js bundled in.
+pub fn pico_emulator() -> Result<String> {
+    install_packages()?;
+    output(&mut npm("build-emulator")?)
+}
+
+fn install_packages() -> Result<()> {
     programs::require(&[NODE, NPM])?;
     let version = output(NODE.command()?.arg("--version"))?;
     let parts = version.trim_start_matches('v').split('.');
@@ -49,7 +60,7 @@ pub fn set_up() -> Result<()> {
         run(NPM.command()?.current_dir(folder()).arg("ci"))?;
         fs::write(installed, wanted)?;
     }
-    targets::require_source()
+    Ok(())
 }
 
 /// Runs Prettier, the type checker and ESLint on the pages, and Clippy on the engine.

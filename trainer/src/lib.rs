@@ -36,6 +36,7 @@ pub mod project;
 mod publish;
 mod review;
 mod serve;
+mod signing;
 mod site;
 mod sources;
 mod starter;
@@ -54,7 +55,7 @@ pub use hcnn_pipeline::{
     Size,
     learn::{Architecture, FitOptions, Method, Negatives, Recipe},
     measure::{AnswerFigures, Figures, KindFigures, OutOfScope, PassageFigures, Ranks},
-    pack::{Board, Caution, ExportOptions, Part, Weights},
+    pack::{Board, BoardSpec, Caution, ExportOptions, Part, Weights},
     read::{Dataset, InputFormat, ReadOptions},
 };
 use terminal::Terminal;

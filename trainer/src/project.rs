@@ -37,6 +37,8 @@ pub struct Project {
     pub tables: Vec<PathBuf>,
     /// Files of questions that a model must answer as they say, to be published.
     pub tests: Vec<PathBuf>,
+    /// The private key with which `sign` and `push` sign a model.
+    pub signing_key: Option<PathBuf>,
     /// How to read them.
     pub read: ReadOptions,
     /// How to fit.

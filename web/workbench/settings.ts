@@ -31,8 +31,9 @@ const CAUTIONS = [
 ] as const;
 
 const BOARDS = [
-  ["", "A screen with a browser"],
   ["pico", "Raspberry Pi Pico"],
+  ["pico2", "Raspberry Pi Pico 2"],
+  ["esp32c3", "ESP32-C3"],
   ["microbit", "BBC micro:bit v1"],
   ["stm32f405", "STM32F405"],
   ["hifive1", "SiFive HiFive1 Rev B"],
@@ -47,6 +48,13 @@ function read([table, key]: Key): Setting {
 
 function text(value: Setting | undefined): string {
   return typeof value === "string" || typeof value === "number" ? String(value) : "";
+}
+
+/** With no board chosen, the kiosk is the one that trainer.toml describes, or else a screen. */
+function boards(): (readonly [string, string])[] {
+  const own = read(["export", "own-board"]);
+  const name = own && typeof own === "object" && "name" in own ? own.name : undefined;
+  return [["", name ?? "A screen with a browser"], ...BOARDS];
 }
 
 async function save([table, key]: Key, value: Setting): Promise<void> {
@@ -233,7 +241,7 @@ export function settingsView(): View {
         field("Caution", controls.value(["export", "caution"], select([...CAUTIONS]))),
         field(
           "The kiosk is",
-          controls.value(["export", "board"], select([...BOARDS])),
+          controls.value(["export", "board"], select(boards())),
           "A board limits the model's size.",
         ),
       ),

@@ -33,6 +33,7 @@ typedef int32_t hcnn_status;
 // A model's tables, follow-ups and languages. It points into the engine's memory and the model.
 typedef struct hcnn_conversation {
   size_t opaque[14];
+  size_t more_opaque[5];
 } hcnn_conversation;
 
 // One visitor's conversation so far. It holds no pointer, and may be copied.
@@ -168,7 +169,7 @@ typedef struct hcnn_device {
   size_t memory_size;
   // 2, or 1 to refuse updates.
   uint32_t slot_count;
-  // Bytes in a slot: a multiple of `page_size`.
+  // Bytes in a slot: a whole number of pages.
   uint32_t slot_size;
   // Bytes that one `erase` clears: a multiple of 16.
   uint32_t page_size;
@@ -177,13 +178,21 @@ typedef struct hcnn_device {
   const void *(*read)(void *context, uint32_t slot);
   // Erases the page at `offset`, and returns true on success.
   bool (*erase)(void *context, uint32_t slot, uint32_t offset);
-  // Programs erased flash, and returns true on success. `offset` and `size` are multiples of 16,
-  // the bytes may span pages, and `bytes` may have any alignment.
+  // Programs erased flash, and returns true on success. `offset` and `size` are multiples of 16
+  // and of `write_size`, the bytes may span pages, and `bytes` may have any alignment.
   bool (*write)(void *context, uint32_t slot, uint32_t offset, const uint8_t *bytes, size_t size);
   // Sends one byte of a reply. Only `hcnn_updater_receive` needs it.
   void (*send)(void *context, uint8_t byte);
   // Returns true to let a valid model replace the running one. If null, every one may.
   bool (*accept)(void *context, const struct hcnn_candidate *candidate);
+  // For flash whose pages differ: returns the size of the one that starts at `offset`. If null,
+  // each has `page_size`.
+  uint32_t (*page_size_at)(void *context, uint32_t slot, uint32_t offset);
+  // Returns words, in UTF-8, for why a callback has just failed, which `trainer push` then shows.
+  // It may be null.
+  struct hcnn_text (*cause)(void *context);
+  // 32 for flash that writes 32 bytes at once, as the STM32H7's does. 0 stands for 16.
+  uint32_t write_size;
 } hcnn_device;
 
 // What `hcnn_updater_receive` did with a byte.
@@ -231,6 +240,9 @@ typedef int32_t hcnn_progress;
 // The model's checksum is right but its content is impossible.
 #define HCNN_INVALID 15
 
+// An update has erased the model that the engine was opened with.
+#define HCNN_MODEL_GONE 16
+
 // The device has one slot only.
 #define HCNN_NO_SPARE_SLOT 20
 
@@ -245,6 +257,15 @@ typedef int32_t hcnn_progress;
 
 // The `accept` callback said no.
 #define HCNN_REJECTED 24
+
+// The updater has a key, and the model has no signature.
+#define HCNN_UNSIGNED 25
+
+// Another key signed the model, or it has been altered since.
+#define HCNN_WRONG_SIGNATURE 26
+
+// The model's sequence number is below the running model's.
+#define HCNN_OLDER 27
 
 // The byte is no part of an update: it belongs to your console.
 #define HCNN_BYTE_IGNORED 0
@@ -312,7 +333,8 @@ hcnn_status hcnn_memory_size(const void *model, size_t model_size, size_t *size)
 // Checks a model and starts an engine in `memory`. On failure, `*engine` is null.
 //
 // The model may have any alignment, and `model_size` may cover a whole flash region. It is used in
-// place, so it must stay as it is for as long as the engine and any `hcnn_text` are in use.
+// place, so it must stay as it is for as long as the engine and any `hcnn_text` are in use. Once an
+// update has erased it, the engine's functions give `HCNN_MODEL_GONE`.
 hcnn_status hcnn_open(const void *model,
                       size_t model_size,
                       void *memory,
@@ -326,6 +348,7 @@ hcnn_status hcnn_get_info(const struct hcnn_engine *engine, struct hcnn_info *in
 hcnn_status hcnn_reset(struct hcnn_engine *engine);
 
 // Reads more of the question. A piece may have any length and may end inside a character.
+// `text` may be null if `length` is 0, here and wherever a function takes text.
 hcnn_status hcnn_push(struct hcnn_engine *engine, const char *text, size_t length);
 
 // Sets the least confidence that is answered, from 0 to 1.
@@ -368,6 +391,11 @@ hcnn_status hcnn_updater_open(const struct hcnn_device *device,
                               void *memory,
                               size_t memory_size,
                               struct hcnn_updater **updater);
+
+// Makes the updater take only models that are signed for this Ed25519 key, and are no older than
+// the running one. `public_key` is the 32 bytes that `trainer keygen` printed, and must stay in
+// place. A firmware that never calls this links no cryptography, given `--gc-sections`.
+hcnn_status hcnn_updater_require_signature(struct hcnn_updater *updater, const uint8_t *public_key);
 
 // Serves `trainer push`: give it every byte from the serial line. An update's own failures go to
 // the sender, not into the status.

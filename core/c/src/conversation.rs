@@ -5,14 +5,22 @@ use core::ffi::{c_char, c_void};
 use hcnn::conversation::{Context, Conversation, Text};
 
 use crate::engine::{hcnn_engine, hcnn_text, model_of, running};
-use crate::pointers::{byte_slice, exclusive, fill, output, shared};
+use crate::pointers::{byte_slice, check, exclusive, fill, maybe_empty, output, shared};
 use crate::reply::{hcnn_outcome, outcome_of};
+use crate::seal::Seal;
 use crate::status::{Failure, HCNN_OUT_OF_RANGE, hcnn_status, status_of};
 
 /// A model's tables, follow-ups and languages. It points into the engine's memory and the model.
 #[repr(C)]
 pub struct hcnn_conversation {
     opaque: [usize; 14],
+    more_opaque: [usize; 5],
+}
+
+/// What an `hcnn_conversation` holds.
+struct Opened {
+    seal: Seal,
+    conversation: Conversation<'static>,
 }
 
 /// One visitor's conversation so far. It holds no pointer, and may be copied.
@@ -21,7 +29,7 @@ pub struct hcnn_context {
     opaque: [u32; 5],
 }
 
-const _: () = assert!(size_of::<Conversation<'_>>() <= size_of::<hcnn_conversation>());
+const _: () = assert!(size_of::<Opened>() <= size_of::<hcnn_conversation>());
 const _: () = assert!(size_of::<Context>() == size_of::<hcnn_context>());
 
 /// The reply to one question of a conversation. `hcnn_turn_text` gives its words.
@@ -51,8 +59,10 @@ pub struct hcnn_topic {
 }
 
 unsafe fn opened<'a>(own: *const hcnn_conversation) -> Result<&'a Conversation<'static>, Failure> {
+    let own = own.cast::<Opened>();
+    check(own)?;
     // SAFETY: `hcnn_conversation_open` wrote one there.
-    unsafe { shared(own.cast()) }
+    unsafe { (*own).seal.check().map(|()| &(*own).conversation) }
 }
 
 /// Writes as many whole characters as fit before a NUL, and sets `*length` to that of all `text`.
@@ -97,7 +107,11 @@ pub unsafe extern "C" fn hcnn_conversation_open(
         // SAFETY: the crate's contract.
         let (own, blob) = unsafe { (model_of(engine)?, byte_slice(model, model_size)?) };
         // SAFETY: the crate's contract, and the size is asserted above.
-        unsafe { output(conversation.cast()) }?.write(Conversation::new(own, blob)?);
+        unsafe { output(conversation.cast()) }?.write(Opened {
+            conversation: Conversation::new(own, blob)?,
+            // SAFETY: the conversation has just checked that the model is there.
+            seal: unsafe { Seal::new(model) },
+        });
         Ok(())
     })
 }
@@ -122,7 +136,7 @@ pub unsafe extern "C" fn hcnn_set_language(
         // SAFETY: the crate's contract.
         let (own, context) = unsafe { (opened(conversation)?, exclusive(context.cast())?) };
         // SAFETY: the crate's contract.
-        let is_set = own.set_language(context, unsafe { byte_slice(code.cast(), length) }?);
+        let is_set = own.set_language(context, unsafe { maybe_empty(code.cast(), length) }?);
         is_set.then_some(()).ok_or(Failure(HCNN_OUT_OF_RANGE))
     })
 }
@@ -144,7 +158,7 @@ pub unsafe extern "C" fn hcnn_converse(
         let (context, turn) = unsafe { (exclusive(context.cast())?, output(turn)?) };
         // SAFETY: the crate's contract.
         let reply = own.ask(engine, context, unsafe {
-            byte_slice(question.cast(), length)
+            maybe_empty(question.cast(), length)
         }?);
         turn.write(hcnn_turn {
             outcome: outcome_of(reply.outcome()),

@@ -5,11 +5,13 @@ use core::{ptr, slice};
 
 use hcnn::{Engine, Guess, Model};
 
-use crate::pointers::{byte_slice, exclusive, fill, output, place, shared};
+use crate::pointers::{byte_slice, check, exclusive, fill, maybe_empty, output, place, shared};
+use crate::seal::Seal;
 use crate::status::{Failure, HCNN_OUT_OF_RANGE, hcnn_status, status_of};
 
 /// An engine. It lives in the caller's memory, which must not move, and needs no closing.
 pub struct hcnn_engine {
+    seal: Seal,
     model: Model<'static>,
     /// Borrows `model` and the workspace that follows this struct.
     engine: Engine<'static>,
@@ -139,7 +141,8 @@ pub unsafe extern "C" fn hcnn_memory_size(
 /// Checks a model and starts an engine in `memory`. On failure, `*engine` is null.
 ///
 /// The model may have any alignment, and `model_size` may cover a whole flash region. It is used in
-/// place, so it must stay as it is for as long as the engine and any `hcnn_text` are in use.
+/// place, so it must stay as it is for as long as the engine and any `hcnn_text` are in use. Once an
+/// update has erased it, the engine's functions give `HCNN_MODEL_GONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hcnn_open(
     model: *const c_void,
@@ -152,7 +155,10 @@ pub unsafe extern "C" fn hcnn_open(
         // SAFETY: the crate's contract.
         let engine = unsafe { output(engine) }?.write(ptr::null_mut());
         // SAFETY: the crate's contract.
-        let model = Model::from_bytes(unsafe { byte_slice(model, model_size) }?);
+        let (start, model) = (
+            model,
+            Model::from_bytes(unsafe { byte_slice(model, model_size) }?),
+        );
         // Borrowed rather than moved, to keep a single copy on the stack.
         let model = model.as_ref().map_err(|&error| error)?;
         let state = place::<hcnn_engine>(memory, memory_size, self::memory_size(model))?;
@@ -162,6 +168,7 @@ pub unsafe extern "C" fn hcnn_open(
         unsafe {
             let workspace = state.add(1).cast::<u32>();
             workspace.write_bytes(0, words);
+            (&raw mut (*state).seal).write(Seal::new(start));
             (&raw mut (*state).model).write(*model);
             let started = Engine::new(&(*state).model, slice::from_raw_parts_mut(workspace, words));
             (&raw mut (*state).engine).write(started?);
@@ -171,13 +178,19 @@ pub unsafe extern "C" fn hcnn_open(
     })
 }
 
+unsafe fn check_seal(state: *const hcnn_engine) -> Result<(), Failure> {
+    check(state)?;
+    // SAFETY: the crate's contract. Only the seal is borrowed, as the rest may be stale.
+    unsafe { (*state).seal.check() }
+}
+
 /// Borrows the engine alone, because it holds a shared borrow of the model beside it.
 pub(crate) unsafe fn running<'a>(
     state: *mut hcnn_engine,
 ) -> Result<&'a mut Engine<'static>, Failure> {
     // SAFETY: the crate's contract.
     unsafe {
-        shared(state)?;
+        check_seal(state)?;
         exclusive(&raw mut (*state).engine)
     }
 }
@@ -188,7 +201,7 @@ pub(crate) unsafe fn model_of(
 ) -> Result<&'static Model<'static>, Failure> {
     // SAFETY: the crate's contract.
     unsafe {
-        shared(state)?;
+        check_seal(state)?;
         shared(&raw const (*state).model)
     }
 }
@@ -201,8 +214,8 @@ pub unsafe extern "C" fn hcnn_get_info(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
-        let (state, info) = unsafe { (shared(engine)?, output(info)?) };
-        info.write((&state.model).into());
+        let (model, info) = unsafe { (model_of(engine)?, output(info)?) };
+        info.write(model.into());
         Ok(())
     })
 }
@@ -215,6 +228,7 @@ pub unsafe extern "C" fn hcnn_reset(engine: *mut hcnn_engine) -> hcnn_status {
 }
 
 /// Reads more of the question. A piece may have any length and may end inside a character.
+/// `text` may be null if `length` is 0, here and wherever a function takes text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hcnn_push(
     engine: *mut hcnn_engine,
@@ -223,7 +237,7 @@ pub unsafe extern "C" fn hcnn_push(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
-        let (engine, text) = unsafe { (running(engine)?, byte_slice(text.cast(), length)?) };
+        let (engine, text) = unsafe { (running(engine)?, maybe_empty(text.cast(), length)?) };
         engine.push(text);
         Ok(())
     })
@@ -260,7 +274,7 @@ pub unsafe extern "C" fn hcnn_answer(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
-        let decline_text = unsafe { shared(engine) }?.model.decline_text();
+        let decline_text = unsafe { model_of(engine) }?.decline_text();
         // SAFETY: the crate's contract.
         let (engine, result) = unsafe { (running(engine)?, output(result)?) };
         let ranking = engine.rank();

@@ -14,6 +14,7 @@ mod conversation;
 mod engine;
 mod pointers;
 mod reply;
+mod seal;
 mod status;
 mod update;
 
@@ -27,12 +28,18 @@ pub use update::*;
 /// `uint64_t` has it.
 pub const HCNN_ALIGNMENT: usize = 8;
 
-/// Nothing reaches this, so the library does not need `abort`. The link check relies on that.
 #[cfg(target_os = "none")]
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    unsafe extern "C" {
-        safe fn abort() -> !;
+    halt()
+}
+
+/// Only the Ed25519 crate's bounds checks lead here. The link check looks for this section.
+#[cfg(target_os = "none")]
+#[unsafe(link_section = ".text.halt_on_panic")]
+#[inline(never)]
+fn halt() -> ! {
+    loop {
+        core::hint::black_box(());
     }
-    abort()
 }

@@ -9,7 +9,7 @@ use crate::status::{
     Failure, HCNN_MEMORY_TOO_SMALL, HCNN_MISALIGNED, HCNN_NULL_POINTER, HCNN_OUT_OF_RANGE,
 };
 
-fn check<T>(pointer: *const T) -> Result<(), Failure> {
+pub fn check<T>(pointer: *const T) -> Result<(), Failure> {
     match (pointer.is_null(), pointer.is_aligned()) {
         (true, _) => Err(Failure(HCNN_NULL_POINTER)),
         (_, false) => Err(Failure(HCNN_MISALIGNED)),
@@ -59,6 +59,15 @@ pub unsafe fn byte_slice<'a>(pointer: *const c_void, size: usize) -> Result<&'a 
     }
     // SAFETY: as for `shared`.
     Ok(unsafe { slice::from_raw_parts(pointer.cast(), size) })
+}
+
+/// As [`byte_slice`], but no bytes need no pointer, as an empty `std::string_view` has none.
+pub unsafe fn maybe_empty<'a>(pointer: *const c_void, size: usize) -> Result<&'a [u8], Failure> {
+    match size {
+        0 => Ok(&[]),
+        // SAFETY: as for `shared`.
+        _ => unsafe { byte_slice(pointer, size) },
+    }
 }
 
 /// The start of the caller's memory as a place for a `T`, if it has `needed` bytes.

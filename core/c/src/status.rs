@@ -30,6 +30,8 @@ pub const HCNN_TRUNCATED: hcnn_status = 13;
 pub const HCNN_DAMAGED: hcnn_status = 14;
 /// The model's checksum is right but its content is impossible.
 pub const HCNN_INVALID: hcnn_status = 15;
+/// An update has erased the model that the engine was opened with.
+pub const HCNN_MODEL_GONE: hcnn_status = 16;
 /// The device has one slot only.
 pub const HCNN_NO_SPARE_SLOT: hcnn_status = 20;
 /// The model is larger than a slot.
@@ -40,6 +42,12 @@ pub const HCNN_OUT_OF_ORDER: hcnn_status = 22;
 pub const HCNN_FLASH_FAILED: hcnn_status = 23;
 /// The `accept` callback said no.
 pub const HCNN_REJECTED: hcnn_status = 24;
+/// The updater has a key, and the model has no signature.
+pub const HCNN_UNSIGNED: hcnn_status = 25;
+/// Another key signed the model, or it has been altered since.
+pub const HCNN_WRONG_SIGNATURE: hcnn_status = 26;
+/// The model's sequence number is below the running model's.
+pub const HCNN_OLDER: hcnn_status = 27;
 
 /// The status in words, as a constant NUL-terminated string. Never null.
 #[unsafe(no_mangle)]
@@ -56,11 +64,15 @@ pub extern "C" fn hcnn_status_text(status: hcnn_status) -> *const c_char {
         HCNN_TRUNCATED => c"the model is truncated or too large for its flash",
         HCNN_DAMAGED => c"the model is damaged (wrong checksum); copy it again",
         HCNN_INVALID => c"the model is invalid; export it again",
+        HCNN_MODEL_GONE => c"an update replaced the model; call hcnn_active_model and hcnn_open",
         HCNN_NO_SPARE_SLOT => c"the device has no second slot for an update",
         HCNN_TOO_LARGE => c"the model is larger than a slot",
         HCNN_OUT_OF_ORDER => c"the transfer was interrupted; start it again",
         HCNN_FLASH_FAILED => c"the flash could not be read, erased or written",
         HCNN_REJECTED => c"the firmware's own check rejected the model",
+        HCNN_UNSIGNED => c"the model is not signed; use `trainer sign`",
+        HCNN_WRONG_SIGNATURE => c"the model was signed with another key, or altered since",
+        HCNN_OLDER => c"the model is older than the running one",
         _ => c"unknown status",
     };
     text.as_ptr()
@@ -93,6 +105,9 @@ impl From<UpdateError> for Failure {
             UpdateError::TooLarge => HCNN_TOO_LARGE,
             UpdateError::Flash => HCNN_FLASH_FAILED,
             UpdateError::Rejected => HCNN_REJECTED,
+            UpdateError::Unsigned => HCNN_UNSIGNED,
+            UpdateError::WrongSignature => HCNN_WRONG_SIGNATURE,
+            UpdateError::Older => HCNN_OLDER,
             _ => HCNN_OUT_OF_ORDER,
         })
     }

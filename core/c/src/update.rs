@@ -3,10 +3,13 @@
 use core::ffi::c_void;
 use core::ptr;
 
-use hcnn::update::{Candidate, Flash, FlashError, Progress, Slot, Updater, active_slot};
+use hcnn::update::{
+    Candidate, Flash, FlashError, Progress, Slot, UpdateError, Updater, WRITE_UNIT, active_slot,
+    read_model,
+};
 
-use crate::engine::{hcnn_info, workspace_words};
-use crate::pointers::{byte_slice, exclusive, output, place, shared};
+use crate::engine::{hcnn_info, hcnn_text, workspace_words};
+use crate::pointers::{byte_slice, exclusive, maybe_empty, output, place, shared};
 use crate::status::{Failure, HCNN_NULL_POINTER, HCNN_OUT_OF_RANGE, hcnn_status, status_of};
 
 /// What `hcnn_updater_receive` did with a byte.
@@ -51,7 +54,7 @@ pub struct hcnn_device {
     pub memory_size: usize,
     /// 2, or 1 to refuse updates.
     pub slot_count: u32,
-    /// Bytes in a slot: a multiple of `page_size`.
+    /// Bytes in a slot: a whole number of pages.
     pub slot_size: u32,
     /// Bytes that one `erase` clears: a multiple of 16.
     pub page_size: u32,
@@ -60,8 +63,8 @@ pub struct hcnn_device {
     pub read: Option<unsafe extern "C" fn(context: *mut c_void, slot: u32) -> *const c_void>,
     /// Erases the page at `offset`, and returns true on success.
     pub erase: Option<unsafe extern "C" fn(context: *mut c_void, slot: u32, offset: u32) -> bool>,
-    /// Programs erased flash, and returns true on success. `offset` and `size` are multiples of 16,
-    /// the bytes may span pages, and `bytes` may have any alignment.
+    /// Programs erased flash, and returns true on success. `offset` and `size` are multiples of 16
+    /// and of `write_size`, the bytes may span pages, and `bytes` may have any alignment.
     pub write: Option<
         unsafe extern "C" fn(
             context: *mut c_void,
@@ -77,6 +80,15 @@ pub struct hcnn_device {
     pub accept: Option<
         unsafe extern "C" fn(context: *mut c_void, candidate: *const hcnn_candidate) -> bool,
     >,
+    /// For flash whose pages differ: returns the size of the one that starts at `offset`. If null,
+    /// each has `page_size`.
+    pub page_size_at:
+        Option<unsafe extern "C" fn(context: *mut c_void, slot: u32, offset: u32) -> u32>,
+    /// Returns words, in UTF-8, for why a callback has just failed, which `trainer push` then shows.
+    /// It may be null.
+    pub cause: Option<unsafe extern "C" fn(context: *mut c_void) -> hcnn_text>,
+    /// 32 for flash that writes 32 bytes at once, as the STM32H7's does. 0 stands for 16.
+    pub write_size: u32,
 }
 
 /// An updater. It lives in the caller's memory and needs no closing.
@@ -96,6 +108,26 @@ impl Flash for hcnn_device {
 
     fn page_size(&self) -> u32 {
         self.page_size
+    }
+
+    fn page_size_at(&self, slot: Slot, offset: u32) -> u32 {
+        // SAFETY: the caller supplied the callback for this use.
+        (self.page_size_at).map_or(self.page_size, |size| unsafe {
+            size(self.context, slot as u32, offset)
+        })
+    }
+
+    fn write_size(&self) -> u32 {
+        self.write_size.max(WRITE_UNIT as u32)
+    }
+
+    fn cause(&self) -> &str {
+        // SAFETY: the callback returns as many readable bytes as it says.
+        let bytes = self.cause.and_then(|cause| unsafe {
+            let text = cause(self.context);
+            byte_slice(text.bytes.cast(), text.length).ok()
+        });
+        (bytes.and_then(|bytes| str::from_utf8(bytes).ok())).unwrap_or_default()
     }
 
     fn read(&self, slot: Slot) -> Result<&[u8], FlashError> {
@@ -139,6 +171,9 @@ impl hcnn_device {
         };
         let can_program = device.erase.is_some() && device.write.is_some();
         match device.slot_count {
+            _ if !matches!(device.write_size, 0 | 1 | 2 | 4 | 8 | 16 | 32) => {
+                Err(Failure(HCNN_OUT_OF_RANGE))
+            }
             0 | 3.. => Err(Failure(HCNN_OUT_OF_RANGE)),
             slots if device.read.is_none() || slots == 2 && !can_program => {
                 Err(Failure(HCNN_NULL_POINTER))
@@ -183,7 +218,7 @@ pub unsafe extern "C" fn hcnn_active_model(
         };
         let (model, model_size) = (model.write(ptr::null()), model_size.write(0));
         let slot = active_slot(&device, workspace_words(device.memory_size))?;
-        let bytes = device.read(slot).map_err(hcnn::update::UpdateError::from)?;
+        let bytes = read_model(&device, slot).map_err(UpdateError::from)?;
         (*model, *model_size) = (bytes.as_ptr().cast(), bytes.len());
         Ok(())
     })
@@ -214,6 +249,22 @@ pub unsafe extern "C" fn hcnn_updater_open(
         // SAFETY: `place` checked the memory's size and alignment.
         unsafe { state.write(hcnn_updater { device, updater }) };
         *handle = state;
+        Ok(())
+    })
+}
+
+/// Makes the updater take only models that are signed for this Ed25519 key, and are no older than
+/// the running one. `public_key` is the 32 bytes that `trainer keygen` printed, and must stay in
+/// place. A firmware that never calls this links no cryptography, given `--gc-sections`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_updater_require_signature(
+    updater: *mut hcnn_updater,
+    public_key: *const u8,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let (state, key) = unsafe { (exclusive(updater)?, shared(public_key.cast())?) };
+        state.updater.installer().require_signature(key);
         Ok(())
     })
 }
@@ -263,7 +314,7 @@ pub unsafe extern "C" fn hcnn_update_write(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
-        let (state, bytes) = unsafe { (exclusive(updater)?, byte_slice(bytes, size)?) };
+        let (state, bytes) = unsafe { (exclusive(updater)?, maybe_empty(bytes, size)?) };
         Ok(state.updater.installer().write(&mut state.device, bytes)?)
     })
 }

@@ -25,6 +25,15 @@ pub enum UpdateError {
     Model(Error),
     /// The firmware's own check, such as a signature check, said no.
     Rejected,
+    /// The device has a key, and the file has no signature.
+    #[cfg(feature = "signatures")]
+    Unsigned,
+    /// Another key signed the file, or it has been altered since.
+    #[cfg(feature = "signatures")]
+    WrongSignature,
+    /// The model's sequence number is below the running model's.
+    #[cfg(feature = "signatures")]
+    Older,
 }
 
 impl UpdateError {
@@ -39,6 +48,12 @@ impl UpdateError {
             Self::Flash => 6,
             Self::Model(_) => 7,
             Self::Rejected => 8,
+            #[cfg(feature = "signatures")]
+            Self::Unsigned => 9,
+            #[cfg(feature = "signatures")]
+            Self::WrongSignature => 10,
+            #[cfg(feature = "signatures")]
+            Self::Older => 11,
         }
     }
 
@@ -53,6 +68,14 @@ impl UpdateError {
             Self::Flash => "the flash could not be read, erased or written",
             Self::Model(error) => error.message(),
             Self::Rejected => "the firmware's own check rejected the model",
+            #[cfg(feature = "signatures")]
+            Self::Unsigned => "the model is not signed; use `trainer sign`",
+            #[cfg(feature = "signatures")]
+            Self::WrongSignature => "the model was signed with another key, or altered since",
+            #[cfg(feature = "signatures")]
+            Self::Older => {
+                "the model is older than the running one; to go back to it, sign it again"
+            }
         }
     }
 }

@@ -9,6 +9,9 @@ use crate::model::Model;
 /// Every write starts at a multiple of this many bytes and is a multiple of it long.
 pub const WRITE_UNIT: usize = 16;
 
+/// The most that [`Flash::write_size`] can be.
+pub(super) const WIDE_UNIT: usize = 32;
+
 /// One of the two places for a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
@@ -27,7 +30,7 @@ impl Slot {
     }
 }
 
-/// A flash operation failed.
+/// A flash operation failed. [`Flash::cause`] can say why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FlashError;
 
@@ -44,11 +47,28 @@ pub trait Flash {
     /// Whether [`Slot::Second`] exists. Without it, updates are refused.
     fn has_second_slot(&self) -> bool;
 
-    /// Bytes in one slot: a multiple of [`Flash::page_size`].
+    /// Bytes in one slot: a whole number of pages.
     fn slot_size(&self) -> u32;
 
     /// Bytes that one [`Flash::erase`] clears: a multiple of [`WRITE_UNIT`].
     fn page_size(&self) -> u32;
+
+    /// The size of the page that starts at `offset`. Only flash whose pages differ needs this, and
+    /// [`Flash::page_size`] is then not used.
+    fn page_size_at(&self, _slot: Slot, _offset: u32) -> u32 {
+        self.page_size()
+    }
+
+    /// The least that the flash can write at once: a power of two up to 32. With 32, as on the
+    /// STM32H7, load the model from [`read_model`].
+    fn write_size(&self) -> u32 {
+        WRITE_UNIT as u32
+    }
+
+    /// The driver's words for its latest failure, which `trainer push` then shows.
+    fn cause(&self) -> &str {
+        ""
+    }
 
     /// The whole slot, in place.
     fn read(&self, slot: Slot) -> Result<&[u8], FlashError>;
@@ -58,6 +78,33 @@ pub trait Flash {
 
     /// Programs erased bytes, which may span pages. No byte is written twice between erases.
     fn write(&mut self, slot: Slot, offset: u32, bytes: &[u8]) -> Result<(), FlashError>;
+}
+
+/// The bytes of `slot` from where its model starts.
+///
+/// That is the slot's start, except after an update to flash that writes 32 bytes at once. There the
+/// header follows 16 bytes of `FF`, so that it can still be written alone and last.
+pub fn read_model(flash: &impl Flash, slot: Slot) -> Result<&[u8], FlashError> {
+    let bytes = flash.read(slot)?;
+    Ok(match bytes.split_at_checked(padding(flash) as usize) {
+        Some((padding, rest)) if padding.iter().all(|&byte| byte == 0xFF) => rest,
+        _ => bytes,
+    })
+}
+
+/// The bytes that an update leaves in front of the model.
+#[inline(always)]
+pub(super) fn padding(flash: &impl Flash) -> u32 {
+    match flash.write_size() as usize {
+        WIDE_UNIT => (WIDE_UNIT - WRITE_UNIT) as u32,
+        _ => 0,
+    }
+}
+
+/// The largest file that an update can install.
+#[inline(always)]
+pub(super) fn room(flash: &impl Flash) -> u32 {
+    flash.slot_size().saturating_sub(padding(flash))
 }
 
 /// The slot to run: the first whose model is valid and fits a workspace of `workspace_words`.
@@ -77,7 +124,7 @@ pub fn active_slot(flash: &impl Flash, workspace_words: usize) -> Result<Slot, U
 // Not inlined, so that its model leaves the stack before the caller loads one.
 #[inline(never)]
 fn check(flash: &impl Flash, slot: Slot, workspace_words: usize) -> Result<Slot, UpdateError> {
-    let model = Model::from_bytes(flash.read(slot)?);
+    let model = Model::from_bytes(read_model(flash, slot)?);
     check_workspace(model.as_ref().map_err(|&error| error)?, workspace_words)?;
     Ok(slot)
 }

@@ -66,6 +66,11 @@ impl Decoder {
         self.in_frame
     }
 
+    /// Forgets a frame that has begun.
+    pub const fn drop_frame(&mut self) {
+        self.in_frame = false;
+    }
+
     /// Takes one byte, and returns true if it ended a frame.
     pub fn push(&mut self, byte: u8) -> bool {
         match byte {

@@ -3,12 +3,13 @@
 //! The blob's header waits in RAM until the rest has been written, validated and accepted. Until
 //! then the slot holds no model at all, so writing the header is the one step that commits.
 
-use super::flash::check_workspace;
-use super::{Flash, Slot, UpdateError, WRITE_UNIT, active_slot};
+use super::flash::{WIDE_UNIT, check_workspace, padding, room};
+#[cfg(feature = "signatures")]
+use super::signature::Verifier;
+use super::{Flash, Slot, UpdateError, WRITE_UNIT, active_slot, read_model};
 use crate::format::Header;
 use crate::model::Model;
 
-const UNIT: u32 = WRITE_UNIT as u32;
 const _: () = assert!(Header::SIZE == WRITE_UNIT);
 
 /// A valid model that awaits the firmware's verdict. The file that was sent is `header`, `body`
@@ -30,6 +31,8 @@ pub struct Candidate<'a> {
 pub struct Installer {
     workspace_words: usize,
     transfer: Option<Transfer>,
+    #[cfg(feature = "signatures")]
+    verifier: Option<Verifier>,
 }
 
 impl Installer {
@@ -38,7 +41,24 @@ impl Installer {
         Self {
             workspace_words,
             transfer: None,
+            #[cfg(feature = "signatures")]
+            verifier: None,
         }
+    }
+
+    /// From now on, takes only a model that the owner of this Ed25519 public key has signed, and
+    /// whose sequence number is at least the running model's.
+    #[cfg(feature = "signatures")]
+    pub const fn require_signature(&mut self, public_key: &'static [u8; 32]) {
+        self.verifier = Some(Verifier::new(public_key));
+    }
+
+    /// The key that it requires.
+    pub(super) fn public_key(&self) -> Option<&'static [u8; 32]> {
+        #[cfg(feature = "signatures")]
+        return self.verifier.map(|verifier| verifier.key);
+        #[cfg(not(feature = "signatures"))]
+        None
     }
 
     /// The workspace that a model must fit.
@@ -57,22 +77,19 @@ impl Installer {
         if !flash.has_second_slot() {
             return Err(UpdateError::NoSpareSlot);
         }
-        if length > flash.slot_size() {
+        if length > room(flash) {
             return Err(UpdateError::TooLarge);
         }
-        let page = flash.page_size();
-        if !page.is_multiple_of(UNIT) || flash.slot_size().checked_rem(page) != Some(0) {
-            return Err(UpdateError::Flash);
-        }
         let slot = self.spare_slot(flash)?;
+        check_layout(flash, slot).ok_or(UpdateError::Flash)?;
         flash.erase(slot, 0)?;
         self.transfer = Some(Transfer {
             slot,
             length,
             received: 0,
-            erased: page,
-            header: [0xFF; WRITE_UNIT],
-            unit: [0xFF; WRITE_UNIT],
+            erased: flash.page_size_at(slot, 0),
+            header: [0xFF; Header::SIZE],
+            unit: [0xFF; WIDE_UNIT],
         });
         Ok(())
     }
@@ -94,15 +111,29 @@ impl Installer {
     ) -> Result<(), UpdateError> {
         let mut transfer = self.transfer.take().ok_or(UpdateError::OutOfOrder)?;
         transfer.finish(flash)?;
+        let old = transfer.slot.other();
+        // First, so that nothing parses a stranger's file.
+        #[cfg(feature = "signatures")]
+        if let Some(verifier) = self.verifier {
+            let rest = transfer
+                .file(flash)?
+                .get(Header::SIZE..)
+                .unwrap_or_default();
+            verifier.check(&transfer.header, rest, read_model(flash, old)?)?;
+        }
         transfer.validate(flash, self.workspace_words, accept)?;
 
-        flash.write(transfer.slot, 0, &transfer.header)?;
-        if !flash.read(transfer.slot)?.starts_with(&transfer.header) {
+        let padded = [[0xFF; WRITE_UNIT], transfer.header];
+        let first_unit = match padding(flash) {
+            0 => &transfer.header[..],
+            _ => padded.as_flattened(),
+        };
+        flash.write(transfer.slot, 0, first_unit)?;
+        if !flash.read(transfer.slot)?.starts_with(first_unit) {
             return Err(UpdateError::Flash);
         }
-        let old = transfer.slot.other();
         flash.erase(old, 0)?;
-        match Header::parse(flash.read(old)?) {
+        match Header::parse(read_model(flash, old)?) {
             Ok(_) => Err(UpdateError::Flash),
             Err(_) => Ok(()),
         }
@@ -117,15 +148,32 @@ impl Installer {
     }
 }
 
+/// The bytes that are written at once.
+#[inline(always)]
+fn unit_size(flash: &impl Flash) -> u32 {
+    WRITE_UNIT as u32 + padding(flash)
+}
+
+/// Refuses pages that do not end where the slot does, as an erase would then reach beyond it.
+fn check_layout(flash: &impl Flash, slot: Slot) -> Option<()> {
+    let (unit, mut offset) = (unit_size(flash), 0);
+    while offset < flash.slot_size() {
+        let page = flash.page_size_at(slot, offset);
+        (page > 0 && page & (unit - 1) == 0).then_some(())?;
+        offset = offset.checked_add(page)?;
+    }
+    (offset == flash.slot_size() && unit.is_multiple_of(flash.write_size())).then_some(())
+}
+
 struct Transfer {
     slot: Slot,
     length: u32,
     received: u32,
     /// The slot is erased up to here. Erasing as the data arrives keeps every step short.
     erased: u32,
-    header: [u8; WRITE_UNIT],
+    header: [u8; Header::SIZE],
     /// The bytes received after the last whole unit.
-    unit: [u8; WRITE_UNIT],
+    unit: [u8; WIDE_UNIT],
 }
 
 impl Transfer {
@@ -133,22 +181,26 @@ impl Transfer {
         if bytes.len() > self.length.saturating_sub(self.received) as usize {
             return Err(UpdateError::OutOfOrder);
         }
+        let mask = unit_size(flash) - 1;
         while let Some((&byte, rest)) = bytes.split_first() {
-            let offset = self.received;
-            let whole = bytes.len() - bytes.len() % WRITE_UNIT;
-            let aligned = offset >= UNIT && offset.is_multiple_of(UNIT) && whole > 0;
-            if let Some((units, rest)) = bytes.split_at_checked(whole).filter(|_| aligned) {
+            let offset = padding(flash) + self.received;
+            let whole = bytes.len() & !(mask as usize);
+            let direct = bytes.split_at_checked(whole);
+            if let Some(place) = self.header.get_mut(self.received as usize) {
+                (*place, bytes) = (byte, rest);
+                self.received += 1;
+            } else if let Some((units, rest)) = direct.filter(|_| offset & mask == 0 && whole > 0) {
                 self.program(flash, offset, units)?;
                 self.received += whole as u32;
                 bytes = rest;
             } else {
-                if let Some(place) = self.unit.get_mut((offset % UNIT) as usize) {
+                if let Some(place) = self.unit.get_mut((offset & mask) as usize) {
                     *place = byte;
                 }
                 self.received += 1;
                 bytes = rest;
-                if self.received.is_multiple_of(UNIT) {
-                    self.flush_unit(flash, offset - offset % UNIT)?;
+                if offset & mask == mask {
+                    self.flush_unit(flash, offset - mask)?;
                 }
             }
         }
@@ -159,19 +211,17 @@ impl Transfer {
         if self.received != self.length {
             return Err(UpdateError::OutOfOrder);
         }
-        match self.received % UNIT {
-            0 => Ok(()),
-            partial => self.flush_unit(flash, self.received - partial),
+        let end = padding(flash) + self.received;
+        match end & !(unit_size(flash) - 1) {
+            start if start == 0 || start == end => Ok(()),
+            start => self.flush_unit(flash, start),
         }
     }
 
     fn flush_unit(&mut self, flash: &mut impl Flash, offset: u32) -> Result<(), UpdateError> {
-        let unit = core::mem::replace(&mut self.unit, [0xFF; WRITE_UNIT]);
-        if offset == 0 {
-            self.header = unit;
-            return Ok(());
-        }
-        self.program(flash, offset, &unit)
+        let unit = core::mem::replace(&mut self.unit, [0xFF; WIDE_UNIT]);
+        let unit = unit.get(..unit_size(flash) as usize).unwrap_or_default();
+        self.program(flash, offset, unit)
     }
 
     fn program(
@@ -182,9 +232,15 @@ impl Transfer {
     ) -> Result<(), UpdateError> {
         while self.erased < offset.saturating_add(units.len() as u32) {
             flash.erase(self.slot, self.erased)?;
-            self.erased = self.erased.saturating_add(flash.page_size());
+            self.erased = (self.erased).saturating_add(flash.page_size_at(self.slot, self.erased));
         }
         Ok(flash.write(self.slot, offset, units)?)
+    }
+
+    /// The file in flash, with a gap where its header belongs.
+    fn file<'f>(&self, flash: &'f impl Flash) -> Result<&'f [u8], UpdateError> {
+        let slot = flash.read(self.slot)?.get(padding(flash) as usize..);
+        (slot.and_then(|slot| slot.get(..self.length as usize))).ok_or(UpdateError::Flash)
     }
 
     #[inline(never)]
@@ -194,8 +250,7 @@ impl Transfer {
         workspace_words: usize,
         accept: impl FnOnce(&Candidate<'_>) -> bool,
     ) -> Result<(), UpdateError> {
-        let file = flash.read(self.slot)?.get(..self.length as usize);
-        let file = file.ok_or(UpdateError::Flash)?;
+        let file = self.file(flash)?;
         let model = Model::with_header(Header::parse(&self.header)?, file);
         let model = model.as_ref().map_err(|&error| error)?;
         check_workspace(model, workspace_words)?;

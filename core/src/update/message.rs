@@ -4,6 +4,7 @@
 //! the kind's top bit set, so that a late reply cannot be taken for another request's.
 
 use super::{UpdateError, frame};
+use crate::Part;
 
 /// The version of this protocol.
 pub const PROTOCOL_VERSION: u32 = 1;
@@ -11,6 +12,8 @@ pub const PROTOCOL_VERSION: u32 = 1;
 pub const MAX_DATA: usize = 256;
 
 const REPLY_BIT: u8 = 0x80;
+/// Leaves room in a reply for an error's own words.
+const MAX_CAUSE: usize = 160;
 
 /// A message from the host. Each may be repeated when its reply is lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,9 +114,11 @@ impl<'a> Reply<'a> {
         Some(Self { tag, status, data })
     }
 
+    /// `more` is the rest of the data, or the driver's cause of an error.
     pub(super) fn send(
         tag: MessageTag,
         result: Result<&[u8], UpdateError>,
+        more: &[u8],
         send: &mut impl FnMut(u8),
     ) {
         let (status, data) = match result {
@@ -121,7 +126,13 @@ impl<'a> Reply<'a> {
             Err(error) => (error.code(), error.message().as_bytes()),
         };
         let (kind, number) = (tag.kind | REPLY_BIT, tag.number.to_le_bytes());
-        frame::encode(&[&[kind], &number, &[status], data], send);
+        let more = more.get(..MAX_CAUSE).unwrap_or(more);
+        let between: &[u8] = if status == 0 || more.is_empty() {
+            b""
+        } else {
+            b": "
+        };
+        frame::encode(&[&[kind], &number, &[status], data, between, more], send);
     }
 }
 
@@ -139,29 +150,89 @@ pub struct Capacity {
     pub slot_bytes: u32,
     /// 2 if it takes updates, otherwise 1.
     pub slots: u32,
+    /// The parts of the engine that it has, a bit each. The first release does not say.
+    pub parts: Option<u32>,
+    /// Whether it runs passage models. The first release does not say.
+    pub has_passages: Option<bool>,
+    /// The key that must have signed a model, if it has one.
+    pub public_key: Option<[u8; 32]>,
 }
+
+const HAS_PASSAGES: u32 = 1 << 0;
+/// The key follows the numbers.
+const HAS_KEY: u32 = 1 << 1;
 
 impl Capacity {
     /// Reads a reply's data, and ignores the fields that later versions append.
     pub fn parse(data: &[u8]) -> Option<Self> {
-        let mut fields = data.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+        let field = |place: usize| Some(u32::from_le_bytes(*data.as_chunks().0.get(place)?));
+        let has = |flag: u32| field(6).map(|flags| flags & flag != 0);
         Some(Self {
-            protocol_version: fields.next()?,
-            format_version: fields.next()?,
-            workspace_bytes: fields.next()?,
-            slot_bytes: fields.next()?,
-            slots: fields.next()?,
+            protocol_version: field(0)?,
+            format_version: field(1)?,
+            workspace_bytes: field(2)?,
+            slot_bytes: field(3)?,
+            slots: field(4)?,
+            parts: field(5),
+            has_passages: has(HAS_PASSAGES),
+            public_key: match has(HAS_KEY) {
+                Some(true) => Some(*data.get(7 * 4..)?.first_chunk()?),
+                _ => None,
+            },
         })
     }
 
-    pub(super) fn to_bytes(self) -> [[u8; 4]; 5] {
+    /// Whether the device says that it was built without `part`.
+    pub fn lacks(&self, part: Part) -> bool {
+        self.parts
+            .is_some_and(|parts| parts >> part as u32 & 1 == 0)
+    }
+
+    /// The numbers with which this build replies.
+    pub(super) fn numbers(
+        workspace_bytes: u32,
+        slot_bytes: u32,
+        slots: u32,
+        has_key: bool,
+    ) -> [[u8; 4]; 7] {
+        let passages = if cfg!(feature = "passages") {
+            HAS_PASSAGES
+        } else {
+            0
+        };
         [
-            self.protocol_version,
-            self.format_version,
-            self.workspace_bytes,
-            self.slot_bytes,
-            self.slots,
+            PROTOCOL_VERSION,
+            crate::FORMAT_VERSION.into(),
+            workspace_bytes,
+            slot_bytes,
+            slots,
+            BUILT_PARTS,
+            passages | if has_key { HAS_KEY } else { 0 },
         ]
         .map(u32::to_le_bytes)
+    }
+}
+
+const BUILT_PARTS: u32 = {
+    let (mut bits, mut parts) = (0, Part::ALL);
+    while let [part, rest @ ..] = parts {
+        bits |= (part.is_built() as u32) << *part as u32;
+        parts = rest;
+    }
+    bits
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_part_keeps_its_bit() {
+        let released = "index many-answers key-words triggers int2 int4 int8 f32 \
+            sentence-convolution pairwise all-scripts format-1";
+        for (bit, name) in released.split(' ').enumerate() {
+            let part = Part::ALL.iter().find(|part| part.name() == name);
+            assert_eq!(part.map(|&part| part as usize), Some(bit), "{name}");
+        }
     }
 }

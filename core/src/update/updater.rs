@@ -1,9 +1,9 @@
 //! The device's end of the update protocol.
 
+use super::flash::room;
 use super::frame::Decoder;
-use super::message::{Capacity, MessageTag, PROTOCOL_VERSION, Reply, Request};
+use super::message::{Capacity, MessageTag, Reply, Request};
 use super::{Candidate, Flash, Installer, UpdateError};
-use crate::FORMAT_VERSION;
 
 /// What an [`Updater`] did with a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,8 @@ impl Updater {
         }
     }
 
-    /// The installer that the protocol drives, for models that arrive some other way.
+    /// The installer that the protocol drives, to give it a key, or for models that arrive some
+    /// other way.
     pub fn installer(&mut self) -> &mut Installer {
         self.committed = None;
         &mut self.installer
@@ -57,11 +58,8 @@ impl Updater {
             };
         }
         let Some((tag, data)) = self.decoder.payload().and_then(MessageTag::split) else {
-            Reply::send(
-                MessageTag::default(),
-                Err(UpdateError::DamagedFrame),
-                &mut send,
-            );
+            let damaged = Err(UpdateError::DamagedFrame);
+            Reply::send(MessageTag::default(), damaged, &[], &mut send);
             return Progress::Taken;
         };
         if tag.is_reply() {
@@ -73,8 +71,7 @@ impl Updater {
         let result = match Request::new(tag, data) {
             None => Err(UpdateError::UnknownRequest),
             Some(Request::Hello) => {
-                let capacity = self.capacity(flash).to_bytes();
-                Reply::send(tag, Ok(capacity.as_flattened()), &mut send);
+                self.greet(tag, flash, &mut send);
                 return progress;
             }
             Some(Request::Begin { length }) => self.installer().begin(flash, length),
@@ -89,18 +86,25 @@ impl Updater {
                 self.installer.commit(flash, accept)
             }),
         };
-        Reply::send(tag, result.map(|()| &[][..]), &mut send);
+        let cause = match result {
+            Err(UpdateError::Flash) => flash.cause(),
+            _ => "",
+        };
+        Reply::send(tag, result.map(|()| &[][..]), cause.as_bytes(), &mut send);
         progress
     }
 
-    fn capacity(&self, flash: &impl Flash) -> Capacity {
+    /// Forgets a frame that has begun, when the caller can tell that its end will not come.
+    pub const fn drop_frame(&mut self) {
+        self.decoder.drop_frame();
+    }
+
+    fn greet(&self, tag: MessageTag, flash: &impl Flash, send: &mut impl FnMut(u8)) {
         let words = u32::try_from(self.installer.workspace_words()).unwrap_or(u32::MAX);
-        Capacity {
-            protocol_version: PROTOCOL_VERSION,
-            format_version: FORMAT_VERSION.into(),
-            workspace_bytes: words.saturating_mul(4),
-            slot_bytes: flash.slot_size(),
-            slots: 1 + u32::from(flash.has_second_slot()),
-        }
+        let slots = 1 + u32::from(flash.has_second_slot());
+        let key = self.installer.public_key();
+        let numbers = Capacity::numbers(words.saturating_mul(4), room(flash), slots, key.is_some());
+        let key = key.map_or(&[][..], |key| key);
+        Reply::send(tag, Ok(numbers.as_flattened()), key, send);
     }
 }

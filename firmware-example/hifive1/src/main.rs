@@ -12,19 +12,15 @@ impl kiosk::Board for Meters {
     }
 
     fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        // SAFETY: interrupts are off.
-        unsafe { memory_map::stack_used_by(&mut || work(self)) }
+        memory_map::stack_used_by(&mut || work(self))
     }
 }
 
 #[riscv_rt::entry]
 fn main() -> ! {
-    riscv::interrupt::disable();
-    // SAFETY: riscv-rt's start-up code is on a 4-byte boundary, as a trap vector must be.
-    unsafe { core::arch::asm!("la {0}, _start", "csrw mtvec, {0}", out(reg) _) };
     // SAFETY: this is the only call, and this firmware never programs its flash.
-    let (workspace, model) =
-        unsafe { (memory_map::take_workspace(), &*memory_map::model_region()) };
+    let (mut workspace, model) =
+        unsafe { (memory_map::Workspace::take(), &*memory_map::model_region()) };
     let chip = e310x::Peripherals::take().unwrap();
     let prci = chip.prci;
     prci.hfxosccfg().write(|w| w.enable().set_bit());
@@ -33,11 +29,15 @@ fn main() -> ! {
         .modify(|_, w| w.refsel().set_bit().bypass().set_bit());
     prci.plloutdiv().write(|w| w.divby1().set_bit());
     prci.pllcfg().modify(|_, w| w.sel().set_bit());
+    // The flash's clock is an eighth of the core's at reset. Half is the most, and well within what
+    // the flash allows.
+    // SAFETY: any divisor is valid.
+    chip.qspi0.sckdiv().write(|w| unsafe { w.div().bits(0) });
 
     let mut uart = kiosk::Serial(uart::Uart::new(chip.uart0, &chip.gpio0));
     let mut flash = kiosk::OneSlot(model);
     loop {
-        kiosk::run(&mut uart, &mut flash, workspace, &mut Meters);
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut Meters);
     }
 }
 

@@ -7,7 +7,8 @@ use kiosk::Overrun;
 /// 16 MHz / 115200 - 1.
 const DIVISOR: u32 = 138;
 
-/// A blocking UART that sleeps while it waits for input. The chip does not report overruns.
+/// A UART that receives by interrupt, and sleeps while it waits for input. The chip does not report
+/// overruns.
 pub struct Uart(Uart0);
 
 impl Uart {
@@ -20,13 +21,14 @@ impl Uart {
         uart.rxctrl().write(|w| w.enable().set_bit());
         uart.ie().write(|w| w.rxwm().set_bit());
         PLIC::ctx0().enables().disable_all::<ExternalInterrupt>();
-        // SAFETY: any divisor is valid. Interrupts are off as a whole, so this one only ends `wfi`.
+        // SAFETY: any divisor is valid. The handler uses only the ring and the receiver's registers.
         unsafe {
             uart.div().write(|w| w.bits(DIVISOR));
             PLIC::priorities().set_priority(ExternalInterrupt::UART0, Priority::P1);
             PLIC::ctx0().threshold().set_threshold(Priority::P0);
             PLIC::ctx0().enables().enable(ExternalInterrupt::UART0);
             PLIC::enable();
+            riscv::interrupt::enable();
         }
         Self(uart)
     }
@@ -35,15 +37,15 @@ impl Uart {
 impl kiosk::Uart for Uart {
     fn receive(&mut self) -> Result<u8, Overrun> {
         loop {
-            let claim = PLIC::ctx0().claim();
-            if let Some(source) = claim.claim::<ExternalInterrupt>() {
-                claim.complete(source);
+            // A byte that comes between the look and the sleep still ends the sleep.
+            let taken = riscv::interrupt::free(|| {
+                // SAFETY: the handler uses only the ring and the receiver's registers.
+                unsafe { PLIC::enable() };
+                memory_map::take_input().ok_or_else(riscv::asm::wfi)
+            });
+            if let Ok(received) = taken {
+                return received;
             }
-            let received = self.0.rxdata().read();
-            if received.empty().bit_is_clear() {
-                return Ok(received.data().bits());
-            }
-            riscv::asm::wfi();
         }
     }
 
@@ -51,5 +53,24 @@ impl kiosk::Uart for Uart {
         while self.0.txdata().read().full().bit_is_set() {}
         // SAFETY: the register takes any byte.
         self.0.txdata().write(|w| unsafe { w.data().bits(byte) });
+    }
+}
+
+#[unsafe(export_name = "MachineExternal")]
+extern "C" fn on_interrupt() {
+    let claim = PLIC::ctx0().claim();
+    let source = claim.claim::<ExternalInterrupt>();
+    // SAFETY: only this handler reads the data register.
+    let uart = unsafe { Uart0::steal() };
+    let receive = || {
+        let received = uart.rxdata().read();
+        (received.empty().bit_is_clear()).then(|| Ok(received.data().bits()))
+    };
+    // SAFETY: `receive` uses only registers.
+    if !unsafe { memory_map::fill_input(receive) } {
+        PLIC::disable();
+    }
+    if let Some(source) = source {
+        claim.complete(source);
     }
 }

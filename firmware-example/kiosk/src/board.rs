@@ -8,7 +8,7 @@ pub trait Board {
     /// the place to light a lamp or open a door.
     fn answered(&mut self, _label: &str) {}
 
-    /// Whether a valid model may replace the running one: the place for a signature check.
+    /// Whether a valid model may replace the running one. Any signature has been checked by then.
     fn accept(&mut self, _candidate: &Candidate<'_>) -> bool {
         true
     }

@@ -11,6 +11,7 @@ mod board;
 mod console;
 mod cost;
 mod json;
+mod key;
 mod line;
 mod line_mode;
 #[cfg_attr(not(feature = "misses"), path = "no_misses.rs")]
@@ -18,18 +19,26 @@ mod misses;
 mod port;
 #[cfg(feature = "reference")]
 pub mod reference;
+mod ring;
 mod storage;
 mod uart;
+#[cfg(feature = "usb")]
+mod usb;
+mod workspace;
 
 use embedded_io::{Read, Write};
 use hcnn::conversation::{Context, Conversation};
-use hcnn::update::{Flash, Progress, START, Slot, UpdateError, Updater, active_slot};
+use hcnn::update::{Flash, Progress, START, Slot, UpdateError, Updater, active_slot, read_model};
 use hcnn::{Engine, Model};
 
 pub use board::Board;
 pub use line_mode::REQUEST;
+pub use ring::Ring;
 pub use storage::{OneSlot, TwoSlots};
 pub use uart::{Overrun, Serial, Uart};
+#[cfg(feature = "usb")]
+pub use usb::UsbSerial;
+pub use workspace::Workspace;
 
 use console::Console;
 use line::Line;
@@ -40,15 +49,16 @@ use port::Port;
 pub fn run(
     serial: impl Read + Write,
     flash: &mut impl Flash,
-    workspace: &mut [u32],
+    workspace: &mut (impl Workspace + ?Sized),
     board: &mut impl Board,
 ) {
     let mut port = Port::new(serial);
-    let mut updater = Updater::new(workspace.len());
+    let mut updater = Updater::new(workspace.words());
+    key::require_signature(&mut updater);
     let mut misses = Misses::new(board.keeps_misses());
     let mut greet = true;
     loop {
-        let blob = active_blob(flash, workspace.len());
+        let blob = active_blob(flash, workspace.words());
         if answer_questions(&mut port, blob, workspace, board, &mut misses, greet).is_none() {
             return;
         }
@@ -76,7 +86,7 @@ fn active_blob(flash: &impl Flash, workspace_words: usize) -> Result<&[u8], Upda
         true => active_slot(flash, workspace_words)?,
         false => Slot::First,
     };
-    Ok(flash.read(slot)?)
+    Ok(read_model(flash, slot)?)
 }
 
 /// Returns when a frame begins, or with `None` at the end of input.
@@ -85,7 +95,7 @@ fn active_blob(flash: &impl Flash, workspace_words: usize) -> Result<&[u8], Upda
 fn answer_questions(
     port: &mut Port<impl Read + Write>,
     blob: Result<&[u8], UpdateError>,
-    workspace: &mut [u32],
+    workspace: &mut (impl Workspace + ?Sized),
     board: &mut impl Board,
     misses: &mut Misses,
     greet: bool,
@@ -93,7 +103,7 @@ fn answer_questions(
     // The model and the engine are borrowed where they stand: each move would cost stack.
     let model = Model::from_bytes(blob.unwrap_or_default());
     let mut engine = match &model {
-        Ok(model) => Engine::new(model, workspace),
+        Ok(model) => Engine::new(model, workspace.lend(model.workspace_words())),
         Err(error) => Err(*error),
     };
     let conversation = match &model {
@@ -143,8 +153,8 @@ fn receive_frames(
     loop {
         let byte = port.read()?;
         if byte == REQUEST {
-            // The host has given up on the frame: end it, and serve the request.
-            updater.receive(b'\n', flash, |_| false, |_| ());
+            // The host has given up on the frame: drop it, and serve the request.
+            updater.drop_frame();
         }
         let accept = |candidate: &hcnn::update::Candidate<'_>| board.accept(candidate);
         match updater.receive(byte, flash, accept, |byte| port.write(&[byte])) {

@@ -57,7 +57,7 @@ pub fn serve(
 
     match (kind, loaded) {
         _ if port.take_lost_input() => {
-            json::write_refusal(port, "input was lost; send at most 256 bytes a request");
+            json::write_refusal(port, "input was lost; send less at a time");
         }
         _ if Misses::serves(kind) => {
             port.start_line();

@@ -3,53 +3,50 @@
 #![deny(missing_docs)]
 
 mod flash;
+mod ram;
 
-use core::{ptr, slice};
+use core::ptr;
 
-pub use flash::{ModelFlash, Programmer};
+pub use flash::{Cause, ModelFlash, Programmer, in_blocks};
+pub use ram::{Workspace, fill_input, take_input};
 
+// Only addresses: nothing is read or written through these.
 unsafe extern "C" {
-    static _model_start: u8;
-    static _model_end: u8;
-    static mut _workspace_start: u32;
-    static _workspace_end: u32;
-    static mut _stack_end: u32;
+    static _model_start: [u8; 0];
+    static _model_end: [u8; 0];
+    static _input_start: [u8; 0];
+    static _workspace_start: [u8; 0];
+    static _workspace_end: [u8; 0];
+    static _stack_end: [u8; 0];
 }
 
 const PAINT: u32 = 0xCCCC_CCCC;
 const PAINTED_BYTES: usize = 16 * 1024;
 
-/// The flash set aside for models. It may be read whenever it is not being programmed.
-pub fn model_region() -> *const [u8] {
-    let (start, end) = (&raw const _model_start, &raw const _model_end);
-    ptr::slice_from_raw_parts(start, end.addr() - start.addr())
+/// The memory from a symbol on. A pointer made from the static itself would promise the compiler that
+/// the bytes never change, and that there are no more of them than its type has.
+#[inline(always)]
+fn memory_at(symbol: *const [u8; 0]) -> *mut u8 {
+    ptr::with_exposed_provenance_mut(core::hint::black_box(symbol.addr()))
 }
 
-/// The RAM set aside for the engine.
-///
-/// # Safety
-///
-/// Call it only once.
-pub unsafe fn take_workspace() -> &'static mut [u32] {
-    let (start, end) = (&raw mut _workspace_start, &raw const _workspace_end);
-    let words = (end.addr() - start.addr()) / 4;
-    // SAFETY: the linker puts nothing else in the region, and the caller takes it only once.
-    unsafe {
-        start.write_bytes(0, words);
-        slice::from_raw_parts_mut(start, words)
-    }
+/// The flash set aside for models. It may be read whenever it is not being programmed.
+pub fn model_region() -> *mut [u8] {
+    let (start, end) = (&raw const _model_start, &raw const _model_end);
+    ptr::slice_from_raw_parts_mut(memory_at(start), end.addr() - start.addr())
 }
 
 /// Runs `work` and returns the bytes of stack that it used, by how much paint it overwrote.
-///
-/// # Safety
-///
-/// No interrupt may run meanwhile.
+/// Interrupts wait meanwhile.
+pub fn stack_used_by(work: &mut dyn FnMut()) -> usize {
+    critical_section::with(|_| paint_and_run(work))
+}
+
 #[inline(never)]
-pub unsafe fn stack_used_by(work: &mut dyn FnMut()) -> usize {
+fn paint_and_run(work: &mut dyn FnMut()) -> usize {
     let marker = 0u32;
     let top = (&raw const marker).addr();
-    let bottom = &raw mut _stack_end;
+    let bottom = memory_at(&raw const _stack_end).cast::<u32>();
     let bottom = bottom.with_addr(bottom.addr().max(top - PAINTED_BYTES));
     let mut word = bottom;
     // The margin spares the rest of this function's frame.

@@ -1,5 +1,6 @@
-//! Programs flash through the nRF51's controller.
+//! Programs flash through the nRF51's controller, which reports no errors.
 
+use memory_map::Cause;
 use nrf51_pac::NVMC;
 
 pub struct Controller(pub NVMC);
@@ -12,10 +13,9 @@ impl Controller {
 }
 
 impl memory_map::Programmer for Controller {
-    const WRITE_SIZE: usize = 4;
     const PAGE_SIZE: usize = 1024;
 
-    unsafe fn erase(&mut self, page: *mut u8) {
+    unsafe fn erase(&mut self, page: *mut u8) -> Result<(), Cause> {
         self.0.config.write(|w| w.wen().een());
         self.wait();
         // SAFETY: the caller gives a page of the model region.
@@ -24,9 +24,10 @@ impl memory_map::Programmer for Controller {
             .write(|w| unsafe { w.bits(page.addr() as u32) });
         self.wait();
         self.0.config.write(|w| w.wen().ren());
+        Ok(())
     }
 
-    unsafe fn write(&mut self, start: *mut u8, bytes: &[u8]) {
+    unsafe fn write(&mut self, start: *mut u8, bytes: &[u8]) -> Result<(), Cause> {
         self.0.config.write(|w| w.wen().wen());
         let mut place = start.cast::<u32>();
         for &word in bytes.as_chunks().0 {
@@ -37,5 +38,6 @@ impl memory_map::Programmer for Controller {
         }
         self.wait();
         self.0.config.write(|w| w.wen().ren());
+        Ok(())
     }
 }

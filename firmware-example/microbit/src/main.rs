@@ -20,16 +20,14 @@ impl kiosk::Board for Meters {
     }
 
     fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        // SAFETY: interrupts are off.
-        unsafe { memory_map::stack_used_by(&mut || work(self)) }
+        memory_map::stack_used_by(&mut || work(self))
     }
 }
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    cortex_m::interrupt::disable();
     // SAFETY: this is the only call.
-    let workspace = unsafe { memory_map::take_workspace() };
+    let mut workspace = unsafe { memory_map::Workspace::take() };
     let chip = Peripherals::take().unwrap();
     let timer = chip.TIMER0;
     timer.bitmode.write(|w| w.bitmode()._32bit());
@@ -43,10 +41,9 @@ fn main() -> ! {
     let mut meters = Meters { timer };
     let mut uart = kiosk::Serial(uart::Uart::new(chip.UART0, &chip.GPIO));
     // SAFETY: nothing else uses the model region.
-    let region = unsafe { memory_map::ModelFlash::new(flash::Controller(chip.NVMC)) };
-    let mut flash = kiosk::TwoSlots(region);
+    let mut flash = unsafe { memory_map::ModelFlash::new(flash::Controller(chip.NVMC)) };
     loop {
-        kiosk::run(&mut uart, &mut flash, workspace, &mut meters);
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut meters);
     }
 }
 

@@ -2,12 +2,12 @@
 
 use cortex_m::peripheral::NVIC;
 use kiosk::Overrun;
-use nrf51_pac::{GPIO, Interrupt, UART0};
+use nrf51_pac::{GPIO, Interrupt, UART0, interrupt};
 
 const TX_PIN: usize = 24;
 const RX_PIN: usize = 25;
 
-/// A blocking UART that sleeps while it waits for input.
+/// A UART that receives by interrupt, and sleeps while it waits for input.
 pub struct Uart(UART0);
 
 impl Uart {
@@ -16,8 +16,8 @@ impl Uart {
         gpio.pin_cnf[TX_PIN].write(|w| w.dir().output());
         gpio.pin_cnf[RX_PIN].write(|w| w.input().connect().pull().pullup());
         uart.baudrate.write(|w| w.baudrate().baud115200());
-        // SAFETY: both pins exist, and writing 1 is how a task is triggered. Interrupts are off as
-        // a whole, so this one only ends `wfi`.
+        // SAFETY: both pins exist, and writing 1 is how a task is triggered. The handler uses only
+        // the ring and the receiver's registers.
         unsafe {
             uart.pseltxd.write(|w| w.bits(TX_PIN as u32));
             uart.pselrxd.write(|w| w.bits(RX_PIN as u32));
@@ -33,17 +33,16 @@ impl Uart {
 
 impl kiosk::Uart for Uart {
     fn receive(&mut self) -> Result<u8, Overrun> {
-        if self.0.errorsrc.read().overrun().is_present() {
-            self.0.errorsrc.write(|w| w.overrun().set_bit());
-            return Err(Overrun);
-        }
         loop {
-            NVIC::unpend(Interrupt::UART0);
-            if self.0.events_rxdrdy.read().bits() != 0 {
-                self.0.events_rxdrdy.reset();
-                return Ok(self.0.rxd.read().bits() as u8);
+            // A byte that comes between the look and the sleep still ends the sleep.
+            let taken = cortex_m::interrupt::free(|_| {
+                // SAFETY: the handler uses only the ring and the receiver's registers.
+                unsafe { NVIC::unmask(Interrupt::UART0) };
+                memory_map::take_input().ok_or_else(cortex_m::asm::wfi)
+            });
+            if let Ok(received) = taken {
+                return received;
             }
-            cortex_m::asm::wfi();
         }
     }
 
@@ -52,5 +51,25 @@ impl kiosk::Uart for Uart {
         // SAFETY: the register takes any byte.
         self.0.txd.write(|w| unsafe { w.bits(byte.into()) });
         while self.0.events_txdrdy.read().bits() == 0 {}
+    }
+}
+
+#[interrupt]
+fn UART0() {
+    // SAFETY: only this handler uses the receiver's registers.
+    let uart = unsafe { &*UART0::ptr() };
+    let receive = || {
+        if uart.errorsrc.read().overrun().is_present() {
+            uart.errorsrc.write(|w| w.overrun().set_bit());
+            return Some(Err(Overrun));
+        }
+        (uart.events_rxdrdy.read().bits() != 0).then(|| {
+            uart.events_rxdrdy.reset();
+            Ok(uart.rxd.read().bits() as u8)
+        })
+    };
+    // SAFETY: `receive` uses only registers.
+    if !unsafe { memory_map::fill_input(receive) } {
+        NVIC::mask(Interrupt::UART0);
     }
 }

@@ -1,7 +1,9 @@
-//! The kiosk on the Cortex-M33 of Arm's MPS2+ with the AN505 image. A fault resets it.
+//! The kiosk on the Cortex-M33 of Arm's MPS2+ with the AN505 image, with two model slots. A fault
+//! resets it.
 #![no_std]
 #![no_main]
 
+mod flash;
 mod uart;
 
 use cortex_m::peripheral::SCB;
@@ -18,21 +20,19 @@ impl kiosk::Board for Meters {
     }
 
     fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        // SAFETY: interrupts are off.
-        unsafe { memory_map::stack_used_by(&mut || work(self)) }
+        memory_map::stack_used_by(&mut || work(self))
     }
 }
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    cortex_m::interrupt::disable();
-    let mut uart = kiosk::Serial(uart::Uart::start());
-    // SAFETY: this firmware never writes to the model region.
-    let mut flash = kiosk::OneSlot(unsafe { &*memory_map::model_region() });
     // SAFETY: this is the only call.
-    let workspace = unsafe { memory_map::take_workspace() };
+    let mut workspace = unsafe { memory_map::Workspace::take() };
+    let mut uart = kiosk::Serial(uart::Uart::start());
+    // SAFETY: nothing else uses the model region.
+    let mut flash = unsafe { memory_map::ModelFlash::new(flash::Ram) };
     loop {
-        kiosk::run(&mut uart, &mut flash, workspace, &mut Meters);
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut Meters);
     }
 }
 

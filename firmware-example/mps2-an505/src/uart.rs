@@ -45,14 +45,14 @@ unsafe impl InterruptNumber for ReceiveInterrupt {
     }
 }
 
-/// A blocking UART that sleeps while it waits for input.
+/// A UART that receives by interrupt, and sleeps while it waits for input.
 pub struct Uart(());
 
 impl Uart {
     pub fn start() -> Self {
         Register::BaudDivider.write(DIVISOR);
         Register::Control.write(TRANSMIT | RECEIVE | CONTROL_RECEIVE_INTERRUPT);
-        // SAFETY: interrupts are off as a whole, so this one only ends `wfi`.
+        // SAFETY: the handler uses only the ring and the receiver's registers.
         unsafe { NVIC::unmask(ReceiveInterrupt) };
         Self(())
     }
@@ -61,22 +61,40 @@ impl Uart {
 impl kiosk::Uart for Uart {
     fn receive(&mut self) -> Result<u8, Overrun> {
         loop {
-            Register::InterruptClear.write(RECEIVE);
-            NVIC::unpend(ReceiveInterrupt);
-            let state = Register::State.read();
-            if state & STATE_RECEIVE_OVERRUN != 0 {
-                Register::State.write(STATE_RECEIVE_OVERRUN);
-                return Err(Overrun);
+            // A byte that comes between the look and the sleep still ends the sleep.
+            let taken = cortex_m::interrupt::free(|_| {
+                // SAFETY: the handler uses only the ring and the receiver's registers.
+                unsafe { NVIC::unmask(ReceiveInterrupt) };
+                memory_map::take_input().ok_or_else(cortex_m::asm::wfi)
+            });
+            if let Ok(received) = taken {
+                return received;
             }
-            if state & RECEIVE != 0 {
-                return Ok(Register::Data.read() as u8);
-            }
-            cortex_m::asm::wfi();
         }
     }
 
     fn send(&mut self, byte: u8) {
         while Register::State.read() & TRANSMIT != 0 {}
         Register::Data.write(byte.into());
+    }
+}
+
+/// No other interrupt is ever on.
+#[cortex_m_rt::exception]
+unsafe fn DefaultHandler(_: i16) {
+    let receive = || {
+        Register::InterruptClear.write(RECEIVE);
+        let state = Register::State.read();
+        if state & STATE_RECEIVE_OVERRUN != 0 {
+            Register::State.write(STATE_RECEIVE_OVERRUN);
+            return Some(Err(Overrun));
+        }
+        (state & RECEIVE != 0).then(|| Ok(Register::Data.read() as u8))
+    };
+    // SAFETY: `receive` uses only registers.
+    if !unsafe { memory_map::fill_input(receive) } {
+        NVIC::mask(ReceiveInterrupt);
+        // The UART may hold a byte whose interrupt has been cleared.
+        NVIC::pend(ReceiveInterrupt);
     }
 }

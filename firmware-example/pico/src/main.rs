@@ -3,10 +3,9 @@
 #![no_main]
 
 mod flash;
-mod usb;
 
 use cortex_m::peripheral::SCB;
-use rp2040_hal::{Watchdog, clocks, pac, usb::UsbBus};
+use rp2040_hal::{Sio, Timer, Watchdog, clocks, gpio::Pins, pac, usb::UsbBus};
 use usb_device::bus::UsbBusAllocator;
 
 #[unsafe(link_section = ".boot2")]
@@ -14,6 +13,19 @@ use usb_device::bus::UsbBusAllocator;
 static BOOT2_FIRMWARE: [u8; 256] = rp2040_boot2::BOOT_LOADER_W25Q080;
 
 const CRYSTAL_HZ: u32 = 12_000_000;
+const CYCLES_PER_MICROSECOND: u32 = 125;
+
+struct Meters(Timer);
+
+impl kiosk::Board for Meters {
+    fn ticks(&mut self) -> u32 {
+        (self.0.get_counter_low()).wrapping_mul(CYCLES_PER_MICROSECOND)
+    }
+
+    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
+        memory_map::stack_used_by(&mut || work(self))
+    }
+}
 
 #[rp2040_hal::entry]
 fn main() -> ! {
@@ -29,6 +41,11 @@ fn main() -> ! {
         &mut Watchdog::new(chip.WATCHDOG),
     )
     .unwrap();
+    let mut meters = Meters(Timer::new(chip.TIMER, &mut chip.RESETS, &clocks));
+    // Chips before B2 cannot connect behind a busy hub (erratum E5). The way round that needs the
+    // pins out of reset, and borrows GPIO15 for a moment.
+    let bank = Sio::new(chip.SIO).gpio_bank0;
+    let _pins = Pins::new(chip.IO_BANK0, chip.PADS_BANK0, bank, &mut chip.RESETS);
     let bus = UsbBusAllocator::new(UsbBus::new(
         chip.USBCTRL_REGS,
         chip.USBCTRL_DPRAM,
@@ -36,13 +53,13 @@ fn main() -> ! {
         true,
         &mut chip.RESETS,
     ));
-    let mut serial = usb::UsbSerial::new(&bus);
+    let mut serial = kiosk::UsbSerial::new(&bus);
     // SAFETY: nothing else uses the model region.
-    let mut flash = kiosk::TwoSlots(unsafe { memory_map::ModelFlash::new(flash::BootRom) });
+    let mut flash = unsafe { memory_map::ModelFlash::new(flash::BootRom) };
     // SAFETY: this is the only call.
-    let workspace = unsafe { memory_map::take_workspace() };
+    let mut workspace = unsafe { memory_map::Workspace::take() };
     loop {
-        kiosk::run(&mut serial, &mut flash, workspace, &mut ());
+        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut meters);
     }
 }
 

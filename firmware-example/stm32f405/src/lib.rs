@@ -1,12 +1,17 @@
 //! An STM32F405 on its 16 MHz reset clock, with the console on USART1. A fault resets it.
 #![no_std]
 
+mod flash;
 mod uart;
 
-use cortex_m::peripheral::SCB;
-use stm32f4::stm32f405::{Peripherals, TIM2};
+use cortex_m::peripheral::{SCB, syst::SystClkSource};
+use memory_map::{ModelFlash, Workspace};
+use stm32f4::stm32f405::{DBGMCU, Peripherals, TIM2};
 
+pub use flash::Controller;
 pub use uart::Uart;
+
+const CLOCK_HZ: u32 = 16_000_000;
 
 /// The counter and the stack gauge behind measured questions.
 pub struct Meters {
@@ -19,26 +24,54 @@ impl kiosk::Board for Meters {
     }
 
     fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        // SAFETY: interrupts are off.
-        unsafe { memory_map::stack_used_by(&mut || work(self)) }
+        memory_map::stack_used_by(&mut || work(self))
     }
 }
 
+/// What the kiosk needs.
+pub struct Chip {
+    pub uart: kiosk::Serial<Uart>,
+    pub flash: ModelFlash<Controller>,
+    pub workspace: Workspace,
+    pub meters: Meters,
+}
+
 /// Starts the peripherals. Panics if called twice.
-pub fn start() -> (kiosk::Serial<Uart>, Meters) {
-    cortex_m::interrupt::disable();
+pub fn start() -> Chip {
     let chip = Peripherals::take().unwrap();
+    // SAFETY: `take` lets only one call get here.
+    let (workspace, flash) =
+        unsafe { (Workspace::take(), ModelFlash::new(Controller(chip.FLASH))) };
+    allow_probe();
+    let mut clock = cortex_m::Peripherals::take().unwrap().SYST;
+    clock.set_clock_source(SystClkSource::Core);
+    clock.set_reload(CLOCK_HZ - 1);
+    clock.clear_current();
+    clock.enable_interrupt();
+    clock.enable_counter();
     chip.RCC.apb1enr().modify(|_, w| w.tim2en().set_bit());
     let uart = Uart::new(chip.USART1, &chip.GPIOA, &chip.RCC);
     let timer = chip.TIM2;
     timer.cr1().write(|w| w.cen().set_bit());
-    (kiosk::Serial(uart), Meters { timer })
+    Chip {
+        uart: kiosk::Serial(uart),
+        flash: flash.or_one_slot(),
+        workspace,
+        meters: Meters { timer },
+    }
 }
 
-/// The model region.
-pub fn model() -> &'static [u8] {
-    // SAFETY: this firmware never programs its flash.
-    unsafe { &*memory_map::model_region() }
+/// Keeps the bus clocked during `wfi`, or a probe could attach only under reset.
+fn allow_probe() {
+    // SAFETY: nothing else in this program uses the register.
+    let debug = unsafe { &*DBGMCU::ptr() };
+    debug.cr().modify(|_, w| w.dbg_sleep().set_bit());
+}
+
+/// Once a second, because probe-rs takes the permission away again as it leaves.
+#[cortex_m_rt::exception]
+fn SysTick() {
+    allow_probe();
 }
 
 #[panic_handler]

@@ -2,12 +2,12 @@
 
 use cortex_m::peripheral::NVIC;
 use kiosk::Overrun;
-use stm32f4::stm32f405::{GPIOA, Interrupt, RCC, USART1};
+use stm32f4::stm32f405::{GPIOA, Interrupt, RCC, USART1, interrupt};
 
 /// 16 MHz / 115200.
 const DIVISOR: u16 = 139;
 
-/// A blocking UART that sleeps while it waits for input.
+/// A UART that receives by interrupt, and sleeps while it waits for input.
 pub struct Uart(USART1);
 
 impl Uart {
@@ -26,7 +26,7 @@ impl Uart {
             w.te().set_bit().re().set_bit();
             w.rxneie().set_bit().ue().set_bit()
         });
-        // SAFETY: interrupts are off as a whole, so this one only ends `wfi`.
+        // SAFETY: the handler uses only the ring and the receiver's registers.
         unsafe { NVIC::unmask(Interrupt::USART1) };
         Self(usart)
     }
@@ -35,20 +35,39 @@ impl Uart {
 impl kiosk::Uart for Uart {
     fn receive(&mut self) -> Result<u8, Overrun> {
         loop {
-            NVIC::unpend(Interrupt::USART1);
-            let status = self.0.sr().read();
-            let overrun = status.ore().bit_is_set();
-            if overrun || status.rxne().bit_is_set() {
-                // Reading the byte also clears an overrun.
-                let byte = self.0.dr().read().bits() as u8;
-                return if overrun { Err(Overrun) } else { Ok(byte) };
+            // A byte that comes between the look and the sleep still ends the sleep.
+            let taken = cortex_m::interrupt::free(|_| {
+                // SAFETY: the handler uses only the ring and the receiver's registers.
+                unsafe { NVIC::unmask(Interrupt::USART1) };
+                memory_map::take_input().ok_or_else(cortex_m::asm::wfi)
+            });
+            if let Ok(received) = taken {
+                return received;
             }
-            cortex_m::asm::wfi();
         }
     }
 
     fn send(&mut self, byte: u8) {
         while self.0.sr().read().txe().bit_is_clear() {}
         self.0.dr().write(|w| w.dr().set(byte.into()));
+    }
+}
+
+#[interrupt]
+fn USART1() {
+    // SAFETY: only this handler reads the data register.
+    let usart = unsafe { &*USART1::ptr() };
+    let receive = || {
+        let status = usart.sr().read();
+        let overrun = status.ore().bit_is_set();
+        (overrun || status.rxne().bit_is_set()).then(|| {
+            // Reading the byte also clears an overrun.
+            let byte = usart.dr().read().bits() as u8;
+            if overrun { Err(Overrun) } else { Ok(byte) }
+        })
+    };
+    // SAFETY: `receive` uses only registers.
+    if !unsafe { memory_map::fill_input(receive) } {
+        NVIC::mask(Interrupt::USART1);
     }
 }

@@ -48,7 +48,7 @@ enum Format {
     Blob,
     /// A C array, and a header beside it
     C,
-    /// A file to drag onto a Raspberry Pi Pico
+    /// A file to drag onto a Raspberry Pi Pico, or another board that takes UF2
     Uf2,
     /// A folder whose index.html is the visitor's screen
     Web,
@@ -100,10 +100,20 @@ impl Format {
     }
 
     /// Writes the files of [`Self::paths`]. Pictures are found in the project's `folder`.
-    fn write(self, blob: &[u8], paths: &[PathBuf], project: &Project, folder: &Path) -> Result<()> {
+    fn write(
+        self,
+        blob: &[u8],
+        paths: &[PathBuf],
+        project: &Project,
+        options: &ExportOptions,
+        folder: &Path,
+    ) -> Result<()> {
         let contents = match self {
             Self::Blob => vec![blob.to_vec()],
-            Self::Uf2 => vec![uf2::encode(Board::Pico.model_address(), blob)],
+            Self::Uf2 => {
+                let (family, address) = uf2_place(options)?;
+                vec![uf2::encode(family, address, blob)]
+            }
             Self::C => {
                 let c = c_source::generate(&array_name(&paths[0])?, blob)?;
                 vec![c.source.into(), c.header.into()]
@@ -144,14 +154,22 @@ fn array_name(output: &Path) -> hcnn_pipeline::Result<String> {
     c_source::identifier(&output.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-/// A UF2 file is for the Pico.
+/// A UF2 file is for the Pico, unless another board is named.
 fn choose_board(options: &mut ExportOptions, format: Format) -> Result<()> {
-    if format == Format::Uf2 && *options.board.get_or_insert(Board::Pico) != Board::Pico {
-        return Err(bad_usage(
-            "only the Pico takes a UF2 file; add --board pico",
-        ));
+    if format == Format::Uf2 {
+        if options.own_board.is_none() {
+            options.board.get_or_insert(Board::Pico);
+        }
+        uf2_place(options)?;
     }
     Ok(())
+}
+
+fn uf2_place(options: &ExportOptions) -> Result<(u32, u32)> {
+    Ok(options
+        .board_spec()
+        .context("no board is named")?
+        .uf2_place()?)
 }
 
 impl Args {
@@ -198,7 +216,7 @@ impl Args {
         }
         let Export { blob, held_out } = export(&checkpoint, &options, &Terminal)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        format.write(&blob, &outputs, &project, folder)?;
+        format.write(&blob, &outputs, &project, &options, folder)?;
         show(Description::new(&blob)?)?;
         show(held_out.map_or(UNMEASURED.into(), |held_out| held_out.to_string()))?;
         outputs.iter().try_for_each(|path| show(wrote(path)))

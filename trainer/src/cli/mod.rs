@@ -10,11 +10,13 @@ mod fit;
 mod guard;
 mod init;
 mod inspect;
+mod keygen;
 mod publish;
 mod push;
 mod review;
 mod serve;
 mod settings;
+mod sign;
 mod suggest;
 
 use std::fmt::Display;
@@ -59,6 +61,8 @@ enum Command {
     Eval(Box<eval::Args>),
     Inspect(inspect::Args),
     Publish(publish::Args),
+    Keygen(keygen::Args),
+    Sign(sign::Args),
     Push(push::Args),
     Fetch(fetch::Args),
     Review(review::Args),
@@ -78,6 +82,8 @@ impl Command {
             Self::Eval(args) => args.run(),
             Self::Inspect(args) => args.run(),
             Self::Publish(args) => args.run(),
+            Self::Keygen(args) => args.run(),
+            Self::Sign(args) => args.run(),
             Self::Push(args) => args.run(),
             Self::Fetch(args) => args.run(),
             Self::Review(args) => args.run(),

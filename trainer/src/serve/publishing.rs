@@ -16,7 +16,7 @@ use super::http::Response;
 use super::job::Kind;
 use super::overview::Notes;
 use super::{Workbench, lock};
-use crate::device::{Device, USUAL_BAUD};
+use crate::device::{Device, USUAL_BAUD, ports};
 use crate::project::Project;
 use crate::publish::read_tests;
 use crate::publish::versions::{CHECKPOINT, MODEL, SITE, Versions, published};
@@ -102,8 +102,7 @@ impl Workbench {
     }
 
     pub(super) fn devices(&self) -> Vec<PathBuf> {
-        let listed = serial2::SerialPort::available_ports().unwrap_or_default();
-        self.devices.iter().cloned().chain(listed).collect()
+        self.devices.iter().cloned().chain(ports()).collect()
     }
 
     /// The page may name only a port that it was offered.
@@ -118,7 +117,7 @@ impl Workbench {
     pub(super) fn push(self: &Arc<Self>, name: &str) -> Result<()> {
         let (port, blob) = (self.device(name)?, published()?.context("publish first")?);
         self.start(Kind::Device, move |_, job| {
-            Device::open(&port, USUAL_BAUD)?.push(&blob, job)
+            Device::open(&port, USUAL_BAUD)?.push(&blob, None, job)
         })
     }
 

@@ -127,3 +127,37 @@ fn a_board_with_too_little_ram_for_the_network_gets_the_index() {
     let [_, error] = folder.run("export --board hifive1 --weights int8", 1);
     assert!(error.contains("a board with more RAM"), "{error}");
 }
+
+#[test]
+fn a_board_of_ones_own_sets_the_budget_and_the_place_in_a_uf2_file() {
+    let folder = Folder::starter();
+    folder.output("fit --epochs 5");
+    let describe = |more: &str| {
+        let board = "[export.own-board]\nname = 'lobby panel'\nslot = '24KiB'";
+        folder.write(
+            "trainer.toml",
+            &format!("data = ['questions.csv']\n{board}\n{more}"),
+        );
+    };
+    describe("workspace = 16");
+    assert!(folder.run("export", 1)[1].contains("lobby panel has 16"));
+    folder.output("export --board microbit");
+    describe("workspace = '8KiB'");
+    assert!(folder.run("export --format uf2", 2)[1].contains("lobby panel takes no UF2"));
+    for command in ["export", "keygen", "sign model.hcnn --key signing-key.pem"] {
+        folder.output(command);
+    }
+    assert!(folder.bytes("signed.hcnn").len() <= 24 * 1024);
+
+    let place = |options: &str| {
+        folder.output(&format!("export --format uf2{options}"));
+        let words = folder.bytes("model.uf2");
+        [3, 7].map(|word| u32::from_le_bytes(words.as_chunks().0[word]))
+    };
+    describe("workspace = '8KiB'\naddress = 0x80000\nuf2-family = 0xADA52840");
+    assert_eq!(place(""), [0x8_0000, 0xADA5_2840]);
+    assert_eq!(place(" --board pico"), [0x1004_0000, 0xE48B_FF56]);
+    assert_eq!(place(" --board pico2"), [0x1004_0000, 0xE48B_FF57]);
+    describe("workspace = '8KiB'\naddress = 0x80001\nuf2-family = 1");
+    assert!(folder.run("export --format uf2", 2)[1].contains("multiple of 0x1000"));
+}

@@ -22,6 +22,18 @@ impl Flash for AnyFlash {
         black_box(0)
     }
 
+    fn page_size_at(&self, _: Slot, _: u32) -> u32 {
+        black_box(0)
+    }
+
+    fn write_size(&self) -> u32 {
+        black_box(0)
+    }
+
+    fn cause(&self) -> &str {
+        black_box("")
+    }
+
     fn read(&self, _: Slot) -> Result<&[u8], FlashError> {
         black_box(Ok(&[]))
     }

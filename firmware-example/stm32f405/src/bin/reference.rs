@@ -2,13 +2,23 @@
 #![no_std]
 #![no_main]
 
+use kiosk::Workspace;
+
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let (mut uart, mut meters) = stm32f405::start();
+    let mut chip = stm32f405::start();
+    // SAFETY: this program never uses `chip.flash`.
+    let model = unsafe { &*memory_map::model_region() };
     let mut question = [0; 8192];
-    let mut scratch = [0.0; 12288];
+    // SAFETY: any word is a valid f32.
+    let (_, scratch, _) = unsafe { chip.workspace.lend(12288).align_to_mut() };
     loop {
-        let model = stm32f405::model();
-        kiosk::reference::run(&mut uart, model, &mut question, &mut scratch, &mut meters);
+        kiosk::reference::run(
+            &mut chip.uart,
+            model,
+            &mut question,
+            scratch,
+            &mut chip.meters,
+        );
     }
 }

@@ -16,6 +16,9 @@ pub const UNCALIBRATED: Calibration = Calibration {
     in_scope: [40.0, 0.0, 0.0],
 };
 
+/// What signing adds to a blob: the section with its sequence number, and the signature.
+pub const SIGNING_BYTES: usize = 14 + 64;
+
 /// The sections of a blob being built.
 #[derive(Clone, Debug, Default)]
 pub struct Sections(pub Vec<u8>);
@@ -24,13 +27,17 @@ impl Sections {
     /// Appends a section.
     pub fn add<'a, T: Body<'a>>(&mut self, body: &T) {
         let body = postcard::to_stdvec(body).expect("a section has only plain fields");
-        let section = Section {
+        self.add_section(&Section {
             tag: T::TAG,
             required: T::REQUIRED,
             body: &body,
-        };
+        });
+    }
+
+    /// Appends a section whose body is already encoded.
+    pub fn add_section(&mut self, section: &Section<'_>) {
         self.0
-            .extend(postcard::to_stdvec(&section).expect("a section has only plain fields"));
+            .extend(postcard::to_stdvec(section).expect("a section has only plain fields"));
     }
 
     /// Appends a network whose output layer's weights start at a multiple of four bytes, where a

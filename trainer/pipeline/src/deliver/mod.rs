@@ -6,6 +6,7 @@ pub mod c_source;
 pub mod log;
 mod misses;
 mod push;
+pub mod signing;
 pub mod uf2;
 pub mod web;
 

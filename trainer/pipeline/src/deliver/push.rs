@@ -1,31 +1,47 @@
 //! The host's end of the update protocol.
 
+use std::borrow::Cow;
 use std::io::{ErrorKind, Read, Write};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use hcnn::Model;
-use hcnn::update::UpdateError;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use hcnn::format::Header;
 use hcnn::update::frame::Decoder;
 use hcnn::update::message::{Capacity, MAX_DATA, Reply, Request};
+use hcnn::update::{UpdateError, signature};
+use hcnn::{Model, Part};
 
+use super::signing::hexadecimal;
 use crate::message::plain;
 use crate::pack::check_fit;
 use crate::{Error, Observer, Progress};
 
-/// Long enough to erase a page. A device that is checking a whole model takes several attempts.
+/// Long enough to erase most pages. A device that takes longer is asked again.
 pub const REPLY_TIME: Duration = Duration::from_secs(1);
-const ATTEMPTS: usize = 15;
+
+/// How often to send a request, and how many times [`REPLY_TIME`] to wait for each reply.
+const fn patience(request: Request<'_>) -> (u32, u32) {
+    match request {
+        // These check a model and erase a sector, during which a chip may be deaf. A repeat that
+        // it half heard would spoil what comes next.
+        Request::Begin { .. } | Request::Commit => (5, 10),
+        _ => (15, 1),
+    }
+}
+
+/// Signs a model's file.
+pub type Sign<'s> = &'s dyn Fn(&[u8]) -> Result<Vec<u8>>;
 
 pub(super) const NO_REPLY: &str =
     "no reply from the device; check the port and --baud, and close any terminal that has it open";
 
 /// Sends `file`, a blob and whatever follows it, to the device on `port`, whose reads must time out
-/// after [`REPLY_TIME`]. `clock` gives the time since any moment. On success the device runs the new
-/// model.
+/// after [`REPLY_TIME`]. If the device has a key and the file has no signature, `sign` is asked for
+/// one. `clock` gives the time since any moment. On success the device runs the new model.
 pub fn push(
     port: impl Read + Write,
     file: &[u8],
+    sign: Sign<'_>,
     clock: &dyn Fn() -> Duration,
     observer: &dyn Observer,
 ) -> crate::Result<()> {
@@ -35,11 +51,10 @@ pub fn push(
         decoder: Decoder::new(),
         clock,
     };
-    let progress = Progress::new(observer, "sending", file.len());
-    let sent = send(&mut link, &model, file, &progress);
+    let sent = send(&mut link, &model, file, sign, observer);
     sent.map_err(|error| match error.downcast_ref::<Error>() {
-        Some(own) => own.clone(),
-        None => Error::Device(format!("{error:#}")),
+        Some(own @ (Error::Cancelled | Error::TooLarge(_))) => own.clone(),
+        _ => Error::Device(format!("{error:#}")),
     })
 }
 
@@ -47,11 +62,19 @@ fn send(
     link: &mut Link<'_, impl Read + Write>,
     model: &Model<'_>,
     file: &[u8],
-    progress: &Progress<'_>,
+    sign: Sign<'_>,
+    observer: &dyn Observer,
 ) -> Result<()> {
     let capacity = Capacity::parse(&link.exchange(Request::Hello)?);
     let capacity = capacity.context("the device's reply is too short")?;
-    check(&capacity, model, file)?;
+    let mut file = Cow::from(file);
+    if capacity.public_key.is_some() && file.len() == model.size() {
+        file = sign(&file)
+            .context("the device takes only signed models")?
+            .into();
+    }
+    check(&capacity, model, &file)?;
+    let progress = Progress::new(observer, "sending", file.len());
     let mut transfer = || -> Result<()> {
         let length = file.len().try_into()?;
         link.exchange(Request::Begin { length })?;
@@ -70,7 +93,8 @@ fn send(
 fn check(device: &Capacity, model: &Model<'_>, file: &[u8]) -> Result<()> {
     ensure!(
         device.slots >= 2,
-        "the device has one model slot, so it cannot be updated safely; flash the model with a debug probe"
+        "the device has one model slot, or a model that fills both, so it cannot be updated safely; \
+         flash the model with a debug probe"
     );
     let (format, readable) = (model.format_version(), device.format_version);
     ensure!(
@@ -78,6 +102,21 @@ fn check(device: &Capacity, model: &Model<'_>, file: &[u8]) -> Result<()> {
         "the model has format {format} and the device reads up to {readable}; update its firmware, \
          or make the model again with `trainer fit --format-version {readable}` and `trainer export`"
     );
+    ensure!(
+        model.signal_weights().is_none() || device.has_passages != Some(false),
+        "the device runs no passage model; build its firmware with the feature `passages`"
+    );
+    let missing = model.parts().filter(|&part| device.lacks(part));
+    let missing = Vec::from_iter(missing.map(Part::name)).join(",");
+    ensure!(
+        missing.is_empty(),
+        "the model needs parts of the engine that the device lacks; add {missing} to its firmware's HCNN_PARTS"
+    );
+    if let Some(key) = &device.public_key {
+        let (header, rest) = file.split_at(Header::SIZE);
+        signature::check(key, header, rest, &[])
+            .map_err(|error| anyhow!("{error}; the device's public key is {}", hexadecimal(key)))?;
+    }
     let (slot, workspace) = (device.slot_bytes as usize, device.workspace_bytes as usize);
     Ok(check_fit(model, file.len(), "the device", slot, workspace)?)
 }
@@ -93,11 +132,12 @@ impl<P: Read + Write> Link<'_, P> {
     fn exchange(&mut self, request: Request<'_>) -> Result<Vec<u8>> {
         let mut frame = Vec::new();
         request.encode(&mut |byte| frame.push(byte));
-        for _ in 0..ATTEMPTS {
+        let (attempts, waits) = patience(request);
+        for _ in 0..attempts {
             self.port
                 .write_all(&frame)
                 .context("cannot write to the port")?;
-            if let Some(data) = self.await_reply(request)? {
+            if let Some(data) = self.await_reply(request, waits)? {
                 return Ok(data);
             }
         }
@@ -105,12 +145,15 @@ impl<P: Read + Write> Link<'_, P> {
     }
 
     /// Returns `None` when the request should be sent again.
-    fn await_reply(&mut self, request: Request<'_>) -> Result<Option<Vec<u8>>> {
-        let start = (self.clock)();
-        while (self.clock)() < start + REPLY_TIME {
+    fn await_reply(&mut self, request: Request<'_>, mut waits: u32) -> Result<Option<Vec<u8>>> {
+        let end = (self.clock)() + waits * REPLY_TIME;
+        while waits > 0 && (self.clock)() < end {
             let mut byte = [0];
             match self.port.read_exact(&mut byte) {
-                Err(error) if error.kind() == ErrorKind::TimedOut => break,
+                Err(error) if error.kind() == ErrorKind::TimedOut => {
+                    waits -= 1;
+                    continue;
+                }
                 result => result.context("cannot read from the port")?,
             }
             if !self.decoder.push(byte[0]) {
@@ -132,8 +175,6 @@ impl<P: Read + Write> Link<'_, P> {
 
 #[cfg(test)]
 mod tests {
-    use hcnn::format::Header;
-
     use super::*;
 
     #[test]

@@ -1,21 +1,21 @@
-//! The UF2 format, which an RP2040's boot ROM takes by drag and drop.
+//! The UF2 format, which boot loaders such as the Pico's take by drag and drop.
 
 const MAGIC_START: [u32; 2] = [0x0A32_4655, 0x9E5D_5157];
 const MAGIC_END: u32 = 0x0AB1_6F30;
 const HAS_FAMILY: u32 = 0x2000;
-const RP2040_FAMILY: u32 = 0xE48B_FF56;
 const BLOCK_SIZE: usize = 512;
 /// The only payload size that the boot ROM accepts.
 const PAGE_SIZE: usize = 256;
 
-/// A file that writes `bytes` to flash at `address`, the start of a 4 KiB sector.
-pub fn encode(address: u32, bytes: &[u8]) -> Vec<u8> {
+/// A file that writes `bytes` to flash at `address`, the start of a 4 KiB sector, on a chip of
+/// this `family`.
+pub fn encode(family: u32, address: u32, bytes: &[u8]) -> Vec<u8> {
     let blocks = bytes.len().div_ceil(PAGE_SIZE) as u32;
     let mut file = Vec::new();
     for (number, page) in (0..).zip(bytes.chunks(PAGE_SIZE)) {
         let size = PAGE_SIZE as u32;
         let target = address + number * size;
-        let fields = [HAS_FAMILY, target, size, number, blocks, RP2040_FAMILY];
+        let fields = [HAS_FAMILY, target, size, number, blocks, family];
         let start = file.len();
         let header = MAGIC_START.into_iter().chain(fields);
         file.extend(header.flat_map(u32::to_le_bytes));

@@ -16,13 +16,14 @@ mod search;
 use hcnn::Model;
 use hcnn::format::{Calibration, Override};
 
-pub use board::Board;
 pub(crate) use board::check_fit;
+pub use board::{Board, BoardSpec};
 pub use held_out::HeldOut;
 pub use options::{Caution, ExportOptions, Part, Weights, parse_threshold};
 
 use crate::learn::Checkpoint;
 use crate::learn::scorer::{self, Outline};
+use crate::message::plain;
 use crate::words::phrasing;
 use crate::{Error, Level, Observer, Result};
 use choices::Buttons;
@@ -53,14 +54,17 @@ pub fn export(
     let fixed = packer.fixed.clone();
     loop {
         let export = pack(&mut packer, checkpoint, options)?;
-        let Some(board) = options.board else {
+        let Some(board) = options.board_spec() else {
             return Ok(export);
         };
         let model = Model::from_bytes(&export.blob)?;
-        let is_too_large = 4 * model.workspace_words() > board.workspace_bytes();
+        let is_too_large = 4 * model.workspace_words() > board.workspace.0;
         match packer.outlines.iter().rposition(Outline::is_dispensable) {
             Some(last) if is_too_large => {
-                packer.leave_out(last, &format!("{} has too little RAM for", board.name()));
+                packer.leave_out(
+                    last,
+                    &format!("{} has too little RAM for", plain(&board.name)),
+                );
                 packer.fixed = fixed.clone();
             }
             _ => return board.check(&model).map(|()| export),
@@ -75,7 +79,7 @@ fn pack(
     options: &ExportOptions,
 ) -> Result<Export> {
     let (content, observer) = (&checkpoint.content, packer.observer);
-    let slot = options.board.map(Board::slot_bytes);
+    let slot = options.board_spec().map(|board| board.budget());
     let budget = options
         .max_size
         .map(|size| size.0)

@@ -3,7 +3,7 @@
 use hcnn::format::Precision;
 use serde::{Deserialize, Serialize};
 
-use super::Board;
+use super::{Board, BoardSpec};
 use crate::content::Kind;
 use crate::{Result, Size, require};
 
@@ -71,6 +71,9 @@ pub struct ExportOptions {
     /// Stay within this board's flash and RAM, as --max-size does
     #[cfg_attr(feature = "clap", arg(long))]
     pub board: Option<Board>,
+    /// A board of your own, which counts unless `board` names another
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub own_board: Option<BoardSpec>,
     /// The network's precision [default: chosen by measurement]
     #[cfg_attr(feature = "clap", arg(long))]
     pub weights: Option<Weights>,
@@ -110,6 +113,12 @@ pub fn parse_threshold(text: &str) -> Result<f32, String> {
 const MAX_CONTENT_VERSION: usize = 64;
 
 impl ExportOptions {
+    /// The board that the model must fit.
+    #[doc(hidden)]
+    pub fn board_spec(&self) -> Option<BoardSpec> {
+        (self.board.map(Board::spec)).or_else(|| self.own_board.clone())
+    }
+
     /// Refuses a value outside its range, and an option that this kind of model cannot follow.
     #[doc(hidden)]
     pub fn check(&self, kind: Kind) -> Result<()> {

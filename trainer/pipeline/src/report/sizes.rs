@@ -43,7 +43,7 @@ impl Evaluation<'_> {
         let budgets = if budgets.is_empty() { &usual } else { budgets };
         for &budget in budgets.iter().filter(|_| !checkpoints.is_empty()) {
             let mut options = self.export.clone();
-            (options.max_size, options.board) = (Some(budget), None);
+            (options.max_size, options.board, options.own_board) = (Some(budget), None, None);
             let blobs = checkpoints
                 .iter()
                 .map(|checkpoint| Ok(export(checkpoint, &options, self.observer)?.blob));

@@ -1,0 +1,29 @@
+//! The kiosk on an ESP32-C3, over the chip's own USB serial port, with two model slots. A fault
+//! resets it.
+#![no_std]
+#![no_main]
+
+mod flash;
+
+use esp_hal::clock::CpuClock;
+use esp_hal::usb::usb_serial_jtag::UsbSerialJtag;
+
+esp_bootloader_esp_idf::esp_app_desc!();
+
+const WORKSPACE_WORDS: usize = 64 * 1024 / 4;
+
+#[esp_hal::main]
+fn main() -> ! {
+    let chip = esp_hal::init(esp_hal::Config::default().with_cpu_clock(CpuClock::max()));
+    let mut serial = UsbSerialJtag::new(chip.USB_DEVICE);
+    let mut flash = kiosk::TwoSlots::new(flash::Partition::new(chip.FLASH));
+    let mut workspace = [0; WORKSPACE_WORDS];
+    loop {
+        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut ());
+    }
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    esp_hal::system::software_reset()
+}

@@ -1,0 +1,72 @@
+//! The kiosk on a Raspberry Pi Pico 2, over USB serial, with two model slots. A fault resets it.
+#![no_std]
+#![no_main]
+
+mod flash;
+
+use cortex_m::peripheral::{DWT, SCB};
+use rp235x_hal::{Watchdog, block::ImageDef, clocks, pac, usb::UsbBus};
+use usb_device::bus::UsbBusAllocator;
+
+#[unsafe(link_section = ".start_block")]
+#[used]
+static IMAGE: ImageDef = ImageDef::secure_exe();
+
+const CRYSTAL_HZ: u32 = 12_000_000;
+
+struct Meters;
+
+impl kiosk::Board for Meters {
+    fn ticks(&mut self) -> u32 {
+        DWT::cycle_count()
+    }
+
+    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
+        memory_map::stack_used_by(&mut || work(self))
+    }
+}
+
+#[rp235x_hal::entry]
+fn main() -> ! {
+    cortex_m::interrupt::disable();
+    let mut core = cortex_m::Peripherals::take().unwrap();
+    core.DCB.enable_trace();
+    core.DWT.enable_cycle_counter();
+    let mut chip = pac::Peripherals::take().unwrap();
+    let clocks = clocks::init_clocks_and_plls(
+        CRYSTAL_HZ,
+        chip.XOSC,
+        chip.CLOCKS,
+        chip.PLL_SYS,
+        chip.PLL_USB,
+        &mut chip.RESETS,
+        &mut Watchdog::new(chip.WATCHDOG),
+    )
+    .unwrap();
+    let (usb, clock) = (chip.USB, clocks.usb_clock);
+    let bus = UsbBusAllocator::new(UsbBus::new(
+        usb,
+        chip.USB_DPRAM,
+        clock,
+        true,
+        &mut chip.RESETS,
+    ));
+    let mut serial = kiosk::UsbSerial::new(&bus);
+    // SAFETY: nothing else uses the model region.
+    let mut flash = unsafe { memory_map::ModelFlash::new(flash::BootRom) };
+    // SAFETY: this is the only call.
+    let mut workspace = unsafe { memory_map::Workspace::take() };
+    loop {
+        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut Meters);
+    }
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    SCB::sys_reset()
+}
+
+#[cortex_m_rt::exception]
+unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
+    SCB::sys_reset()
+}

@@ -1,0 +1,113 @@
+//! Signed updates, from the trainer's commands to an emulated board that has a key.
+
+use std::fs;
+use std::path::Path;
+
+use hcnn::format::Header;
+use hcnn::update::UpdateError::{Older, Unsigned, WrongSignature};
+use hcnn::update::frame::Decoder;
+use hcnn::update::message::{MAX_DATA, Reply, Request};
+use xtask::firmware::Board;
+use xtask::process::output;
+
+use crate::models::{EDITIONS, empty_dir, trainer_in};
+use crate::push::{boot_firmware, expect};
+
+/// `signed` with one of its answers changed, and a checksum to match.
+pub fn altered(signed: &[u8]) -> Vec<u8> {
+    let mut file = signed.to_vec();
+    let place = file.windows(8).position(|text| text == b"Upstairs");
+    file[place.unwrap()] = b'u';
+    let old = Header::parse(&file).unwrap();
+    let new = Header::for_sections(old.version, &file[Header::SIZE..old.length as usize]);
+    file[..Header::SIZE].copy_from_slice(&new.to_bytes());
+    hcnn::Model::from_bytes(&file).unwrap();
+    file
+}
+
+/// Sends `file` with none of the checks that `trainer push` makes first. Gives the commit's status.
+fn force(port: &str, file: &[u8]) -> u8 {
+    let mut port = serial2::SerialPort::open(port, 115_200).unwrap();
+    port.set_read_timeout(hcnn_pipeline::deliver::REPLY_TIME)
+        .unwrap();
+    let exchange = |request: Request<'_>| {
+        let (mut frame, mut decoder, mut byte) = (Vec::new(), Decoder::new(), [0]);
+        request.encode(&mut |byte| frame.push(byte));
+        for _ in 0..120 {
+            port.write_all(&frame).unwrap();
+            while port.read(&mut byte).is_ok() {
+                let reply = decoder.push(byte[0]).then(|| decoder.payload()).flatten();
+                if let Some(reply) = reply
+                    .and_then(Reply::parse)
+                    .filter(|own| own.tag == request.tag())
+                {
+                    return reply.status;
+                }
+            }
+        }
+        panic!("no reply to {request:?}");
+    };
+    assert_eq!(
+        exchange(Request::Begin {
+            length: file.len() as u32
+        }),
+        0
+    );
+    for (offset, bytes) in (0..).step_by(MAX_DATA).zip(file.chunks(MAX_DATA)) {
+        assert_eq!(exchange(Request::Data { offset, bytes }), 0);
+    }
+    exchange(Request::Commit)
+}
+
+fn links_cryptography(firmware: &Path) -> bool {
+    let elf = fs::read(firmware).unwrap();
+    elf.windows(7).any(|name| name == b"ed25519")
+}
+
+#[test]
+fn a_board_with_a_key_takes_only_its_owners_models_and_none_that_is_older() {
+    let dir = empty_dir("signing");
+    let run = |command: &str| output(&mut trainer_in(&dir, command)).map_err(|own| own.to_string());
+    fs::write(dir.join("old"), &EDITIONS[0]).unwrap();
+    fs::write(dir.join("new"), &EDITIONS[1]).unwrap();
+    let public_key = run("keygen").unwrap();
+    run("keygen other.pem").unwrap();
+    for options in [
+        "old --key signing-key.pem --sequence 7 -o running",
+        "new --key signing-key.pem --sequence 6 -o older",
+        "new --key signing-key.pem --sequence 8 -o newer",
+        "new --key other.pem --sequence 8 -o stranger",
+    ] {
+        run(&format!("sign {options}")).unwrap();
+    }
+    let read = |name: &str| fs::read(dir.join(name)).unwrap();
+    fs::write(dir.join("altered"), altered(&read("newer"))).unwrap();
+
+    let board = Board::Mps2An505;
+    let firmware = board.build_with_key(&public_key).unwrap();
+    assert!(links_cryptography(&firmware) && !links_cryptography(&board.build().unwrap()));
+    let (_qemu, port) = boot_firmware(board, &firmware, Some(&dir.join("running")));
+    let push = |options: &str| run(&format!("push {options} --port {port}"));
+    let runs = |version: &str| expect(&port, b"\x01I\n", &format!(r#"version":"{version}""#));
+    for (name, refusal, words) in [
+        ("new", Unsigned, "takes only signed models: no signing key"),
+        ("stranger", WrongSignature, &public_key[..]),
+        ("altered", WrongSignature, "altered since"),
+        ("older", Older, "older than the running one"),
+    ] {
+        assert_eq!(force(&port, &read(name)), refusal.code(), "{name}");
+        let error = push(name).unwrap_err();
+        assert!(error.contains(words), "{error}");
+    }
+    runs("old");
+
+    push("newer").unwrap();
+    runs("new");
+    assert_eq!(force(&port, &read("running")), Older.code());
+    // Signing it again is how its owner goes back to an earlier model.
+    push("old --key signing-key.pem").unwrap();
+    runs("old");
+    fs::write(dir.join("trainer.toml"), "signing-key = 'signing-key.pem'").unwrap();
+    push("new").unwrap();
+    runs("new");
+}

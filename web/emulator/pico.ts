@@ -1,0 +1,98 @@
+// Runs a Pico's flash image in rp2040js, with its USB serial port on the standard streams.
+// `cargo xtask emulate --board pico` starts it.
+
+import { readFileSync } from "node:fs";
+import { ConsoleLogger, LogLevel, Simulator, USBCDC } from "rp2040js";
+
+import { installBootRom } from "./boot-rom.ts";
+
+const FLASH_START = 0x1000_0000;
+const RAM_END = 0x2004_2000;
+/** The register through which a program resets the chip. */
+const AIRCR = 0xd0c;
+/** So the chip's timer, which counts microseconds, counts instructions. */
+const NANOSECONDS_AN_INSTRUCTION = 1000;
+/** rp2040js's usual ten microseconds, at the chip's real speed. */
+const INSTRUCTIONS_A_PACKET = 1250;
+const SIE_STATUS = 0x50;
+const LINE_IDLE = 1 << 2;
+const BATCH = 50_000;
+/** A firmware that looks at USB so often with nothing to send or receive is waiting for input. */
+const IDLE_READS = 1000;
+const CTRL_C = 3;
+
+const { rp2040: chip, clock } = new Simulator();
+chip.logger = new ConsoleLogger(LogLevel.Error, true);
+installBootRom(chip);
+chip.flash.set(readFileSync(process.argv[2] ?? ""));
+// As the boot ROM leaves things for the second-stage loader, which starts the flash.
+chip.core.SP = RAM_END;
+chip.core.LR = 0;
+chip.core.PC = FLASH_START;
+
+const writeSystem = chip.ppb.writeUint32.bind(chip.ppb);
+chip.ppb.writeUint32 = (offset, value) => {
+  if (offset === AIRCR) throw new Error("the firmware faulted, and reset the chip");
+  writeSystem(offset, value);
+};
+
+let quietReads = 0;
+const readUsb = chip.usbCtrl.readUint32.bind(chip.usbCtrl);
+chip.usbCtrl.readUint32 = (offset) => {
+  quietReads += 1;
+  // A host ends a bus reset by itself, and the workaround for erratum E5 waits for that. rp2040js
+  // would end it only once the firmware has answered.
+  return offset === SIE_STATUS ? readUsb(offset) | LINE_IDLE : readUsb(offset);
+};
+chip.usbCtrl.readDelayMicroseconds = INSTRUCTIONS_A_PACKET;
+chip.usbCtrl.writeDelayMicroseconds = INSTRUCTIONS_A_PACKET;
+
+const port = new USBCDC(chip.usbCtrl);
+let isConnected = false;
+let isRunning = true;
+let input = Buffer.alloc(0);
+let output: number[] = [];
+port.onDeviceConnected = () => {
+  isConnected = true;
+  quietReads = 0;
+};
+port.onSerialData = (bytes) => {
+  output.push(...bytes);
+  quietReads = 0;
+};
+
+// `USBCDC` would miss the firmware's first offer of room, which comes before it is connected.
+let room: { endpoint: number; size: number } | undefined;
+chip.usbCtrl.onEndpointRead = (endpoint, size) => {
+  if (endpoint !== 0) room = { endpoint, size };
+  sendPacket();
+};
+
+function sendPacket(): void {
+  if (!isConnected || !room || input.length === 0) return;
+  chip.usbCtrl.endpointReadDone(room.endpoint, input.subarray(0, room.size));
+  input = input.subarray(room.size);
+  room = undefined;
+  quietReads = 0;
+}
+
+function run(): void {
+  sendPacket();
+  for (let i = 0; i < BATCH; i++) {
+    chip.core.executeInstruction();
+    clock.tick(NANOSECONDS_AN_INSTRUCTION);
+  }
+  if (output.length > 0) process.stdout.write(Buffer.from(output));
+  output = [];
+  isRunning = !isConnected || input.length > 0 || quietReads < IDLE_READS;
+  if (isRunning) setImmediate(run);
+}
+
+const isTyped = process.argv[3] === "--console" && process.stdin.isTTY;
+if (isTyped) process.stdin.setRawMode(true);
+process.stdin.on("data", (bytes: Buffer) => {
+  if (isTyped && bytes.includes(CTRL_C)) process.exit();
+  input = Buffer.concat([input, bytes]);
+  if (!isRunning) run();
+});
+run();
