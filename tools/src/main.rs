@@ -148,7 +148,7 @@ fn run(task: Task) -> Result<()> {
         Task::Kernels => xtask::kernels::check()?,
         Task::Boards => checks::slow_boards()?,
         Task::NoPanic => no_panic::check()?,
-        Task::Costs { update } => costs::check(update)?,
+        Task::Costs { update } => costs::check(&xtask::trainer::build()?, update)?,
         Task::Web { update } => web::check(update)?,
         Task::Bench(bench) => bench.run()?,
         Task::Fuzz(fuzz) => fuzz.run()?,
