@@ -1,7 +1,7 @@
 //! The firmware, in emulators.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use xtask::emulator::{Emulator, qemu, with_console};
 use xtask::firmware::{self, Board};
@@ -13,6 +13,7 @@ use crate::models::{
     PASSAGES, QUIZ, RERANKING, empty_dir, export, host_answers, questions, quiz_paragraphs,
     rich_questions, starter, trainer_in, visitors_questions,
 };
+use crate::push::{boot, expect};
 
 /// The same bits as the host, within the RAM that `inspect` states.
 fn check(board: Board, model: &Path, questions: &[Vec<u8>]) {
@@ -69,15 +70,44 @@ fn the_pico_and_the_cortex_m33_match_the_host_on_a_hundred_questions() {
     check(Board::Pico, &PASSAGES[1], &questions());
 }
 
+const CONVERSATION: &str = "quiroga phone\n2\nand the archive?\nwhen does it close\n\ntheir number\n\
+    necesito un certificado\nel segundo\nventanilla 12\ncall the council chamber\n";
+
+fn conversation_model(dir: &Path) -> PathBuf {
+    for command in ["init --conversations", "fit"] {
+        output(&mut trainer_in(dir, command)).unwrap();
+    }
+    export(dir, "--board microbit", "model.hcnn")
+}
+
+/// The ring's state lies just below the stack, and an interrupt may come at the deepest moment.
+#[test]
+fn a_conversation_leaves_the_small_boards_stack_to_spare() {
+    const STATICS: usize = 64;
+    const SPARE: usize = 256;
+    let dir = empty_dir("stack");
+    let model = conversation_model(&dir);
+    let requests = String::from_iter(CONVERSATION.lines().map(|own| format!("\x01C{own}\n")));
+    for (board, ram) in [
+        (Board::Microbit, 0x2000_0000),
+        (Board::Hifive1, 0x8000_0000),
+    ] {
+        let (mut qemu, port) = boot(board, Some(&model));
+        expect(&port, b"\x01I\n", "size_bytes");
+        let everything = format!("{CONVERSATION}{requests}\x01Z\n");
+        expect(&port, everything.as_bytes(), "unknown request");
+        let file = dir.join(board.name());
+        let save = format!("memsave {} {SPARE} {file:?}\ninfo status\n", ram + STATICS);
+        qemu.write(save.as_bytes()).unwrap();
+        while !qemu.read_line().unwrap().contains("VM status") {}
+        assert_eq!(fs::read(file).unwrap(), [0; SPARE], "{board:?}");
+    }
+}
+
 #[test]
 fn every_board_holds_a_conversation_as_the_host_does() {
     let dir = empty_dir("conversation");
-    for command in ["init --conversations", "fit"] {
-        output(&mut trainer_in(&dir, command)).unwrap();
-    }
-    let model = export(&dir, "--board microbit", "model.hcnn");
-    let lines = "quiroga phone\n2\nand the archive?\nwhen does it close\n\ntheir number\n\
-        necesito un certificado\nel segundo\nventanilla 12\ncall the council chamber\n";
+    let (model, lines) = (conversation_model(&dir), CONVERSATION);
     fs::write(dir.join("lines"), lines).unwrap();
     let mut ask = trainer_in(&dir, "ask model.hcnn --json --conversation");
     let expected = output(ask.stdin(fs::File::open(dir.join("lines")).unwrap())).unwrap();

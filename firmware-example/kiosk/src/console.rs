@@ -127,6 +127,8 @@ impl Console {
         self.prompt(port);
     }
 
+    // Not inlined, so that its ranking is off the stack while a host is served.
+    #[inline(never)]
     fn enter(
         &mut self,
         port: &mut Port<impl Read + Write>,

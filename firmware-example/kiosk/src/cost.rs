@@ -14,7 +14,10 @@ pub struct Cost {
 
 /// Runs `work`, and adds what it took to `cost` if there is one.
 pub fn measure(cost: Option<&mut Cost>, board: &mut impl Board, work: &mut dyn FnMut()) {
-    let Some(cost) = cost else { return work() };
+    // Hidden, or an inlined copy of `work` would take its stack twice.
+    let Some(cost) = cost else {
+        return black_box(work)();
+    };
     let stack_bytes = board.stack_used_by(&mut |board| {
         let start = board.ticks();
         // Hidden, so that the compiler cannot move any of it across a reading of the counter.

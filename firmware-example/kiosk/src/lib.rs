@@ -103,7 +103,7 @@ fn answer_questions(
     // The model and the engine are borrowed where they stand: each move would cost stack.
     let model = Model::from_bytes(blob.unwrap_or_default());
     let mut engine = match &model {
-        Ok(model) => Engine::new(model, workspace.lend(model.workspace_words())),
+        Ok(model) => start_engine(model, workspace),
         Err(error) => Err(*error),
     };
     let conversation = match &model {
@@ -139,6 +139,15 @@ fn answer_questions(
             key => console.press(key, port, &mut line, &mut loaded, board, misses),
         }
     }
+}
+
+// Not inlined, so that the engine's temporary copies leave the stack.
+#[inline(never)]
+fn start_engine<'a>(
+    model: &'a Model<'a>,
+    workspace: &'a mut (impl Workspace + ?Sized),
+) -> Result<Engine<'a>, hcnn::Error> {
+    Engine::new(model, workspace.lend(model.workspace_words()))
 }
 
 /// Returns at a commit or at the first byte outside a frame. Loading checks the whole model, which

@@ -116,6 +116,8 @@ pub fn read_text(port: &mut Port<impl Read + Write>, mut take: impl FnMut(u8)) -
     }
 }
 
+// Not inlined, so that its ranking is off the stack while a load is measured.
+#[inline(never)]
 fn answer(
     port: &mut Port<impl Read + Write>,
     running: &mut Running<'_, '_>,
