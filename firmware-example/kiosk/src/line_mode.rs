@@ -57,7 +57,7 @@ pub fn serve(
 
     match (kind, loaded) {
         _ if port.take_lost_input() => {
-            json::write_refusal(port, "input was lost; send at most 256 bytes a request");
+            json::write_refusal(port, "input was lost; send less at a time");
         }
         _ if Misses::serves(kind) => {
             port.start_line();
@@ -116,6 +116,8 @@ pub fn read_text(port: &mut Port<impl Read + Write>, mut take: impl FnMut(u8)) -
     }
 }
 
+// Not inlined, so that its ranking is off the stack while a load is measured.
+#[inline(never)]
 fn answer(
     port: &mut Port<impl Read + Write>,
     running: &mut Running<'_, '_>,
