@@ -1,5 +1,5 @@
 //! The `trainer` command.
 
 fn main() -> std::process::ExitCode {
-    hcnn_trainer::cli::main()
+    hcnn_trainer::cli::run(std::env::args_os().collect()).into()
 }

@@ -59,7 +59,7 @@ impl Args {
                 settings.replace("\"questions.csv\"", "\"questions.csv\", \"small-talk.csv\"");
         }
         files::replace(&project, settings.as_bytes())?;
-        show(wrote(&project) + "next, in that folder: trainer fit && trainer export\n")?;
+        show(wrote(&project) + "next, in that folder:\n  trainer fit\n  trainer export\n")?;
         if !is_example {
             note(format!(
                 "one question an answer is enough to start: `trainer suggest` has a language model \

@@ -16,28 +16,36 @@ mod review;
 mod serve;
 mod settings;
 mod suggest;
+mod wildcards;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use anstream::eprintln;
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use hcnn_pipeline::Error;
 use hcnn_pipeline::message::{plain_json, plain_lines};
 use serde::Serialize;
 
 use crate::files;
 
-/// Runs the command that this process's arguments give.
-pub fn main() -> ExitCode {
-    let Err(error) = Command::parse().run() else {
-        return ExitCode::SUCCESS;
+/// Runs the command that `arguments` give, after the program's name, and returns its exit status.
+pub fn run(mut arguments: Vec<OsString>) -> u8 {
+    let mut run = || {
+        if cfg!(windows) {
+            arguments = wildcards::expand(Command::command(), &arguments)?;
+        }
+        Command::parse_from(&arguments).run()
     };
+    let result = run();
+    // Inside Python, nothing else would.
+    _ = io::stdout().flush();
+    let Err(error) = result else { return 0 };
     eprintln!("error: {}", plain_lines(&format!("{error:#}")));
-    ExitCode::from(1 + u8::from(matches!(error.downcast_ref(), Some(Error::Usage(_)))))
+    1 + u8::from(matches!(error.downcast_ref(), Some(Error::Usage(_))))
 }
 
 /// Turns a list of questions and answers into a model that a microcontroller runs offline.
@@ -45,7 +53,7 @@ pub fn main() -> ExitCode {
 #[command(name = "trainer", version)]
 #[command(
     after_help = "Examples:\n  trainer serve my-kiosk    # does it all in a browser\n  \
-                        trainer init && trainer fit && trainer export\n  \
+                        trainer init\n  trainer fit\n  trainer export\n  \
                         trainer ask model.hcnn \"When do you open?\""
 )]
 enum Command {

@@ -17,6 +17,7 @@ mod quality;
 mod reviewing;
 mod screen;
 mod serving;
+mod shells;
 mod sources;
 mod stored;
 mod suggesting;
