@@ -7,9 +7,8 @@ use xtask::c_library::{self, ARCHIVE, Kinds};
 use xtask::emulator::{Emulator, qemu, with_console};
 use xtask::firmware::Board;
 use xtask::line_mode::Answer;
-use xtask::process::{command, output, root};
-use xtask::programs::{self, ARM_GCC, CMAKE, MAKE, RISCV_GCC};
-use xtask::targets;
+use xtask::process::{output, root};
+use xtask::programs::{self, ARM_GCC, CMAKE, MAKE};
 
 use crate::models::{
     PASSAGES, STARTER, answers_from, empty_dir, export, host_answers, questions, starter,
@@ -89,56 +88,5 @@ fn the_firmware_example_builds_with_cmake_and_answers_as_the_trainer_does() {
         chip.write(&[question, &b"\n"[..]].concat()).unwrap();
         let answer: Answer = serde_json::from_str(&chip.read_line().unwrap()).unwrap();
         assert_eq!(answer, expected);
-    }
-}
-
-#[test]
-fn every_target_links_beside_libgcc_with_no_clash_no_import_and_no_global() {
-    let mut exports = c_library::exports().unwrap();
-    exports.sort();
-    for (target, gcc, flags) in [
-        (targets::CORTEX_M0, ARM_GCC, "-mcpu=cortex-m0 -mthumb"),
-        (
-            targets::CORTEX_M4,
-            ARM_GCC,
-            "-mcpu=cortex-m4 -mthumb -mfloat-abi=soft",
-        ),
-        (
-            targets::CORTEX_M4F,
-            ARM_GCC,
-            "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16",
-        ),
-        (targets::RV32, RISCV_GCC, "-march=rv32imac -mabi=ilp32"),
-    ] {
-        let library = library(Some(target));
-        let archive = library.join(ARCHIVE);
-        let program = empty_dir(target).join("program");
-        let mut link = gcc.command().unwrap();
-        link.args(flags.split(' '))
-            .args(["-ffreestanding", "-nostdlib", "-Wl,--fatal-warnings"]);
-        link.arg("-I")
-            .arg(&library)
-            .arg(root().join("tests/c/link.c"));
-        link.args(["-Wl,--whole-archive".as_ref(), archive.as_os_str()]);
-        output(
-            link.args(["-Wl,--no-whole-archive,--entry=main", "-lgcc", "-o"])
-                .arg(program),
-        )
-        .unwrap();
-
-        let tool = |name: &str| command(gcc.name.replace("gcc", name));
-        let symbols = output(
-            tool("nm")
-                .args(["--extern-only", "--just-symbols"])
-                .arg(&archive),
-        )
-        .unwrap();
-        let symbols = symbols
-            .lines()
-            .filter(|line| !line.is_empty() && !line.ends_with(':'));
-        assert_eq!(symbols.collect::<Vec<_>>(), exports, "{target}");
-        let sizes = output(tool("size").arg(&archive)).unwrap();
-        let sizes: Vec<_> = sizes.lines().nth(1).unwrap().split_whitespace().collect();
-        assert_eq!(sizes[1..3], ["0", "0"], "{target} has data or bss");
     }
 }

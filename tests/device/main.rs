@@ -8,5 +8,6 @@ mod lean;
 mod misses;
 mod mock_flash;
 mod models;
+mod packages;
 mod push;
 mod update;

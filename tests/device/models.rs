@@ -177,14 +177,17 @@ pub fn questions() -> Vec<Vec<u8>> {
         .collect()
 }
 
+/// What `command` prints when it reads `typed`.
+pub fn printed_for(command: &mut Command, typed: &[u8]) -> String {
+    let mut input: File = tempfile::tempfile().unwrap();
+    input.write_all(typed).unwrap();
+    input.rewind().unwrap();
+    output(command.stdin(input)).unwrap()
+}
+
 /// Runs `command` with one question a line, and reads one answer a line.
 pub fn answers_from(command: &mut Command, questions: &[Vec<u8>]) -> Vec<Answer> {
-    let mut input: File = tempfile::tempfile().unwrap();
-    for question in questions {
-        input.write_all(&[question, &b"\n"[..]].concat()).unwrap();
-    }
-    input.rewind().unwrap();
-    let lines = output(command.stdin(input)).unwrap();
+    let lines = printed_for(command, &[questions.join(&b'\n'), vec![b'\n']].concat());
     let answers: Vec<_> = lines
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())

@@ -13,7 +13,10 @@ use crate::process::{self, cargo, lock, output_dir, root, run};
 use crate::targets::{self, bundled_tool};
 
 pub const ARCHIVE: &str = "libhcnn.a";
-const HEADER: &str = "hcnn.h";
+pub const HEADER: &str = "hcnn.h";
+
+/// Cargo gives both kinds of library the same name, so one is finished before the next is begun.
+const LOCK: &str = "c-library";
 
 /// The kinds of model that a library runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,24 +25,49 @@ pub enum Kinds {
     AnswersAndPassages,
 }
 
+impl Kinds {
+    /// What `--no-passages` chooses.
+    pub fn unless(no_passages: bool) -> Self {
+        match no_passages {
+            true => Self::Answers,
+            false => Self::AnswersAndPassages,
+        }
+    }
+}
+
 /// Builds for `target`, or for this computer, and returns the folder with the archive and the
 /// header. `ar` is any archiver that can index ELF objects.
 pub fn build(target: Option<&str>, kinds: Kinds, ar: &Path) -> Result<PathBuf> {
-    let name = target.unwrap_or("host");
-    let _building = lock(&format!("c-{name}"))?;
+    let _building = lock(LOCK)?;
+    finish(&compile(target.as_slice(), kinds)?, target, kinds, ar)
+}
+
+/// [`build`] for each of `targets`, side by side.
+pub fn build_each(targets: &[&str], kinds: Kinds, ar: &Path) -> Result<Vec<PathBuf>> {
+    let _building = lock(LOCK)?;
+    let build_dir = compile(targets, kinds)?;
+    let finished = |target| finish(&build_dir, Some(target), kinds, ar);
+    targets.iter().copied().map(finished).collect()
+}
+
+/// With no `targets`, for this computer. All share the folder that it returns, and so the macros
+/// and build scripts.
+fn compile(targets: &[&str], kinds: Kinds) -> Result<PathBuf> {
+    targets::require_each(targets)?;
     let build_dir = output_dir("c/build")?;
     let mut command = cargo("build --package hcnn-c --profile firmware --target-dir");
     command.arg(&build_dir);
-    if let Some(target) = target {
-        targets::require(target)?;
-        command.args(["--target", target]);
-    }
+    command.args(targets.iter().map(|target| format!("--target={target}")));
+    run(command.args((kinds == Kinds::Answers).then_some("--no-default-features")))?;
+    Ok(build_dir)
+}
+
+fn finish(build_dir: &Path, target: Option<&str>, kinds: Kinds, ar: &Path) -> Result<PathBuf> {
+    let name = target.unwrap_or("host");
     let mut dir = format!("c/{name}");
     if kinds == Kinds::Answers {
-        command.arg("--no-default-features");
         dir += "-no-passages";
     }
-    run(&mut command)?;
     let built = build_dir
         .join(target.unwrap_or(""))
         .join("firmware/libhcnn_c.a");
@@ -84,7 +112,7 @@ pub fn linker() -> Result<Command> {
     Ok(command)
 }
 
-fn header() -> PathBuf {
+pub fn header() -> PathBuf {
     root().join("core/c/include").join(HEADER)
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::firmware::{self, Board, firmware_cargo};
+use crate::package::{python, workflow};
 use crate::process::{cargo, output, root, run};
 use crate::programs::{
     self, ARM_GCC, CHROMIUM, CLANG_FORMAT, CLANG_TIDY, CMAKE, CXX, MAKE, QEMU_ARM, QEMU_RISCV,
@@ -25,6 +26,22 @@ const FIRMWARE_C: [&str; 2] = [
     "core/c/examples/stm32f405/board.c",
 ];
 
+/// The packages' examples, which include a model's header.
+const PACKAGE_C: [&str; 2] = ["packages/console/console.c", "packages/c/example/main.c"];
+const PACKAGE_CXX: [&str; 2] = [
+    "packages/arduino/src/HcnnKiosk.cpp",
+    "tests/c/arduino/main.cpp",
+];
+/// Headers, and sources whose headers come with Zephyr or ESP-IDF.
+const ONLY_FORMATTED: [&str; 6] = [
+    "packages/arduino/examples/Kiosk/Kiosk.ino",
+    "packages/arduino/src/HcnnKiosk.h",
+    "packages/console/console.h",
+    "packages/esp-idf/examples/kiosk/main/main.c",
+    "packages/zephyr/samples/kiosk/src/main.c",
+    "tests/c/arduino/Arduino.h",
+];
+
 const MODEL_HEADER: &str = "#define MODEL_SIZE 1024u
 #define MODEL_MEMORY_SIZE 4096u
 extern const unsigned char model[MODEL_SIZE];
@@ -42,6 +59,7 @@ pub fn run_all() -> Result<()> {
     ))?;
     run(cargo("test --locked --package kiosk").current_dir(firmware::folder()))?;
     web::test()?;
+    python::test(&crate::trainer::checked()?)?;
     costs::check(false)?;
     eprintln!("All checks passed.");
     Ok(())
@@ -63,6 +81,8 @@ pub fn set_up() -> Result<()> {
         CHROMIUM,
     ])?;
     web::set_up()?;
+    python::set_up()?;
+    workflow::set_up()?;
     targets::require_each(&targets::ALL)?;
     targets::require_component("fmt", "rustfmt")?;
     targets::require_component("clippy", "clippy")
@@ -77,6 +97,8 @@ pub fn lint() -> Result<()> {
     lint_c()?;
     lint_firmware()?;
     web::lint()?;
+    python::lint()?;
+    workflow::lint()?;
     run(
         cargo("clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target")
             .args(DENY_WARNINGS),
@@ -115,6 +137,9 @@ pub fn lint_c() -> Result<()> {
     run(format
         .args(HOST_C)
         .args(FIRMWARE_C)
+        .args(PACKAGE_C)
+        .args(PACKAGE_CXX)
+        .args(ONLY_FORMATTED)
         .arg("core/c/examples/ask.h"))?;
 
     let tidy = |files: &[&str], flags: &[&str]| {
@@ -137,6 +162,13 @@ pub fn lint_c() -> Result<()> {
     let exported = tempfile::tempdir()?;
     std::fs::write(exported.path().join("model.h"), MODEL_HEADER)?;
     let exported = format!("-I{}", exported.path().display());
+    tidy(&PACKAGE_C, &[&exported, "-Ipackages/console"])?;
+    let arduino =
+        "-std=c++11 -Itests/c/arduino -Ipackages/arduino/src -Ipackages/arduino/examples/Kiosk";
+    tidy(
+        &PACKAGE_CXX,
+        &Vec::from_iter(arduino.split(' ').chain([&*exported])),
+    )?;
     tidy(
         &FIRMWARE_C,
         &["--target=thumbv7em-none-eabihf", &newlib, &exported],

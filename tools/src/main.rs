@@ -12,6 +12,7 @@ use xtask::c_library::Kinds;
 use xtask::firmware::{self, Board};
 use xtask::fuzz::Fuzz;
 use xtask::line_mode::{self, Kiosk};
+use xtask::package::Package;
 use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, release, targets, web};
 
 /// The project's tasks. Each installs, or names, the programs and Rust targets that it needs.
@@ -56,6 +57,11 @@ enum Task {
         #[arg(long)]
         no_teacher: bool,
     },
+    /// Build a package for people without Rust, and print its path
+    #[command(subcommand)]
+    Package(Package),
+    /// Build the trainer for Windows, and take it from `init` to an answer under Wine
+    Windows,
     /// Build libhcnn.a and hcnn.h, and print their folder
     CLibrary {
         /// A Rust target such as thumbv7em-none-eabihf [default: this computer]
@@ -145,16 +151,14 @@ fn run(task: Task) -> Result<()> {
         Task::Bench(bench) => bench.run()?,
         Task::Fuzz(fuzz) => fuzz.run()?,
         Task::ReleaseCheck { no_teacher } => release::check(!no_teacher)?,
+        Task::Package(package) => println!("{}", package.build()?.display()),
+        Task::Windows => xtask::windows::check()?,
         Task::CLibrary {
             target,
             ar,
             no_passages,
         } => {
-            let kinds = if no_passages {
-                Kinds::Answers
-            } else {
-                Kinds::AnswersAndPassages
-            };
+            let kinds = Kinds::unless(no_passages);
             println!(
                 "{}",
                 c_library::build(target.as_deref(), kinds, &ar)?.display()

@@ -62,8 +62,14 @@ pub fn command(name: impl AsRef<OsStr>) -> Command {
 
 /// `cargo` in the root, with arguments separated by spaces.
 pub fn cargo(arguments: &str) -> Command {
-    let mut command = command(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut command = outside_cargo(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(root()).args(arguments.split(' '));
+    command
+}
+
+/// A [`command`] that is cargo, or may start it.
+pub fn outside_cargo(name: impl AsRef<OsStr>) -> Command {
+    let mut command = command(name);
     // What cargo tells this program about itself would make nested builds start over.
     for (name, _) in env::vars_os() {
         let name = name.to_string_lossy();

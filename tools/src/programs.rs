@@ -38,6 +38,12 @@ pub const CMAKE: Program = Program::new("cmake", "cmake");
 pub const MAKE: Program = Program::new("make", "make");
 pub const NODE: Program = Program::new("node", "nodejs");
 pub const NPM: Program = Program::new("npm", "npm");
+pub const PYTHON: Program = Program::new(
+    if cfg!(windows) { "python" } else { "python3" },
+    "python3 python3-venv",
+);
+pub const MINGW: Program = Program::new("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64-win32");
+pub const WINE: Program = Program::new("wine", "wine wine64");
 pub const CHROMIUM: Program = Program::new("chromium", "chromium fonts-dejavu-core");
 pub const FASTTEXT: Program = Program::new("fasttext", "fasttext");
 pub const TIME: Program = Program::new("time", "time");

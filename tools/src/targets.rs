@@ -10,14 +10,19 @@ use crate::consent;
 use crate::process::{cargo, lock_installing, output, root, run};
 
 pub const CORTEX_M0: &str = "thumbv6m-none-eabi";
+pub const CORTEX_M3: &str = "thumbv7m-none-eabi";
 pub const CORTEX_M4: &str = "thumbv7em-none-eabi";
 pub const CORTEX_M4F: &str = "thumbv7em-none-eabihf";
 pub const CORTEX_M33: &str = "thumbv8m.main-none-eabihf";
 pub const AARCH64: &str = "aarch64-unknown-none";
 pub const RV32: &str = "riscv32imac-unknown-none-elf";
+pub const RV32IMC: &str = "riscv32imc-unknown-none-elf";
+pub const RV32IMAFC: &str = "riscv32imafc-unknown-none-elf";
 
 /// Every target that the project builds for.
-pub const ALL: [&str; 6] = [CORTEX_M0, CORTEX_M4, CORTEX_M4F, CORTEX_M33, AARCH64, RV32];
+pub const ALL: [&str; 9] = [
+    CORTEX_M0, CORTEX_M3, CORTEX_M4, CORTEX_M4F, CORTEX_M33, AARCH64, RV32, RV32IMC, RV32IMAFC,
+];
 
 const LIBRARIES: [&str; 3] = ["libcore-", "liballoc-", "libcompiler_builtins-"];
 
@@ -142,8 +147,12 @@ pub fn source_dir() -> Result<PathBuf> {
 
 /// The compiler's version, and the kind of computer that it runs on.
 pub fn compiler() -> Result<String> {
-    let (version, host) = (rustc(&["--version"])?, rustc(&["--print", "host-tuple"])?);
-    Ok(format!("{version} on {host}"))
+    Ok(format!("{} on {}", rustc(&["--version"])?, host()?))
+}
+
+/// This computer's target.
+pub fn host() -> Result<String> {
+    rustc(&["--print", "host-tuple"])
 }
 
 /// Gets the source of Rust's libraries from rustup, or else from conda-forge.

@@ -1,12 +1,12 @@
 //! Builds the trainer, and the starter model with it.
 
-use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
+use std::env::{self, consts::EXE_SUFFIX};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
 
-use crate::process::{cargo, output_dir, run};
+use crate::process::{cargo, output_dir, root, run};
 
 /// Questions for the starter model, none of them from its training set. The last is off topic.
 pub const SAMPLE_QUESTIONS: [&str; 7] = [
@@ -19,13 +19,26 @@ pub const SAMPLE_QUESTIONS: [&str; 7] = [
     "explain quantum chromodynamics",
 ];
 
-/// Builds the trainer without its teacher, which takes minutes, and returns the program.
+/// The program that `TRAINER` names, or else a new build without the teacher, which takes minutes.
 pub fn build() -> Result<PathBuf> {
+    if let Some(built) = env::var_os("TRAINER") {
+        return Ok(path::absolute(built)?);
+    }
     // Its own folder, so that it does not replace a full build in target/release.
     let dir = output_dir("quick-trainer")?;
     let build = "build --release --package hcnn-trainer --no-default-features --target-dir";
     run(cargo(build).arg(&dir))?;
     Ok(dir.join("release").join(format!("trainer{EXE_SUFFIX}")))
+}
+
+/// The whole trainer, as the tests of the root workspace use it.
+pub fn checked() -> Result<PathBuf> {
+    // The same features as `cargo test` has, so that nothing is compiled again.
+    run(&mut cargo(
+        "test --workspace --all-features --profile checked --no-run",
+    ))?;
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    Ok((root().join(target)).join(format!("checked/trainer{EXE_SUFFIX}")))
 }
 
 /// Runs `init`, `fit` and `export` in the empty folder `dir`, and returns a model that every board

@@ -2,7 +2,6 @@
 //!
 //! The copies are committed, so that installing the trainer needs neither Node nor a Rust target.
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -11,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::process::{cargo, lock, output, output_dir, root, run};
 use crate::programs::{self, CHROMIUM, NODE, NPM};
-use crate::targets;
+use crate::{targets, trainer};
 
 /// Each folder of `web/` that is a page, and where the crate that embeds it has its copy.
 const PAGES: [(&str, &str); 2] = [
@@ -31,6 +30,11 @@ const LEAST_NODE: [u32; 2] = [20, 19];
 
 /// Installs Node, the npm packages, and the source that the engine is built with.
 pub fn set_up() -> Result<()> {
+    install_packages()?;
+    targets::require_source()
+}
+
+fn install_packages() -> Result<()> {
     programs::require(&[NODE, NPM])?;
     let version = output(NODE.command()?.arg("--version"))?;
     let parts = version.trim_start_matches('v').split('.');
@@ -49,7 +53,7 @@ pub fn set_up() -> Result<()> {
         run(NPM.command()?.current_dir(folder()).arg("ci"))?;
         fs::write(installed, wanted)?;
     }
-    targets::require_source()
+    Ok(())
 }
 
 /// Runs Prettier, the type checker and ESLint on the pages, and Clippy on the engine.
@@ -63,13 +67,13 @@ pub fn lint() -> Result<()> {
 pub fn test() -> Result<()> {
     set_up()?;
     programs::require(&[CHROMIUM])?;
-    // The same features as `cargo test` has, so that nothing is compiled again.
-    run(&mut cargo(
-        "test --workspace --all-features --profile checked --no-run",
-    ))?;
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let trainer = (root().join(target)).join(format!("checked/trainer{EXE_SUFFIX}"));
-    run(npm("test")?.env("TRAINER", trainer))
+    run(npm("test")?.env("TRAINER", trainer::checked()?))
+}
+
+/// Writes the npm package into `dir`, and returns it. Its engine is the trainer's copy.
+pub fn pack(dir: &Path) -> Result<PathBuf> {
+    install_packages()?;
+    output(npm("pack-engine")?.arg("--").arg(dir)).map(PathBuf::from)
 }
 
 /// Builds everything, and fails if a copy differs; or with `update`, replaces the copies.

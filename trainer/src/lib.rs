@@ -28,7 +28,8 @@ pub mod cli;
 mod device;
 #[cfg(feature = "teacher")]
 mod encoder;
-mod files;
+#[doc(hidden)]
+pub mod files;
 mod http;
 mod log_file;
 #[doc(hidden)]
@@ -37,7 +38,8 @@ mod publish;
 mod review;
 mod serve;
 mod site;
-mod sources;
+#[doc(hidden)]
+pub mod sources;
 mod starter;
 mod suggestions;
 mod teacher;

@@ -7,6 +7,7 @@ use ciborium::Value;
 use hcnn_pipeline::Observer;
 use hcnn_pipeline::content::Kind;
 use hcnn_pipeline::deliver::web::ScreenOptions;
+use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::message::{plain, shortened};
 use hcnn_pipeline::read::passages::Passage;
 use hcnn_pipeline::read::script::Directory;
@@ -14,7 +15,7 @@ use hcnn_pipeline::read::{Lines, Source, synonyms, typing_advice, unlabelled};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dataset, ExportOptions, FitOptions, ReadOptions, files};
+use crate::{Dataset, ExportOptions, FitOptions, ReadOptions, checkpoint, files, sources};
 
 /// The contents of `trainer.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -82,7 +83,7 @@ impl Project {
     }
 
     /// The tables and keys of the current folder's file, as it has them; `null` if it is unreadable.
-    pub(crate) fn as_json() -> serde_json::Value {
+    pub fn as_json() -> serde_json::Value {
         let source = files::open(Self::FILE.as_ref()).ok();
         let text = source.and_then(|source| source.text(&ReadOptions::default()).ok());
         toml::from_str(&text.unwrap_or_default()).unwrap_or_default()
@@ -151,6 +152,23 @@ impl Project {
             .map(|dev| self.read_held_out(std::slice::from_ref(dev), observer))
             .next();
         Ok((manual, data, dev.transpose()?))
+    }
+
+    /// Reads and fits, for a checkpoint at `output`. `has_file` counts `trainer.toml` as a source.
+    pub fn fit_all(
+        &self,
+        has_file: bool,
+        output: &Path,
+        observer: &dyn Observer,
+    ) -> Result<Checkpoint> {
+        self.read.check()?;
+        let own_file = has_file.then_some(Path::new(Self::FILE));
+        let sources = sources::fingerprints(self.inputs().chain(own_file), output);
+        let (manual, data, dev) = self.read_all(observer)?;
+        let mut fitted =
+            checkpoint::fit(manual.as_deref(), &data, dev.as_ref(), &self.fit, observer)?;
+        fitted.sources = sources;
+        Ok(fitted)
     }
 
     /// Reads dev or test files that accompany the training files, whose fold is not theirs.

@@ -69,6 +69,16 @@ pub fn fingerprints<'p>(
     inputs.into_iter().filter_map(fingerprint).collect()
 }
 
+/// Names the `sources` of the checkpoint at `from` as one at `to` must.
+pub fn rebase(sources: &mut [Fingerprint], from: &Path, to: &Path) {
+    let (from, to) = (folder_of(from), folder_of(to));
+    for source in sources {
+        if let Some(path) = path_from(&to, &from.join(&source.path)) {
+            source.path = path;
+        }
+    }
+}
+
 /// How the sources differ from those of the `checkpoint` at `path`. `in_use` is the project whose
 /// files it should have, unless it names its own.
 pub fn changes(checkpoint: &Checkpoint, path: &Path, in_use: &Project) -> Vec<String> {

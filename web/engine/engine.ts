@@ -63,7 +63,10 @@ export class Engine {
     this.description = opened;
   }
 
-  /** Starts the module `wasm` on what `trainer export` wrote. Rejects a damaged model, with the cause. */
+  /**
+   * Starts the module `wasm` on what `trainer export` wrote. Rejects a damaged model, with the cause.
+   * @internal
+   */
   static async load(wasm: BufferSource, model: Uint8Array): Promise<Engine> {
     const written: number[] = [];
     const write = (start: number, length: number): void => {

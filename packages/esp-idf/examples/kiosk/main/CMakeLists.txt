@@ -1,0 +1,1 @@
+idf_component_register(SRCS main.c console.c model.c PRIV_REQUIRES hcnn vfs)

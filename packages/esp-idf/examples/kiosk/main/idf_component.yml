@@ -1,0 +1,3 @@
+dependencies:
+  hcnn:
+    path: ../../..

@@ -1,0 +1,6 @@
+name: hcnn
+build:
+  cmake: zephyr
+  kconfig: zephyr/Kconfig
+samples:
+  - samples

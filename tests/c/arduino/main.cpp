@@ -1,0 +1,41 @@
+// Checks the Arduino class with the town hall's model, and then runs the sketch on standard input.
+#include <cassert>
+#include <cstring>
+
+#include "Kiosk.ino" // NOLINT(bugprone-suspicious-include)
+
+StandardStreams Serial;
+
+static void check_without_a_model(HcnnKiosk &own) {
+    assert(!own.ask("wifi") && !own.pick(0) && !own.setLanguage("es"));
+    assert(own.text() == "" && own.label() == "" && own.choice(0) == "");
+}
+
+static void check_the_class() {
+    HcnnKiosk own;
+    check_without_a_model(own);
+    assert(own.begin(model, MODEL_SIZE) && own.text() == "");
+
+    assert(own.ask("I need a copy of a certificate") && own.choiceCount() == 3);
+    assert(own.confidence() > 0.5F && own.choice(1) == "Marriage certificate");
+    assert(!own.pick(3) && own.choice(3) == "" && own.label() == "certificate");
+    assert(own.pick(1) && own.label() == "marriage");
+
+    assert(!own.setLanguage("xx") && own.setLanguage("es"));
+    assert(own.ask("where is the tax office") && own.row() == "tax" && own.language() == "es");
+    own.reset();
+    assert(own.text() == "" && own.ask("where is the tax office") && own.language() == "en");
+    assert(!own.ask("") && !own.answered() && own.label() == "");
+
+    assert(!own.begin(model, MODEL_SIZE / 2));
+    assert(strcmp(own.error(), hcnn_status_text(HCNN_TRUNCATED)) == 0);
+    check_without_a_model(own);
+}
+
+int main() {
+    check_the_class();
+    setup();
+    while (StandardStreams::available() > 0) {
+        loop();
+    }
+}

@@ -1,0 +1,87 @@
+//! `cargo xtask windows`: builds the trainer for Windows, and uses it under Wine.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::process::{cargo, output, output_dir, run};
+use crate::programs::{self, MINGW, WINE};
+use crate::targets;
+
+const TARGET: &str = "x86_64-pc-windows-gnu";
+
+/// Together they use wildcards, backslashes, spaces, accents, and files that are replaced.
+const STEPS: [&[&str]; 5] = [
+    &["init", "--conversations"],
+    &["fit", r"..\mon café\Q*.CSV", "--table", "director?.csv"],
+    &["export", "model.ckpt"],
+    &["publish"],
+    &["export", "--format", "web", "-o", r"out\site"],
+];
+
+/// The last would match `model.hcnn` if a question were taken for a pattern.
+const QUESTIONS: [(&str, Option<&str>); 3] = [
+    ("what time does the tax office close?", Some("hours")),
+    ("¿Dónde está Hacienda?", Some("where")),
+    ("model.hcn?", None),
+];
+
+/// Takes it from `init` to the replies that this computer's trainer gives.
+pub fn check() -> Result<()> {
+    let (trainer, host) = (build()?, &crate::trainer::build()?);
+    let work = tempfile::tempdir()?;
+    let [theirs, ours] = ["mon café", "host"].map(|name| work.path().join(name));
+    let prefix = output_dir("windows/wine")?;
+    let windows = |arguments: &[&str]| {
+        eprintln!("> trainer {}", arguments.join(" "));
+        let mut wine = WINE.command()?;
+        // Wine would offer to download Mono and Gecko.
+        wine.env("WINEDLLOVERRIDES", "mscoree,mshtml=");
+        wine.env("WINEPREFIX", &prefix).env("WINEDEBUG", "-all");
+        wine.env("LC_ALL", "C.UTF-8").current_dir(&theirs);
+        output(wine.arg(&trainer).args(arguments))
+    };
+    let here = |arguments: &[&str]| output(Command::new(host).current_dir(&ours).args(arguments));
+
+    fs::create_dir(&theirs)?;
+    STEPS.iter().try_for_each(|step| windows(step).map(drop))?;
+    fs::create_dir(&ours)?;
+    for step in [STEPS[0], &["publish"]] {
+        here(step)?;
+    }
+    let is_same = fs::read(theirs.join("model.hcnn"))? == fs::read(ours.join("model.hcnn"))?;
+    eprintln!("The two computers' models are the same: {is_same}");
+
+    fs::copy(theirs.join("model.hcnn"), ours.join("model.hcnn"))?;
+    for (question, answer) in QUESTIONS {
+        let ask = ["ask", "model.hcnn", "--json", question];
+        let (reply, expected) = (windows(&ask)?, here(&ask)?);
+        ensure!(
+            reply == expected,
+            "Windows said {reply}, and not {expected}"
+        );
+        let given = serde_json::from_str::<Value>(&reply)?["answer"].take();
+        ensure!(
+            answer.is_none_or(|answer| given == answer),
+            "{question:?} got {given}"
+        );
+    }
+    eprintln!("{} works under Wine.", trainer.display());
+    Ok(())
+}
+
+/// Without the teacher and not optimised, which is minutes quicker. A release is built on Windows.
+fn build() -> Result<PathBuf> {
+    programs::require(&[MINGW, WINE])?;
+    targets::require(TARGET)?;
+    let dir = output_dir("windows")?;
+    run(
+        cargo("build --locked --package hcnn-trainer --no-default-features")
+            .args(["--target", TARGET, "--target-dir"])
+            .arg(&dir),
+    )?;
+    Ok(dir.join(TARGET).join("debug/trainer.exe"))
+}
