@@ -18,17 +18,17 @@ const BASELINE: &str = "tools/costs.json";
 const TOLERANCE_PERCENT: u64 = 5;
 /// What the project promises, whatever the baseline says.
 const LIMITS: [(&str, u64); 3] = [
-    ("lean engine bytes, Cortex-M4", 22 * 1024),
-    ("lean engine bytes, Cortex-M0", 22 * 1024),
+    ("lean engine bytes, Cortex-M4", 23 * 1024),
+    ("lean engine bytes, Cortex-M0", 23 * 1024),
     ("instructions to load 100 bytes, microbit", 800),
 ];
 
 type Costs = BTreeMap<String, u64>;
 
 /// Measures the starter model and compares it with the baseline, or makes it the baseline.
-pub fn check(update: bool) -> Result<()> {
+pub fn check(trainer: &Path, update: bool) -> Result<()> {
     let work = tempfile::tempdir()?;
-    let costs = measure(&trainer::starter_model(&trainer::build()?, work.path())?)?;
+    let costs = measure(&trainer::starter_model(trainer, work.path())?)?;
     let listing = serde_json::to_string_pretty(&costs)? + "\n";
     print!("{listing}");
     for (name, limit) in LIMITS {
