@@ -1,7 +1,7 @@
 //! `cargo xtask windows`: builds the trainer for Windows, and uses it under Wine.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -32,6 +32,7 @@ const QUESTIONS: [(&str, Option<&str>); 3] = [
 /// Takes it from `init` to the replies that this computer's trainer gives.
 pub fn check() -> Result<()> {
     let (trainer, host) = (build()?, &crate::trainer::build()?);
+    supply_randomness(&trainer)?;
     let work = tempfile::tempdir()?;
     let [theirs, ours] = ["mon café", "host"].map(|name| work.path().join(name));
     let prefix = output_dir("windows/wine")?;
@@ -84,4 +85,18 @@ fn build() -> Result<PathBuf> {
             .arg(&dir),
     )?;
     Ok(dir.join(TARGET).join("debug/trainer.exe"))
+}
+
+/// Rust's programs import `ProcessPrng`, which Debian's Wine 8 lacks. A library beside `program`
+/// forwards it to the older function that does the same.
+fn supply_randomness(program: &Path) -> Result<()> {
+    let exports = program.with_file_name("bcryptprimitives.def");
+    fs::write(
+        &exports,
+        "EXPORTS\nProcessPrng = advapi32.SystemFunction036\n",
+    )?;
+    run(MINGW
+        .command()?
+        .args(["-shared", "-o"])
+        .args([exports.with_extension("dll"), exports]))
 }
