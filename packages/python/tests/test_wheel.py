@@ -167,6 +167,9 @@ class Training(TownHall):
         def interrupt(_task: str, _done: int, _total: int) -> None:
             signal.raise_signal(signal.SIGINT)
 
+        # A job in the background starts with the signal ignored.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, before)
         with self.assertRaises(KeyboardInterrupt):
             hcnn.fit(progress=interrupt, dimensions=512, epochs=100_000, patience=100_000)
 
