@@ -8,6 +8,7 @@ mod lean;
 mod misses;
 mod mock_flash;
 mod models;
+mod packages;
 mod pasting;
 mod push;
 mod signing;

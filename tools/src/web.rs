@@ -76,6 +76,12 @@ pub fn test() -> Result<()> {
     run(npm("test")?.env("TRAINER", trainer::checked()?))
 }
 
+/// Writes the npm package into `dir`, and returns it. Its engine is the trainer's copy.
+pub fn pack(dir: &Path) -> Result<PathBuf> {
+    install_packages()?;
+    output(npm("pack-engine")?.arg("--").arg(dir)).map(PathBuf::from)
+}
+
 /// Builds everything, and fails if a copy differs; or with `update`, replaces the copies.
 pub fn check(update: bool) -> Result<()> {
     set_up()?;
