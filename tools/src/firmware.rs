@@ -63,7 +63,7 @@ impl Board {
             Self::Mps2An505 | Self::Pico2 => targets::CORTEX_M33,
             Self::Microbit | Self::Pico => targets::CORTEX_M0,
             Self::Hifive1 => targets::RV32,
-            Self::Esp32c3 => "riscv32imc-unknown-none-elf",
+            Self::Esp32c3 => targets::RV32IMC,
         }
     }
 
