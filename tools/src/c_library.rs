@@ -69,9 +69,9 @@ fn finish(build_dir: &Path, target: Option<&str>, kinds: Kinds, ar: &Path) -> Re
         dir += "-no-passages";
     }
     let is_msvc = target.map_or(cfg!(target_env = "msvc"), |own| own.ends_with("-msvc"));
-    let [built, archive] = match is_msvc {
-        true => ["firmware/hcnn_c.lib", "hcnn.lib"],
-        false => ["firmware/libhcnn_c.a", ARCHIVE],
+    let built = match is_msvc {
+        true => "firmware/hcnn_c.lib",
+        false => "firmware/libhcnn_c.a",
     };
     let built = build_dir.join(target.unwrap_or("")).join(built);
 
@@ -85,10 +85,10 @@ fn finish(build_dir: &Path, target: Option<&str>, kinds: Kinds, ar: &Path) -> Re
             .arg("rcs")
             .args([work.join(ARCHIVE), object]))?;
     } else {
-        fs::copy(built, work.join(archive))?;
+        fs::copy(built, work.join(ARCHIVE))?;
     }
     fs::copy(header(), work.join(HEADER))?;
-    for file in [archive, HEADER] {
+    for file in [ARCHIVE, HEADER] {
         fs::rename(work.join(file), dir.join(file))?;
     }
     Ok(dir)
