@@ -54,9 +54,11 @@ pub fn check() -> Result<()> {
         here(step)?;
     }
     let is_same = fs::read(theirs.join("model.hcnn"))? == fs::read(ours.join("model.hcnn"))?;
-    eprintln!("The two computers' models are the same: {is_same}");
+    ensure!(
+        is_same,
+        "Windows published another model than this computer"
+    );
 
-    fs::copy(theirs.join("model.hcnn"), ours.join("model.hcnn"))?;
     for (question, answer) in QUESTIONS {
         let ask = ["ask", "model.hcnn", "--json", question];
         let (reply, expected) = (windows(&ask)?, here(&ask)?);
