@@ -7,7 +7,8 @@ use hcnn::overrides::Phrase;
 use hcnn::text::Phrasing;
 use hcnn::{Engine, Error, Model, Offer, Outcome, Ranking};
 
-const MODELS: [&str; 3] = ["default.hcnn", "index.hcnn", "passages.hcnn"];
+/// Their sections have the same bytes in both versions, which a quantised network's do not.
+const MODELS: [&str; 3] = ["paper.hcnn", "index.hcnn", "passages.hcnn"];
 const DECLINE: u16 = Override::DECLINE;
 
 fn stored(name: &str) -> Vec<u8> {

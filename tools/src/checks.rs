@@ -1,6 +1,7 @@
 //! `cargo xtask test`: every check, the quick ones first.
 
 use std::path::Path;
+use std::thread;
 
 use anyhow::Result;
 
@@ -49,13 +50,13 @@ extern const unsigned char model[MODEL_SIZE];
 ";
 
 pub fn run_all() -> Result<()> {
-    lint()?;
-    web::check(false)?;
-    no_panic::check()?;
-    kernels::check()?;
-    pico::write_uf2(Board::Pico, None)?;
-    firmware::build_reference()?;
-    let trainer = trainer::checked()?;
+    set_up()?;
+    // Each of the two often leaves a core idle.
+    let trainer = thread::scope(|scope| {
+        let building = scope.spawn(trainer::checked);
+        check_without_a_trainer()?;
+        building.join().expect("the build does not panic")
+    })?;
     let tests = "test --workspace --all-features --profile checked --no-fail-fast";
     run(cargo(tests).env("TRAINER", &trainer))?;
     run(cargo("test --locked --package kiosk").current_dir(firmware::folder()))?;
@@ -64,6 +65,15 @@ pub fn run_all() -> Result<()> {
     costs::check(&trainer, false)?;
     eprintln!("All checks passed.");
     Ok(())
+}
+
+fn check_without_a_trainer() -> Result<()> {
+    lint()?;
+    web::check(false)?;
+    no_panic::check()?;
+    kernels::check()?;
+    pico::write_uf2(Board::Pico, None)?;
+    firmware::build_reference().map(drop)
 }
 
 /// Installs what the checks need.
