@@ -80,12 +80,12 @@ fn a_test_file_is_read_with_the_folders_options_but_not_its_fold() {
     let folder = Folder::with_model();
     folder.write(
         "de.csv",
-        "Frage,answer,fold\nmy dog,dogs,test\nshop,cats,test\nopen,hours,train\n",
+        "Eingang,answer,fold\nmy dog,dogs,test\nshop,cats,test\nopen,hours,train\n",
     );
     folder.run("eval model.hcnn de.csv", 1);
     folder.write(
         "trainer.toml",
-        "[read]\nquestion-column = \"Frage\"\nfold = \"train\"\n",
+        "[read]\nquestion-column = \"Eingang\"\nfold = \"train\"\n",
     );
     let [figures, notes] = folder.run("eval model.hcnn de.csv --json", 0);
     assert!(

@@ -232,7 +232,7 @@ fn a_mutated_blob_with_a_corrected_checksum_is_refused_or_answers_with_finite_nu
             // The sizes and shapes lie near a section's ends.
             let places = [
                 random.usize(..16),
-                length - random.usize(1..=48),
+                length - random.usize(1..=length.min(48)),
                 random.usize(..length),
             ];
             bytes[start + places[random.usize(..3)]] =
