@@ -130,7 +130,7 @@ impl Changes {
     }
 
     /// Asks both blobs each of `questions` once, as a new visitor. With no right answer to go by, every
-    /// change is [`Verdict::Changed`], and a question's place is its number.
+    /// change is `Verdict::Changed`, and a question's place is its number.
     pub fn of_unlabelled<'q>(
         blobs: [&[u8]; 2],
         questions: impl Iterator<Item = &'q str>,
