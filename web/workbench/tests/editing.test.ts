@@ -9,7 +9,7 @@ test("a dropped file becomes a kiosk, and an edit keeps the rest of the file", a
   await bench.see("Drop your spreadsheet here");
   await assertAccessible(bench.page);
   const sheet =
-    "Museum\r\nFrage;Antwort;Notiz\r\nWann \xf6ffnen Sie?;Um neun.;alt\r\nWo ist das Caf\xe9?;Oben.;\r\n";
+    "Museum\r\nEingang;Ausgang;Notiz\r\nWann \xf6ffnen Sie?;Um neun.;alt\r\nWo ist das Caf\xe9?;Oben.;\r\n";
   await bench.drop("faq.csv", Buffer.from(sheet, "latin1"));
   await bench.see("stored in an older way");
   await bench.press("Read it this way");
