@@ -5,8 +5,10 @@ use super::{Command, show};
 
 /// Prints a script that completes subcommands and options in your shell
 #[derive(clap::Args)]
-#[command(after_help = "Example, in bash:\n  source <(trainer completions bash)\n\
-    In PowerShell:\n  trainer completions powershell | Out-String | Invoke-Expression")]
+#[command(
+    after_help = "Example, in bash:\n  source <(trainer completions bash)\n\
+    In PowerShell:\n  trainer completions powershell | Out-String | Invoke-Expression"
+)]
 pub struct Args {
     /// The shell to write it for
     shell: clap_complete::Shell,
