@@ -79,6 +79,14 @@ impl<'e> Engine<'e> {
         self.overrides.fixed(&ending)
     }
 
+    /// The sentence to mark in the passage with this [`Guess::index`](crate::Guess::index): the part
+    /// of its text that has most of the question's rare words. `None` if the text has one sentence
+    /// or none of the words, or if the model is not one of passages.
+    pub fn best_sentence(&mut self, passage: usize) -> Option<&'e str> {
+        self.end();
+        self.state.best_sentence(passage)
+    }
+
     /// The [`Guess::score`](crate::Guess::score) of any answer for the text so far, even a passage
     /// that is not among the guesses; `None` if the model has no such answer.
     #[doc(hidden)]

@@ -187,7 +187,7 @@ pub(crate) enum KindState<'e> {
     Passages(RankerState<'e>),
 }
 
-impl KindState<'_> {
+impl<'e> KindState<'e> {
     pub(crate) fn reset(&mut self) {
         match self {
             Self::Answers(state) => state.reset(),
@@ -243,6 +243,18 @@ impl KindState<'_> {
             }
             #[cfg(feature = "passages")]
             Self::Passages(state) => state.score_of(answer),
+        }
+    }
+
+    #[cfg_attr(
+        not(feature = "passages"),
+        expect(unused_variables, reason = "only a passage has one")
+    )]
+    pub(crate) fn best_sentence(&self, answer: usize) -> Option<&'e str> {
+        match self {
+            Self::Answers(_) => None,
+            #[cfg(feature = "passages")]
+            Self::Passages(state) => state.best_sentence(answer),
         }
     }
 

@@ -115,7 +115,8 @@ impl<'a> Ranking<'a> {
     }
 
     /// The share of the question's words that the model knows. For passages it is weighted by
-    /// rarity, and counts the words in the one candidate that has most.
+    /// rarity, and counts the words in the one candidate that has most; or it is the best cosine with a
+    /// candidate's meaning, if that is greater.
     pub const fn known_share(&self) -> f32 {
         self.known_share
     }
@@ -139,7 +140,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Every guess in the model's own order, which is quicker than [`Self::top`] for all of them.
-    /// A passage model's guesses are its candidates, and their order here is BM25's.
+    /// A passage model's guesses are its candidates, and their order here is the first stage's.
     pub fn guesses(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
         let ranking = *self;
         (0..self.softmax.scores.values.len()).filter_map(move |position| ranking.guess(position))

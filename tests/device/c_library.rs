@@ -62,6 +62,26 @@ fn a_library_without_passages_answers_alike_and_says_why_it_refuses_them() {
 }
 
 #[test]
+fn only_a_passage_has_a_best_sentence() {
+    let program = compile_for_host(
+        "sentence",
+        &library(None),
+        &[Path::new("tests/c/sentence.c")],
+    );
+    let sentence = |model: &Path| {
+        let mut command = Command::new(&program);
+        command.arg("Why does the range drop in cold weather?");
+        output(command.stdin(std::fs::File::open(model).unwrap())).unwrap()
+    };
+    let found = sentence(&PASSAGES[1]);
+    assert!(
+        found.starts_with("[In cold weather") && found.ends_with("slows down.]"),
+        "{found}"
+    );
+    assert_eq!(sentence(&starter()), "[]");
+}
+
+#[test]
 fn the_api_refuses_misuse_and_updates_through_callbacks() {
     let model = export(&STARTER, "--board microbit --format c", "embedded.c");
     let program = compile_for_host("api", &library(None), &[Path::new("tests/c/api.c"), &model]);

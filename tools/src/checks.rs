@@ -16,11 +16,12 @@ use crate::{costs, fuzz, kernels, no_panic, pico, targets, trainer, web};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
-const HOST_C: [&str; 5] = [
+const HOST_C: [&str; 6] = [
     "core/c/examples/ask.c",
     "core/c/examples/host.c",
     "tests/c/api.c",
     "tests/c/link.c",
+    "tests/c/sentence.c",
     "tests/c/updates.c",
 ];
 const FIRMWARE_C: [&str; 2] = [

@@ -21,6 +21,8 @@ export interface Reply {
   language: string;
   /** What is offered in place of an answer, or the answer's own follow-ups. */
   choices: Choice[];
+  /** The part of a passage's text that answers best, if one stands out. */
+  sentence?: string;
 }
 
 export interface Description {

@@ -2,6 +2,7 @@
 
 import type { Choice, Reply } from "../engine/engine.ts";
 import { button, element, icon } from "./dom.ts";
+import { mark } from "./mark.ts";
 import { markdown, type Pictures } from "./markdown.ts";
 import type { Language, Word } from "./site.ts";
 
@@ -44,7 +45,7 @@ export class Views {
 
   /** `understood` is the answer's own question, which shows a visitor when it is not theirs. */
   reply(turn: Turn, understood: Choice | null): HTMLElement[] {
-    const { answer, choices, text } = turn.reply;
+    const { answer, choices, text, sentence } = turn.reply;
     const isDeadEnd = answer === null && (choices.length === 0 || turn.helped === false);
     // A model without its questions has only labels.
     const own = understood?.question === answer ? undefined : understood?.question;
@@ -53,7 +54,7 @@ export class Views {
       "section",
       { id: "reply", tabindex: "-1", "aria-labelledby": "asked", "aria-describedby": "said" },
       asked,
-      this.said(isDeadEnd && choices.length > 0 ? this.language.words.sorry : text),
+      this.said(isDeadEnd && choices.length > 0 ? this.language.words.sorry : text, sentence),
     );
     if (isDeadEnd) {
       card.append(this.help());
@@ -69,8 +70,9 @@ export class Views {
     return [card];
   }
 
-  private said(text: string): HTMLElement {
+  private said(text: string, sentence?: string): HTMLElement {
     const said = this.prose(text);
+    if (sentence !== undefined) mark(said, this.prose(sentence).textContent);
     const length = said.textContent.length + LINE * said.querySelectorAll("h3, p, li, tr").length;
     said.id = "said";
     said.classList.add(length <= SHORT ? "short" : length <= MEDIUM ? "medium" : "long");

@@ -364,6 +364,12 @@ hcnn_status hcnn_answer(struct hcnn_engine *engine,
                         struct hcnn_guess *top,
                         size_t top_capacity);
 
+// Sets `*sentence` to the part of a passage's text that answers the question best, for a screen to
+// mark. `index` is a guess's. It is empty if no sentence stands out, or the model has no passages.
+hcnn_status hcnn_best_sentence(struct hcnn_engine *engine,
+                               size_t index,
+                               struct hcnn_text *sentence);
+
 // Answers the text so far, offers choices, or declines. More may be pushed afterwards.
 //
 // Up to `choice_capacity` choices go to `choices`, and up to `top_capacity` guesses to `top`

@@ -291,3 +291,19 @@ pub unsafe extern "C" fn hcnn_answer(
         Ok(())
     })
 }
+
+/// Sets `*sentence` to the part of a passage's text that answers the question best, for a screen to
+/// mark. `index` is a guess's. It is empty if no sentence stands out, or the model has no passages.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_best_sentence(
+    engine: *mut hcnn_engine,
+    index: usize,
+    sentence: *mut hcnn_text,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let (engine, sentence) = unsafe { (running(engine)?, output(sentence)?) };
+        sentence.write(engine.best_sentence(index).unwrap_or_default().into());
+        Ok(())
+    })
+}

@@ -116,6 +116,13 @@ impl<'a> Conversation<'a> {
         Reply::new(self, *context, 0.0)
     }
 
+    /// [`Engine::best_sentence`] of the passage that was just given, if `engine` ranked it first.
+    pub fn best_sentence<'e>(&self, engine: &mut Engine<'e>, context: &Context) -> Option<&'e str> {
+        let given = context.given.answer.into();
+        let sentence = engine.best_sentence(given)?;
+        (engine.rank().answer()?.index == given).then_some(sentence)
+    }
+
     /// The codes of its languages, the sheet's own first.
     pub fn languages(&self) -> impl Iterator<Item = &'a str> {
         (0..self.script.languages.max(1)).map(|language| self.code(language))

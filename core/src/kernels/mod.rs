@@ -15,7 +15,7 @@ pub(crate) mod check;
 pub(crate) mod convolve;
 pub(crate) mod dense;
 pub(crate) mod dense_fixed;
-mod dot;
+pub(crate) mod dot;
 mod exp;
 pub(crate) mod fixed;
 

@@ -2,6 +2,7 @@
 
 use super::question::{Question, WHOLE};
 use crate::format::{Meaning, Numbers, Precision};
+use crate::kernels::dot::multiply;
 use crate::kernels::sqrt;
 use crate::memory::Memory;
 
@@ -23,6 +24,11 @@ impl Meaning<'_> {
         self.words.vectors.precision == Precision::F32 || self.passages.precision == Precision::F32
     }
 
+    /// The part of `room` in which the words' vectors are summed.
+    fn sums<'r, T: bytemuck::Pod>(&self, room: &'r mut [u32]) -> &'r mut [T] {
+        bytemuck::must_cast_slice_mut(room.get_mut(..self.words.dimensions()).unwrap_or_default())
+    }
+
     /// The rows of the question's distinct words.
     fn rows(&self, question: &Question<'_>) -> impl Iterator<Item = usize> {
         let distinct = question.words().iter().filter(|word| word.idfs[WHOLE] != 0);
@@ -33,8 +39,10 @@ impl Meaning<'_> {
 /// The question's vector.
 pub(super) struct Embedding<'e> {
     meaning: &'e Meaning<'e>,
-    /// Integers, or the bits of f32 in a model that has those.
-    vector: &'e mut [i32],
+    /// Two 16-bit integers a word, or the bits of f32 in a model that has those.
+    vector: &'e mut [u32],
+    /// What the codes' distance from their values adds to each passage's doubled sum.
+    offset: i32,
     /// Scales `vector` to length one.
     inverse: f32,
 }
@@ -43,7 +51,13 @@ impl<'e> Embedding<'e> {
     pub(super) fn new(meaning: &'e Meaning<'e>, memory: &mut Memory<'e>) -> Self {
         Self {
             meaning,
-            vector: memory.take(meaning.words.dimensions()),
+            vector: memory.take(
+                meaning
+                    .words
+                    .dimensions()
+                    .max(meaning.passages.scratch_words()),
+            ),
+            offset: 0,
             inverse: 0.0,
         }
     }
@@ -63,7 +77,7 @@ impl<'e> Embedding<'e> {
 
     /// Returns the square of the length.
     fn add_floats(&mut self, question: &Question<'_>) -> f32 {
-        let vector: &mut [f32] = bytemuck::must_cast_slice_mut(self.vector);
+        let vector = self.meaning.sums::<f32>(self.vector);
         for row in self.meaning.rows(question) {
             let row = self.meaning.words.vectors.row(row);
             vector.iter_mut().zip(row).for_each(|(sum, x)| *sum += x);
@@ -78,25 +92,32 @@ impl<'e> Embedding<'e> {
         let scales = rows().map(|row| words.scale_of(row).abs().to_bits());
         let largest = f32::from_bits(scales.fold(1e-20_f32.to_bits(), u32::max));
         let per_unit = (1 << SCALE_BITS) as f32 / largest;
+        let vector = self.meaning.sums::<i32>(self.vector);
         for row in rows() {
             let scale = (words.scale_of(row) * per_unit) as i32;
-            for (sum, level) in self.vector.iter_mut().zip(words.levels(row)) {
+            for (sum, level) in vector.iter_mut().zip(words.levels(row)) {
                 *sum += level * scale;
             }
         }
-        let bits = self
-            .vector
-            .iter()
-            .fold(0, |bits, x| bits | x.unsigned_abs());
+        let bits = vector.iter().fold(0, |bits, x| bits | x.unsigned_abs());
         let shift = (bits >> LEVEL_BITS)
             .checked_ilog2()
             .map_or(0, |log| log + 1);
         // The squares are summed in halves, which spares a small chip 64-bit arithmetic.
-        let (mut high, mut low) = (0, 0);
-        for x in &mut *self.vector {
+        let (mut high, mut low, mut total) = (0, 0, 0);
+        for x in vector {
             *x >>= shift;
+            total += *x;
             let square = *x * *x;
             (high, low) = (high + (square >> 16), low + (square & 0xFFFF));
+        }
+        self.offset = total.wrapping_mul(self.meaning.passages.precision.max_code());
+        for pair in 0..self.vector.len() {
+            let level = |i| self.vector.get(i).map_or(0, |&level| level as i16);
+            let levels = [level(2 * pair), level(2 * pair + 1)];
+            if let Some(word) = self.vector.get_mut(pair) {
+                *word = bytemuck::must_cast(levels);
+            }
         }
         (
             high as f32 * 65_536.0 + low as f32,
@@ -105,18 +126,64 @@ impl<'e> Embedding<'e> {
     }
 
     /// Zero if no word of the question has a vector.
-    #[inline(never)]
     pub(super) fn cosine(&self, passage: usize) -> f32 {
-        let passages = &self.meaning.passages;
-        let product = if self.meaning.has_floats() {
-            let pairs = passages
-                .row(passage)
-                .zip(bytemuck::must_cast_slice::<_, f32>(self.vector));
-            pairs.fold(0.0, |sum, (p, q)| sum + p * q)
-        } else {
-            let pairs = passages.levels(passage).zip(&*self.vector);
-            pairs.fold(0, |sum, (p, q)| sum + p * q) as f32 * passages.scale_of(passage)
-        };
-        product * self.inverse
+        self.cosines(passage & !3)[passage % 4]
+    }
+
+    /// Those of four passages from the `first`, which is a multiple of four.
+    #[inline(never)]
+    pub(super) fn cosines(&self, first: usize) -> [f32; 4] {
+        let (passages, mut sums) = (&self.meaning.passages, [0; 4]);
+        let (dimensions, has_floats) = (self.meaning.words.dimensions(), self.meaning.has_floats());
+        if !has_floats {
+            let words = passages.precision.words(dimensions);
+            let weights = passages.weights.as_chunks().0;
+            let group = weights.get((first / 4).wrapping_mul(words)..);
+            multiply(
+                passages.precision,
+                group.unwrap_or_default(),
+                words,
+                self.vector,
+                &mut sums,
+            );
+        }
+        let mut cosines = [0.0; 4];
+        for ((cosine, sum), passage) in cosines.iter_mut().zip(sums).zip(first..) {
+            let product = if has_floats {
+                let vector = bytemuck::must_cast_slice::<_, f32>(self.vector);
+                let pairs = passages.row(passage).take(dimensions).zip(vector);
+                pairs.fold(0.0, |sum, (p, q)| sum + p * q)
+            } else {
+                sum.wrapping_mul(2).wrapping_sub(self.offset) as f32 * passages.scale_of(passage)
+            };
+            *cosine = product * self.inverse;
+        }
+        cosines
+    }
+}
+
+/// What a cosine of one counts for in the first stage, in units of the `bm25` signal.
+const NEARNESS: f32 = 12.0;
+
+/// What meaning adds to the first stage's sums.
+#[derive(Clone, Copy)]
+pub(super) struct Nearness<'n> {
+    embedding: &'n Embedding<'n>,
+    factor: f32,
+}
+
+impl<'n> Nearness<'n> {
+    /// `bm25_unit` is the signal that a sum of one stands for.
+    pub(super) fn new(embedding: &'n Embedding<'n>, bm25_unit: f32) -> Self {
+        let factor = NEARNESS / bm25_unit;
+        Self { embedding, factor }
+    }
+
+    /// That of four passages from the `first`, which is a multiple of four.
+    #[inline(never)]
+    pub(super) fn of_four(self, first: usize) -> [i32; 4] {
+        // The bound leaves room for the sum, whatever the blob's scales.
+        let bonus = |cosine: f32| ((cosine * self.factor) as i32).clamp(-(1 << 29), 1 << 29);
+        self.embedding.cosines(first).map(bonus)
     }
 }

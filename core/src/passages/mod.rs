@@ -1,4 +1,4 @@
-//! Answers from passages: BM25 picks a few, and a second stage ranks them.
+//! Answers from passages: a first stage picks a few, and a second stage ranks them.
 //!
 //! Firmware needs nothing from this module, as [`Model`](crate::Model) and
 //! [`Engine`](crate::Engine) serve both kinds of model. It holds what the trainer shares with the
@@ -15,6 +15,7 @@ mod ranker;
 mod recursive;
 mod rerank;
 mod retrieve;
+mod sentence;
 mod signal;
 mod stems;
 mod tree;

@@ -160,7 +160,8 @@ impl<'e> RankerState<'e> {
     ) -> Scores<'_> {
         self.reranker.read(&self.draft, bm25_unit(self.index));
         let (index, question) = (self.index, &self.draft);
-        self.shortlist.fill(index, self.count, question);
+        let nearness = self.reranker.nearness();
+        self.shortlist.fill((index, self.count), question, nearness);
         if let Some(passage) = wanted {
             self.shortlist.include(index, passage, question);
         }
@@ -178,6 +179,10 @@ impl<'e> RankerState<'e> {
             are_floats: true,
             matched: None,
         }
+    }
+
+    pub(crate) fn best_sentence(&self, passage: usize) -> Option<&'e str> {
+        self.reranker.best_sentence(&self.draft, passage)
     }
 
     /// The score that [`Self::score`] would give `passage` if the shortlist had room for it.

@@ -4,13 +4,14 @@ use super::MAX_BEST_SENTENCES;
 use super::idf::real;
 use super::manual::Manual;
 use super::matcher::Matcher;
-use super::meaning::Embedding;
+use super::meaning::{Embedding, Nearness};
 use super::overlap::Overlap;
 use super::question::{Question, STEM};
 use super::recursive::Comparer;
+use super::sentence;
 use super::signal::{ScoredPassage, Signal, Trace};
 use crate::format::{Meaning, Part, Recursive, Signals};
-use crate::kernels::sqrt;
+use crate::kernels::{Real, sqrt};
 use crate::memory::Memory;
 
 /// The second stage's sections, and what it keeps of a question for all the passages.
@@ -61,7 +62,20 @@ impl<'e> Reranker<'e> {
         self.bm25_unit = bm25_unit / sqrt(real(total_idf));
     }
 
-    /// The score of a passage with this sum from the first stage, and its coverage of the question.
+    /// What the question's meaning adds in the first stage. Format 1 retrieves by words alone.
+    pub(super) fn nearness(&self) -> Option<Nearness<'_>> {
+        let embedding = (self.embedding.as_ref()).filter(|_| self.manual.rules.is_version_2())?;
+        Some(Nearness::new(embedding, self.bm25_unit))
+    }
+
+    /// The sentence of a passage's text that covers most of the question.
+    pub(super) fn best_sentence(&self, question: &Question<'_>, passage: usize) -> Option<&'e str> {
+        let text = self.manual.answers.text(passage)?;
+        sentence::best(text, question, self.manual.rules)
+    }
+
+    /// The score of a passage with this sum from the first stage, and how much of the question it
+    /// accounts for: its coverage, or its cosine if that retrieves too and is greater.
     // Not inlined, so that its stack is not added to the first stage's.
     #[inline(never)]
     pub(super) fn score(
@@ -87,7 +101,9 @@ impl<'e> Reranker<'e> {
         }));
         let weighted = signals.iter().zip(self.weights);
         let score = weighted.fold(0.0, |sum, (signal, weight)| sum + signal * weight);
-        (score, signals[Signal::Coverage as usize])
+        let [coverage, cosine] = [Signal::Coverage, Signal::Meaning].map(|s| signals[s as usize]);
+        let is_nearer = self.manual.rules.is_version_2() && cosine.rank() > coverage.rank();
+        (score, if is_nearer { cosine.min(1.0) } else { coverage })
     }
 
     /// The signals that a passage's words give, and its best sentences.

@@ -1,4 +1,4 @@
-//! The first stage: BM25, a block of passages at a time, so that RAM does not grow with them.
+//! The first stage: BM25 and meaning, a block of passages at a time, so that RAM does not grow with them.
 //!
 //! A posting holds BM25's term-frequency factor, and the number of postings gives the IDF.
 
@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::MAX_WORDS;
 use super::idf::ONE;
+use super::meaning::Nearness;
 use super::question::Question;
 use crate::format::Index;
 use crate::index::postings::{narrow_posting, wide_posting};
@@ -92,9 +93,9 @@ impl Blocks<'_> {
 
     /// The sums of the block that starts at `first`. None may be skipped.
     #[inline(never)]
-    fn next(&mut self, index: &Index<'_>, question: &Question<'_>, first: usize) -> &[i32] {
+    fn next(&mut self, index: &Index<'_>, question: &Question<'_>, first: usize) -> &mut [i32] {
         let Some(sums) = self.sums.first_chunk_mut() else {
-            return &[];
+            return &mut [];
         };
         sums.fill(0);
         for (cursors, word) in self.cursors.iter_mut().zip(question.words()) {
@@ -163,20 +164,39 @@ impl<'e> Shortlist<'e> {
         }
     }
 
-    /// Picks the best of `passages`. Those that share no term with the question fill spare places.
+    /// Picks the best of `passages`. Those that share nothing with the question fill spare places.
     #[inline(never)]
-    pub(super) fn fill(&mut self, index: &Index<'_>, passages: usize, question: &Question<'_>) {
+    pub(super) fn fill(
+        &mut self,
+        (index, passages): (&Index<'_>, usize),
+        question: &Question<'_>,
+        nearness: Option<Nearness<'_>>,
+    ) {
         self.sums.fill(i32::MIN);
         self.passages.fill(0);
         self.blocks.rewind(index, question);
         for first in (0..passages.div_ceil(BLOCK)).map(|block| block * BLOCK) {
-            for (passage, &sum) in (first..passages).zip(self.blocks.next(index, question, first)) {
+            let sums = self.blocks.next(index, question, first);
+            if let Some(nearness) = nearness {
+                let groups = sums.as_chunks_mut::<4>().0.iter_mut();
+                for (four, group) in groups.zip(first / 4..passages.div_ceil(4)) {
+                    let pairs = four.iter_mut().zip(nearness.of_four(4 * group));
+                    pairs.for_each(|(sum, bonus)| *sum = sum.wrapping_add(bonus));
+                }
+            }
+            for (passage, &mut sum) in (first..passages).zip(sums) {
                 keep_best(self.sums, self.passages, sum, passage as u32);
+            }
+        }
+        if let Some(nearness) = nearness {
+            for (sum, &passage) in self.sums.iter_mut().zip(&*self.passages) {
+                let passage = passage as usize;
+                *sum = sum.wrapping_sub(nearness.of_four(passage & !3)[passage % 4]);
             }
         }
     }
 
-    /// Each candidate and its sum, best first.
+    /// Each candidate and its BM25 sum, best candidate first.
     pub(super) fn iter(&self) -> impl Iterator<Item = (usize, i32)> {
         let candidates = self.passages.iter().zip(&*self.sums);
         candidates.map(|(&passage, &sum)| (passage as usize, sum))

@@ -43,6 +43,9 @@ impl<'a> Visit<'a> {
         let reply = (self.conversation).reply(&ranking, &mut self.context, question);
         let top = ranking.top().map(|guess| (guess.label, guess.probability));
         json::reply(sink, &reply, top);
+        if let Some(sentence) = (self.conversation).best_sentence(&mut self.engine, &self.context) {
+            json::string(sink, br#","sentence":"#, sentence);
+        }
         sink.write(b"}");
     }
 

@@ -44,6 +44,8 @@ class Reply:
     language: str
     choices: list[Choice]
     """What is offered in place of an answer, or the answer's own follow-ups."""
+    sentence: str | None = None
+    """The part of a passage's text that answers best, if one stands out."""
 
 
 def _reply(line: bytes) -> Reply:

@@ -117,23 +117,29 @@ impl Visit {
     fn ask(&mut self, py: Python<'_>, question: &[u8]) -> PyResult<Vec<u8>> {
         let (conversation, context) = (self.model.borrow_dependent(), &mut self.context);
         let line = py.detach(|| {
-            Runner::new(conversation.model(), None).ask(question, |ranking| {
-                let reply = conversation.reply(&ranking, context, question);
-                let top = ranking.top().map(|guess| (guess.label, guess.probability));
-                as_json(&reply, top)
-            })
+            let mut runner = Runner::new(conversation.model(), None);
+            let mut engine = runner.engine()?;
+            engine.push(question);
+            let ranking = engine.rank();
+            let reply = conversation.reply(&ranking, context, question);
+            let top = ranking.top().map(|guess| (guess.label, guess.probability));
+            let mut line = Line::of(&reply, top);
+            if let Some(sentence) = conversation.best_sentence(&mut engine, context) {
+                json::string(&mut line, br#","sentence":"#, sentence);
+            }
+            Ok::<_, hcnn::Error>(line.end())
         });
         line.map_err(failed)
     }
 
     fn pick(&mut self, place: usize) -> Option<Vec<u8>> {
         let reply = (self.model.borrow_dependent()).pick(&mut self.context, place)?;
-        Some(as_json(&reply, iter::empty()))
+        Some(Line::of(&reply, iter::empty()).end())
     }
 
     fn give(&mut self, label: &str, row: Option<&str>) -> Option<Vec<u8>> {
         let reply = (self.model.borrow_dependent()).give(&mut self.context, label, row)?;
-        Some(as_json(&reply, iter::empty()))
+        Some(Line::of(&reply, iter::empty()).end())
     }
 
     fn reset(&mut self) {
@@ -149,9 +155,15 @@ impl Sink for Line {
     }
 }
 
-fn as_json<'a>(reply: &Reply<'a>, top: impl Iterator<Item = (&'a str, f32)>) -> Vec<u8> {
-    let mut line = Line(Vec::new());
-    json::reply(&mut line, reply, top);
-    line.write(b"}");
-    line.0
+impl Line {
+    fn of<'a>(reply: &Reply<'a>, top: impl Iterator<Item = (&'a str, f32)>) -> Self {
+        let mut line = Self(Vec::new());
+        json::reply(&mut line, reply, top);
+        line
+    }
+
+    fn end(mut self) -> Vec<u8> {
+        self.write(b"}");
+        self.0
+    }
 }

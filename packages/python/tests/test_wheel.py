@@ -139,6 +139,8 @@ class Training(TownHall):
     def test_passages_answer(self) -> None:
         model = hcnn.fit(passages=ROOT / "tests/data/bike-manual.md").export()
         self.assertIn("batter", model.ask("how do I charge the battery").text)
+        sentence = model.ask("how long does a full charge take").sentence
+        self.assertEqual(" ".join(sentence.split()), "A full charge takes four and a half hours.")
 
     def test_a_checkpoint_saved_elsewhere_still_knows_its_sources(self) -> None:
         Path("out").mkdir()

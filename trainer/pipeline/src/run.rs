@@ -1,6 +1,6 @@
 //! Runs core on the host. Every answer and accuracy that the trainer prints comes through here.
 
-use hcnn::passages::Trace;
+use hcnn::passages::{Signal, Trace};
 use hcnn::{Engine, Error, Model, Ranking};
 use rayon::prelude::*;
 
@@ -96,6 +96,14 @@ impl Shortlist {
             list.columns = vec![engine.rank().guesses().map(|guess| guess.score).collect()];
         }
         list
+    }
+
+    /// How many candidates BM25 alone puts above `passage`, if that is one. Of equals, the earlier wins.
+    pub fn bm25_rank(&self, passage: usize) -> Option<usize> {
+        let scores = self.columns.get(Signal::Bm25 as usize)?;
+        let own = self.candidates.iter().position(|&own| own == passage)?;
+        let is_above = |&(place, &score): &(usize, &f32)| (score, own) > (scores[own], place);
+        Some(scores.iter().enumerate().filter(is_above).count())
     }
 
     /// Where `answer` is in the columns, if it was considered.

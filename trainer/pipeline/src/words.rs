@@ -93,6 +93,12 @@ pub fn split_sentences(text: &[u8]) -> Vec<&[u8]> {
         .collect()
 }
 
+/// The sentences of `text`, without the spaces around them.
+pub fn sentence_texts(text: &str) -> impl Iterator<Item = &str> {
+    let pieces = split_sentences(text.as_bytes()).into_iter();
+    pieces.filter_map(|piece| Some(str::from_utf8(piece).ok()?.trim()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

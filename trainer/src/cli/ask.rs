@@ -155,11 +155,14 @@ impl Args {
             context,
             ..
         } = kiosk;
-        let mut reply = runner.ask(question, |ranking| {
-            // A device gets no carriage return, so it must not count towards the length.
-            let line = question.strip_suffix(b"\r").unwrap_or(question);
-            Reply::in_conversation(&conversation.reply(&ranking, context, line), ranking, top)
-        })?;
+        let mut engine = runner.engine()?;
+        engine.push(question);
+        let ranking = engine.rank();
+        // A device gets no carriage return, so it must not count towards the length.
+        let line = question.strip_suffix(b"\r").unwrap_or(question);
+        let said = conversation.reply(&ranking, context, line);
+        let mut reply = Reply::in_conversation(&said, ranking, top);
+        reply.sentence = (conversation.best_sentence(&mut engine, context)).map(String::from);
         if self.explain {
             reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question), None)?);
             reply.passage = SignalParts::new(runner, question)?;

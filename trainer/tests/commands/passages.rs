@@ -34,6 +34,13 @@ fn a_manual_alone_answers_with_its_text_and_declines_other_subjects() {
             .starts_with("A dealer can order")
     );
 
+    let reply = folder.json("ask model.hcnn Why_does_the_range_drop_in_cold_weather?");
+    let sentence = reply["sentence"].as_str().unwrap();
+    assert!(
+        sentence.starts_with("In cold weather") && sentence.ends_with("slows down."),
+        "{reply}"
+    );
+
     let figures = folder.json("eval model.hcnn q.csv");
     assert!(
         figures["answered_correctly"].as_f64() >= Some(0.75),

@@ -15,12 +15,16 @@ use super::{MANUAL, VECTORS, blob, questions, read};
 
 /// A model with every section.
 fn fit_whole() -> Vec<u8> {
+    fit(&questions())
+}
+
+fn fit(data: &Dataset) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, VECTORS).unwrap();
     let mut options = FitOptions::default();
     (options.vectors, options.dimensions) = (Some(file.path().into()), Some(8));
     options.best_sentences = Some(2);
-    blob(read("manual.md", MANUAL).unwrap(), &questions(), &options)
+    blob(read("manual.md", MANUAL).unwrap(), data, &options)
 }
 
 static WHOLE: LazyLock<Vec<u8>> = LazyLock::new(fit_whole);
@@ -178,7 +182,9 @@ fn a_long_question_keeps_its_rarest_words_and_an_empty_one_is_declined() {
 
 #[test]
 fn pretrained_vectors_rank_by_words_that_no_passage_has() {
-    let model = Model::from_bytes(&WHOLE).unwrap();
+    // With no questions, as they would show how little these few vectors know.
+    let blob = fit(&Dataset::default());
+    let model = Model::from_bytes(&blob).unwrap();
     let mut runner = Runner::new(&model, None);
     for (question, id) in [
         ("scrub care", "cleaning"),

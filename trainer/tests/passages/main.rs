@@ -2,6 +2,7 @@
 
 mod documents;
 mod engine;
+mod meaning;
 mod reading;
 mod signals;
 

@@ -70,7 +70,7 @@ fn a_bad_record_is_named_by_its_line() {
             r#"{"question": "r", "answer": ""}"#,
             "null for a question to decline",
         ),
-        (r#"{"question": null, "answer": "b"}"#, "no question"),
+        (r#"{"question": null, "answer": null}"#, "no question"),
         (r#"{"question": "r", "answer": {"a": 1}}"#, "is not a text"),
         (r#"{"question": "r", "answer": ["b", "c"]}"#, "keep one"),
         (

@@ -182,8 +182,24 @@ fn empty_cells_are_errors_unless_filled_down() {
     );
     assert_refuses(
         "a.csv",
-        "question,answer\n,a\n",
+        "question,answer\n,(decline)\n",
         &["no question in cell A2"],
+    );
+}
+
+#[test]
+fn an_answer_with_no_question_is_asked_for_by_its_name_or_its_first_sentence() {
+    let file = "id,question,answer\ncafe,,Upstairs.\n7,,Dogs wait outside. Cats too.\nwc,,Left.\nwc,Toilet?,Left.\n";
+    let expected = [
+        "cafe > cafe = Upstairs.",
+        "Dogs wait outside. > 7 = Dogs wait outside. Cats too.",
+        "Toilet? > wc = Left.",
+    ];
+    assert_reads("a.csv", file, &expected);
+    let notes = read("a.csv", file).notes.concat();
+    assert!(
+        notes.contains("2 answers with no question, first at a.csv:2"),
+        "{notes}"
     );
 }
 

@@ -12,7 +12,7 @@ import { folderWith, ROOT, trainer } from "../../testing/trainer.ts";
 import type { LogRecord } from "../log.ts";
 import type { ScreenMessage } from "../parent.ts";
 import { served } from "./server.ts";
-import { CAMPUS, campus, newContext, visit } from "./visitor.ts";
+import { CAMPUS, campus, newContext, published, visit } from "./visitor.ts";
 
 const SITE = campus();
 const WASM = readFileSync(join(ROOT, "trainer/pipeline/assets/engine.wasm"));
@@ -157,4 +157,30 @@ test("the engine refuses what it lacks, and takes a question larger than its mem
   assert.deepEqual(lacking, [null, null, null, null]);
   assert.equal(engine.ask(`${" ".repeat(2 ** 21)}Where are the toilets?`).answer, "toilets");
   assert.equal(engine.give("where", "registrar")?.row, "registrar");
+});
+
+test("a passage's best sentence is marked, through bold text and in a list", () => {
+  const manual = `# Keys
+Keep one at home. A dealer can **order a
+spare** key. It takes a week.
+
+# Levels
+Choose how much the motor helps:
+- Eco, for range
+- Boost, for steep hills
+
+# Bell
+The bell is on the left.
+`;
+  const folder = folderWith({ "manual.md": manual, "trainer.toml": 'passages = "manual.md"' });
+  return visit(published(folder).url, async (visitor) => {
+    const marked = async (question: string): Promise<string> => {
+      await visitor.ask(question);
+      return (await visitor.texts("#said mark")).join(" ").replace(/\s+/g, " ");
+    };
+    assert.equal(await marked("order spare keys"), "A dealer can order a spare key.");
+    assert.equal(await marked("level for steep hills"), "Boost, for steep hills");
+    assert.equal(await marked("bell left"), "");
+    assert.match(await visitor.said(), /The bell/);
+  });
 });

@@ -20,6 +20,7 @@ fn describe(blob: &[u8]) -> Result<(), Error> {
     let mut engine = black_box(&mut workspace).engine(model)?;
     black_box(&mut engine).trace(&mut |step| _ = black_box(step));
     black_box(black_box(&mut engine).score_of(black_box(0)));
+    black_box(black_box(&mut engine).best_sentence(black_box(0)));
     let ranking = black_box(black_box(&mut engine).rank());
     black_box((ranking.known_share(), ranking.heading()));
     black_box(black_box(Offer::new(&ranking)).pick(blob));

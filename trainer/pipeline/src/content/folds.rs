@@ -97,10 +97,9 @@ impl Content {
             .filter_map(|(q, turn)| q.answer.zip(*turn));
         let spare = answered.collect::<HashSet<_>>().len();
         let wanted: usize = match (self.kind(), answerable(&self.dev)) {
-            // Ten signals are weighed for passages, which takes more than a small dev file.
-            (Kind::Passages, dev) => 1000_usize.saturating_sub(dev),
             (Kind::Answers, ..MIN_HELD_OUT) => 1500,
-            (Kind::Answers, _) => 0,
+            // A small dev file cannot tell which share of a budget is best, nor weigh ten signals.
+            (_, dev) => 1000_usize.saturating_sub(dev),
         };
         if spare < MIN_HELD_OUT {
             return Vec::new();

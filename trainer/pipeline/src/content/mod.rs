@@ -13,6 +13,7 @@ pub use synonyms::Synonyms;
 
 use crate::read::Answer;
 use crate::read::script::Script;
+use crate::read::stand_in::is_name;
 use crate::words::count_words;
 
 /// A text and its answer.
@@ -150,7 +151,13 @@ impl Content {
     /// Beside paragraphs, a name of a word or two is left out: each of its words would weigh as much
     /// as a whole question, and paragraphs name their neighbours more often than their own answer.
     pub fn evidence(&self) -> Vec<Example> {
-        let least = self.mean_words() / PARAGRAPH_WORDS * 4;
+        let (least, mut all) = (self.mean_words() / PARAGRAPH_WORDS * 4, self.descriptions());
+        all.retain(|own| count_words(&own.text) >= least);
+        all
+    }
+
+    /// Each answer's name and text, however short.
+    pub fn descriptions(&self) -> Vec<Example> {
         let mut translated = std::collections::HashMap::<_, Vec<_>>::new();
         for own in self
             .script
@@ -161,11 +168,7 @@ impl Content {
             translated.entry(&own.label).or_default().push(&own.text);
         }
         let examples = self.answers.iter().zip(0..).flat_map(|(own, index)| {
-            // A label such as 17 or Q17 is a row's id, and says nothing of the answer.
-            let mut letters = own.label.split(|c: char| !c.is_alphabetic());
-            let is_name = letters.any(|run| run.len() >= 3)
-                || !own.label.contains(|c: char| c.is_ascii_digit());
-            let name = is_name.then(|| spaced(&own.label));
+            let name = is_name(&own.label).then(|| spaced(&own.label));
             // An answer with no label of its own is labelled by its text.
             let is_text = own.text.is_none() && own.label.contains(' ');
             let name = name.map(|name| (name, if is_text { Origin::Text } else { Origin::Label }));
@@ -181,7 +184,7 @@ impl Content {
                 origin,
             })
         });
-        examples.filter(|e| count_words(&e.text) >= least).collect()
+        examples.collect()
     }
 }
 

@@ -10,6 +10,7 @@ pub mod network;
 mod optimiser;
 mod options;
 mod recursive;
+mod refine;
 pub(crate) mod retrieval;
 pub mod scorer;
 mod suggestions;
@@ -18,6 +19,8 @@ pub mod teacher;
 pub use checkpoint::{Checkpoint, Fingerprint};
 pub use optimiser::Method;
 pub use options::{Architecture, FitOptions, Negatives, Recipe};
+#[doc(hidden)]
+pub use recursive::parses;
 
 use crate::content::folds::MIN_HELD_OUT;
 use crate::content::{Content, Kind, answerable};
@@ -52,7 +55,7 @@ pub fn fit(
     );
     let mut folds = content.folds(options.seed());
     if options.is_paper() && kind == Kind::Answers {
-        folds.truncate(1);
+        folds.truncate((answerable(&content.dev) < MIN_HELD_OUT).into());
     }
     if let dev @ 1..MIN_HELD_OUT = answerable(&content.dev) {
         let mut outcome = "training questions are held out too";

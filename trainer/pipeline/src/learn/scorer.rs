@@ -83,9 +83,13 @@ pub(crate) enum Need {
     FirstStage,
     Required,
     Optional,
-    /// So slow that it is left out unless held-out questions show a clear gain. This says how to
-    /// keep it regardless.
-    Unproven(&'static str),
+    /// Left out unless held-out questions show a clear gain.
+    Unproven {
+        /// The percentage of them that it must be seen to gain.
+        least_gain: u8,
+        /// How to keep it regardless.
+        remedy: &'static str,
+    },
 }
 
 /// One number that core measures of each answer.
@@ -103,6 +107,8 @@ pub(crate) struct Signal {
     pub(crate) trust: f32,
     /// Whether it is also measured by itself.
     pub(crate) stands_alone: bool,
+    /// Whether it helps the first stage to pick the candidates.
+    pub(crate) retrieves: bool,
 }
 
 impl Signal {
@@ -121,6 +127,7 @@ impl Signal {
             reference: mean,
             trust: 1.0,
             stands_alone: false,
+            retrieves: false,
         }
     }
 

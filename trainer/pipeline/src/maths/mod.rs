@@ -3,4 +3,5 @@
 pub mod draws;
 pub mod linear;
 pub mod regression;
+pub mod ridge;
 pub mod similarity;

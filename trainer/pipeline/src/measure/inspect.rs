@@ -192,7 +192,11 @@ impl fmt::Display for Description {
             let tables = table("recursive network", &passages.recursive)
                 + &table("meaning", &passages.meaning);
             let picks = passages.candidates;
-            row("passages", format!("BM25 picks {picks}{tables}"))?;
+            let first_stage = match passages.meaning.is_some() && self.format_version >= 2 {
+                true => "BM25 and meaning pick",
+                false => "BM25 picks",
+            };
+            row("passages", format!("{first_stage} {picks}{tables}"))?;
         }
         if let Some(network) = &self.network {
             let (d, k, hs) = (network.dimensions, network.filters, network.word_window);

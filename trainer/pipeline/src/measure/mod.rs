@@ -120,6 +120,9 @@ pub fn outcomes<'d>(
             let best = engine.rank().top().next();
             right_after_sentence.push(best.is_some_and(|best| Some(best.index) == position));
         }
+        let is_passage = |_: &usize| model.signal_weights().is_some();
+        let bm25_rank = (position.filter(is_passage))
+            .and_then(|passage| run::Shortlist::new(engine).bm25_rank(passage));
         let ranking = engine.rank();
         let best = ranking.top().next();
         let guesses = || ranking.guesses().zip(0..);
@@ -140,7 +143,7 @@ pub fn outcomes<'d>(
             retrieval: model.signal_weights().map(|_| Retrieval {
                 candidates: ranking.guesses().count(),
                 is_offered: position.is_some(),
-                rank: own.map(|(_, order)| order),
+                rank: bm25_rank,
             }),
             met: conversation::Met::default(),
         };

@@ -27,6 +27,9 @@ pub struct Reply {
     pub language: String,
     /// What is offered in place of an answer, best first, or the answer's own follow-ups.
     pub choices: Vec<Choice>,
+    /// The part of a passage's text that answers best, if one stands out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sentence: Option<String>,
     /// The words that decided, when they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Vec<Influence>>,
@@ -79,6 +82,7 @@ impl Reply {
             row: None,
             language: Script::USUAL_LANGUAGE.into(),
             choices: choices.collect(),
+            sentence: None,
             explanation: None,
             passage: None,
         }
@@ -112,6 +116,9 @@ impl fmt::Display for Reply {
         writeln!(f, "{}", plain_lines(&self.text))?;
         for (number, choice) in (1..).zip(&self.choices) {
             writeln!(f, "  {number}. {}", plain(&choice.question))?;
+        }
+        if let Some(sentence) = self.sentence.as_ref().filter(|_| !self.top.is_empty()) {
+            writeln!(f, "  best sentence: {}", plain(sentence))?;
         }
         for guess in &self.top {
             let (share, label) = (100.0 * guess.probability, shortened(&guess.answer));

@@ -43,7 +43,7 @@ pub struct PassageFigures {
     pub recall: f64,
     /// Both stages.
     pub model: Ranks,
-    /// The first stage alone.
+    /// The candidates in the order of their BM25 scores.
     pub bm25: Ranks,
     /// The candidates in a random order.
     pub chance: Ranks,

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::learn::retrieval::SIGNALS;
-use crate::run::Runner;
+use crate::run::{Runner, Shortlist};
 
 /// From near to far.
 const SHADES: [char; 5] = ['█', '▓', '▒', '░', '·'];
@@ -16,7 +16,7 @@ const SHADES: [char; 5] = ['█', '▓', '▒', '░', '·'];
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SignalParts {
-    /// Where BM25 put it, from 1.
+    /// Where BM25 alone puts it among the candidates, from 1.
     pub bm25_rank: usize,
     /// Every signal.
     pub signals: Vec<SignalPart>,
@@ -62,7 +62,8 @@ impl SignalParts {
         let mut engine = runner.engine()?;
         engine.push(question);
         let best = engine.rank().top().next().map(|guess| guess.index);
-        let (mut parts, mut pooled, mut bm25_rank) = (None, None::<Pooled>, 0);
+        let bm25_rank = best.and_then(|best| Shortlist::new(&mut engine).bm25_rank(best));
+        let (mut parts, mut pooled) = (None, None::<Pooled>);
         engine.trace(&mut |step| match step {
             Trace::Comparison(pair) if Some(pair.passage) == best => {
                 let columns = pair.grid.columns.into();
@@ -77,20 +78,17 @@ impl SignalParts {
                     });
                 }
             }
-            Trace::Candidate(candidate) => {
-                bm25_rank += 1;
-                if Some(candidate.passage) == best {
-                    let signals = SIGNALS.map(|signal| SignalPart {
-                        signal: signal.name,
-                        value: candidate.signals[signal.column],
-                        weight: weights[signal.column],
-                    });
-                    parts = Some(Self {
-                        bm25_rank,
-                        signals: signals.into(),
-                        pooled: pooled.take(),
-                    });
-                }
+            Trace::Candidate(candidate) if Some(candidate.passage) == best => {
+                let signals = SIGNALS.map(|signal| SignalPart {
+                    signal: signal.name,
+                    value: candidate.signals[signal.column],
+                    weight: weights[signal.column],
+                });
+                parts = bm25_rank.map(|above| Self {
+                    bm25_rank: above + 1,
+                    signals: signals.into(),
+                    pooled: pooled.take(),
+                });
             }
             _ => {}
         });

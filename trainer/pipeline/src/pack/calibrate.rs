@@ -11,25 +11,31 @@ use super::{Caution, ExportOptions, Part};
 use crate::blob::UNCALIBRATED;
 use crate::content::Kind;
 use crate::learn::Checkpoint;
+use crate::learn::scorer::Signal;
 use crate::maths::linear::{dot, softmax};
 use crate::maths::regression::{self, Case, Prior};
 
 /// The share of visitors' questions that are taken to have no answer.
 const OUT_OF_SCOPE: f32 = 0.1;
 
-/// What a wrong answer costs, where a right one gains 1 and declining 0.
-const WRONG_ANSWER_COST: f32 = 0.5;
+/// Whether the model is a manual's and can offer choices. A doubtful passage is then better offered
+/// than shown, as a manual has something near to most questions on its subject.
+fn offers_passages(checkpoint: &Checkpoint) -> bool {
+    checkpoint.content.kind() == Kind::Passages
+        && checkpoint.format_version() >= 2
+        && !checkpoint.options.is_paper()
+}
 
 /// This many real questions to decline count as much as all the stand-ins.
 const REAL_TO_MATCH_STAND_INS: f32 = 30.0;
 
 /// The calibration of a model that cannot be measured.
 pub(super) fn usual(
-    Checkpoint {
-        content, options, ..
-    }: &Checkpoint,
+    checkpoint: &Checkpoint,
     export: &ExportOptions,
+    signals: &[Signal],
 ) -> Calibration {
+    let (content, options) = (&checkpoint.content, &checkpoint.options);
     // The score that parts questions on a manual's subject from others grows with the greatest
     // IDF, and with the titles, which add two signals.
     let (passages, titled) = (
@@ -40,6 +46,13 @@ pub(super) fn usual(
     let (threshold, in_scope) = match (content.kind(), options.is_paper()) {
         (Kind::Answers, true) if export.only != Some(Part::Index) => return UNCALIBRATED,
         (Kind::Answers, _) => (0.3, [-6.0, 0.6, 6.0]),
+        // Meaning raises every best score, and widens its lead.
+        (Kind::Passages, false) if signals.iter().any(|own| own.retrieves) => {
+            (0.7, [-parting - 4.5, 1.0, 5.0])
+        }
+        (Kind::Passages, false) if offers_passages(checkpoint) => {
+            (0.55, [-parting - 1.5, 1.0, 5.0])
+        }
         (Kind::Passages, false) => (0.2, [-parting - 1.5, 1.0, 5.0]),
         // The network's score has no natural zero, which leaves the coverage.
         (Kind::Passages, true) => (0.2, [-3.0, 0.0, 10.0]),
@@ -54,10 +67,15 @@ pub(super) fn usual(
 /// with key words, whose confidence means the same on every sheet.
 const THRESHOLDS: [f32; 2] = [0.45, 0.25];
 
+/// The threshold for offering choices where meaning finds passages and nothing was measured. A
+/// passage that shares no word with the question has a low score, yet is worth offering.
+const OFFER_BY_MEANING: f32 = 0.05;
+
 /// The calibration with its final threshold, and the threshold for offering choices.
 pub(super) fn with_caution(
     calibration: Calibration,
     has_key_words: bool,
+    unmeasured: &[Signal],
     options: &ExportOptions,
 ) -> (Calibration, f32) {
     let logits = match options.caution {
@@ -75,12 +93,16 @@ pub(super) fn with_caution(
         calibration.threshold
     };
     let threshold = options.threshold.unwrap_or(moved(usual, logits));
+    let offer = match unmeasured.iter().any(|own| own.retrieves) {
+        true => OFFER_BY_MEANING,
+        false => THRESHOLDS[1].min(usual),
+    };
     (
         Calibration {
             threshold,
             ..calibration
         },
-        moved(THRESHOLDS[1].min(usual), logits / 2.0),
+        moved(offer, logits / 2.0),
     )
 }
 
@@ -112,7 +134,7 @@ impl Decision {
 }
 
 /// The calibration, with the threshold that gains most on the held-out questions.
-pub(super) fn fit(usual: Calibration, held_out: &[Ranked]) -> Calibration {
+pub(super) fn fit(checkpoint: &Checkpoint, usual: Calibration, held_out: &[Ranked]) -> Calibration {
     if usual == UNCALIBRATED {
         return usual;
     }
@@ -139,12 +161,18 @@ pub(super) fn fit(usual: Calibration, held_out: &[Ranked]) -> Calibration {
     let priors = [0, 1, 2].map(|i| Prior::new(usual.in_scope[i], pulls[i]));
     let weights = regression::fit(&cases.collect::<Vec<_>>(), &priors);
 
+    // What a wrong answer costs, where a right one gains 1 and giving none 0.
+    let cost = if offers_passages(checkpoint) {
+        2.0
+    } else {
+        0.5
+    };
     let gain = |threshold: f32| -> f32 {
         let gains = decisions.iter().map(|d| {
             let confidence = d.probability / (1.0 + libm::expf(-dot(&weights, &d.evidence)));
             // A soft step, so that a few questions near a threshold do not decide it.
             let answered = (0.5 + (confidence - threshold) / 0.2).clamp(0.0, 1.0);
-            answered * d.count * if d.is_right { 1.0 } else { -WRONG_ANSWER_COST }
+            answered * d.count * if d.is_right { 1.0 } else { -cost }
         });
         gains.sum()
     };

@@ -8,16 +8,13 @@ use super::search::{Search, hits_and_loss, weigh};
 use crate::Result;
 use crate::learn::scorer::Need;
 
-/// The share of the questions that a scorer must be seen to gain. Another seed moves as many.
-const LEAST_GAIN: f32 = 0.01;
-
 /// Makes each unproven scorer an optional one, or removes it. It must come before any planning.
 pub(super) fn settle(packer: &mut Packer<'_>) -> Result<()> {
     for i in (0..packer.outlines.len()).rev() {
-        let Need::Unproven(remedy) = packer.outlines[i].need else {
+        let Need::Unproven { least_gain, remedy } = packer.outlines[i].need else {
             continue;
         };
-        if !packer.trials.is_empty() && gains(packer, i)? {
+        if !packer.trials.is_empty() && gains(packer, i, least_gain)? {
             packer.outlines[i].need = Need::Optional;
         } else {
             let reason = "is slow and shows no clear gain on held-out questions";
@@ -27,7 +24,7 @@ pub(super) fn settle(packer: &mut Packer<'_>) -> Result<()> {
     Ok(())
 }
 
-fn gains(packer: &mut Packer<'_>, scorer: usize) -> Result<bool> {
+fn gains(packer: &mut Packer<'_>, scorer: usize, least_gain: u8) -> Result<bool> {
     let with = plans(packer, 0, None).swap_remove(0);
     let mut without = with.clone();
     without[scorer] = None;
@@ -41,14 +38,18 @@ fn gains(packer: &mut Packer<'_>, scorer: usize) -> Result<bool> {
         let is_hit = |case| hits_and_loss(from_ref(case), &weights).0 > 0.0;
         Ok(cases.iter().map(is_hit).collect())
     };
-    Ok(is_clearly_better(&hits(&with)?, &hits(&without)?))
+    Ok(is_clearly_better(
+        &hits(&with)?,
+        &hits(&without)?,
+        least_gain,
+    ))
 }
 
-/// Whether the lead, less two of its standard errors, is still above [`LEAST_GAIN`].
-fn is_clearly_better(hits: &[bool], others: &[bool]) -> bool {
+/// Whether the lead, less two of its standard errors, is still above `least_gain` percent.
+fn is_clearly_better(hits: &[bool], others: &[bool], least_gain: u8) -> bool {
     let count = |pair| hits.iter().zip(others).filter(|&own| own == pair).count() as f32;
     let (won, lost) = (count((&true, &false)), count((&false, &true)));
-    won - lost - 2.0 * (won + lost).sqrt() > LEAST_GAIN * hits.len() as f32
+    won - lost - 2.0 * (won + lost).sqrt() > f32::from(least_gain) / 100.0 * hits.len() as f32
 }
 
 #[cfg(test)]
@@ -68,7 +69,7 @@ mod tests {
             let outcomes =
                 |wins: bool| [vec![wins; won], vec![!wins; lost], vec![true; 500]].concat();
             assert_eq!(
-                is_clearly_better(&outcomes(true), &outcomes(false)),
+                is_clearly_better(&outcomes(true), &outcomes(false), 1),
                 expected,
                 "{won} to {lost}"
             );

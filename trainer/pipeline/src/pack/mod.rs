@@ -108,8 +108,14 @@ fn pack(
         budget - packer.overhead() - reserved - usize::from(has_choices) * choice_bytes
     });
     let (mut plan, weights, calibration, held_out) = choose(packer, checkpoint, options, room)?;
-    let (calibration, offer) =
-        calibrate::with_caution(calibration, packer.has_key_words(&plan), options);
+    let mut unmeasured = packer.signals(&plan);
+    unmeasured.retain(|_| held_out.is_none());
+    let (calibration, offer) = calibrate::with_caution(
+        calibration,
+        packer.has_key_words(&plan),
+        &unmeasured,
+        options,
+    );
     if has_choices {
         packer.fixed.0.extend(buttons.section(options, offer).0);
     }
@@ -176,10 +182,8 @@ fn choose(
     options: &ExportOptions,
     room: Option<usize>,
 ) -> Result<(Plan, scorer::Weights, Calibration, Option<HeldOut>)> {
-    let (plans, usual) = (
-        plan::plans(packer, 0, room),
-        calibrate::usual(checkpoint, options),
-    );
+    let plans = plan::plans(packer, 0, room);
+    let usual = calibrate::usual(checkpoint, options, &packer.signals(&plans[0]));
     if packer.trials.is_empty() {
         let weights = packer
             .signals(&plans[0])
@@ -209,7 +213,7 @@ fn choose(
     Ok((
         plan,
         weights,
-        calibrate::fit(usual, &ranked),
+        calibrate::fit(checkpoint, usual, &ranked),
         Some(held_out),
     ))
 }

@@ -132,6 +132,14 @@ impl<'c> Packer<'c> {
         self.observer.tell(Level::Note, &note);
     }
 
+    /// How many of the held-out questions have an answer.
+    pub(super) fn answerable(&self) -> usize {
+        let questions = self.trials.iter().flat_map(|trial| &trial.questions);
+        questions
+            .filter(|question| question.answer.is_some())
+            .count()
+    }
+
     /// The bytes that a blob takes besides its scorers.
     pub(super) fn overhead(&self) -> usize {
         let sections = self.sections(0, &Plan::new(), &Weights::new(), UNCALIBRATED);

@@ -49,7 +49,12 @@ pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> V
     };
     let (scorer, mut choices) = (&packer.scorers[first], Vec::new());
     if let Some(room) = room {
-        let (usual, most) = (room / 100 * own.share, room - least(later));
+        let (usual, mut most) = (room / 100 * own.share, room - least(later));
+        // Where both fit, one scorer must not crowd out another that was asked for.
+        let wanted: usize = later.iter().map(|outline| outline.least).sum();
+        if own.is_dispensable() && own.least + wanted <= room {
+            most = room - wanted;
+        }
         // With thousands of answers, an output layer alone can take more than it gives.
         if own.need == Need::Optional && own.least > usual.min(most) {
             choices.push(None);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::packer::{Packer, Plan};
 use super::reranking;
 use crate::Result;
-use crate::learn::scorer::{Cut, Need, RERANKING, SHARPNESS, Signal, Weights};
+use crate::learn::scorer::{Need, Outline, RERANKING, SHARPNESS, Signal, Weights};
 use crate::maths::linear::{rank_of, softmax};
 use crate::maths::regression::{self, Case, Prior};
 use crate::maths::similarity::largest;
@@ -18,9 +18,13 @@ const MOST_OPTIONS: usize = 512;
 /// A plan that takes twice the instructions must have 7% less loss.
 const PRICE_OF_TIME: f32 = 0.1;
 
+/// The loss of a question whose passage was not retrieved: a little over that of the last candidate.
+const MISSED: f32 = 6.0;
+
 /// What core measured of one cut of a scorer.
 struct Run {
-    key: (usize, Cut),
+    /// The scorer, and the plan with only what it needs.
+    key: (usize, Plan),
     size: usize,
     /// For each question, where its answer is among the options, and the scorer's columns.
     questions: Vec<(Option<usize>, Vec<Vec<f32>>)>,
@@ -40,24 +44,29 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn run(&self, plan: &Plan, scorer: usize, cut: Cut) -> Result<Run> {
-        let outlines = &self.packer.outlines;
-        let is_needed = |i: usize| i == scorer || outlines[i].need == Need::FirstStage;
-        let alone = (0..plan.len()).map(|i| plan[i].filter(|_| is_needed(i)));
-        let signals = &outlines[scorer].signals;
+    /// `plan` with only `scorer` and those that pick its candidates.
+    fn alone(&self, plan: &Plan, scorer: usize) -> Plan {
+        let picks =
+            |own: &Outline| own.need == Need::FirstStage || own.signals.iter().any(|s| s.retrieves);
+        let is_needed = |i: usize| i == scorer || picks(&self.packer.outlines[i]);
+        (0..plan.len())
+            .map(|i| plan[i].filter(|_| is_needed(i)))
+            .collect()
+    }
+
+    fn run(&self, (scorer, alone): (usize, Plan)) -> Result<Run> {
+        let signals = &self.packer.outlines[scorer].signals;
         let weights = signals.iter().map(|signal| (signal.name, 1.0)).collect();
-        let (questions, size) =
-            self.packer
-                .run(&alone.collect(), &weights, |question, engine| {
-                    let mut list = Shortlist::new(engine);
-                    let place = question.answer.and_then(|answer| list.place(answer));
-                    let columns = signals
-                        .iter()
-                        .map(|s| std::mem::take(&mut list.columns[s.column]));
-                    (place, columns.collect())
-                })?;
+        let (questions, size) = self.packer.run(&alone, &weights, |question, engine| {
+            let mut list = Shortlist::new(engine);
+            let place = question.answer.and_then(|answer| list.place(answer));
+            let columns = signals
+                .iter()
+                .map(|s| std::mem::take(&mut list.columns[s.column]));
+            (place, columns.collect())
+        })?;
         Ok(Run {
-            key: (scorer, cut),
+            key: (scorer, alone),
             size,
             questions,
         })
@@ -68,11 +77,12 @@ impl<'a> Search<'a> {
     pub(super) fn cases(&mut self, plan: &Plan) -> Result<(Vec<Case>, usize)> {
         let mut places = Vec::new();
         let scoring = (0..plan.len()).filter(|&i| !self.packer.outlines[i].signals.is_empty());
-        for key in scoring.filter_map(|i| Some((i, plan[i]?))) {
+        for scorer in scoring.filter(|&i| plan[i].is_some()) {
+            let key = (scorer, self.alone(plan, scorer));
             let place = self.runs.iter().position(|run| run.key == key);
             places.push(place.unwrap_or(self.runs.len()));
             if place.is_none() {
-                self.runs.push(self.run(plan, key.0, key.1)?);
+                self.runs.push(self.run(key)?);
             }
         }
         let runs: Vec<&Run> = places.into_iter().map(|place| &self.runs[place]).collect();
@@ -168,7 +178,7 @@ pub(super) fn choose(
     let (mut search, mut measured) = (Search::new(packer), Vec::new());
     for (done, plan) in plans.iter().enumerate() {
         let is_wanted =
-            |&(i, cut): &(usize, Cut)| plans[done..].iter().any(|plan| plan[i] == Some(cut));
+            |(i, alone): &(usize, Plan)| plans[done..].iter().any(|plan| plan[*i] == alone[*i]);
         search.runs.retain(|run| is_wanted(&run.key));
         let ((cases, size), signals) = (search.cases(plan)?, packer.signals(plan));
         let mut weights = weigh(&cases, &signals);
@@ -181,7 +191,9 @@ pub(super) fn choose(
                 weights = alone;
             }
         }
-        let loss = hits_and_loss(&cases, &weights).1 / cases.len().max(1) as f32;
+        let (hits, loss) = hits_and_loss(&cases, &weights);
+        let missed = packer.answerable().saturating_sub(cases.len());
+        let loss = (loss + MISSED * missed as f32) / (cases.len() + missed).max(1) as f32;
         let reference: Vec<f32> = signals.iter().map(|signal| signal.reference).collect();
         let sharpness = (margins(&cases, &weights) / margins(&cases, &reference)).clamp(0.1, 10.0);
         let named = signals.iter().map(|signal| signal.name).zip(weights);
@@ -190,8 +202,18 @@ pub(super) fn choose(
         let kept = (packer.outlines.iter().zip(plan)).filter(|(_, cut)| cut.is_some());
         let instructions = kept.map(|(outline, _)| outline.instructions).sum::<usize>();
         let cost = loss * libm::powf(1.0 + instructions as f32 / 100.0, PRICE_OF_TIME);
-        measured.push((cost, size, (plan.clone(), weights)));
+        measured.push((cost, size, hits, (plan.clone(), weights)));
     }
+    // Loss can favour a pair that is right less often than one of its parts with the whole budget.
+    let is_joined = |plan: &Plan| {
+        let kept = packer.outlines.iter().zip(plan);
+        kept.filter(|(own, cut)| cut.is_some() && !own.signals.is_empty())
+            .count()
+            > 1
+    };
+    let single = measured.iter().filter(|own| !is_joined(&own.3.0));
+    let to_beat = single.map(|own| own.2).fold(0.0, f32::max);
+    measured.retain(|own| own.2 >= to_beat || !is_joined(&own.3.0));
     measured.sort_by(|a, b| a.0.total_cmp(&b.0));
     if !has_budget {
         // Accuracy would not do here: one question more or less would tip the choice.

@@ -1,7 +1,7 @@
 //! Joins what the readers find into one data set.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, bail, ensure};
 use wildmatch::WildMatch;
@@ -10,7 +10,7 @@ use super::filter::{Filter, split_named};
 use super::limits::{MAX_ANSWERS, MAX_QUESTIONS, MAX_ROW_BYTES};
 use super::script::{FollowUp, Prompts, Wording};
 use super::summary::summaries;
-use super::{Answer, Dataset, Place, Question, ReadOptions, Source, Trigger, tidy};
+use super::{Answer, Dataset, Place, Question, ReadOptions, Source, Trigger, stand_in, tidy};
 use crate::message::{differing, listed, quoted};
 
 /// The label that means "decline" in any file, with no option.
@@ -69,6 +69,8 @@ pub(super) struct Collector<'a> {
     texts: HashMap<String, (String, Place)>,
     /// Labels that must get a text from some row, each with the error to give if none does.
     promised: Vec<(String, String)>,
+    /// The positions of the questions that only stand in for one.
+    stand_ins: HashSet<usize>,
     remarks: BTreeMap<Remark, BTreeSet<String>>,
     /// The name of each file so far, and what it was taken for.
     files: Vec<(String, String)>,
@@ -120,6 +122,14 @@ impl<'a> Collector<'a> {
             kind: found.kind.map(|kind| tidy::line(kind).to_lowercase()),
             place,
         });
+        Ok(())
+    }
+
+    /// Takes what stands in for a question, unless the answer turns out to have one.
+    pub(super) fn add_stand_in(&mut self, found: Found<'_>) -> Result<()> {
+        let position = self.data.questions.len();
+        self.add(found)?;
+        self.stand_ins.extend(position..self.data.questions.len());
         Ok(())
     }
 
@@ -292,6 +302,7 @@ impl<'a> Collector<'a> {
              --fold and --category must both fit a question"
         );
         self.decline_by_text();
+        stand_in::settle(&mut self.data, &self.stand_ins);
         self.note_surprises(&follow_ups);
         for label in follow_ups {
             if let Some((text, _)) = self.texts.get(&label).cloned() {

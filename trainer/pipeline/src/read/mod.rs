@@ -23,6 +23,7 @@ pub mod passages;
 mod rows;
 pub mod script;
 mod source;
+pub(crate) mod stand_in;
 mod summary;
 pub mod synonyms;
 pub(crate) mod table;

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 
-use super::collector::{Collector, Found, Remark};
+use super::collector::{Collector, DECLINE_LABEL, Found, Remark};
 use super::columns::{self, Columns, Layout};
 use super::script::{ScriptColumns, ScriptRow};
 use super::table::{Cell, Row, Table, Wanted};
-use super::{ReadOptions, Source, tidy};
+use super::{ReadOptions, SAME_AS, Source, stand_in, tidy};
 use crate::message::{listed, quoted};
 
 /// Between the sentences of a question in the paper's data release.
@@ -146,6 +146,7 @@ impl<'a> Reader<'a> {
             _ => match self.text(row, self.columns.question)? {
                 Some(question) => vec![question],
                 None if script.is_phrase() || !translated.is_empty() => Vec::new(),
+                None if self.describes_an_answer(row) => Vec::new(),
                 None => bail!(
                     "{place}: there is no question in {}. Write one, or remove the row",
                     self.table.name_cell(row, self.columns.question)
@@ -187,6 +188,21 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         script.note_label(self.columns.label, out);
+        let (fold, category) = (optional(self.columns.fold), optional(self.columns.category));
+        if let Some(((_, text), label)) = answer.zip(label.as_deref())
+            && questions.is_empty()
+            && translated.is_empty()
+        {
+            let text = text.map(|text| self.unescaped(text));
+            let question = stand_in::question(label, text.as_deref());
+            let always = std::mem::take(&mut always);
+            out.add_stand_in(Found {
+                fold,
+                category,
+                always,
+                ..Found::new(place.clone(), question, label)
+            })?;
+        }
         let questions = questions
             .into_iter()
             .map(|own| ((own, self.columns.question), &language));
@@ -195,14 +211,22 @@ impl<'a> Reader<'a> {
                 place: place.clone(),
                 question: &self.unescaped(question).replace(SENTENCE_SEPARATOR, " "),
                 label: label.as_deref(),
-                fold: optional(self.columns.fold),
-                category: optional(self.columns.category),
+                fold,
+                category,
                 kind: optional(self.columns.kind).filter(|kind| !kind.is_empty()),
                 always: std::mem::take(&mut always),
             };
             script.add_question(found, column, language, out)?;
         }
         script.add_links(out)
+    }
+
+    /// Whether a row says enough of an answer to do without a question. A follow-up cannot.
+    fn describes_an_answer(&self, row: &Row) -> bool {
+        let text = |column: usize| row.cell(column).as_text();
+        let own = text(self.columns.label).or(self.columns.text.and_then(text));
+        own.is_some_and(|own| !own.eq_ignore_ascii_case(DECLINE_LABEL) && !own.starts_with(SAME_AS))
+            && self.script.after.and_then(text).is_none()
     }
 
     fn answer(&mut self, row: &'a Row) -> Result<RowAnswer<'a>> {

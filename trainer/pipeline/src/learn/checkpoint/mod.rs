@@ -108,6 +108,14 @@ impl Checkpoint {
             .zip(content.questions.iter().cloned())
             .collect();
         if !self.options.is_paper() {
+            // Beside paragraphs, a name that stands in for a question is as misleading as any name.
+            let are_short = content.has_short_questions();
+            all.retain(|(_, own)| {
+                are_short
+                    || own
+                        .answer
+                        .is_none_or(|answer| content.answers[answer].label != own.text)
+            });
             all.extend(content.evidence().into_iter().map(|own| (None, own)));
         }
         let synonyms = Synonyms::new(&content.synonyms);

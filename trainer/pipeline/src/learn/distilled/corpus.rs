@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::synthetic::{Material, Synthetic, synthesise};
-use crate::learn::teacher::everyday_words::{self, log_frequency};
+use crate::learn::teacher::everyday_words::{self, log_odds};
 use crate::learn::teacher::{Teacher, embed};
 use crate::maths::draws::key;
 use crate::maths::similarity::{Neighbour, centred, largest, nearest, unit_columns};
@@ -12,10 +12,6 @@ use crate::{Observer, Result};
 /// Synthetic texts quote at most this many questions, which bounds their cost.
 const MOST_QUOTED: usize = 2_000;
 const RELATED_QUESTIONS: usize = 12;
-/// A word's closeness to this many questions, times the weight, adds to its log-frequency to give
-/// the log-odds that a visitor types it. The weight is from a logistic regression on dev sets.
-const CLOSEST_QUESTIONS: usize = 5;
-const CLOSENESS_WEIGHT: f32 = 11.0;
 
 /// Texts and what the teacher makes of them: a column of each matrix for each entry of its list.
 pub struct Corpus {
@@ -100,16 +96,4 @@ impl Corpus {
     pub(super) fn log_odds(&self, may_use: impl Fn(usize) -> bool) -> Vec<f32> {
         log_odds(&self.related_questions, may_use)
     }
-}
-
-fn log_odds(related_questions: &[Vec<Neighbour>], may_use: impl Fn(usize) -> bool) -> Vec<f32> {
-    let of_word = |(rank, related): (usize, &Vec<Neighbour>)| {
-        let closest = related
-            .iter()
-            .filter(|near| may_use(near.0))
-            .take(CLOSEST_QUESTIONS);
-        let closeness = closest.map(|near| near.1).sum::<f32>() / CLOSEST_QUESTIONS as f32;
-        log_frequency(rank) + CLOSENESS_WEIGHT * closeness
-    };
-    related_questions.iter().enumerate().map(of_word).collect()
 }

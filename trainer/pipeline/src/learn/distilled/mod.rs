@@ -1,9 +1,11 @@
 //! A teacher's student: a network that knows words which no question has.
 //!
 //! The teacher embeds everyday words, the user's questions and synthetic texts made from both. That
-//! corpus is the costly part; each fold's student learns from it in about a second.
+//! corpus is the costly part; each fold's student learns from it in about a second. Paragraphs have a
+//! student of their own.
 
 mod corpus;
+mod paragraphs;
 mod projection;
 mod student;
 mod synthetic;
@@ -15,12 +17,13 @@ mod word_list;
 use rayon::prelude::*;
 
 use super::key_words::KeyCounts;
-use super::scorer::{Fitting, Learner, Learnt, Signal};
+use super::scorer::{Fitting, Learner, Learnt, Need, Signal};
 use super::{Checkpoint, network};
 use crate::content::{Kind, Origin};
 use crate::message::listed;
 use crate::{Level, Progress, Result};
 use corpus::Corpus;
+use paragraphs::Reading;
 pub(super) use projection::SHARPNESS;
 use student::Student;
 use target::Role;
@@ -29,15 +32,42 @@ pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Answers,
     learn,
     open: |checkpoint, choices| {
+        let mut signal = Signal::of_part("network", 0.4, 0.6);
+        if !checkpoint.content.has_short_questions() {
+            signal.trust = 0.8;
+        }
         network::open(
             checkpoint,
             "distilled",
             choices,
-            Signal::of_part("network", 0.4, 0.6),
+            signal,
             65,
+            need(checkpoint),
         )
     },
 };
+
+/// This many held-out paragraphs show a gain of little more than a point.
+const ENOUGH_TO_TELL: usize = 1_000;
+
+/// Folds flatter a student, as their index has fewer paragraphs than the exported one. So where
+/// they can speak for every answer, it must win by more than chance.
+fn need(checkpoint: &Checkpoint) -> Need {
+    let content = &checkpoint.content;
+    let mut counts = vec![0; content.answers.len()];
+    let answers = content.questions.iter().filter_map(|own| own.answer);
+    answers.for_each(|answer| counts[answer] += 1);
+    let held_out = (0..=checkpoint.whole()).map(|fold| checkpoint.held_out(fold).len());
+    let can_tell = held_out.sum::<usize>() >= ENOUGH_TO_TELL && counts.iter().all(|&own| own > 1);
+    if can_tell && !content.has_short_questions() && !checkpoint.is_migrated {
+        Need::Unproven {
+            least_gain: 0,
+            remedy: "export with --weights int4",
+        }
+    } else {
+        Need::Optional
+    }
+}
 
 /// The mean cosine between the answers of a checkpoint's student, if it has one.
 pub(super) fn crowding(checkpoint: &Checkpoint) -> Option<f32> {
@@ -77,6 +107,20 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
             listed(&reshaping)
         );
         observer.tell(Level::Warning, &warning);
+    }
+    if !content.has_short_questions() && !options.is_paper() && reshaping.is_empty() {
+        let reading = Reading::new(checkpoint, teacher, observer)?;
+        let progress = Progress::new(observer, "distilling", checkpoint.whole() + 1);
+        let folds = (0..=checkpoint.whole()).into_par_iter();
+        let student = |fold| {
+            progress
+                .advance(1)
+                .map(|()| reading.student(fold).to_record())
+        };
+        return Ok(Some((
+            "distilled".into(),
+            folds.map(student).collect::<Result<_>>()?,
+        )));
     }
     let examples = checkpoint.all_examples();
     let labelled: Vec<&str> = examples.iter().map(|(_, e)| &*e.text).collect();

@@ -106,36 +106,49 @@ impl Student {
             / (count * count)
     }
 
-    /// The same function as a network with a window of one word, whose tanh the vectors undo.
+    /// The same function as a network.
     pub fn into_network(self) -> Network {
-        let shape = Shape {
-            architecture: Architecture::Flat,
-            dimensions: self.vectors.nrows(),
-            filters: 1,
-            word_window: 1,
-            padding: 0,
-            sentence_window: 1,
-
-            unit_length: true,
-            side_losses: false,
-            answers: self.answers.ncols(),
-        };
         let counted = self.words.words.into_iter().zip(self.words.expected_counts);
         let entries = counted.map(|(text, frequency)| Entry { text, frequency });
-
         let lexicon = Lexicon {
             entries: entries.collect(),
             pieces: true,
         };
-        let mut network = Network::new(shape, lexicon, 0.0, &vec![0; shape.answers], 0);
-        let scale = LARGEST_ACTIVATION / self.vectors.amax().max(f32::EPSILON);
-        let stored = network.vectors_mut().iter_mut().zip(&self.vectors);
-        stored.for_each(|(stored, x)| *stored = (x * scale).atanh());
-        network
-            .tensor_mut(Tensor::W5)
-            .copy_from_slice(self.answers.as_slice());
-        network
+        bag_network(
+            (Architecture::Flat, 1),
+            lexicon,
+            &self.vectors,
+            &self.answers,
+        )
+        .0
     }
+}
+
+/// A network with a window of one word, whose tanh the stored vectors undo. Also gives the factor
+/// by which it has scaled `vectors`.
+pub(super) fn bag_network(
+    (architecture, sentence_window): (Architecture, usize),
+    lexicon: Lexicon,
+    vectors: &DMatrix<f32>,
+    answers: &DMatrix<f32>,
+) -> (Network, f32) {
+    let shape = Shape {
+        architecture,
+        dimensions: vectors.nrows(),
+        filters: 1,
+        word_window: 1,
+        padding: 0,
+        sentence_window,
+        unit_length: true,
+        side_losses: false,
+        answers: answers.ncols(),
+    };
+    let mut network = Network::new(shape, lexicon, 0.0, &vec![0; shape.answers], 0);
+    let scale = LARGEST_ACTIVATION / vectors.amax().max(f32::EPSILON);
+    let stored = network.vectors_mut().iter_mut().zip(vectors);
+    stored.for_each(|(stored, x)| *stored = (x * scale).atanh());
+    (network.tensor_mut(Tensor::W5)).copy_from_slice(answers.as_slice());
+    (network, scale)
 }
 
 /// The part of a corpus that one student may see.

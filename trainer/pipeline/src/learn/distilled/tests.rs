@@ -7,9 +7,10 @@ use hcnn::Model;
 
 use super::{Corpus, Role, Student};
 use crate::content::Content;
-use crate::learn::network::Network;
+use crate::learn::network::{Network, Tensor};
+use crate::learn::scorer::Need;
 use crate::learn::teacher::{MeanOfVectors, Teacher};
-use crate::learn::{Checkpoint, FitOptions, Recipe};
+use crate::learn::{Architecture, Checkpoint, FitOptions, Recipe};
 use crate::measure::Description;
 use crate::pack::{ExportOptions, export};
 use crate::read::{Dataset, ReadOptions, read_bytes};
@@ -265,4 +266,64 @@ fn vectors_for_another_language_are_refused() {
         error.to_string().contains("none of the questions' words"),
         "{error}"
     );
+}
+
+/// Eight sentences, of which the last has `word`.
+fn paragraph(number: usize, word: &str) -> String {
+    let filler = |n: usize| {
+        format!(
+            "Tell me about the othera{} is. ",
+            char::from(b'k' + (n % 10) as u8)
+        )
+    };
+    String::from_iter((number..number + 7).map(filler)) + &format!("Where is the {word}?")
+}
+
+#[test]
+fn paragraphs_get_a_hierarchical_student_that_finds_an_answer_by_its_name_alone() {
+    let row = |n: usize| {
+        format!(
+            "{},{}\n",
+            paragraph(n / 3, TOPICS[n % 3][0]),
+            TOPICS[n % 3][1]
+        )
+    };
+    let rows = String::from_iter((0..30).map(row)) + ",lunch\n";
+    let fitted = fit(&data(&rows), &with_vectors()).unwrap();
+    let network = network_of(&fitted);
+    assert_eq!(network.shape.architecture, Architecture::Hcnn);
+    let taps = network.tensor(Tensor::W3);
+    assert!(
+        taps[7] > 1.5 * taps[0],
+        "the last sentence says most: {taps:?}"
+    );
+    let asked = TOPICS.map(|topic| paragraph(0, topic[2]) + " The " + topic[3]);
+    assert_eq!(guesses(&fitted, &asked), TOPICS.map(|topic| topic[1]));
+}
+
+#[test]
+fn an_answer_with_only_a_description_is_found_by_what_that_means() {
+    let rows = questions().into_iter().take(24).enumerate();
+    let rows = String::from_iter(rows.map(|(n, question)| format!("{question},{}\n", n / 8)));
+    let fitted = fit(&data(&(rows + ",The cafe is upstairs.\n")), &with_vectors()).unwrap();
+    assert_eq!(guesses(&fitted, &["hungry"]), ["The cafe is upstairs."]);
+}
+
+#[test]
+fn a_student_must_prove_itself_only_where_held_out_paragraphs_speak_for_every_answer() {
+    let row = |n: usize| format!("{},{}\n", paragraph(n, &format!("room {n}")), n % 3);
+    let rows = String::from_iter((0..1000).map(row));
+    for (more, held_out, must) in [
+        ("", 1000, true),
+        ("", 999, false),
+        (",lunch\n", 1000, false),
+    ] {
+        let content = Content::new(None, &data(&(rows.clone() + more)), None, &Silent).unwrap();
+        let checkpoint = Checkpoint::new(with_vectors(), content, vec![(0..held_out).collect()]);
+        assert_eq!(
+            super::need(&checkpoint) != Need::Optional,
+            must,
+            "{more}{held_out}"
+        );
+    }
 }

@@ -36,20 +36,58 @@ pub(super) struct Matrix {
     pub(super) answers: Vec<Vec<u32>>,
 }
 
-fn features_of(text: &str, wanted: Features, rules: Rules) -> Vec<(u32, FeatureKind)> {
+/// One occurrence of a feature in a text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Occurrence {
+    pub(super) hash: u32,
+    kind: FeatureKind,
+    /// The occurrences before it.
+    place: u32,
+}
+
+/// In the order of their hashes.
+pub(super) fn features_of(text: &str, wanted: Features, rules: Rules) -> Vec<Occurrence> {
     let (mut stream, mut found) = (FeatureStream::new(wanted, rules), Vec::new());
-    rules.tokenise(text.as_bytes(), &mut |token| {
-        stream.token(token, |kind, hash| found.push((hash, kind)))
-    });
-    stream.end_sentence(|kind, hash| found.push((hash, kind)));
+    let mut add = |kind, hash| {
+        let place = found.len() as u32;
+        found.push(Occurrence { hash, kind, place });
+    };
+    rules.tokenise(text.as_bytes(), &mut |token| stream.token(token, &mut add));
+    stream.end_sentence(add);
     found.sort_unstable();
     found
 }
 
-fn hash_of(features: &[(u32, FeatureKind)]) -> u64 {
-    features.iter().fold(0, |state, &(hash, _)| {
-        fastrand::Rng::with_seed(state ^ u64::from(hash)).u64(..)
+fn hash_of(features: &[Occurrence]) -> u64 {
+    features.iter().fold(0, |state, own| {
+        fastrand::Rng::with_seed(state ^ u64::from(own.hash)).u64(..)
     })
+}
+
+/// How much more an occurrence counts at a paragraph's end than at its start, where the middle
+/// counts 1. It follows how often the rare features of each half recur in the answer's other texts:
+/// a quiz ends on its best-known clues, and a letter may start with its subject.
+fn slope(texts: &[(Option<usize>, &[Occurrence])]) -> f32 {
+    let (mut holders, mut own_holders) = (HashMap::<_, f32>::new(), HashMap::<_, u32>::new());
+    for (answer, found) in texts {
+        for same in found.chunk_by(|a, b| a.hash == b.hash) {
+            *holders.entry(same[0].hash).or_default() += 1.0;
+            *own_holders.entry((same[0].hash, answer)).or_default() += 1;
+        }
+    }
+    // Each half starts with as much as a few recurring words give it.
+    let mut halves = [200.0; 2];
+    for (answer, found) in texts.iter().filter(|text| text.0.is_some()) {
+        for own in found
+            .iter()
+            .filter(|own| own_holders[&(own.hash, answer)] > 1)
+        {
+            let idf = libm::logf(texts.len() as f32 / holders[&own.hash]);
+            halves[2 * own.place as usize / found.len()] += idf * idf;
+        }
+    }
+    let slope = 4.0 * (halves[1] - halves[0]) / (halves[1] + halves[0]);
+    slope.clamp(-1.5, 1.5)
 }
 
 impl Matrix {
@@ -88,6 +126,10 @@ impl Matrix {
         let mut texts: Vec<_> = texts.collect();
         texts.sort_unstable();
         let row_answers: Vec<_> = texts.iter().map(|&(_, answer, ..)| answer).collect();
+        let slope = match are_short {
+            true => 0.0,
+            false => slope(&Vec::from_iter(texts.iter().map(|own| (own.1, &*own.2)))),
+        };
         let mut columns = HashMap::new();
         for (row, (hash, answer, found, origin)) in (0..).zip(texts) {
             matrix.hashes.push(hash);
@@ -98,8 +140,10 @@ impl Matrix {
             };
             matrix.ridges.push(slack * matrix.tuning.ridge);
             let unit = 1.0 / (found.len() as f32).sqrt();
-            for same in found.chunk_by(|a, b| a.0 == b.0) {
-                let (hash, kind) = same[0];
+            let worth =
+                |own: &Occurrence| 1.0 + slope * (own.place as f32 / found.len() as f32 - 0.5);
+            for same in found.chunk_by(|a, b| a.hash == b.hash) {
+                let Occurrence { hash, kind, .. } = same[0];
                 let column = *columns.entry(hash).or_insert_with(|| {
                     matrix.features.push(Feature {
                         hash,
@@ -111,7 +155,7 @@ impl Matrix {
                 });
                 matrix.features[column]
                     .rows
-                    .push((row, same.len() as f32 * unit));
+                    .push((row, same.iter().map(worth).sum::<f32>() * unit));
             }
             if let Some(answer) = answer {
                 matrix.answers[answer].push(row);
@@ -166,5 +210,31 @@ impl Matrix {
                 self.rows[*row as usize].push((column, *value));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_half_of_a_paragraph_that_recurs_counts_more() {
+        let slope_of = |order: fn([String; 2]) -> String| {
+            let features = Features {
+                pairs: false,
+                gram_lengths: 0,
+            };
+            let text = |n: usize| order([format!("once{n}"), format!("clue{}", n / 2)]);
+            let found = Vec::from_iter((0..60).map(|n| features_of(&text(n), features, Rules::V2)));
+            slope(&Vec::from_iter(
+                found
+                    .iter()
+                    .zip(0..)
+                    .map(|(own, n)| (Some(n / 2), &own[..])),
+            ))
+        };
+        assert!(slope_of(|[once, clue]| format!("{once} {clue}")) > 1.0);
+        assert!(slope_of(|[once, clue]| format!("{clue} {once}")) < -1.0);
+        assert_eq!(slope_of(|[once, _]| format!("{once} {once}x")), 0.0);
     }
 }

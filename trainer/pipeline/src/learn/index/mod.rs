@@ -3,6 +3,7 @@
 //! What it should hold depends on the bytes that it may take, so it is learnt while packing.
 
 mod matrix;
+mod names;
 mod prune;
 mod svm;
 mod tuning;
@@ -68,7 +69,6 @@ pub(super) fn features(checkpoint: &Checkpoint) -> Features {
 
 struct Indexes<'c> {
     checkpoint: &'c Checkpoint,
-
     features: Features,
     /// By fold and bytes.
     learnt: HashMap<(usize, usize), Vec<Posting>>,
@@ -78,7 +78,7 @@ impl Scorer for Indexes<'_> {
     fn outline(&self) -> Outline {
         let answers = self.checkpoint.content.answers.len();
         let unmeasured = match (
-            self.checkpoint.is_distilled(),
+            self.checkpoint.is_distilled() && self.checkpoint.content.has_short_questions(),
             self.checkpoint.has_key_words(),
         ) {
             (true, _) => 4.8,
@@ -131,10 +131,26 @@ impl Scorer for Indexes<'_> {
         let progress = Progress::new(observer, "learning the index", sizes.len() + 1);
         let layout = (self.checkpoint.content.answers.len(), self.features);
         let mut index = LearntIndex::new(&examples, layout, self.checkpoint.rules(), &progress)?;
+        let (content, reading) = (
+            &self.checkpoint.content,
+            (self.features, self.checkpoint.rules()),
+        );
+        let penalties = match content.has_short_questions() {
+            true => Vec::new(),
+            false => names::penalties(&content.descriptions(), &examples, reading),
+        };
+        let penalty_bytes = encoded_size(penalties.len(), penalties.len(), layout.0);
         for bytes in sizes.into_iter().rev() {
             progress.advance(1)?;
-            index.shrink(bytes - OVERHEAD, &progress)?;
-            self.learnt.insert((fold, bytes), index.postings());
+            let has_room = !penalties.is_empty() && 4 * penalty_bytes <= bytes;
+            index.shrink(
+                bytes - OVERHEAD - usize::from(has_room) * penalty_bytes,
+                &progress,
+            )?;
+            // Core adds up two postings of one feature and answer like any others.
+            let mut postings = index.postings();
+            postings.extend(penalties.iter().filter(|_| has_room));
+            self.learnt.insert((fold, bytes), postings);
         }
         Ok(())
     }

@@ -103,12 +103,15 @@ impl LearntIndex {
             .iter()
             .enumerate()
             .flat_map(|(answer, solution)| {
+                let texts = self.matrix.answers[answer].len().max(1) as f32;
+                let usual = self.matrix.rows.len() as f32 / self.solutions.len() as f32;
+                let share = libm::powf(usual / texts, self.matrix.tuning.balance);
                 solution.weights.iter().map(move |&(column, weight)| {
                     let feature = &self.matrix.features[column as usize];
                     Posting {
                         hash: feature.hash,
                         answer: answer as u16,
-                        weight: weight * feature.gain,
+                        weight: weight * feature.gain * share,
                     }
                 })
             });

@@ -21,6 +21,9 @@ pub(super) struct Tuning {
     pub(super) reach: f32,
     /// What a posting costs in time if every text has its feature, where its bytes cost 1.
     pub(super) time_cost: f32,
+    /// The power of an answer's number of texts that its weights are divided by. An answer with
+    /// many paragraphs shares rare words with almost any other paragraph.
+    pub(super) balance: f32,
 }
 
 impl Tuning {
@@ -42,6 +45,7 @@ impl Tuning {
             ridge: 0.5 * (1.0 + thinness) / between(2.5, 10.0),
             reach: between(0.3, 0.8),
             time_cost: between(32.0, 0.0),
+            balance: between(0.0, 0.3),
         }
     }
 }

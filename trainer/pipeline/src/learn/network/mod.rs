@@ -51,7 +51,7 @@ pub(super) const LEARNER: Learner = Learner {
         if checkpoint.options.is_paper() {
             signal = signal.fixed(1.0);
         }
-        open(checkpoint, "network", choices, signal, 30)
+        open(checkpoint, "network", choices, signal, 30, Need::Optional)
     },
 };
 
@@ -69,13 +69,15 @@ struct Networks {
     waiting: u8,
 }
 
-/// The networks that are kept under `name`, which usually get `share` percent of a budget.
+/// The networks that are kept under `name`, which usually get `share` percent of a budget, and
+/// have this `need` unless they are asked for.
 pub(super) fn open<'c>(
     checkpoint: &Checkpoint,
     name: &str,
     choices: &Choices,
     signal: Signal,
     share: usize,
+    need: Need,
 ) -> Result<Opened<'c>> {
     let read = |record: &_| Network::from_record(record, checkpoint.content.answers.len());
     let by_fold = checkpoint.unpack(name, read)?;
@@ -102,11 +104,7 @@ pub(super) fn open<'c>(
         by_fold,
         signal,
         share,
-        need: if is_asked_for {
-            Need::Required
-        } else {
-            Need::Optional
-        },
+        need: if is_asked_for { Need::Required } else { need },
         is_precision_chosen: choices.precision.is_some(),
         is_student: checkpoint.is_distilled(),
         version,

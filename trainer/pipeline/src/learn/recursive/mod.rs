@@ -1,5 +1,6 @@
 //! The recursive network, which compares the trees of a question's sentences and a passage's.
 
+pub mod parses;
 mod pass;
 #[cfg(test)]
 mod tests;
@@ -42,7 +43,11 @@ fn need(checkpoint: &Checkpoint) -> Need {
         // Version 1 did not record whether the network was asked for.
         Need::Optional
     } else {
-        Need::Unproven("fit with --best-sentences 2")
+        // It is very slow, and another seed moves a point.
+        Need::Unproven {
+            least_gain: 1,
+            remedy: "fit with --best-sentences 2",
+        }
     }
 }
 

@@ -28,11 +28,14 @@ impl<'s> Tree<'s> {
                 Leaf::Hashed(stem) => nodes.extend(hashed_leaf(stem).take(d)),
             }
         }
-        let (mut children, mut input) =
-            (Vec::with_capacity(words.len()), Vec::with_capacity(2 * d));
-        merges(words.len(), |left, right| {
-            children.push([left, right]);
-            join(&nodes, [left, right], d, &mut input);
+        let children = network.trees.get(words).cloned().unwrap_or_else(|| {
+            let mut children = Vec::with_capacity(words.len());
+            merges(words.len(), |left, right| children.push([left, right]));
+            children
+        });
+        let mut input = Vec::with_capacity(2 * d);
+        for &pair in &children {
+            join(&nodes, pair, d, &mut input);
             let start = nodes.len();
             nodes.extend(
                 matrix
@@ -41,7 +44,7 @@ impl<'s> Tree<'s> {
                     .map(|(row, b)| dot(row, &input) + b),
             );
             nodes[start..].iter_mut().for_each(|x| *x = tanh(*x));
-        });
+        }
         Self {
             words,
             children,
@@ -228,7 +231,6 @@ pub(super) fn add_loss(
 }
 
 /// A passage's score, as core computes it.
-#[cfg(test)]
 pub(super) fn score(
     network: &RecursiveNetwork,
     question: &[Sentence],

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use hcnn::format::Grid;
 use hcnn::passages::hashed_leaf;
@@ -35,6 +36,8 @@ pub(super) struct RecursiveNetwork {
     pub(super) stems: Vec<u32>,
     /// The composition's matrix and bias, the logistic layer, and a leaf for each stem.
     pub(super) parameters: Vec<f32>,
+    /// The children of each inner node, for the sentences that a parser has read.
+    pub(super) trees: Arc<HashMap<Sentence, Vec<[usize; 2]>>>,
 }
 
 /// The commonest word of each stem that at least `min_count` passages have.
@@ -95,6 +98,7 @@ impl RecursiveNetwork {
             sentences,
             stems,
             parameters,
+            trees: Arc::default(),
         }
     }
 
@@ -139,6 +143,7 @@ impl RecursiveNetwork {
             sentences,
             stems,
             parameters,
+            trees: Arc::default(),
         })
     }
 
@@ -159,7 +164,7 @@ impl RecursiveNetwork {
 }
 
 /// Where a word's vector comes from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Leaf {
     Row(u32),
     Hashed(u32),

@@ -3,12 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Piece;
+use crate::maths::similarity::Neighbour;
 use crate::words::{is_unspaced, words};
 
 /// About as many whole words as an English BERT knows.
 pub const MOST_WORDS: usize = 24_000;
 /// A script with a smaller share of the questions' letters is a stray.
 const RAREST_SCRIPT: f32 = 0.01;
+/// A word's closeness to this many questions, times the weight, adds to its log-frequency to give
+/// the log-odds that a visitor types it. The weight is from a logistic regression on dev sets.
+pub const CLOSEST_QUESTIONS: usize = 5;
+const CLOSENESS_WEIGHT: f32 = 11.0;
 
 /// The teacher's words in the questions' language, commonest first and spelt as the teacher does.
 pub fn choose(vocabulary: &[Piece], questions: &[&str]) -> Vec<String> {
@@ -34,6 +39,19 @@ pub fn choose(vocabulary: &[Piece], questions: &[&str]) -> Vec<String> {
         kept = spelt_like(kept, &typed);
     }
     kept.into_iter().map(|(text, _)| text.to_owned()).collect()
+}
+
+/// For each of those words, the log-odds that a visitor types it, up to a constant.
+pub fn log_odds(related_questions: &[Vec<Neighbour>], may_use: impl Fn(usize) -> bool) -> Vec<f32> {
+    let of_word = |(rank, related): (usize, &Vec<Neighbour>)| {
+        let closest = related
+            .iter()
+            .filter(|near| may_use(near.0))
+            .take(CLOSEST_QUESTIONS);
+        let closeness = closest.map(|near| near.1).sum::<f32>() / CLOSEST_QUESTIONS as f32;
+        log_frequency(rank) + CLOSENESS_WEIGHT * closeness
+    };
+    related_questions.iter().enumerate().map(of_word).collect()
 }
 
 fn is_word(piece: &Piece) -> bool {
@@ -67,7 +85,7 @@ fn spelt_like<'a>(vocabulary: Vec<(&'a str, String)>, typed: &[String]) -> Vec<(
 }
 
 /// Zipf's law, up to a constant.
-pub fn log_frequency(rank: usize) -> f32 {
+fn log_frequency(rank: usize) -> f32 {
     -(rank as f32 + 100.0).ln()
 }
 

@@ -1,0 +1,309 @@
+//! The student for paragraphs: a hierarchical network that is taught sentence by sentence, and
+//! whose answer layer is the answers' entity vectors.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+
+use nalgebra::{DMatrix, DVector};
+
+use super::projection::SHARPNESS;
+use super::student::bag_network;
+use crate::content::{Example, Origin};
+use crate::learn::network::{Entry, Lexicon, Network, Tensor};
+use crate::learn::refine::{Weighted, refine, sum};
+use crate::learn::teacher::{Teacher, directions, embed, everyday_words};
+use crate::learn::{Architecture, Checkpoint};
+use crate::maths::ridge;
+use crate::maths::similarity::{centred, principal_axes, unit_columns};
+use crate::words::{placed_words, sentence_texts, words_by};
+use crate::{Observer, Result};
+
+const DIMENSIONS: usize = 32;
+
+/// The most sentences in the sentence convolution's window.
+const WINDOW: usize = 8;
+
+/// How many of the teacher's commonest words get a vector, whether or not a text has them.
+const EVERYDAY_WORDS: usize = 4_000;
+
+/// The most of the texts' own words that do.
+const OWN_WORDS: usize = 20_000;
+
+/// What an answer's paragraphs count for in its entity vector, where its name and text count 1.
+const PARAGRAPHS_WEIGHT: f32 = 0.6;
+
+/// The length of the entity vector of an answer with no paragraph, which gets no help from the index.
+const ALONE: f32 = 2.0;
+
+/// A tap is the mean over its sentences and this many more of average worth.
+const TAP_PRIOR: f32 = 20.0;
+
+/// The root mean square of the sentence convolution's sums, at which its tanh is nearly straight.
+const ACTIVATION: f32 = 0.25;
+
+/// More steps on the answers would have the student learn what the index knows already.
+const STEPS: usize = 5;
+
+/// A text that is read sentence by sentence.
+struct Text {
+    /// The training question that it is or rewords.
+    position: Option<usize>,
+    /// The answer that it asks for. A description has none, as it is part of an entity.
+    answer: Option<usize>,
+    sentences: Range<usize>,
+}
+
+/// All that the teacher is asked. No answer is learnt from it yet, so it serves every fold.
+pub(super) struct Reading<'c> {
+    checkpoint: &'c Checkpoint,
+    texts: Vec<Text>,
+    /// Each sentence's words, by their places in `words`.
+    bags: Vec<Vec<usize>>,
+    sentences: DMatrix<f32>,
+    /// Everyday words, commonest first, and then the texts' own.
+    words: Vec<String>,
+    everyday: usize,
+    word_directions: DMatrix<f32>,
+    /// What each answer's name and text mean; zero if it has neither.
+    descriptions: DMatrix<f32>,
+}
+
+impl<'c> Reading<'c> {
+    pub(super) fn new(
+        checkpoint: &'c Checkpoint,
+        teacher: &dyn Teacher,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let (content, rules) = (&checkpoint.content, checkpoint.rules());
+        let mut examples = checkpoint.all_examples();
+        examples.retain(|(_, own)| !matches!(own.origin, Origin::Label | Origin::Text));
+        let described = content.descriptions();
+        let others = (described.iter().map(|own| &own.text)).chain(&content.unlabelled);
+        examples.extend(others.map(|text| (None, Example::question(None, text.replace('_', " ")))));
+        let (mut texts, mut sentences) = (Vec::new(), Vec::new());
+        for (position, example) in &examples {
+            let first = sentences.len();
+            sentences.extend(sentence_texts(&example.text));
+            texts.push(Text {
+                position: *position,
+                answer: example.answer,
+                sentences: first..sentences.len(),
+            });
+        }
+
+        let known = everyday_words::choose(&teacher.vocabulary()?, &sentences);
+        let everyday = known.len().min(EVERYDAY_WORDS);
+        let (words, spellings): (Vec<_>, Vec<_>) = choose_words(checkpoint, &known, &sentences)
+            .into_iter()
+            .unzip();
+        let rows: HashMap<&String, usize> = words.iter().zip(0..).collect();
+        let embedded = embed(teacher, &sentences, observer)?;
+        let bags = sentences
+            .iter()
+            .zip(embedded.column_iter())
+            .map(|(sentence, embedding)| {
+                let words = words_by(rules, sentence)
+                    .into_iter()
+                    .filter(|_| embedding.amax() > 0.0);
+                words.filter_map(|word| rows.get(&word).copied()).collect()
+            });
+        let bags = bags.collect();
+
+        let spaced = Vec::from_iter(described.iter().map(|own| own.text.replace('_', " ")));
+        let meanings = directions(
+            teacher,
+            &Vec::from_iter(spaced.iter().map(String::as_str)),
+            observer,
+        )?;
+        let mut descriptions = DMatrix::zeros(teacher.dimensions(), content.answers.len());
+        for (own, meaning) in described.iter().zip(meanings.column_iter()) {
+            own.answer
+                .inspect(|&answer| descriptions.column_mut(answer).axpy(1.0, &meaning, 1.0));
+        }
+        Ok(Self {
+            checkpoint,
+            texts,
+            bags,
+            sentences: centred(embedded),
+            word_directions: directions(
+                teacher,
+                &Vec::from_iter(spellings.iter().map(String::as_str)),
+                observer,
+            )?,
+            words,
+            everyday,
+            descriptions: unit_columns(descriptions),
+        })
+    }
+
+    /// The network that is learnt without a fold's held-out questions.
+    pub(super) fn student(&self, fold: usize) -> Network {
+        let is_held_out = |position| self.checkpoint.holds_out(fold, position);
+        let texts = Vec::from_iter(
+            self.texts
+                .iter()
+                .filter(|text| !text.position.is_some_and(is_held_out)),
+        );
+        let mut sums = DMatrix::zeros(self.descriptions.nrows(), self.descriptions.ncols());
+        for text in &texts {
+            text.answer.inspect(|&answer| {
+                sums.column_mut(answer)
+                    .axpy(1.0, &self.direction(text), 1.0)
+            });
+        }
+        let mut entities =
+            unit_columns(&self.descriptions + unit_columns(sums.clone()) * PARAGRAPHS_WEIGHT);
+        for (mut entity, sum) in entities.column_iter_mut().zip(sums.column_iter()) {
+            if sum.amax() == 0.0 {
+                entity *= ALONE;
+            }
+        }
+        let dimensions = self.checkpoint.options.dimensions.unwrap_or(DIMENSIONS);
+        let axes = principal_axes(&entities * entities.transpose(), dimensions);
+
+        let sentences = Vec::from_iter(texts.iter().flat_map(|text| text.sentences.clone()));
+        let bags = Vec::from_iter(sentences.iter().map(|&own| self.bags[own].clone()));
+        let (counts, idfs) = self.counts(&texts);
+        let mut start = &axes * &self.word_directions;
+        (start.column_iter_mut().zip(idfs)).for_each(|(mut word, idf)| word *= idf);
+        let mut vectors = ridge::fit(
+            start,
+            &bags,
+            &(&axes * self.sentences.select_columns(&sentences)),
+        );
+
+        let kept = Vec::from_iter((0..counts.len()).filter(|&word| counts[word] > 0.0));
+        let entry = |&word: &usize| Entry {
+            text: self.words[word].clone(),
+            frequency: counts[word],
+        };
+        let lexicon = Lexicon {
+            entries: kept.iter().map(entry).collect(),
+            pieces: false,
+        };
+        let taps = self.taps(&texts, &sums);
+        let mut projected = &axes * &entities;
+        let answered = texts
+            .iter()
+            .filter_map(|text| Some((text.answer?, self.weighted(text, &taps))));
+        let answered = Vec::from_iter(answered);
+        refine(&mut vectors, &mut projected, &answered, STEPS);
+        let (mut network, scale) = bag_network(
+            (Architecture::Hcnn, taps.len()),
+            lexicon,
+            &vectors.select_columns(&kept),
+            &(projected * SHARPNESS),
+        );
+        let squares = texts
+            .iter()
+            .map(|text| sum(&vectors, &self.weighted(text, &taps)).norm_squared());
+        let spread = scale * (squares.sum::<f32>() / (texts.len() * dimensions) as f32).sqrt();
+        let gain = (ACTIVATION / spread).min(100.0);
+        (network.tensor_mut(Tensor::W3).iter_mut().zip(taps))
+            .for_each(|(to, tap)| *to = tap * gain);
+        network
+    }
+
+    /// A text's words, each worth its share of its sentence's tap.
+    fn weighted(&self, text: &Text, taps: &[f32]) -> Weighted {
+        let taps = taps.iter().chain(taps.last().into_iter().cycle());
+        let sentences = self.bags[text.sentences.clone()].iter().zip(taps);
+        let words = sentences
+            .flat_map(|(bag, tap)| bag.iter().map(move |&word| (word, tap / bag.len() as f32)));
+        words.collect()
+    }
+
+    /// Where a text's sentences point together.
+    fn direction(&self, text: &Text) -> DVector<f32> {
+        let sum = self
+            .sentences
+            .columns_range(text.sentences.clone())
+            .column_sum();
+        sum.try_normalize(1e-12).unwrap_or(sum)
+    }
+
+    /// How often each word is expected, and its inverse document frequency from 0 to 1.
+    fn counts(&self, texts: &[&Text]) -> (Vec<f32>, Vec<f32>) {
+        let mut holders = vec![0.0_f32; self.words.len()];
+        let mut counts = holders.clone();
+        for text in texts {
+            let words = self.bags[text.sentences.clone()].concat();
+            words.iter().for_each(|&word| counts[word] += 1.0);
+            HashSet::<_>::from_iter(words)
+                .into_iter()
+                .for_each(|word| holders[word] += 1.0);
+        }
+        counts[..self.everyday]
+            .iter_mut()
+            .for_each(|count| *count += 0.5);
+        let idf = |holders: f32| libm::logf((texts.len() as f32 + 1.0) / (holders + 0.5));
+        (
+            counts,
+            holders
+                .into_iter()
+                .map(|holders| idf(holders) / idf(0.0))
+                .collect(),
+        )
+    }
+
+    /// The worth of the sentence at each place: how near it lies to its answer's entity vector, as
+    /// that would be without the sentence's own paragraph. A quiz's last clues are its plainest.
+    fn taps(&self, texts: &[&Text], sums: &DMatrix<f32>) -> Vec<f32> {
+        let mut places: Vec<(f32, f32)> = Vec::new();
+        for text in texts {
+            let Some(answer) = text.answer else { continue };
+            let others = (sums.column(answer) - self.direction(text)).try_normalize(1e-3);
+            let mut entity = self.descriptions.column(answer).into_owned();
+            others.inspect(|others| entity.axpy(PARAGRAPHS_WEIGHT, others, 1.0));
+            places.resize(
+                places.len().max(text.sentences.len().min(WINDOW)),
+                (0.0, 0.0),
+            );
+            for (place, own) in places.iter_mut().zip(text.sentences.clone()) {
+                *place = (
+                    place.0 + self.sentences.column(own).dot(&entity),
+                    place.1 + 1.0,
+                );
+            }
+        }
+        let (sum, count) = places
+            .iter()
+            .fold((0.0, 0.0), |all, own| (all.0 + own.0, all.1 + own.1));
+        if sum <= 0.0 {
+            return vec![1.0];
+        }
+        let tap =
+            |own: &(f32, f32)| ((own.0 * count / sum + TAP_PRIOR) / (own.1 + TAP_PRIOR)).max(0.1);
+        places.iter().map(tap).collect()
+    }
+}
+
+/// Words as core folds them and as they are spelt: the commonest of those that the teacher has
+/// `known`, and then the sentences' own that it knows or that recur.
+fn choose_words(
+    checkpoint: &Checkpoint,
+    known: &[String],
+    sentences: &[&str],
+) -> Vec<(String, String)> {
+    let folded = |typed: &String| (words_by(checkpoint.rules(), typed).concat(), typed.clone());
+    let mut words = Vec::from_iter(known.iter().map(folded));
+    let mut own = BTreeMap::<String, (usize, String)>::new();
+    for sentence in sentences {
+        for (word, place) in placed_words(checkpoint.rules(), sentence) {
+            let first = || (0, sentence[place].to_lowercase());
+            own.entry(String::from_iter(word)).or_insert_with(first).0 += 1;
+        }
+    }
+    for (word, _) in words.drain(words.len().min(EVERYDAY_WORDS)..) {
+        own.entry(word).and_modify(|own| own.0 += 1);
+    }
+    words.iter().for_each(|(word, _)| _ = own.remove(word));
+    let mut own = Vec::from_iter(own.into_iter().filter(|(_, own)| own.0 > 1));
+    own.sort_by_key(|(_, own)| std::cmp::Reverse(own.0));
+    words.extend(
+        own.into_iter()
+            .take(OWN_WORDS)
+            .map(|(word, own)| (word, own.1)),
+    );
+    words
+}
