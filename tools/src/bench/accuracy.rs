@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Bench, table};
+use super::{Bench, table, teacher};
 
 /// Each set, and the sizes to export it at.
 const SETS: [(&str, &[&str]); 9] = [
@@ -16,6 +16,9 @@ const SETS: [(&str, &[&str]); 9] = [
     ("chitchat-de", &["128KiB"]),
     ("chitchat-zh", &["128KiB"]),
 ];
+
+/// The sets whose student is hierarchical.
+const PARAGRAPHS: [&str; 2] = ["quiz-history", "quiz-literature"];
 
 const WITH_OUT_OF_SCOPE: [&str; 4] = ["clinc150", "clinc150-5shot", "clinc150-1shot", "curekart"];
 
@@ -37,12 +40,15 @@ pub(super) fn whole(bench: &Bench) -> Result<()> {
 }
 
 pub(super) fn contributions(bench: &Bench) -> Result<()> {
-    let headings = "Set | `--max-size` | Both | Network alone | Index alone";
+    let headings = "Set | Teacher | `--max-size` | Both | Network alone | Index alone";
     table::start("What each part contributes", headings);
-    for (set, size) in budgets(bench) {
-        let mut cells = vec![size.to_owned()];
+    let plain = budgets(bench).map(|(set, size)| (set, ("no", ""), size));
+    let taught = PARAGRAPHS.into_iter().filter(|set| bench.includes(set));
+    let taught = taught.map(|set| (set, ("yes", teacher::ENGLISH), "512KiB"));
+    for (set, (is_taught, fit), size) in plain.chain(taught) {
+        let mut cells = vec![is_taught.to_owned(), size.to_owned()];
         for only in ["", "--only network", "--only index"] {
-            let seeds = bench.scores(set, "", &format!("--max-size {size} {only}"))?;
+            let seeds = bench.scores(set, fit, &format!("--max-size {size} {only}"))?;
             cells.push(table::share(&seeds, "/accuracy")?);
         }
         table::row(set, &cells);

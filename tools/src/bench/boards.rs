@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::steps::Made;
-use super::{Bench, table};
+use super::{Bench, table, teacher};
 use crate::firmware::{self, Board};
 use crate::image::Image;
 use crate::line_mode::{Kiosk, Measured};
@@ -49,6 +49,16 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     table::start("On the emulated boards", HEADINGS);
     for (board, set, size) in ROWS.into_iter().filter(|(_, set, _)| bench.includes(set)) {
         measure(bench, board, set, &bench.usual_model(set, size)?)?;
+    }
+    let (board, set, _) = ROWS[0];
+    if bench.includes(set) {
+        let taught = bench.fit(set, &format!("{} --seed 1", teacher::ENGLISH))?;
+        measure(
+            bench,
+            board,
+            set,
+            &bench.export(&taught, "--max-size 512KiB")?,
+        )?;
     }
     Ok(())
 }

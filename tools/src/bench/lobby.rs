@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::steps::Scored;
 use super::teacher::ENGLISH;
 use super::{Bench, table};
 
@@ -23,9 +24,10 @@ const ROWS: [(&str, bool, bool); 11] = [
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let headings = "Set | Teacher | Suggestions | Accuracy | Right | Served | Wrong | \
-                    Near answered | Far answered | Far offered";
-    table::start("In a lobby, %", headings);
+    table::start(
+        "In a lobby, %",
+        &format!("Set | Teacher | Suggestions | {HEADINGS}"),
+    );
     for (set, is_taught, is_suggested) in ROWS.into_iter().filter(|row| bench.includes(row.0)) {
         let seeds = bench.each_seed(|seed| {
             let mut fit = bench.fit_on(set, &bench.file(set, "train")?);
@@ -39,22 +41,30 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             bench.score(set, &bench.fit_as(set, fit, &name, seed)?, BUDGET)
         })?;
         let yes = |is: bool| if is { "yes" } else { "no" }.to_owned();
-        let mut cells = vec![yes(is_taught), yes(is_suggested)];
-        for figure in [
-            "accuracy",
-            "answered_correctly",
-            "served",
-            "answered_wrongly",
-        ] {
-            cells.push(table::share(&seeds, &format!("/{figure}"))?);
-        }
-        let outside = |figure: &str| table::share(&seeds, &format!("/out_of_scope/{figure}"));
-        cells.push(outside("near/answered").unwrap_or_default());
-        for figure in ["answered", "offered"] {
-            // A set that names no kinds has only far questions.
-            cells.push(outside(&format!("far/{figure}")).or_else(|_| outside(figure))?);
-        }
-        table::row(set, &cells);
+        table::row(set, &[yes(is_taught), yes(is_suggested), figures(&seeds)?]);
     }
     Ok(())
+}
+
+/// The headings for [`figures`].
+pub(super) const HEADINGS: &str =
+    "Accuracy | Right | Served | Wrong | Near answered | Far answered | Far offered";
+
+pub(super) fn figures(seeds: &[Scored]) -> Result<String> {
+    let mut cells = Vec::new();
+    for figure in [
+        "accuracy",
+        "answered_correctly",
+        "served",
+        "answered_wrongly",
+    ] {
+        cells.push(table::share(seeds, &format!("/{figure}"))?);
+    }
+    let outside = |figure: &str| table::share(seeds, &format!("/out_of_scope/{figure}"));
+    cells.push(outside("near/answered").unwrap_or_default());
+    for figure in ["answered", "offered"] {
+        // A set that names no kinds has only far questions.
+        cells.push(outside(&format!("far/{figure}")).or_else(|_| outside(figure))?);
+    }
+    Ok(cells.join(" | "))
 }

@@ -9,12 +9,14 @@ mod lobby;
 mod paper;
 mod passages;
 mod plot;
+pub mod python;
 mod scaling;
 mod sets;
 mod stability;
 mod steps;
 mod table;
 mod teacher;
+mod withheld;
 
 use std::path::PathBuf;
 use std::{fs, path};
@@ -31,7 +33,7 @@ use crate::process::output_dir;
 pub struct Bench {
     /// A folder for each data set, holding train.jsonl and test.jsonl
     data_dir: PathBuf,
-    /// What to measure [default: everything, which takes about two hours on two cores]
+    /// What to measure [default: everything, which takes about four hours on two cores]
     #[arg(value_name = "PART")]
     parts: Vec<Part>,
     /// Measure only these sets, in the parts that have several
@@ -86,6 +88,12 @@ enum Part {
     Teacher,
     /// Passage models
     Passages,
+    /// The remedies that the passages' paper proposes
+    Remedies,
+    /// The recursive network on a parser's trees, beside core's
+    Trees,
+    /// Answers with no question, and a manual that does not answer
+    Withheld,
 }
 
 impl Bench {
@@ -100,8 +108,17 @@ impl Bench {
             self.parts = Part::value_variants().to_vec();
         }
         if self.trainer.is_none() {
-            let is_taught =
-                |part: &Part| matches!(part, Part::Lobby | Part::Teacher | Part::Passages);
+            use Part::{Boards, Contributions, Lobby, Passages, Remedies, Teacher, Withheld};
+            let taught = [
+                Boards,
+                Contributions,
+                Lobby,
+                Passages,
+                Remedies,
+                Teacher,
+                Withheld,
+            ];
+            let is_taught = |part| taught.contains(part);
             self.trainer = Some(steps::build_trainer(self.parts.iter().any(is_taught))?);
         }
         if !self.resume {
@@ -124,6 +141,9 @@ impl Bench {
                 Part::Stability => stability::run(&self),
                 Part::Teacher => teacher::run(&self),
                 Part::Passages => passages::run(&self),
+                Part::Remedies => passages::remedies(&self),
+                Part::Trees => passages::trees(&self),
+                Part::Withheld => withheld::run(&self),
             }?;
         }
         Ok(())

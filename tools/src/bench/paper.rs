@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::steps::{self, Scored, printed};
-use super::{Bench, plot, table};
+use super::{Bench, plot, python, table};
 use crate::process::output_dir;
 
 const MODELS: [(&str, &str, &str); 4] = [
@@ -15,6 +15,9 @@ const MODELS: [(&str, &str, &str); 4] = [
     ("HCNN-E, int8", "hcnn-e", "int8"),
     ("HCNN-E, f32", "hcnn-e", "f32"),
 ];
+
+/// Those that `baselines.py` runs on a parser's words.
+const PARSED_BASELINES: [&str; 4] = ["BoW-DT-LR", "BTW-LR", "DT-RNN", "CNN-1"];
 
 /// The word window of `--recipe paper`.
 const USUAL_WINDOW: u32 = 3;
@@ -30,7 +33,7 @@ fn scores(bench: &Bench, set: &str, architecture: &str, weights: &str) -> Result
 }
 
 pub(super) fn models(bench: &Bench) -> Result<()> {
-    let baselines = steps::build_baselines()?;
+    let baselines = steps::build_probe("baselines")?;
     table::start(
         "The paper's models",
         &format!("Set | Model | {}", table::OUTCOME),
@@ -47,9 +50,18 @@ pub(super) fn models(bench: &Bench) -> Result<()> {
         })?;
         for (position, name) in ["BoW-LR", "Average-Embedding-LR"].into_iter().enumerate() {
             let shares: Vec<_> = pairs.iter().map(|pair| pair[position]).collect();
-            let mut cells = vec![name.to_owned(), table::percent(&shares)];
-            cells.resize(1 + table::OUTCOME.split('|').count(), String::new());
-            table::row(set, &cells);
+            baseline_row(set, name, &shares);
+        }
+        for name in PARSED_BASELINES {
+            let folder = steps::folder(set, "baselines")?;
+            let shares = bench.each_seed(|seed| {
+                let mut command = python::script("baselines.py")?;
+                command.arg(name).arg(bench.data_dir.join(set));
+                command.arg(seed.to_string()).arg(&folder);
+                let made = bench.step(&command, folder.join(format!("{name}-{seed}")))?;
+                Ok(printed(&made)?.trim().parse()?)
+            })?;
+            baseline_row(set, name, &shares);
         }
         for (name, architecture, weights) in MODELS {
             let seeds = scores(bench, set, architecture, weights)?;
@@ -57,6 +69,12 @@ pub(super) fn models(bench: &Bench) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn baseline_row(set: &str, name: &str, shares: &[f64]) {
+    let mut cells = vec![name.to_owned(), table::percent(shares)];
+    cells.resize(1 + table::OUTCOME.split('|').count(), String::new());
+    table::row(set, &cells);
 }
 
 pub(super) fn window(bench: &Bench) -> Result<()> {

@@ -1,11 +1,12 @@
 //! Passage models beside BM25 alone, and the remedies that their paper proposes.
 
 use std::fs;
+use std::process::Command;
 
 use anyhow::Result;
 
 use super::steps::{self, Scored};
-use super::{Bench, boards, table, teacher};
+use super::{Bench, boards, python, table, teacher};
 use crate::firmware::Board;
 
 const WHO: &str = "passages-who";
@@ -24,7 +25,6 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     let costed = bench.includes(WHO).then(|| who(bench)).transpose()?;
     if bench.includes(YAHOO) {
         yahoo(bench)?;
-        remedies(bench)?;
     }
     if let Some([asked, taught, with_network]) = costed {
         table::start("Passages on the emulated boards", boards::HEADINGS);
@@ -70,6 +70,12 @@ fn yahoo(bench: &Bench) -> Result<()> {
     row(YAHOO, "Chance", "chance", &usual)?;
     row(YAHOO, "BM25 alone", "bm25", &usual)?;
     row(YAHOO, "Default", "model", &usual)?;
+    row(
+        YAHOO,
+        "Default, teacher",
+        "model",
+        &bench.scores(YAHOO, teacher::ENGLISH, "")?,
+    )?;
     for (before, options) in [("The same, ", NETWORK), ("", PAPER)] {
         let seeds = bench.scores(YAHOO, options, "")?;
         row(YAHOO, &format!("{before}`{options}`"), "model", &seeds)?;
@@ -97,7 +103,40 @@ fn row(set: &str, name: &str, ranker: &str, seeds: &[Scored]) -> Result<()> {
     Ok(())
 }
 
-fn remedies(bench: &Bench) -> Result<()> {
+/// `--recipe paper` on the host, as core cannot follow a parser's trees.
+pub(super) fn trees(bench: &Bench) -> Result<()> {
+    let probe = steps::build_probe("trees")?;
+    table::start("Trees, P@1 found", "Set | Core's pairing | A parser's");
+    for set in [WHO, YAHOO].into_iter().filter(|set| bench.includes(set)) {
+        let (folder, mut parse) = (
+            steps::folder(set, "trees")?,
+            python::script("parse_trees.py")?,
+        );
+        for split in ["passages", "train", "test"] {
+            parse.arg(bench.file(set, split)?);
+        }
+        let parses = steps::beside(&bench.step(&parse, folder.join("parses"))?.path, "out");
+        let cells = [("paired", None), ("parsed", Some(&parses))].map(|(name, parses)| {
+            let shares = bench.each_seed(|seed| {
+                let mut command = Command::new(&probe);
+                command
+                    .arg(bench.data_dir.join(set))
+                    .arg(seed.to_string())
+                    .args(parses);
+                let made = bench.step(&command, folder.join(format!("{name}-{seed}")))?;
+                Ok(steps::printed(&made)?.trim().parse()?)
+            });
+            shares.map(|shares| table::percent(&shares))
+        });
+        table::row(set, &cells.into_iter().collect::<Result<Vec<_>>>()?);
+    }
+    Ok(())
+}
+
+pub(super) fn remedies(bench: &Bench) -> Result<()> {
+    if !bench.includes(YAHOO) {
+        return Ok(());
+    }
     table::start("The paper's remedies", "Change | P@1 found");
     let row = |change: &str, seeds: Vec<Scored>| {
         let found = table::share(&seeds, "/passages/model/p_at_1_found");

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Bench;
@@ -41,14 +42,18 @@ impl Bench {
 
     /// The rows of a file, each question on one line.
     pub(super) fn rows(&self, set: &str, split: &str) -> Result<Vec<Row>> {
+        let mut rows: Vec<Row> = self.records(set, split)?;
+        for row in &mut rows {
+            row.question = row.question.replace(char::is_control, " ");
+        }
+        Ok(rows)
+    }
+
+    pub(super) fn records<T: DeserializeOwned>(&self, set: &str, split: &str) -> Result<Vec<T>> {
         let path = self.file(set, split)?;
         let text = fs::read_to_string(&path)?;
-        let rows = serde_json::Deserializer::from_str(&text).into_iter::<Row>();
-        let rows = rows.map(|row| {
-            let mut row = row.with_context(|| path.display().to_string())?;
-            row.question = row.question.replace(char::is_control, " ");
-            Ok(row)
-        });
-        rows.collect()
+        let rows = serde_json::Deserializer::from_str(&text).into_iter();
+        rows.collect::<Result<_, _>>()
+            .with_context(|| path.display().to_string())
     }
 }

@@ -34,6 +34,7 @@ impl Usage {
 }
 
 /// A file that a step wrote.
+#[derive(Clone)]
 pub(super) struct Made {
     pub path: PathBuf,
     pub usage: Usage,
@@ -66,9 +67,9 @@ pub(super) fn build_trainer(with_teacher: bool) -> Result<PathBuf> {
     }
 }
 
-/// Builds `baselines`, in `tools/probes`.
-pub(super) fn build_baselines() -> Result<PathBuf> {
-    build("--package probes", "baselines")
+/// Builds one of the programs in `tools/probes` that need the pipeline.
+pub(super) fn build_probe(name: &str) -> Result<PathBuf> {
+    build("--package probes", name)
 }
 
 /// Builds `predict`, in `tools/probes`.
@@ -92,6 +93,10 @@ pub(super) fn folder(set: &str, name: &str) -> Result<PathBuf> {
 
 fn file_name(options: &str) -> String {
     options.trim().replace("--", "").replace([' ', '/'], "_")
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().display().to_string()
 }
 
 impl Bench {
@@ -159,7 +164,7 @@ impl Bench {
     pub(super) fn export(&self, checkpoint: &Made, options: &str) -> Result<Made> {
         let mut export = self.trainer("export");
         export.arg(&checkpoint.path);
-        let name = format!("model_{}.hcnn", file_name(options));
+        let name = format!("{}_{}.hcnn", stem(&checkpoint.path), file_name(options));
         self.write(export, options, checkpoint.path.with_file_name(name))
     }
 
@@ -176,11 +181,13 @@ impl Bench {
     pub(super) fn score(&self, set: &str, checkpoint: &Made, options: &str) -> Result<Scored> {
         let mut model = self.export(checkpoint, options)?;
         model.usage = checkpoint.usage.then(model.usage);
+        self.evaluate(model, &self.file(set, "test")?)
+    }
+
+    pub(super) fn evaluate(&self, model: Made, questions: &Path) -> Result<Scored> {
         let mut eval = self.trainer("eval");
-        eval.arg(&model.path)
-            .arg(self.file(set, "test")?)
-            .arg("--json");
-        let figures = self.step(&eval, beside(&model.path, "eval"))?;
+        eval.arg(&model.path).arg(questions).arg("--json");
+        let figures = self.step(&eval, beside(&model.path, &stem(questions)))?;
         let figures = serde_json::from_str(&printed(&figures)?)?;
         Ok(Scored { model, figures })
     }

@@ -36,12 +36,14 @@ pub fn build(cargo_flag: Option<&str>, dir: &Path) -> Result<PathBuf> {
 /// Runs Ruff on all the project's Python, and mypy on all but the tests.
 pub fn lint() -> Result<()> {
     let tools = set_up()?;
+    let probes = crate::bench::python::folder();
     for verb in ["format --check", "check"] {
         run(program(&tools, "ruff")
-            .current_dir(super::folder())
             .args(verb.split(' '))
-            .args(["--quiet", "--no-cache"]))?;
+            .args(["--quiet", "--no-cache"])
+            .args([&super::folder(), &probes]))?;
     }
+    run(mypy(&tools)?.current_dir(probes).arg("."))?;
     run(mypy(&tools)?
         .current_dir(folder())
         .args(["hcnn", "examples", "../arduino/extras"]))
