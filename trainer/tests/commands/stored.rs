@@ -53,7 +53,7 @@ fn agrees(found: &Value, expected: &Value, tolerance: f64) -> bool {
 #[test]
 fn stored_blobs_give_the_same_replies() {
     let (folder, blobs) = stored("hcnn");
-    assert!(blobs.len() >= 8, "{blobs:?}");
+    assert!(blobs.len() >= 13, "{blobs:?}");
     for blob in blobs {
         let (found, expected) = (
             replies(&folder, blob.to_str().unwrap(), QUESTIONS),
@@ -76,6 +76,15 @@ fn stored_blobs_give_the_same_replies() {
 }
 
 #[test]
+fn the_stored_conversation_goes_the_same_way() {
+    let (folder, _) = stored("hcnn");
+    let said = folder.bytes("conversation.txt");
+    let found = Value::from(replies(&folder, "v2-campus.hcnn --conversation", &said));
+    let expected = Value::from(expected(&folder, Path::new("conversation")));
+    assert!(agrees(&found, &expected, 0.01), "{found}");
+}
+
+#[test]
 fn stored_blobs_need_no_more_workspace_than_firmware_has_set_aside() {
     let (folder, blobs) = stored("hcnn");
     let listing = folder.read("workspace-bytes.txt");
@@ -89,7 +98,7 @@ fn stored_blobs_need_no_more_workspace_than_firmware_has_set_aside() {
 #[test]
 fn stored_checkpoints_export_models_that_keep_their_sure_answers() {
     let (folder, checkpoints) = stored("ckpt");
-    assert!(checkpoints.len() >= 4, "{checkpoints:?}");
+    assert!(checkpoints.len() >= 8, "{checkpoints:?}");
     for checkpoint in checkpoints {
         folder.output(&format!("export {}", checkpoint.display()));
         let found = replies(&folder, "model.hcnn", QUESTIONS);
