@@ -20,8 +20,10 @@ SWEEPS = 30
 def regressions(corpus: Corpus, features: Callable[[str], np.ndarray]) -> Fits:
     """Logistic regression on each split's features, from a strong penalty to a weak one."""
     points = {split: features(split).astype(np.float32) for split in corpus.questions}
-    model = LogisticRegression(warm_start=True, tol=1e-5, max_iter=300)
-    for c in (10, 100, 1000):
+    # Otherwise the answers with most questions win too often, which costs ten points on dev.
+    even = {"fit_intercept": False, "class_weight": "balanced"}
+    model = LogisticRegression(warm_start=True, tol=1e-5, max_iter=300, **even)
+    for c in (1, 10, 100):
         model.set_params(C=c).fit(points["train"], corpus.answers["train"])
         yield f"C {c}", lambda split: model.predict(points[split])
 

@@ -25,7 +25,9 @@ class Network:
         # An answer starts as the sum of its words.
         names = [re.findall(r"\w+", label.lower()) for label in corpus.labels]
         sums = [self.words.data[[self.rows.get(w, 0) for w in name]].sum(0) for name in names]
-        self.answers = Parameter(normalize(torch.stack(sums) + 0.01 * torch.randn(len(sums), DIMENSIONS)))
+        self.answers = Parameter(
+            normalize(torch.stack(sums) + 0.01 * torch.randn(len(sums), DIMENSIONS))
+        )
         self.w_v = Parameter(torch.eye(DIMENSIONS))
         self.w_r = Parameter(0.5 * torch.eye(DIMENSIONS).repeat(len(relations) + 1, 1, 1))
         self.b = Parameter(torch.zeros(DIMENSIONS))
