@@ -127,9 +127,8 @@ pub fn folder() -> PathBuf {
 /// name the core.
 pub fn firmware_cargo(verb: &str, package: &str, target: &str) -> Result<Command> {
     targets::require(target)?;
-    let mut command = cargo(&format!(
-        "{verb} --locked --release --package {package} --target {target}"
-    ));
+    // The folder picks the package, as a dependency may have a board's name too.
+    let mut command = cargo(&format!("{verb} --locked --release --target {target}"));
     command
         .current_dir(folder().join(package))
         .env("CARGO_TARGET_DIR", folder().join("target"));
