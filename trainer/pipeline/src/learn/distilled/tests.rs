@@ -12,7 +12,7 @@ use crate::learn::scorer::Need;
 use crate::learn::teacher::{MeanOfVectors, Teacher};
 use crate::learn::{Architecture, Checkpoint, FitOptions, Recipe};
 use crate::measure::Description;
-use crate::pack::{ExportOptions, export};
+use crate::pack::{ExportOptions, Part, export};
 use crate::read::{Dataset, ReadOptions, read_bytes};
 use crate::run::Runner;
 use crate::{Progress, Result, Silent, Size};
@@ -94,9 +94,19 @@ fn network_of(checkpoint: &Checkpoint) -> Network {
 
 /// The exported blob's best guess for each question.
 fn guesses(fitted: &Checkpoint, questions: &[impl AsRef<str>]) -> Vec<String> {
-    let blob = export(fitted, &ExportOptions::default(), &Silent)
-        .unwrap()
-        .blob;
+    guesses_of(None, fitted, questions)
+}
+
+fn guesses_of(
+    only: Option<Part>,
+    fitted: &Checkpoint,
+    questions: &[impl AsRef<str>],
+) -> Vec<String> {
+    let options = ExportOptions {
+        only,
+        ..ExportOptions::default()
+    };
+    let blob = export(fitted, &options, &Silent).unwrap().blob;
     let model = Model::from_bytes(&blob).unwrap();
     let mut runner = Runner::new(&model, None);
     let guess = |question: &str| {
@@ -298,7 +308,8 @@ fn paragraphs_get_a_hierarchical_student_that_finds_an_answer_by_its_name_alone(
         "the last sentence says most: {taps:?}"
     );
     let asked = TOPICS.map(|topic| paragraph(0, topic[2]) + " The " + topic[3]);
-    assert_eq!(guesses(&fitted, &asked), TOPICS.map(|topic| topic[1]));
+    let found = guesses_of(Some(Part::Network), &fitted, &asked);
+    assert_eq!(found, TOPICS.map(|topic| topic[1]));
 }
 
 #[test]
