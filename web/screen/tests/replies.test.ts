@@ -161,8 +161,8 @@ test("the engine refuses what it lacks, and takes a question larger than its mem
 
 test("a passage's best sentence is marked, through bold text and in a list", () => {
   const manual = `# Keys
-Keep one at home. A dealer can **order a
-spare** key. It takes a week.
+Keep one at home, away from the bike. A dealer can **order a**
+spare key. It takes a week.
 
 # Levels
 Choose how much the motor helps:
