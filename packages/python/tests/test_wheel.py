@@ -45,7 +45,7 @@ def trainer(*arguments: str | Path, typed: str = "") -> str:
 
 def asked(model: str | Path, lines: list[str], *flags: str) -> list[Any]:
     replies = trainer("ask", model, "--json", *flags, typed="\n".join(lines))
-    return [json.loads(line) for line in replies.splitlines()]
+    return [{"sentence": None} | json.loads(line) for line in replies.splitlines()]
 
 
 def fields(replies: list[hcnn.Reply]) -> list[Any]:
