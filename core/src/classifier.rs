@@ -1,6 +1,7 @@
 //! Scores every answer with the network and the index together.
 
-use crate::format::{Index, KeyWords};
+use crate::details::Noted;
+use crate::format::{Details, Index, KeyWords};
 use crate::index::{FeatureCount, Unit, negate};
 use crate::join::{by_index, join, rerank};
 use crate::kernels::Real;
@@ -9,7 +10,7 @@ use crate::key_words::{KeysState, Question};
 use crate::memory::Memory;
 use crate::network::{Layers, NetworkState};
 use crate::parts::{HAS_NETWORK, Part};
-use crate::scores::{Leader, MAX_LEADERS, Match, Scale, Scores};
+use crate::scores::{Leader, MAX_LEADERS, Parts, Scale, Scores, Support};
 use crate::text::{Hashed, Rules, Token, Tokeniser};
 
 /// The sections that choose among a fixed list of answers. The network or the index may be absent.
@@ -18,6 +19,9 @@ pub(crate) struct Classifier<'a> {
     pub(crate) network: Option<Layers<'a>>,
     pub(crate) index: Option<Index<'a>>,
     pub(crate) key_words: Option<KeyWords<'a>>,
+    pub(crate) details: Option<Details<'a>>,
+    /// The rows of tables that are scored after the answers.
+    pub(crate) rows: u16,
 }
 
 /// How many of a question's words the model has seen.
@@ -44,6 +48,7 @@ struct Progress {
     words: WordCount,
     features: FeatureCount,
     question: Question,
+    noted: Noted,
 }
 
 /// The classifier's state while it reads one question.
@@ -59,9 +64,10 @@ pub(crate) struct ClassifierState<'e> {
     /// if it gives every answer one. The index is lent them all, as it is quicker with 256 or 512.
     tallies: &'e mut [i32],
     index: Option<&'e Index<'e>>,
+    details: Option<&'e Details<'e>>,
     keys: Option<KeysState<'e>>,
     network: Option<NetworkState<'e>>,
-    matched: Match<'e>,
+    support: Support,
     leaders: [Leader; MAX_LEADERS],
 }
 
@@ -72,6 +78,7 @@ impl<'e> ClassifierState<'e> {
         rules: Rules,
         memory: &mut Memory<'e>,
     ) -> Self {
+        let answers = answers + usize::from(classifier.rows);
         let network = classifier.network.as_ref().filter(|_| HAS_NETWORK);
         let index = Part::Index.keep(classifier.index.as_ref());
 
@@ -84,7 +91,7 @@ impl<'e> ClassifierState<'e> {
                 _ => 0,
             };
             (sums + scores)
-                .saturating_add(network.scratch_words())
+                .saturating_add(NetworkState::scratch_words(network))
                 .max(least)
         });
         Self {
@@ -92,6 +99,7 @@ impl<'e> ClassifierState<'e> {
                 words: WordCount::default(),
                 features: FeatureCount::new(index, rules),
                 question: Question::default(),
+                noted: Noted::default(),
             },
             before_ending: None,
             sums,
@@ -99,10 +107,11 @@ impl<'e> ClassifierState<'e> {
 
             tallies: memory.take(tallies),
             index,
+            details: classifier.details.as_ref(),
             keys: (Part::KeyWords.keep(classifier.key_words.as_ref()))
                 .map(|tables| KeysState::new(tables, memory)),
             network: network.map(|layers| NetworkState::new(layers, memory)),
-            matched: Match::default(),
+            support: Support::default(),
             leaders: Default::default(),
         }
     }
@@ -113,7 +122,11 @@ impl<'e> ClassifierState<'e> {
             network.reset();
         }
         self.progress.features.reset();
-        (self.progress.words, self.progress.question) = Default::default();
+        (
+            self.progress.words,
+            self.progress.question,
+            self.progress.noted,
+        ) = Default::default();
         self.before_ending = None;
     }
 
@@ -163,6 +176,9 @@ impl<'e> ClassifierState<'e> {
         };
         let respelt = (Part::KeyWords.keep(self.keys.as_mut()))
             .and_then(|keys| keys.read(&mut progress.question, word));
+        progress.question.is_negated |= self
+            .details
+            .is_some_and(|tables| progress.noted.read(tables, word));
         let has_row = network.is_some_and(|network| network.word(word, respelt, is_last, scratch));
         progress.words.count(has_row | is_indexed);
     }
@@ -174,13 +190,16 @@ impl<'e> ClassifierState<'e> {
             words,
             features,
             question,
+            noted,
         } = &mut self.progress;
         let unit = Part::Index
             .keep(self.index)
             .map(|index| features.end(index, self.tallies));
 
         let network = self.network.as_mut().filter(|_| HAS_NETWORK);
-        let are_floats = network.as_ref().is_some_and(|network| network.is_float());
+        let are_floats = network
+            .as_ref()
+            .is_some_and(|network| network.layers.is_float());
         let (sums, scratch) = (self.tallies.split_at_mut_checked(self.sums)).unwrap_or_default();
         let known_share = match are_floats {
             true => words.known_share::<f32>(),
@@ -193,15 +212,17 @@ impl<'e> ClassifierState<'e> {
                 base: 0,
             },
         );
-        // Only a student's part is asked for, and it scores every answer.
-        let (leaders, of_network) = match network {
-            None => (&*by_index(sums, scale, &mut self.leaders), 0),
+        let (leaders, parts) = match network {
+            None => (&*by_index(sums, scale, &mut self.leaders), Parts::default()),
             Some(network) => match &network.layers.reranking {
                 Some(rule) => {
                     let score = |chosen: &[Leader], scores: &mut [i32]| {
                         network.score(bytemuck::must_cast_slice_mut(scratch), chosen, scores);
                     };
-                    (rerank(rule, sums, &mut scale, &mut self.leaders, score), 0)
+                    (
+                        rerank(rule, sums, &mut scale, &mut self.leaders, score),
+                        Parts::default(),
+                    )
                 }
                 None => {
                     let start = scratch.len().saturating_sub(self.answers);
@@ -217,11 +238,23 @@ impl<'e> ClassifierState<'e> {
                 }
             },
         };
-        let matched = Part::KeyWords.keep(self.keys.as_mut()).map(|keys| {
-            let best = leaders.first().map_or(0, |best| best.position);
-            self.matched = keys.matching(question, best, of_network);
-            &self.matched
-        });
+        let best = leaders.first().map_or(0, |best| best.position);
+        let mut matching = |place: usize| {
+            let keys = Part::KeyWords.keep(self.keys.as_mut())?;
+            Some(keys.matching(question, leaders.get(place)?.position))
+        };
+        let (matched, rival) = (matching(0), matching(1));
+        let has_conflict = matched.is_some_and(|own| own.has_conflict)
+            || self
+                .details
+                .is_some_and(|tables| noted.rules_out(tables, best));
+        self.support = Support {
+            matched,
+            rival_held: rival.map_or(0, |own| own.held),
+            parts,
+            words: words.all,
+            has_conflict,
+        };
         Scores {
             values,
             scale,
@@ -229,7 +262,7 @@ impl<'e> ClassifierState<'e> {
             shortlist: &[],
             known_share,
             are_floats,
-            matched,
+            support: Some(&self.support),
         }
     }
 }

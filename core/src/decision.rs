@@ -58,7 +58,7 @@ impl Decision {
     #[inline(never)]
     fn weigh<R: Real>(model: &Model<'_>, softmax: &Softmax<'_>, threshold: f32) -> Self {
         let best = softmax.best_probability();
-        let Some(estimate) = Estimate::<R>::new(&model.calibration, softmax, best) else {
+        let Some(estimate) = Estimate::<R>::new(model, softmax, best) else {
             return Self::plain(Outcome::Declined, 0.0);
         };
         let confidence = estimate.confidence.to_f32();

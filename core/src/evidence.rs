@@ -1,16 +1,27 @@
 //! Estimates the chance that the best guess is right, and that one of the best few is.
 
-use crate::format::{Calibration, KeyWords};
+use crate::format::{Calibrator, KeyWords};
 use crate::kernels::fixed::{self, Fixed, ONE};
 use crate::kernels::{Real, floats};
-use crate::scores::Match;
+use crate::model::Model;
+use crate::scores::{MIN_LEADERS, Support};
 use crate::softmax::Softmax;
 
-/// What is left of the confidence in an answer that the question speaks against.
+/// In a blob with no calibrator, what is left of the confidence in an answer that the question
+/// speaks against.
 const DOUBT: f32 = 0.2;
 
-/// Beyond this cosine, a student is no likelier to be right.
+/// The probability from which the scorers may choose between answers that the key words cannot.
+const CLEAR: f32 = 0.9;
+
+/// The most of `capped_cosine`.
 const NEAR_ENOUGH: f32 = 0.6;
+
+/// The most of `length`, in words.
+const LONG: u32 = 16;
+
+/// The numbers that [`Calibrator::EVIDENCE`] names.
+pub(crate) type Evidence<R> = [R; Calibrator::EVIDENCE.len()];
 
 pub(crate) struct Estimate<R> {
     pub(crate) confidence: R,
@@ -32,15 +43,19 @@ impl<R: Real> Estimate<R> {
     }
 
     /// `None` if there is nothing to go by. `best` is the best guess's probability.
-    pub(crate) fn new(calibration: &Calibration, softmax: &Softmax<'_>, best: R) -> Option<Self> {
+    pub(crate) fn new(model: &Model<'_>, softmax: &Softmax<'_>, best: R) -> Option<Self> {
         let scores = &softmax.scores;
-        let Some(matched) = crate::Part::KeyWords.keep(scores.matched) else {
+        let (weights, units, count) = match model.calibrator {
+            Some(own) => (own.weights, Calibrator::UNITS, Calibrator::EVIDENCE.len()),
+            None => (model.kind.key_word_weights(), 2, KeyWords::EVIDENCE),
+        };
+        let Some(support) = scores.support.filter(|_| !weights.is_empty()) else {
             let evidence = [
                 one_if(true),
                 softmax.leading(0),
                 R::from_rank(scores.known_share),
             ];
-            let weights = calibration.in_scope.map(f32::to_le_bytes);
+            let weights = model.calibration.in_scope.map(f32::to_le_bytes);
             let chance = weigh(&evidence, weights.as_flattened());
             return (scores.known_share > 0).then_some(Self {
                 confidence: best * chance,
@@ -49,25 +64,44 @@ impl<R: Real> Estimate<R> {
                 is_of_choices: false,
             });
         };
-        let evidence = evidence(softmax, matched, best)?;
-        let weights = |first: usize| matched.weights.get(4 * first..).unwrap_or_default();
-        let sure = weigh(&evidence, weights(2));
-        let chance = weigh(&evidence, weights(2 + KeyWords::EVIDENCE));
+        let evidence = evidence(softmax, support, weights, best)?;
+        let weigh = |row: usize| {
+            let own = weights.get(4 * (units + row * count)..).unwrap_or_default();
+            weigh(evidence.get(..count).unwrap_or_default(), own)
+        };
+        let (sure, matched) = (weigh(0), support.matched.unwrap_or_default());
         let is_understood = scores.known_share > 0 || matched.held > 0;
-        // Only a student knows that two words mean the same.
-        let is_doubted =
-            matched.is_contradicted || (matched.held == 0 && evidence[7] == R::zeroed());
+        let share = match model.calibrator {
+            // Nothing but the answers' biases speaks for the best guess.
+            Some(_) if !is_understood && softmax.leading::<R>(0).rank() <= support.parts.own[0] => {
+                return None;
+            }
+            _ if !is_understood => 0.0,
+            Some(_) if is_ruled_out(support, best) => 0.0,
+            None if matched.has_conflict
+                || (matched.is_swapped && matched.keys <= 2)
+                || (matched.held == 0 && evidence[7] == R::zeroed()) =>
+            {
+                DOUBT
+            }
+            _ => 1.0,
+        };
         Some(Self {
-            confidence: match (is_understood, is_doubted) {
-                (false, _) => R::zeroed(),
-                (true, true) => R::from_f32(DOUBT) * sure,
-                (true, false) => sure,
-            },
+            confidence: R::from_f32(share) * sure,
             is_understood,
-            chance: R::from_rank(sure.rank().max(chance.rank())),
+            chance: R::from_rank(sure.rank().max(weigh(1).rank())),
             is_of_choices: true,
         })
     }
+}
+
+/// Whether a detail conflicts with the best guess, or the key words fit the next one as well:
+/// "pool" is the adult pool's word and the child pool's.
+pub(crate) fn is_ruled_out<R: Real>(support: &Support, best: R) -> bool {
+    let is_tied = support
+        .matched
+        .is_some_and(|own| support.rival_held >= own.held && (own.is_whole || support.words == 1));
+    support.has_conflict || is_tied && best.rank() < R::from_f32(CLEAR).rank()
 }
 
 fn one_if<R: Real>(is_so: bool) -> R {
@@ -83,20 +117,28 @@ fn weigh<R: Real>(evidence: &[R], weights: &[u8]) -> R {
     .sigmoid()
 }
 
-/// What [`KeyWords::weights`] weigh; `None` for a question with no key.
+/// What `weights`, which start with the units, weigh; `None` for a question with no key.
 #[inline(always)]
 pub(crate) fn evidence<R: Real>(
     softmax: &Softmax<'_>,
-    matched: &Match<'_>,
+    support: &Support,
+    weights: &[u8],
     best_probability: R,
-) -> Option<[R; KeyWords::EVIDENCE]> {
-    let mut units = floats(matched.weights).map(R::from_f32);
-    let (unit, network_unit) = (units.next().filter(|_| matched.keys > 0)?, units.next()?);
+) -> Option<Evidence<R>> {
+    let mut units = floats(weights).map(R::from_f32);
+    let (unit, network, index) = (units.next()?, units.next()?, units.next()?);
+    let (matched, parts) = (support.matched.unwrap_or_default(), support.parts);
+    if support.matched.is_some() && matched.keys == 0 {
+        return None;
+    }
     let (best, cosine) = (
         softmax.leading::<R>(0),
-        R::from_rank(matched.network) * network_unit,
+        R::from_rank(parts.own[0]) * network,
     );
-
+    let leaders = softmax.scores.leaders.iter().take(MIN_LEADERS);
+    let top = leaders.fold(R::zeroed(), |sum, own| {
+        sum + R::from_f32(softmax.probability(own.score))
+    });
     Some([
         one_if(true),
         ((best - softmax.leading(1)) * unit).root(),
@@ -106,11 +148,21 @@ pub(crate) fn evidence<R: Real>(
         R::from_fixed(ln(ONE
             .wrapping_add(matched.held)
             .wrapping_add(matched.held >> 7))),
-        R::share(matched.is_swapped.into(), matched.keys.into()),
+        R::share(matched.is_swapped.into(), matched.keys.max(1).into()),
         one_if(matched.is_whole),
         R::from_rank(cosine.rank().min(R::from_f32(NEAR_ENOUGH).rank())),
         best * unit,
         R::from_rank(softmax.scores.known_share),
+        cosine,
+        R::from_rank(parts.own[1]) * index,
+        R::from_rank(parts.leads[0]) * network,
+        R::from_rank(parts.leads[1]) * index,
+        top,
+        R::share(support.words.min(LONG), LONG),
+        R::share(1, support.words.max(1)),
+        one_if(matched.keys > 0 && matched.held == 0),
+        R::share(matched.unknown.into(), matched.keys.max(1).into()),
+        R::share(support.rival_held, matched.asked.saturating_add(1)),
     ])
 }
 

@@ -3,7 +3,7 @@
 use crate::format::Reranking;
 use crate::kernels::Real;
 use crate::kernels::fixed::Fixed;
-use crate::scores::{Leader, MAX_LEADERS, MIN_LEADERS, Scale, lead, lead_most, sort};
+use crate::scores::{Leader, MAX_LEADERS, MIN_LEADERS, Parts, Scale, lead, lead_most, sort};
 
 /// The leaders of the index alone.
 #[inline(never)]
@@ -51,15 +51,14 @@ pub(crate) fn rerank<'l>(
     leaders
 }
 
-/// Adds the index's `sums` to the network's `scores`. Returns the leaders, and the network's part of
-/// the best score.
+/// Adds the index's `sums` to the network's `scores`. Returns the leaders, and the parts of the best score.
 #[inline(never)]
 pub(crate) fn join<'l, R: Real>(
     sums: &[i32],
     unit: R,
     scores: &mut [i32],
     room: &'l mut [Leader],
-) -> (&'l [Leader], i32) {
+) -> (&'l [Leader], Parts) {
     let of_index = |position| {
         sums.get(position)
             .map_or(R::zeroed(), |&sum| unit.times(sum))
@@ -68,6 +67,32 @@ pub(crate) fn join<'l, R: Real>(
         *score = (bytemuck::must_cast::<_, R>(*score) + of_index(position)).rank();
     }
     let leaders = lead(scores, room);
-    let of_network = |best: &Leader| (R::from_rank(best.score) - of_index(best.position)).rank();
-    (leaders, leaders.first().map_or(0, of_network))
+    let parts = |position, score| [R::from_rank(score) - of_index(position), of_index(position)];
+    let [best, next, ..] = *leaders else {
+        let own = leaders
+            .first()
+            .map_or([0; 2], |only| parts(only.position, only.score).map(R::rank));
+        return (leaders, Parts { own, leads: own });
+    };
+    let (own, mut most) = (
+        parts(best.position, best.score),
+        parts(next.position, next.score),
+    );
+    for (position, &score) in scores
+        .iter()
+        .enumerate()
+        .filter(|own| own.0 != best.position)
+    {
+        for (most, part) in most.iter_mut().zip(parts(position, score)) {
+            *most = R::from_rank(most.rank().max(part.rank()));
+        }
+    }
+    let leads = [own[0] - most[0], own[1] - most[1]].map(R::rank);
+    (
+        leaders,
+        Parts {
+            own: own.map(R::rank),
+            leads,
+        },
+    )
 }

@@ -2,8 +2,8 @@
 
 use crate::classifier::{Classifier, ClassifierState};
 use crate::format::{
-    Answers, Body, Error, Index, KeyWords, Malformed, Network, Numbers, Precision, Reranking,
-    Section, Vocabulary, checked, in_range,
+    Answers, Arithmetic, Body, Details, Error, FloatArithmetic, Index, KeyWords, Malformed,
+    Network, Numbers, Reranking, ScoredRows, Section, Vocabulary, WideFilters, checked, in_range,
 };
 use crate::memory::Memory;
 use crate::network::Layers;
@@ -11,7 +11,7 @@ use crate::parts::{HAS_NETWORK, Part};
 #[cfg(feature = "passages")]
 use crate::passages::{Ranker, RankerSections, RankerState, Signals, Trace};
 use crate::scores::Scores;
-use crate::text::{Rules, Token, Tokeniser};
+use crate::text::{Rules, Spelling, Token, Tokeniser};
 
 /// What scores a model's answers.
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +26,12 @@ pub(crate) enum Kind<'a> {
 pub(crate) struct KindSections<'a> {
     vocabulary: Option<Vocabulary<'a>>,
     network: Option<Network<'a>>,
+    wide_filters: Option<WideFilters<'a>>,
+    is_float: bool,
+    rows: Option<ScoredRows>,
     index: Option<Index<'a>>,
     key_words: Option<KeyWords<'a>>,
+    details: Option<Details<'a>>,
     reranking: Option<Reranking>,
     #[cfg(feature = "passages")]
     ranker: RankerSections<'a>,
@@ -41,6 +45,12 @@ impl<'a> KindSections<'a> {
                 section.decode_into(&mut self.vocabulary)?
             }
             tag if tag == Network::TAG && HAS_NETWORK => section.decode_into(&mut self.network)?,
+            tag if tag == WideFilters::TAG && HAS_NETWORK => {
+                section.decode_into(&mut self.wide_filters)?
+            }
+            tag if tag == FloatArithmetic::TAG && Part::F32.is_built() => self.is_float = true,
+            tag if tag == ScoredRows::TAG => section.decode_into(&mut self.rows)?,
+            tag if tag == Details::TAG => section.decode_into(&mut self.details)?,
             tag if tag == Index::TAG && Part::Index.is_built() => {
                 section.decode_into(&mut self.index)?
             }
@@ -59,6 +69,10 @@ impl<'a> KindSections<'a> {
 
     /// Validates them for a blob with this many answers.
     pub(crate) fn check(&self, version: u16, answers: usize) -> Result<(), Error> {
+        let scored = answers + self.rows.map_or(0, |rows| usize::from(rows.0));
+        if scored > usize::from(u16::MAX) {
+            return Err(Error::InvalidSection(ScoredRows::TAG));
+        }
         if Part::Index.is_built() && self.index.is_some() {
             let index = checked(&self.index, Index::is_valid)?;
 
@@ -68,24 +82,22 @@ impl<'a> KindSections<'a> {
         }
         if Part::KeyWords.is_built() && self.key_words.is_some() {
             checked(&self.key_words, |tables: &KeyWords<'_>| {
-                tables.is_valid(answers)
+                tables.is_valid(scored)
             })?;
         }
         if HAS_NETWORK && (self.network.is_some() || self.reranking.is_some()) {
-            let vocabulary = checked(&self.vocabulary, Vocabulary::is_valid)?;
-            let network = checked(&self.network, |_| true)?;
-            Part::require(|part| network.needs(part)).map_err(Error::MissingPart)?;
-            checked(&self.network, |network| {
-                network.is_valid(version, vocabulary.rows(), answers)
-            })?;
+            checked(&self.vocabulary, Vocabulary::is_valid)?;
+            let layers = (self.layers(version)).ok_or(Error::MissingSection(Network::TAG))?;
+            Part::require(|part| layers.needs(part)).map_err(Error::MissingPart)?;
+            checked(&self.network, |_| layers.is_valid(scored))?;
             if self.reranking.is_some() {
                 checked(&self.reranking, |reranking| {
                     [reranking.lead, reranking.stretch, reranking.base]
                         .into_iter()
                         .all(in_range)
                         && reranking.stretch.is_sign_positive()
-                        && !vocabulary.pieces
-                        && network.words.precision != Precision::F32
+                        && layers.vocabulary.spelling == Spelling::Whole
+                        && layers.arithmetic == Arithmetic::Fixed
                         && self.index.is_some()
                 })?;
             }
@@ -98,6 +110,20 @@ impl<'a> KindSections<'a> {
         Ok(())
     }
 
+    #[inline(never)]
+    fn layers(&self, version: u16) -> Option<Layers<'a>> {
+        let network = self.network.filter(|_| HAS_NETWORK)?;
+        let arithmetic = Arithmetic::of(network.words.precision, self.is_float);
+        Some(Layers {
+            vocabulary: self.vocabulary?,
+            arithmetic,
+            numbers: Numbers::of(arithmetic, version),
+            reranking: self.reranking,
+            network,
+            wide_filters: self.wide_filters.map(|filters| filters.0),
+        })
+    }
+
     /// The kind that the checked sections make up.
     pub(crate) fn kind(&self, version: u16) -> Kind<'a> {
         #[cfg(feature = "passages")]
@@ -105,17 +131,11 @@ impl<'a> KindSections<'a> {
             return Kind::Passages(ranker);
         }
         Kind::Answers(Classifier {
-            network: match (self.network, self.vocabulary) {
-                (Some(network), Some(vocabulary)) if HAS_NETWORK => Some(Layers {
-                    vocabulary,
-                    numbers: Numbers::of(network.words.precision, version),
-                    network,
-                    reranking: self.reranking,
-                }),
-                _ => None,
-            },
+            network: self.layers(version),
             index: self.index,
             key_words: self.key_words,
+            details: self.details,
+            rows: self.rows.map_or(0, |rows| rows.0),
         })
     }
 }
@@ -143,6 +163,15 @@ impl<'a> Kind<'a> {
         }
     }
 
+    /// The weights of a blob that has key words and no calibrator.
+    pub(crate) fn key_word_weights(&self) -> &'a [u8] {
+        match self {
+            Self::Answers(classifier) => classifier.key_words.map_or(&[], |own| own.weights),
+            #[cfg(feature = "passages")]
+            Self::Passages(_) => &[],
+        }
+    }
+
     /// Whether its scorers need `part`.
     pub(crate) fn needs(&self, part: Part) -> bool {
         match (self, part) {
@@ -152,20 +181,10 @@ impl<'a> Kind<'a> {
             }
             (Self::Answers(classifier), Part::KeyWords) => classifier.key_words.is_some(),
             (Self::Answers(classifier), _) => {
-                (classifier.network).is_some_and(|layers| layers.network.needs(part))
+                (classifier.network).is_some_and(|layers| layers.needs(part))
             }
             #[cfg(feature = "passages")]
             (Self::Passages(_), _) => matches!(part, Part::Index | Part::ManyAnswers),
-        }
-    }
-
-    /// The classifier, for a reader that knows no other kind.
-    #[cfg(feature = "reference")]
-    pub(crate) const fn classifier(&self) -> Result<&Classifier<'a>, Error> {
-        match self {
-            Self::Answers(classifier) => Ok(classifier),
-            #[cfg(feature = "passages")]
-            Self::Passages(_) => Err(Error::UnknownSection(crate::format::Passages::TAG)),
         }
     }
 

@@ -29,16 +29,18 @@
 
 // Each layer uses only those before it:
 // 1. the ground: parts, text, format with its readers (answers, vocabulary), memory, kernels and scores;
-// 2. the scorers: index, network, key_words, and on them join, classifier and passages; beside them, overrides;
+// 2. the scorers: index, network, key_words, details, and on them join, classifier and passages; beside them, overrides;
 // 3. kind, which alone tells those two apart, and model;
 // 4. the decision: softmax, evidence, decision, ranking and offer;
-// 5. engine, update and reference;
+// 5. engine and update;
 // 6. conversation;
 // 7. json and log.
 mod answers;
 mod classifier;
 pub mod conversation;
 mod decision;
+#[doc(hidden)]
+pub mod details;
 mod engine;
 mod evidence;
 #[doc(hidden)]
@@ -62,9 +64,6 @@ mod parts;
 #[doc(hidden)]
 pub mod passages;
 mod ranking;
-#[cfg(feature = "reference")]
-#[doc(hidden)]
-pub mod reference;
 mod scores;
 mod softmax;
 #[doc(hidden)]

@@ -31,6 +31,11 @@ impl<'w> Memory<'w> {
         taken
     }
 
+    /// All that is left.
+    pub(crate) fn rest<T: Pod>(self) -> &'w mut [T] {
+        bytemuck::must_cast_slice_mut(self.free)
+    }
+
     pub(crate) const fn used(&self) -> usize {
         self.used
     }

@@ -1,8 +1,9 @@
 //! Checks a blob once, so that nothing after it can fail.
 
 use crate::format::{
-    Answers, Body, Calibration, Choices, Error, Header, Index, Info, KeyWords, Latin, Malformed,
-    Network, Precision, Reranking, Section, Triggers, Vocabulary, checked, in_range, sections,
+    Answers, Body, Calibration, Calibrator, Choices, Error, FloatArithmetic, Header, Index, Info,
+    KeyWords, Latin, Malformed, Network, Precision, Reranking, Section, Triggers, Vocabulary,
+    WideFilters, checked, in_range, sections,
 };
 use crate::kind::{Kind, KindSections};
 use crate::memory::Memory;
@@ -19,6 +20,7 @@ pub struct Model<'a> {
     info: Info<'a>,
     pub(crate) answers: Answers<'a>,
     pub(crate) calibration: Calibration,
+    pub(crate) calibrator: Option<Calibrator<'a>>,
     pub(crate) choices: Option<Choices<'a>>,
     pub(crate) overrides: Overrides<'a>,
     pub(crate) kind: Kind<'a>,
@@ -30,6 +32,7 @@ struct Sections<'a> {
     info: Option<Info<'a>>,
     answers: Option<Answers<'a>>,
     calibration: Option<Calibration>,
+    calibrator: Option<Calibrator<'a>>,
     choices: Option<Choices<'a>>,
     is_latin: bool,
     overrides: Overrides<'a>,
@@ -43,6 +46,7 @@ impl<'a> Sections<'a> {
             tag if tag == Info::TAG => section.decode_into(&mut self.info)?,
             tag if tag == Answers::TAG => section.decode_into(&mut self.answers)?,
             tag if tag == Calibration::TAG => section.decode_into(&mut self.calibration)?,
+            tag if tag == Calibrator::TAG => section.decode_into(&mut self.calibrator)?,
             tag if tag == Choices::TAG && version >= 2 => section.decode_into(&mut self.choices)?,
             tag if tag == Latin::TAG && version >= 2 => self.is_latin = true,
             _ if version >= 2 && self.overrides.take(section)? => {}
@@ -55,10 +59,10 @@ impl<'a> Sections<'a> {
 /// Says why a required section was not taken, unless the network that it serves will say more.
 fn refuse(section: &Section<'_>) -> Result<(), Error> {
     let missing = match section.tag {
-        tag if tag == Vocabulary::TAG && !HAS_NETWORK => return Ok(()),
+        Vocabulary::TAG | WideFilters::TAG | Reranking::TAG if !HAS_NETWORK => return Ok(()),
+        FloatArithmetic::TAG => Some(Part::F32),
         // The word vectors' precision is a network's first field.
         tag if tag == Network::TAG && !HAS_NETWORK => section.first_field().map(Precision::part),
-        tag if tag == Reranking::TAG && !HAS_NETWORK => return Ok(()),
         tag if tag == Index::TAG && !Part::Index.is_built() => Some(Part::Index),
         tag if tag == KeyWords::TAG && !Part::KeyWords.is_built() => Some(Part::KeyWords),
         tag if tag == Triggers::TAG && !Part::Triggers.is_built() => Some(Part::Triggers),
@@ -97,6 +101,7 @@ impl<'a> Model<'a> {
             info,
             answers,
             calibration,
+            calibrator,
             choices,
             is_latin,
             overrides,
@@ -112,6 +117,9 @@ impl<'a> Model<'a> {
                 choices.is_valid(answers.count())
             })?;
         }
+        if calibrator.is_some() {
+            checked(calibrator, Calibrator::is_valid)?;
+        }
         let info = checked(info, |_| true)?;
         let calibration = checked(calibration, |calibration: &Calibration| {
             in_range(calibration.threshold) && calibration.in_scope.into_iter().all(in_range)
@@ -123,6 +131,7 @@ impl<'a> Model<'a> {
             info: *info,
             answers: *answers,
             calibration: *calibration,
+            calibrator: *calibrator,
             choices: *choices,
             overrides: *overrides,
             kind: scorers.kind(version),

@@ -11,7 +11,11 @@ impl Offer {
     /// What [`Ranking::choices`] gives, numbered from 1.
     pub fn new(ranking: &Ranking<'_>) -> Self {
         let mut offer = Self::default();
-        for (answer, choice) in offer.0.iter_mut().zip(ranking.offered_answers()) {
+        for (answer, choice) in offer
+            .0
+            .iter_mut()
+            .zip(ranking.best_answers().take(ranking.choice_count()))
+        {
             *answer = choice.try_into().ok();
         }
         offer

@@ -18,13 +18,13 @@ pub enum Part {
     KeyWords,
     /// Phrases that fix a reply wherever they occur.
     Triggers,
-    /// A network with 2-bit weights.
+    /// A network with 2-bit weights, in fixed point.
     Int2,
-    /// A network with 4-bit weights.
+    /// A network with 4-bit weights, in fixed point.
     Int4,
-    /// A network with 8-bit weights.
+    /// A network with 8-bit weights, in fixed point.
     Int8,
-    /// A network with f32 weights, and f32 arithmetic.
+    /// A network in f32 arithmetic, whatever its weights.
     F32,
     /// The network's convolution over sentences.
     SentenceConvolution,
@@ -114,7 +114,7 @@ impl Part {
 /// Whether this build has a network of any precision.
 pub(crate) const HAS_NETWORK: bool = HAS_FIXED_NETWORK || Part::F32.is_built();
 
-/// Whether it has a quantised one.
+/// Whether it has one in fixed point.
 pub(crate) const HAS_FIXED_NETWORK: bool =
     Part::Int2.is_built() || Part::Int4.is_built() || Part::Int8.is_built();
 

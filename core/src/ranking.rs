@@ -1,11 +1,12 @@
 //! The reply to a question: the guesses, and what was decided.
 
 use crate::decision::{Decision, Outcome};
+use crate::evidence::{Evidence, evidence, is_ruled_out};
 use crate::kernels::Real;
 use crate::kernels::fixed::Fixed;
 use crate::model::Model;
 use crate::overrides::FixedReply;
-use crate::scores::{Cursor, Scores};
+use crate::scores::{Cursor, Leader, Scores};
 use crate::softmax::Softmax;
 
 /// One answer and how likely it is.
@@ -36,7 +37,10 @@ pub struct Ranking<'a> {
     fixed: Option<usize>,
     /// Whether the keeper has fixed the reply, even if that is to decline.
     pub(crate) is_fixed: bool,
+    /// Among the answers alone, for a program that holds no conversation.
     decision: Decision,
+    /// Among the answers and the rows of tables.
+    pub(crate) with_rows: Decision,
     known_share: f32,
 }
 
@@ -49,6 +53,18 @@ impl<'a> Ranking<'a> {
         threshold: f32,
     ) -> Self {
         let softmax = Softmax::new(scores);
+        let with_rows = Decision::new(model, &softmax, fixed, threshold);
+        let is_answer = |own: &&Leader| scores.answer(own.position) < model.answer_count();
+        let mut decision = with_rows;
+        if fixed.is_none() {
+            let offered = scores.leaders.iter().take(with_rows.choices.into());
+            decision.choices = offered.filter(is_answer).count() as u8;
+            let is_row = scores.leaders.first().filter(is_answer).is_none();
+            decision.confidence = if is_row { 0.0 } else { with_rows.confidence };
+            if decision.choices == 0 && (is_row || with_rows.outcome == Outcome::Choices) {
+                decision.outcome = Outcome::Declined;
+            }
+        }
         Self {
             model,
             softmax,
@@ -56,7 +72,8 @@ impl<'a> Ranking<'a> {
                 .and_then(FixedReply::answer)
                 .map(|answer| scores.position(answer)),
             is_fixed: fixed.is_some(),
-            decision: Decision::new(model, &softmax, fixed, threshold),
+            decision,
+            with_rows,
             known_share: scores.float(scores.known_share),
         }
     }
@@ -78,7 +95,7 @@ impl<'a> Ranking<'a> {
     /// [`MAX_CHOICES`](crate::MAX_CHOICES), and none unless the outcome is [`Outcome::Choices`].
     /// Show each one's [`Guess::question`].
     pub fn choices(&self) -> impl Iterator<Item = Guess<'a>> + use<'a> {
-        self.top().take(self.decision.choices.into())
+        self.top().take(self.choice_count())
     }
 
     /// What to show the visitor: the answer's text, or the model's words for declining. A program
@@ -95,16 +112,25 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    /// What a model with key words weighed, and whether the question speaks against the best guess.
+    /// What the calibrator weighed, and whether a detail of the question conflicts with the best guess.
     #[doc(hidden)]
-    pub fn evidence(&self) -> Option<([f32; crate::format::KeyWords::EVIDENCE], bool)> {
-        use crate::evidence::evidence;
-        let (softmax, matched) = (&self.softmax, self.softmax.scores.matched?);
+    pub fn evidence(&self) -> Option<(Evidence<f32>, bool)> {
+        let (softmax, support) = (&self.softmax, self.softmax.scores.support?);
+        let weights = self.model.calibrator?.weights;
         let evidence = match softmax.scores.are_floats() {
-            true => evidence(softmax, matched, softmax.best_probability())?,
-            false => evidence(softmax, matched, softmax.best_probability())?.map(Fixed::to_f32),
+            true => evidence(softmax, support, weights, softmax.best_probability())?,
+            false => {
+                evidence(softmax, support, weights, softmax.best_probability())?.map(Fixed::to_f32)
+            }
         };
-        Some((evidence, matched.is_contradicted))
+        Some((evidence, is_ruled_out(support, evidence[2])))
+    }
+
+    /// The positions of the best few, where those past the answers are rows of tables.
+    #[doc(hidden)]
+    pub fn leaders(&self) -> impl Iterator<Item = usize> {
+        let scores = &self.softmax.scores;
+        scores.leaders.iter().map(|own| scores.answer(own.position))
     }
 
     /// The chance that the best guess is right, allowing that the question may have no answer
@@ -134,9 +160,14 @@ impl<'a> Ranking<'a> {
         core::iter::from_fn(move || Some(self.softmax.scores.answer(self.next(&mut place)?)))
     }
 
-    /// The same of [`Self::choices`].
-    pub(crate) fn offered_answers(&self) -> impl Iterator<Item = usize> {
-        self.best_answers().take(self.decision.choices.into())
+    /// The number of [`Self::choices`].
+    pub(crate) fn choice_count(&self) -> usize {
+        self.decision.choices.into()
+    }
+
+    /// The [`Self::leaders`] that are worth offering.
+    pub(crate) fn offered(&self) -> impl Iterator<Item = usize> {
+        self.leaders().take(self.with_rows.choices.into())
     }
 
     /// Every guess in the model's own order, which is quicker than [`Self::top`] for all of them.
@@ -152,8 +183,9 @@ impl<'a> Ranking<'a> {
         if !core::mem::replace(&mut place.has_begun, true) && self.fixed.is_some() {
             return self.fixed;
         }
-        core::iter::from_fn(|| self.softmax.scores.next(&mut place.cursor))
-            .find(|&position| Some(position) != self.fixed)
+        let (scores, answers) = (&self.softmax.scores, self.model.answer_count());
+        core::iter::from_fn(|| scores.next(&mut place.cursor))
+            .find(|&position| Some(position) != self.fixed && scores.answer(position) < answers)
     }
 
     #[inline(never)]

@@ -25,8 +25,8 @@ pub(crate) struct Scores<'a> {
     pub(crate) known_share: i32,
     /// Whether the scores are f32, and not fixed point.
     pub(crate) are_floats: bool,
-    /// How the best answer matches the question's key words, in a model that has them.
-    pub(crate) matched: Option<&'a Match<'a>>,
+    /// What else speaks for the best answer, in a model of fixed answers.
+    pub(crate) support: Option<&'a Support>,
 }
 
 /// Makes a score of a value.
@@ -60,25 +60,46 @@ impl Leader {
     };
 }
 
+/// What a classifier knows of its best answer besides the score. Scores are held as in [`Scores`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Support {
+    /// How it matches the question's key words, in a model that has them.
+    pub(crate) matched: Option<Match>,
+    /// [`Match::held`] for the second-best answer.
+    pub(crate) rival_held: u32,
+    pub(crate) parts: Parts,
+    /// The question's words.
+    pub(crate) words: u32,
+    /// One of the question's details rules it out.
+    pub(crate) has_conflict: bool,
+}
+
+/// The network's part of the best answer's score, and then the index's. All are zero unless both
+/// scored every answer.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Parts {
+    pub(crate) own: [i32; 2],
+    /// How far each is above the most that it gives any other answer.
+    pub(crate) leads: [i32; 2],
+}
+
 /// What one answer has of a question's key words.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Match<'a> {
-    /// [`KeyWords::weights`](crate::format::KeyWords::weights).
-    pub(crate) weights: &'a [u8],
-    /// The network's part of the answer's score, held like one.
-    pub(crate) network: i32,
+pub(crate) struct Match {
     /// The information in the question's keys, where 255² is that of one unknown word.
     pub(crate) asked: u32,
     /// The same, times the answer's strength for each.
     pub(crate) held: u32,
     /// The distinct keys.
     pub(crate) keys: u8,
+    /// Those that no answer has.
+    pub(crate) unknown: u8,
     /// The answer has them all.
     pub(crate) is_whole: bool,
     /// One that it lacks stands where its own question has a strong one.
     pub(crate) is_swapped: bool,
-    /// The question is about another thing or another number, or says the opposite.
-    pub(crate) is_contradicted: bool,
+    /// The question negates one of its key words; or, in a blob with no details, has another number.
+    pub(crate) has_conflict: bool,
 }
 
 impl Scores<'_> {
@@ -249,7 +270,7 @@ mod tests {
                 shortlist: &[],
                 known_share: 0,
                 are_floats: false,
-                matched: None,
+                support: None,
             };
             let mut cursor = Cursor::default();
             let found: Vec<_> = core::iter::from_fn(|| scores.next(&mut cursor)).collect();

@@ -131,7 +131,7 @@ mod tests {
                 shortlist: &[],
                 known_share: 0,
                 are_floats: false,
-                matched: None,
+                support: None,
             };
             let all = || (0..values.len()).filter_map(|position| scores.score(position));
             let exp = |score: i32| libm::exp(f64::from(score - leaders[0].score) / 65_536.0);

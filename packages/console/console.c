@@ -39,6 +39,11 @@ static void reply(void) {
         return;
     }
     // To open a door or light a lamp, act on turn.label, which stays when the wording changes.
+    if (turn.outcome == HCNN_ANSWERED) {
+        hcnn_turn_understood(&conversation, &visitor, text, sizeof text, &length);
+        printf("Q: ");
+        print_line(text, length);
+    }
     hcnn_turn_text(&conversation, &visitor, text, sizeof text, &length);
     print_line(text, length);
     for (size_t place = 0; place < turn.choice_count; place++) {

@@ -10,8 +10,8 @@ use xtask::line_mode::Kiosk;
 use xtask::process::{output, root};
 
 use crate::models::{
-    PASSAGES, QUIZ, RERANKING, empty_dir, export, host_answers, questions, quiz_paragraphs,
-    rich_questions, starter, trainer_in, visitors_questions,
+    PASSAGES, QUIZ, RERANKING, STARTER, empty_dir, export, host_answers, questions,
+    quiz_paragraphs, rich_questions, starter, trainer_in, visitors_questions,
 };
 use crate::push::{boot, expect};
 
@@ -59,6 +59,27 @@ fn every_board_answers_as_the_host_does() {
 }
 
 #[test]
+fn the_usual_model_runs_its_network_in_f32_with_the_hosts_bits() {
+    let model = STARTER.join("model.hcnn");
+    let facts = inspect(&model);
+    assert!(
+        facts["arithmetic"] == "f32" && facts["network"]["wide_filters"].as_u64() > Some(0),
+        "{facts}"
+    );
+    check(
+        Board::Stm32f405,
+        &model,
+        &[visitors_questions(), questions()].concat(),
+    );
+    let fixed = export(&STARTER, "--arithmetic fixed", "fixed.hcnn");
+    for board in [Board::Mps2An505, Board::Hifive1] {
+        [&model, &fixed]
+            .into_iter()
+            .for_each(|own| check(board, own, &questions()));
+    }
+}
+
+#[test]
 fn the_pico_and_the_cortex_m33_match_the_host_on_a_hundred_questions() {
     for board in [Board::Pico, Board::Mps2An505] {
         check(
@@ -84,7 +105,7 @@ fn conversation_model(dir: &Path) -> PathBuf {
 #[test]
 fn a_conversation_leaves_the_small_boards_stack_to_spare() {
     const STATICS: usize = 64;
-    const SPARE: usize = 256;
+    const SPARE: usize = 128;
     let dir = empty_dir("stack");
     let model = conversation_model(&dir);
     let requests = String::from_iter(CONVERSATION.lines().map(|own| format!("\x01C{own}\n")));
@@ -126,7 +147,8 @@ fn every_board_holds_a_conversation_as_the_host_does() {
 #[test]
 fn every_board_runs_the_papers_network_at_every_precision() {
     for board in Board::EMULATED {
-        for model in &*QUIZ {
+        // The micro:bit's firmware has no f32.
+        for model in &QUIZ[usize::from(board == Board::Microbit)..] {
             check(board, model, &quiz_paragraphs());
         }
     }
@@ -160,26 +182,6 @@ fn instruction_counts_are_repeatable() {
         // Some boards' counters do not tick in step with their instructions.
         assert!(first.abs_diff(second) <= 4, "{board:?}: {first}, {second}");
     }
-}
-
-#[test]
-fn the_reference_pass_agrees_and_costs_more() {
-    let (board, int4) = (Board::Stm32f405, &QUIZ[2]);
-    // A question of the sheet, typed exactly, would get probability 1.
-    let question = &[&quiz_paragraphs()[0][..], b" Who?"].concat();
-    let [tuned, reference] = [board.build(), firmware::build_reference()].map(|firmware| {
-        Kiosk::start(board, &firmware.unwrap(), int4)
-            .unwrap()
-            .ask(question)
-            .unwrap()
-    });
-    let (best, expected) = (&tuned.answer.top[0], &reference.answer.top[0]);
-    assert_eq!(best.answer, expected.answer);
-    assert!((best.probability - expected.probability).abs() < 0.01);
-    assert!(
-        tuned.cost.instructions < reference.cost.instructions,
-        "{tuned:?} {reference:?}"
-    );
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn only_a_passage_has_a_best_sentence() {
     );
     let sentence = |model: &Path| {
         let mut command = Command::new(&program);
-        command.arg("Why does the range drop in cold weather?");
+        command.arg("Why is the range worse when it is cold?");
         output(command.stdin(std::fs::File::open(model).unwrap())).unwrap()
     };
     let found = sentence(&PASSAGES[1]);
@@ -107,11 +107,7 @@ fn signed_updates_reach_mixed_pages_and_an_open_engine_notices() {
 #[test]
 fn the_firmware_example_builds_with_cmake_and_answers_as_the_trainer_does() {
     let build = empty_dir("c-firmware");
-    export(
-        &STARTER,
-        "--max-size 96KiB --format c",
-        "../c-firmware/model.c",
-    );
+    export(&STARTER, "--format c", "../c-firmware/model.c");
     programs::require(&[ARM_GCC, MAKE]).unwrap();
     let cmake = || CMAKE.command().unwrap();
     let source = root().join("core/c/examples/stm32f405");
@@ -121,7 +117,7 @@ fn the_firmware_example_builds_with_cmake_and_answers_as_the_trainer_does() {
     // The others hold keys that edit or end a line.
     let mut typed = questions();
     typed.retain(|own| str::from_utf8(own).is_ok_and(|own| !own.contains(char::is_control)));
-    let expected = host_answers(&starter(), &typed);
+    let expected = host_answers(&STARTER.join("model.hcnn"), &typed);
     let mut command = qemu(Board::Stm32f405, &build.join("firmware"), None).unwrap();
     let mut chip = Emulator::start(with_console(&mut command)).unwrap();
     assert_eq!(chip.read_line().unwrap(), "Ready.");

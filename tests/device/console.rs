@@ -82,7 +82,7 @@ fn every_line_ending_gives_one_answer() {
         let keys = format!("when do you open{ending}");
         assert_eq!(
             screen(&keys),
-            "when do you open\r\nAt \"nine\".\r\nDaily.\r\n> "
+            "when do you open\r\nQ: when do you open\r\nAt \"nine\".\r\nDaily.\r\n> "
         );
         assert_eq!(labels(&keys), ["opening_hours"]);
     }

@@ -62,7 +62,7 @@ fn the_picos_firmware_starts_with_its_boot_loader_and_vector_table() {
 fn a_board_caps_the_size() {
     let model = export(
         &STARTER,
-        "--board microbit --max-size 1MiB --weights f32",
+        "--board microbit --max-size 1MiB --weights int8",
         "capped.hcnn",
     );
     assert!(fs::metadata(model).unwrap().len() <= 96 * 1024);

@@ -19,7 +19,7 @@ fn faq(name: &str, more_rows: &str) -> PathBuf {
         Where is the caf\u{e9}?,Upstairs.,\nDon\u{2019}t you have a lift?,We do.,\n";
     fs::write(dir.join("questions.csv"), [rows, more_rows].concat()).unwrap();
     output(&mut trainer_in(&dir, "fit questions.csv")).unwrap();
-    export(&dir, "--board microbit", "model.hcnn")
+    export(&dir, "--board microbit --only index", "model.hcnn")
 }
 
 fn parts(model: &Path) -> String {

@@ -12,10 +12,11 @@ use xtask::trainer::{self, SAMPLE_QUESTIONS};
 
 static TRAINER: LazyLock<PathBuf> = LazyLock::new(|| trainer::build().unwrap());
 
-/// The folder of the starter project, with `model.ckpt` and `model.hcnn`.
+/// The folder of the starter project, with `model.ckpt`, `model.hcnn` and `small.hcnn`.
 pub static STARTER: LazyLock<PathBuf> = LazyLock::new(|| {
     let dir = empty_dir("starter");
     trainer::starter_model(&TRAINER, &dir).unwrap();
+    trainer::small_model(&TRAINER, &dir).unwrap();
     dir
 });
 
@@ -25,9 +26,10 @@ pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     let fit = "fit --recipe paper --dimensions 21 --filters 2 --epochs 10";
     output(trainer_in(&dir, fit).arg(quiz_data())).unwrap();
     ["f32", "int8", "int4", "int2"].map(|weights| {
+        let arithmetic = if weights == "f32" { "f32" } else { "fixed" };
         export(
             &dir,
-            &format!("--weights {weights}"),
+            &format!("--weights {weights} --arithmetic {arithmetic}"),
             &format!("{weights}.hcnn"),
         )
     })
@@ -109,7 +111,7 @@ pub static EDITIONS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
         where is the cafe,cafe,Upstairs.\ni want coffee,cafe,Upstairs.\n\
         where is the shop,shop,Downstairs.\ni want a postcard,shop,Downstairs.\n";
     fs::write(dir.join("questions.csv"), rows).unwrap();
-    output(&mut trainer_in(&dir, "fit questions.csv")).unwrap();
+    output(&mut trainer_in(&dir, "fit questions.csv --base none")).unwrap();
     ["old", "new"].map(|edition| {
         let options =
             format!("--content-version {edition} --threshold 0.7 --decline-text \x1b[2JPardon?");
@@ -118,7 +120,7 @@ pub static EDITIONS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
 });
 
 pub fn starter() -> PathBuf {
-    STARTER.join("model.hcnn")
+    STARTER.join("small.hcnn")
 }
 
 pub fn empty_dir(name: &str) -> PathBuf {

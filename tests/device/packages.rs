@@ -98,7 +98,16 @@ static EXPECTED: LazyLock<String> = LazyLock::new(|| {
     let lines = TYPED.replace("\r\n", "\n").replace('\r', "\n");
     let visitors = lines.split("\n\n");
     let replies = visitors.map(|typed| printed_for(&mut ask, typed.as_bytes()));
-    Vec::from_iter(replies).join("\n")
+    // A console shows the question above the answer, and `ask` below it.
+    let replies = Vec::from_iter(replies).join("\n");
+    let mut lines: Vec<String> = Vec::new();
+    for line in replies.lines() {
+        match line.strip_prefix("  answering: ") {
+            Some(question) => lines.insert(lines.len() - 1, format!("Q: {question}")),
+            None => lines.push(line.into()),
+        }
+    }
+    lines.join("\n")
 });
 
 struct Unzipped(TempDir);

@@ -58,12 +58,12 @@ pub fn run_all() -> Result<()> {
         check_without_a_trainer()?;
         building.join().expect("the build does not panic")
     })?;
-    let tests = "test --workspace --all-features --profile checked --no-fail-fast";
-    run(cargo(tests).env("TRAINER", &trainer))?;
     run(cargo("test --locked --package kiosk").current_dir(firmware::folder()))?;
     web::test()?;
     python::test(&trainer)?;
     costs::check(&trainer, false)?;
+    let tests = "test --workspace --all-features --profile checked --no-fail-fast";
+    run(cargo(tests).env("TRAINER", &trainer))?;
     eprintln!("All checks passed.");
     Ok(())
 }
@@ -73,8 +73,7 @@ fn check_without_a_trainer() -> Result<()> {
     web::check(false)?;
     no_panic::check()?;
     kernels::check()?;
-    pico::write_uf2(Board::Pico, None)?;
-    firmware::build_reference().map(drop)
+    pico::write_uf2(Board::Pico, None).map(drop)
 }
 
 /// Installs what the checks need.

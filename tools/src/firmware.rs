@@ -111,13 +111,6 @@ fn build_aside(command: &mut Command, program: &str, target: &str) -> Result<Pat
     Ok(dir.join(target).join("release").join(program))
 }
 
-/// Builds the STM32F405 firmware that runs the reference pass, and returns its ELF file.
-pub fn build_reference() -> Result<PathBuf> {
-    let (name, target) = (Board::Stm32f405.name(), Board::Stm32f405.target());
-    run(firmware_cargo("build", name, target)?.args(["--bin=reference", "--features=reference"]))?;
-    Ok(binary("reference", target))
-}
-
 /// The firmware's workspace.
 pub fn folder() -> PathBuf {
     root().join("firmware-example")

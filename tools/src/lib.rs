@@ -1,6 +1,7 @@
 //! The project's tasks, as a library that the tests share with `cargo xtask`.
 
 pub mod apt;
+pub mod base;
 pub mod bench;
 pub mod c_library;
 pub mod checks;

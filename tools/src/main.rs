@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser};
+use clap::{Args, Parser};
 use xtask::bench::Bench;
 use xtask::c_library::Kinds;
-use xtask::firmware::{self, Board};
+use xtask::firmware::Board;
 use xtask::fuzz::Fuzz;
 use xtask::line_mode::{self, Kiosk};
 use xtask::package::Package;
@@ -48,6 +47,13 @@ enum Task {
         /// Replace the trainer's copies
         #[arg(long)]
         update: bool,
+    },
+    /// Make the English base again from its sources, which takes about an hour
+    Base,
+    /// Fit the calibrator's weights again, and check them by leaving out each sheet
+    Calibrate {
+        /// More folders to check on, each with train.jsonl and tune.jsonl
+        others: Vec<PathBuf>,
     },
     /// Measure accuracy, size and speed on public data, beside fastText
     Bench(Bench),
@@ -101,9 +107,6 @@ struct Emulate {
     /// The file that `trainer export` wrote
     #[arg(long, value_name = "FILE")]
     model: PathBuf,
-    /// Run the plain reference pass instead of the tuned one (stm32f405 only)
-    #[arg(long, group = "mode")]
-    reference: bool,
     /// Talk to the kiosk's console instead
     #[arg(long, group = "mode")]
     console: bool,
@@ -115,16 +118,7 @@ struct Emulate {
 impl Emulate {
     fn run(self) -> Result<()> {
         emulator::check_emulated(self.board)?;
-        let firmware = match (self.reference, self.board) {
-            (false, board) => board.build()?,
-            (true, Board::Stm32f405) => firmware::build_reference()?,
-            (true, _) => Task::command()
-                .error(
-                    ErrorKind::ArgumentConflict,
-                    "--reference needs --board stm32f405",
-                )
-                .exit(),
-        };
+        let firmware = self.board.build()?;
         let model = Some(&*self.model);
         if self.console {
             return demo::converse(&mut emulator::console(self.board, &firmware, model)?);
@@ -156,6 +150,8 @@ fn run(task: Task) -> Result<()> {
         Task::NoPanic => no_panic::check()?,
         Task::Costs { update } => costs::check(&xtask::trainer::build()?, update)?,
         Task::Web { update } => web::check(update)?,
+        Task::Base => xtask::base::make()?,
+        Task::Calibrate { others } => xtask::base::calibrate(&others)?,
         Task::Bench(bench) => bench.run()?,
         Task::Fuzz(fuzz) => fuzz.run()?,
         Task::ReleaseCheck { no_teacher } => release::check(!no_teacher)?,

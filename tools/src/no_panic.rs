@@ -50,10 +50,10 @@ pub fn link(program: &str, features: &str, target: &str) -> Result<PathBuf> {
     Ok(binary(program, target))
 }
 
-/// What a sheet in English with one question an answer needs.
+/// What a sheet in Latin letters needs if it has no network.
 const FAQ_PARTS: &str = "index,key-words";
 
-/// Links the program that only loads and answers, with every part or with an English FAQ's.
+/// Links the program that only loads and answers, with every part or with only those.
 pub fn link_engine(target: &str, is_lean: bool) -> Result<PathBuf> {
     match is_lean {
         true => firmware::build_lean("link-check", "engine", target, FAQ_PARTS),

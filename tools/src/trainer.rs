@@ -41,12 +41,18 @@ pub fn checked() -> Result<PathBuf> {
     Ok((root().join(target)).join(format!("checked/trainer{EXE_SUFFIX}")))
 }
 
-/// Runs `init`, `fit` and `export` in the empty folder `dir`, and returns a model that every board
-/// can hold.
+/// Runs `init`, `fit` and `export` in the empty folder `dir`, and returns the model.
 pub fn starter_model(trainer: &Path, dir: &Path) -> Result<PathBuf> {
-    for step in ["init", "fit", "export --max-size 96KiB"] {
+    for step in ["init", "fit", "export"] {
         eprintln!("$ trainer {step}");
         run(Command::new(trainer).current_dir(dir).args(step.split(' ')))?;
     }
     Ok(dir.join("model.hcnn"))
+}
+
+/// Exports that folder's checkpoint again, as a model that every board can hold and run.
+pub fn small_model(trainer: &Path, dir: &Path) -> Result<PathBuf> {
+    let export = "export --board microbit -o small.hcnn".split(' ');
+    run(Command::new(trainer).current_dir(dir).args(export))?;
+    Ok(dir.join("small.hcnn"))
 }

@@ -34,7 +34,17 @@ pub(crate) fn fit(
     }
     options.check(content.kind(), !content.unlabelled.is_empty())?;
     let teacher = teacher::open(options, &content, observer)?;
-    learn::fit(content, options, teacher.as_deref(), observer)
+    let base = options
+        .base_file()
+        .map(|path| files::read_base(path))
+        .transpose()?;
+    learn::fit(
+        content,
+        options,
+        teacher.as_deref(),
+        base.as_ref(),
+        observer,
+    )
 }
 
 impl Checkpoint {

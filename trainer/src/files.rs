@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
-use hcnn_pipeline::learn::Checkpoint;
+use hcnn_pipeline::learn::{Base, Checkpoint};
 use hcnn_pipeline::message::plain;
 use hcnn_pipeline::read::passages::{self, Manual};
 use hcnn_pipeline::read::{self, Dataset, ReadOptions, Source};
@@ -148,6 +148,13 @@ pub fn read_checkpoint(path: &Path) -> Result<Checkpoint> {
     let bytes = std::fs::read(path)
         .with_context(|| format!("cannot read {name}; `trainer fit` writes it"))?;
     Checkpoint::from_bytes(&bytes).context(name)
+}
+
+pub fn read_base(path: &Path) -> Result<Base> {
+    let name = name(path);
+    let bytes = std::fs::read(path)
+        .with_context(|| format!("cannot read {name}; `trainer pretrain` writes a base"))?;
+    Base::from_bytes(&bytes).context(name)
 }
 
 /// Reads a model's file, and checks that core accepts it.

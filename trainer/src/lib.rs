@@ -57,7 +57,7 @@ pub use hcnn_pipeline::{
     Size,
     learn::{Architecture, FitOptions, Method, Negatives, Recipe},
     measure::{AnswerFigures, Figures, KindFigures, OutOfScope, PassageFigures, Ranks},
-    pack::{Board, BoardSpec, Caution, ExportOptions, Part, Weights},
+    pack::{Arithmetic, Board, BoardSpec, Caution, ExportOptions, Part, Weights},
     read::{Dataset, InputFormat, ReadOptions},
 };
 use terminal::Terminal;

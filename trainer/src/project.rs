@@ -100,6 +100,7 @@ impl Project {
             .chain(&self.synonyms)
             .chain(&self.tables)
             .chain(&self.fit.vectors)
+            .chain(self.fit.base_file())
             .map(PathBuf::as_path)
     }
 

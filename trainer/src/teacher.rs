@@ -12,23 +12,28 @@ use crate::{FitOptions, files};
 /// The teacher that messages suggest for English.
 pub const USUAL: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
-/// Of word vectors, only those that `content` may need are read.
+/// A sentence-embedding model, by its name or its folder.
 #[cfg_attr(not(feature = "teacher"), expect(unused_variables))]
+pub fn model(name: &str, observer: &dyn Observer) -> Result<Box<dyn Teacher>> {
+    #[cfg(feature = "teacher")]
+    return Ok(Box::new(
+        crate::encoder::Encoder::open(name, observer).map_err(failed)?,
+    ));
+    #[cfg(not(feature = "teacher"))]
+    Err(failed(anyhow::anyhow!(
+        "cannot run the teacher {name:?}: this trainer was built without the `teacher` \
+        feature; build it again without --no-default-features, or use --vectors"
+    )))
+}
+
+/// Of word vectors, only those that `content` may need are read.
 pub fn open(
     options: &FitOptions,
     content: &Content,
     observer: &dyn Observer,
 ) -> Result<Option<Box<dyn Teacher>>> {
     Ok(match (&options.teacher, &options.vectors) {
-        #[cfg(feature = "teacher")]
-        (Some(name), _) => Some(Box::new(
-            crate::encoder::Encoder::open(name, observer).map_err(failed)?,
-        )),
-        #[cfg(not(feature = "teacher"))]
-        (Some(name), _) => Err(failed(anyhow::anyhow!(
-            "cannot run the teacher {name:?}: this trainer was built without the `teacher` \
-            feature; build it again without --no-default-features, or use --vectors"
-        )))?,
+        (Some(name), _) => Some(model(name, observer)?),
         (None, Some(path)) => {
             let name = files::name(path);
             let file = File::open(path).with_context(|| format!("cannot open {name}"))?;

@@ -19,6 +19,8 @@ export interface Reply {
   top: { answer: string; probability: number }[];
   row: string | null;
   language: string;
+  /** The answer's own question. Show it, so that a visitor sees when it is not theirs. */
+  understood: string | null;
   /** What is offered in place of an answer, or the answer's own follow-ups. */
   choices: Choice[];
   /** The part of a passage's text that answers best, if one stands out. */

@@ -314,6 +314,14 @@ hcnn_status hcnn_turn_text(const struct hcnn_conversation *conversation,
                            size_t capacity,
                            size_t *length);
 
+// Writes the last answer's own question as `hcnn_turn_text` does, or nothing if there was no answer.
+// Show it with the answer, so that a visitor sees when it is not theirs.
+hcnn_status hcnn_turn_understood(const struct hcnn_conversation *conversation,
+                                 const struct hcnn_context *context,
+                                 char *buffer,
+                                 size_t capacity,
+                                 size_t *length);
+
 // Describes the last reply's choice at `place`, from 0, and writes the words for its button as
 // `hcnn_turn_text` does. Past the last it gives `HCNN_OUT_OF_RANGE`.
 hcnn_status hcnn_turn_choice(const struct hcnn_conversation *conversation,

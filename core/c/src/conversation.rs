@@ -191,6 +191,31 @@ pub unsafe extern "C" fn hcnn_turn_text(
     })
 }
 
+/// Writes the last answer's own question as `hcnn_turn_text` does, or nothing if there was no answer.
+/// Show it with the answer, so that a visitor sees when it is not theirs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_turn_understood(
+    conversation: *const hcnn_conversation,
+    context: *const hcnn_context,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let reply = unsafe { opened(conversation)?.last_reply(shared(context.cast())?) };
+        // SAFETY: the crate's contract.
+        unsafe {
+            write(
+                reply.understood().unwrap_or_default(),
+                buffer,
+                capacity,
+                length,
+            )
+        }
+    })
+}
+
 /// Describes the last reply's choice at `place`, from 0, and writes the words for its button as
 /// `hcnn_turn_text` does. Past the last it gives `HCNN_OUT_OF_RANGE`.
 #[unsafe(no_mangle)]

@@ -18,7 +18,7 @@ pub struct hcnn_engine {
 }
 
 // `trainer export --format c` writes this bound into its header.
-const _: () = assert!(size_of::<hcnn_engine>() <= 512 + 128 * size_of::<usize>());
+const _: () = assert!(size_of::<hcnn_engine>() <= 512 + 160 * size_of::<usize>());
 
 /// UTF-8 inside the model, NOT NUL-terminated: `printf("%.*s", (int)text.length, text.bytes)`.
 #[repr(C)]

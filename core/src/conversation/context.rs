@@ -53,10 +53,14 @@ impl Context {
         }
     }
 
-    /// Adds a guess, if there is room.
+    /// Adds a guess, if it is new and there is room.
     #[inline(never)]
     pub(super) fn offer(&mut self, topic: Topic) {
-        if let Some(free) = self.guesses.iter_mut().find(|own| own.answer == NONE) {
+        if let Some(free) = self
+            .guesses
+            .iter_mut()
+            .find(|own| own.answer == NONE || **own == topic)
+        {
             *free = topic;
         }
     }

@@ -23,6 +23,8 @@
 mod buttons;
 mod complete;
 mod context;
+mod language;
+mod likeness;
 mod names;
 mod plain;
 mod reply;

@@ -2,14 +2,15 @@
 
 use super::Conversation;
 use super::context::NONE;
+use super::likeness::{Known, SAME, SHORTENED, SIMILAR, TYPO, likeness};
 use super::script::{from_key, split};
-use super::words::{Set, Words, count};
+use super::words::{Around, Set, Words, count};
 use crate::MAX_CHOICES;
 use crate::format::Script;
 use crate::text::{Rules, Token, is_number, word_hash};
 
 /// The parts of a word that the index may know it by: so many letters of its start or, if negative,
-/// of its end. A slip leaves one end as it was.
+/// of its end. A typo leaves one end as it was.
 pub const VIEWS: [i8; 5] = [i8::MAX, 5, -5, 3, -3];
 
 /// The most neighbouring words in a key. Their keys are added up, so their order does not matter.
@@ -29,43 +30,6 @@ pub fn key(word: &[char], view: i8) -> u32 {
     word_hash(part.unwrap_or(word)).wrapping_mul(view as u32)
 }
 
-const SAME: u32 = 4;
-const SLIP: u32 = 3;
-const SHORTENED: u32 = 2;
-
-/// How like a `name`'s word the `typed` one is. A word that is `spelt` as in the sheet is no slip.
-#[inline(never)]
-fn likeness(typed: &[char], name: &[char], is_spelt: bool) -> u32 {
-    let (mut a, mut b) = (typed, name);
-    while let ([x, more @ ..], [y, others @ ..]) = (a, b)
-        && x == y
-    {
-        (a, b) = (more, others);
-    }
-    let shared = typed.len() - a.len();
-    match (a, b) {
-        ([], []) => return SAME,
-        _ if is_number(name) || typed.len() < 3 => return 0,
-        ([], ['s']) | (['s'], []) => return SLIP,
-        _ if is_spelt => return 0,
-        ([], [_, _, ..]) => return SHORTENED,
-        _ => {}
-    }
-    while let ([more @ .., x], [others @ .., y]) = (a, b)
-        && x == y
-    {
-        (a, b) = (more, others);
-    }
-    let is_slip = match (a, b) {
-        ([_], []) | ([], [_]) => true,
-        // Mason is not Jason.
-        ([_], [_]) => shared > 0,
-        ([w, x], [y, z]) => w == z && x == y,
-        _ => false,
-    };
-    SLIP * u32::from(is_slip && name.len() >= 5)
-}
-
 /// How a question matches one name.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Match {
@@ -78,8 +42,9 @@ pub(super) struct Match {
     /// Whether it lacks a word that few names have, before the first that it has, or later.
     pub(super) lacks_before: bool,
     pub(super) lacks_after: bool,
-    /// Whether it lacks the name's number or letter.
-    pub(super) lacks_number: bool,
+    /// Whether it may well name somebody else: by a similar word, or by a number or a letter that
+    /// only one of the two has.
+    pub(super) is_doubtful: bool,
     /// A bit for each language whose name for the row matches this well.
     pub(super) languages: u8,
 }
@@ -92,64 +57,109 @@ impl Match {
     #[inline(never)]
     fn new(conversation: &Conversation<'_>, words: &Words, name: &str) -> Self {
         let (mut found, mut has_rare, mut has_letters) = (Self::default(), false, false);
-        let mut length = 0;
+        let (mut length, mut lacks_mark) = (0, false);
+        // The words that are its numbers and letters, its initials, and everyday words in lower case.
+        let (mut marks, mut initials, mut everyday) = (0, 0, 0);
         Rules::V2.tokenise(name.as_bytes(), &mut |token| {
             let Token::Word(word, span, _) = token else {
                 return;
             };
+            let (entry, around) = (
+                conversation.entry(word_hash(word)),
+                Around::new(name.as_bytes(), span),
+            );
+            let has = |flag: u8| entry.flags & flag != 0;
+            let is_letter = around.is_letter(word) && (around.is_capital || around.is_set_off());
+            let is_initial = is_letter
+                && matches!(
+                    name.as_bytes().get(span.end..),
+                    Some([b'.', ..=b'/' | b':'.., ..])
+                );
             // The A of "Hall A" is as good as a number.
-            let is_letter = matches!(word, ['a'..='z']) && span.end == name.len();
-            let flags = conversation.entry(word_hash(word)).flags;
-            if flags & Script::COMMON != 0 && !is_letter {
+            let is_mark = is_letter
+                || is_number(word)
+                || entry.is_number()
+                    && (around.is_capital || !has(Script::COMMON) || around.is_set_off());
+            if has(Script::COMMON) && !is_mark && !has(Script::ALSO_NAME) {
                 return;
             }
-            let among = if is_letter {
-                found.words << 1
-            } else {
-                words.content
-            };
-            let (mut best, mut set, mut is_long) = (0, 0, false);
-            for place in (0..words.count).filter(|place| (among & !found.words) >> place & 1 != 0) {
+            let mut among = words.content | words.initials | found.words << 1;
+            among |= if is_letter { words.numbers >> 1 } else { 0 };
+            let (mut best, mut set, mut is_long, mut initial) = (0, 0, false, 0);
+            for place in (0..words.count)
+                .filter(|place| (among & !(found.words | initials)) >> place & 1 != 0)
+            {
                 let typed = words.letters(place, 1);
-                let own = likeness(typed, word, words.spelt >> place & 1 != 0);
+                let known = Known {
+                    is_spelt: words.spelt >> place & 1 != 0,
+                    is_other_name: words.other_names >> place & 1 != 0,
+                    is_ordinary: has(Script::ORDINARY | Script::GENERIC),
+                };
+                let own = likeness(typed, word, known);
                 if own > best {
                     (best, set, is_long) = (own, 1 << place, typed.len() >= 5);
                 }
                 // "Book store" is "bookstore".
-                if !is_number(word) && likeness(words.letters(place, 2), word, true) == SAME {
+                if !is_number(word) && likeness(words.letters(place, 2), word, known) == SAME {
                     (best, set) = (2 * SAME, 3 << place);
                 }
+                if !is_mark && typed.first() == word.first() {
+                    initial = (words.initials & 1 << place).max(initial);
+                }
             }
-            let is_mark = is_letter || is_number(word);
-            length += 1;
+            length += u32::from(!is_initial);
             has_letters |= !is_mark;
-            if flags & Script::GENERIC != 0 && !is_mark {
+            if is_initial {
+                // It may be left out, but then another initial is not this name's.
+                (initials, found.score) = (initials | set, found.score + best);
+                found.is_doubtful |= set == 0 && words.initials & words.content & !initials != 0;
+                return;
+            } else if has(Script::GENERIC) && !is_mark {
                 found.score += 2 * best;
+            } else if best == 0 && initial != 0 {
+                (initials, found.score) = (initials | initial, found.score + SAME);
             } else if best == 0 {
-                found.lacks_number |= is_mark;
+                lacks_mark |= is_mark;
                 found.lacks_before |= !has_rare;
                 found.lacks_after |= has_rare;
             } else {
                 let is_clear = match best {
+                    SIMILAR => false,
                     SHORTENED => !found.lacks_before && is_long,
-                    SLIP => word.len() > 5,
+                    TYPO => word.len() > 5,
                     _ => true,
                 };
+                found.is_doubtful |= best == SIMILAR;
                 found.telling |= if is_clear { set } else { 0 };
                 // A word that the sheet uses for other things is less likely to be a name.
                 found.score += 8 * best + 2 * u32::from(words.spelt & set == 0);
                 has_rare = true;
+                marks |= if is_mark { set } else { 0 };
+                everyday |= if has(Script::ALSO_NAME) {
+                    set & !words.proper
+                } else {
+                    0
+                };
             }
             found.words |= set;
         });
-        let is_other = found.lacks_number && words.numbers & !found.words != 0;
-        let is_only_number = found.words & !words.numbers == 0 && has_letters;
-        let is_slight = !has_rare && count(found.words) < length.clamp(1, 2);
-        if is_other || is_slight || is_only_number {
-            found.score = 0;
-        } else {
-            found.score += u32::from(found.is_whole());
+        let is_slight = match count(found.words) {
+            // "The price" is not Ben Price, and "can I park" is not the park.
+            1 if has_rare => everyday != 0 && !found.is_whole() || found.words & words.verbs != 0,
+            own => !has_rare && own < length.clamp(1, 2),
+        };
+        let is_only_marks = found.words == marks && has_letters;
+        found.words |= initials;
+        let stray = (words.counts | words.initials) & !found.words;
+        let beside = stray & (found.words << 1 | found.words >> 1);
+        found.is_doubtful |= lacks_mark
+            || beside & words.content != 0
+            || beside != 0 && marks != 0
+            || (beside | stray & words.numbers) != 0 && !found.is_whole();
+        if is_slight || is_only_marks || lacks_mark && (beside | stray & words.numbers) != 0 {
+            return Self::default();
         }
+        found.score += u32::from(found.is_whole());
         found
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn take(ranking: &Ranking<'_>, context: &mut Context, question: &[u8]
             .next()
             .map_or(NONE, |best| best as u16);
     }
-    for answer in ranking.offered_answers() {
+    for answer in ranking.offered() {
         context.offer(Topic::plain(answer as u16));
     }
     ranking.confidence()

@@ -9,7 +9,7 @@ use crate::Outcome;
 use crate::format::Script;
 
 /// A text with a row's cells filled in. It comes in pieces, which all lie in the model.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Text<'a> {
     rest: &'a str,
     row: &'a str,
@@ -145,6 +145,13 @@ impl<'a> Reply<'a> {
             translated => translated,
         };
         text
+    }
+
+    /// The answer's own question. Show it with the answer, so that a visitor sees when it is not theirs.
+    #[inline(never)]
+    pub fn understood(&self) -> Option<Text<'a>> {
+        let given = self.context.given;
+        (given.answer != NONE).then(|| self.filled(given, QUESTION))
     }
 
     /// The guesses that are offered in place of an answer, or the answer's own follow-ups.

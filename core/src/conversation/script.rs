@@ -45,6 +45,13 @@ pub(super) struct Entry {
     pub(super) value: u8,
 }
 
+impl Entry {
+    /// Whether its word is a number in letters.
+    pub(super) const fn is_number(self) -> bool {
+        matches!(self.value, 1..=Script::MOST)
+    }
+}
+
 impl<'a> Conversation<'a> {
     #[inline(never)]
     pub(super) fn entry(&self, key: u32) -> Entry {

@@ -1,10 +1,12 @@
 //! Decides what a question asks, given what came before it.
 
-use super::Conversation;
+use bytemuck::Zeroable;
+
 use super::context::{Context, NONE, Topic};
 use super::names::Found;
 use super::script::cell;
 use super::words::{Set, Words, count};
+use super::{Conversation, language};
 use crate::Ranking;
 use crate::format::{Link, Script};
 
@@ -27,6 +29,8 @@ struct Turn<'t> {
     before: &'t Context,
     words: &'t Words,
     found: &'t Found,
+    /// Whether the question says which row it does not mean.
+    rejects: bool,
     /// The scorers' best guess, and that again if they are sure of it.
     best: u16,
     sure: u16,
@@ -42,16 +46,16 @@ pub(super) fn take(
 ) -> f32 {
     let before = *context;
     // Not as a pair, which would stand on the stack twice.
-    let mut words = Words::new();
+    let mut words = Words::zeroed();
     let mut found = Found::new();
     words.read(conversation, question, true);
-    let picked = pick(conversation, &before, &words);
-    if picked.is_none() && words.numbers != 0 && words.content == words.numbers {
+    let (picked, typed) = (pick(conversation, &before, &words), words.count);
+    if picked.is_none() && words.counts != 0 && words.content == words.counts {
         // "And 12?" after Hall 2 is Hall 12.
         let name = cell(conversation.row(before.given.row), 1);
         words.read(conversation, name.as_bytes(), false);
-        words.votes = [0; _];
     }
+    let rejects = drop_rejected_name(conversation, &mut words);
     // Of the rows that were offered, a first name is enough.
     for guess in &before.guesses {
         found.consider(conversation, &words, guess.row);
@@ -59,14 +63,9 @@ pub(super) fn take(
     if found.best.score == 0 || words.content & !words.generic & !found.best.words != 0 {
         found.search(conversation, &words);
     }
-    words.vote(found.best.languages, 1);
     if before.is_language_set == 0 {
-        let mut most = words.votes.get(usize::from(before.language));
-        for (language, votes) in words.votes.iter().enumerate() {
-            if Some(votes) > most {
-                (most, context.language) = (Some(votes), language as u8);
-            }
-        }
+        context.language =
+            language::detect(conversation, &words, typed, &found.best).unwrap_or(before.language);
     }
 
     let best = ranking
@@ -80,6 +79,7 @@ pub(super) fn take(
         before: &before,
         words: &words,
         found: &found,
+        rejects,
         best,
         sure: if is_sure { best } else { NONE },
     };
@@ -91,6 +91,37 @@ pub(super) fn take(
         NONE => 0.0,
         _ => 1.0,
     }
+}
+
+/// Takes a name that follows "not" out of `words`, and returns whether there is one.
+#[inline(never)]
+fn drop_rejected_name(conversation: &Conversation<'_>, words: &mut Words) -> bool {
+    // The first word of substance within three of the negation, and those that follow it at once.
+    let content = words.content & !words.negations;
+    let near = words.rejections.wrapping_mul(0b1110) & content;
+    let first = near & near.wrapping_neg();
+    if first == 0 {
+        return false;
+    }
+    let (all, mut found) = (words.content, Found::new());
+    words.content =
+        content & !content.wrapping_add(first) & !(first - 1) & first.wrapping_mul(0b111);
+    // In "not Anika, Tomas" the first word alone finds the name, and the others may then add to it.
+    let run = core::mem::replace(&mut words.content, first);
+    found.search(conversation, words);
+    words.content = run;
+    if found.rows[0] == NONE {
+        found.search(conversation, words);
+    }
+    found.consider(conversation, words, found.rows[0]);
+    let is_rejected = found.best.words & first != 0;
+    words.content = all
+        & !if is_rejected {
+            found.best.words | words.negations
+        } else {
+            0
+        };
+    is_rejected
 }
 
 /// The choice whose number or ordinal is all that the question says.
@@ -127,7 +158,8 @@ impl Turn<'_> {
         let others = words.content & !follow_up.fitting;
         let is_named = name.score != 0;
         // Whether the name is typed fully enough to be told from the sheet's other subjects.
-        let is_own = is_named && (name.is_whole() || name.telling & !words.asked != 0);
+        let is_own =
+            is_named && (name.is_whole() || name.telling & (!words.asked | words.proper) != 0);
         let is_elsewhere = is_own || plain.is_some_and(|plain| plain.answer != before.given.answer);
         let follows = match others {
             0 => {
@@ -137,6 +169,10 @@ impl Turn<'_> {
             _ => {
                 !(is_elsewhere || self.ranking.is_fixed)
                     && others & words.negations == 0
+                    // "No idea" is no "no".
+                    && follow_up.fitting & !words.negations != 0
+                    // Nor is year 5 year 2.
+                    && (others & words.counts == 0 || conversation.entry(Script::cue(Script::NUMBERED, follow_up.answer)).value == 0)
                     && count(others) <= count(follow_up.fitting)
                     && (follow_up.strength >= STRONG || others & words.asked == 0)
             }
@@ -149,6 +185,18 @@ impl Turn<'_> {
         }
         if self.ranking.is_fixed && (plain.is_some() || self.sure == NONE) {
             return plain;
+        }
+
+        // "Year 5" after a choice of other years is asked to choose again.
+        if others & !follow_up.fitting_any & !words.counts == 0
+            && follow_up.strength >= STRONG
+            && words.counts != 0
+            && !is_named
+        {
+            (0..)
+                .map_while(|place| conversation.choice(before, place))
+                .for_each(|own| next.offer(own));
+            return None;
         }
 
         // With no name in it, a question may be about the last row, or the one that was offered.
@@ -166,12 +214,22 @@ impl Turn<'_> {
         let table = conversation.table_of_row(rows[0]);
         let named = if is_named { name.words } else { 0 };
         let kind = self.cued(Link::Kind, table, !named);
-        let rest = words.content & !(named | kind.fitting_any | words.generic);
+        // "No, Tomas" corrects the last reply.
+        let rest = words.content
+            & !(named | kind.fitting_any | words.generic | words.negations & !words.rejections & 1);
         let is_one = rows[1] == NONE || rows[1] == rows[0];
 
-        let (mut is_meant, mut is_clear) = (rest == 0 && kind.strength >= STRONG, true);
-        // A title alone names somebody else.
-        is_meant &= words.generic & words.content & !kind.fitting_any & !words.ordinals == 0;
+        // Any other word, even a title, is a subject of its own.
+        let fitting = if kind.answer == NONE {
+            kind.fitting_any
+        } else {
+            kind.fitting
+        };
+        let mut is_meant = words.content & !fitting & !(words.generic & words.ordinals) == 0
+            && kind.strength >= STRONG
+            && words.person != Script::ELSEWHERE
+            && !self.rejects;
+        let mut is_clear = true;
         if is_named {
             let is_swapped = rest & named >> 1 != 0
                 || rest & named << 1 != 0 && (name.lacks_after || !name.lacks_before);
@@ -187,7 +245,7 @@ impl Turn<'_> {
                 }
             };
             is_clear = !is_swapped
-                && !name.lacks_number
+                && !name.is_doubtful
                 && (is_own || rest == 0 && name.telling != 0)
                 && (rest == 0 || kind.strength >= STRONG && count(rest) <= 3);
         }
@@ -215,6 +273,9 @@ impl Turn<'_> {
                 }
                 next.offer(Topic { answer, row });
                 if is_one {
+                    if !is_torn && rest != 0 {
+                        self.offer_leaders(next, true);
+                    }
                     let kinds =
                         (0..).map_while(|place| conversation.link(Link::Kind, table, place));
                     for answer in kinds.filter(|&other| other != answer) {
@@ -237,12 +298,60 @@ impl Turn<'_> {
             }
             next.offer(again);
         }
-        for answer in self.ranking.offered_answers() {
-            if let Some(topic) = conversation.topic(answer as u16, NONE) {
-                next.offer(topic);
+        // The scorers' rows are guesses at a subject, so a question with none, or about a room or
+        // a Dr Smith that is not listed, gets no row.
+        let is_unlisted = !is_named
+            && (words.numbers | words.titled) & words.content != 0
+            && words.generic & words.content != 0;
+        let has_subject =
+            words.content & !words.generic & !self.cued(Link::Kind, 0, Set::MAX).fitting_any != 0;
+        let may_be_row = has_subject && !is_unlisted && !self.rejects;
+        if self.ranking.with_rows.outcome == crate::Outcome::Answer
+            && self.sure == NONE
+            && may_be_row
+            && let Some(found) = self
+                .ranking
+                .leaders()
+                .next()
+                .and_then(|leader| self.scored(leader))
+        {
+            // A name, a number or a letter may be that of a row which is not listed.
+            if !is_named && words.counts | words.initials == 0 {
+                return Some(found);
             }
+            next.offer(found);
         }
+        self.offer_leaders(next, may_be_row);
         None
+    }
+
+    #[inline(never)]
+    fn offer_leaders(&self, next: &mut Context, may_be_row: bool) {
+        let topics = self
+            .ranking
+            .offered()
+            .filter_map(|leader| self.scored(leader));
+        topics
+            .filter(|own| may_be_row || own.row == NONE)
+            .for_each(|own| next.offer(own));
+    }
+
+    /// What one of the scorers' leaders stands for: an answer, or a row and what is asked of it.
+    #[inline(never)]
+    fn scored(&self, leader: usize) -> Option<Topic> {
+        let conversation = self.conversation;
+        let Some(row) = leader.checked_sub(conversation.model.answer_count()) else {
+            return conversation.topic(leader as u16, NONE);
+        };
+        let table = conversation.table_of_row(row as u16);
+        let answer = match self.cued(Link::Kind, table, Set::MAX).answer {
+            NONE => conversation.link(Link::Kind, table, 0)?,
+            asked => asked,
+        };
+        Some(Topic {
+            answer,
+            row: row as u16,
+        })
     }
 
     /// Which of the answers linked `from` a number the words `among` ask for.

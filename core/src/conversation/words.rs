@@ -1,9 +1,11 @@
 //! The words of a question, and what the script knows of each.
 
+use bytemuck::Zeroable;
+
 use super::Conversation;
 use super::script::Entry;
 use crate::format::Script;
-use crate::text::{Rules, Token, is_negation, is_number, word_hash};
+use crate::text::{Rules, Span, Token, is_negation, is_number, word_hash};
 
 /// Later words count only as words that nothing accounts for.
 const MAX_WORDS: usize = 20;
@@ -22,7 +24,39 @@ pub(super) fn count(mut set: Set) -> u32 {
     count
 }
 
+/// What stands around a word where it was typed.
+pub(super) struct Around {
+    before: u8,
+    after: u8,
+    pub(super) is_capital: bool,
+}
+
+impl Around {
+    #[inline(never)]
+    pub(super) fn new(text: &[u8], span: Span) -> Self {
+        let byte = |place| text.get(place).copied().unwrap_or(0);
+        Self {
+            before: byte(span.start.wrapping_sub(1)),
+            after: byte(span.end),
+            is_capital: byte(span.start).is_ascii_uppercase(),
+        }
+    }
+
+    /// Whether `word` is a letter by itself, and not one beside an apostrophe.
+    #[inline(never)]
+    pub(super) fn is_letter(&self, word: &[char]) -> bool {
+        let is_apostrophe = |byte| matches!(byte, b'\'' | 0x80..);
+        matches!(word, ['a'..='z']) && !is_apostrophe(self.before) && !is_apostrophe(self.after)
+    }
+
+    /// Whether it is not simply a word before another, as "a" mostly is.
+    pub(super) const fn is_set_off(&self) -> bool {
+        self.after != b' ' || self.before.is_ascii_digit()
+    }
+}
+
 // The small fields come first, where Thumb's short instructions reach them.
+#[derive(Zeroable)]
 #[repr(C)]
 pub(super) struct Words {
     pub(super) count: usize,
@@ -33,11 +67,25 @@ pub(super) struct Words {
     pub(super) spelt: Set,
     pub(super) numbers: Set,
     pub(super) negations: Set,
+    /// Those that may be the name of somebody who is not listed.
+    pub(super) other_names: Set,
+    /// Those that follow a title, or have a capital where other words have none.
+    pub(super) proper: Set,
+    /// Those that follow a title.
+    pub(super) titled: Set,
+    /// Those that follow "I" or "we".
+    pub(super) verbs: Set,
+    /// The single letters that may be initials, or part of a code.
+    pub(super) initials: Set,
+    /// The numbers, in digits or in letters.
+    pub(super) counts: Set,
+    /// The negations that may reject a name, which a plain "no" does not.
+    pub(super) rejections: Set,
     /// The ordinals and small numbers, and the value of the first.
     pub(super) ordinals: Set,
     pub(super) ordinal: u8,
-    /// For each language, how many of the words it has.
-    pub(super) votes: [u8; Script::MAX_LANGUAGES],
+    /// [`Script::PRONOUN`] if it has one, or else [`Script::ELSEWHERE`] if it has one of those.
+    pub(super) person: u8,
     /// Where each word starts in `letters`, and then where the last ends.
     starts: [u8; MAX_WORDS + 1],
     stems: [u32; MAX_WORDS],
@@ -45,49 +93,48 @@ pub(super) struct Words {
 }
 
 impl Words {
-    pub(super) const fn new() -> Self {
-        Self {
-            count: 0,
-            content: 0,
-            generic: 0,
-            asked: 0,
-            spelt: 0,
-            numbers: 0,
-            negations: 0,
-            ordinals: 0,
-            ordinal: 0,
-            votes: [0; _],
-            starts: [0; _],
-            stems: [0; _],
-            letters: ['\0'; _],
-        }
-    }
-
     /// Adds the words of `text`.
     #[inline(never)]
     pub(super) fn read(&mut self, conversation: &Conversation<'_>, text: &[u8], numbers: bool) {
+        let (mut capitals, mut is_title_case) = (0, false);
         Rules::V2.tokenise(text, &mut |token| {
-            if let Token::Word(word, ..) = token
-                && (numbers || !is_number(word))
-                && self.add(conversation, word).is_none()
-            {
-                self.content |= 1 << MAX_WORDS;
+            let Token::Word(word, span, _) = token else {
+                return;
+            };
+            let (word, mut entry) = conversation.elided(word);
+            if let &[digit @ '1'..='9'] = word {
+                entry.value = digit as u8 - b'0';
             }
+            let is_count =
+                is_number(word) || entry.is_number() && entry.flags & Script::COMMON == 0;
+            if is_count && !numbers {
+                return;
+            }
+            let Some(own) = self.add(word, entry) else {
+                return self.content |= 1 << MAX_WORDS;
+            };
+            let around = Around::new(text, span);
+            let is_capital = around.is_capital && own > 1 && word != ['i'];
+            let is_vowel = matches!(word, ['a' | 'e' | 'i' | 'o' | 'u' | 'y']);
+            let is_initial =
+                around.is_letter(word) && (is_capital || !is_vowel || around.is_set_off());
+            let only_if = |is_so: bool| own * Set::from(is_so);
+            self.counts |= only_if(is_count);
+            self.initials |= only_if(is_initial && entry.flags & Script::GENERIC == 0);
+            self.rejections |= only_if(span.end > span.start + 2) & self.negations;
+            self.verbs |= only_if(entry.value == Script::SPEAKER && !is_initial) << 1;
+            self.titled |= only_if(entry.value == Script::TITLE) << 1;
+            let is_also_name = entry.flags & Script::ALSO_NAME != 0;
+            capitals |= only_if(is_capital && is_also_name);
+            self.proper |= only_if(is_also_name) & self.titled;
+            is_title_case |= is_capital && !is_also_name && !is_initial && self.content & own == 0;
         });
+        self.proper |= if is_title_case { 0 } else { capitals };
+        self.content |= self.proper;
     }
 
-    fn add(&mut self, conversation: &Conversation<'_>, mut word: &[char]) -> Option<()> {
-        let mut entry = conversation.look_up(word);
-        // Visitors leave out the apostrophe of "l'accueil".
-        if let (0, ['l' | 'd', rest @ ..]) = (entry.languages, word)
-            && let ['a' | 'e' | 'i' | 'o' | 'u' | 'h', _, _, ..] = rest
-        {
-            let mut elided = conversation.look_up(rest);
-            elided.languages &= conversation.script.eliding;
-            if elided.languages != 0 {
-                (word, entry) = (rest, elided);
-            }
-        }
+    /// Returns the word's bit, unless there is no room.
+    fn add(&mut self, word: &[char], entry: Entry) -> Option<Set> {
         let (place, start) = (self.count, usize::from(*self.starts.get(self.count)?));
         let end = start + word.len();
         *self.stems.get_mut(place)? = Rules::V2.stem_hash(word);
@@ -95,36 +142,25 @@ impl Words {
         *self.starts.get_mut(place + 1)? = end as u8;
         self.count += 1;
 
-        if let &[digit @ '1'..='9'] = word {
-            entry.value = digit as u8 - b'0';
-        }
         // "One" and "un" count only by themselves, or beside such a word.
         let is_ordinal = entry.flags & Script::COMMON == 0 || self.ordinals == (1 << place) - 1;
-        if self.ordinal == 0 && entry.value != Script::BESIDE_NUMBER && is_ordinal {
+        let has_place = entry.is_number() || entry.value == Script::LAST;
+        if self.ordinal == 0 && has_place && is_ordinal {
             self.ordinal = entry.value;
+        }
+        if matches!(entry.value, Script::ELSEWHERE | Script::PRONOUN) {
+            self.person = self.person.max(entry.value);
         }
         let flags = Set::from(entry.flags);
         self.content |= (!flags & 1) << place;
         self.generic |= (flags >> 1 & 1) << place;
         self.asked |= (flags >> 2 & 1) << place;
         self.spelt |= (flags >> 3 & 1) << place;
+        self.other_names |= (flags >> 5 & 1) << place;
         self.numbers |= Set::from(is_number(word)) << place;
         self.negations |= Set::from(is_negation(word)) << place;
-        self.ordinals |= Set::from(entry.value != 0) << place;
-        // A whole word tells more of the language than a stem does.
-        self.vote(
-            entry.languages,
-            1 + u8::from(entry.flags & !Script::ASKED != 0),
-        );
-        Some(())
-    }
-
-    #[inline(never)]
-    pub(super) fn vote(&mut self, mut languages: u8, weight: u8) {
-        for votes in &mut self.votes {
-            *votes = votes.wrapping_add((languages & 1) * weight);
-            languages >>= 1;
-        }
+        self.ordinals |= Set::from(has_place || entry.value == Script::BESIDE_NUMBER) << place;
+        Some(1 << place)
     }
 
     /// The letters of `length` words from the one at `place`; none if there are not so many.
@@ -155,9 +191,22 @@ impl Words {
 }
 
 impl Conversation<'_> {
+    /// A word and its entry. Visitors leave out the apostrophe of "l'accueil".
+    fn elided<'w>(&self, word: &'w [char]) -> (&'w [char], Entry) {
+        let entry = self.look_up(word);
+        if let (0, ['l' | 'd', rest @ ..]) = (entry.languages, word)
+            && let ['a' | 'e' | 'i' | 'o' | 'u' | 'h', _, _, ..] = rest
+            && let elided = self.look_up(rest)
+            && elided.languages & self.script.eliding != 0
+        {
+            return (rest, elided);
+        }
+        (word, entry)
+    }
+
     /// The entry of a word, or else of its stem.
     #[inline(never)]
-    fn look_up(&self, word: &[char]) -> Entry {
+    pub(super) fn look_up(&self, word: &[char]) -> Entry {
         match self.entry(word_hash(word)) {
             entry if entry.flags == 0 => self.entry(Rules::V2.stem_hash(word)),
             entry => entry,

@@ -84,3 +84,88 @@ impl<'a> Body<'a> for Triggers<'a> {
     const TAG: Tag = Tag(*b"TRIG");
     const REQUIRED: bool = true;
 }
+
+/// How sure the model is of its best guess, and that one of its choices is right.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Calibrator<'a> {
+    /// As f32: the [`Self::UNITS`]; then the weights of the [`Self::EVIDENCE`] for confidence, and
+    /// for offering choices.
+    pub weights: &'a [u8],
+}
+
+impl Calibrator<'_> {
+    /// They bring a score, the network's part of it and the index's to the scale of a cosine.
+    pub const UNITS: usize = 3;
+
+    /// What is weighed. `docs/format.md` defines each.
+    pub const EVIDENCE: [&'static str; 20] = [
+        "bias",
+        "margin",
+        "probability",
+        "coverage",
+        "information",
+        "swapped_word",
+        "all_key_words",
+        "capped_cosine",
+        "score",
+        "known_share",
+        "cosine",
+        "index_score",
+        "network_margin",
+        "index_margin",
+        "top_3_probability",
+        "length",
+        "brevity",
+        "no_key_word",
+        "unknown_keys",
+        "rival_coverage",
+    ];
+
+    pub(crate) fn is_valid(&self) -> bool {
+        self.weights.len() == 4 * (Self::UNITS + 2 * Self::EVIDENCE.len())
+            && super::all_in_range(self.weights)
+    }
+}
+
+impl<'a> Body<'a> for Calibrator<'a> {
+    const TAG: Tag = Tag(*b"CONF");
+    const REQUIRED: bool = true;
+}
+
+/// Says that after the answers, the scorers score this many rows of the conversation's tables.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ScoredRows(pub u16);
+
+impl Body<'_> for ScoredRows {
+    const TAG: Tag = Tag(*b"ROWS");
+    const REQUIRED: bool = true;
+}
+
+/// The details of a question that rule an answer out. Nothing is checked on loading: a row that is out
+/// of order is not found.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Details<'a> {
+    /// Rows like an [`Override`]'s: the hash of a word or of a [`pair`](crate::details::pair), and its code.
+    pub words: &'a [u8],
+    /// Rising u32, with an answer in the high half and a code in the low.
+    pub answers: &'a [u8],
+}
+
+impl Details<'_> {
+    /// The code of a word that pairs reach over, such as "the".
+    pub const FILLER: u16 = 0;
+    /// The code of a word that negates the next.
+    pub const NEGATION: u16 = 1;
+    /// The first code of a word that may rule an answer out.
+    pub const FIRST: u16 = 2;
+    /// Added to the value of a number that is spelt in letters. An answer that lists it alone is ruled
+    /// out by any number that it does not list.
+    pub const NUMBER: u16 = 0x8000;
+    /// Stands for a number's hash in a pair.
+    pub const ANY_NUMBER: u32 = 1;
+}
+
+impl<'a> Body<'a> for Details<'a> {
+    const TAG: Tag = Tag(*b"DETL");
+    const REQUIRED: bool = true;
+}

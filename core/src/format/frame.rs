@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::Error;
-use super::reader::{self, Malformed};
 use super::tag::Tag;
 
 /// One entry of the list.
@@ -17,6 +16,11 @@ pub struct Section<'a> {
     pub body: &'a [u8],
 }
 
+/// A body does not decode, or is the second of its kind. It carries no tag, as the caller knows
+/// that, and passing a whole [`Error`] up from each section costs code.
+#[derive(Debug)]
+pub(crate) struct Malformed;
+
 /// The content of one kind of section.
 pub trait Body<'a>: Serialize + Deserialize<'a> {
     /// The tag that it is stored under.
@@ -29,15 +33,15 @@ pub trait Body<'a>: Serialize + Deserialize<'a> {
 impl<'a> Section<'a> {
     /// The first field of the body.
     pub(crate) fn first_field<T: Deserialize<'a>>(&self) -> Option<T> {
-        reader::take(self.body).map(|(field, _)| field)
+        postcard::from_bytes(self.body).ok()
     }
 
     /// Decodes the body into `slot`, which must still be empty.
     // Not inlined, so that the sections' temporaries share one piece of stack.
     #[inline(never)]
     pub(crate) fn decode_into<T: Body<'a>>(&self, slot: &mut Option<T>) -> Result<(), Malformed> {
-        match reader::take(self.body) {
-            Some((body, [])) if slot.is_none() => {
+        match postcard::take_from_bytes(self.body) {
+            Ok((body, [])) if slot.is_none() => {
                 *slot = Some(body);
                 Ok(())
             }
@@ -63,12 +67,12 @@ pub(crate) fn checked<'a, 'b, T: Body<'a>>(
 pub fn sections(mut bytes: &[u8]) -> impl Iterator<Item = Result<Section<'_>, Error>> {
     core::iter::from_fn(move || {
         let rest = Some(core::mem::take(&mut bytes)).filter(|rest| !rest.is_empty())?;
-        Some(match reader::take(rest) {
-            Some((section, rest)) => {
+        Some(match postcard::take_from_bytes(rest) {
+            Ok((section, rest)) => {
                 bytes = rest;
                 Ok(section)
             }
-            None => Err(Error::Damaged),
+            Err(_) => Err(Error::Damaged),
         })
     })
 }

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, Tag, Vocabulary};
 
-/// The key words of the answers. With them, confidence no longer follows from
-/// [`Calibration::in_scope`](super::Calibration::in_scope).
+/// The key words of the answers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct KeyWords<'a> {
     /// The keys, which are stems; and the common words, whole.
@@ -23,19 +22,19 @@ pub struct KeyWords<'a> {
     pub facts: &'a [u8],
     /// The fact at which each answer starts, then their number, as u32.
     pub starts: &'a [u8],
-    /// As f32: two units, which bring a score and the network's part of it to the scale of a
-    /// cosine; then the weights of the [`Self::EVIDENCE`] for confidence, and for offering choices.
+    /// Empty beside a [`Calibrator`](super::Calibrator). A blob with none has the same here, but with
+    /// only two units and the first [`Self::EVIDENCE`] of each row.
     pub weights: &'a [u8],
 }
 
 impl KeyWords<'_> {
-    /// How many numbers a decision weighs.
+    /// How many numbers [`Self::weights`] weigh.
     pub const EVIDENCE: usize = 10;
     /// A fact below this is the row of a key that the answer has. The others are frames and flags.
     pub const MAX_KEYS: usize = 0xC000;
     /// The fact that one of an answer's questions has a negation.
     pub const NEGATED: u16 = 0xFFFE;
-    /// The fact that one of an answer's strong keys is a number.
+    /// In a blob with no [`Details`](super::Details), the fact that one of an answer's strong keys is a number.
     pub const NUMBERED: u16 = 0xFFFF;
     /// The strength of a key that an answer would not be itself without.
     pub const STRONG: u8 = 178;

@@ -10,7 +10,6 @@ mod header;
 mod key_words;
 #[cfg(feature = "passages")]
 mod passages;
-mod reader;
 pub(crate) mod rows;
 mod script;
 mod sections;
@@ -19,13 +18,12 @@ mod version;
 
 pub use decision::*;
 pub use error::Error;
-pub(crate) use frame::checked;
 pub use frame::{Body, Section, sections};
+pub(crate) use frame::{Malformed, checked};
 pub use header::{CRC, Header};
 pub use key_words::KeyWords;
 #[cfg(feature = "passages")]
 pub use passages::*;
-pub(crate) use reader::Malformed;
 pub use script::{Link, Script};
 pub use sections::*;
 pub use tag::Tag;

@@ -73,7 +73,25 @@ impl Script<'_> {
     pub const ASKED: u8 = 4;
     /// Flags a word that the sheet spells so, and is therefore no slip for a name.
     pub const SPELT: u8 = 8;
-    /// The value of the ordinal "last". Other ordinals have their number.
+    /// Flags a word of a name that is an everyday word, so that a word like it is a typo.
+    pub const ORDINARY: u8 = 16;
+    /// Flags a word that resembles one of a name, and may be somebody else's.
+    pub const OTHER_NAME: u8 = 32;
+    /// Flags an everyday word that is part of a person's name, such as Price.
+    pub const ALSO_NAME: u8 = 64;
+    /// The greatest value that is a word's number.
+    pub const MOST: u8 = 100;
+    /// The value of "I" and "we", after which a word is a verb.
+    pub const SPEAKER: u8 = 250;
+    /// The value of a word such as "your", which is not about the last row.
+    pub const ELSEWHERE: u8 = 251;
+    /// The value of a word such as "her", which is.
+    pub const PRONOUN: u8 = 252;
+    /// The value of a person's title.
+    pub const TITLE: u8 = 253;
+    /// Stands for a stem in the cue that says that a follow-up has a number of its own.
+    pub const NUMBERED: u32 = 0;
+    /// The value of the ordinal "last".
     pub const LAST: u8 = 255;
     /// The value of a word that goes with a number, such as "number" or the end of "2nd".
     pub const BESIDE_NUMBER: u8 = 254;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, Tag};
 use crate::parts::Part;
-use crate::text::Features;
+use crate::text::{Features, Spelling};
 
 /// The largest magnitude of any stored f32. Below it, no sum in the engine can overflow.
 pub const MAX_MAGNITUDE: f32 = 1_048_576.0;
@@ -44,8 +44,8 @@ pub struct Answers<'a> {
 /// Finds a word's row from its hash. A row's number is the position of its fingerprint.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Vocabulary<'a> {
-    /// Whether a word with no row of its own is spelt with the longest pieces that have one.
-    pub pieces: bool,
+    /// How a word with no row of its own is read.
+    pub spelling: Spelling,
     /// Each bucket's first row, then the number of rows, as u16.
     pub buckets: &'a [u8],
     /// The low half of each row's hash, as u16.
@@ -91,7 +91,7 @@ impl Precision {
         }
     }
 
-    /// The part of the engine that runs it.
+    /// The part of the engine that runs it in [`Arithmetic::Fixed`].
     pub const fn part(self) -> Part {
         match self {
             Self::F32 => Part::F32,
@@ -107,10 +107,29 @@ impl Precision {
     }
 }
 
+/// What a network is run in. It belongs to the blob, so that every machine gives the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// With f32 weights, or a [`FloatArithmetic`] section.
+    F32,
+    /// Integers.
+    Fixed,
+}
+
+impl Arithmetic {
+    /// That of a network whose word vectors have this `precision`.
+    pub const fn of(precision: Precision, has_section: bool) -> Self {
+        match (precision, has_section) {
+            (Precision::F32, _) | (_, true) => Self::F32,
+            _ => Self::Fixed,
+        }
+    }
+}
+
 /// How a [`Network`] stores its sentence convolution, and its dense layers' scales and biases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Numbers {
-    /// As f32: in format 1, and with f32 weights.
+    /// As f32: in format 1, and for [`Arithmetic::F32`].
     Floats,
     /// As i32: scales with [`Dense::SCALE_BITS`], and the others with [`Self::FRACTION_BITS`].
     Fixed,
@@ -120,10 +139,10 @@ impl Numbers {
     /// Fractional bits of a fixed-point number.
     pub const FRACTION_BITS: u32 = 16;
 
-    /// Those of a network whose word vectors have this `precision`, in a blob of this `version`.
-    pub const fn of(precision: Precision, version: u16) -> Self {
-        match (precision, version) {
-            (Precision::F32, _) | (_, ..2) => Self::Floats,
+    /// Those of a network in a blob of this `version`.
+    pub const fn of(arithmetic: Arithmetic, version: u16) -> Self {
+        match (arithmetic, version) {
+            (Arithmetic::F32, _) | (_, ..2) => Self::Floats,
             _ => Self::Fixed,
         }
     }
@@ -151,7 +170,7 @@ impl Numbers {
 /// The word vectors X and the convolution over them, equations (2) and (3).
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct WordConvolution<'a> {
-    /// How `vectors` is stored. Unless it is f32, `taps` and `bias` are fixed point.
+    /// How `vectors` is stored.
     pub precision: Precision,
     /// The paper's d.
     pub dimensions: u16,
@@ -165,9 +184,9 @@ pub struct WordConvolution<'a> {
     pub vectors: &'a [u8],
     /// Each row's scale as a u8; empty for f32.
     pub scales: &'a [u8],
-    /// W1 by filter: f32, or i32 that include the scales' unit and have [`Self::TAP_BITS`].
+    /// W1 by filter, times the scales' unit: f32, or in fixed point i32 with [`Self::TAP_BITS`].
     pub taps: &'a [u8],
-    /// b1 by filter, padded like a row: f32, or i32 with [`Self::BIAS_BITS`].
+    /// b1 by filter, padded like a row: f32, or in fixed point i32 with [`Self::BIAS_BITS`].
     pub bias: &'a [u8],
 }
 
@@ -278,6 +297,15 @@ pub struct Network<'a> {
     pub output: Dense<'a>,
 }
 
+/// More filters of the word convolution, which span all dimensions and end in a ReLU. A row weighs
+/// a window's vectors end to end, and includes the unit of their scales.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct WideFilters<'a>(#[serde(borrow)] pub Dense<'a>);
+
+/// Says that a quantised network is run in f32.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct FloatArithmetic {}
+
 /// Finds the answers that a feature speaks for or against.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Index<'a> {
@@ -315,7 +343,7 @@ impl Index<'_> {
     }
 }
 
-/// Has a quantised network without word pieces score only the index's best [`Self::ANSWERS`]. Each
+/// Has a fixed-point network that reads only whole words score only the index's best [`Self::ANSWERS`]. Each
 /// of the others gets the least of those scores, and so stays below them.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Reranking {
@@ -369,6 +397,16 @@ impl<'a> Body<'a> for Vocabulary<'a> {
 
 impl<'a> Body<'a> for Network<'a> {
     const TAG: Tag = Tag(*b"NETW");
+    const REQUIRED: bool = true;
+}
+
+impl<'a> Body<'a> for WideFilters<'a> {
+    const TAG: Tag = Tag(*b"WIDE");
+    const REQUIRED: bool = true;
+}
+
+impl Body<'_> for FloatArithmetic {
+    const TAG: Tag = Tag(*b"FLOT");
     const REQUIRED: bool = true;
 }
 

@@ -54,6 +54,10 @@ pub fn reply<'a>(
     );
     optional(sink, br#","row":"#, reply.row());
     string(sink, br#","language":"#, reply.language());
+    match reply.understood() {
+        Some(question) => pieces(sink, br#","understood":""#, question),
+        None => sink.write(br#","understood":null"#),
+    }
     sink.write(br#","choices":["#);
     let mut place = 0;
     while let Some(own) = reply.choice(place) {

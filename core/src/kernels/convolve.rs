@@ -122,13 +122,6 @@ pub(crate) fn pool_int2(window: &Window<'_>, pooled: &mut [i32]) {
     tuned::pool::<2>(window, pooled);
 }
 
-/// Adds `factor` times each of `row` to `sums`.
-pub(crate) fn add_floats(row: impl Iterator<Item = f32>, factor: f32, sums: &mut [f32]) {
-    sums.iter_mut()
-        .zip(row)
-        .for_each(|(sum, x)| *sum += factor * x);
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

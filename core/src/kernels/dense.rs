@@ -1,9 +1,9 @@
 //! A dense layer, and its product with a vector in f32.
 
-use super::convolve::add_floats;
-use super::dot::multiply_floats;
+use super::dot::{multiply_codes, multiply_floats};
 use super::floats;
 use crate::format::{Dense, Numbers, Precision, all_in_range};
+use crate::parts::Part;
 
 impl Dense<'_> {
     #[inline(never)]
@@ -24,10 +24,21 @@ impl Dense<'_> {
         (self.columns as usize).div_ceil(16) * 8
     }
 
-    /// Sets `output` to a matrix of f32 times `input`, plus the bias.
+    /// Sets `output` to the matrix times `input`, plus the bias. Its numbers must be f32.
     #[inline(never)]
     pub(crate) fn apply(&self, input: &[f32], output: &mut [f32]) {
-        multiply_floats(self.weights.as_chunks().0, input, output);
-        add_floats(floats(self.bias), 1.0, output);
+        let weights = self.weights.as_chunks().0;
+        match self.precision {
+            Precision::F32 => multiply_floats(weights, input, output),
+            _ if !Part::F32.is_built() => {}
+            Precision::Int8 => multiply_codes::<8>(weights, input, output),
+            Precision::Int4 => multiply_codes::<4>(weights, input, output),
+            Precision::Int2 => multiply_codes::<2>(weights, input, output),
+        }
+        // Code c stands for 2c less the largest code. Rows of f32 have no scales.
+        let offset = self.precision.max_code() as f32 * input.iter().fold(0.0, |sum, x| sum + x);
+        let scaled = output.iter_mut().zip(floats(self.scales));
+        scaled.for_each(|(y, scale)| *y = (*y + *y - offset) * scale);
+        (output.iter_mut().zip(floats(self.bias))).for_each(|(y, bias)| *y += bias);
     }
 }

@@ -1,4 +1,4 @@
-//! The arithmetic that a model runs in: f32 for f32 weights, and fixed point for all others.
+//! The arithmetic that a model runs in: f32 or fixed point.
 
 use core::ops::{Add, Mul, Sub};
 
@@ -8,7 +8,7 @@ use super::convolve::TANH;
 use super::fixed::{self, FRACTION_BITS, Fixed, ONE, Small};
 use crate::format::Numbers;
 
-/// What the layers and the decision ask of a number.
+/// What the decision asks of a number.
 pub(crate) trait Real:
     Pod + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
 {
@@ -17,9 +17,6 @@ pub(crate) trait Real:
     fn to_f32(self) -> f32;
 
     fn from_fixed(x: Fixed) -> Self;
-
-    /// One of a network's own numbers.
-    fn stored(bytes: [u8; 4], numbers: Numbers) -> Self;
 
     /// The number that [`Self::rank`] was called on.
     fn from_rank(rank: i32) -> Self;
@@ -38,12 +35,6 @@ pub(crate) trait Real:
     fn sigmoid(self) -> Self;
 
     fn tanh(self) -> Self;
-
-    /// Divides each by `count`, which is from 1 to 65,535.
-    fn divide(numbers: &mut [Self], count: u32);
-
-    /// Scales a vector to length one, unless it is zero. Its length must itself fit the type.
-    fn normalise(vector: &mut [Self]);
 }
 
 impl Real for f32 {
@@ -57,10 +48,6 @@ impl Real for f32 {
 
     fn from_fixed(x: Fixed) -> Self {
         x.to_f32()
-    }
-
-    fn stored(bytes: [u8; 4], _: Numbers) -> Self {
-        Self::from_le_bytes(bytes)
     }
 
     fn from_rank(rank: i32) -> Self {
@@ -94,17 +81,6 @@ impl Real for f32 {
     fn tanh(self) -> Self {
         1.0 - 2.0 / (super::exp(self + self) + 1.0)
     }
-
-    #[inline(never)]
-    fn divide(numbers: &mut [Self], count: u32) {
-        let unit = Self::share(1, count);
-        numbers.iter_mut().for_each(|x| *x *= unit);
-    }
-
-    fn normalise(vector: &mut [Self]) {
-        let inverse = 1.0 / super::sqrt(vector.iter().fold(1e-12, |sum, x| sum + x * x));
-        vector.iter_mut().for_each(|x| *x *= inverse);
-    }
 }
 
 impl Real for Fixed {
@@ -118,11 +94,6 @@ impl Real for Fixed {
 
     fn from_fixed(x: Fixed) -> Self {
         x
-    }
-
-    #[inline(always)]
-    fn stored(bytes: [u8; 4], numbers: Numbers) -> Self {
-        Self(super::stored_fixed(bytes, numbers, FRACTION_BITS))
     }
 
     fn from_rank(rank: i32) -> Self {
@@ -162,14 +133,24 @@ impl Real for Fixed {
         let (below, above) = (i32::from(TANH[step]), i32::from(TANH[step + 1]));
         Self(2 * below + (((above - below) * (x % STEP)) >> (STEP.ilog2() - 1)))
     }
+}
 
+impl Fixed {
+    /// One of a network's own numbers.
+    #[inline(always)]
+    pub(crate) fn stored(bytes: [u8; 4], numbers: Numbers) -> Self {
+        Self(super::stored_fixed(bytes, numbers, FRACTION_BITS))
+    }
+
+    /// Divides each by `count`, which is from 1 to 65,535.
     #[inline(never)]
-    fn divide(numbers: &mut [Self], count: u32) {
+    pub(crate) fn divide(numbers: &mut [Self], count: u32) {
         let unit = Small::inverse(count << FRACTION_BITS);
         numbers.iter_mut().for_each(|x| x.0 = unit.of(x.0));
     }
 
-    fn normalise(vector: &mut [Self]) {
+    /// Scales a vector to length one, unless it is zero. Its length must itself fit the type.
+    pub(crate) fn normalise(vector: &mut [Self]) {
         // Few enough bits that the squares add up in a u32.
         let shift = super::excess_bits(vector, fixed::leading_zeros(vector.len() as u32) / 2);
         let square = |x: &Self| (x.0 >> shift).wrapping_mul(x.0 >> shift) as u32;
@@ -201,16 +182,16 @@ mod tests {
     #[test]
     fn short_and_long_vectors_are_normalised() {
         for size in [0.01, 1.0, 4_000.0] {
-            let mut floats: [f32; 100] = core::array::from_fn(|i| size * libm::sinf(i as f32));
+            let floats: [f32; 100] = core::array::from_fn(|i| size * libm::sinf(i as f32));
             let mut fixed = floats.map(Fixed::from_f32);
-            Real::normalise(&mut floats);
-            Real::normalise(&mut fixed);
+            let length = libm::sqrtf(floats.iter().map(|x| x * x).sum());
+            Fixed::normalise(&mut fixed);
             for (float, fixed) in floats.into_iter().zip(fixed) {
-                assert!((float - fixed.to_f32()).abs() < 5e-4, "{size}");
+                assert!((float / length - fixed.to_f32()).abs() < 5e-4, "{size}");
             }
         }
         let mut zero = [Fixed(0); 8];
-        Real::normalise(&mut zero);
+        Fixed::normalise(&mut zero);
         assert_eq!(zero, [Fixed(0); 8]);
     }
 

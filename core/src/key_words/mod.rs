@@ -19,6 +19,8 @@ enum Role {
     Negation,
     /// The row of its key, and the hash of the word that it was taken for, if that is another.
     Known(u16, Option<u32>),
+    /// The row of the key that it has "un" before.
+    Opposite(u16),
     /// The hash of its stem.
     Unknown(u32),
 }
@@ -31,7 +33,7 @@ impl KeyWords<'_> {
             && self.keys.rows() <= Self::MAX_KEYS
             && self.information.len() == self.keys.rows()
             && self.starts.len() == 4 * (answers + 1)
-            && self.weights.len() == 4 * (2 + 2 * Self::EVIDENCE)
+            && [0, 4 * (2 + 2 * Self::EVIDENCE)].contains(&self.weights.len())
             && all_in_range(self.weights)
     }
 
@@ -54,6 +56,14 @@ impl KeyWords<'_> {
         let stem = Rules::V2.stem_hash(word);
         if let Some(row) = self.keys.row(stem) {
             return Role::Known(row as u16, None);
+        }
+        if let ['u', 'n', rest @ ..] = word
+            && let Some(row) = self
+                .keys
+                .row(Rules::V2.stem_hash(rest))
+                .filter(|_| rest.len() >= 4)
+        {
+            return Role::Opposite(row as u16);
         }
         let mut found = None;
         variants(word, &mut |variant| {

@@ -42,7 +42,7 @@ pub(crate) struct Question {
     was_known: bool,
     /// The last word is the last key, whose frame the next word completes.
     is_open: bool,
-    is_negated: bool,
+    pub(crate) is_negated: bool,
 }
 
 /// The tables, and the room for a question's keys.
@@ -87,6 +87,10 @@ impl<'e> KeysState<'e> {
                 return None;
             }
             Role::Known(row, respelt) => (row, respelt),
+            Role::Opposite(row) => {
+                question.is_negated = !question.is_negated;
+                (row, None)
+            }
             Role::Unknown(stem) => (NO_FACT | (stem >> 21) as u16, None),
         };
         *place = Key {
@@ -109,14 +113,9 @@ impl<'e> KeysState<'e> {
         }
     }
 
-    /// How well `answer` matches a question that has ended. `network` is that part of its score.
+    /// How well `answer` matches a question that has ended.
     #[inline(never)]
-    pub(crate) fn matching(
-        &mut self,
-        question: &Question,
-        answer: usize,
-        network: i32,
-    ) -> Match<'e> {
+    pub(crate) fn matching(&mut self, question: &Question, answer: usize) -> Match {
         self.close(question, 0);
         let (tables, mut count) = (self.tables, usize::from(question.keys));
         if let (0, 1.., Some(first)) = (count, question.previous[0], self.keys.first_mut()) {
@@ -139,8 +138,6 @@ impl<'e> KeysState<'e> {
         );
         let has = |fact| strength(facts, fact) > 0;
         let mut found = Match {
-            weights: tables.weights,
-            network,
             is_whole: true,
             ..Match::default()
         };
@@ -164,17 +161,15 @@ impl<'e> KeysState<'e> {
             if keys.iter().take(position).all(|other| other.id != key.id) || key.flags & JOINED != 0
             {
                 // A word that no answer has tells most of all.
-                let information = tables
-                    .information
-                    .get(usize::from(key.id))
-                    .map_or(255, |&own| own.into());
+                let listed = tables.information.get(usize::from(key.id));
+                let information = listed.map_or(255, |&own| own.into());
+                found.unknown += u8::from(listed.is_none());
                 found.keys += 1;
                 found.asked += 255 * information;
                 found.held += u32::from(strength) * information;
             }
         }
-        found.is_contradicted = (found.is_swapped && found.keys <= 2)
-            || (lacks_number && !has_number && has(KeyWords::NUMBERED))
+        found.has_conflict = (lacks_number && !has_number && has(KeyWords::NUMBERED))
             || (negates && !has(KeyWords::NEGATED));
         found
     }

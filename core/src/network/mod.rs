@@ -1,51 +1,69 @@
 //! HCNN-E, fed a word at a time.
 
+mod fixed;
+mod float;
 mod layers;
-mod paragraph;
-mod pass;
-mod pending;
-mod sentence;
-mod window;
 
 pub(crate) use layers::Layers;
-use pass::{Pass, SENTENCE_END};
-use pending::Pending;
 
 use crate::format::Sentences;
 use crate::memory::Memory;
+use crate::parts::{HAS_FIXED_NETWORK, Part};
 use crate::scores::Leader;
-use crate::text::{Hashed, spell};
+use crate::text::Hashed;
+
+/// Stands among the rows for a sentence's end. No vocabulary has this many.
+const SENTENCE_END: u16 = u16::MAX;
+
+/// A row that is in no vocabulary, and so reads as a zero vector.
+const PADDING: u32 = 0xFFFF;
+
+/// A sentence is ended at this many words, long before fixed-point sums overflow. At this many
+/// windows a paragraph's sum and count are halved, before rounding can swallow new ones.
+const MAX_WINDOWS: usize = 4096;
+
+/// Puts `row` at the end of a window. A plain copy would link `memmove`, 1.5 KiB, to move a few words.
+#[inline(always)]
+fn slide(window: &mut [u32], row: u32) {
+    (window.iter_mut().rev()).fold(row, |row, place| core::mem::replace(place, row));
+}
 
 /// The network's state while it reads one question. Its methods are lent
-/// [`Layers::scratch_words`] of scratch, which start as zeros.
+/// [`Self::scratch_words`] of scratch, which start as zeros.
 pub(crate) struct NetworkState<'e> {
     pub(crate) layers: &'e Layers<'e>,
-    /// In a network that may be skipped.
-    pending: Option<Pending<'e>>,
     pass: Pass<'e>,
 }
 
+enum Pass<'e> {
+    Float(float::Pass<'e>),
+    Fixed(fixed::Pass<'e>),
+}
+
+/// Lets the compiler see that a build with one arithmetic needs no code for the other.
+const HAS_FLOAT: bool = Part::F32.is_built();
+
 impl<'e> NetworkState<'e> {
-    pub(crate) fn new(layers: &'e Layers<'e>, memory: &mut Memory<'e>) -> Self {
-        Self {
-            layers,
-            pending: layers
-                .reranking
-                .map(|rule| Pending::new(rule.waiting, memory)),
-            pass: Pass::new(layers, memory),
+    pub(crate) fn scratch_words(layers: &Layers<'_>) -> usize {
+        match layers.is_float() {
+            true => float::Pass::scratch_words(layers),
+            false => fixed::Pass::scratch_words(layers),
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn is_float(&self) -> bool {
-        self.layers.network.words.is_float()
+    pub(crate) fn new(layers: &'e Layers<'e>, memory: &mut Memory<'e>) -> Self {
+        let pass = match layers.is_float() {
+            true => Pass::Float(float::Pass::new(layers, memory)),
+            false => Pass::Fixed(fixed::Pass::new(layers, memory)),
+        };
+        Self { layers, pass }
     }
 
     pub(crate) fn reset(&mut self) {
-        self.pass.reset();
-        match &mut self.pending {
-            Some(pending) => pending.clear(),
-            None => self.pass.begin(),
+        match &mut self.pass {
+            Pass::Float(pass) if HAS_FLOAT => pass.reset(),
+            Pass::Fixed(pass) if HAS_FIXED_NETWORK => pass.reset(),
+            _ => {}
         }
     }
 
@@ -59,21 +77,15 @@ impl<'e> NetworkState<'e> {
         scratch: &mut [u32],
     ) -> bool {
         let vocabulary = &self.layers.vocabulary;
-        let own = vocabulary.row(word.hash);
+        let row_of = |hash| vocabulary.row(hash).map(|row| row as u16);
+        let mut push = |row| self.push(row, is_last, scratch);
+        let own = row_of(word.hash);
         // A word with no row of its own is read as the key word that it is a misspelling of.
-        match own.or_else(|| vocabulary.row(respelt?)) {
-            Some(row) => self.push(row as u16, is_last, scratch),
-            None if vocabulary.pieces => self.spell(word, is_last, scratch),
-            None => {}
+        match own.or_else(|| row_of(respelt?)) {
+            Some(row) => push(row),
+            None => (vocabulary.spelling).respell(word.letters, &row_of, &mut push),
         }
         own.is_some()
-    }
-
-    #[inline(never)]
-    fn spell(&mut self, word: &Hashed<'_>, is_last: bool, scratch: &mut [u32]) {
-        let vocabulary = &self.layers.vocabulary;
-        let push = |row| self.push(row as u16, is_last, scratch);
-        spell(word.letters, true, |hash| vocabulary.row(hash), push);
     }
 
     pub(crate) fn end_sentence(&mut self, scratch: &mut [u32]) {
@@ -84,34 +96,32 @@ impl<'e> NetworkState<'e> {
 
     #[inline(never)]
     fn push(&mut self, row: u16, is_last: bool, scratch: &mut [u32]) {
-        match &mut self.pending {
-            Some(pending) => {
-                if pending.push(row, is_last) {
-                    self.pass.read(pending.take().0, scratch);
-                }
-            }
-            None if is_last => self.pass.read_last(row, scratch),
-            None => self.pass.read(&[row], scratch),
+        match &mut self.pass {
+            Pass::Float(pass) if HAS_FLOAT && is_last => pass.read_last(row),
+            Pass::Float(pass) if HAS_FLOAT => pass.read(row, scratch),
+            Pass::Fixed(pass) if HAS_FIXED_NETWORK => pass.push(row, is_last, scratch),
+            _ => {}
         }
     }
 
     /// Comes before the last words, which more text can undo.
     pub(crate) fn start_ending(&mut self) {
-        match &mut self.pending {
-            Some(pending) => pending.forget_last(),
-            None => self.pass.start_draft(),
+        match &mut self.pass {
+            Pass::Float(pass) if HAS_FLOAT => pass.forget_last(),
+            Pass::Fixed(pass) if HAS_FIXED_NETWORK => pass.start_ending(),
+            _ => {}
         }
     }
 
     /// Writes the bits of the scores that the question gets if it ends here: those of the `chosen`
-    /// answers in a quantised network, or with none chosen those of all.
+    /// answers in fixed point, or with none chosen those of all.
     pub(crate) fn score(&mut self, scratch: &mut [u32], chosen: &[Leader], scores: &mut [i32]) {
-        let pass = &mut self.pass;
-        if let Some((rows, last)) = self.pending.as_mut().map(Pending::take) {
-            pass.read(rows, scratch);
-            pass.start_draft();
-            (last.iter()).for_each(|&row| pass.read_last(row, scratch));
+        match &mut self.pass {
+            Pass::Float(pass) if HAS_FLOAT => {
+                pass.score(scratch, bytemuck::must_cast_slice_mut(scores))
+            }
+            Pass::Fixed(pass) if HAS_FIXED_NETWORK => pass.score(scratch, chosen, scores),
+            _ => {}
         }
-        pass.score(scratch, chosen, scores);
     }
 }

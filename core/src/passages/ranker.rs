@@ -177,7 +177,7 @@ impl<'e> RankerState<'e> {
             leaders: lead(self.scores, &mut self.leaders),
             known_share: best_coverage,
             are_floats: true,
-            matched: None,
+            support: None,
         }
     }
 

@@ -7,7 +7,7 @@ pub(crate) const WORD: u32 = 0x811C_9DC5;
 pub(crate) const GRAM: u32 = 0x2545_F491;
 pub(crate) const PAIR: u32 = 0x9E37_79B9;
 pub(crate) const PHRASING: u32 = 0xBB67_AE85;
-const CONTINUATION: u32 = 0x6A09_E667;
+pub(crate) const CONTINUATION: u32 = 0x6A09_E667;
 
 /// One round of FNV-1a, over a whole code point.
 pub(crate) const fn step(state: u32, code: u32) -> u32 {
@@ -25,7 +25,7 @@ pub(crate) fn steps(state: u32, characters: &[char]) -> u32 {
     (characters.iter()).fold(state, |state, &character| step(state, character as u32))
 }
 
-fn hash(seed: u32, characters: &[char]) -> u32 {
+pub(crate) fn hash(seed: u32, characters: &[char]) -> u32 {
     finish(steps(seed, characters))
 }
 
@@ -83,30 +83,4 @@ impl<'a> Hashed<'a> {
 /// The hash of a piece that does not start its word.
 pub fn continuation_hash(piece: &[char]) -> u32 {
     hash(CONTINUATION, piece)
-}
-
-/// Gives the rows that spell a word, and returns whether one row is the whole word.
-///
-/// With `pieces`, each row is the longest that matches; spelling ends where none does.
-pub fn spell<Row>(
-    word: &[char],
-    pieces: bool,
-    row_of: impl Fn(u32) -> Option<Row>,
-    mut emit: impl FnMut(Row),
-) -> bool {
-    let (mut rest, mut seed, mut length) = (word, WORD, word.len());
-    while let Some((piece @ [_, ..], after)) = rest.split_at_checked(length) {
-        if let Some(row) = row_of(hash(seed, piece)) {
-            emit(row);
-            if length == word.len() {
-                return true;
-            }
-            (rest, seed, length) = (after, CONTINUATION, after.len());
-        } else if pieces {
-            length -= 1;
-        } else {
-            break;
-        }
-    }
-    false
 }

@@ -156,6 +156,11 @@ impl Console {
         let before = running.context;
         let reply = (running.conversation).reply(&ranking, &mut running.context, question);
         misses.note(running.conversation, &before, question, &reply);
+        if let Some(question) = reply.understood() {
+            port.write(b"Q: ");
+            question.for_each(|piece| show(port, piece, b" "));
+            port.write(b"\r\n");
+        }
         reply.text().for_each(|piece| show(port, piece, b"\r\n"));
         let mut count = 0;
         while let Some(choice) = reply.choice(count) {

@@ -17,8 +17,6 @@ mod line_mode;
 #[cfg_attr(not(feature = "misses"), path = "no_misses.rs")]
 mod misses;
 mod port;
-#[cfg(feature = "reference")]
-pub mod reference;
 mod ring;
 mod storage;
 mod uart;

@@ -1,16 +1,78 @@
-//! The kiosk on an STM32F405, with two model slots.
+//! The kiosk on an STM32F405 at its 16 MHz reset clock, with two model slots and the console on
+//! USART1. A fault resets it.
 #![no_std]
 #![no_main]
 
+mod flash;
+mod uart;
+
+use cortex_m::peripheral::{SCB, syst::SystClkSource};
+use memory_map::{ModelFlash, Workspace};
+use stm32f4::stm32f405::{DBGMCU, Peripherals, TIM2};
+
+use flash::Controller;
+use uart::Uart;
+
+const CLOCK_HZ: u32 = 16_000_000;
+
+/// The counter and the stack gauge behind measured questions.
+struct Meters {
+    timer: TIM2,
+}
+
+impl kiosk::Board for Meters {
+    fn ticks(&mut self) -> u32 {
+        self.timer.cnt().read().bits()
+    }
+
+    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
+        memory_map::stack_used_by(&mut || work(self))
+    }
+}
+
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let mut chip = stm32f405::start();
+    let chip = Peripherals::take().unwrap();
+    // SAFETY: `take` lets only one call get here.
+    let (mut workspace, flash) =
+        unsafe { (Workspace::take(), ModelFlash::new(Controller(chip.FLASH))) };
+    allow_probe();
+    let mut clock = cortex_m::Peripherals::take().unwrap().SYST;
+    clock.set_clock_source(SystClkSource::Core);
+    clock.set_reload(CLOCK_HZ - 1);
+    clock.clear_current();
+    clock.enable_interrupt();
+    clock.enable_counter();
+    chip.RCC.apb1enr().modify(|_, w| w.tim2en().set_bit());
+    let uart = Uart::new(chip.USART1, &chip.GPIOA, &chip.RCC);
+    let timer = chip.TIM2;
+    timer.cr1().write(|w| w.cen().set_bit());
+    let (mut uart, mut flash) = (kiosk::Serial(uart), flash.or_one_slot());
+    let mut meters = Meters { timer };
     loop {
-        kiosk::run(
-            &mut chip.uart,
-            &mut chip.flash,
-            &mut chip.workspace,
-            &mut chip.meters,
-        );
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut meters);
     }
+}
+
+/// Keeps the bus clocked during `wfi`, or a probe could attach only under reset.
+fn allow_probe() {
+    // SAFETY: nothing else in this program uses the register.
+    let debug = unsafe { &*DBGMCU::ptr() };
+    debug.cr().modify(|_, w| w.dbg_sleep().set_bit());
+}
+
+/// Once a second, because probe-rs takes the permission away again as it leaves.
+#[cortex_m_rt::exception]
+fn SysTick() {
+    allow_probe();
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    SCB::sys_reset()
+}
+
+#[cortex_m_rt::exception]
+unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
+    SCB::sys_reset()
 }

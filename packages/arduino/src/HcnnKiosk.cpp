@@ -99,6 +99,15 @@ String HcnnKiosk::text() const {
     });
 }
 
+String HcnnKiosk::understood() const {
+    if (!answered()) {
+        return String();
+    }
+    return written([this](char *buffer, size_t capacity, size_t *length) {
+        return hcnn_turn_understood(&conversation_, &visitor_, buffer, capacity, length);
+    });
+}
+
 String HcnnKiosk::label() const {
     return copied(turn_.label);
 }

@@ -38,6 +38,8 @@ class HcnnKiosk {
     bool answered() const;
     // What to show the visitor, above any choices.
     String text() const;
+    // The answer's own question, or empty. Show it, so that a visitor sees when it is not theirs.
+    String understood() const;
     // The answer's name in the sheet, which stays when its wording changes; or empty.
     String label() const;
     // The table's row that the answer is about, or empty.

@@ -10,6 +10,8 @@ def main(sheet: str, *tables: str) -> None:
     visitor = model.conversation()
     for line in sys.stdin:
         reply = visitor.ask(line.rstrip("\n"))
+        if reply.understood:
+            print(f"Q: {reply.understood}")
         print(reply.text)
         for number, choice in enumerate(reply.choices, 1):
             print(f"  {number}. {choice.question}")

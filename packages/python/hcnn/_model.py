@@ -46,6 +46,8 @@ class Reply:
     """What is offered in place of an answer, or the answer's own follow-ups."""
     sentence: str | None = None
     """The part of a passage's text that answers best, if one stands out."""
+    understood: str | None = None
+    """The answer's own question. Show it, so that a visitor sees when it is not theirs."""
 
 
 def _reply(line: bytes) -> Reply:

@@ -43,6 +43,7 @@ class FitOptions(Files, Reading, total=False):
     recipe: Literal["default", "paper"]
     seed: int
     format_version: int
+    base: StrPath
     teacher: StrPath
     vectors: StrPath
     architecture: Literal["hcnn-e", "hcnn", "cnn-2", "flat"]
@@ -71,6 +72,7 @@ class ExportOptions(TypedDict, total=False):
     max_size: int | str
     board: str
     weights: Literal["f32", "int8", "int4", "int2"]
+    arithmetic: Literal["f32", "fixed"]
     labels_only: bool
     threshold: float
     caution: Literal["low", "normal", "high"]

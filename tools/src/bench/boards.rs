@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::steps::Made;
 use super::{Bench, table, teacher};
-use crate::firmware::{self, Board};
+use crate::firmware::Board;
 use crate::image::Image;
 use crate::line_mode::{Kiosk, Measured};
 use crate::{no_panic, targets};
@@ -59,35 +59,6 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             set,
             &bench.export(&taught, "--max-size 512KiB")?,
         )?;
-    }
-    Ok(())
-}
-
-/// The paper's recipe, cut to fit the board, through both of core's forward passes.
-pub(super) fn reference(bench: &Bench) -> Result<()> {
-    let (set, board) = ("quiz-history", Board::Stm32f405);
-    let checkpoint = bench.fit(set, "--recipe paper --min-count 2")?;
-    let model = bench.export(&checkpoint, "--weights int4")?;
-    let questions = sample(bench, set)?;
-    let on_host = bench.ask(&model, &questions)?;
-    let headings = "Pass | Blob KiB | Median instructions | Same answer as the host";
-    table::start("The paper's recipe on the Cortex-M4", headings);
-    for (pass, firmware) in [
-        ("Tuned", board.build()?),
-        ("Reference", firmware::build_reference()?),
-    ] {
-        let mut kiosk = Kiosk::start(board, &firmware, &model.path)?;
-        let replies = ask_all(&mut kiosk, &questions)?;
-        let instructions = sorted_instructions(&replies);
-        let same = (replies.iter().zip(&on_host))
-            .filter(|(reply, on_host)| reply.answer.answer == on_host.answer)
-            .count();
-        let cells = [
-            format!("{:.0}", model.kib()?),
-            instructions[instructions.len() / 2].to_string(),
-            format!("{same} of {}", questions.len()),
-        ];
-        table::row(pass, &cells);
     }
     Ok(())
 }

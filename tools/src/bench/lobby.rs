@@ -6,31 +6,42 @@ use super::steps::Scored;
 use super::teacher::ENGLISH;
 use super::{Bench, table};
 
-const BUDGET: &str = "--max-size 256KiB";
-
-/// Each set, and whether it has a teacher and suggestions.
-const ROWS: [(&str, bool, bool); 11] = [
-    ("faq-stack", false, false),
-    ("faq-stack", true, false),
-    ("faq-covid", false, false),
-    ("faq-covid", true, false),
-    ("clinc150-1shot", false, false),
-    ("clinc150-1shot", true, false),
-    ("clinc150", false, false),
-    ("faq-stack", false, true),
-    ("faq-stack", true, true),
-    ("faq-covid", false, true),
-    ("faq-covid", true, true),
+/// Each set, whether it has a teacher and suggestions, and its `--max-size`.
+const ROWS: [(&str, bool, bool, &str); 15] = [
+    ("kiosk-townhall", false, false, ""),
+    ("faq-stack", false, false, ""),
+    ("faq-covid", false, false, ""),
+    ("faq-vira", false, false, ""),
+    ("faq-water-it", false, false, ""),
+    ("faq-city-ja", false, false, ""),
+    ("faq-city-ja", false, false, "256KiB"),
+    ("clinc150-1shot", false, false, ""),
+    ("clinc150-5shot", false, false, ""),
+    ("faq-stack", true, false, "256KiB"),
+    ("faq-covid", true, false, "256KiB"),
+    ("faq-stack", false, true, "256KiB"),
+    ("faq-covid", false, true, "256KiB"),
+    ("faq-stack", true, true, "256KiB"),
+    ("faq-covid", true, true, "256KiB"),
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    table::start(
-        "In a lobby, %",
-        &format!("Set | Teacher | Suggestions | {HEADINGS}"),
-    );
-    for (set, is_taught, is_suggested) in ROWS.into_iter().filter(|row| bench.includes(row.0)) {
+    let headings = format!("Set | Teacher | Suggestions | `--max-size` | {HEADINGS}");
+    table::start("In a lobby, %", &headings);
+    for (set, is_taught, is_suggested, size) in ROWS.into_iter().filter(|row| bench.includes(row.0))
+    {
+        let budget = match size {
+            "" => String::new(),
+            size => format!("--max-size {size}"),
+        };
         let seeds = bench.each_seed(|seed| {
-            let mut fit = bench.fit_on(set, &bench.file(set, "train")?);
+            let (mut fit, folder) = (bench.trainer("fit"), bench.data_dir.join(set));
+            match folder.join("directory.csv") {
+                table if table.exists() => (fit.arg(folder.join("questions.csv")))
+                    .arg("--table")
+                    .arg(table),
+                _ => fit.arg(bench.file(set, "train")?),
+            };
             if is_taught {
                 fit.args(ENGLISH.split(' '));
             }
@@ -38,10 +49,11 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
                 fit.arg("--suggested").arg(bench.file(set, "suggested")?);
             }
             let name = format!("taught {is_taught} suggested {is_suggested}");
-            bench.score(set, &bench.fit_as(set, fit, &name, seed)?, BUDGET)
+            bench.score(set, &bench.fit_as(set, fit, &name, seed)?, &budget)
         })?;
         let yes = |is: bool| if is { "yes" } else { "no" }.to_owned();
-        table::row(set, &[yes(is_taught), yes(is_suggested), figures(&seeds)?]);
+        let cells = [yes(is_taught), yes(is_suggested), size.into()];
+        table::row(set, &[cells.join(" | "), figures(&seeds)?]);
     }
     Ok(())
 }
@@ -64,7 +76,8 @@ pub(super) fn figures(seeds: &[Scored]) -> Result<String> {
     cells.push(outside("near/answered").unwrap_or_default());
     for figure in ["answered", "offered"] {
         // A set that names no kinds has only far questions.
-        cells.push(outside(&format!("far/{figure}")).or_else(|_| outside(figure))?);
+        let far = outside(&format!("far/{figure}")).or_else(|_| outside(figure));
+        cells.push(far.unwrap_or_default());
     }
     Ok(cells.join(" | "))
 }

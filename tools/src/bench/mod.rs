@@ -74,8 +74,6 @@ enum Part {
     Boards,
     /// Instructions per multiply-add of a 409 x 100 layer
     Layer,
-    /// The tuned pass beside the reference pass, on the Cortex-M4
-    Reference,
     /// The paper's models and baselines
     Paper,
     /// The paper's word window, also as a plot
@@ -134,7 +132,6 @@ impl Bench {
                 Part::Speed => fasttext::speed(&self),
                 Part::Boards => boards::run(&self),
                 Part::Layer => layer::run(&self),
-                Part::Reference => boards::reference(&self),
                 Part::Paper => paper::models(&self),
                 Part::Window => paper::window(&self),
                 Part::Scaling => scaling::run(&self),

@@ -20,7 +20,7 @@ static BLOB: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let table = Directory::read(&Source::new("directory.csv", &table[..]).unwrap(), &options);
     data.set_tables(vec![table.unwrap()]).unwrap();
     let content = Content::new(None, &data, None, &Silent).unwrap();
-    let checkpoint = fit(content, &FitOptions::default(), None, &Silent).unwrap();
+    let checkpoint = fit(content, &FitOptions::default(), None, None, &Silent).unwrap();
     export(&checkpoint, &ExportOptions::default(), &Silent)
         .unwrap()
         .blob

@@ -38,6 +38,7 @@ fn checkpoint(
         Content::new(manual, &data(sheet), None, observer)?,
         &options,
         None,
+        None,
         observer,
     )
 }
@@ -200,7 +201,7 @@ fn a_word_is_explained_alike_however_many_passages_there_are() {
             "oil the zeppelin and then leave it for a long while",
         ));
         let content = Content::new(Some(&manual), &Dataset::default(), None, &Silent).unwrap();
-        let checkpoint = fit(content, &FitOptions::default(), None, &Silent).unwrap();
+        let checkpoint = fit(content, &FitOptions::default(), None, None, &Silent).unwrap();
         let blob = export(&checkpoint, &ExportOptions::default(), &Silent)
             .unwrap()
             .blob;

@@ -160,7 +160,7 @@ impl Args {
                 project.fit = FitOptions::default();
             }
             project.fit = overlay(&origin.options, &project.fit)?;
-            lacks_teacher = origin.is_distilled() && !project.fit.is_taught();
+            lacks_teacher = origin.is_migrated && origin.is_distilled() && !project.fit.is_taught();
         }
         require!(
             !data.questions.is_empty(),

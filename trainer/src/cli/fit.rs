@@ -10,9 +10,9 @@ use super::settings::{Reading, checked};
 use super::{show, wrote};
 use crate::project::{Project, adds_to};
 use crate::terminal::{Terminal, note, warn};
-use crate::{Dataset, FitOptions, checkpoint, files, sources, teacher};
+use crate::{Dataset, FitOptions, checkpoint, files, sources};
 
-/// With fewer questions an answer than this, a teacher is suggested.
+/// With fewer questions an answer than this, `suggest` is advised.
 const THIN: usize = 15;
 
 /// Learns from questions and their answers, and writes a checkpoint
@@ -160,12 +160,6 @@ fn describe(data: &Dataset, options: &FitOptions) -> Result<()> {
         note(
             "`trainer suggest` has a language model write more questions for each answer, which helps most of all",
         );
-    }
-    if is_thin && !options.is_taught() {
-        note(format!(
-            "with fewer than {THIN} questions an answer, a teacher helps with visitors' other words; for English, add --teacher {}",
-            teacher::USUAL
-        ));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use hcnn_pipeline::deliver::{c_source, web};
-use hcnn_pipeline::learn::Checkpoint;
+use hcnn_pipeline::learn::{Base, Checkpoint};
 use hcnn_pipeline::report;
 
 use super::bad_usage;
@@ -22,6 +22,7 @@ pub(super) struct Guard {
 
 impl Guard {
     pub(super) const CHECKPOINT: Self = Self::new(&Checkpoint::MAGIC, &["ckpt"]);
+    pub(super) const BASE: Self = Self::new(&Base::MAGIC, &["base"]);
     pub(super) const BLOB: Self = Self::new(b"HCNN", &["hcnn"]);
     pub(super) const UF2: Self = Self::new(b"UF2\n", &["uf2"]);
     pub(super) const C: Self = Self::new(c_source::NOTICE.as_bytes(), &[]);

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{show, wrote};
+use crate::files;
 use crate::project::Project;
 use crate::starter::{EXAMPLE, SETTINGS, SMALL_TALK, TOWN_HALL, for_excel};
 use crate::terminal::note;
-use crate::{files, teacher};
 
 /// Writes trainer.toml and a starter questions.csv
 #[derive(clap::Args)]
@@ -61,11 +61,9 @@ impl Args {
         files::replace(&project, settings.as_bytes())?;
         show(wrote(&project) + "next, in that folder:\n  trainer fit\n  trainer export\n")?;
         if !is_example {
-            note(format!(
-                "one question an answer is enough to start: `trainer suggest` has a language model \
-                 write more, and for English `trainer fit --teacher {}` knows visitors' other words",
-                teacher::USUAL
-            ));
+            note(
+                "one question an answer is enough to start, and `trainer suggest` has a language model write more",
+            );
         }
         Ok(())
     }

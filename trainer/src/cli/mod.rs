@@ -12,6 +12,7 @@ mod guard;
 mod init;
 mod inspect;
 mod keygen;
+mod pretrain;
 mod publish;
 mod push;
 mod review;
@@ -76,6 +77,7 @@ enum Command {
     Push(push::Args),
     Fetch(fetch::Args),
     Review(review::Args),
+    Pretrain(pretrain::Args),
     Completions(completions::Args),
 }
 
@@ -98,6 +100,7 @@ impl Command {
             Self::Push(args) => args.run(),
             Self::Fetch(args) => args.run(),
             Self::Review(args) => args.run(),
+            Self::Pretrain(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

@@ -127,7 +127,7 @@ fn equal_rows_are_offered_and_a_choice_is_picked_in_any_way() {
             ("i need a certificate|2", "marriage"),
             ("i need a certificate|the last one", "residence"),
             ("i need a certificate|birth", "birth"),
-            ("necesito un certificado|el segundo", "marriage"),
+            ("necesito copia de un certificado|el segundo", "marriage"),
         ],
     );
 }
@@ -221,7 +221,7 @@ fn eval_holds_the_conversations_of_a_test_file() {
     let lines = r#"{"question": "their number", "answer": "phone", "row": "tax", "before": ["hacienda"]}
 {"question": "tax office", "answer": "where", "row": "archive"}
 {"question": "quiroga", "answer": null, "rows": ["ana-quiroga", "martin-quiroga"]}
-{"question": "2", "answer": "marriage", "language": "es", "before": ["necesito un certificado"]}"#;
+{"question": "2", "answer": "marriage", "language": "es", "before": ["necesito copia de un certificado"]}"#;
     TOWN_HALL.write("test.jsonl", lines);
     let figures = &TOWN_HALL.json("eval model.hcnn test.jsonl")["conversations"];
     let names = [

@@ -16,7 +16,7 @@ fn a_model_is_never_larger_than_asked_and_the_stated_smallest_size_works() {
             &format!("export --max-size {}KiB{options}", smallest - 1),
             1,
         );
-        for bytes in [smallest * 1024, 20_001, 32 * 1024] {
+        for bytes in [0, 8_001, 20 << 10].map(|more| smallest * 1024 + more) {
             folder.output(&format!("export --max-size {bytes}{options}"));
             assert!(
                 folder.bytes("model.hcnn").len() <= bytes,
@@ -109,7 +109,7 @@ fn a_network_that_is_not_worth_its_time_is_left_out_unless_asked_for() {
     let folder = Folder::starter();
     folder.output("fit --dimensions 200 --epochs 1");
     let [shown, notes] = folder.run("export", 0);
-    assert!(notes.contains("network, which adds too little"), "{notes}");
+    assert!(notes.contains("the model has no network"), "{notes}");
     assert!(
         shown.contains("engine parts     index,key-words\n"),
         "{shown}"

@@ -38,7 +38,7 @@ fn each_small_sheet_gives_its_listed_replies() {
     type Replies = BTreeMap<String, Vec<(String, Option<String>)>>;
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
     let replies: Replies = serde_json::from_str(include_str!("../cases/replies.json")).unwrap();
-    assert_eq!(replies.len() + 1, cases.read_dir().unwrap().count());
+    assert_eq!(replies.len() + 2, cases.read_dir().unwrap().count());
     for (file, asks) in replies {
         let folder = Folder::new();
         std::fs::copy(cases.join(&file), folder.0.path().join(&file)).unwrap();
@@ -82,7 +82,10 @@ fn a_phrase_of_the_always_column_wins_over_a_better_match() {
     let (folder, _) = fitted("", &[]);
     let reply = ask(&folder, "Where is the library? I have CHEST pain");
     assert_eq!(reply["answer"], "help");
-    assert_eq!(ask(&folder, "the library chest")["answer"], "library");
+    assert_eq!(
+        ask(&folder, "the library chest")["top"][0]["answer"],
+        "library"
+    );
 }
 
 #[test]
@@ -133,11 +136,12 @@ fn good_suggestions_teach_words_and_junk_changes_nothing() {
     let good = "id,question\ndogs,can i bring my puppy\ndogs,is a dog or puppy allowed\n\
         tickets,ticket price\ntickets,how much is admission\n";
     let junk = "id,question\ndogs,purple monday\ntickets,the moon is far\nhours,sing along\n";
-    let (plain, _) = fitted("", &[]);
+    // The base knows what a puppy is.
+    let (plain, _) = fitted("--base none", &[]);
     assert_eq!(ask(&plain, "puppy")["answer"], Value::Null);
-    let (taught, _) = fitted("--suggested s.csv", &[("s.csv", good)]);
+    let (taught, _) = fitted("--base none --suggested s.csv", &[("s.csv", good)]);
     assert_eq!(ask(&taught, "puppy")["answer"], "dogs");
-    let (spoilt, messages) = fitted("--suggested s.csv", &[("s.csv", junk)]);
+    let (spoilt, messages) = fitted("--base none --suggested s.csv", &[("s.csv", junk)]);
     assert!(messages.contains("not using the suggestions"), "{messages}");
     assert_eq!(spoilt.bytes("model.hcnn"), plain.bytes("model.hcnn"));
 

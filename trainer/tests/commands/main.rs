@@ -24,3 +24,4 @@ mod sources;
 mod stored;
 mod suggesting;
 mod teacher;
+mod visitors;

@@ -23,9 +23,12 @@ fn a_flag_turns_off_each_switch_of_the_project() {
             .output("fit --header")
             .contains("9 questions for 3 answers")
     );
-    for (flag, shown) in [("", "dogs\n"), (" --no-labels-only", "No dogs.\n")] {
+    for (flag, shown) in [("", "dogs"), (" --no-labels-only", "No dogs.")] {
         folder.output(&format!("export{flag}"));
-        assert_eq!(folder.output("ask model.hcnn is a dog allowed"), shown);
+        assert_eq!(
+            folder.json("ask model.hcnn is a dog allowed")["text"],
+            shown
+        );
     }
     folder.write("q.csv", "question,answer\nwhen,At nine.\nwhat time,\n");
     folder.write("trainer.toml", "data = ['q.csv']\nread.fill-down = true");
@@ -64,9 +67,9 @@ fn a_rate_that_wrecks_the_network_writes_no_checkpoint() {
 fn an_option_that_stops_distillation_is_named() {
     let folder = with_vectors();
     assert!(!folder.run("fit q.csv --vectors v.txt --seed 2", 0)[1].contains("warning: with"));
-    let [_, notes] = folder.run("fit q.csv --vectors v.txt --batch 32", 0);
+    let [_, notes] = folder.run("fit q.csv --vectors v.txt --word-window 2", 0);
     assert!(
-        notes.contains("warning: with --batch, the teacher"),
+        notes.contains("warning: with --word-window, the teacher"),
         "{notes}"
     );
 }
@@ -74,10 +77,10 @@ fn an_option_that_stops_distillation_is_named() {
 #[test]
 fn a_model_is_cross_validated_with_its_own_options_and_compared_without_its_teacher() {
     let folder = with_vectors();
-    folder.output("fit q.csv --vectors v.txt --epochs 20");
+    folder.output("fit q.csv --vectors v.txt --word-window 2");
     folder.output("export");
     let [_, notes] = folder.run("eval model.hcnn --folds 2", 0);
-    assert!(notes.contains("with --epochs, the teacher"), "{notes}");
+    assert!(notes.contains("with --word-window, the teacher"), "{notes}");
 
     folder.output("fit q.csv --vectors v.txt");
     folder.output("export -o new.hcnn");

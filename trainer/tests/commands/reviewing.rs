@@ -120,9 +120,12 @@ fn the_sheet_keeps_the_keepers_work_and_can_be_fitted() {
     folder.output("publish");
     assert_eq!(
         folder.output("ask model.hcnn where can I park my bike"),
-        "Outside.\n"
+        "Outside.\n  answering: where can I park my bike\n"
     );
-    assert_eq!(folder.output("ask model.hcnn puppy ok"), "No dogs.\n");
+    assert_eq!(
+        folder.output("ask model.hcnn puppy ok"),
+        "No dogs.\n  answering: can my dog come\n"
+    );
     assert_eq!(folder.json("review week.jsonl -o next.csv")["settled"], 5);
 }
 

@@ -251,7 +251,10 @@ fn a_workbook_is_never_rewritten() {
         &folder.read("faq.csv").replace("At nine.", "At ten."),
     );
     folder.output("publish");
-    assert_eq!(folder.output("ask model.hcnn what time"), "At ten.\n");
+    assert_eq!(
+        folder.output("ask model.hcnn what time"),
+        "At ten.\n  answering: When?\n"
+    );
     folder.write("faq.csv", &folder.read("faq.csv").replace("When?", "Open?"));
     assert!(folder.run("check", 1)[1].contains("additions.csv:2: no row asks \"When?\""));
 }

@@ -62,8 +62,9 @@ fn stored_blobs_give_the_same_replies() {
         assert_eq!(found.len(), expected.len());
         for (found, expected) in found.iter().zip(expected) {
             // The first release scored quantised models in f32, and later ones use integers.
+            // Sums of floats differ in their last bits with their order.
             let tolerance = if blob == Path::new("paper.hcnn") {
-                0.0
+                1e-5
             } else {
                 0.01
             };

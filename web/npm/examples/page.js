@@ -16,7 +16,9 @@ const show = (reply) => {
     button.onclick = () => show(conversation.pick(place));
     return button;
   });
-  output.replaceChildren(reply.text, ...buttons);
+  const understood = document.createElement("h2");
+  understood.textContent = reply.understood;
+  output.replaceChildren(understood, reply.text, ...buttons);
 };
 
 field.form.addEventListener("submit", (event) => {

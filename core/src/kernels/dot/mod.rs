@@ -79,6 +79,31 @@ pub(crate) fn multiply_floats(weights: &[[u8; 16]], inputs: &[f32], sums: &mut [
     floats(weights, inputs, sums);
 }
 
+/// Sets `sums` to the product of each row's codes with `inputs`, adding from the first column to the last.
+#[inline(never)]
+pub(crate) fn multiply_codes<const BITS: usize>(
+    weights: &[[u8; 16]],
+    inputs: &[f32],
+    sums: &mut [f32],
+) {
+    let columns = 32 / BITS;
+    each_group(weights, inputs.len().div_ceil(columns), sums, |group| {
+        let mut sums = [0.0; 4];
+        for (words, inputs) in group.iter().zip(inputs.chunks(columns)) {
+            let words = bytemuck::must_cast::<_, [u32; 4]>(*words).map(u32::from_le);
+            unroll!(COLUMN in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+                if COLUMN < columns && let Some(x) = inputs.get(COLUMN) {
+                    let shift = COLUMN / 2 * BITS % 16 + COLUMN % 2 * 16;
+                    unroll!(ROW in [0, 1, 2, 3] {
+                        sums[ROW] += (words[ROW] >> shift & ((1 << BITS) - 1)) as i32 as f32 * x;
+                    });
+                }
+            });
+        }
+        sums
+    });
+}
+
 /// The inputs of each of a row's words, which holds `PAIRS` pairs of codes.
 #[inline(always)]
 fn by_word<const PAIRS: usize>(inputs: &[u32], words: usize) -> &[[u32; PAIRS]] {
@@ -94,7 +119,6 @@ fn covers(weights: &[[u8; 16]], groups: usize, words: usize) -> bool {
 }
 
 /// Fills `sums` with what `dot` makes of each group. The last may be partly padding.
-#[cfg_attr(all(arm_dsp, target_abi = "eabihf"), allow(dead_code))]
 #[inline(always)]
 fn each_group<T: Copy>(
     mut weights: &[[u8; 16]],

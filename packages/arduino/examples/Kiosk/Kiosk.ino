@@ -15,7 +15,10 @@ char previous;
 
 void reply() {
     // To open a door or light a lamp, act on kiosk.label().
-    kiosk.ask(question);
+    if (kiosk.ask(question)) {
+        Serial.print("Q: ");
+        Serial.println(kiosk.understood());
+    }
     Serial.println(kiosk.text());
     for (unsigned place = 0; place < kiosk.choiceCount(); place++) {
         Serial.print("  ");

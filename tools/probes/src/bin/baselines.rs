@@ -41,7 +41,7 @@ fn main() -> Result<()> {
         let labelled = data.questions.iter().filter_map(|question| {
             let label = &data.answers[question.answer?].label;
             let answer = train.answers.iter().position(|known| known.label == *label);
-            Some((rows(&question.text), answer))
+            Some((rows.text(&question.text), answer))
         });
         labelled.collect::<Vec<Labelled>>()
     });
@@ -96,6 +96,8 @@ fn average_embeddings(
         architecture: Architecture::Cnn2,
         dimensions: DIMENSIONS,
         filters: 1,
+        wide_filters: 0,
+        entity_dimensions: DIMENSIONS,
         word_window: 1,
         padding: 0,
         sentence_window: 1,

@@ -1,6 +1,7 @@
 //! Lays out the table that finds a word's row.
 
 use hcnn::format::{Precision, VectorTable, Vocabulary, bucket_of};
+use hcnn::text::Spelling;
 
 use super::quantise::PackedDense;
 
@@ -36,9 +37,9 @@ impl PackedVocabulary {
     }
 
     /// The table as a section holds it.
-    pub fn view(&self, pieces: bool) -> Vocabulary<'_> {
+    pub fn view(&self, spelling: Spelling) -> Vocabulary<'_> {
         Vocabulary {
-            pieces,
+            spelling,
             buckets: &self.buckets,
             fingerprints: &self.fingerprints,
         }
@@ -60,7 +61,7 @@ impl PackedTable {
     /// The table as a section holds it.
     pub fn view(&self) -> VectorTable<'_> {
         VectorTable {
-            vocabulary: self.0.view(false),
+            vocabulary: self.0.view(Spelling::Whole),
             vectors: self.1.view(),
         }
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use hcnn::text::Rules;
 
 use super::Content;
+use crate::read::script::Script;
 use crate::words::{Word, sentences};
 
 /// A language on each line, after its code. The lists are model-written.
@@ -16,30 +17,44 @@ const COVERAGE: f32 = 0.07;
 impl Content {
     /// The common words of the languages that it is written in; none if no list fits.
     pub fn common_words(&self) -> BTreeSet<Word> {
-        let questions = self.questions.iter().map(|question| question.text.as_str());
+        self.detected().1
+    }
+
+    /// The codes of those languages, and of any that its columns name.
+    pub(crate) fn languages(&self) -> Vec<&str> {
+        let mut codes = BTreeSet::from_iter(self.detected().0);
+        codes.extend(self.script.languages.iter().map(String::as_str));
+        codes.extend(codes.is_empty().then_some(Script::USUAL_LANGUAGE));
+        Vec::from_iter(codes)
+    }
+
+    fn detected(&self) -> Detected {
+        let found = detect(self.questions.iter().map(|question| question.text.as_str()));
         // Where the questions are only headings, the answers tell the language.
-        let mut common = common_among(questions);
-        if common.is_empty() {
-            common = common_among(self.answers.iter().map(|answer| answer.shown()));
+        match found.0[..] {
+            [] => detect(self.answers.iter().map(|answer| answer.shown())),
+            _ => found,
         }
-        common
     }
 }
 
-fn common_among<'t>(texts: impl Iterator<Item = &'t str>) -> BTreeSet<Word> {
+/// Languages, and their common words.
+type Detected = (Vec<&'static str>, BTreeSet<Word>);
+
+fn detect<'t>(texts: impl Iterator<Item = &'t str>) -> Detected {
     let mut counts = HashMap::<Word, usize>::new();
     for word in texts.flat_map(|text| sentences(Rules::V2, text)).flatten() {
         *counts.entry(word).or_default() += 1;
     }
     let all = counts.values().sum::<usize>().max(1) as f32;
-    let mut lists: Vec<BTreeSet<Word>> = (LISTS.lines().map(|line| {
-        sentences(Rules::V2, &line[2..])
-            .concat()
-            .into_iter()
-            .collect()
-    }))
-    .collect();
-    let mut common = BTreeSet::new();
+    let list = |line: &'static str| {
+        (
+            &line[..2],
+            BTreeSet::from_iter(sentences(Rules::V2, &line[2..]).concat()),
+        )
+    };
+    let mut lists = Vec::from_iter(LISTS.lines().map(list));
+    let (mut codes, mut common) = Detected::default();
     // Languages share words, so each further one must cover words that those before it do not.
     loop {
         let covered = |list: &BTreeSet<Word>| {
@@ -47,11 +62,13 @@ fn common_among<'t>(texts: impl Iterator<Item = &'t str>) -> BTreeSet<Word> {
                 .filter_map(|word| counts.get(word))
                 .sum::<usize>()
         };
-        lists.sort_by_key(|list| std::cmp::Reverse(covered(list)));
-        if (covered(&lists[0]) as f32) < COVERAGE * all {
-            return common;
+        lists.sort_by_key(|list| std::cmp::Reverse(covered(&list.1)));
+        let (code, list) = &lists[0];
+        if (covered(list) as f32) < COVERAGE * all {
+            return (codes, common);
         }
-        common.extend(lists[0].iter().cloned());
+        codes.push(code);
+        common.extend(list.iter().cloned());
     }
 }
 
@@ -61,17 +78,13 @@ mod tests {
 
     #[test]
     fn each_language_of_a_sheet_is_found_and_no_other() {
-        let found = |texts: &[&str]| {
-            let common = common_among(texts.iter().copied());
-            ["the", "les", "los", "der"]
-                .map(|word| common.contains(&word.chars().collect::<Word>()))
-        };
+        let found = |texts: &[&str]| detect(texts.iter().copied()).0;
         let (english, french) = (
             "Where is a cafe, and can I pay?",
             "Où est le café de la gare ?",
         );
-        assert_eq!(found(&[english]), [true, false, false, false]);
-        assert_eq!(found(&[english, french]), [true, true, false, false]);
-        assert_eq!(found(&["Missä vessa sijaitsee"]), [false; 4]);
+        assert_eq!(found(&[english]), ["en"]);
+        assert_eq!(found(&[english, french]), ["en", "fr"]);
+        assert!(found(&["Missä vessa sijaitsee"]).is_empty());
     }
 }

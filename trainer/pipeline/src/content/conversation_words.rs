@@ -1,5 +1,5 @@
-//! What each language says in any conversation: ordinals, titles, and the usual ways to ask where,
-//! when or how much. The lists are model-written.
+//! What each language says in any conversation: numbers, titles, opposites, and the usual ways to ask
+//! where, when or how much. The lists are model-written.
 
 use hcnn::text::Rules;
 
@@ -16,11 +16,26 @@ pub fn base(code: &str) -> &str {
     code.split('-').next().unwrap_or(code)
 }
 
+/// The parts of each of a language's lists with this name.
+pub fn all(code: &str, list: &str) -> impl Iterator<Item = Vec<&'static str>> + use<> {
+    let start = format!("{} {list} ", base(code));
+    let lines = LISTS
+        .lines()
+        .filter_map(move |line| line.strip_prefix(&start));
+    lines.map(|line| line.split('|').map(str::trim).collect())
+}
+
 /// The parts of a list; none if the language lacks it.
 pub fn parts(code: &str, list: &str) -> Vec<&'static str> {
-    let start = format!("{} {list} ", base(code));
-    let line = LISTS.lines().find_map(|line| line.strip_prefix(&start));
-    line.map_or(Vec::new(), |line| line.split('|').map(str::trim).collect())
+    all(code, list).next().unwrap_or_default()
+}
+
+/// The parts of a list in all these languages, each as a group of phrases that mean the same.
+pub fn groups(codes: &[&str], list: &str) -> Vec<Vec<String>> {
+    let parts = codes.iter().flat_map(|code| parts(code, list));
+    parts
+        .map(|part| part.split(' ').map(String::from).collect())
+        .collect()
 }
 
 /// The words of each of [`parts`].

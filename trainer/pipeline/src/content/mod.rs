@@ -3,12 +3,17 @@
 pub mod check;
 mod common_words;
 pub mod conversation_words;
+mod crowding;
+pub(crate) mod english;
 pub mod folds;
 mod gather;
+mod respell;
+mod rows;
 mod synonyms;
 
 use serde::Serialize;
 
+pub(crate) use respell::Respeller;
 pub use synonyms::Synonyms;
 
 use crate::read::Answer;
@@ -39,7 +44,7 @@ pub enum Origin {
     Text,
     /// A question that a language model wrote.
     Suggested,
-    /// One of the keeper's questions or labels, with a synonym in place of a phrase.
+    /// One of the keeper's questions or labels, with a synonym or another spelling in place of a phrase.
     Reworded,
 }
 

@@ -13,7 +13,7 @@ const ALIGNED: &str = "#ifdef __GNUC__\n__attribute__((aligned(4)))\n#endif\n";
 pub const NOTICE: &str = "// Written by `trainer export --format c`.";
 
 /// Covers the C library's `hcnn_engine`, which has the same bound as an assertion.
-const ENGINE_SIZE: &str = "512u + 128u * sizeof(void *)";
+const ENGINE_SIZE: &str = "512u + 160u * sizeof(void *)";
 
 const KEYWORDS: &str = "asm auto bool break case char class const continue default delete do \
     double else enum export extern false float for goto hcnn if inline int long main new private \

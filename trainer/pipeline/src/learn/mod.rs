@@ -2,7 +2,7 @@
 
 mod checkpoint;
 mod descent;
-mod distilled;
+pub(crate) mod distilled;
 pub mod index;
 mod key_words;
 mod meaning;
@@ -10,13 +10,13 @@ pub mod network;
 mod optimiser;
 mod options;
 mod recursive;
-mod refine;
 pub(crate) mod retrieval;
 pub mod scorer;
 mod suggestions;
 pub mod teacher;
 
 pub use checkpoint::{Checkpoint, Fingerprint};
+pub use distilled::{Base, pretrain};
 pub use optimiser::Method;
 pub use options::{Architecture, FitOptions, Negatives, Recipe};
 #[doc(hidden)]
@@ -39,11 +39,12 @@ pub(crate) const SCORERS: &[Learner] = &[
     recursive::LEARNER,
 ];
 
-/// Fits to `content`. `teacher` is the one that `options` names.
+/// Fits to `content`. `teacher` and `base` are those that `options` name.
 pub fn fit(
     mut content: Content,
     options: &FitOptions,
     teacher: Option<&dyn Teacher>,
+    base: Option<&Base>,
     observer: &dyn Observer,
 ) -> Result<Checkpoint> {
     let kind = content.kind();
@@ -80,10 +81,15 @@ pub fn fit(
     );
     let mut checkpoint = Checkpoint::new(options.clone(), content, folds);
     checkpoint.content.suggested = suggestions::sift(&checkpoint, observer)?;
+    if checkpoint.has_key_words() {
+        checkpoint.rows = checkpoint.content.rows_to_score();
+    }
+    let base = distilled::choose_base(&checkpoint, base, observer);
     for learner in SCORERS.iter().filter(|learner| learner.kind == kind) {
         let fitting = Fitting {
             checkpoint: &checkpoint,
             teacher,
+            base,
             observer,
         };
         checkpoint.records.extend((learner.learn)(&fitting)?);

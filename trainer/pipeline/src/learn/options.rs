@@ -70,6 +70,13 @@ pub struct FitOptions {
     /// Make a model of this format: 1 is for firmware from before choices [default: 2]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub format_version: Option<u16>,
+    /// Start from this file, which `trainer pretrain` wrote, or from `none` [default: the built-in
+    /// base, for a sheet in English]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "FILE|none", help_heading = "Teacher")
+    )]
+    pub base: Option<PathBuf>,
     /// Learn paraphrases from a sentence-embedding model, on huggingface.co or in a folder
     #[cfg_attr(
         feature = "clap",
@@ -288,10 +295,11 @@ impl FitOptions {
         );
         require!(
             self.vectors
-                .as_ref()
-                .is_none_or(|path| path.to_str().is_some()),
+                .iter()
+                .chain(&self.base)
+                .all(|path| path.to_str().is_some()),
             Usage,
-            "the path of --vectors must be Unicode"
+            "the paths of --vectors and --base must be Unicode"
         );
         require!(
             self.teacher.is_none() || self.vectors.is_none(),
@@ -323,6 +331,12 @@ impl FitOptions {
     #[doc(hidden)]
     pub fn is_taught(&self) -> bool {
         self.teacher.is_some() || self.vectors.is_some()
+    }
+
+    /// The file that `base` names, if it names one.
+    #[doc(hidden)]
+    pub fn base_file(&self) -> Option<&PathBuf> {
+        self.base.as_ref().filter(|path| path.as_os_str() != "none")
     }
 
     /// Whether the recipe is the paper's.

@@ -3,11 +3,11 @@
 
 use std::collections::HashMap;
 
-use hcnn::format::Precision;
+use hcnn::format::{Arithmetic, Precision};
 
-use super::Checkpoint;
 use super::checkpoint::Record;
 use super::teacher::Teacher;
+use super::{Base, Checkpoint};
 use crate::blob::Sections;
 use crate::content::Kind;
 use crate::maths::regression::Prior;
@@ -30,12 +30,14 @@ pub(crate) type Opened<'c> = Option<Box<dyn Scorer + 'c>>;
 pub(crate) struct Fitting<'a> {
     pub(crate) checkpoint: &'a Checkpoint,
     pub(crate) teacher: Option<&'a dyn Teacher>,
+    pub(crate) base: Option<&'a Base>,
     pub(crate) observer: &'a dyn Observer,
 }
 
 /// What the user chose for an export.
 pub(crate) struct Choices {
     pub(crate) precision: Option<Precision>,
+    pub(crate) arithmetic: Arithmetic,
     /// The name of the one scorer to keep.
     pub(crate) only: Option<&'static str>,
 }

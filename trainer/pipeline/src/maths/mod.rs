@@ -3,5 +3,4 @@
 pub mod draws;
 pub mod linear;
 pub mod regression;
-pub mod ridge;
 pub mod similarity;

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use hcnn::format::{
-    Answers, Body, Calibration, Choices, ExactQuestions, Index, Info, KeyWords, Latin, Meaning,
-    Network, Padding, Passages, Precision, Recursive, Reranking, Stems, Tag, Triggers, VectorTable,
-    Vocabulary,
+    Answers, Body, Calibration, Calibrator, Choices, Details, ExactQuestions, FloatArithmetic,
+    Index, Info, KeyWords, Latin, Meaning, Network, Padding, Passages, Precision, Recursive,
+    Reranking, ScoredRows, Stems, Tag, Triggers, VectorTable, Vocabulary, WideFilters,
 };
 use hcnn::{Model, Part};
 use serde::Serialize;
@@ -16,8 +16,8 @@ use crate::{Result, Size};
 
 // Each covers the `Model`, the `Engine` and the deepest call that loads or answers, on a 32-bit
 // chip. The emulator tests hold every board's measurement under it.
-const STACK_BYTES: usize = 2688;
-const CONVERSATION_STACK_BYTES: usize = 3328;
+const STACK_BYTES: usize = 2944;
+const CONVERSATION_STACK_BYTES: usize = 3584;
 /// For a passage model that builds trees, or that tokenises its passages.
 const DEEP_PASSAGE_STACK_BYTES: usize = 3584;
 
@@ -39,6 +39,8 @@ pub struct Description {
     pub answers: usize,
     /// The least confidence that is answered.
     pub threshold: f32,
+    /// What it scores in, as `--arithmetic` spells it. An index alone adds up integers.
+    pub arithmetic: &'static str,
     /// `None` for a model with no network.
     pub network: Option<NetworkDescription>,
     /// `None` for a model of fixed answers.
@@ -61,6 +63,8 @@ pub struct NetworkDescription {
     pub dimensions: u16,
     /// k.
     pub filters: u16,
+    /// The filters that span all dimensions.
+    pub wide_filters: u16,
     /// hs.
     pub word_window: u16,
     /// ht, or `None` with no sentence convolution.
@@ -104,6 +108,9 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         Info::TAG => "info".into(),
         Answers::TAG => "answers".into(),
         Calibration::TAG => "calibration".into(),
+        Calibrator::TAG => "calibrator".into(),
+        Details::TAG => "details".into(),
+        WideFilters::TAG => "wide filters".into(),
         Vocabulary::TAG => "vocabulary".into(),
         Network::TAG => "network".into(),
         Index::TAG => "index".into(),
@@ -133,6 +140,7 @@ impl Description {
                 words: rows.unwrap_or(0),
                 dimensions: words.dimensions,
                 filters: words.filters,
+                wide_filters: section::<WideFilters<'_>>(blob).map_or(0, |own| own.0.rows),
                 word_window: words.window,
                 sentence_window: sentences.convolution().map(|layer| layer.taps.len() / 4),
                 reranks: section::<Reranking>(blob).map(|_| Reranking::ANSWERS),
@@ -157,8 +165,16 @@ impl Description {
         };
         // These take a few bytes or none, and show in the other rows.
         let sizes = section_sizes(blob)?.into_iter();
-        let sizes =
-            sizes.filter(|(tag, _)| ![Latin::TAG, Padding::TAG, Reranking::TAG].contains(tag));
+        let sizes = sizes.filter(|(tag, _)| {
+            ![
+                Latin::TAG,
+                Padding::TAG,
+                Reranking::TAG,
+                FloatArithmetic::TAG,
+                ScoredRows::TAG,
+            ]
+            .contains(tag)
+        });
         Ok(Self {
             format_version: model.format_version(),
             content_version: model.content_version().into(),
@@ -167,6 +183,11 @@ impl Description {
             ram_bytes: 4 * model.workspace_words() + stack,
             answers: model.answer_count(),
             threshold: model.threshold(),
+            arithmetic: if passages.is_some() || model.parts().any(|part| part == Part::F32) {
+                "f32"
+            } else {
+                "fixed"
+            },
             network,
             passages,
             parts: model.parts().map(Part::name).collect(),
@@ -201,12 +222,16 @@ impl fmt::Display for Description {
         if let Some(network) = &self.network {
             let (d, k, hs) = (network.dimensions, network.filters, network.word_window);
             let ht = (network.sentence_window).map_or(String::new(), |ht| format!(", ht {ht}"));
+            let wide = Some(network.wide_filters)
+                .filter(|&own| own > 0)
+                .map_or(String::new(), |own| format!(" and {own} wide"));
             let words = format!("{} at {}", counted(network.words, "word"), network.weights);
             let reranks = (network.reranks).map_or(String::new(), |n| format!("; reranks {n}"));
             row(
                 "network",
-                format!("{words}; d {d}, k {k}, hs {hs}{ht}{reranks}"),
+                format!("{words}; d {d}, k {k}{wide}, hs {hs}{ht}{reranks}"),
             )?;
+            row("arithmetic", self.arithmetic.into())?;
         }
         let size = Size(self.size_bytes);
         row("size", format!("{size} ({} bytes)", size.0))?;

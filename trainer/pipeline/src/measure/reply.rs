@@ -25,6 +25,8 @@ pub struct Reply {
     pub row: Option<String>,
     /// The code of the conversation's language.
     pub language: String,
+    /// The answer's own question, which shows how the visitor's was understood.
+    pub understood: Option<String>,
     /// What is offered in place of an answer, best first, or the answer's own follow-ups.
     pub choices: Vec<Choice>,
     /// The part of a passage's text that answers best, if one stands out.
@@ -81,6 +83,7 @@ impl Reply {
                 .collect(),
             row: None,
             language: Script::USUAL_LANGUAGE.into(),
+            understood: ranking.answer().map(|guess| guess.question.into()),
             choices: choices.collect(),
             sentence: None,
             explanation: None,
@@ -105,6 +108,7 @@ impl Reply {
             confidence: said.confidence(),
             row: said.row().map(String::from),
             language: said.language().into(),
+            understood: said.understood().map(String::from_iter),
             choices: choices.collect(),
             ..Self::new(ranking, top)
         }
@@ -114,6 +118,9 @@ impl Reply {
 impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", plain_lines(&self.text))?;
+        if let Some(question) = self.understood.as_ref().filter(|&own| *own != self.text) {
+            writeln!(f, "  answering: {}", plain(question))?;
+        }
         for (number, choice) in (1..).zip(&self.choices) {
             writeln!(f, "  {number}. {}", plain(&choice.question))?;
         }

@@ -45,6 +45,9 @@ pub struct BoardSpec {
     /// Whether the firmware runs passage models.
     #[serde(default)]
     pub passages: bool,
+    /// Whether the chip has a floating-point unit. Without one, networks run in integers.
+    #[serde(default)]
+    pub fpu: bool,
     /// Where the first slot starts. Only a UF2 file needs it.
     pub address: Option<u32>,
     /// The family that its boot loader expects in a UF2 file, if it takes one.
@@ -74,6 +77,7 @@ impl Board {
             slot: Size(slot * KIB),
             workspace: Size(workspace * KIB),
             passages: self != Self::Microbit,
+            fpu: matches!(self, Self::Stm32f405 | Self::Mps2An505 | Self::Pico2),
             address: Some(address),
             uf2_family,
         }

@@ -1,4 +1,4 @@
-//! Sets when to answer. A model with no key words learns that from its held-out questions.
+//! Sets when to answer. A model of paragraphs or passages learns that from its held-out questions.
 //!
 //! Most files have no question to decline, so each held-out question also stands in for one:
 //! with its own answer struck out, it is a question that the model has no answer to.
@@ -6,6 +6,7 @@
 use hcnn::format::Calibration;
 use hcnn::passages::idf;
 
+use super::calibrator::{THRESHOLDS, offer_threshold};
 use super::held_out::Ranked;
 use super::{Caution, ExportOptions, Part};
 use crate::blob::UNCALIBRATED;
@@ -63,9 +64,8 @@ pub(super) fn usual(
     }
 }
 
-/// The thresholds for answering and for offering choices, at normal caution. The first is for a model
-/// with key words, whose confidence means the same on every sheet.
-const THRESHOLDS: [f32; 2] = [0.45, 0.25];
+/// The threshold for offering choices of paragraphs or passages.
+const OFFER: f32 = 0.25;
 
 /// The threshold for offering choices where meaning finds passages and nothing was measured. A
 /// passage that shares no word with the question has a low score, yet is worth offering.
@@ -74,7 +74,7 @@ const OFFER_BY_MEANING: f32 = 0.05;
 /// The calibration with its final threshold, and the threshold for offering choices.
 pub(super) fn with_caution(
     calibration: Calibration,
-    has_key_words: bool,
+    checkpoint: &Checkpoint,
     unmeasured: &[Signal],
     options: &ExportOptions,
 ) -> (Calibration, f32) {
@@ -87,7 +87,7 @@ pub(super) fn with_caution(
         let odds = chance / (1.0 - chance) * libm::expf(logits);
         (100.0 * odds / (1.0 + odds)).round() / 100.0
     };
-    let usual = if has_key_words {
+    let usual = if checkpoint.has_key_words() {
         THRESHOLDS[0]
     } else {
         calibration.threshold
@@ -95,7 +95,8 @@ pub(super) fn with_caution(
     let threshold = options.threshold.unwrap_or(moved(usual, logits));
     let offer = match unmeasured.iter().any(|own| own.retrieves) {
         true => OFFER_BY_MEANING,
-        false => THRESHOLDS[1].min(usual),
+        false if checkpoint.has_key_words() => offer_threshold(checkpoint.outputs()),
+        false => OFFER.min(usual),
     };
     (
         Calibration {
@@ -135,7 +136,7 @@ impl Decision {
 
 /// The calibration, with the threshold that gains most on the held-out questions.
 pub(super) fn fit(checkpoint: &Checkpoint, usual: Calibration, held_out: &[Ranked]) -> Calibration {
-    if usual == UNCALIBRATED {
+    if usual == UNCALIBRATED || checkpoint.has_key_words() {
         return usual;
     }
     let real = held_out.iter().filter(|q| !q.has_answer).count() as f32;

@@ -2,7 +2,9 @@
 
 mod board;
 mod calibrate;
+pub mod calibrator;
 mod choices;
+mod details;
 mod gain;
 mod held_out;
 mod options;
@@ -12,6 +14,7 @@ mod plan;
 mod reranking;
 mod script;
 mod search;
+mod triggers;
 
 use hcnn::Model;
 use hcnn::format::{Calibration, Override};
@@ -19,7 +22,7 @@ use hcnn::format::{Calibration, Override};
 pub(crate) use board::check_fit;
 pub use board::{Board, BoardSpec};
 pub use held_out::HeldOut;
-pub use options::{Caution, ExportOptions, Part, Weights, parse_threshold};
+pub use options::{Arithmetic, Caution, ExportOptions, Part, Weights, parse_threshold};
 
 use crate::learn::Checkpoint;
 use crate::learn::scorer::{self, Outline};
@@ -41,6 +44,9 @@ pub struct Export {
 /// Every question of the sheet is listed if that takes at most this many bytes. Otherwise only those
 /// are that the scorers would miss.
 const SMALL_LIST: usize = 6 << 10;
+
+/// Signed, a blob of this size still leaves an STM32F405 room for a second, and so takes updates.
+const USUAL_SIZE: usize = 383 << 10;
 
 /// Builds the blob for a checkpoint.
 pub fn export(
@@ -105,17 +111,27 @@ fn pack(
         observer.tell(Level::Warning, "there is no room for the questions that choices show, so the model offers none; raise --max-size");
     }
     let room = budget.map(|budget| {
-        budget - packer.overhead() - reserved - usize::from(has_choices) * choice_bytes
+        budget
+            - packer.overhead()
+            - packer.calibrator_bytes
+            - reserved
+            - usize::from(has_choices) * choice_bytes
     });
     let (mut plan, weights, calibration, held_out) = choose(packer, checkpoint, options, room)?;
+    if checkpoint.has_key_words() && !weights.contains_key("network") && options.only.is_none() {
+        observer.tell(Level::Note, &without_network(checkpoint));
+    }
     let mut unmeasured = packer.signals(&plan);
     unmeasured.retain(|_| held_out.is_none());
-    let (calibration, offer) = calibrate::with_caution(
-        calibration,
-        packer.has_key_words(&plan),
-        &unmeasured,
-        options,
-    );
+    if checkpoint.has_key_words() {
+        let traits = calibrator::traits(checkpoint, weights.contains_key("network"));
+        packer
+            .fixed
+            .0
+            .extend(calibrator::section(&traits, &weights).0);
+    }
+    let (calibration, offer) =
+        calibrate::with_caution(calibration, checkpoint, &unmeasured, options);
     if has_choices {
         packer.fixed.0.extend(buttons.section(options, offer).0);
     }
@@ -133,7 +149,9 @@ fn pack(
             sections.finish(checkpoint.format_version())
         };
         let mut filled = plan.clone();
-        if let Some(budget) = budget {
+        // With no budget, a base's words fill what a small sheet leaves of the usual size.
+        let usual = (packer.has_base && options.weights.is_none()).then_some(USUAL_SIZE);
+        if let Some(budget) = budget.or(usual.filter(|&usual| blob(&plan, &rows).len() < usual)) {
             let kept_back = reserved.max(overrides::exact_section(&rows).0.len());
             plan::top_up(packer, &mut filled, budget - kept_back, |plan| {
                 blob(plan, &[]).len()
@@ -175,6 +193,23 @@ fn pack(
     Ok(Export { blob, held_out })
 }
 
+/// Says why a model has no network, what that costs, and how to get one.
+fn without_network(checkpoint: &Checkpoint) -> String {
+    let (cause, remedy) = match checkpoint.is_distilled() {
+        true => (
+            "there is no room for it",
+            "Give the model 128KiB or more besides its texts",
+        ),
+        false => (
+            "the fit had no base for the sheet's language, or was told to use none",
+            "Add more questions, or fit with --teacher or --base",
+        ),
+    };
+    format!(
+        "the model has no network, as {cause}. It matches words by their spelling, and will miss questions that are put in other words. {remedy}"
+    )
+}
+
 /// What to keep of the scorers within `room`, how to weigh them, and how that did.
 fn choose(
     packer: &mut Packer<'_>,
@@ -196,7 +231,7 @@ fn choose(
     }
     let (plan, weights) = search::choose(packer, &plans, room.is_some())?;
     for (outline, cut) in packer.outlines.iter().zip(&plan) {
-        if cut.is_none() && outline.is_dispensable() {
+        if cut.is_none() && outline.is_dispensable() && !checkpoint.has_key_words() {
             let note = format!(
                 "leaving out the {}, which adds too little for its bytes and time",
                 outline.name

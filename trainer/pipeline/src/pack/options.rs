@@ -1,6 +1,6 @@
 //! What a user can choose about a blob.
 
-use hcnn::format::Precision;
+use hcnn::format::{self, Precision};
 use serde::{Deserialize, Serialize};
 
 use super::{Board, BoardSpec};
@@ -29,6 +29,18 @@ impl From<Weights> for Precision {
             Weights::Int2 => Self::Int2,
         }
     }
+}
+
+/// What the network is run in. Every machine gives a blob the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Arithmetic {
+    /// Floating point, whatever precision the weights are stored in
+    F32,
+    /// Integers, which are much quicker on a chip with no FPU
+    Fixed,
 }
 
 /// One of the two parts of a default model.
@@ -64,8 +76,8 @@ pub enum Caution {
 #[cfg_attr(feature = "clap", command(about = None, long_about = None))]
 #[non_exhaustive]
 pub struct ExportOptions {
-    /// The most accurate model within this size, answers' text included [default: the smallest
-    /// that loses nothing measurable]
+    /// The most accurate model within this size, answers' text included [default: about
+    /// 383KiB from a base, or else the smallest that loses nothing measurable]
     #[cfg_attr(feature = "clap", arg(long, value_name = "SIZE"))]
     pub max_size: Option<Size>,
     /// Stay within this board's flash and RAM, as --max-size does
@@ -77,6 +89,9 @@ pub struct ExportOptions {
     /// The network's precision [default: chosen by measurement]
     #[cfg_attr(feature = "clap", arg(long))]
     pub weights: Option<Weights>,
+    /// What the network is run in [default: f32, or fixed for a board with no FPU]
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub arithmetic: Option<Arithmetic>,
     /// Leave the answers' text out, for firmware that keeps its own
     #[cfg_attr(feature = "clap", arg(long))]
     pub labels_only: bool,
@@ -119,6 +134,23 @@ impl ExportOptions {
         (self.board.map(Board::spec)).or_else(|| self.own_board.clone())
     }
 
+    /// The arithmetic of a blob of this format.
+    pub(super) fn arithmetic(&self, version: u16) -> Result<format::Arithmetic> {
+        let lacks_fpu = self.board_spec().is_some_and(|board| !board.fpu);
+        Ok(match self.arithmetic {
+            Some(Arithmetic::F32) => {
+                require!(
+                    version >= 2,
+                    Usage,
+                    "format 1 runs only f32 weights in f32; leave out --arithmetic, or fit again without --format-version"
+                );
+                format::Arithmetic::F32
+            }
+            None if version >= 2 && !lacks_fpu => format::Arithmetic::F32,
+            _ => format::Arithmetic::Fixed,
+        })
+    }
+
     /// Refuses a value outside its range, and an option that this kind of model cannot follow.
     #[doc(hidden)]
     pub fn check(&self, kind: Kind) -> Result<()> {
@@ -134,7 +166,17 @@ impl ExportOptions {
             Usage,
             "--content-version may have at most {MAX_CONTENT_VERSION} bytes"
         );
+        require!(
+            self.arithmetic != Some(Arithmetic::Fixed) || self.weights != Some(Weights::F32),
+            Usage,
+            "--arithmetic fixed needs quantised weights; leave out --weights f32"
+        );
         if kind == Kind::Passages {
+            require!(
+                self.arithmetic != Some(Arithmetic::Fixed),
+                Usage,
+                "a passage model joins its signals in f32; leave out --arithmetic"
+            );
             require!(
                 !self.labels_only,
                 Usage,

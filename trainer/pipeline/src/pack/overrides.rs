@@ -1,20 +1,19 @@
-//! Makes sure that what the keeper wrote holds: each question as typed, and each trigger.
+//! Makes sure that each of the keeper's questions gets its own answer when it is typed as in the sheet.
 
 use std::collections::BTreeMap;
 
-use hcnn::format::{ExactQuestions, Override, Triggers};
-use hcnn::overrides::Phrase;
+use hcnn::format::{ExactQuestions, Override};
 
 use crate::blob::Sections;
-use crate::content::{Content, Example, Synonyms};
+use crate::content::{Content, Example};
 use crate::message::{counted, listed, quoted};
 use crate::words::phrasing;
-use crate::{Level, Observer, Progress, Result, require, run};
+use crate::{Level, Observer, Progress, Result, run};
 
 /// The most bytes that the section of exact questions takes besides its rows.
 pub(super) const EXACT_OVERHEAD: usize = 16;
 
-fn row(hash: u32, answer: Option<usize>) -> Override {
+pub(super) fn row(hash: u32, answer: Option<usize>) -> Override {
     Override {
         hash,
         answer: answer.map_or(Override::DECLINE, |answer| answer as u16),
@@ -22,7 +21,7 @@ fn row(hash: u32, answer: Option<usize>) -> Override {
 }
 
 /// A row for each hash that only one answer claims, in order.
-fn undisputed(rows: impl IntoIterator<Item = Override>) -> Vec<Override> {
+pub(super) fn undisputed(rows: impl IntoIterator<Item = Override>) -> Vec<Override> {
     let mut claims = BTreeMap::new();
     for row in rows {
         claims
@@ -31,47 +30,6 @@ fn undisputed(rows: impl IntoIterator<Item = Override>) -> Vec<Override> {
             .take_if(|first| *first != row);
     }
     claims.into_values().flatten().collect()
-}
-
-/// The section of triggers, if there are any. A phrase's synonyms trigger too.
-pub(super) fn triggers(content: &Content) -> Result<Sections> {
-    let (synonyms, mut lengths) = (Synonyms::new(&content.synonyms), 0);
-    let (mut typed, mut reworded) = (BTreeMap::new(), Vec::new());
-    for Example { answer, text, .. } in &content.triggers {
-        let phrase = Phrase::new(text.as_bytes());
-        require!(
-            phrase.is_some(),
-            Input,
-            "the phrase {} in the `always` column must have 1 to {} words",
-            quoted(text),
-            Triggers::MAX_WORDS
-        );
-        let others = synonyms
-            .reword(text)
-            .into_iter()
-            .filter_map(|other| Phrase::new(other.as_bytes()));
-        for (i, phrase) in phrase.into_iter().chain(others).enumerate() {
-            lengths |= phrase.length_bit;
-            let own = row(phrase.hash, *answer);
-            reworded.push(own);
-            let is_alone = i > 0 || *typed.entry(own.hash).or_insert(own) == own;
-            require!(
-                is_alone,
-                Input,
-                "the phrase {} is in the `always` column of two answers; keep it for one",
-                quoted(text)
-            );
-        }
-    }
-    for row in undisputed(reworded) {
-        typed.entry(row.hash).or_insert(row);
-    }
-    let mut sections = Sections::default();
-    if !typed.is_empty() {
-        let rows = &Vec::from_iter(typed.into_values().flat_map(Override::to_bytes));
-        sections.add(&Triggers { lengths, rows });
-    }
-    Ok(sections)
 }
 
 /// The rows for the sheet's questions, less those that stand under two answers.

@@ -1,14 +1,14 @@
 //! Puts a checkpoint's scorers together as blobs, and runs those on held-out questions.
 
 use hcnn::Engine;
-use hcnn::format::{CRC, Calibration, Info, Latin};
+use hcnn::format::{Arithmetic, CRC, Calibration, Info, Latin, ScoredRows};
 use hcnn::text::needs_all_scripts;
 
-use super::{ExportOptions, Part};
+use super::{ExportOptions, Part, calibrator};
 use crate::blob::{Sections, UNCALIBRATED};
 use crate::content::Example;
 use crate::learn::scorer::{Choices, Cut, Outline, Scorer, Signal, Weights};
-use crate::learn::{Checkpoint, SCORERS};
+use crate::learn::{Checkpoint, SCORERS, distilled};
 use crate::{Level, Observer, Progress, Result, require, run};
 
 /// A cut of each scorer, or `None` to leave it out.
@@ -34,6 +34,9 @@ pub(super) struct Packer<'c> {
     pub(super) fixed: Sections,
     /// A student finds answers that share no word with the question, so it must score them all.
     pub(super) may_rerank: bool,
+    pub(super) has_base: bool,
+    /// What the calibrator will add to `fixed`.
+    pub(super) calibrator_bytes: usize,
     version: u16,
 }
 
@@ -46,6 +49,7 @@ impl<'c> Packer<'c> {
         let content = &checkpoint.content;
         let choices = Choices {
             precision: options.weights.map(Into::into),
+            arithmetic: options.arithmetic(checkpoint.format_version())?,
             only: options.only.map(|part| match part {
                 Part::Network => "network",
                 Part::Index => "index",
@@ -91,10 +95,16 @@ impl<'c> Packer<'c> {
             !options.labels_only,
         );
         fixed.0.extend(script.0);
+        if checkpoint.rows > 0 {
+            fixed.add(&ScoredRows(checkpoint.rows as u16));
+        }
         if checkpoint.format_version() >= 2 && !matched.chars().any(needs_all_scripts) {
             fixed.add(&Latin {});
         }
-        fixed.0.extend(super::overrides::triggers(content)?.0);
+        fixed.0.extend(super::triggers::section(content)?.0);
+        if checkpoint.has_key_words() {
+            fixed.0.extend(super::details::section(content).0);
+        }
 
         let held_out: Vec<_> = (0..=checkpoint.whole())
             .map(|fold| checkpoint.held_out(fold))
@@ -119,7 +129,14 @@ impl<'c> Packer<'c> {
             trials: trials.collect(),
             observer,
             fixed,
-            may_rerank: checkpoint.format_version() >= 2 && !checkpoint.is_distilled(),
+            may_rerank: checkpoint.format_version() >= 2
+                && !checkpoint.is_distilled()
+                && choices.arithmetic == Arithmetic::Fixed,
+            has_base: distilled::has_base(checkpoint),
+            calibrator_bytes: usize::from(checkpoint.has_key_words())
+                * calibrator::section(&Default::default(), &Weights::new())
+                    .0
+                    .len(),
             version: checkpoint.format_version(),
         })
     }
@@ -144,12 +161,6 @@ impl<'c> Packer<'c> {
     pub(super) fn overhead(&self) -> usize {
         let sections = self.sections(0, &Plan::new(), &Weights::new(), UNCALIBRATED);
         sections.finish(self.version).len()
-    }
-
-    /// Whether `plan` keeps the key words, the one scorer with no signal.
-    pub(super) fn has_key_words(&self, plan: &Plan) -> bool {
-        (self.outlines.iter().zip(plan))
-            .any(|(outline, cut)| outline.signals.is_empty() && cut.is_some())
     }
 
     /// The signals of the scorers that `plan` keeps.

@@ -15,7 +15,7 @@ pub(super) fn spare(
     options: &ExportOptions,
 ) -> Result<usize> {
     let budget = budget.unwrap_or(usize::MAX);
-    let overhead = packer.overhead();
+    let overhead = packer.overhead() + packer.calibrator_bytes;
     let smallest = overhead + least(&packer.outlines);
     let has_texts = !options.labels_only && packer.outlines[0].need != Need::FirstStage;
     require!(

@@ -20,6 +20,7 @@ pub mod limits;
 mod names;
 mod options;
 pub mod passages;
+pub mod phrasebook;
 mod rows;
 pub mod script;
 mod source;

@@ -1,7 +1,7 @@
-//! The trainer's forward pass, the reference pass and the tuned one give the same probabilities.
+//! The trainer's forward pass, core's in f32 and core's in fixed point give the same probabilities.
 
-use hcnn::format::Precision;
-use hcnn::{Model, reference};
+use hcnn::Model;
+use hcnn::format::{Arithmetic, Precision};
 use hcnn_pipeline::maths::linear::softmax;
 use hcnn_pipeline::run::Runner;
 
@@ -20,12 +20,12 @@ fn assert_close(found: &[f32], expected: &[f32], tolerance: f32, case: impl std:
 fn core_matches_the_trainers_forward_pass() {
     for network in shapes().into_iter().map(network) {
         for (precision, tolerance) in [(Precision::F32, 1e-4), (Precision::Int8, 0.01)] {
-            let blob = blob(&network, precision, false);
+            let blob = blob(&network, (precision, Arithmetic::F32), false);
             for question in QUESTIONS {
                 let mut expected = network.scores(
                     &network
                         .shape
-                        .arrange(network.lexicon.reader(hcnn::text::Rules::V2)(question)),
+                        .arrange(network.lexicon.reader(hcnn::text::Rules::V2).text(question)),
                 );
                 softmax(&mut expected);
                 assert_close(
@@ -40,21 +40,14 @@ fn core_matches_the_trainers_forward_pass() {
 }
 
 #[test]
-fn the_tuned_pass_matches_the_reference() {
+fn fixed_point_matches_f32() {
     for network in shapes().into_iter().map(network) {
-        for precision in PRECISIONS {
-            let tolerance = if precision == Precision::F32 {
-                1e-5
-            } else {
-                0.005
-            };
-            let blob = blob(&network, precision, true);
-            let model = Model::from_bytes(&blob).unwrap();
-            let mut scratch = vec![f32::NAN; reference::scratch_len(&model)];
+        for precision in [Precision::Int8, Precision::Int4, Precision::Int2] {
+            let [exact, fixed] = [Arithmetic::F32, Arithmetic::Fixed]
+                .map(|own| blob(&network, (precision, own), true));
             for question in QUESTIONS {
-                let expected = reference::probabilities(&model, question.as_bytes(), &mut scratch);
                 let case = (network.shape, precision, question);
-                assert_close(&ask(&blob, question), expected.unwrap(), tolerance, case);
+                assert_close(&ask(&fixed, question), &ask(&exact, question), 0.005, case);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Small models of every kind, with random weights so that no layer is trivial.
 
-use hcnn::format::{Calibration, Info, Precision};
-use hcnn::text::{Features, Rules};
+use hcnn::format::{Arithmetic, Calibration, Info, Precision};
+use hcnn::text::{Features, Rules, Spelling};
 use hcnn::{Model, Ranking};
 use hcnn_pipeline::blob::{Sections, index};
 use hcnn_pipeline::content::Example;
@@ -13,11 +13,13 @@ use hcnn_pipeline::read::Answer;
 use hcnn_pipeline::run::Runner;
 use hcnn_pipeline::{Progress, Silent};
 
-pub const PRECISIONS: [Precision; 4] = [
-    Precision::F32,
-    Precision::Int8,
-    Precision::Int4,
-    Precision::Int2,
+/// Each way to store and to run a network.
+pub const PRECISIONS: [(Precision, Arithmetic); 5] = [
+    (Precision::F32, Arithmetic::F32),
+    (Precision::Int4, Arithmetic::F32),
+    (Precision::Int8, Arithmetic::Fixed),
+    (Precision::Int4, Arithmetic::Fixed),
+    (Precision::Int2, Arithmetic::Fixed),
 ];
 
 pub const QUESTIONS: [&str; 7] = [
@@ -44,6 +46,12 @@ pub fn shapes() -> Vec<Shape> {
                 architecture,
                 dimensions,
                 filters,
+                wide_filters: if (architecture, padding) == (HcnnE, 1) {
+                    dimensions + 3
+                } else {
+                    0
+                },
+                entity_dimensions: dimensions + 2 * padding,
                 word_window,
                 padding,
                 sentence_window,
@@ -58,7 +66,11 @@ pub fn shapes() -> Vec<Shape> {
 
 pub fn network(shape: Shape) -> Network {
     let mut lexicon = Lexicon::of_words(Rules::V2, QUESTIONS[..4].iter().copied(), 1);
-    lexicon.pieces = shape.filters == 2;
+    lexicon.spelling = match (shape.filters, shape.wide_filters) {
+        (2, _) => Spelling::Pieces,
+        (_, 1..) => Spelling::Typos,
+        _ => Spelling::Whole,
+    };
 
     let mut random = fastrand::Rng::with_seed(11);
     let mut network = Network::new(
@@ -114,11 +126,15 @@ pub fn add_index(sections: &mut Sections, answers: usize) {
     index::encode(sections, &learnt.postings(), (answers, features), 3.0);
 }
 
-pub fn blob(network: &Network, precision: Precision, with_index: bool) -> Vec<u8> {
+pub fn blob(
+    network: &Network,
+    (precision, arithmetic): (Precision, Arithmetic),
+    with_index: bool,
+) -> Vec<u8> {
     let mut sections = sections(network.shape.answers);
     network::sections::add(
         &mut sections,
-        2,
+        (2, arithmetic),
         network,
         Cut::of_rows(precision, usize::MAX),
         1.0,

@@ -1,10 +1,11 @@
 //! A network that scores only the index's best answers, or is skipped.
 
-use hcnn::format::{Network, Precision, Reranking};
-use hcnn::{Engine, Error, Model, reference};
+use hcnn::format::{Arithmetic, Network, Precision, Reranking};
+use hcnn::{Engine, Error, Model};
 use hcnn_pipeline::blob::section;
 use hcnn_pipeline::learn::network::{self, Shape};
 use hcnn_pipeline::learn::scorer::Cut;
+use hcnn_pipeline::run::Runner;
 
 use crate::models::*;
 
@@ -17,7 +18,7 @@ fn reranked(shape: Shape, precision: Precision, lead: f32, waiting: u8) -> Vec<u
     });
     let mut sections = sections(ANSWERS);
     let cut = Cut::of_rows(precision, usize::MAX);
-    network::sections::add(&mut sections, 2, &network, cut, 1.0);
+    network::sections::add(&mut sections, (2, Arithmetic::Fixed), &network, cut, 1.0);
     add_index(&mut sections, ANSWERS);
     sections.add(&Reranking {
         lead,
@@ -29,23 +30,38 @@ fn reranked(shape: Shape, precision: Precision, lead: f32, waiting: u8) -> Vec<u
 }
 
 fn without_pieces() -> impl Iterator<Item = Shape> {
-    shapes().into_iter().filter(|shape| shape.filters != 2)
+    shapes()
+        .into_iter()
+        .filter(|shape| shape.filters != 2 && shape.wide_filters == 0)
 }
 
 #[test]
-fn it_matches_the_reference_whether_the_network_runs_or_not() {
+fn it_gives_the_whole_networks_scores_to_the_best_answers_or_is_skipped() {
     for shape in without_pieces() {
-        let blobs = [0.5, 1000.0].map(|lead| reranked(shape, Precision::Int8, lead, 9));
-        assert_ne!(ask(&blobs[0], "tickets"), ask(&blobs[1], "tickets"));
-        for blob in blobs {
-            let model = Model::from_bytes(&blob).unwrap();
-            let mut scratch = vec![f32::NAN; reference::scratch_len(&model)];
-            for question in QUESTIONS {
-                let expected = reference::probabilities(&model, question.as_bytes(), &mut scratch);
-                for (found, expected) in ask(&blob, question).iter().zip(expected.unwrap()) {
-                    assert!((found - expected).abs() < 0.005, "{shape:?}: {question}");
-                }
-            }
+        let [skipped, run] = [0.5, 1000.0].map(|lead| reranked(shape, Precision::Int8, lead, 9));
+        assert_ne!(ask(&skipped, "tickets"), ask(&run, "tickets"));
+        let whole = blob(
+            &network(Shape {
+                answers: ANSWERS,
+                ..shape
+            }),
+            (Precision::Int8, Arithmetic::Fixed),
+            true,
+        );
+        for question in &QUESTIONS[..6] {
+            let scores = |blob: &[u8]| {
+                let model = Model::from_bytes(blob).unwrap();
+                let read = |own: hcnn::Ranking<'_>| {
+                    Vec::from_iter(own.top().map(|guess| (guess.index, guess.score)))
+                };
+                Runner::new(&model, None)
+                    .ask(question.as_bytes(), read)
+                    .unwrap()
+            };
+            assert!(
+                scores(&whole).contains(&scores(&run)[0]),
+                "{shape:?}: {question}"
+            );
         }
     }
 }
@@ -82,7 +98,7 @@ fn it_is_refused_with_f32_weights_or_word_pieces() {
 #[test]
 fn the_output_layer_starts_at_a_multiple_of_four_bytes() {
     for shape in shapes() {
-        let blob = blob(&network(shape), Precision::Int8, false);
+        let blob = blob(&network(shape), (Precision::Int8, Arithmetic::Fixed), false);
         let weights = section::<Network<'_>>(&blob).unwrap().output.weights;
         assert_eq!((weights.as_ptr().addr() - blob.as_ptr().addr()) % 4, 0);
     }

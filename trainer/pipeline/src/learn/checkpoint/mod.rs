@@ -1,18 +1,19 @@
 //! What a fit learnt, and its file. `docs/format.md` specifies the schema.
 
+pub(super) mod file;
 mod record;
 mod version_1;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use hcnn::format::CRC;
 use hcnn::text::Rules;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use record::Record;
 
 use super::FitOptions;
-use crate::content::{Content, Example, Origin, Synonyms};
+use crate::content::{Content, Example, Origin, Respeller, Synonyms};
 use crate::read::Answer;
 use crate::read::script::Script;
 use crate::{Error, Result, require};
@@ -30,6 +31,8 @@ pub struct Checkpoint {
     pub content: Content,
     /// Whether it is from a version that kept no sources, and no option but the recipe.
     pub is_migrated: bool,
+    /// The rows of tables that the scorers score after the answers.
+    pub(crate) rows: usize,
     /// The sorted positions of the questions that each fold holds out.
     folds: Vec<Vec<usize>>,
     pub(super) records: BTreeMap<String, Vec<Record>>,
@@ -53,6 +56,8 @@ struct Schema {
     content: Record,
     #[serde(default)]
     script: Script,
+    #[serde(default)]
+    rows: usize,
     folds: Vec<Vec<usize>>,
     scorers: BTreeMap<String, Vec<Record>>,
 }
@@ -74,6 +79,7 @@ impl Checkpoint {
             sources,
             content,
             is_migrated: false,
+            rows: 0,
             folds,
             records,
         }
@@ -118,14 +124,24 @@ impl Checkpoint {
             });
             all.extend(content.evidence().into_iter().map(|own| (None, own)));
         }
+        if self.rows > 0 {
+            all.extend(content.row_examples().into_iter().map(|own| (None, own)));
+        }
         let synonyms = Synonyms::new(&content.synonyms);
+        // Many questions show the spellings themselves.
+        let respeller = (self.has_key_words() && content.is_thin())
+            .then(|| Respeller::new(&content.languages(), 12));
         let reworded = all.iter().flat_map(|(position, example)| {
             let origin = if example.origin == Origin::Text {
                 Origin::Text
             } else {
                 Origin::Reworded
             };
-            let texts = synonyms.reword(&example.text).into_iter();
+            let respeller = respeller
+                .iter()
+                .filter(|_| example.origin == Origin::Question);
+            let respelt = respeller.flat_map(|own| own.respell(&example.text));
+            let texts = synonyms.reword(&example.text).into_iter().chain(respelt);
             texts.map(move |text| {
                 (
                     *position,
@@ -139,7 +155,18 @@ impl Checkpoint {
         });
         all.extend(reworded.collect::<Vec<_>>());
         all.extend(content.suggested.iter().map(|own| (None, own.clone())));
+        all.retain(|(_, own)| !self.is_scored_by_row(own));
         all
+    }
+
+    /// Whether `example` asks for an answer whose table's rows are scored in its place.
+    fn is_scored_by_row(&self, example: &Example) -> bool {
+        self.rows > 0 && self.content.table_of(example.answer).is_some()
+    }
+
+    /// How many scores a classifier gives: one for each answer, and then for each row.
+    pub(crate) fn outputs(&self) -> usize {
+        self.content.answers.len() + self.rows
     }
 
     /// Those of them that a fold may learn from.
@@ -170,15 +197,30 @@ impl Checkpoint {
 
     /// The questions that measure a fold.
     pub fn held_out(&self, fold: usize) -> Vec<&Example> {
-        match self.folds.get(fold) {
+        let mut held_out: Vec<_> = match self.folds.get(fold) {
             Some(held) => held.iter().map(|&i| &self.content.questions[i]).collect(),
             None => self.content.dev.iter().collect(),
-        }
+        };
+        held_out.retain(|own| !self.is_scored_by_row(own));
+        held_out
     }
 
-    /// Whether the network is a teacher's student.
+    /// Whether the network learnt from a teacher, itself or as a base.
     pub fn is_distilled(&self) -> bool {
         self.records.contains_key("distilled")
+    }
+
+    /// A fold's record under `name`. A file from before the fit kept those has it learnt now.
+    pub(super) fn record_or(
+        &self,
+        name: &str,
+        fold: usize,
+        learn: impl FnOnce() -> Result<Record>,
+    ) -> Result<Cow<'_, Record>> {
+        match self.records.get(name) {
+            Some(records) => records.get(fold).map(Cow::Borrowed).ok_or_else(damaged),
+            None => learn().map(Cow::Owned),
+        }
     }
 
     /// What `read` makes of each fold's record under `name`, if there are any.
@@ -202,6 +244,7 @@ impl Checkpoint {
             sources,
             content,
             is_migrated,
+            rows,
             folds,
             records,
         } = self.clone();
@@ -213,17 +256,11 @@ impl Checkpoint {
             migrated: is_migrated,
             content,
             script,
+            rows,
             folds,
             scorers: records,
         };
-        let mut body = Vec::new();
-        ciborium::into_writer(&schema, &mut body).expect("the options were checked");
-        let header = [
-            Self::MAGIC,
-            VERSION.to_le_bytes(),
-            CRC.checksum(&body).to_le_bytes(),
-        ];
-        [header.as_flattened(), &body].concat()
+        file::write(Self::MAGIC, VERSION, &schema)
     }
 
     /// Reads a file of any released version.
@@ -234,19 +271,15 @@ impl Checkpoint {
             Input,
             "not a checkpoint; use the file that `trainer fit` wrote"
         );
-        let [_, version, checksum, ..] = bytes.as_chunks().0 else {
-            return Err(damaged());
-        };
-        let (version, body) = (u32::from_le_bytes(*version), &bytes[12..]);
+        let (version, body) = file::open(Self::MAGIC, bytes).ok_or_else(damaged)?;
         require!(
             version <= VERSION,
             Input,
             "the checkpoint has format {version} and this trainer reads {VERSION}; update the trainer"
         );
-        let checkpoint = match version {
-            _ if CRC.checksum(body) != u32::from_le_bytes(*checksum) => None,
-            1 => version_1::read(body),
-            VERSION => ciborium::from_reader(body).ok().and_then(Self::from_schema),
+        let checkpoint = match (version, body) {
+            (1, Some(body)) => version_1::read(body),
+            (VERSION, Some(body)) => ciborium::from_reader(body).ok().and_then(Self::from_schema),
             _ => None,
         };
         checkpoint.filter(Self::is_consistent).ok_or_else(damaged)
@@ -259,6 +292,7 @@ impl Checkpoint {
             migrated,
             content,
             script,
+            rows,
             folds,
             scorers,
         } = schema;
@@ -271,6 +305,7 @@ impl Checkpoint {
             sources,
             content,
             is_migrated: migrated,
+            rows,
             folds,
             records: scorers,
         })
@@ -293,6 +328,7 @@ impl Checkpoint {
             && ([questions, dev, suggested, triggers].into_iter().flatten())
                 .all(|q| q.answer < Some(answers.len()))
             && (self.content.script.uses.iter()).all(|own| own.1 < self.content.script.tables.len())
+            && [0, self.content.rows_to_score()].contains(&self.rows)
             && self.folds.iter().flatten().all(|&i| i < questions.len())
     }
 }

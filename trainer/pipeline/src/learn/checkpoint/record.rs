@@ -2,13 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use ciborium::Value;
 use serde::{Deserialize, Serialize};
+
+use crate::blob::index::Posting;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
     floats: BTreeMap<String, Vec<f32>>,
     integers: BTreeMap<String, Vec<usize>>,
     texts: BTreeMap<String, Vec<String>>,
+    /// CBOR's byte strings, where an array of numbers would take twice the room.
+    #[serde(default)]
+    bytes: BTreeMap<String, Value>,
 }
 
 impl Record {
@@ -29,6 +35,59 @@ impl Record {
     pub(crate) fn with_texts(mut self, name: &str, texts: Vec<String>) -> Self {
         self.texts.insert(name.into(), texts);
         self
+    }
+
+    /// Keeps a signed byte of each number, and among the floats each row's scale.
+    pub(crate) fn with_rounded(mut self, name: &str, rows: &[f32], columns: usize) -> Self {
+        let scale = |row: &[f32]| row.iter().fold(1e-12, |most, x| x.abs().max(most)) / 127.0;
+        let scales = Vec::from_iter(rows.chunks(columns).map(scale));
+        let codes =
+            (rows.iter().enumerate()).map(|(i, x)| (x / scales[i / columns]).round() as i8 as u8);
+        self.bytes
+            .insert(name.into(), Value::Bytes(codes.collect()));
+        self.with_floats(name, &scales)
+    }
+
+    /// What [`Self::with_rounded`] kept, if it has this size.
+    pub(crate) fn rounded(&self, name: &str, rows: usize, columns: usize) -> Option<Vec<f32>> {
+        let (codes, scales) = (self.bytes.get(name)?.as_bytes()?, self.floats(name, rows)?);
+        let number = |(i, &code): (usize, &u8)| f32::from(code as i8) * scales[i / columns];
+        (codes.len() == rows * columns).then(|| codes.iter().enumerate().map(number).collect())
+    }
+
+    /// Keeps each posting's hash, its answer, and the high half of its weight.
+    pub(crate) fn with_postings(mut self, name: &str, postings: &[Posting]) -> Self {
+        let bytes = postings.iter().flat_map(|own| {
+            let weight = u64::from(own.weight.to_bits().wrapping_add(1 << 15) >> 16);
+            (u64::from(own.hash) | u64::from(own.answer) << 32 | weight << 48).to_le_bytes()
+        });
+        self.bytes
+            .insert(name.into(), Value::Bytes(bytes.collect()));
+        self
+    }
+
+    /// What [`Self::with_postings`] kept, if it is for this many answers.
+    pub(crate) fn postings(&self, name: &str, answers: usize) -> Option<Vec<Posting>> {
+        let each = self
+            .bytes
+            .get(name)?
+            .as_bytes()?
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| {
+                let bits = u64::from_le_bytes(bytes);
+                let (answer, weight) = (
+                    (bits >> 32) as u16,
+                    f32::from_bits((bits >> 48 << 16) as u32),
+                );
+                (usize::from(answer) < answers && weight.is_finite()).then_some(Posting {
+                    hash: bits as u32,
+                    answer,
+                    weight,
+                })
+            });
+        each.collect()
     }
 
     /// The array, if it has this length.

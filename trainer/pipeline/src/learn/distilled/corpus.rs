@@ -27,11 +27,12 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// Makes up the texts, and has the teacher embed them all.
+    /// Makes up the texts, and has the teacher embed them all. `scale` multiplies their number.
     pub fn prepare(
         teacher: &dyn Teacher,
         labelled: &[&str],
         unlabelled: &[String],
+        scale: usize,
         observer: &dyn Observer,
     ) -> Result<Self> {
         // An answer's name such as `opening_hours` is two words to core, and must be to the teacher.
@@ -47,7 +48,7 @@ impl Corpus {
 
         let mut quoted: Vec<usize> = (0..questions.len()).collect();
         quoted.sort_by_cached_key(|&index| (index >= labelled.len(), key(questions[index])));
-        quoted.truncate(MOST_QUOTED);
+        quoted.truncate(scale * MOST_QUOTED);
         let quoted_embeddings = question_embeddings.select_columns(&quoted);
         // Words alone share a large component that says only "this is one word".
         let meanings = unit_columns(centred(word_embeddings.clone()));
@@ -67,6 +68,7 @@ impl Corpus {
             word_embeddings: &meanings,
             related_questions: &related_questions,
             likeliest: &likeliest,
+            scale,
         });
         let sources = synthetic.iter_mut().flat_map(|text| &mut text.sources);
         let related = related_questions

@@ -1,32 +1,40 @@
-//! A teacher's student: a network that knows words which no question has.
+//! A network that knows words which no question has: from a base, from a teacher, or from both.
 //!
-//! The teacher embeds everyday words, the user's questions and synthetic texts made from both. That
-//! corpus is the costly part; each fold's student learns from it in about a second. Paragraphs have a
-//! student of their own.
+//! A teacher embeds everyday words, the user's questions and synthetic texts made from both. That
+//! corpus is the costly part, and serves every fold.
 
+mod adapt;
+mod base;
 mod corpus;
+pub(super) mod distiller;
 mod paragraphs;
+mod pretrain;
 mod projection;
-mod student;
+mod refine;
+pub(super) mod student;
 mod synthetic;
-mod target;
 #[cfg(test)]
 mod tests;
 mod word_list;
 
 use rayon::prelude::*;
 
+pub use base::Base;
+pub(crate) use base::KNOWN;
+pub use pretrain::pretrain;
+pub(crate) use projection::SHARPNESS;
+
 use super::key_words::KeyCounts;
+use super::network::Network;
 use super::scorer::{Fitting, Learner, Learnt, Need, Signal};
-use super::{Checkpoint, network};
-use crate::content::{Kind, Origin};
+use super::{Architecture, Checkpoint, network};
+use crate::content::Kind;
 use crate::message::listed;
-use crate::{Level, Progress, Result};
+use crate::{Level, Observer, Progress, Result};
 use corpus::Corpus;
+use distiller::{Pace, Role};
 use paragraphs::Reading;
-pub(super) use projection::SHARPNESS;
-use student::Student;
-use target::Role;
+use student::{Start, teach};
 
 pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Answers,
@@ -69,38 +77,74 @@ fn need(checkpoint: &Checkpoint) -> Need {
     }
 }
 
-/// The mean cosine between the answers of a checkpoint's student, if it has one.
-pub(super) fn crowding(checkpoint: &Checkpoint) -> Option<f32> {
-    Some(
-        checkpoint
-            .records
-            .get("distilled")?
-            .last()?
-            .floats("crowding", 1)?[0],
-    )
+/// Whether a checkpoint's network started from a base.
+pub(crate) fn has_base(checkpoint: &Checkpoint) -> bool {
+    let record = checkpoint
+        .records
+        .get("distilled")
+        .and_then(|all| all.last());
+    record.and_then(|own| own.size("wide_filters")) > Some(0)
+}
+
+/// The options that give the network another shape than a base or a student has.
+fn reshaping(checkpoint: &Checkpoint) -> Vec<String> {
+    const SHAPE: [&str; 7] = [
+        "architecture",
+        "filters",
+        "word-window",
+        "sentence-window",
+        "min-count",
+        "skip-gram-epochs",
+        "skip-gram-window",
+    ];
+    checkpoint.options.given(|name| SHAPE.contains(&name))
+}
+
+/// The base to start from, if the sheet and the options allow it: the user's `own`, or the English one.
+pub(super) fn choose_base<'b>(
+    checkpoint: &Checkpoint,
+    own: Option<&'b Base>,
+    observer: &dyn Observer,
+) -> Option<&'b Base> {
+    let (options, content) = (&checkpoint.options, &checkpoint.content);
+    let is_declined = options.base.is_some() && options.base_file().is_none();
+    if is_declined || !checkpoint.has_key_words() {
+        return None;
+    }
+    let base = own.unwrap_or_else(|| Base::english());
+    let mut reshaping = reshaping(checkpoint);
+    reshaping.extend(options.given(|name| name == "dimensions"));
+    if !base.reads(content) {
+        let note = match own {
+            Some(_) => "the sheet is not in the base's language, so the network starts without it",
+            None => "the sheet is not in English, so the network starts without the built-in base",
+        };
+        observer.tell(Level::Note, note);
+        return None;
+    }
+    if !reshaping.is_empty() {
+        let warning = format!(
+            "with {}, the network cannot start from the base and is usually less accurate; leave that out to use it",
+            listed(&reshaping)
+        );
+        observer.tell(Level::Warning, &warning);
+        return None;
+    }
+    Some(base)
 }
 
 fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
     let &Fitting {
         checkpoint,
-        teacher: Some(teacher),
+        teacher,
+        base,
         observer,
-    } = fitting
-    else {
-        return Ok(None);
-    };
+    } = fitting;
     let (options, content) = (&checkpoint.options, &checkpoint.content);
-    let reshaping = options.given(|name| {
-        ![
-            "recipe",
-            "seed",
-            "format-version",
-            "teacher",
-            "vectors",
-            "dimensions",
-        ]
-        .contains(&name)
-    });
+    if teacher.is_none() && base.is_none() {
+        return Ok(None);
+    }
+    let reshaping = reshaping(checkpoint);
     if !reshaping.is_empty() {
         let warning = format!(
             "with {}, the teacher only starts the words' vectors and is not distilled, which is usually less accurate; leave that out to distil it",
@@ -108,73 +152,113 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
         );
         observer.tell(Level::Warning, &warning);
     }
-    if !content.has_short_questions() && !options.is_paper() && reshaping.is_empty() {
-        let reading = Reading::new(checkpoint, teacher, observer)?;
-        let progress = Progress::new(observer, "distilling", checkpoint.whole() + 1);
+    let is_only_started = options.is_paper() || !reshaping.is_empty();
+    let each_fold = |student: &(dyn Fn(usize) -> Result<Network> + Sync)| {
         let folds = (0..=checkpoint.whole()).into_par_iter();
-        let student = |fold| {
-            progress
-                .advance(1)
-                .map(|()| reading.student(fold).to_record())
-        };
-        return Ok(Some((
-            "distilled".into(),
-            folds.map(student).collect::<Result<_>>()?,
-        )));
+        let records = folds.map(|fold| student(fold).map(|own| own.to_record()));
+        Ok(Some(("distilled".into(), records.collect::<Result<_>>()?)))
+    };
+    if let Some(teacher) = teacher.filter(|_| !content.has_short_questions() && !is_only_started) {
+        let reading = Reading::new(checkpoint, teacher, observer)?;
+        let progress = Progress::new(
+            observer,
+            "distilling",
+            (checkpoint.whole() + 1) * paragraphs::PACE.epochs,
+        );
+        return each_fold(&|fold| reading.student(fold, &progress));
     }
+
     let examples = checkpoint.all_examples();
     let labelled: Vec<&str> = examples.iter().map(|(_, e)| &*e.text).collect();
-    let corpus = Corpus::prepare(teacher, &labelled, &content.unlabelled, observer)?;
-
-    let student = |fold: usize, progress: &Progress<'_>| {
-        let roles =
-            examples.iter().map(
-                |(position, example)| match (example.answer, example.origin) {
-                    _ if position.is_some_and(|position| checkpoint.holds_out(fold, position)) => {
-                        Role::HeldOut
-                    }
-                    (Some(answer), Origin::Text) => Role::Answer(answer, 0.25),
-                    (Some(answer), Origin::Suggested) => Role::Answer(answer, 0.3),
-                    (Some(answer), _) => Role::Answer(answer, 1.0),
-                    (None, _) => Role::Decline,
-                },
-            );
-        // Few answers need few dimensions, and shorter vectors leave room for more words.
-        let is_small = reshaping.is_empty() && content.is_thin() && content.answers.len() <= 128;
-        let dimensions = options
-            .dimensions
-            .unwrap_or(match (options.is_paper(), is_small) {
-                (true, _) => 100,
-                (false, true) => 48,
-                (false, false) => 64,
-            });
-        let sizes = (content.answers.len(), dimensions);
-        let roles: Vec<Role> = roles.collect();
-        let mut student = Student::learn(
-            &corpus,
-            &roles,
-            sizes,
-            (checkpoint.rules(), options.seed()),
-            progress,
-        )?;
-        if content.has_short_questions() {
-            let counts = KeyCounts::new(checkpoint, fold);
-            student.weigh_words(|word| counts.information_of(word).map_or(1.0, |x| x.powf(0.65)));
-        }
-        Ok::<_, crate::Error>((student.crowding(), student.into_network()))
+    let corpus = teacher
+        .map(|teacher| Corpus::prepare(teacher, &labelled, &content.unlabelled, 1, observer));
+    let corpus = corpus.transpose()?;
+    let pace = match base {
+        Some(_) => Pace {
+            epochs: 5,
+            batch: 128,
+            words: 0.01,
+            layers: 0.004,
+        },
+        None => Pace {
+            epochs: 5,
+            batch: 128,
+            words: 0.02,
+            layers: 0.0,
+        },
     };
+    let epochs = corpus.as_ref().map_or(0, |_| pace.epochs) + refine::epochs(checkpoint);
     let progress = Progress::new(
         observer,
-        "distilling",
-        (checkpoint.whole() + 1) * student::EPOCHS,
+        "fitting the network",
+        (checkpoint.whole() + 1) * epochs,
     );
-    if options.is_paper() || !reshaping.is_empty() {
-        return network::train_all(fitting, &|fold| Ok(Some(student(fold, &progress)?.1)));
+    let base = base.map(|base| (base, base.words_alone()));
+
+    let student = |fold: usize| {
+        let roles = examples
+            .iter()
+            .map(|(position, example)| match example.answer {
+                _ if position.is_some_and(|position| checkpoint.holds_out(fold, position)) => {
+                    Role::HeldOut
+                }
+                Some(answer) => Role::Answer(answer, adapt::weight(example)),
+                None => Role::Decline,
+            });
+        let (roles, how) = (Vec::from_iter(roles), (checkpoint.rules(), options.seed()));
+        let refine =
+            |network| refine::refine(network, &checkpoint.examples(fold), checkpoint, &progress);
+        let mut network = match (&base, &corpus) {
+            (Some((base, alone)), None) => {
+                let mut network = refine(base.for_sheet(checkpoint, fold))?;
+                base.add_words(&mut network, alone);
+                return Ok(network);
+            }
+            (Some((base, alone)), Some(corpus)) => {
+                let mut network = base.for_sheet(checkpoint, fold);
+                base.add_words(&mut network, alone);
+                teach(corpus, &roles, (Start::Base(network), pace), how, &progress)?
+            }
+            (None, corpus) => {
+                let corpus = corpus.as_ref().expect("there is a base or a teacher");
+                let may_use = |question| roles.get(question) != Some(&Role::HeldOut);
+                let shape = student::bag(
+                    Architecture::Flat,
+                    dimensions(checkpoint, is_only_started),
+                    checkpoint.outputs(),
+                );
+                let start = Start::Anew(
+                    shape,
+                    word_list::choose(corpus, checkpoint.rules(), may_use),
+                );
+                teach(corpus, &roles, (start, pace), how, &progress)?
+            }
+        };
+        if content.has_short_questions() {
+            adapt::shorten_shared_words(&mut network, &KeyCounts::new(checkpoint, fold));
+        }
+        if is_only_started {
+            Ok(network)
+        } else {
+            refine(network)
+        }
+    };
+    match is_only_started {
+        true => network::train_all(fitting, &|fold| student(fold).map(Some)),
+        false => each_fold(&student),
     }
-    let folds = (0..=checkpoint.whole()).into_par_iter();
-    let records = folds.map(|fold| {
-        let (crowding, network) = student(fold, &progress)?;
-        Ok(network.to_record().with_floats("crowding", &[crowding]))
-    });
-    Ok(Some(("distilled".into(), records.collect::<Result<_>>()?)))
+}
+
+/// d, for a student that has no base.
+fn dimensions(checkpoint: &Checkpoint, is_only_started: bool) -> usize {
+    let (options, content) = (&checkpoint.options, &checkpoint.content);
+    // Few answers need few dimensions, and shorter vectors leave room for more words.
+    let is_small = !is_only_started && content.is_thin() && content.answers.len() <= 128;
+    options
+        .dimensions
+        .unwrap_or(match (options.is_paper(), is_small) {
+            (true, _) => 100,
+            (false, true) => 48,
+            (false, false) => 64,
+        })
 }

@@ -4,16 +4,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+use hcnn::text::Spelling;
 use nalgebra::{DMatrix, DVector};
 
+use super::distiller::{Pace, Role, distil, targets};
 use super::projection::SHARPNESS;
-use super::student::bag_network;
+use super::student::bag;
 use crate::content::{Example, Origin};
-use crate::learn::network::{Entry, Lexicon, Network, Tensor};
-use crate::learn::refine::{Weighted, refine, sum};
+use crate::learn::network::{Entry, Lexicon, Network, Paragraph, Shape, Tensor};
 use crate::learn::teacher::{Teacher, directions, embed, everyday_words};
 use crate::learn::{Architecture, Checkpoint};
-use crate::maths::ridge;
 use crate::maths::similarity::{centred, principal_axes, unit_columns};
 use crate::words::{placed_words, sentence_texts, words_by};
 use crate::{Observer, Result};
@@ -38,11 +38,19 @@ const ALONE: f32 = 2.0;
 /// A tap is the mean over its sentences and this many more of average worth.
 const TAP_PRIOR: f32 = 20.0;
 
-/// The root mean square of the sentence convolution's sums, at which its tanh is nearly straight.
-const ACTIVATION: f32 = 0.25;
+/// The length that the rarest words' vectors start with, at which each tanh is nearly straight.
+const FIRST_LENGTH: f32 = 1.0;
 
-/// More steps on the answers would have the student learn what the index knows already.
-const STEPS: usize = 5;
+/// How often an epoch teaches a paragraph with its answer. It teaches each sentence once.
+const PARAGRAPH_COPIES: usize = 3;
+
+/// More would have the student learn what the index knows already.
+pub(super) const PACE: Pace = Pace {
+    epochs: 4,
+    batch: 128,
+    words: 0.01,
+    layers: 0.0,
+};
 
 /// A text that is read sentence by sentence.
 struct Text {
@@ -137,7 +145,7 @@ impl<'c> Reading<'c> {
     }
 
     /// The network that is learnt without a fold's held-out questions.
-    pub(super) fn student(&self, fold: usize) -> Network {
+    pub(super) fn student(&self, fold: usize, progress: &crate::Progress<'_>) -> Result<Network> {
         let is_held_out = |position| self.checkpoint.holds_out(fold, position);
         let texts = Vec::from_iter(
             self.texts
@@ -161,56 +169,60 @@ impl<'c> Reading<'c> {
         let dimensions = self.checkpoint.options.dimensions.unwrap_or(DIMENSIONS);
         let axes = principal_axes(&entities * entities.transpose(), dimensions);
 
-        let sentences = Vec::from_iter(texts.iter().flat_map(|text| text.sentences.clone()));
-        let bags = Vec::from_iter(sentences.iter().map(|&own| self.bags[own].clone()));
         let (counts, idfs) = self.counts(&texts);
-        let mut start = &axes * &self.word_directions;
-        (start.column_iter_mut().zip(idfs)).for_each(|(mut word, idf)| word *= idf);
-        let mut vectors = ridge::fit(
-            start,
-            &bags,
-            &(&axes * self.sentences.select_columns(&sentences)),
-        );
-
-        let kept = Vec::from_iter((0..counts.len()).filter(|&word| counts[word] > 0.0));
-        let entry = |&word: &usize| Entry {
-            text: self.words[word].clone(),
-            frequency: counts[word],
+        let taps = self.taps(&texts, &sums);
+        let shape = Shape {
+            sentence_window: taps.len(),
+            ..bag(Architecture::Hcnn, dimensions, entities.ncols())
         };
         let lexicon = Lexicon {
-            entries: kept.iter().map(entry).collect(),
-            pieces: false,
+            entries: Vec::new(),
+            spelling: Spelling::Whole,
         };
-        let taps = self.taps(&texts, &sums);
-        let mut projected = &axes * &entities;
-        let answered = texts
-            .iter()
-            .filter_map(|text| Some((text.answer?, self.weighted(text, &taps))));
-        let answered = Vec::from_iter(answered);
-        refine(&mut vectors, &mut projected, &answered, STEPS);
-        let (mut network, scale) = bag_network(
-            (Architecture::Hcnn, taps.len()),
-            lexicon,
-            &vectors.select_columns(&kept),
-            &(projected * SHARPNESS),
+        let mut network = Network::new(shape, lexicon, 0.0, &vec![0; shape.answers], 0);
+        network.tensor_mut(Tensor::W3).copy_from_slice(&taps);
+        (network.tensor_mut(Tensor::W5)).copy_from_slice((&axes * entities * SHARPNESS).as_slice());
+        let (start, mut rows) = (
+            &axes * &self.word_directions * FIRST_LENGTH,
+            vec![0; counts.len()],
         );
-        let squares = texts
-            .iter()
-            .map(|text| sum(&vectors, &self.weighted(text, &taps)).norm_squared());
-        let spread = scale * (squares.sum::<f32>() / (texts.len() * dimensions) as f32).sqrt();
-        let gain = (ACTIVATION / spread).min(100.0);
-        (network.tensor_mut(Tensor::W3).iter_mut().zip(taps))
-            .for_each(|(to, tap)| *to = tap * gain);
-        network
-    }
+        for word in (0..counts.len()).filter(|&word| counts[word] > 0.0) {
+            rows[word] = network.lexicon.entries.len() as u32;
+            let entry = Entry {
+                text: self.words[word].clone(),
+                frequency: counts[word],
+            };
+            network.push(entry, (start.column(word) * idfs[word]).as_slice());
+        }
 
-    /// A text's words, each worth its share of its sentence's tap.
-    fn weighted(&self, text: &Text, taps: &[f32]) -> Weighted {
-        let taps = taps.iter().chain(taps.last().into_iter().cycle());
-        let sentences = self.bags[text.sentences.clone()].iter().zip(taps);
-        let words = sentences
-            .flat_map(|(bag, tap)| bag.iter().map(move |&word| (word, tap / bag.len() as f32)));
-        words.collect()
+        // Each sentence is taught alone, and then each paragraph with its answer.
+        let read = |own: &[Vec<usize>]| -> Paragraph {
+            own.iter()
+                .map(|bag| bag.iter().map(|&word| rows[word]).collect())
+                .collect()
+        };
+        let (mut taught, mut directions) = (Vec::new(), Vec::new());
+        for text in texts {
+            for own in text.sentences.clone() {
+                taught.push((read(&self.bags[own..=own]), Role::Text));
+                directions.push(&axes * self.sentences.column(own));
+            }
+            for answer in [text.answer; PARAGRAPH_COPIES].into_iter().flatten() {
+                taught.push((
+                    read(&self.bags[text.sentences.clone()]),
+                    Role::Answer(answer, 1.0),
+                ));
+                directions.push(&axes * self.direction(text));
+            }
+        }
+        let targets = targets(&network, taught, DMatrix::from_columns(&directions));
+        distil(
+            network,
+            &targets,
+            PACE,
+            self.checkpoint.options.seed(),
+            progress,
+        )
     }
 
     /// Where a text's sentences point together.

@@ -52,6 +52,19 @@ impl Projection {
         }
     }
 
+    /// Rotates its space, so that texts with these `embeddings` lie as near as they can to `wanted`.
+    pub fn turn_to(&mut self, embeddings: &DMatrix<f32>, wanted: &DMatrix<f32>) {
+        // Procrustes: the rotation nearest to M is M (MᵀM)^-½.
+        let products = (wanted * self.project(embeddings).transpose()).cast::<f64>();
+        let mut squares = (products.transpose() * &products).symmetric_eigen();
+        let floor = 1e-9 * squares.eigenvalues.amax() + 1e-20;
+        squares
+            .eigenvalues
+            .apply(|x| *x = (x.abs() + floor).sqrt().recip());
+        let rotation = (products * squares.recompose()).cast::<f32>();
+        (self.axes, self.answers) = (&rotation * &self.axes, &rotation * &self.answers);
+    }
+
     /// The unit vectors that the student should give for texts with these embeddings.
     pub fn project(&self, embeddings: &DMatrix<f32>) -> DMatrix<f32> {
         unit_columns(&self.axes * embeddings)

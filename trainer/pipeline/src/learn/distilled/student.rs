@@ -1,270 +1,211 @@
-//! Fits word vectors whose sum points where the teacher does, and an answer layer on top.
+//! Turns a corpus into targets for one student, and has it learn them.
 
 use fastrand::Rng;
-use hcnn::text::Rules;
-use nalgebra::{DMatrix, DVector};
+use hcnn::text::{Rules, Spelling};
+use nalgebra::DMatrix;
+use rayon::prelude::*;
 
 use super::corpus::Corpus;
+use super::distiller::{NEAREST_ANSWERS, Pace, Role, Target, distil};
 use super::projection::{Projection, SHARPNESS};
-use super::target::{NEAREST_ANSWERS, Role, Target};
-use super::word_list::WordList;
+use super::synthetic::misspelt;
 use crate::learn::Architecture;
-use crate::learn::network::{Entry, Lexicon, Network, Shape, Tensor};
+use crate::learn::network::{Lexicon, Network, Reader, Shape, Tensor};
+use crate::maths::draws::{key, mix};
+use crate::maths::linear::add_scaled;
 use crate::maths::similarity::{nearest, unit_columns};
 use crate::{Progress, Result};
 
-/// Large enough for the steps of core's tanh table, and short of where tanh flattens.
-const LARGEST_ACTIVATION: f32 = 0.9;
-pub(super) const EPOCHS: usize = 5;
-const RATE: f32 = 0.2;
-/// The length that a word's vector starts with, in the direction that the word has alone.
-const FIRST_LENGTH: f32 = 0.5;
-/// One word in this many is left out of a target.
-const DROP_ONE_IN: usize = 14;
-/// Real questions are repeated until they are about this many, to hold their own.
-const REAL_TARGETS: usize = 12_000;
+/// Questions with answers are repeated until they are about this share of the targets.
+const LABELLED_SHARE: f32 = 0.2;
 const REPEATS: (usize, usize) = (2, 12);
+/// What a base's own opinion counts for, where its teacher's counts 1.
+const BASE_WEIGHT: f32 = 0.1;
 /// The projection sees one synthetic text in this many.
 const SAMPLE_ONE_IN: usize = 16;
+/// One text in this many is learnt with a typo too, if the network reads typos.
+const MISSPELT_ONE_IN: u64 = 8;
 
-/// Scores a text by the product of each answer's weights with the unit-length sum of its words.
-pub struct Student {
-    words: WordList,
-    /// A column for each word.
-    vectors: DMatrix<f32>,
-    /// A column for each answer.
-    answers: DMatrix<f32>,
-}
-
-impl Student {
-    /// `roles` covers the corpus's labelled questions, at least one of which has an answer.
-    pub fn learn(
-        corpus: &Corpus,
-        roles: &[Role],
-        (answer_count, dimensions): (usize, usize),
-        (rules, seed): (Rules, u64),
-        progress: &Progress<'_>,
-    ) -> Result<Self> {
-        let mut random = Rng::with_seed(seed);
-        let usable = FoldCorpus::new(corpus, roles, rules);
-        let (questions, answers): (Vec<usize>, Vec<_>) = (0..roles.len())
-            .filter_map(|question| match roles[question] {
-                Role::Answer(answer, weight) => Some((question, (answer, weight))),
-                _ => None,
-            })
-            .unzip();
-        let sample = usable
-            .synthetic()
-            .step_by(SAMPLE_ONE_IN)
-            .collect::<Vec<_>>();
-        let projection = Projection::fit(
-            &corpus.question_embeddings.select_columns(&questions),
-            &answers,
-            answer_count,
-            &corpus.synthetic_embeddings.select_columns(&sample),
-            dimensions,
-            &mut random,
-        );
-
-        let mut vectors = DMatrix::zeros(dimensions, usable.words.words.len());
-        let mut targets = usable.words_alone(&projection);
-        for target in &targets {
-            if let [row] = target.rows[..] {
-                vectors.set_column(row, &(&target.direction * FIRST_LENGTH));
-            }
-        }
-        targets.extend(usable.texts(&projection));
-        descend(
-            &mut vectors,
-            &targets,
-            &projection.answers,
-            &mut random,
-            progress,
-        )?;
-
-        Ok(Self {
-            words: usable.words,
-            vectors,
-            answers: projection.answers * SHARPNESS,
-        })
-    }
-
-    /// Scales each word's vector, so that a subject which all the answers share does not drown the rest.
-    pub fn weigh_words(&mut self, weight: impl Fn(&[char]) -> f32) {
-        for (word, mut vector) in self.words.words.iter().zip(self.vectors.column_iter_mut()) {
-            vector *= weight(&Vec::from_iter(word.chars()));
-        }
-    }
-
-    /// The mean cosine between two answers, where an answer and itself count as zero.
-    pub fn crowding(&self) -> f32 {
-        let count = self.answers.ncols() as f32;
-        (unit_columns(self.answers.clone())
-            .column_sum()
-            .norm_squared()
-            - count)
-            / (count * count)
-    }
-
-    /// The same function as a network.
-    pub fn into_network(self) -> Network {
-        let counted = self.words.words.into_iter().zip(self.words.expected_counts);
-        let entries = counted.map(|(text, frequency)| Entry { text, frequency });
-        let lexicon = Lexicon {
-            entries: entries.collect(),
-            pieces: true,
-        };
-        bag_network(
-            (Architecture::Flat, 1),
-            lexicon,
-            &self.vectors,
-            &self.answers,
-        )
-        .0
-    }
-}
-
-/// A network with a window of one word, whose tanh the stored vectors undo. Also gives the factor
-/// by which it has scaled `vectors`.
-pub(super) fn bag_network(
-    (architecture, sentence_window): (Architecture, usize),
-    lexicon: Lexicon,
-    vectors: &DMatrix<f32>,
-    answers: &DMatrix<f32>,
-) -> (Network, f32) {
-    let shape = Shape {
+/// The shape of a student with no base. With so little text, a wider window measures no better.
+pub(in crate::learn) fn bag(
+    architecture: Architecture,
+    dimensions: usize,
+    answers: usize,
+) -> Shape {
+    Shape {
         architecture,
-        dimensions: vectors.nrows(),
+        dimensions,
         filters: 1,
+        wide_filters: 0,
+        entity_dimensions: dimensions,
         word_window: 1,
         padding: 0,
-        sentence_window,
+        sentence_window: 1,
         unit_length: true,
         side_losses: false,
-        answers: answers.ncols(),
+        answers,
+    }
+}
+
+/// Where a student starts.
+pub(super) enum Start {
+    /// From the teacher's vectors of these words.
+    Anew(Shape, Lexicon),
+    /// From a base that has been given the answers.
+    Base(Network),
+}
+
+/// `roles` covers the corpus's labelled questions, at least one of which has an answer.
+pub(super) fn teach(
+    corpus: &Corpus,
+    roles: &[Role],
+    (start, pace): (Start, Pace),
+    (rules, seed): (Rules, u64),
+    progress: &Progress<'_>,
+) -> Result<Network> {
+    let (mut network, is_new) = match start {
+        Start::Anew(shape, lexicon) => (
+            Network::new(shape, lexicon, 0.02, &vec![0; shape.answers], seed),
+            true,
+        ),
+        Start::Base(network) => (network, false),
     };
-    let mut network = Network::new(shape, lexicon, 0.0, &vec![0; shape.answers], 0);
-    let scale = LARGEST_ACTIVATION / vectors.amax().max(f32::EPSILON);
-    let stored = network.vectors_mut().iter_mut().zip(vectors);
-    stored.for_each(|(stored, x)| *stored = (x * scale).atanh());
-    (network.tensor_mut(Tensor::W5)).copy_from_slice(answers.as_slice());
-    (network, scale)
-}
+    let (shape, reader) = (network.shape, network.lexicon.reader(rules));
+    let role = |question| roles.get(question).copied().unwrap_or(Role::Text);
+    let mut synthetic = Vec::from_iter(0..corpus.synthetic.len());
+    synthetic.retain(|&text| {
+        corpus.synthetic[text]
+            .sources
+            .map(role)
+            .iter()
+            .all(|&own| own != Role::HeldOut)
+    });
+    let (questions, answers): (Vec<usize>, Vec<_>) = (0..roles.len())
+        .filter_map(|question| match roles[question] {
+            Role::Answer(answer, weight) => Some((question, (answer, weight))),
+            _ => None,
+        })
+        .unzip();
+    let sample = Vec::from_iter(synthetic.iter().copied().step_by(SAMPLE_ONE_IN));
+    let mut projection = Projection::fit(
+        &corpus.question_embeddings.select_columns(&questions),
+        &answers,
+        shape.answers,
+        &corpus.synthetic_embeddings.select_columns(&sample),
+        shape.z_length(),
+        &mut Rng::with_seed(seed),
+    );
+    if !is_new {
+        let texts = sample.iter().map(|&text| &*corpus.synthetic[text].text);
+        let own = network.directions(&reader, &Vec::from_iter(texts));
+        projection.turn_to(&corpus.synthetic_embeddings.select_columns(&sample), &own);
+        projection.answers = unit_columns(
+            unit_columns(projection.answers) + unit_columns(network.entities()) * BASE_WEIGHT,
+        );
+    }
 
-/// The part of a corpus that one student may see.
-struct FoldCorpus<'a> {
-    corpus: &'a Corpus,
-    roles: &'a [Role],
-    words: WordList,
-}
+    let writer = Writer {
+        network: &network,
+        reader: &reader,
+        projection: &projection,
+        is_new,
+    };
+    let words = corpus
+        .words
+        .iter()
+        .enumerate()
+        .map(|(i, word)| (i, &**word, Role::Text));
+    let mut targets = writer.targets(&corpus.word_embeddings, words.collect());
+    let texts = synthetic
+        .iter()
+        .map(|&i| (i, &*corpus.synthetic[i].text, Role::Text));
+    targets.extend(writer.targets(&corpus.synthetic_embeddings, texts.collect()));
+    let real = corpus
+        .questions
+        .iter()
+        .enumerate()
+        .map(|(i, text)| (i, &**text, role(i)));
+    let (unlabelled, labelled) =
+        (real.filter(|own| own.2 != Role::HeldOut)).partition(|own| own.2 == Role::Text);
+    targets.extend(writer.targets(&corpus.question_embeddings, unlabelled));
+    let labelled = writer.targets(&corpus.question_embeddings, labelled);
+    let repeats = LABELLED_SHARE * targets.len() as f32 / labelled.len().max(1) as f32;
+    for copy in 0..(repeats as usize).clamp(REPEATS.0, REPEATS.1) as u64 {
+        targets.extend(
+            labelled
+                .iter()
+                .map(|(key, own)| (mix(key ^ copy), own.clone())),
+        );
+    }
 
-impl<'a> FoldCorpus<'a> {
-    fn new(corpus: &'a Corpus, roles: &'a [Role], rules: Rules) -> Self {
-        let words = WordList::choose(corpus, rules, |question| may_use(roles, question));
-        Self {
-            corpus,
-            roles,
-            words,
+    for (_, target) in targets.iter().rev().filter(|_| is_new) {
+        if let [row] = target.paragraph.concat()[..] {
+            let vector = network.vector_mut(row as usize).iter_mut();
+            vector.zip(&target.direction).for_each(|(x, own)| *x = *own);
         }
     }
+    (network.tensor_mut(Tensor::W5)).copy_from_slice((projection.answers * SHARPNESS).as_slice());
+    distil(network, &targets, pace, seed, progress)
+}
 
-    fn synthetic(&self) -> impl Iterator<Item = usize> {
-        let texts = &self.corpus.synthetic;
-        let usable = |question: &usize| may_use(self.roles, *question);
-        (0..texts.len()).filter(move |&text| texts[text].sources.iter().all(usable))
-    }
+struct Writer<'a> {
+    network: &'a Network,
+    reader: &'a Reader,
+    projection: &'a Projection,
+    is_new: bool,
+}
 
-    fn words_alone(&self, projection: &Projection) -> Vec<Target> {
-        let words = self.corpus.words.iter().enumerate();
-        let words = words.map(|(column, word)| (column, word.as_str(), Role::Text));
-        self.targets(projection, &self.corpus.word_embeddings, words)
-    }
-
-    fn texts(&self, projection: &Projection) -> Vec<Target> {
-        let corpus = self.corpus;
-        let synthetic = self
-            .synthetic()
-            .map(|text| (text, corpus.synthetic[text].text.as_str(), Role::Text));
-        let mut targets = self.targets(projection, &corpus.synthetic_embeddings, synthetic);
-
-        let real = (0..corpus.questions.len()).filter(|&question| may_use(self.roles, question));
-        let real = real.map(|index| {
-            (
-                index,
-                corpus.questions[index].as_str(),
-                role(self.roles, index),
-            )
-        });
-        let real = self.targets(projection, &corpus.question_embeddings, real);
-        let repeats = REAL_TARGETS
-            .div_ceil(real.len().max(1))
-            .clamp(REPEATS.0, REPEATS.1);
-        (0..repeats).for_each(|_| targets.extend_from_slice(&real));
-        targets
-    }
-
+impl Writer<'_> {
     /// Each of `texts` is a column of `embeddings`, its text, and its role.
     fn targets(
         &self,
-        projection: &Projection,
         embeddings: &DMatrix<f32>,
-        texts: impl Iterator<Item = (usize, &'a str, Role)>,
-    ) -> Vec<Target> {
-        let directions = projection.project(embeddings);
-        let nearest_answers = nearest(&directions, &projection.answers, NEAREST_ANSWERS);
-        let target = |(column, text, role)| {
-            // Word vectors have no opinion of a text whose words they lack.
-            if role == Role::Text && embeddings.column(column).amax() == 0.0 {
-                return None;
-            }
-            let (rows, direction) = (self.words.rows(text)?, directions.column(column).into());
-            Some(Target::new(rows, direction, &nearest_answers[column], role))
-        };
-        texts.filter_map(target).collect()
-    }
-}
-
-/// Questions past the end of `roles` are the unlabelled ones.
-fn role(roles: &[Role], question: usize) -> Role {
-    roles.get(question).copied().unwrap_or(Role::Text)
-}
-
-fn may_use(roles: &[Role], question: usize) -> bool {
-    role(roles, question) != Role::HeldOut
-}
-
-/// AdaGrad with one step size for each word, falling to zero.
-fn descend(
-    vectors: &mut DMatrix<f32>,
-    targets: &[Target],
-    answers: &DMatrix<f32>,
-    random: &mut Rng,
-    progress: &Progress<'_>,
-) -> Result<()> {
-    let mut squares = vec![1e-8_f32; vectors.ncols()];
-    let mut order: Vec<&Target> = targets.iter().collect();
-    for epoch in 0..EPOCHS {
-        random.shuffle(&mut order);
-        for (step, target) in order.iter().enumerate() {
-            let done = (epoch as f32 + step as f32 / targets.len() as f32) / EPOCHS as f32;
-            let mut rows = target.rows.clone();
-            rows.retain(|_| random.usize(..DROP_ONE_IN) > 0);
-            let gradient = target.gradient(sum(vectors, &rows), answers);
-            let square = gradient.norm_squared() / gradient.len() as f32;
-            for row in rows {
-                squares[row] += square;
-                let rate = RATE * (1.0 - done) / squares[row].sqrt();
-                vectors.column_mut(row).axpy(-rate, &gradient, 1.0);
+        mut texts: Vec<(usize, &str, Role)>,
+    ) -> Vec<(u64, Target)> {
+        // Word vectors have no opinion of a text whose words they lack, and the student can have
+        // none of one whose words it lacks.
+        texts.retain(|&(column, text, role)| {
+            role != Role::Text
+                || embeddings.column(column).amax() > 0.0 && self.reader.known_share(text) > 0.9
+        });
+        let columns = Vec::from_iter(texts.iter().map(|own| own.0));
+        let mut directions = self.projection.project(embeddings).select_columns(&columns);
+        if !self.is_new {
+            // The base knows things that its teacher does not.
+            let own = self
+                .network
+                .directions(self.reader, &Vec::from_iter(texts.iter().map(|own| own.1)));
+            directions += own * BASE_WEIGHT;
+        }
+        for (mut direction, own) in directions.column_iter_mut().zip(&texts) {
+            if let Role::Answer(answer, weight) = own.2 {
+                add_scaled(
+                    direction.as_mut_slice(),
+                    weight,
+                    self.projection.answers.column(answer).as_slice(),
+                );
             }
         }
-        progress.advance(1)?;
+        let directions = unit_columns(directions);
+        let nearest = nearest(&directions, &self.projection.answers, NEAREST_ANSWERS);
+        let has_typos = self.network.lexicon.spelling == Spelling::Typos;
+        let targets = texts
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(|(i, &(_, text, role))| {
+                let is_misspelt =
+                    has_typos && key(text).is_multiple_of(MISSPELT_ONE_IN) && text.contains(' ');
+                let (direction, nearest) = (directions.column(i), &nearest[i]);
+                let typed = [text.to_owned()]
+                    .into_iter()
+                    .chain(is_misspelt.then(|| misspelt(text)));
+                typed.filter_map(move |text| {
+                    let paragraph = self.network.shape.arrange(self.reader.text(&text));
+                    let direction = direction.as_slice().to_vec();
+                    (!paragraph.is_empty())
+                        .then(|| (key(&text), Target::new(paragraph, direction, nearest, role)))
+                })
+            });
+        targets.collect()
     }
-    Ok(())
-}
-
-fn sum(vectors: &DMatrix<f32>, rows: &[usize]) -> DVector<f32> {
-    rows.iter()
-        .fold(DVector::zeros(vectors.nrows()), |sum, &row| {
-            sum + vectors.column(row)
-        })
 }

@@ -42,6 +42,8 @@ pub struct Material<'a> {
     pub related_questions: &'a [Vec<Neighbour>],
     /// Indices of words, those likeliest to be typed first.
     pub likeliest: &'a [usize],
+    /// Multiplies the number of texts.
+    pub scale: usize,
 }
 
 /// Every kind of text, without repeats.
@@ -107,7 +109,7 @@ impl<'a> Writer<'a> {
         let texts = ranked.enumerate().flat_map_iter(|(rank, &word)| {
             let copies = TIERS
                 .iter()
-                .find(|tier| rank < tier.0)
+                .find(|tier| rank < self.material.scale * tier.0)
                 .map_or(0, |tier| tier.1);
             (0..copies).flat_map(move |copy| [write(word, copy, true), write(word, copy, false)])
         });
@@ -186,7 +188,7 @@ impl<'a> Writer<'a> {
         total: usize,
         write: impl Fn(usize, &mut Draws) -> Synthetic,
     ) -> Vec<Synthetic> {
-        let copies = (total / self.questions.len().max(1)).min(MOST_COPIES);
+        let copies = (self.material.scale * total / self.questions.len().max(1)).min(MOST_COPIES);
         let mut texts = Vec::new();
         for (question, text) in self.material.questions.iter().enumerate() {
             texts
@@ -194,6 +196,26 @@ impl<'a> Writer<'a> {
         }
         texts
     }
+}
+
+/// `text` with a letter of one of its longer words dropped, doubled, swapped or replaced.
+pub fn misspelt(text: &str) -> String {
+    let (mut draws, mut letters) = (Draws::new("typo", text, 0), Vec::from_iter(text.chars()));
+    let inside = letters
+        .windows(5)
+        .enumerate()
+        .filter(|own| own.1.iter().all(|c| c.is_alphabetic()));
+    let places = Vec::from_iter(inside.map(|own| own.0));
+    if let Some(last) = places.len().checked_sub(1) {
+        let at = places[draws.between(0, last)] + draws.between(1, 3);
+        match draws.between(0, 3) {
+            0 => _ = letters.remove(at),
+            1 => letters.insert(at, letters[at]),
+            2 => letters.swap(at, at + 1),
+            _ => letters[at] = letters[places[draws.between(0, last)]],
+        }
+    }
+    String::from_iter(letters)
 }
 
 /// At most `length` consecutive words.

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use hcnn::Model;
+use hcnn::text::Rules;
 
-use super::{Corpus, Role, Student};
+use super::{Base, Corpus, Pace, Role, Start, pretrain, student, teach, word_list};
 use crate::content::Content;
 use crate::learn::network::{Network, Tensor};
 use crate::learn::scorer::Need;
@@ -13,6 +14,7 @@ use crate::learn::teacher::{MeanOfVectors, Teacher};
 use crate::learn::{Architecture, Checkpoint, FitOptions, Recipe};
 use crate::measure::Description;
 use crate::pack::{ExportOptions, Part, export};
+use crate::read::phrasebook::Topic;
 use crate::read::{Dataset, ReadOptions, read_bytes};
 use crate::run::Runner;
 use crate::{Progress, Result, Silent, Size};
@@ -75,6 +77,13 @@ fn topics_data() -> Dataset {
 fn with_vectors() -> FitOptions {
     FitOptions {
         vectors: Some("v.txt".into()),
+        ..without_base()
+    }
+}
+
+fn without_base() -> FitOptions {
+    FitOptions {
+        base: Some("none".into()),
         ..FitOptions::default()
     }
 }
@@ -83,12 +92,18 @@ fn fit(data: &Dataset, options: &FitOptions) -> Result<Checkpoint> {
     let content = Content::new(None, data, None, &Silent)?;
     let vectors = MeanOfVectors::read("v.txt", vectors_file().as_bytes(), &content.texts())?;
     let teacher = options.is_taught().then_some(&vectors as &dyn Teacher);
-    crate::learn::fit(content, options, teacher, &Silent)
+    crate::learn::fit(content, options, teacher, None, &Silent)
 }
 
 /// The network that is exported.
 fn network_of(checkpoint: &Checkpoint) -> Network {
-    let record = checkpoint.records.values().flatten().last().unwrap();
+    let record = checkpoint
+        .records
+        .get("distilled")
+        .or(checkpoint.records.get("network"))
+        .unwrap()
+        .last()
+        .unwrap();
     Network::from_record(record, checkpoint.content.answers.len()).unwrap()
 }
 
@@ -127,7 +142,7 @@ fn knows(network: &Network, word: &str) -> bool {
 fn corpus(questions: &[String]) -> Corpus {
     let questions: Vec<&str> = questions.iter().map(String::as_str).collect();
     let vectors = MeanOfVectors::read("v.txt", vectors_file().as_bytes(), &questions).unwrap();
-    Corpus::prepare(&vectors, &questions, &[], &Silent).unwrap()
+    Corpus::prepare(&vectors, &questions, &[], 1, &Silent).unwrap()
 }
 
 #[test]
@@ -137,7 +152,7 @@ fn vectors_teach_words_that_no_question_has() {
     let expected = ["0", "1", "2", "3"];
     let answers = |options| guesses(&fit(&topics_data(), &options).unwrap(), &asked);
     assert_eq!(answers(with_vectors()), expected);
-    assert_ne!(answers(FitOptions::default()), expected);
+    assert_ne!(answers(without_base()), expected);
 
     let paper = FitOptions {
         recipe: Some(Recipe::Paper),
@@ -145,6 +160,69 @@ fn vectors_teach_words_that_no_question_has() {
     };
     let network = network_of(&fit(&topics_data(), &paper).unwrap());
     assert!(network.shape.has_pairwise_layer() && knows(&network, "garage"));
+}
+
+#[test]
+fn a_pretrained_base_carries_its_teachers_words_to_a_fit_that_has_no_teacher() {
+    let each = TOPICS
+        .concat()
+        .into_iter()
+        .flat_map(|word| FILLERS.map(|filler| format!("{filler} {word}")));
+    let texts = Vec::from_iter(each);
+    let vectors = MeanOfVectors::read(
+        "v.txt",
+        vectors_file().as_bytes(),
+        &Vec::from_iter(texts.iter().map(|own| &**own)),
+    );
+    let topics = Vec::from_iter(questions().chunks(8).map(|typed| Topic {
+        formal: Vec::new(),
+        typed: typed.into(),
+        answers: Vec::new(),
+    }));
+    let bytes = pretrain(texts, &topics, 20, &vectors.unwrap(), &Silent)
+        .unwrap()
+        .to_bytes();
+    assert!(Base::from_bytes(&bytes[..bytes.len() - 1]).is_err());
+
+    let content = Content::new(None, &topics_data(), None, &Silent).unwrap();
+    let options = FitOptions {
+        base: Some("own.base".into()),
+        ..FitOptions::default()
+    };
+    let fitted = crate::learn::fit(
+        content,
+        &options,
+        None,
+        Some(&Base::from_bytes(&bytes).unwrap()),
+        &Silent,
+    )
+    .unwrap();
+    assert!(
+        !knows(&network_of(&fitted), "library"),
+        "it is not the built-in base"
+    );
+    assert_eq!(
+        guesses(&fitted, &TOPICS.map(|topic| topic[3])),
+        ["0", "1", "2", "3"]
+    );
+}
+
+#[test]
+fn a_teacher_continues_from_the_built_in_base_which_is_small() {
+    assert!(Base::english().to_bytes().len() <= 4_000_000);
+    let fitted = fit(
+        &topics_data(),
+        &FitOptions {
+            base: None,
+            ..with_vectors()
+        },
+    )
+    .unwrap();
+    assert!(knows(&network_of(&fitted), "library"));
+    assert_eq!(
+        guesses(&fitted, &TOPICS.map(|topic| topic[2])),
+        ["0", "1", "2", "3"]
+    );
 }
 
 #[test]
@@ -172,15 +250,22 @@ fn a_held_out_question_teaches_nothing() {
     let mut corpus = corpus(&questions);
     let mut roles: Vec<_> = (0..32).map(|index| Role::Answer(index / 8, 1.0)).collect();
     let learn = |corpus: &Corpus, roles: &[Role]| {
-        Student::learn(
+        let words = word_list::choose(corpus, Rules::V2, |own| roles[own] != Role::HeldOut);
+        let start = Start::Anew(student::bag(Architecture::Flat, 16, 4), words);
+        let pace = Pace {
+            epochs: 2,
+            batch: 128,
+            words: 0.02,
+            layers: 0.0,
+        };
+        teach(
             corpus,
             roles,
-            (4, 16),
-            (hcnn::text::Rules::V2, 1),
+            (start, pace),
+            (Rules::V2, 1),
             &Progress::new(&Silent, "", 0),
         )
         .unwrap()
-        .into_network()
     };
     assert!(knows(&learn(&corpus, &roles), "zeppelin"));
 

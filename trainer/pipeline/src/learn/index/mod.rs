@@ -1,6 +1,7 @@
 //! The index: a sparse linear classifier over words, word pairs and character n-grams.
 //!
-//! What it should hold depends on the bytes that it may take, so it is learnt while packing.
+//! What it should hold depends on the bytes that it may take, so it is learnt at a ladder of sizes.
+//! A blob gets the best postings of the next size up.
 
 mod matrix;
 mod names;
@@ -16,7 +17,8 @@ use hcnn::text::Features;
 pub use prune::LearntIndex;
 
 use super::Checkpoint;
-use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
+use super::checkpoint::{Record, damaged};
+use super::scorer::{Cut, Fitting, Learner, Need, Outline, Scorer, Signal, Weights};
 use crate::blob::Sections;
 use crate::blob::index::{Posting, encode, encoded_size};
 use crate::content::Kind;
@@ -25,7 +27,17 @@ use crate::{Observer, Progress, Result};
 
 pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Answers,
-    learn: |_| Ok(None),
+    learn: |&Fitting {
+                checkpoint,
+                observer,
+                ..
+            }| {
+        if checkpoint.options.is_paper() {
+            return Ok(None);
+        }
+        let records = (0..=checkpoint.whole()).map(|fold| learn(checkpoint, fold, observer));
+        Ok(Some(("index".into(), records.collect::<Result<_>>()?)))
+    },
     open: |checkpoint, choices| {
         let index = Indexes {
             checkpoint,
@@ -67,6 +79,82 @@ pub(super) fn features(checkpoint: &Checkpoint) -> Features {
     }
 }
 
+/// Below this size, each rung of the ladder is half a halving, as every posting counts.
+const TIGHT: usize = 512 << 10;
+
+/// The top of the ladder.
+fn largest(checkpoint: &Checkpoint) -> usize {
+    let texts = checkpoint.examples(checkpoint.whole());
+    let words: usize = texts.iter().map(|example| count_words(&example.text)).sum();
+    (words * BYTES_PER_WORD)
+        .next_power_of_two()
+        .clamp(SMALLEST, LARGEST)
+}
+
+/// The `sizes` of a fold's ladder, largest first, and the postings under each one's name.
+fn learn(checkpoint: &Checkpoint, fold: usize, observer: &dyn Observer) -> Result<Record> {
+    let (examples, rules) = (checkpoint.examples(fold), checkpoint.rules());
+    let (answers, features) = (checkpoint.outputs(), features(checkpoint));
+    let rungs =
+        std::iter::successors(
+            Some((8 * largest(checkpoint)).min(LARGEST)),
+            |&bytes| match bytes {
+                _ if bytes <= SMALLEST => None,
+                _ if !bytes.is_power_of_two() => Some(1 << bytes.ilog2()),
+                ..=TIGHT => Some(bytes / 10 * 7),
+                _ => Some(bytes / 2),
+            },
+        );
+    let rungs = Vec::from_iter(rungs);
+    let progress = Progress::new(observer, "learning the index", rungs.len());
+    let mut index = LearntIndex::new(&examples, (answers, features), rules, &progress)?;
+    let penalties = match checkpoint.content.has_short_questions() {
+        true => Vec::new(),
+        false => names::penalties(
+            &checkpoint.content.descriptions(),
+            &examples,
+            (features, rules),
+        ),
+    };
+    let (mut record, mut sizes) = (
+        Record::default().with_postings("penalties", &penalties),
+        Vec::new(),
+    );
+    for bytes in rungs {
+        progress.advance(1)?;
+        if sizes.is_empty()
+            || index.size() > bytes && bytes >= encoded_size(answers, answers, answers)
+        {
+            index.shrink(bytes, &progress)?;
+            record = record.with_postings(&bytes.to_string(), &index.postings());
+            sizes.push(bytes);
+        }
+    }
+    Ok(record.with_integers("sizes", sizes))
+}
+
+/// The postings of a ladder that fit in a section of `bytes`.
+fn within(record: &Record, bytes: usize, answers: usize) -> Option<Vec<Posting>> {
+    let mut penalties = record.postings("penalties", answers)?;
+    let penalty_bytes = encoded_size(penalties.len(), penalties.len(), answers);
+    let has_room = !penalties.is_empty() && 4 * penalty_bytes <= bytes;
+    let room = bytes - OVERHEAD - usize::from(has_room) * penalty_bytes;
+    let sizes = record.integers("sizes")?;
+    let size = sizes
+        .iter()
+        .rfind(|&&size| size >= room)
+        .or(sizes.first())?;
+    let mut postings = record.postings(&size.to_string(), answers)?;
+    postings.truncate(prune::count_within(
+        postings.iter().map(|own| own.hash),
+        room,
+        answers,
+    ));
+    // Core adds up two postings of one feature and answer like any others.
+    postings.extend(penalties.drain(..).filter(|_| has_room));
+    Some(postings)
+}
+
 struct Indexes<'c> {
     checkpoint: &'c Checkpoint,
     features: Features,
@@ -76,12 +164,13 @@ struct Indexes<'c> {
 
 impl Scorer for Indexes<'_> {
     fn outline(&self) -> Outline {
-        let answers = self.checkpoint.content.answers.len();
+        let answers = self.checkpoint.outputs();
         let unmeasured = match (
             self.checkpoint.is_distilled() && self.checkpoint.content.has_short_questions(),
             self.checkpoint.has_key_words(),
         ) {
-            (true, _) => 4.8,
+            (true, _) if self.checkpoint.options.is_taught() => 4.8,
+            (true, _) => 9.0,
             (false, true) => 12.0,
             (false, false) => 19.0,
         };
@@ -108,11 +197,7 @@ impl Scorer for Indexes<'_> {
         if let Some(bytes) = bytes {
             return Vec::from_iter((bytes >= self.outline().least).then(|| cut(bytes)));
         }
-        let texts = self.checkpoint.examples(self.checkpoint.whole());
-        let words: usize = texts.iter().map(|example| count_words(&example.text)).sum();
-        let largest = (words * BYTES_PER_WORD)
-            .next_power_of_two()
-            .clamp(SMALLEST, LARGEST);
+        let largest = largest(self.checkpoint);
         let halvings = (0..6).map(|halvings| largest >> halvings);
         halvings
             .filter(|&bytes| bytes >= SMALLEST)
@@ -123,40 +208,21 @@ impl Scorer for Indexes<'_> {
     fn prepare(&mut self, fold: usize, cuts: &[Cut], observer: &dyn Observer) -> Result<()> {
         let mut sizes: Vec<usize> = cuts.iter().map(|cut| cut.bytes).collect();
         sizes.retain(|&bytes| !self.learnt.contains_key(&(fold, bytes)));
-        sizes.sort_unstable();
         if sizes.is_empty() {
             return Ok(());
         }
-        let examples = self.checkpoint.examples(fold);
-        let progress = Progress::new(observer, "learning the index", sizes.len() + 1);
-        let layout = (self.checkpoint.content.answers.len(), self.features);
-        let mut index = LearntIndex::new(&examples, layout, self.checkpoint.rules(), &progress)?;
-        let (content, reading) = (
-            &self.checkpoint.content,
-            (self.features, self.checkpoint.rules()),
-        );
-        let penalties = match content.has_short_questions() {
-            true => Vec::new(),
-            false => names::penalties(&content.descriptions(), &examples, reading),
-        };
-        let penalty_bytes = encoded_size(penalties.len(), penalties.len(), layout.0);
-        for bytes in sizes.into_iter().rev() {
-            progress.advance(1)?;
-            let has_room = !penalties.is_empty() && 4 * penalty_bytes <= bytes;
-            index.shrink(
-                bytes - OVERHEAD - usize::from(has_room) * penalty_bytes,
-                &progress,
-            )?;
-            // Core adds up two postings of one feature and answer like any others.
-            let mut postings = index.postings();
-            postings.extend(penalties.iter().filter(|_| has_room));
+        let record = self
+            .checkpoint
+            .record_or("index", fold, || learn(self.checkpoint, fold, observer))?;
+        for bytes in sizes {
+            let postings = within(&record, bytes, self.checkpoint.outputs()).ok_or_else(damaged)?;
             self.learnt.insert((fold, bytes), postings);
         }
         Ok(())
     }
 
     fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
-        let layout = (self.checkpoint.content.answers.len(), self.features);
+        let layout = (self.checkpoint.outputs(), self.features);
         encode(
             sections,
             &self.learnt[&(fold, cut.bytes)],

@@ -1,5 +1,7 @@
 //! Shrinks an index to a size, solving again after each cut.
 
+use std::collections::HashMap;
+
 use hcnn::format::Index;
 use hcnn::text::{Features, Rules};
 use rayon::prelude::*;
@@ -65,58 +67,77 @@ impl LearntIndex {
 
     /// Keeps the postings that matter most, up to `bytes`.
     fn cut(&mut self, bytes: usize) {
-        let (tuning, texts) = (self.matrix.tuning, self.matrix.rows.len() as f32);
-        let reach: Vec<f32> = (self.matrix.features.iter())
-            .map(|feature| {
-                let rows = feature.rows.len() as f32;
-                libm::powf(rows, tuning.reach) * feature.gain
-                    / (1.0 + tuning.time_cost * rows / texts)
-            })
-            .collect();
-        let mut postings = Vec::new();
-        for (answer, solution) in (0_u32..).zip(&mut self.solutions) {
-            for (column, weight) in std::mem::take(&mut solution.weights) {
-                let worth = weight.abs() * reach[column as usize];
-                // A word's n-grams often tie, and their columns' order depends on other texts.
-                let hash = self.matrix.features[column as usize].hash;
-                postings.push((std::cmp::Reverse(worth.to_bits()), hash, answer, column));
-            }
-        }
-        postings.par_sort_unstable();
-
-        let (mut counts, mut entries) = (vec![0_usize; reach.len()], 0);
-        for (kept, (.., answer, column)) in postings.into_iter().enumerate() {
-            let count = &mut counts[column as usize];
-            entries += usize::from(count.is_multiple_of(Index::ENTRY_POSTINGS));
-            *count += 1;
-            if encoded_size(entries, kept + 1, self.solutions.len()) > bytes {
-                break;
-            }
-            self.solutions[answer as usize].weights.push((column, 0.0));
+        let ranked = self.ranked();
+        let kept = count_within(
+            ranked.iter().map(|own| own.0.hash),
+            bytes,
+            self.solutions.len(),
+        );
+        self.solutions
+            .iter_mut()
+            .for_each(|own| own.weights.clear());
+        for (posting, column) in &ranked[..kept] {
+            self.solutions[usize::from(posting.answer)]
+                .weights
+                .push((*column, 0.0));
         }
     }
 
-    /// Its weights, as core will add them.
+    /// Its weights as core will add them, those that matter most first.
     pub fn postings(&self) -> Vec<Posting> {
-        let postings = self
-            .solutions
-            .iter()
-            .enumerate()
-            .flat_map(|(answer, solution)| {
-                let texts = self.matrix.answers[answer].len().max(1) as f32;
-                let usual = self.matrix.rows.len() as f32 / self.solutions.len() as f32;
-                let share = libm::powf(usual / texts, self.matrix.tuning.balance);
-                solution.weights.iter().map(move |&(column, weight)| {
-                    let feature = &self.matrix.features[column as usize];
-                    Posting {
-                        hash: feature.hash,
-                        answer: answer as u16,
-                        weight: weight * feature.gain * share,
-                    }
-                })
-            });
-        postings.collect()
+        self.ranked().into_iter().map(|own| own.0).collect()
     }
+
+    /// [`Self::postings`], each with its column.
+    fn ranked(&self) -> Vec<(Posting, u32)> {
+        let Matrix {
+            tuning, features, ..
+        } = &self.matrix;
+        let texts = self.matrix.rows.len() as f32;
+        let reach = Vec::from_iter(features.iter().map(|feature| {
+            let rows = feature.rows.len() as f32;
+            libm::powf(rows, tuning.reach) * feature.gain / (1.0 + tuning.time_cost * rows / texts)
+        }));
+        let mut ranked = Vec::new();
+        for ((answer, solution), own) in (0..=u16::MAX)
+            .zip(&self.solutions)
+            .zip(&self.matrix.answers)
+        {
+            let usual = texts / self.solutions.len() as f32;
+            let share = libm::powf(usual / own.len().max(1) as f32, tuning.balance);
+            for &(column, weight) in &solution.weights {
+                let (worth, feature) = (
+                    weight.abs() * reach[column as usize],
+                    &features[column as usize],
+                );
+                let posting = Posting {
+                    hash: feature.hash,
+                    answer,
+                    weight: weight * feature.gain * share,
+                };
+                ranked.push((std::cmp::Reverse(worth.to_bits()), posting, column));
+            }
+        }
+        // A word's n-grams often tie, and their columns' order depends on other texts.
+        ranked.par_sort_unstable_by_key(|(worth, own, _)| (*worth, own.hash, own.answer));
+        ranked.into_iter().map(|own| (own.1, own.2)).collect()
+    }
+}
+
+/// How many of the first postings fit in `bytes`, given their features' `hashes`.
+pub(super) fn count_within(
+    hashes: impl Iterator<Item = u32>,
+    bytes: usize,
+    answers: usize,
+) -> usize {
+    let (mut counts, mut entries) = (HashMap::<u32, usize>::new(), 0);
+    let fitting = hashes.zip(1..).take_while(|&(hash, postings)| {
+        let count = counts.entry(hash).or_default();
+        entries += usize::from(count.is_multiple_of(Index::ENTRY_POSTINGS));
+        *count += 1;
+        encoded_size(entries, postings, answers) <= bytes
+    });
+    fitting.count()
 }
 
 #[cfg(test)]

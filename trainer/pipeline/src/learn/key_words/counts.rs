@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hcnn::format::KeyWords;
 use hcnn::key_words::frames;
-use hcnn::text::{Rules, is_negation, is_number, word_hash};
+use hcnn::text::{Rules, is_negation, word_hash};
 
-use crate::content::Origin;
+use crate::content::{Origin, conversation_words as lists};
 use crate::learn::Checkpoint;
 use crate::words::{Word, sentences};
 
@@ -45,8 +45,13 @@ fn key(word: &[char]) -> u32 {
 impl KeyCounts {
     pub(in crate::learn) fn new(checkpoint: &Checkpoint, fold: usize) -> Self {
         let common = checkpoint.content.common_words();
+        let languages = checkpoint.content.languages();
+        let without = languages
+            .iter()
+            .filter_map(|code| lists::words(code, "without").into_iter().next());
+        let without = Vec::from_iter(without.flatten());
         let is_key = |word: &&Word| !common.contains(*word) && !is_negation(word);
-        let mut rows = vec![Vec::new(); checkpoint.content.answers.len()];
+        let mut rows = vec![Vec::new(); checkpoint.outputs()];
         for example in checkpoint.examples(fold) {
             let words = sentences(Rules::V2, &example.text).concat();
             let is_loose = matches!(example.origin, Origin::Text | Origin::Suggested);
@@ -119,18 +124,12 @@ impl KeyCounts {
             }
             for (origin, _, words) in rows {
                 if *origin != Origin::Text
-                    && words
-                        .iter()
-                        .any(|word| is_negation(word) && !common.contains(word))
+                    && words.iter().any(|word| {
+                        is_negation(word) && !common.contains(word) || without.contains(word)
+                    })
                 {
                     facts.insert(KeyWords::NEGATED);
                 }
-                facts.extend(
-                    words
-                        .iter()
-                        .any(|word| is_number(word) && is_strong(word))
-                        .then_some(KeyWords::NUMBERED),
-                );
             }
             answers.push(Answer { keys, facts });
         }

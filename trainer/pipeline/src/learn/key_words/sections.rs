@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use hcnn::format::KeyWords;
 use hcnn::key_words::variants;
-use hcnn::text::word_hash;
+use hcnn::text::{Spelling, word_hash};
 
 use super::KeyCounts;
+use crate::blob::Sections;
 use crate::blob::vocabulary::PackedVocabulary;
-use crate::blob::{Sections, float_bytes};
 
 /// For each key that an answer keeps, this many words of the whole sheet get their misspellings.
 const SPELT_PER_KEY: usize = 6;
@@ -17,7 +17,7 @@ const SPELT_PER_KEY: usize = 6;
 const MOST_SPELLINGS: usize = u16::MAX as usize;
 
 /// Adds the section, with at most `most` keys for each answer.
-pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize, weights: [f32; 22]) {
+pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize) {
     let mut keys: Vec<(u32, u8)> = counts
         .common
         .iter()
@@ -79,9 +79,9 @@ pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize, weig
     let spellings = PackedVocabulary::new(&hashes);
 
     sections.add(&KeyWords {
-        keys: vocabulary.view(false),
+        keys: vocabulary.view(Spelling::Whole),
         information: &Vec::from_iter(vocabulary.order.iter().map(|&i| keys[i].1)),
-        spellings: spellings.view(false),
+        spellings: spellings.view(Spelling::Whole),
         spelt: &Vec::from_iter(
             spellings
                 .order
@@ -95,6 +95,6 @@ pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize, weig
         ),
         facts: &facts,
         starts: &Vec::from_iter(starts.into_iter().flat_map(u32::to_le_bytes)),
-        weights: &float_bytes(weights),
+        weights: &[],
     });
 }

@@ -2,22 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hcnn::text::word_hash;
+use hcnn::text::{Spelling, word_hash};
 use nalgebra::DMatrix;
 
 use crate::content::{Content, Example};
+use crate::learn::Architecture;
 use crate::learn::Checkpoint;
 use crate::learn::checkpoint::Record;
-use crate::learn::network::Lexicon;
-use crate::learn::refine::refine;
+use crate::learn::distilled::SHARPNESS;
+use crate::learn::distilled::distiller::{Pace, Role, distil, targets};
+use crate::learn::distilled::student::bag;
+use crate::learn::network::{Entry, Lexicon, Network, Tensor};
 use crate::learn::retrieval::TermCounts;
 use crate::learn::teacher::everyday_words::{self, CLOSEST_QUESTIONS, log_odds};
 use crate::learn::teacher::{Teacher, directions, embed};
 use crate::maths::draws::key;
-use crate::maths::ridge::{self, bag_vector};
 use crate::maths::similarity::{largest, nearest, principal_axes, unit_columns};
 use crate::words::{Word, count_words, sentence_texts, sentences};
-use crate::{Observer, Result};
+use crate::{Observer, Progress, Result};
 
 /// How many of the teacher's words get a vector, besides the passages' own.
 const EVERYDAY_WORDS: usize = 5_000;
@@ -46,8 +48,12 @@ const WORDS_WEIGHT: f32 = 0.05;
 /// From this many passages on, vectors are longer, and work that visits every passage is left out.
 const MANY_PASSAGES: usize = 2_000;
 
-/// The steps that teach each question and heading to prefer its own passage.
-const STEPS: usize = 10;
+pub(super) const PACE: Pace = Pace {
+    epochs: 4,
+    batch: 128,
+    words: 0.005,
+    layers: 0.0,
+};
 
 /// All that the teacher is asked, in the student's space. One set serves every fold.
 pub(super) struct Lessons<'c> {
@@ -57,9 +63,9 @@ pub(super) struct Lessons<'c> {
     start: DMatrix<f32>,
     passages: DMatrix<f32>,
     /// The words of each passage's last heading.
-    headings: Vec<Vec<usize>>,
+    headings: Vec<Vec<u32>>,
     /// The words of the questions, and then of the texts that are made from the passages.
-    bags: Vec<Vec<usize>>,
+    bags: Vec<Vec<u32>>,
     targets: DMatrix<f32>,
 }
 
@@ -125,7 +131,7 @@ impl<'c> Lessons<'c> {
             spread(&passages) + spread(&start) * WORDS_WEIGHT,
             dimensions.min(teacher.dimensions()),
         );
-        let rows: HashMap<&Word, usize> = words.iter().zip(0..).collect();
+        let rows: HashMap<&Word, u32> = words.iter().zip(0..).collect();
         let bag = |text: &str| {
             let words = sentences(rules, text).into_iter().flatten();
             let mut bag = Vec::from_iter(words.filter_map(|word| rows.get(&word).copied()));
@@ -149,13 +155,62 @@ impl<'c> Lessons<'c> {
     }
 
     /// The vectors that are learnt without a fold's held-out questions.
-    pub(super) fn record(&self, fold: usize) -> Record {
+    pub(super) fn record(&self, fold: usize, progress: &Progress<'_>) -> Result<Record> {
         let mut bags = self.bags.clone();
         for (position, bag) in bags.iter_mut().enumerate() {
             bag.retain(|_| !self.checkpoint.holds_out(fold, position));
         }
-        let mut words = ridge::fit(self.start.clone(), &bags, &self.targets);
-        let direction = |bag| bag_vector(&words, bag).try_normalize(1e-12);
+        let shape = bag(
+            Architecture::Flat,
+            self.start.nrows(),
+            self.passages.ncols(),
+        );
+        let lexicon = Lexicon {
+            entries: Vec::new(),
+            spelling: Spelling::Whole,
+        };
+        let mut network = Network::new(shape, lexicon, 0.0, &vec![0; shape.answers], 0);
+        (network.tensor_mut(Tensor::W5)).copy_from_slice((&self.passages * SHARPNESS).as_slice());
+        for ((word, start), rank) in self.words.iter().zip(self.start.column_iter()).zip(1..) {
+            network.push(
+                Entry {
+                    text: String::from_iter(word),
+                    frequency: (rank as f32).recip(),
+                },
+                start.as_slice(),
+            );
+        }
+        // The questions and the headings also say which passage they ask for.
+        let role = |answer: Option<usize>| answer.map_or(Role::Text, |own| Role::Answer(own, 1.0));
+        let roles = asked(&self.checkpoint.content)
+            .map(|own| role(own.answer))
+            .chain(std::iter::repeat(Role::Text));
+        let texts = bags.iter().map(|bag| vec![bag.clone()]).zip(roles);
+        let mut taught = targets(&network, texts.collect(), self.targets.clone());
+        let headings = self
+            .headings
+            .iter()
+            .zip(0..)
+            .map(|(bag, own)| (vec![bag.clone()], role(Some(own))));
+        taught.extend(targets(&network, headings.collect(), self.passages.clone()));
+        let network = distil(
+            network,
+            &taught,
+            PACE,
+            self.checkpoint.options.seed(),
+            progress,
+        )?;
+        // With a window of one word, the word convolution is the tanh of each vector.
+        let words =
+            DMatrix::from_column_slice(shape.dimensions, self.words.len(), network.vectors())
+                .map(libm::tanhf);
+        let direction = |bag: &Vec<u32>| {
+            let columns = Vec::from_iter(bag.iter().map(|&row| row as usize));
+            words
+                .select_columns(&columns)
+                .column_sum()
+                .try_normalize(1e-12)
+        };
 
         let mut questions = DMatrix::zeros(words.nrows(), self.headings.len());
         for (question, bag) in asked(&self.checkpoint.content).zip(&bags) {
@@ -167,23 +222,14 @@ impl<'c> Lessons<'c> {
         for (mut passage, heading) in passages.column_iter_mut().zip(&self.headings) {
             direction(heading).inspect(|heading| passage.axpy(PULL, heading, 1.0));
         }
-        let mut passages = unit_columns(passages);
-        if self.headings.len() < MANY_PASSAGES {
-            let questions = asked(&self.checkpoint.content).zip(&bags);
-            let questions = questions.filter_map(|(question, bag)| Some((question.answer?, bag)));
-            let examples = (questions.chain(self.headings.iter().enumerate()))
-                .filter(|(_, bag)| !bag.is_empty())
-                .map(|(passage, bag)| (passage, bag.iter().map(|&word| (word, 1.0)).collect()));
-            refine(&mut words, &mut passages, &Vec::from_iter(examples), STEPS);
-        }
-        Record::default()
+        Ok(Record::default()
             .with_integers("dimensions", [words.nrows()])
             .with_integers(
                 "hashes",
                 self.words.iter().map(|word| word_hash(word) as usize),
             )
             .with_floats("words", words.as_slice())
-            .with_floats("passages", unit_columns(passages).as_slice())
+            .with_floats("passages", unit_columns(passages).as_slice()))
     }
 }
 

@@ -46,15 +46,20 @@ fn learn(
         checkpoint,
         teacher,
         observer,
+        ..
     }: &Fitting<'_>,
 ) -> Result<Learnt> {
     let Some(teacher) = teacher.filter(|_| !checkpoint.options.is_paper()) else {
         return Ok(None);
     };
     let lessons = Lessons::new(checkpoint, teacher, observer)?;
-    let progress = Progress::new(observer, "distilling", checkpoint.whole() + 1);
+    let progress = Progress::new(
+        observer,
+        "distilling",
+        (checkpoint.whole() + 1) * lessons::PACE.epochs,
+    );
     let folds = (0..=checkpoint.whole()).into_par_iter();
-    let records = folds.map(|fold| progress.advance(1).map(|()| lessons.record(fold)));
+    let records = folds.map(|fold| lessons.record(fold, &progress));
     Ok(Some(("meaning".into(), records.collect::<Result<_>>()?)))
 }
 

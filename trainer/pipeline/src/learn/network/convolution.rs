@@ -1,4 +1,4 @@
-//! A convolution with one scalar a tap, then tanh, then an average. Words and sentences share it.
+//! The paper's convolution, which words and sentences share, and the wide filters beside it.
 
 use crate::maths::linear::{add_scaled, dot, tanh};
 
@@ -53,5 +53,64 @@ impl Filter<'_> {
                 add_scaled(&mut d_inputs[input * width..], self.taps[tap], &d_sum);
             }
         }
+    }
+}
+
+/// Filters with a weight for each dimension of each word of a window, then a ReLU, then an average.
+pub(super) struct WideFilters<'a> {
+    pub(super) weights: &'a [f32],
+    pub(super) bias: &'a [f32],
+    pub(super) window: usize,
+    pub(super) padding: usize,
+}
+
+impl WideFilters<'_> {
+    /// The words' vectors end to end, padded to at least one window.
+    fn padded(&self, words: &[&[f32]]) -> Vec<f32> {
+        let d = words[0].len();
+        let mut padded = [&vec![0.0; self.padding * d][..], &words.concat()].concat();
+        padded.resize((words.len() + 2 * self.padding).max(self.window) * d, 0.0);
+        padded
+    }
+
+    /// Adds the average to `average`, and returns every window's features.
+    pub(super) fn forward(&self, words: &[&[f32]], average: &mut [f32]) -> Vec<f32> {
+        let (padded, d) = (self.padded(words), words[0].len());
+        let mut features = Vec::new();
+        for window in padded.windows(self.window * d).step_by(d) {
+            let filters = self.weights.chunks_exact(window.len()).zip(self.bias);
+            features.extend(filters.map(|(filter, bias)| (dot(filter, window) + bias).max(0.0)));
+        }
+        let share = self.bias.len() as f32 / features.len() as f32;
+        (features.chunks_exact(self.bias.len())).for_each(|own| add_scaled(average, share, own));
+        features
+    }
+
+    /// As [`Filter::backward`].
+    pub(super) fn backward(
+        &self,
+        words: &[&[f32]],
+        features: &[f32],
+        d_average: &[f32],
+        (d_weights, d_bias): (&mut [f32], &mut [f32]),
+        d_words: &mut [f32],
+    ) {
+        let (padded, d) = (self.padded(words), words[0].len());
+        let (count, length) = (self.bias.len(), self.window * d);
+        let (share, mut d_padded) = (
+            count as f32 / features.len() as f32,
+            vec![0.0; padded.len()],
+        );
+        for (i, _) in features.iter().enumerate().filter(|own| *own.1 > 0.0) {
+            let (start, filter) = (i / count * d, i % count);
+            let (d_sum, row) = (
+                share * d_average[filter],
+                filter * length..(filter + 1) * length,
+            );
+            d_bias[filter] += d_sum;
+            add_scaled(&mut d_weights[row.clone()], d_sum, &padded[start..]);
+            add_scaled(&mut d_padded[start..], d_sum, &self.weights[row]);
+        }
+        add_scaled(d_words, 1.0, &d_padded[self.padding * d..]);
     }
 }

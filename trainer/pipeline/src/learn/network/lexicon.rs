@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use hcnn::text::{Rules, spell, word_hash};
+use hcnn::text::{Rules, Spelling, word_hash};
 
 use crate::words::{Word, sentences};
 
@@ -31,8 +31,8 @@ impl Entry {
 pub struct Lexicon {
     /// In row order.
     pub entries: Vec<Entry>,
-    /// Whether a word with no row is read as its longest beginning that has one.
-    pub pieces: bool,
+    /// How a word with no row is read.
+    pub spelling: Spelling,
 }
 
 impl Lexicon {
@@ -53,43 +53,78 @@ impl Lexicon {
         {
             *counts.entry(word).or_default() += 1;
         }
-        let mut counts: Vec<_> = counts
-            .into_iter()
-            .filter(|(_, n)| *n >= min_count)
-            .collect();
-        counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let entries = counts
-            .into_iter()
-            .take(Self::MAX_ROWS)
-            .map(|(word, count)| Entry {
-                text: word.into_iter().collect(),
-
-                frequency: count as f32,
-            });
-        Self {
-            entries: entries.collect(),
-            pieces: false,
-        }
+        let common = counts.into_iter().filter(|(_, count)| *count >= min_count);
+        let counts = common.map(|(word, count)| (String::from_iter(word), count as f32));
+        Self::of_counts(counts, Self::MAX_ROWS, Spelling::Whole)
     }
 
-    /// A function that looks a text's rows up as core does.
-    pub fn reader(&self, rules: Rules) -> impl Fn(&str) -> Paragraph + Sync + use<> {
-        let rows: HashMap<u32, u32> = self.entries.iter().map(Entry::hash).zip(0..).collect();
-        let pieces = self.pieces;
-        move |text| {
-            let spelt = sentences(rules, text).into_iter().map(|sentence| {
-                let mut spelt = Vec::new();
-                for word in sentence {
-                    spell(
-                        &word,
-                        pieces,
-                        |hash| rows.get(&hash),
-                        |row| spelt.push(*row),
-                    );
-                }
-                spelt
-            });
-            spelt.filter(|sentence| !sentence.is_empty()).collect()
+    /// The `most` commonest of these words, commonest first.
+    pub(crate) fn of_counts(
+        counts: impl IntoIterator<Item = (String, f32)>,
+        most: usize,
+        spelling: Spelling,
+    ) -> Self {
+        let mut entries = Vec::from_iter(
+            counts
+                .into_iter()
+                .map(|(text, frequency)| Entry { text, frequency }),
+        );
+        entries.sort_by(|a, b| b.frequency.total_cmp(&a.frequency));
+        entries.truncate(most);
+        Self { entries, spelling }
+    }
+
+    /// Looks texts up as core does.
+    pub fn reader(&self, rules: Rules) -> Reader {
+        Reader {
+            rows: self
+                .entries
+                .iter()
+                .map(Entry::hash)
+                .zip(0..=u16::MAX)
+                .collect(),
+            spelling: self.spelling,
+            rules,
         }
+    }
+}
+
+/// Finds the rows of a [`Lexicon`].
+pub struct Reader {
+    rows: HashMap<u32, u16>,
+    spelling: Spelling,
+    rules: Rules,
+}
+
+impl Reader {
+    /// A word's own row.
+    pub(crate) fn row(&self, word: &[char]) -> Option<usize> {
+        self.rows.get(&word_hash(word)).map(|&row| row.into())
+    }
+
+    /// The rows that stand for a word.
+    pub(crate) fn word(&self, word: &[char]) -> Vec<u32> {
+        let mut rows = Vec::from_iter(self.row(word).map(|row| row as u32));
+        if rows.is_empty() {
+            let row_of = |hash| self.rows.get(&hash).copied();
+            (self.spelling).respell(word, &row_of, &mut |row| rows.push(row.into()));
+        }
+        rows
+    }
+
+    /// The rows of each sentence of `text` that has any.
+    pub fn text(&self, text: &str) -> Paragraph {
+        let rows =
+            |sentence: &Vec<Word>| sentence.iter().flat_map(|word| self.word(word)).collect();
+        let mut paragraph: Paragraph = sentences(self.rules, text).iter().map(rows).collect();
+        paragraph.retain(|sentence| !sentence.is_empty());
+        paragraph
+    }
+
+    /// The share of the words of `text` that have their own rows.
+    pub(crate) fn known_share(&self, text: &str) -> f32 {
+        let words = sentences(self.rules, text).concat();
+        let known = words.iter().filter(|word| self.row(word).is_some());
+        known.count() as f32 / words.len().max(1) as f32
     }
 }

@@ -6,7 +6,7 @@ use crate::maths::linear::{add_scaled, dot, softmax};
 
 /// How the loss is made harder than the training questions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Objective {
+pub(crate) struct Objective {
     /// The chance that an input of a softmax layer is dropped; one less the paper's ρ.
     pub dropout: f32,
     /// The chance that a word of a long paragraph is dropped. Short questions lose fewer.
@@ -15,6 +15,8 @@ pub(super) struct Objective {
     pub smoothing: f32,
     /// Whether α is learnt.
     pub learn_alpha: bool,
+    /// α and the margin in a network with no E, whose entity vectors are the rows of W5.
+    pub tied_pairwise: [f32; 2],
 }
 
 /// A question of this many words loses half the share that a long paragraph does.
@@ -74,11 +76,10 @@ pub(super) fn add_loss(
     let answers = answer.into_iter().chain(others).collect();
     let paragraph = objective.drop_words(paragraph, &mut random);
     let pass = network.forward(&paragraph);
-    let alpha = network
-        .tensor(Tensor::Alpha)
-        .first()
-        .copied()
-        .unwrap_or(0.0);
+    let (entities, [alpha, margin]) = match network.tensor(Tensor::Alpha) {
+        &[alpha] => (Tensor::E, [alpha, 1.0]),
+        _ => (Tensor::W5, objective.tied_pairwise),
+    };
     let mut own = Loss {
         network,
         objective,
@@ -98,11 +99,11 @@ pub(super) fn add_loss(
     }
     let (entropy, mut dz) = own.cross_entropy(Tensor::W5, Tensor::B5, &pass.z, 1.0 - alpha);
     loss += (1.0 - alpha) * entropy; // (14), (15)
-    if let ([_, ..], Some(right)) = (network.tensor(Tensor::E), own.right) {
-        let (margin, d_margin) = own.max_margin(&pass.z, right, alpha);
+    if let Some(right) = own.right.filter(|_| margin > 0.0) {
+        let (margin, d_margin) = own.max_margin((entities, margin), &pass.z, right, alpha);
         loss += alpha * margin;
         add_scaled(&mut dz, 1.0, &d_margin);
-        if objective.learn_alpha {
+        if objective.learn_alpha && entities == Tensor::E {
             gradient.at(network.shape.range(Tensor::Alpha))[0] += margin - entropy;
         }
     }
@@ -133,18 +134,24 @@ impl Loss<'_> {
     }
 
     /// Equations (9) and (13). Returns the loss, and z's gradient times `weight`.
-    fn max_margin(&mut self, z: &[f32], right: usize, weight: f32) -> (f32, Vec<f32>) {
-        let similarity = self.multiply(Tensor::E, z);
+    fn max_margin(
+        &mut self,
+        (entities, margin): (Tensor, f32),
+        z: &[f32],
+        right: usize,
+        weight: f32,
+    ) -> (f32, Vec<f32>) {
+        let similarity = self.multiply(entities, z);
         let (mut loss, mut d_similarity) = (0.0, vec![0.0; similarity.len()]);
         for wrong in (0..similarity.len()).filter(|&wrong| wrong != right) {
-            let violation = 1.0 - similarity[right] + similarity[wrong];
+            let violation = margin - similarity[right] + similarity[wrong];
             if violation > 0.0 {
                 loss += violation;
                 d_similarity[wrong] = weight;
                 d_similarity[right] -= weight;
             }
         }
-        (loss, self.multiply_back(Tensor::E, z, &d_similarity))
+        (loss, self.multiply_back(entities, z, &d_similarity))
     }
 
     /// Equations (4) and (5), or (10) and (11). Returns the cross entropy, and the input's

@@ -7,16 +7,17 @@ mod pass;
 pub mod sections;
 mod skip_gram;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod train;
 mod weights;
 
 use hcnn::format::Precision::{Int2, Int4, Int8};
-use hcnn::format::Reranking;
+use hcnn::format::{Arithmetic, Reranking};
 
-pub use lexicon::{Entry, Lexicon, Paragraph};
+pub use lexicon::{Entry, Lexicon, Paragraph, Reader};
+pub(super) use loss::Objective;
 pub use skip_gram::{Labelled, start_from_skip_gram};
-pub(super) use train::train_all;
+pub(super) use train::{Training, train_all};
 pub use weights::{Network, Shape, Tensor};
 
 use super::Checkpoint;
@@ -29,9 +30,9 @@ use crate::content::Kind;
 
 pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Answers,
-    learn: |fitting| match fitting.teacher {
-        Some(_) => Ok(None),
-        None => train_all(fitting, &|_| Ok(None)),
+    learn: |fitting| match (fitting.teacher, fitting.base) {
+        (None, None) => train_all(fitting, &|_| Ok(None)),
+        _ => Ok(None),
     },
     open: |checkpoint, choices| {
         // With one question an answer, the network has learnt little.
@@ -55,6 +56,9 @@ pub(super) const LEARNER: Learner = Learner {
     },
 };
 
+/// What a base's network takes when there is no budget.
+const USUAL_BYTES: usize = 300 << 10;
+
 /// The network of each fold.
 struct Networks {
     by_fold: Vec<Network>,
@@ -64,7 +68,7 @@ struct Networks {
     need: Need,
     is_precision_chosen: bool,
     is_student: bool,
-    version: u16,
+    format: (u16, Arithmetic),
     /// Room for the words of nearly any question.
     waiting: u8,
 }
@@ -79,16 +83,16 @@ pub(super) fn open<'c>(
     share: usize,
     need: Need,
 ) -> Result<Opened<'c>> {
-    let read = |record: &_| Network::from_record(record, checkpoint.content.answers.len());
+    let read = |record: &_| Network::from_record(record, checkpoint.outputs());
     let by_fold = checkpoint.unpack(name, read)?;
     let Some(by_fold) = by_fold.filter(|_| choices.only.is_none_or(|only| only == "network"))
     else {
         return Ok(None);
     };
     let whole = &by_fold[checkpoint.whole()];
-    let version = checkpoint.format_version();
+    let format = (checkpoint.format_version(), choices.arithmetic);
     let write = |cut, sections: &mut Sections| {
-        sections::add(sections, version, whole, cut, 1.0);
+        sections::add(sections, format, whole, cut, 1.0);
         // In a blob, the padding may be longer, and a reranking section may follow.
         sections.0.extend([0; 3 + 19]);
     };
@@ -97,7 +101,10 @@ pub(super) fn open<'c>(
     Ok(Some(Box::new(Networks {
         table: Table::new(
             whole.lexicon.entries.len(),
-            &[Int4, Int8, Int2],
+            match whole.shape.wide_filters {
+                0 => &[Int4, Int8, Int2],
+                _ => &[Int4, Int2, Int8],
+            },
             choices,
             write,
         ),
@@ -107,7 +114,7 @@ pub(super) fn open<'c>(
         need: if is_asked_for { Need::Required } else { need },
         is_precision_chosen: choices.precision.is_some(),
         is_student: checkpoint.is_distilled(),
-        version,
+        format,
         waiting: (2 * checkpoint.content.mean_words() + 8).min(u8::MAX.into()) as u8,
     })))
 }
@@ -129,7 +136,9 @@ impl Scorer for Networks {
     }
 
     fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
-        let cuts = self.table.cuts(bytes);
+        let is_from_base = self.by_fold[0].shape.wide_filters > 0;
+        let usual = (is_from_base && !self.is_precision_chosen).then_some(USUAL_BYTES);
+        let (bytes, cuts) = (bytes.or(usual), self.table.cuts(bytes.or(usual)));
         // With a precision named, the user is comparing precisions and wants every word.
         if bytes.is_some() || self.is_precision_chosen {
             return cuts;
@@ -147,7 +156,7 @@ impl Scorer for Networks {
     fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
         sections::add(
             sections,
-            self.version,
+            self.format,
             &self.by_fold[fold],
             cut,
             weights["network"],

@@ -1,16 +1,21 @@
 //! From words to z, and the gradient back again.
 
-use super::convolution::Filter;
-use super::{Network, Paragraph, Shape, Tensor};
+use nalgebra::DMatrix;
+use rayon::prelude::*;
+
+use super::convolution::{Filter, WideFilters};
+use super::{Network, Paragraph, Reader, Shape, Tensor};
 use crate::learn::optimiser::Gradient;
 use crate::maths::linear::{add_scaled, dot, multiply, multiply_back};
 
 /// What a forward pass computed.
-pub(super) struct Pass<'a> {
+pub(crate) struct Pass<'a> {
     network: &'a Network,
     paragraph: &'a Paragraph,
     /// By sentence, then by filter.
     word_features: Vec<Vec<f32>>,
+    /// By sentence, if there are wide filters.
+    wide_features: Vec<Vec<f32>>,
     /// Each sentence's vector, end to end.
     pub sentences: Vec<f32>,
     sentence_features: Vec<f32>,
@@ -36,6 +41,15 @@ impl Network {
         }
     }
 
+    fn wide_filters(&self) -> WideFilters<'_> {
+        WideFilters {
+            weights: self.tensor(Tensor::Wide),
+            bias: self.tensor(Tensor::WideBias),
+            window: self.shape.word_window,
+            padding: self.shape.padding,
+        }
+    }
+
     fn sentence_filter(&self) -> Filter<'_> {
         Filter {
             taps: self.tensor(Tensor::W3),
@@ -52,12 +66,15 @@ impl Network {
     }
 
     /// Runs a question as far as z.
-    pub(super) fn forward<'a>(&'a self, paragraph: &'a Paragraph) -> Pass<'a> {
+    pub(crate) fn forward<'a>(&'a self, paragraph: &'a Paragraph) -> Pass<'a> {
         let (shape, width) = (self.shape, self.shape.width());
         let mut sentences = vec![0.0; paragraph.len() * width];
-        let mut word_features = Vec::new();
+        let (mut word_features, mut wide_features) = (Vec::new(), Vec::new());
         for (sentence, vector) in paragraph.iter().zip(sentences.chunks_exact_mut(width)) {
             let words = self.words(sentence);
+            let (vector, wide) = vector.split_at_mut(width - shape.wide_filters);
+            wide_features
+                .extend((!wide.is_empty()).then(|| self.wide_filters().forward(&words, wide)));
             for (filter, average) in vector.chunks_exact_mut(shape.dimensions).enumerate() {
                 word_features.push(self.word_filter(filter).forward(&words, average));
             }
@@ -88,12 +105,27 @@ impl Network {
             network: self,
             paragraph,
             word_features,
+            wide_features,
             sentences,
             sentence_features,
             t,
             length,
             z,
         }
+    }
+
+    /// A column for each text: its z, or zeros if the network can read none of its words.
+    pub(crate) fn directions(&self, reader: &Reader, texts: &[&str]) -> DMatrix<f32> {
+        let length = self.shape.z_length();
+        let z = |text: &&str| match self.shape.arrange(reader.text(text)) {
+            paragraph if paragraph.is_empty() => vec![0.0; length],
+            paragraph => self.forward(&paragraph).z,
+        };
+        DMatrix::from_vec(
+            length,
+            texts.len(),
+            texts.par_iter().flat_map_iter(z).collect(),
+        )
     }
 
     /// Each answer's score, equation (17).
@@ -144,16 +176,15 @@ impl Pass<'_> {
                 .for_each(|ds| add_scaled(ds, share, &dt));
         }
 
-        let mut filters = self
-            .word_features
-            .iter()
-            .zip(d_sentences.chunks_exact(shape.dimensions));
-        for sentence in self.paragraph {
+        let d_sentences = d_sentences.chunks_exact(width);
+        for (place, (sentence, d_sentence)) in self.paragraph.iter().zip(d_sentences).enumerate() {
+            let (d_narrow, d_wide) = d_sentence.split_at(width - shape.wide_filters);
             let words = network.words(sentence);
             let mut d_words = vec![0.0; words.len() * shape.dimensions];
             let layer = gradient.at(0..shape.range(Tensor::B1).end);
             let (d_taps, d_bias) = layer.split_at_mut(shape.range(Tensor::B1).start);
-            for (filter, (features, d_average)) in (0..shape.filters).zip(&mut filters) {
+            for (filter, d_average) in d_narrow.chunks_exact(shape.dimensions).enumerate() {
+                let features = &self.word_features[place * shape.filters + filter];
                 let d_taps = &mut d_taps[filter * shape.word_window..];
                 let layer = (d_taps, &mut d_bias[filter * shape.dimensions..]);
                 network.word_filter(filter).backward(
@@ -163,6 +194,12 @@ impl Pass<'_> {
                     layer,
                     &mut d_words,
                 );
+            }
+            if let Some(features) = self.wide_features.get(place) {
+                let weights = shape.range(Tensor::Wide);
+                let layer = gradient.at(weights.start..shape.range(Tensor::WideBias).end);
+                let layer = layer.split_at_mut(weights.len());
+                (network.wide_filters()).backward(&words, features, d_wide, layer, &mut d_words);
             }
             for (&row, d_word) in sentence.iter().zip(d_words.chunks_exact(shape.dimensions)) {
                 add_scaled(gradient.at(network.vector_range(row as usize)), 1.0, d_word);

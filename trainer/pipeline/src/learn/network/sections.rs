@@ -1,6 +1,9 @@
 //! Turns a trained network into its two sections.
 
-use hcnn::format::{self, Numbers, Precision, SentenceConvolution, Sentences, WordConvolution};
+use hcnn::format::{
+    self, Arithmetic, FloatArithmetic, Numbers, Precision, SentenceConvolution, Sentences,
+    WideFilters, WordConvolution,
+};
 
 use super::{Network, Tensor};
 use crate::blob::quantise::{PackedDense, best_scale, code};
@@ -28,10 +31,17 @@ struct PackedWords {
     scales: Vec<u8>,
     taps: Vec<u8>,
     bias: Vec<u8>,
+    /// What a scale of one stands for.
+    unit: f32,
 }
 
 impl PackedWords {
-    fn new(network: &Network, rows: &[usize], precision: Precision) -> Self {
+    fn new(
+        network: &Network,
+        rows: &[usize],
+        precision: Precision,
+        arithmetic: Arithmetic,
+    ) -> Self {
         let d = network.shape.dimensions;
         let padded = |row: &[f32]| [row, &vec![0.0; d.next_multiple_of(8) - d]].concat();
         let taps = network.tensor(Tensor::W1).iter().copied();
@@ -42,6 +52,7 @@ impl PackedWords {
                 scales: Vec::new(),
                 taps: float_bytes(taps),
                 bias: float_bytes(bias),
+                unit: 1.0,
             };
         }
 
@@ -63,53 +74,86 @@ impl PackedWords {
                 vectors.push(codes.rfold(0, |byte, code| byte << precision.bits() | code) as u8);
             }
         }
-        let fixed = |x, bits| Numbers::Fixed.store(x, bits);
+        // Even format 1 has these in fixed point.
+        let stored = |x, bits| Numbers::of(arithmetic, 2).store(x, bits);
         Self {
             vectors,
             scales,
+            unit,
             taps: taps
-                .flat_map(|tap| fixed(tap * unit, WordConvolution::TAP_BITS))
+                .flat_map(|tap| stored(tap * unit, WordConvolution::TAP_BITS))
                 .collect(),
             bias: bias
-                .flat_map(|bias| fixed(bias, WordConvolution::BIAS_BITS))
+                .flat_map(|bias| stored(bias, WordConvolution::BIAS_BITS))
                 .collect(),
         }
     }
 }
 
-/// Adds the vocabulary and network sections of this format, with scores `factor` times the network's.
-pub fn add(sections: &mut Sections, version: u16, network: &Network, cut: Cut, factor: f32) {
-    let (shape, numbers) = (network.shape, Numbers::of(cut.precision, version));
+/// Adds a network's sections in this format, with scores `factor` times its own.
+pub fn add(
+    sections: &mut Sections,
+    (version, arithmetic): (u16, Arithmetic),
+    network: &Network,
+    cut: Cut,
+    factor: f32,
+) {
+    if arithmetic == Arithmetic::F32 && cut.precision != Precision::F32 {
+        sections.add(&FloatArithmetic {});
+    }
+    let arithmetic = Arithmetic::of(cut.precision, arithmetic == Arithmetic::F32);
+    let (shape, numbers) = (network.shape, Numbers::of(arithmetic, version));
     let kept = rows_to_keep(network, cut.rows);
     let hashes: Vec<u32> = kept
         .iter()
         .map(|&row| network.lexicon.entries[row].hash())
         .collect();
     let vocabulary = PackedVocabulary::new(&hashes);
-    sections.add(&vocabulary.view(network.lexicon.pieces));
     let rows: Vec<usize> = vocabulary
         .order
         .iter()
         .map(|&position| kept[position])
         .collect();
-    let words = PackedWords::new(network, &rows, cut.precision);
+    let words = PackedWords::new(network, &rows, cut.precision, arithmetic);
 
-    let scaled = |tensor| {
+    let scaled = |tensor, factor: f32| {
         network
             .tensor(tensor)
             .iter()
             .map(|x| x * factor)
             .collect::<Vec<_>>()
     };
-    let [w4, w5] = [Tensor::W4, Tensor::W5]
-        .map(|tensor| cut.of_layer(network.tensor(tensor).len() < network.vectors().len() / 4));
+    let [wide, w4, w5] = [Tensor::Wide, Tensor::W4, Tensor::W5].map(|tensor| {
+        let is_small = network.tensor(tensor).len() < network.vectors().len() / 4;
+        match cut.precision {
+            // A base's layers would take most of a budget that leaves its words two bits.
+            Precision::Int2 if is_small && shape.wide_filters > 0 => Precision::Int4,
+            _ => cut.of_layer(is_small),
+        }
+    });
+    if shape.wide_filters > 0 {
+        // The fixed-point pass takes a word's whole levels for fractions.
+        let one = match arithmetic {
+            Arithmetic::F32 => 1.0,
+            Arithmetic::Fixed => (1 << Numbers::FRACTION_BITS) as f32,
+        };
+        let (weights, bias) = (
+            scaled(Tensor::Wide, words.unit * one),
+            network.tensor(Tensor::WideBias),
+        );
+        let columns = shape.word_window * shape.dimensions;
+        sections.add(&WideFilters(
+            PackedDense::with_numbers(numbers, &weights, columns, bias, wide).view(),
+        ));
+    }
+    sections.add(&vocabulary.view(network.lexicon.spelling));
     let pairwise =
         PackedDense::with_numbers(numbers, network.tensor(Tensor::W4), shape.width(), &[], w4);
     let output = PackedDense::with_numbers(
         numbers,
-        &scaled(Tensor::W5),
+        &scaled(Tensor::W5, factor),
         shape.z_length(),
-        &scaled(Tensor::B5),
+        &scaled(Tensor::B5, factor),
         w5,
     );
     let [w3, b3] = [Tensor::W3, Tensor::B3]

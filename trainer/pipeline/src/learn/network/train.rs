@@ -36,23 +36,27 @@ fn settle(checkpoint: &Checkpoint) -> (Shape, Objective, Schedule) {
         .map(|q| sentences(checkpoint.rules(), &q.text).len());
     let longest = lengths.max().unwrap_or(1).clamp(1, MAX_SENTENCE_WINDOW);
     let word_window = options.word_window.unwrap_or(3);
+    let dimensions =
+        (options.dimensions).unwrap_or(count(if options.is_taught() { 64 } else { 32 }, 100));
     let shape = Shape {
         architecture: options.architecture.unwrap_or(Architecture::HcnnE),
-        dimensions: (options.dimensions)
-            .unwrap_or(count(if options.is_taught() { 64 } else { 32 }, 100)),
+        dimensions,
+        wide_filters: 0,
+        entity_dimensions: dimensions,
         filters: options.filters.unwrap_or(1),
         word_window,
         padding: count((word_window - 1) / 2, 0),
         sentence_window: options.sentence_window.unwrap_or(count(1, longest)),
         unit_length: !is_paper,
         side_losses: is_paper || options.alpha.is_some(),
-        answers: content.answers.len(),
+        answers: checkpoint.outputs(),
     };
     let objective = Objective {
         dropout: options.dropout.unwrap_or(number(0.0, 0.5)),
         word_dropout: options.word_dropout.unwrap_or(number(0.65, 0.0)),
         smoothing: number(0.03, 0.0),
         learn_alpha: options.alpha.is_none(),
+        tied_pairwise: [0.0; 2],
     };
     let (batch, method) = (
         options.batch.unwrap_or(32),
@@ -89,7 +93,8 @@ pub(in crate::learn) fn train_all(
     let (options, content, whole) = (&checkpoint.options, &checkpoint.content, checkpoint.whole());
     let (shape, objective, schedule) = settle(checkpoint);
 
-    let answer_keys: Vec<u64> = content.answers.iter().map(|a| key(&a.label)).collect();
+    let answer_keys = content.answers.iter().map(|a| key(&a.label));
+    let answer_keys = Vec::from_iter(answer_keys.chain(0..checkpoint.rows as u64));
     let progress = Progress::new(
         observer,
         "fitting the network",
@@ -107,9 +112,9 @@ pub(in crate::learn) fn train_all(
                 options.min_count.unwrap_or(1),
             ),
         };
-        let read = lexicon.reader(checkpoint.rules());
+        let reader = lexicon.reader(checkpoint.rules());
         let label = |example: &Example| {
-            let paragraph = shape.arrange(read(&example.text));
+            let paragraph = shape.arrange(reader.text(&example.text));
             (!paragraph.is_empty()).then(|| (key(&example.text), (paragraph, example.answer)))
         };
         let (keys, items): (Vec<_>, Vec<_>) = examples.iter().filter_map(label).unzip();
@@ -194,10 +199,11 @@ fn favour_rare_words(network: &mut Network, rates: &mut [f32], items: &[Labelled
     }
 }
 
-struct Training {
-    network: Network,
-    objective: Objective,
-    held_out: Vec<Labelled>,
+/// A network that learns from questions and their answers.
+pub(crate) struct Training {
+    pub(crate) network: Network,
+    pub(crate) objective: Objective,
+    pub(crate) held_out: Vec<Labelled>,
 }
 
 impl Trainee<Labelled> for Training {

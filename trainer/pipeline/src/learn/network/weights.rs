@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use hcnn::text::Spelling;
+use nalgebra::DMatrix;
+
 use super::{Entry, Lexicon, Paragraph};
 use crate::learn::Architecture;
 use crate::learn::checkpoint::Record;
@@ -16,6 +19,10 @@ pub struct Shape {
     pub dimensions: usize,
     /// k.
     pub filters: usize,
+    /// More filters, which span all dimensions and end in a ReLU. The paper has none.
+    pub wide_filters: usize,
+    /// The length of the pairwise layer's output, which in the paper is d.
+    pub entity_dimensions: usize,
     /// hs.
     pub word_window: usize,
     /// Zero vectors before and after each sentence.
@@ -55,26 +62,30 @@ pub enum Tensor {
     E,
     /// The share of the pairwise loss.
     Alpha,
+    /// The wide filters, a row of hs × d for each.
+    Wide,
+    /// Their bias.
+    WideBias,
 }
 
 impl Tensor {
     /// All of them, in the order that they are stored.
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 13] = {
         use Tensor::*;
-        [W1, B1, W2, B2, W3, B3, W4, W5, B5, E, Alpha]
+        [W1, B1, W2, B2, W3, B3, W4, W5, B5, E, Alpha, Wide, WideBias]
     };
 }
 
 impl Shape {
-    /// The length of a sentence's or a paragraph's vector, d·k.
+    /// The length of a sentence's or a paragraph's vector: d·k, and one for each wide filter.
     pub fn width(&self) -> usize {
-        self.dimensions * self.filters
+        self.dimensions * self.filters + self.wide_filters
     }
 
     /// The length of z.
     pub fn z_length(&self) -> usize {
         if self.has_pairwise_layer() {
-            self.dimensions
+            self.entity_dimensions
         } else {
             self.width()
         }
@@ -114,16 +125,18 @@ impl Shape {
         let pairwise = usize::from(self.has_pairwise_layer());
         match tensor {
             Tensor::W1 => self.filters * self.word_window,
-            Tensor::B1 => self.width(),
+            Tensor::B1 => self.dimensions * self.filters,
             Tensor::W2 => side * self.answers * self.width(),
             Tensor::B2 => side * self.answers,
             Tensor::W3 => sentences * self.sentence_window,
             Tensor::B3 => sentences * self.width(),
-            Tensor::W4 => pairwise * self.dimensions * self.width(),
+            Tensor::W4 => pairwise * self.entity_dimensions * self.width(),
             Tensor::W5 => self.answers * self.z_length(),
             Tensor::B5 => self.answers,
-            Tensor::E => side * pairwise * self.answers * self.dimensions,
+            Tensor::E => side * pairwise * self.answers * self.entity_dimensions,
             Tensor::Alpha => side * pairwise,
+            Tensor::Wide => self.wide_filters * self.word_window * self.dimensions,
+            Tensor::WideBias => self.wide_filters,
         }
     }
 }
@@ -167,12 +180,21 @@ impl Network {
                 Tensor::W1 if i % window == (window / 2 + i / window) % window => 1.0,
                 Tensor::W1 => 0.1 * noise(0, i),
                 Tensor::W3 => 1.0 / (shape.sentence_window as f32).sqrt(),
-                Tensor::W4 if i % d == i / shape.width() => 1.0 / shape.filters as f32,
+                Tensor::W4 if i % shape.width() >= d * shape.filters => 0.05 * noise(1, i),
+                Tensor::W4 if i % shape.width() % d == i / shape.width() => {
+                    1.0 / shape.filters as f32
+                }
+                Tensor::Wide => noise(2, i) / ((window * d) as f32).sqrt(),
                 Tensor::W2 | Tensor::W5 | Tensor::E => {
                     0.1 * noise(answer_keys[i / columns] ^ tensor as u64, i % columns)
                 }
                 Tensor::Alpha => 0.5,
-                Tensor::W4 | Tensor::B1 | Tensor::B2 | Tensor::B3 | Tensor::B5 => 0.0,
+                Tensor::W4
+                | Tensor::B1
+                | Tensor::B2
+                | Tensor::B3
+                | Tensor::B5
+                | Tensor::WideBias => 0.0,
             }));
         }
         for key in lexicon.entries.iter().map(|entry| key(&entry.text)) {
@@ -195,6 +217,15 @@ impl Network {
         &mut self.parameters[self.shape.range(tensor)]
     }
 
+    /// W5, with a column for each answer.
+    pub(crate) fn entities(&self) -> DMatrix<f32> {
+        DMatrix::from_column_slice(
+            self.shape.z_length(),
+            self.shape.answers,
+            self.tensor(Tensor::W5),
+        )
+    }
+
     /// X.
     pub fn vectors(&self) -> &[f32] {
         &self.parameters[self.vector_range(0).start..]
@@ -211,33 +242,71 @@ impl Network {
         &self.parameters[self.vector_range(row)]
     }
 
-    pub(super) fn vector_range(&self, row: usize) -> Range<usize> {
+    /// One word's vector, to change.
+    pub fn vector_mut(&mut self, row: usize) -> &mut [f32] {
+        let range = self.vector_range(row);
+        &mut self.parameters[range]
+    }
+
+    pub(crate) fn vector_range(&self, row: usize) -> Range<usize> {
         let start =
             self.parameters.len() - (self.lexicon.entries.len() - row) * self.shape.dimensions;
         start..start + self.shape.dimensions
+    }
+
+    /// Gives it one more word.
+    pub(crate) fn push(&mut self, entry: Entry, vector: &[f32]) {
+        self.lexicon.entries.push(entry);
+        self.parameters.extend(vector);
+    }
+
+    /// The same layers with no words, and with this many answers whose weights are all zero.
+    pub(crate) fn emptied(&self, answers: usize) -> Self {
+        let shape = Shape {
+            answers,
+            ..self.shape
+        };
+        let layer = |tensor| match tensor {
+            Tensor::W5 | Tensor::B5 => vec![0.0; shape.length(tensor)],
+            _ => self.tensor(tensor).to_vec(),
+        };
+        Self {
+            shape,
+            lexicon: Lexicon {
+                entries: Vec::new(),
+                ..self.lexicon
+            },
+            parameters: Tensor::ALL.map(layer).concat(),
+        }
     }
 
     pub(crate) fn to_record(&self) -> Record {
         let (shape, entries) = (self.shape, self.lexicon.entries.iter());
         let (words, frequencies): (_, Vec<_>) =
             entries.map(|e| (e.text.clone(), e.frequency)).unzip();
-        Record::default()
+        // A base's words are many, and were rounded before.
+        let record = match shape.wide_filters {
+            0 => Record::default().with_floats("vectors", self.vectors()),
+            _ => Record::default().with_rounded("vectors", self.vectors(), shape.dimensions),
+        };
+        record
             .with_integers(
                 "architecture",
                 ARCHITECTURES.iter().position(|&a| a == shape.architecture),
             )
             .with_integers("dimensions", [shape.dimensions])
             .with_integers("filters", [shape.filters])
+            .with_integers("wide_filters", [shape.wide_filters])
+            .with_integers("entity_dimensions", [shape.entity_dimensions])
             .with_integers("word_window", [shape.word_window])
             .with_integers("padding", [shape.padding])
             .with_integers("sentence_window", [shape.sentence_window])
             .with_integers("unit_length", [shape.unit_length.into()])
             .with_integers("side_losses", [shape.side_losses.into()])
-            .with_integers("pieces", [self.lexicon.pieces.into()])
+            .with_integers("pieces", [self.lexicon.spelling as usize])
             .with_texts("words", words)
             .with_floats("frequencies", &frequencies)
             .with_floats("layers", &self.parameters[..self.vector_range(0).start])
-            .with_floats("vectors", self.vectors())
     }
 
     pub(crate) fn from_record(record: &Record, answers: usize) -> Option<Self> {
@@ -245,6 +314,8 @@ impl Network {
             architecture: *ARCHITECTURES.get(record.size("architecture")?)?,
             dimensions: record.size("dimensions")?,
             filters: record.size("filters")?,
+            wide_filters: record.size("wide_filters").unwrap_or(0),
+            entity_dimensions: (record.size("entity_dimensions")).or(record.size("dimensions"))?,
             word_window: record.size("word_window")?,
             padding: record.size("padding")?,
             sentence_window: record.size("sentence_window")?,
@@ -253,20 +324,29 @@ impl Network {
             answers,
         };
         let words = record.texts("words")?;
-        let layers = record.floats("layers", shape.range(Tensor::Alpha).end)?;
-        let vectors = record.floats("vectors", words.len() * shape.dimensions)?;
+        let layers = record.floats("layers", shape.range(Tensor::WideBias).end)?;
+        let vectors = (record.rounded("vectors", words.len(), shape.dimensions)).or_else(|| {
+            Some(
+                record
+                    .floats("vectors", words.len() * shape.dimensions)?
+                    .to_vec(),
+            )
+        })?;
         let entries = record.floats("frequencies", words.len())?.iter().zip(words);
         let lexicon = Lexicon {
             entries: entries
                 .map(|(&frequency, text)| Entry { text, frequency })
                 .collect(),
-            pieces: record.size("pieces")? != 0,
+            spelling: *[Spelling::Whole, Spelling::Pieces, Spelling::Typos]
+                .get(record.size("pieces")?)?,
         };
-        let parameters = [layers, vectors].concat();
-        (shape.width() > 0 && !vectors.is_empty()).then_some(Self {
-            shape,
-            lexicon,
-            parameters,
-        })
+        let parameters = [layers, &vectors].concat();
+        (shape.z_length() * shape.dimensions * shape.filters > 0 && !vectors.is_empty()).then_some(
+            Self {
+                shape,
+                lexicon,
+                parameters,
+            },
+        )
     }
 }

@@ -24,6 +24,7 @@ pub fn p_at_1_found(content: Content, options: &FitOptions, parses: &Parses) -> 
     let mut course = Course::new(&Fitting {
         checkpoint,
         teacher: None,
+        base: None,
         observer,
     })?;
     let (read, mut trees) = (course.start.reader(), HashMap::new());

@@ -128,7 +128,9 @@ fn core_scores_as_the_trainer_does() {
         let read = network.reader();
         for (precision, tolerance) in [(Precision::F32, 0.002), (Precision::Int8, 0.03)] {
             let mut sections = Sections::bare(&content().answers);
-            FirstStage::new(&content(), V2, &[]).write(&Weights::new(), &mut sections);
+            FirstStage::new(&content(), V2)
+                .unwrap()
+                .write(&Weights::new(), &mut sections);
             network.write(Cut::of_rows(precision, usize::MAX), &mut sections);
             let lists = run::each(&sections.finish(2), &[QUESTION], &progress, |_, engine| {
                 Shortlist::new(engine)

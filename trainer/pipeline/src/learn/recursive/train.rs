@@ -102,6 +102,7 @@ impl<'c> Course<'c> {
             checkpoint,
             teacher,
             observer,
+            ..
         }: &Fitting<'c>,
     ) -> Result<Self> {
         let (options, content) = (&checkpoint.options, &checkpoint.content);
@@ -197,7 +198,7 @@ impl<'c> Course<'c> {
             (&checkpoint.options, &checkpoint.content, checkpoint.rules());
         // The questions are not searched here, or each would find itself.
         let mut sections = Sections::bare(&content.answers);
-        FirstStage::new(content, rules, &[]).write(&Weights::new(), &mut sections);
+        FirstStage::new(content, rules)?.write(&Weights::new(), &mut sections);
         let progress = Progress::new(observer, "retrieving", questions.len());
         let lists = run::each(
             &sections.finish(checkpoint.format_version()),

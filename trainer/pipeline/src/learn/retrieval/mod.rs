@@ -4,6 +4,7 @@ mod bm25;
 mod stems;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use hcnn::format::{self, Precision};
 use hcnn::passages::Signal::*;
@@ -12,7 +13,8 @@ use hcnn::text::{Features, Rules};
 pub(super) use bm25::TermCounts;
 
 use super::Checkpoint;
-use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Weights};
+use super::checkpoint::{Record, damaged};
+use super::scorer::{Cut, Fitting, Learner, Need, Outline, Scorer, Signal, Weights};
 use crate::blob::{PackedAnswers, Sections, index};
 use crate::content::folds::MIN_HELD_OUT;
 use crate::content::{Content, Example, Kind, Synonyms};
@@ -20,9 +22,18 @@ use crate::{Observer, Progress, Result};
 
 pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Passages,
-    learn: |_| Ok(None),
+    learn: |&Fitting {
+                checkpoint,
+                observer,
+                ..
+            }| {
+        let progress = Progress::new(observer, "indexing the passages", checkpoint.whole() + 1);
+        let records = (0..=checkpoint.whole())
+            .map(|fold| progress.advance(1).map(|()| learn_fold(checkpoint, fold)));
+        Ok(Some(("bm25".into(), records.collect::<Result<_>>()?)))
+    },
     open: |checkpoint, _| {
-        let whole = FirstStage::of_fold(checkpoint, checkpoint.whole());
+        let whole = FirstStage::of_fold(checkpoint, checkpoint.whole())?;
         let mut sections = Sections::default();
         whole.write(&Weights::new(), &mut sections);
         let by_fold = HashMap::from([(checkpoint.whole(), whole)]);
@@ -68,33 +79,53 @@ pub(super) struct FirstStage {
     headings: PackedAnswers,
 }
 
+/// A synonym is searched as a heading of the passages that have its phrase.
+fn learn_fold(checkpoint: &Checkpoint, fold: usize) -> Record {
+    let (content, mut questions) = (&checkpoint.content, searched(checkpoint, fold));
+    let synonyms = Synonyms::new(&content.synonyms);
+    let added = content.passages().zip(0..).map(|(passage, answer)| {
+        Example::question(
+            Some(answer),
+            synonyms.of_phrases_in(&passage.join("\n")).join(", "),
+        )
+    });
+    let added = Vec::from_iter(added.filter(|own| !own.text.is_empty()));
+    questions.extend(added.iter().chain(&content.suggested));
+    learn(content, checkpoint.rules(), &questions)
+}
+
+/// BM25's postings, where each of `questions` is searched as one more heading of its passage.
+fn learn(content: &Content, rules: Rules, questions: &[&Example]) -> Record {
+    let mut lines = vec![String::new(); content.answers.len()];
+    for Example { text, answer, .. } in questions {
+        if let Some(passage) = *answer {
+            lines[passage] += &(text.replace('\n', " ") + "\n");
+        }
+    }
+    let record =
+        Record::default().with_postings("postings", &bm25::postings(content, rules, &lines));
+    record.with_texts("headings", lines)
+}
+
 impl FirstStage {
-    /// A synonym is searched as a heading of the passages that have its phrase.
-    fn of_fold(checkpoint: &Checkpoint, fold: usize) -> Self {
-        let (content, mut questions) = (&checkpoint.content, searched(checkpoint, fold));
-        let synonyms = Synonyms::new(&content.synonyms);
-        let added = content.passages().zip(0..).map(|(passage, answer)| {
-            (
-                answer,
-                synonyms.of_phrases_in(&passage.join("\n")).join(", "),
-            )
-        });
-        let added: Vec<_> = added
-            .filter(|(_, text)| !text.is_empty())
-            .map(|(answer, text)| Example::question(Some(answer), text))
-            .collect();
-        questions.extend(added.iter().chain(&content.suggested));
-        Self::new(content, checkpoint.rules(), &questions)
+    fn of_fold(checkpoint: &Checkpoint, fold: usize) -> Result<Self> {
+        let record = checkpoint.record_or("bm25", fold, || Ok(learn_fold(checkpoint, fold)))?;
+        Self::of_record(&checkpoint.content, checkpoint.rules(), &record)
     }
 
-    /// Each of `questions` is searched as one more heading of its passage.
-    pub(super) fn new(content: &Content, rules: Rules, questions: &[&Example]) -> Self {
-        let mut lines = vec![String::new(); content.answers.len()];
-        for Example { text, answer, .. } in questions {
-            if let Some(passage) = *answer {
-                lines[passage] += &(text.replace('\n', " ") + "\n");
-            }
-        }
+    /// One that searches no question.
+    pub(super) fn new(content: &Content, rules: Rules) -> Result<Self> {
+        Self::of_record(content, rules, &learn(content, rules, &[]))
+    }
+
+    fn of_record(content: &Content, rules: Rules, record: &Record) -> Result<Self> {
+        let lines = record
+            .texts("headings")
+            .filter(|own| own.len() == content.answers.len())
+            .ok_or_else(damaged)?;
+        let postings = record
+            .postings("postings", lines.len())
+            .ok_or_else(damaged)?;
         let (mut sections, words_alone) = (
             Sections::default(),
             Features {
@@ -102,12 +133,7 @@ impl FirstStage {
                 gram_lengths: 0,
             },
         );
-        index::encode(
-            &mut sections,
-            &bm25::postings(content, rules, &lines),
-            (lines.len(), words_alone),
-            1.0,
-        );
+        index::encode(&mut sections, &postings, (lines.len(), words_alone), 1.0);
         let passages = content.passages().zip(&lines);
         let passages = Vec::from_iter(passages.map(|([title, text], lines)| [title, lines, text]));
         // Firmware that reads only format 1 would refuse the section.
@@ -120,7 +146,7 @@ impl FirstStage {
                     PackedAnswers::new(passages.iter().map(|&[title, lines, _]| [title, lines]))
             }
         }
-        Self { sections, headings }
+        Ok(Self { sections, headings })
     }
 
     pub(super) fn write(&self, weights: &Weights, sections: &mut Sections) {
@@ -189,11 +215,10 @@ impl Scorer for Retrieval<'_> {
         )
     }
 
-    fn prepare(&mut self, fold: usize, _: &[Cut], observer: &dyn Observer) -> Result<()> {
-        let progress = Progress::new(observer, "indexing the passages", 1);
-        progress.advance(0)?;
-        let index = || FirstStage::of_fold(self.checkpoint, fold);
-        self.by_fold.entry(fold).or_insert_with(index);
+    fn prepare(&mut self, fold: usize, _: &[Cut], _: &dyn Observer) -> Result<()> {
+        if let Entry::Vacant(place) = self.by_fold.entry(fold) {
+            place.insert(FirstStage::of_fold(self.checkpoint, fold)?);
+        }
         Ok(())
     }
 

@@ -7,8 +7,8 @@ use hcnn::text::Rules;
 
 use super::{Lexicon, Part, words_of};
 use crate::content::conversation_words::{self as lists, SUBJECTS};
-use crate::content::{Content, Synonyms};
-use crate::words::Word;
+use crate::content::{Content, Respeller, Synonyms};
+use crate::words::{Word, typos};
 
 /// A word that belongs with an answer, but does not ask for it.
 const FITS: u8 = 1;
@@ -31,6 +31,7 @@ fn all_stems<'t>(texts: impl Iterator<Item = &'t str>) -> Stems {
 struct Reader<'r> {
     lexicon: &'r Lexicon,
     synonyms: Synonyms<'r>,
+    respeller: Respeller,
     languages: &'r [&'r str],
 }
 
@@ -134,15 +135,8 @@ impl Reader<'_> {
             let Some(&value @ ASKS..) = cues.get(&stem(&word)) else {
                 continue;
             };
-            // A stem keeps five letters, so later slips need no entry.
-            for place in 1..word.len().min(6) {
-                let mut slips = [word.clone(), word.clone(), word.clone()];
-                slips[0].remove(place);
-                slips[1].swap(place, (place + 1).min(word.len() - 1));
-                slips[2].insert(place, word[place]);
-                for slip in slips.iter().filter(|slip| !self.lexicon.has(slip)) {
-                    cues.entry(stem(slip)).or_insert(ASKS.min(value));
-                }
+            for typo in typos(&word).filter(|typo| !self.lexicon.has(typo)) {
+                cues.entry(stem(&typo)).or_insert(ASKS.min(value));
             }
         }
     }
@@ -155,15 +149,24 @@ impl Reader<'_> {
                 .iter()
                 .map(|own| own.1)
                 .chain(part.follow_ups.iter().map(|own| own.2));
-            all.map(String::from).collect()
+            all.flat_map(|own| [vec![own.into()], self.respeller.respell(own)].concat())
+                .collect()
         };
         let [before, own] = [parent, part].map(questions);
+        let has_number = own
+            .iter()
+            .any(|own| own.contains(|c: char| c.is_ascii_digit()));
         let (own, usual) = self.asking(&Vec::from_iter(own.iter().map(String::as_str)));
-        let mut cues = BTreeMap::new();
+        let mut cues = BTreeMap::from_iter(has_number.then_some((Section::NUMBERED, FITS)));
         cues.extend(
-            self.stems(part.texts.iter().copied())
-                .into_iter()
-                .map(|stem| (stem, HINTS)),
+            // The 5 of "5:15" does not ask for year 4.
+            (self.stems(
+                part.texts
+                    .iter()
+                    .flat_map(|text| text.split(|c: char| has_number && c.is_ascii_digit())),
+            ))
+            .into_iter()
+            .map(|stem| (stem, HINTS)),
         );
         cues.extend(usual.into_keys().map(|stem| (stem, HINTS)));
         let before = self.stems(before.iter().map(String::as_str));
@@ -187,9 +190,15 @@ pub(super) fn add(
     languages: &[&str],
     content: &Content,
 ) {
+    let groups = [
+        content.synonyms.clone(),
+        lists::groups(languages, "replies"),
+    ]
+    .concat();
     let reader = Reader {
         lexicon,
-        synonyms: Synonyms::new(&content.synonyms),
+        synonyms: Synonyms::new(&groups),
+        respeller: Respeller::new(languages, 100),
         languages,
     };
     let mut all = BTreeMap::new();

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use hcnn::format::Script as Section;
 use hcnn::text::{Rules, is_number, word_hash};
 
+use super::names::name_flags;
 use super::{Part, words_of};
 use crate::content::conversation_words::{self as lists, SUBJECTS};
+use crate::content::english::ORDINARY;
 use crate::words::Word;
 
 /// Of a large sheet, only this many of the commonest words are kept.
@@ -58,6 +60,7 @@ impl Lexicon {
         }
         let mut seen = Vec::from_iter(seen);
         seen.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
+        let english = languages.iter().position(|code| lists::base(code) == "en");
         let mut add = |word: &Word, bits: u8, flags: u8, value: u8| {
             let stem = Rules::V2.stem_hash(word);
             let asked = if asked.contains(&stem) {
@@ -74,15 +77,39 @@ impl Lexicon {
             }
         };
         for (word, (_, bits)) in seen.iter().take(MOST_WORDS) {
-            add(word, *bits, 0, 0);
+            // "Taxi" is English too, even if the sheet's English has only "cab".
+            let is_english = word.len() > 3 && ORDINARY.contains(word);
+            add(
+                word,
+                *bits | english.filter(|_| is_english).map_or(0, |own| 1 << own),
+                0,
+                0,
+            );
         }
         for (language, code) in languages.iter().enumerate() {
             let bit = 1 << language;
             lists::common(code)
                 .iter()
                 .for_each(|word| add(word, bit, Section::COMMON, 0));
-            let values = (1..=9).chain([Section::LAST, Section::BESIDE_NUMBER]);
-            for (words, value) in lists::words(code, "ordinals").iter().zip(values) {
+            for words in lists::words(code, "numbers") {
+                let value = String::from_iter(&words[0])
+                    .parse()
+                    .unwrap_or(Section::MOST);
+                words[1..].iter().for_each(|word| add(word, bit, 0, value));
+            }
+            let values = [
+                Section::LAST,
+                Section::BESIDE_NUMBER,
+                Section::SPEAKER,
+                Section::ELSEWHERE,
+                Section::PRONOUN,
+                Section::TITLE,
+            ];
+            for (words, value) in [lists::words(code, "places"), lists::words(code, "persons")]
+                .concat()
+                .iter()
+                .zip(values)
+            {
                 words.iter().for_each(|word| add(word, bit, 0, value));
             }
             if !names.is_empty() {
@@ -101,6 +128,20 @@ impl Lexicon {
             for word in BTreeSet::from_iter(cells.iter().flat_map(|cell| words_of(cell))) {
                 *rows.entry(word).or_default() += 1;
             }
+        }
+        for (word, flags) in name_flags(names, english.is_some()) {
+            // The word's own entry hides its stem's.
+            let stem = lexicon
+                .entries
+                .get(&(Rules::V2.stem_hash(&word) >> 8))
+                .copied()
+                .unwrap_or_default();
+            let [languages, asked, _] = if lexicon.entries.contains_key(&(word_hash(&word) >> 8)) {
+                [0; 3]
+            } else {
+                stem
+            };
+            lexicon.add(word_hash(&word), [languages, flags | asked, 0]);
         }
         let least = GENERIC_ROWS.max((GENERIC_SHARE * names.len() as f32) as usize);
         for (word, _) in rows
@@ -142,7 +183,9 @@ impl Lexicon {
 
     pub(super) fn is_common(&self, word: &[char]) -> bool {
         let entry = self.entries.get(&(word_hash(word) >> 8));
-        entry.is_some_and(|entry| entry[1] & Section::COMMON != 0)
+        entry.is_some_and(|entry| {
+            entry[1] & (Section::COMMON | Section::ALSO_NAME) == Section::COMMON
+        })
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {

@@ -169,13 +169,18 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
         for language in 0..languages.len() {
             let first = content.first_questions.get(number).map(String::as_str);
             let is_in_model = [is_known, first == Some(part.buttons[0])];
-            for (own, is_in_model) in [&part.texts, &part.buttons].into_iter().zip(is_in_model) {
+            for ((own, is_button), is_in_model) in [(&part.texts, false), (&part.buttons, true)]
+                .into_iter()
+                .zip(is_in_model)
+            {
                 // A text that falls back still takes its row's name in this language.
                 let text = [own[language], own[0]]
                     .into_iter()
                     .find(|text| !text.is_empty());
                 strings.push(match part.table {
-                    Some(table) => layout.template(text.unwrap_or_default(), table, language),
+                    Some(table) => {
+                        layout.template(text.unwrap_or_default(), table, language, is_button)
+                    }
                     None if language == 0 && is_in_model => String::new(),
                     None => own[language].into(),
                 });

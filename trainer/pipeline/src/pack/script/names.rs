@@ -1,13 +1,16 @@
-//! The index that proposes rows. Each name is entered under the loosest keys that few rows share.
+//! What finds a row by its name: its aliases, the words that resemble it, and an index.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use hcnn::conversation::{RUN, VIEWS, key};
 use hcnn::format::Script as Section;
-use hcnn::text::is_number;
+use hcnn::text::{Rules, is_number};
 
 use super::{Lexicon, words_of};
-use crate::words::Word;
+use crate::content::Respeller;
+use crate::content::english::{ORDINARY, SURNAMES, is_person};
+use crate::learn::distilled::KNOWN;
+use crate::words::{Word, placed_words};
 
 /// A key that more rows have proposes too many to read.
 const MOST_ROWS: usize = 5;
@@ -20,7 +23,95 @@ fn run_key(run: &[Word], view: i8) -> u32 {
     (run.iter()).fold(0, |sum, word| key(word, view).wrapping_add(sum))
 }
 
-/// The bits that a row takes, and the entries. `cells` are each row's that hold names.
+/// The other ways to write a `name`, and the parts of it that are names by themselves.
+pub(super) fn aliases(name: &str, respeller: &Respeller) -> Vec<String> {
+    let plain = name.replace(" No. ", " ").replace(" - ", "(");
+    let parts = Vec::from_iter(
+        plain
+            .split(['(', ')'])
+            .map(str::trim)
+            .filter(|own| own.contains(char::is_alphanumeric)),
+    );
+    // What stands in brackets only qualifies the name.
+    let mut all = Vec::from_iter(
+        parts
+            .iter()
+            .take(if name.contains(" - ") { 2 } else { 1 })
+            .map(|&own| own.to_owned()),
+    );
+    all.extend(Vec::from_iter(
+        all.iter().flat_map(|own| respeller.respell(own)),
+    ));
+    for pair in placed_words(Rules::V2, name).windows(2) {
+        let is_compound = pair.iter().all(|own| own.0.len() > 2)
+            && KNOWN.contains(&[&pair[0].0[..], &pair[1].0].concat());
+        all.extend(
+            is_compound.then(|| [&name[..pair[0].1.end], &name[pair[1].1.start..]].concat()),
+        );
+    }
+    all.retain(|own| own != name);
+    all
+}
+
+/// `word`, and it less any one letter. Two words that are one typo apart share one of those.
+fn shortened(word: &[char]) -> impl Iterator<Item = Word> {
+    (0..=word.len())
+        .map(|place| [&word[..place], word.get(place + 1..).unwrap_or_default()].concat())
+}
+
+/// The flags of the names' words, and of the words that could be taken for them.
+pub(super) fn name_flags(cells: &[&[String]], is_english: bool) -> BTreeMap<Word, u8> {
+    let (mut flags, mut own, mut near) = (BTreeMap::new(), HashSet::new(), HashSet::new());
+    let is_ordinary =
+        |word: &Word| is_english && ORDINARY.contains(word) && !SURNAMES.contains(word);
+    for name in cells
+        .iter()
+        .copied()
+        .flatten()
+        .flat_map(|cell| cell.split(char::from(Section::NAME)))
+    {
+        let words = words_of(name);
+        let is_person = is_person(&words);
+        for word in words.into_iter().filter(|word| !is_number(word)) {
+            let flag = match is_english && SURNAMES.contains(&word) {
+                true if is_person => Section::ALSO_NAME,
+                is_listed if is_listed || is_ordinary(&word) => Section::ORDINARY,
+                _ => 0,
+            };
+            near.extend(shortened(&word).filter(|_| word.len() >= 5));
+            near.extend(
+                (3..word.len())
+                    .filter(|_| flag != Section::ORDINARY)
+                    .map(|end| [&['^'], &word[..end]].concat()),
+            );
+            *flags.entry(word.clone()).or_default() |= flag;
+            own.insert(word);
+        }
+    }
+    for word in KNOWN
+        .iter()
+        .filter(|word| !near.is_empty() && !own.contains(*word))
+    {
+        if shortened(word)
+            .chain([[&['^'], &word[..]].concat()])
+            .any(|key| near.contains(&key))
+        {
+            flags.insert(
+                word.clone(),
+                if is_ordinary(word) {
+                    Section::SPELT
+                } else {
+                    Section::OTHER_NAME
+                },
+            );
+        }
+    }
+    flags.retain(|_, flags| *flags != 0);
+    flags
+}
+
+/// The index that proposes rows: each name is entered under the loosest keys that few rows share.
+/// Returns the bits that a row takes, and the entries. `cells` are each row's that hold names.
 pub(super) fn index(cells: &[&[String]], lexicon: &Lexicon) -> (u8, Vec<u8>) {
     let mut names = Vec::new();
     for (row, cells) in (0_u32..).zip(cells) {

@@ -1,21 +1,33 @@
 //! Lays out the cells that are used, and writes the holes that stand for them.
 
+use std::collections::{HashMap, HashSet};
+
 use hcnn::format::Script as Section;
 
 use super::Part;
+use super::names::aliases;
+use crate::content::Respeller;
 use crate::read::script::{Directory, Piece, Script, pieces};
+use crate::read::tidy;
+use crate::words::words;
 use crate::{Result, require};
 
 /// A hole's bytes are ASCII.
 const MOST_CELLS: usize = 95;
 
+/// The most characters of a cell that a button has room for beside a name.
+const MOST_SHOWN: usize = 40;
+
 /// For each table, the column that each stored cell comes from: the id, the name in each language,
-/// the other cells that find a row, and then those that only answers show.
+/// the other cells that find a row, their respellings, and then those that only answers show. Where
+/// two rows have one name, what their buttons show in each language comes last.
 pub(super) struct Layout<'c> {
     tables: &'c [Directory],
     languages: &'c [&'c str],
     columns: Vec<Vec<Option<usize>>>,
     pub(super) name_cells: usize,
+    /// For each table, what tells apart the rows that share a name, by their positions.
+    distinctions: Vec<HashMap<usize, String>>,
 }
 
 fn hole(cells: [usize; 2]) -> String {
@@ -60,6 +72,46 @@ fn named_in<'t>(texts: impl Iterator<Item = &'t str>) -> impl Iterator<Item = &'
     })
 }
 
+/// For each row that shares its name, its cell in the column that best tells them apart, or else its number.
+fn distinctions(table: &Directory) -> HashMap<usize, String> {
+    let (mut namesakes, mut found) = (HashMap::<_, Vec<usize>>::new(), HashMap::new());
+    let cell = |row: usize, column: usize| table.rows[row].get(column).map_or("", |own| own);
+    let (name, id) = (table.column("name").unwrap_or(0), table.column("id"));
+    (0..table.rows.len()).for_each(|row| {
+        namesakes
+            .entry(words(cell(row, name)))
+            .or_default()
+            .push(row)
+    });
+    for rows in namesakes.values().filter(|rows| rows.len() > 1) {
+        let differs = |&column: &usize| {
+            let cells = HashSet::<_>::from_iter(rows.iter().map(|&row| cell(row, column)));
+            cells.len() == rows.len()
+                && cells
+                    .iter()
+                    .all(|own| (1..=MOST_SHOWN).contains(&own.chars().count()))
+        };
+        // A department says more than a number or an address does.
+        let is_code = |&column: &usize| {
+            Some(column) == id
+                || rows.iter().any(|&row| {
+                    cell(row, column).contains(|c: char| c == '@' || c.is_ascii_digit())
+                })
+        };
+        let column = (0..table.columns.len())
+            .filter(|&own| own != name)
+            .filter(differs)
+            .min_by_key(is_code);
+        found.extend(rows.iter().zip(1..).map(|(&row, number)| {
+            (
+                row,
+                column.map_or(format!("{number}"), |own| tidy::line(cell(row, own))),
+            )
+        }));
+    }
+    found
+}
+
 impl<'c> Layout<'c> {
     pub(super) fn new(
         script: &'c Script,
@@ -85,13 +137,13 @@ impl<'c> Layout<'c> {
             columns.extend(finders);
             all.push(columns);
         }
-        let name_cells = all.iter().map(|own| own.len() - 1).max().unwrap_or(0);
+        let name_cells = all.iter().map(|own| own.len()).max().unwrap_or(0);
         for (place, (table, columns)) in script.tables.iter().zip(&mut all).enumerate() {
             columns.resize(1 + name_cells, None);
             let texts = users(place).flat_map(|part| part.texts.iter().chain(&part.buttons));
             add_named(columns, table, languages, named_in(texts.copied()));
             require!(
-                columns.len() <= MOST_CELLS,
+                columns.len() + languages.len() <= MOST_CELLS,
                 TooLarge,
                 "the answers use more than {MOST_CELLS} columns of one table; split it in two"
             );
@@ -104,19 +156,20 @@ impl<'c> Layout<'c> {
             languages,
             columns: all,
             name_cells,
+            distinctions: script.tables.iter().map(distinctions).collect(),
         })
     }
 
     /// The stored cells of every table that is used.
     pub(super) fn rows(&self) -> Vec<Vec<String>> {
-        let mut rows = Vec::new();
-        for (table, columns) in self
+        let (mut rows, respeller) = (Vec::new(), Respeller::new(self.languages, 100));
+        let tables = self
             .tables
             .iter()
             .zip(&self.columns)
-            .filter(|own| !own.1.is_empty())
-        {
-            for row in &table.rows {
+            .zip(&self.distinctions);
+        for ((table, columns), distinctions) in tables.filter(|own| !own.0.1.is_empty()) {
+            for (place, row) in table.rows.iter().enumerate() {
                 let cell = |column: &Option<usize>| column.and_then(|own| row.get(own).cloned());
                 let mut cells: Vec<_> = columns
                     .iter()
@@ -130,6 +183,28 @@ impl<'c> Layout<'c> {
                         cells[1 + language].clear();
                     }
                 }
+                let names = cells[1..self.name_cells]
+                    .iter()
+                    .flat_map(|cell| cell.split(';'));
+                let aliases = names.flat_map(|name| aliases(name.trim(), &respeller));
+                cells[self.name_cells] = Vec::from_iter(aliases).join(";");
+                for language in (0..self.languages.len()).filter(|_| !distinctions.is_empty()) {
+                    let name = &cells[1 + language * usize::from(!cells[1 + language].is_empty())];
+                    let shown = distinctions
+                        .get(&place)
+                        .map(|own| format!("{name} ({own})"));
+                    // With no id, the name is what a program knows the row by.
+                    if let Some(shown) = shown.as_ref().filter(|_| cells[0].is_empty()) {
+                        cells[0] = shown.clone();
+                    }
+                    cells.push(shown.unwrap_or_else(|| {
+                        if language > 0 {
+                            cells[1 + language].clone()
+                        } else {
+                            String::new()
+                        }
+                    }));
+                }
                 rows.push(cells);
             }
         }
@@ -137,7 +212,13 @@ impl<'c> Layout<'c> {
     }
 
     /// `text` with core's holes for the keeper's.
-    pub(super) fn template(&self, text: &str, table: usize, language: usize) -> String {
+    pub(super) fn template(
+        &self,
+        text: &str,
+        table: usize,
+        language: usize,
+        is_button: bool,
+    ) -> String {
         let cell = |name: &str| {
             let column = self.tables.get(table)?.column(name)?;
             self.columns[table]
@@ -146,6 +227,9 @@ impl<'c> Layout<'c> {
         };
         let piece = |piece| match piece {
             Piece::Text(text) => text.replace(char::from(Section::HOLE), " "),
+            Piece::Hole(_, None) if is_button && !self.distinctions[table].is_empty() => {
+                hole([self.columns[table].len() + language, 1])
+            }
             Piece::Hole(_, None) => name_hole(language),
             Piece::Hole(_, Some(name)) => {
                 let own = cell(name).unwrap_or(1);
