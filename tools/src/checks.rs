@@ -59,9 +59,9 @@ pub fn run_all() -> Result<()> {
         building.join().expect("the build does not panic")
     })?;
     run(cargo("test --locked --package kiosk").current_dir(firmware::folder()))?;
-    web::test()?;
     python::test(&trainer)?;
     costs::check(&trainer, false)?;
+    web::test()?;
     let tests = "test --workspace --all-features --profile checked --no-fail-fast";
     run(cargo(tests).env("TRAINER", &trainer))?;
     eprintln!("All checks passed.");

@@ -69,7 +69,7 @@ fn choices_are_numbered_a_line_each_and_the_next_line_alone_picks_one() {
     };
     let picked = after("the first one\r2\r");
     assert!(
-        picked.starts_with("the first one\r\nThere are toilets"),
+        picked.starts_with("the first one\r\nQ: \"W C\"?\r\nThere are toilets"),
         "{picked}"
     );
     assert!(
@@ -87,13 +87,14 @@ fn the_line_mode_always_has_a_row_and_choices() {
         "{offer}"
     );
     let ending = concat!(
-        r#"],"row":null,"language":"en","choices":["#,
+        r#"],"row":null,"language":"en","understood":null,"choices":["#,
         r#"{"answer":"toilets","row":null,"question":"\"W\u000aC\"\u001b?"},"#,
         r#"{"answer":"cafe","row":null,"question":"cafe"},"#,
         r#"{"answer":"opening_hours","row":null,"question":"opening_hours"}]}"#,
     );
     assert!(offer.trim_end().ends_with(ending), "{offer}");
     assert!(
-        screen("\x01Qzzz\n").ends_with("],\"row\":null,\"language\":\"en\",\"choices\":[]}\r\n")
+        screen("\x01Qzzz\n")
+            .ends_with("\"language\":\"en\",\"understood\":null,\"choices\":[]}\r\n")
     );
 }

@@ -10,9 +10,9 @@ def main(sheet: str, *tables: str) -> None:
     visitor = model.conversation()
     for line in sys.stdin:
         reply = visitor.ask(line.rstrip("\n"))
-        if reply.understood:
-            print(f"Q: {reply.understood}")
         print(reply.text)
+        if reply.understood:
+            print(f"  answering: {reply.understood}")
         for number, choice in enumerate(reply.choices, 1):
             print(f"  {number}. {choice.question}")
 

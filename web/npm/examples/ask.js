@@ -7,7 +7,7 @@ const model = await Model.load(process.argv[2] ?? "model.hcnn");
 const conversation = await model.conversation();
 for await (const line of createInterface({ input: process.stdin })) {
   const reply = conversation.ask(line);
-  if (reply.understood) console.log(`Q: ${reply.understood}`);
   console.log(reply.text);
+  if (reply.understood) console.log(`  answering: ${reply.understood}`);
   reply.choices.forEach((choice, place) => console.log(`  ${place + 1}. ${choice.question}`));
 }

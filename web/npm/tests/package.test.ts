@@ -114,7 +114,8 @@ test("the example page answers in a browser, and so does a bundle", async (t) =>
   await page.getByLabel("Your question").fill("I need a copy of a certificate");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "Marriage certificate" }).click();
-  assert.match(await page.getByRole("status").innerText(), /^Either spouse/);
+  const shown = await page.getByRole("status").innerText();
+  assert.match(shown, /^Marriage certificate\s+Either spouse/);
 
   const replies = await page.evaluate(
     async ({ script, lines }) => {

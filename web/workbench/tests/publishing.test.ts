@@ -94,7 +94,7 @@ test("a broken test stops publishing, and an earlier version can be restored", a
   await bench.page.locator("del", { hasText: "At nine." }).waitFor();
   await bench.press("Publish");
   await bench.see("Take version 2 to the kiosk");
-  assert.equal(trainer(bench.folder, ["ask", "model.hcnn", "when do you open"]), "At ten.\n");
+  assert.match(trainer(bench.folder, ["ask", "model.hcnn", "when do you open"]), /^At ten\.\n/);
 
   await bench.press("Restore version 1");
   await bench.press("Restore", bench.page.getByRole("dialog"));

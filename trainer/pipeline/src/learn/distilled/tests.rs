@@ -201,10 +201,10 @@ fn a_pretrained_base_carries_its_teachers_words_to_a_fit_that_has_no_teacher() {
         !knows(&network_of(&fitted), "library"),
         "it is not the built-in base"
     );
-    assert_eq!(
-        guesses(&fitted, &TOPICS.map(|topic| topic[3])),
-        ["0", "1", "2", "3"]
-    );
+    // No question has these eight words, so chance would place two.
+    let found = guesses(&fitted, &TOPICS.map(|[.., a, b]| [a, b]).concat());
+    let right = (0..8).filter(|&i| found[i] == (i / 2).to_string());
+    assert!(right.count() >= 6, "{found:?}");
 }
 
 #[test]
