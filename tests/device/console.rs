@@ -46,6 +46,10 @@ impl Write for Terminal<'_> {
 struct Labels(Vec<String>);
 
 impl Board for Labels {
+    fn is_in_maintenance(&mut self) -> bool {
+        true
+    }
+
     fn answered(&mut self, label: &str) {
         self.0.push(label.into());
     }

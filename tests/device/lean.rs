@@ -38,7 +38,6 @@ fn assert_refused(firmware: &Path, model: &Path, part: &str) {
     );
 }
 
-/// One test, as each lean build replaces the last.
 #[test]
 fn it_answers_as_the_host_does_and_names_the_part_that_another_model_needs() {
     let plain = faq("lean", "");

@@ -121,7 +121,7 @@ fn the_protocols_bytes_are_fixed() {
 
 /// Boots a board. Returns QEMU, which takes monitor commands, and the serial port.
 pub fn boot(board: Board, model: Option<&Path>) -> (Emulator, String) {
-    boot_firmware(board, &board.build().unwrap(), model)
+    boot_firmware(board, &board.build_open().unwrap(), model)
 }
 
 pub fn boot_firmware(board: Board, firmware: &Path, model: Option<&Path>) -> (Emulator, String) {
@@ -216,6 +216,7 @@ fn the_pico_takes_updates_over_usb() {
     let new = empty_dir("push-pico").join("new");
     fs::write(&new, &EDITIONS[1]).unwrap();
     let (mut command, port, _open) = pico_on_pty(&Board::Pico.build().unwrap(), None).unwrap();
+    command.arg("--jumper");
     let (_chip, port) = (Running(command.spawn().unwrap()), port.to_str().unwrap());
     for (model, sign) in [
         (&*new, "new"),
@@ -243,5 +244,22 @@ fn the_stm32f405_has_two_slots_unless_its_model_needs_more_than_one() {
         let error = run_push(&starter(), &port).unwrap_err();
         assert!(error.contains(cause), "{error}");
         expect(&port, b"\x01I\n", r#""answers""#);
+    }
+}
+
+#[test]
+fn a_port_that_visitors_can_reach_takes_no_model_and_gives_no_log() {
+    let dir = empty_dir("locked");
+    fs::write(dir.join("new"), &EDITIONS[1]).unwrap();
+    for board in [Board::Stm32f405, Board::Microbit, Board::Mps2An505] {
+        let (_qemu, port) = boot_firmware(board, &board.build().unwrap(), Some(&starter()));
+        for command in ["push new", "fetch --start"]
+            .iter()
+            .take(1 + usize::from(board == Board::Stm32f405))
+        {
+            let error =
+                output(&mut trainer_in(&dir, &format!("{command} --port {port}"))).unwrap_err();
+            assert!(error.to_string().contains("maintenance button"), "{error}");
+        }
     }
 }

@@ -110,4 +110,18 @@ fn a_board_with_a_key_takes_only_its_owners_models_and_none_that_is_older() {
     fs::write(dir.join("trainer.toml"), "signing-key = 'signing-key.pem'").unwrap();
     push("new").unwrap();
     runs("new");
+
+    let fetch = |options: &str| run(&format!("fetch --port {port} {options}"));
+    assert!(
+        fetch("--key other.pem")
+            .unwrap_err()
+            .contains("another key")
+    );
+    fetch("--start").unwrap();
+    expect(&port, b"\x01Qzzz\n\x01R0\n", "locked");
+    assert_eq!(
+        fetch("--stop").unwrap(),
+        "added 1 question to log.jsonl\nit keeps no more"
+    );
+    expect(&port, b"\x01K\n", "locked");
 }

@@ -1,7 +1,6 @@
 //! Runs firmware in QEMU, or for the Pico in rp2040js.
 
 use std::fs;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -14,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::demo::converse;
 use crate::firmware::Board;
 use crate::image::{self, Image};
-use crate::process::output_dir;
+use crate::process::cached;
 use crate::programs::{NODE, QEMU_ARM, QEMU_RISCV};
 use crate::web;
 
@@ -97,17 +96,6 @@ fn placed(board: Board, firmware: &Image, model: &Path) -> Result<(u32, Vec<u8>)
         "{name} is too large: {size} bytes, and {board} holds {room}; export it with --board {board}"
     );
     Ok((region.start as u32, blob))
-}
-
-/// A file with these bytes, which outlives the call.
-fn cached(bytes: &[u8], extension: &str) -> Result<PathBuf> {
-    let dir = output_dir("emulator")?;
-    let mut file = tempfile::NamedTempFile::new_in(&dir)?;
-    file.write_all(bytes)?;
-    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes);
-    let path = dir.join(format!("{hash:016x}.{extension}"));
-    file.persist(&path)?;
-    Ok(path)
 }
 
 /// rp2040js on `firmware` and `model`, with the USB serial port on its standard streams.

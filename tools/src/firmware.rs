@@ -1,13 +1,13 @@
 //! Builds the boards' firmware.
 
-use std::env;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::process::{cargo, root, run};
+use crate::process::{cached, cargo, lock, root, run};
 use crate::targets;
 
 const PUBLIC_KEY: &str = "HCNN_PUBLIC_KEY";
@@ -83,6 +83,16 @@ impl Board {
         Ok(binary(name, target))
     }
 
+    /// Builds a kiosk whose port is open to anyone, as QEMU has no button to hold.
+    pub fn build_open(self) -> Result<PathBuf> {
+        let mut command = firmware_cargo("build", self.name(), self.target())?;
+        build_aside(
+            command.arg("--features=kiosk/open-port"),
+            self.name(),
+            self.target(),
+        )
+    }
+
     /// Builds a kiosk that takes only models signed for `public_key`, and returns its ELF file.
     pub fn build_with_key(self, public_key: &str) -> Result<PathBuf> {
         let mut command = firmware_cargo("build", self.name(), self.target())?;
@@ -102,13 +112,16 @@ pub fn build_lean(package: &str, program: &str, target: &str, parts: &str) -> Re
     build_aside(command.env("HCNN_PARTS", parts), program, target)
 }
 
-/// Builds a variant of `program` that leaves the usual one in place. The next variant replaces it.
+/// Builds a variant of `program`, and returns a copy that no other variant replaces.
 fn build_aside(command: &mut Command, program: &str, target: &str) -> Result<PathBuf> {
-    let dir = folder().join("target/variant");
+    let (dir, _building) = (folder().join("target/variant"), lock("variant")?);
     run(command
         .env("CARGO_TARGET_DIR", &dir)
         .args(["--bin", program]))?;
-    Ok(dir.join(target).join("release").join(program))
+    cached(
+        &fs::read(dir.join(target).join("release").join(program))?,
+        "elf",
+    )
 }
 
 /// The firmware's workspace.

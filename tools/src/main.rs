@@ -110,7 +110,7 @@ struct Emulate {
     /// Talk to the kiosk's console instead
     #[arg(long, group = "mode")]
     console: bool,
-    /// Put the serial line on a pseudo-terminal instead, for `trainer push` or your own program
+    /// Put the serial line on a pseudo-terminal instead, for `trainer push` or your own program. With no key, its port is open
     #[arg(long, group = "mode")]
     pty: bool,
 }
@@ -118,7 +118,11 @@ struct Emulate {
 impl Emulate {
     fn run(self) -> Result<()> {
         emulator::check_emulated(self.board)?;
-        let firmware = self.board.build()?;
+        let has_key = std::env::var_os("HCNN_PUBLIC_KEY").is_some();
+        let firmware = match self.pty && !has_key {
+            true => self.board.build_open()?,
+            false => self.board.build()?,
+        };
         let model = Some(&*self.model);
         if self.console {
             return demo::converse(&mut emulator::console(self.board, &firmware, model)?);

@@ -2,6 +2,8 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, io};
@@ -106,4 +108,15 @@ fn describe(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
     format!("`{}`", words.join(" "))
+}
+
+/// A file with these bytes, which outlives the call.
+pub fn cached(bytes: &[u8], extension: &str) -> Result<PathBuf> {
+    let dir = output_dir("emulator")?;
+    let mut file = tempfile::NamedTempFile::new_in(&dir)?;
+    file.write_all(bytes)?;
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes);
+    let path = dir.join(format!("{hash:016x}.{extension}"));
+    file.persist(&path)?;
+    Ok(path)
 }

@@ -70,16 +70,18 @@ impl Device {
     }
 
     /// Has `store` take its misses, if it has any, and only then erases them there. `keeps` turns their
-    /// keeping on or off. Gives how many there were, and whether it keeps any more.
+    /// keeping on or off, and `key` is as for a push. Gives how many there were, and whether it keeps any more.
     pub fn fetch(
         self,
         keeps: Option<bool>,
+        key: Option<&Path>,
         store: impl FnOnce(&[Record]) -> Result<()>,
         observer: &dyn Observer,
     ) -> Result<(usize, bool)> {
         let start = Instant::now();
         let clock = || start.elapsed();
         let mut misses = Misses::new(self.0, &clock);
+        misses.open(&|| signing::chosen_key(key))?;
         let kept = misses.keep(keeps)?;
         let records = misses.read(kept, observer)?;
         if !records.is_empty() {
@@ -87,6 +89,8 @@ impl Device {
             let erased = misses.erase(kept);
             erased.context("the device still has them, so the next fetch adds them again")?;
         }
+        // The next to use the port may be a visitor.
+        _ = misses.challenge();
         Ok((records.len(), kept.keeping))
     }
 }

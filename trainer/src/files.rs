@@ -11,6 +11,8 @@ use hcnn_pipeline::message::plain;
 use hcnn_pipeline::read::passages::{self, Manual};
 use hcnn_pipeline::read::{self, Dataset, ReadOptions, Source};
 use hcnn_pipeline::{Level, Observer, require};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 /// A path, safe to print.
@@ -93,6 +95,39 @@ pub fn read_if_any(path: &Path) -> Result<Option<Vec<u8>>> {
             .map(Some)
             .with_context(|| format!("cannot read {}", name(path))),
     }
+}
+
+/// What [`remember`] wrote. It can be done without, so a file that is missing or damaged is empty.
+pub fn remembered<T: DeserializeOwned + Default>(path: &Path) -> T {
+    serde_json::from_slice(&std::fs::read(path).unwrap_or_default()).unwrap_or_default()
+}
+
+pub fn remember(path: &Path, value: &impl Serialize) -> Result<()> {
+    make_folder_of(path)?;
+    replace(path, &serde_json::to_vec(value)?)
+}
+
+pub fn is_read_only(path: &Path) -> bool {
+    path.metadata()
+        .is_ok_and(|own| own.permissions().readonly())
+}
+
+/// Options for a file that, on Unix, only its owner can read.
+pub fn private() -> std::fs::OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true);
+    options
+}
+
+/// Locks the file at `path` for as long as the result is held, unless another process has it.
+pub fn try_lock(path: &Path) -> Result<Option<File>> {
+    make_folder_of(path)?;
+    let file = File::create(path).with_context(|| format!("cannot write {}", name(path)))?;
+    // Not every file system has locks.
+    let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
 }
 
 /// The files directly in `folder` that are not hidden, by name. A missing folder has none.
@@ -200,6 +235,10 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn replace_unchanged(path: &Path, seen: Option<&[u8]>, bytes: Option<&[u8]>) -> Result<()> {
     let name = name(path);
     let in_use = || format!("cannot write {name}; close it if another program has it open");
+    ensure!(
+        !is_read_only(path),
+        "{name} is read-only, so it is left as it is; allow writing to it, or use a copy"
+    );
     // The slow part comes first, so that little can happen between the comparison and the swap.
     let mut new = None;
     if let Some(bytes) = bytes {

@@ -110,15 +110,18 @@ fn proxy(uri: &Uri, environment: &Environment) -> Result<Option<Proxy>> {
         return Ok(None);
     }
 
-    // The other scheme's proxy comes last: whoever set it would not expect us to go direct.
-    let mut names = [
+    // Whoever has set only a plain proxy would not expect a download to go direct. But a plain address
+    // is usually a model server in the building, which a proxy for HTTPS would refuse.
+    let [secure_names, all, plain] = [
         ["https_proxy", "HTTPS_PROXY"],
         ["all_proxy", "ALL_PROXY"],
         ["http_proxy", "HTTP_PROXY"],
     ];
-    if !secure {
-        names.reverse();
-    }
+    let names: &[_] = if secure {
+        &[secure_names, all, plain]
+    } else {
+        &[plain, all]
+    };
     let Some((name, value)) = environment.first(names.as_flattened()) else {
         return Ok(None);
     };
@@ -175,7 +178,7 @@ mod tests {
     }
 
     #[test]
-    fn the_schemes_own_proxy_comes_first_and_any_other_before_none() {
+    fn the_schemes_own_proxy_comes_first_and_none_for_https_takes_plain_http() {
         let socks = ("all_proxy", "socks5://socks.test");
         let secure = ("HTTPS_PROXY", "http://secure.test:3128");
         let plain = ("http_proxy", "plain.test:3128");
@@ -193,6 +196,7 @@ mod tests {
             assert_eq!(route(url, variables).unwrap().unwrap(), expected);
         }
         assert_eq!(route("https://a.test", &[]).unwrap(), None);
+        assert_eq!(route("http://192.0.2.7:11434", &[secure]).unwrap(), None);
     }
 
     #[test]

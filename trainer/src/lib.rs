@@ -30,13 +30,16 @@ mod device;
 mod encoder;
 #[doc(hidden)]
 pub mod files;
+mod follow;
 mod http;
 mod log_file;
 #[doc(hidden)]
 pub mod project;
 mod publish;
 mod review;
+mod roles;
 mod serve;
+mod settings;
 mod signing;
 mod site;
 #[doc(hidden)]
@@ -45,6 +48,7 @@ mod starter;
 mod suggestions;
 mod teacher;
 mod terminal;
+mod writes;
 
 use std::path::PathBuf;
 

@@ -11,10 +11,11 @@ use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::message::{plain, shortened};
 use hcnn_pipeline::read::passages::Passage;
 use hcnn_pipeline::read::script::Directory;
-use hcnn_pipeline::read::{Lines, Source, synonyms, typing_advice, unlabelled};
+use hcnn_pipeline::read::{self, Lines, Source, synonyms, typing_advice, unlabelled};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::roles::Role;
 use crate::{Dataset, ExportOptions, FitOptions, ReadOptions, checkpoint, files, sources};
 
 /// The contents of `trainer.toml`.
@@ -120,45 +121,56 @@ impl Project {
         &self,
         observer: &dyn Observer,
     ) -> Result<(Option<Vec<Passage>>, Dataset, Option<Dataset>)> {
-        let manual = self
-            .passages
-            .as_ref()
-            .map(|path| files::read_manual(path, &self.read, observer));
-        let (manual, mut data) = (
-            manual.transpose()?,
-            files::read_data(&self.data, &self.read, observer)?,
-        );
-        let manual = manual.map(|manual| {
-            data.summaries.insert(0, manual.summary);
-            manual.passages
-        });
+        let all = self.read_leniently(observer);
+        all.1.problems.check()?;
+        Ok(all)
+    }
+
+    /// The same without what cannot be read, which the questions' `problems` then list.
+    pub(crate) fn read_leniently(
+        &self,
+        observer: &dyn Observer,
+    ) -> (Option<Vec<Passage>>, Dataset, Option<Dataset>) {
+        let (options, mut data) = (&self.read, Dataset::default());
+        if !self.data.is_empty() {
+            data = read::read_leniently(self.data.iter().map(|path| files::open(path)), options);
+        }
+        let problems = &mut data.problems;
+        let manual = (self.passages.as_ref())
+            .and_then(|path| problems.of_file(files::read_manual(path, options, observer)));
         for log in &self.unlabelled {
+            let read = files::open(log).and_then(|own| unlabelled::read(&own, options));
             data.unlabelled
-                .extend(unlabelled::read(&files::open(log)?, &self.read)?);
+                .extend(problems.of_file(read).unwrap_or_default());
         }
         for sheet in &self.synonyms {
+            let read = files::open(sheet).and_then(|own| synonyms::read(&own, options));
             data.synonyms
-                .extend(synonyms::read(&files::open(sheet)?, &self.read)?);
+                .extend(problems.of_file(read).unwrap_or_default());
         }
-        let mut tables = Vec::new();
-        for table in &self.tables {
-            tables.push(Directory::read(&files::open(table)?, &self.read)?);
+        let tables = self
+            .tables
+            .iter()
+            .map(|path| Directory::read(&files::open(path)?, options));
+        let tables = tables.filter_map(|read| problems.of_file(read)).collect();
+        if !problems.is_partial {
+            let result = data.set_tables(tables);
+            data.problems.of_file(result);
         }
-        let noted = data.notes.len();
-        data.set_tables(tables)?;
-        files::tell(&data.notes[noted..], observer);
         if !self.suggested.is_empty() {
-            // `trainer suggest` writes these, so the options for the keeper's own files do not apply.
-            let mut sheet = crate::read(&self.suggested, &ReadOptions::default())?;
+            let read = crate::read(&self.suggested, &Role::Suggested.options(self));
+            let mut sheet = data.problems.of_file(read).unwrap_or_default();
             sheet.questions.retain(|question| question.is_training());
             data.suggested = Some(Box::new(sheet));
         }
-        let dev = self
-            .dev
-            .iter()
-            .map(|dev| self.read_held_out(std::slice::from_ref(dev), observer))
-            .next();
-        Ok((manual, data, dev.transpose()?))
+        files::tell(&data.notes, observer);
+        let dev = (self.dev.as_ref()).and_then(|_| {
+            data.problems
+                .of_file(self.read_held_out(self.dev.as_slice(), observer))
+        });
+        data.summaries
+            .splice(..0, manual.iter().map(|own| own.summary.clone()));
+        (manual.map(|own| own.passages), data, dev)
     }
 
     /// Reads and fits, for a checkpoint at `output`. `has_file` counts `trainer.toml` as a source.
@@ -184,9 +196,7 @@ impl Project {
         paths: &[PathBuf],
         observer: &dyn Observer,
     ) -> Result<Dataset> {
-        let mut options = self.read.clone();
-        options.fold = None;
-        files::read_data(paths, &options, observer)
+        files::read_data(paths, &Role::Tests.options(self), observer)
     }
 }
 
@@ -195,7 +205,12 @@ impl Project {
 pub fn overlay<T: Serialize + DeserializeOwned>(given: &T, file: &T) -> Result<T> {
     let mut merged = Value::serialized(file)?;
     if let (Value::Map(merged), Value::Map(given)) = (&mut merged, Value::serialized(given)?) {
-        let unset = [Value::Null, Value::Bool(false), Value::Array(Vec::new())];
+        let unset = [
+            Value::Null,
+            Value::Bool(false),
+            Value::Array(Vec::new()),
+            Value::Map(Vec::new()),
+        ];
         let set = merged
             .iter_mut()
             .zip(given)

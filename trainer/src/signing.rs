@@ -1,6 +1,6 @@
 //! A signing key's file, and the clock that numbers what it signs.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -16,17 +16,10 @@ pub fn create_key(path: &Path) -> Result<SigningKey> {
     let mut seed = [0; 32];
     getrandom::fill(&mut seed).map_err(|error| anyhow!("cannot get random bytes: {error}"))?;
     let key = SigningKey::from_seed(seed)?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let written = options
-        .write(true)
-        .create_new(true)
-        .open(path)
-        .and_then(|mut file| {
-            file.write_all(key.to_pem().as_bytes())?;
-            file.sync_all()
-        });
+    let written = files::private().open(path).and_then(|mut file| {
+        file.write_all(key.to_pem().as_bytes())?;
+        file.sync_all()
+    });
     let name = files::name(path);
     match written {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => bail!(

@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, ensure};
 use hcnn_pipeline::learn::{Checkpoint, Fingerprint};
+use hcnn_pipeline::{Level, Observer};
 use sha2::{Digest, Sha256};
 
 use crate::files;
@@ -30,8 +32,9 @@ fn sha256(path: &Path) -> Option<String> {
             .filter_map(|table| table.as_object().cloned())
             .flatten();
         // Options that are not set stay out, so that a later release can add some.
-        let is_set =
-            |value: &serde_json::Value| !["null", "false", "[]"].contains(&&*value.to_string());
+        let is_set = |value: &serde_json::Value| {
+            !["null", "false", "[]", "{}"].contains(&&*value.to_string())
+        };
         set.filter(|(_, value)| is_set(value))
             .for_each(|(name, value)| digest.update(format!("{name}={value};")));
     } else if path.is_dir() {
@@ -84,9 +87,45 @@ pub fn rebase(sources: &mut [Fingerprint], from: &Path, to: &Path) {
     }
 }
 
-/// How the sources differ from those of the `checkpoint` at `path`. `in_use` is the project whose
-/// files it should have, unless it names its own.
-pub fn changes(checkpoint: &Checkpoint, path: &Path, in_use: &Project) -> Vec<String> {
+/// Refuses a `checkpoint`, at `path`, whose sources have changed, unless that is allowed. `in_use` is
+/// the project whose files it should have, unless it names its own.
+pub fn check(
+    checkpoint: &Checkpoint,
+    path: &Path,
+    in_use: &Project,
+    allows_stale: bool,
+    observer: &dyn Observer,
+) -> Result<()> {
+    let name = files::name(path);
+    if checkpoint.is_migrated {
+        let note = format!(
+            "{name} does not record its sources; if any has changed, run `trainer fit` again"
+        );
+        observer.tell(Level::Note, &note);
+        return Ok(());
+    }
+    let changes = changes(checkpoint, path, in_use).join(", and ");
+    // One that was copied elsewhere by itself has nothing to disagree with.
+    let is_alone = in_use.is_empty()
+        && checkpoint
+            .sources
+            .iter()
+            .all(|own| !folder_of(path).join(&own.path).exists());
+    if !changes.is_empty() {
+        let stale = format!("{changes} since {name} was fitted");
+        ensure!(
+            allows_stale || is_alone,
+            "{stale}; run `trainer fit`, or add --allow-stale to ship the old answers"
+        );
+        observer.tell(
+            Level::Warning,
+            &format!("{stale}, so the model may have old answers"),
+        );
+    }
+    Ok(())
+}
+
+fn changes(checkpoint: &Checkpoint, path: &Path, in_use: &Project) -> Vec<String> {
     let folder = folder_of(path);
     let (mut changes, mut listed) = (
         Vec::new(),

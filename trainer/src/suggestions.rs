@@ -36,13 +36,13 @@ impl SuggestionFiles {
         Ok(Earlier {
             sheet: open(&self.sheet)?,
             record: open(&self.record)?,
-            encoding: project.read.encoding.clone(),
+            options: project.read.of_sheet(&files::name(&self.sheet)),
             delimiter: own.and_then(|path| delimiter_of(&files::open(path).ok()?)),
         })
     }
 
     pub fn save(&mut self, suggestions: &Suggestions<'_>) -> Result<()> {
-        let sheet = suggestions.sheet();
+        let sheet = suggestions.sheet()?;
         if self.seen.as_ref() != Some(&sheet) {
             files::replace_unchanged(&self.sheet, self.seen.as_deref(), Some(&sheet))?;
             (self.seen, self.is_written) = (Some(sheet), true);

@@ -30,6 +30,9 @@ chip.core.SP = RAM_END;
 chip.core.LR = 0;
 chip.core.PC = FLASH_START;
 
+// The jumper of the maintenance mode grounds a pin that is otherwise pulled up.
+chip.gpio[22]?.setInputValue(!process.argv.includes("--jumper"));
+
 const writeSystem = chip.ppb.writeUint32.bind(chip.ppb);
 chip.ppb.writeUint32 = (offset, value) => {
   if (offset === AIRCR) throw new Error("the firmware faulted, and reset the chip");

@@ -41,8 +41,13 @@ export function button(kind: string, press: () => void, ...children: Child[]): H
   return made;
 }
 
-/** A time's range, "Wi-Fi", and the space that French puts before a question mark. */
-const UNBROKEN = /((?:[\p{L}\p{N}:]{1,10}-[\p{L}\p{N}:]{1,10}(?: [?!:;»])?|\S [?!:;»])(?!\p{L}))/u;
+/** A time's range, "Wi-Fi", the space that French puts before a question mark, and "4 pm". */
+const PHRASES = [
+  String.raw`[\p{L}\p{N}:]{1,10}-[\p{L}\p{N}:]{1,10}(?: [?!:;»]| [ap]m)?`,
+  String.raw`\S [?!:;»]`,
+  String.raw`\d[\d:.,]{0,9} (?:[ap]\.?m|Uhr|h|min|[ck]?m|[km]?g|[%€$£])`,
+];
+const UNBROKEN = new RegExp(String.raw`((?:${PHRASES.join("|")})(?!\p{L}))`, "iu");
 
 /** Keeps lines from breaking where a typesetter would not break them. */
 export function typeset(root: HTMLElement): void {

@@ -1,5 +1,6 @@
 // The field for a question, with its suggestions: a combobox.
 
+import { isComposing } from "../shared/input.ts";
 import { byId, element, icon } from "./dom.ts";
 
 /** Suggestions wait for this much of a pause, so that typing stays smooth with a large model. */
@@ -22,6 +23,10 @@ export class Field {
   constructor(private readonly listener: Listener) {
     this.input.addEventListener("input", () => this.changed());
     this.input.addEventListener("keydown", (event) => this.press(event));
+    // No page can empty the browser's undo history, which holds what earlier visitors typed.
+    this.input.addEventListener("beforeinput", (event) => {
+      if (event.inputType.startsWith("history")) event.preventDefault();
+    });
     this.list.addEventListener("mousedown", (event) => event.preventDefault());
     byId("clear", HTMLButtonElement).addEventListener("click", () => {
       this.clear();
@@ -91,7 +96,11 @@ export class Field {
   }
 
   private press(event: KeyboardEvent): void {
-    if (event.isComposing) return;
+    if (isComposing(event)) {
+      // Safari has taken the candidate by now, and would submit the form.
+      if (event.key === "Enter" && !event.isComposing) event.preventDefault();
+      return;
+    }
     const stops = this.list.children.length + 1;
     const option = this.list.children[this.active];
     if (event.key === "ArrowDown") this.activate(((this.active + 2) % stops) - 1);

@@ -8,7 +8,7 @@ const WARNING_SECONDS = 20;
 const SIGNS_OF_LIFE = ["pointerdown", "click", "keydown", "input", "wheel", "touchmove", "focusin"];
 
 export interface Listener {
-  /** Whether there is anything to forget. */
+  /** Whether a visitor may have anything to lose. */
   isInUse(): boolean;
   warning(): string;
   restart(): void;
@@ -21,12 +21,13 @@ export function watchIdle(seconds: number, listener: Listener): void {
   const restart = (): void => {
     banner.replaceChildren();
     listener.restart();
+    // Moving the focus was no visitor's doing.
+    clearTimeout(timer);
   };
   const warn = (): void => {
-    if (!listener.isInUse()) return;
     const message = element("p", {}, listener.warning());
     message.style.setProperty("--seconds", `${warned}s`);
-    banner.replaceChildren(message);
+    if (listener.isInUse()) banner.replaceChildren(message);
     timer = window.setTimeout(restart, 1000 * warned);
   };
   const wake = ({ type, target }: Event): void => {
@@ -39,4 +40,7 @@ export function watchIdle(seconds: number, listener: Listener): void {
   for (const sign of SIGNS_OF_LIFE) {
     document.addEventListener(sign, wake, { capture: true, passive: true });
   }
+  // The staff's panel can open by its address alone.
+  addEventListener("hashchange", wake);
+  wake(new Event("load"));
 }

@@ -26,6 +26,19 @@ export function storedLines(): string[] {
   return (localStorage.getItem(KEY) ?? "").split("\n").filter(Boolean);
 }
 
+/**
+ * Notes that the page has started, and gives whether its storage has ever outlasted the browser.
+ * A private window's does not, and no page can tell in any other way.
+ */
+export function hasLasted(): boolean {
+  const key = `${KEY}:started`;
+  if (sessionStorage.getItem(key) === null) {
+    localStorage.setItem(key, localStorage.getItem(key) === null ? "once" : "again");
+    sessionStorage.setItem(key, "");
+  }
+  return localStorage.getItem(key) === "again";
+}
+
 /** Erases `lines`, and keeps any that came since. */
 export function erase(lines: string[]): void {
   const counts = new Map<string, number>();
@@ -87,6 +100,8 @@ export class Log {
 
   noteOpinion(helped: boolean): void {
     this.amend({ helped });
+    // After "None of these", no later answer is a pick.
+    if (this.last?.record.outcome === "choices") this.last = null;
   }
 
   /** For the next visitor. */

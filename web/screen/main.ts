@@ -1,5 +1,6 @@
 // Starts the visitor's screen.
 
+import { ignoreDoubleClicks } from "../shared/input.ts";
 import { element } from "./dom.ts";
 import { watchIdle } from "./idle.ts";
 import { Log } from "./log.ts";
@@ -27,6 +28,7 @@ async function start(): Promise<void> {
       },
     });
   }
+  ignoreDoubleClicks("#content button, #suggestions, #restart, #ask, .enter, .controls > button");
   // A long touch would open the browser's menu, and with it a way out of the kiosk.
   document.addEventListener("contextmenu", (event) => {
     const isTouch = event instanceof PointerEvent && event.pointerType === "touch";

@@ -5,7 +5,7 @@ import type { Reply } from "../engine/engine.ts";
 /** What the framing page receives as a `message` event's `data`. */
 export type ScreenMessage =
   | { type: "hcnn-question"; question: string; isButton: boolean; reply: Reply }
-  | { type: "hcnn-restart" };
+  | { type: "hcnn-ready" | "hcnn-restart" };
 
 /** Whether a page of this one's own origin frames it. Pages from files have no origin to share. */
 export function isPreview(): boolean {

@@ -20,6 +20,7 @@ export class Screen {
   private readonly spoken = byId("spoken", HTMLElement);
   /** Whether the visitor last used real keys, and not a finger or a mouse. */
   private hasKeys = false;
+  private isLanguageChosen = false;
 
   constructor(
     private readonly site: Site,
@@ -32,12 +33,13 @@ export class Screen {
     document.addEventListener("keydown", () => (this.hasKeys = true), true);
     document.addEventListener("pointerdown", () => (this.hasKeys = false), true);
     this.draw();
+    tellParent({ type: "hcnn-ready" });
   }
 
   /** Whether anything differs from how the screen starts. */
   isInUse(): boolean {
     const isTyping = document.body.matches(".typing, .keyed");
-    return this.turn !== null || this.language !== this.site.languages[0] || isTyping;
+    return this.turn !== null || this.isLanguageChosen || isTyping;
   }
 
   /** Forgets the visitor. */
@@ -45,7 +47,7 @@ export class Screen {
     this.engine.setLanguage(null);
     this.engine.reset();
     this.log?.reset();
-    [this.turn, this.language] = [null, this.site.languages[0]];
+    [this.turn, this.language, this.isLanguageChosen] = [null, this.site.languages[0], false];
     this.spoken.textContent = "";
     this.field.clear();
     this.keyboard.reset();
@@ -81,6 +83,8 @@ export class Screen {
     if (!this.turn) return;
     this.turn.helped = helped;
     this.log?.noteOpinion(helped);
+    // What was turned down must not be what the next question is taken to be about.
+    if (this.turn.reply.answer === null) this.engine.reset();
     this.draw();
     const next = document.getElementById("opinion") ?? document.getElementById("reply");
     next?.focus();
@@ -90,7 +94,7 @@ export class Screen {
   private chooseLanguage(language: Language): void {
     const reply = this.engine.setLanguage(language.code);
     if (this.turn) this.turn.reply = reply;
-    this.language = language;
+    [this.language, this.isLanguageChosen] = [language, true];
     this.field.changed();
     this.draw();
   }

@@ -269,6 +269,20 @@ pub unsafe extern "C" fn hcnn_updater_require_signature(
     })
 }
 
+/// While it is locked, `hcnn_updater_receive` takes only signed models, and with no key none at all.
+/// Lock it on any port that a visitor can reach, unless a button was held at start-up.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_updater_set_locked(
+    updater: *mut hcnn_updater,
+    is_locked: bool,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        unsafe { exclusive(updater) }?.updater.set_locked(is_locked);
+        Ok(())
+    })
+}
+
 /// Serves `trainer push`: give it every byte from the serial line. An update's own failures go to
 /// the sender, not into the status.
 #[unsafe(no_mangle)]

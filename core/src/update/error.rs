@@ -25,6 +25,8 @@ pub enum UpdateError {
     Model(Error),
     /// The firmware's own check, such as a signature check, said no.
     Rejected,
+    /// The device has no key, and is not in its maintenance mode.
+    Locked,
     /// The device has a key, and the file has no signature.
     #[cfg(feature = "signatures")]
     Unsigned,
@@ -48,6 +50,7 @@ impl UpdateError {
             Self::Flash => 6,
             Self::Model(_) => 7,
             Self::Rejected => 8,
+            Self::Locked => 12,
             #[cfg(feature = "signatures")]
             Self::Unsigned => 9,
             #[cfg(feature = "signatures")]
@@ -68,6 +71,7 @@ impl UpdateError {
             Self::Flash => "the flash could not be read, erased or written",
             Self::Model(error) => error.message(),
             Self::Rejected => "the firmware's own check rejected the model",
+            Self::Locked => "locked",
             #[cfg(feature = "signatures")]
             Self::Unsigned => "the model is not signed; use `trainer sign`",
             #[cfg(feature = "signatures")]

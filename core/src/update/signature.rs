@@ -53,6 +53,14 @@ pub fn check(
     }
 }
 
+/// What the key's owner signs, before a device's challenge, to reach its log. No blob starts so.
+pub const LOG_ACCESS: &[u8] = b"open the log ";
+
+/// Whether the owner of `key` has signed this `challenge`.
+pub fn opens_log(key: &KeyBytes, challenge: u64, signature: &[u8]) -> bool {
+    verify(key, [LOG_ACCESS, &challenge.to_le_bytes()], signature).is_ok()
+}
+
 fn verify(
     key: &KeyBytes,
     blob: [&[u8]; 2],

@@ -23,6 +23,7 @@ pub struct Updater {
     installer: Installer,
     /// Kept for a host that lost the reply and asks again.
     committed: Option<Result<(), UpdateError>>,
+    is_locked: bool,
 }
 
 impl Updater {
@@ -32,7 +33,14 @@ impl Updater {
             decoder: Decoder::new(),
             installer: Installer::new(workspace_words),
             committed: None,
+            is_locked: false,
         }
+    }
+
+    /// While it is locked, it takes only signed models, and with no key none at all. Lock it on any
+    /// port that a visitor can reach.
+    pub const fn set_locked(&mut self, is_locked: bool) {
+        self.is_locked = is_locked;
     }
 
     /// The installer that the protocol drives, to give it a key, or for models that arrive some
@@ -73,6 +81,9 @@ impl Updater {
             Some(Request::Hello) => {
                 self.greet(tag, flash, &mut send);
                 return progress;
+            }
+            Some(_) if self.is_locked && self.installer.public_key().is_none() => {
+                Err(UpdateError::Locked)
             }
             Some(Request::Begin { length }) => self.installer().begin(flash, length),
             Some(Request::Data { offset, bytes }) => match self.installer.received() {

@@ -6,20 +6,39 @@
 mod flash;
 
 use esp_hal::clock::CpuClock;
+use esp_hal::gpio::{Input, InputConfig, Pull};
+use esp_hal::time::Instant;
 use esp_hal::usb::usb_serial_jtag::UsbSerialJtag;
 
 esp_bootloader_esp_idf::esp_app_desc!();
 
 const WORKSPACE_WORDS: usize = 64 * 1024 / 4;
 
+/// A jumper from GPIO10 to ground. The BOOT button would start the boot loader.
+struct Hooks(Input<'static>);
+
+impl kiosk::Board for Hooks {
+    fn is_in_maintenance(&mut self) -> bool {
+        self.0.is_low()
+    }
+
+    fn ticks(&mut self) -> u32 {
+        Instant::now().duration_since_epoch().as_micros() as u32
+    }
+}
+
 #[esp_hal::main]
 fn main() -> ! {
     let chip = esp_hal::init(esp_hal::Config::default().with_cpu_clock(CpuClock::max()));
+    let mut hooks = Hooks(Input::new(
+        chip.GPIO10,
+        InputConfig::default().with_pull(Pull::Up),
+    ));
     let mut serial = UsbSerialJtag::new(chip.USB_DEVICE);
     let mut flash = kiosk::TwoSlots::new(flash::Partition::new(chip.FLASH));
     let mut workspace = [0; WORKSPACE_WORDS];
     loop {
-        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut ());
+        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut hooks);
     }
 }
 

@@ -4,9 +4,9 @@
 
 mod uart;
 
-struct Meters;
+struct Hooks;
 
-impl kiosk::Board for Meters {
+impl kiosk::Board for Hooks {
     fn ticks(&mut self) -> u32 {
         riscv::register::mcycle::read() as u32
     }
@@ -37,7 +37,7 @@ fn main() -> ! {
     let mut uart = kiosk::Serial(uart::Uart::new(chip.uart0, &chip.gpio0));
     let mut flash = kiosk::OneSlot(model);
     loop {
-        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut Meters);
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut Hooks);
     }
 }
 

@@ -13,13 +13,19 @@ pub trait Board {
         true
     }
 
+    /// Whether staff have held a button or fitted a jumper. It is asked once, at start-up. Otherwise
+    /// the port, which visitors can reach, takes updates and gives the log only to the key's owner.
+    fn is_in_maintenance(&mut self) -> bool {
+        false
+    }
+
     /// Whether questions that get no answer are kept from the start, with the feature `misses`.
     /// Otherwise they are only once `trainer fetch --start` asks.
     fn keeps_misses(&mut self) -> bool {
         false
     }
 
-    /// A counter that runs freely and wraps, for measured questions.
+    /// A counter that runs freely and wraps, for measured questions and for the log's challenges.
     fn ticks(&mut self) -> u32 {
         0
     }

@@ -5,26 +5,32 @@ use hcnn::update::Updater;
 const DIGITS: Option<&str> = option_env!("HCNN_PUBLIC_KEY");
 
 #[cfg(feature = "signatures")]
-pub fn require_signature(updater: &mut Updater) {
-    static KEY: [u8; 32] = {
-        let mut digits = DIGITS.expect("set HCNN_PUBLIC_KEY to what `trainer keygen` printed");
-        let mut key = [0; 32];
-        let mut place = 0;
-        assert!(digits.len() == 64, "HCNN_PUBLIC_KEY needs 64 digits");
-        while let Some((pair, rest)) = digits.split_at_checked(2) {
-            let Ok(byte) = u8::from_str_radix(pair, 16) else {
-                panic!("HCNN_PUBLIC_KEY is not hexadecimal");
-            };
-            key[place] = byte;
-            (place, digits) = (place + 1, rest);
-        }
-        key
-    };
-    updater.installer().require_signature(&KEY);
+pub static KEY: [u8; 32] = {
+    let digits = DIGITS.expect("set HCNN_PUBLIC_KEY to what `trainer keygen` printed");
+    from_hexadecimal(digits).expect("HCNN_PUBLIC_KEY needs 64 hexadecimal digits")
+};
+
+#[cfg(feature = "signatures")]
+pub const fn from_hexadecimal<const N: usize>(mut digits: &str) -> Option<[u8; N]> {
+    let (mut bytes, mut place) = ([0; N], 0);
+    while place < N
+        && let Some((pair, rest)) = digits.split_at_checked(2)
+        && let Ok(byte) = u8::from_str_radix(pair, 16)
+    {
+        bytes[place] = byte;
+        (place, digits) = (place + 1, rest);
+    }
+    if place == N && digits.is_empty() {
+        Some(bytes)
+    } else {
+        None
+    }
 }
 
-#[cfg(not(feature = "signatures"))]
-pub fn require_signature(_: &mut Updater) {}
+pub fn require_signature(_updater: &mut Updater) {
+    #[cfg(feature = "signatures")]
+    _updater.installer().require_signature(&KEY);
+}
 
 // A forgotten feature must not leave a device open. On a computer, the kiosk is only under test.
 const _: () = assert!(

@@ -14,6 +14,8 @@ mod json;
 mod key;
 mod line;
 mod line_mode;
+#[cfg(feature = "misses")]
+mod lock;
 #[cfg_attr(not(feature = "misses"), path = "no_misses.rs")]
 mod misses;
 mod port;
@@ -52,8 +54,10 @@ pub fn run(
 ) {
     let mut port = Port::new(serial);
     let mut updater = Updater::new(workspace.words());
+    let is_locked = !cfg!(feature = "open-port") && !board.is_in_maintenance();
+    updater.set_locked(is_locked);
     key::require_signature(&mut updater);
-    let mut misses = Misses::new(board.keeps_misses());
+    let mut misses = Misses::new(board.keeps_misses(), is_locked);
     let mut greet = true;
     loop {
         let blob = active_blob(flash, workspace.words());

@@ -61,7 +61,7 @@ pub fn serve(
         }
         _ if Misses::serves(kind) => {
             port.start_line();
-            misses.serve(port, kind, line.tail());
+            misses.serve(port, kind, line.tail(), board);
         }
         (_, Err(error)) => json::write_error(port, error),
         (MEASURED_LOAD, Ok(Running { blob, .. })) => measure_load(port, blob, board),

@@ -7,6 +7,9 @@ use hcnn::conversation::{Choice, Context, Conversation, Reply};
 use hcnn::json::{self, Sink};
 use hcnn::log::Masked;
 
+use crate::Board;
+use crate::lock::{AUTHORISE, Lock};
+
 const CAPACITY: usize = 16 * 1024;
 
 const KEEP: u8 = b'K';
@@ -27,10 +30,11 @@ pub struct Misses {
     is_open: bool,
     /// Whether the record being written is too long even alone.
     has_overflowed: bool,
+    lock: Lock,
 }
 
 impl Misses {
-    pub const fn new(is_keeping: bool) -> Self {
+    pub const fn new(is_keeping: bool, is_locked: bool) -> Self {
         Self {
             lines: [0; CAPACITY],
             length: 0,
@@ -39,6 +43,7 @@ impl Misses {
             is_keeping,
             is_open: false,
             has_overflowed: false,
+            lock: Lock::new(is_locked),
         }
     }
 
@@ -54,6 +59,7 @@ impl Misses {
         question: &[u8],
         reply: &Reply<'_>,
     ) {
+        self.lock.close();
         let was_open = core::mem::take(&mut self.is_open);
         if !self.is_keeping {
             return;
@@ -96,14 +102,28 @@ impl Misses {
 
     /// Whether a request of this kind is for [`Self::serve`].
     pub const fn serves(kind: u8) -> bool {
-        matches!(kind, KEEP | READ | ERASE)
+        matches!(kind, AUTHORISE | KEEP | READ | ERASE)
     }
 
-    pub fn serve(&mut self, port: &mut impl Sink, kind: u8, text: &[u8]) {
-        let number = str::from_utf8(text)
-            .ok()
-            .and_then(|own| own.parse::<u32>().ok());
-        match (kind, number) {
+    pub fn serve(&mut self, port: &mut impl Sink, kind: u8, text: &[u8], board: &mut impl Board) {
+        let text = str::from_utf8(text).unwrap_or("?");
+        self.lock.stir(board.ticks());
+        if kind == AUTHORISE && text.is_empty() {
+            match self.lock.challenge() {
+                Some(challenge) => json::integer(port, br#"{"challenge":"#, challenge),
+                None => port.write(br#"{"challenge":null"#),
+            }
+            return port.write(b"}\r\n");
+        }
+        if kind == AUTHORISE {
+            self.lock.answer(text);
+        }
+        match (kind, text.parse::<u32>().ok()) {
+            (AUTHORISE, _) if self.lock.is_open() => {}
+            (AUTHORISE, _) => {
+                return port.write(b"{\"error\":\"that is another key than mine\"}\r\n");
+            }
+            _ if !self.lock.is_open() => return port.write(b"{\"error\":\"locked\"}\r\n"),
             (KEEP, None) if text.is_empty() => {}
             (KEEP, Some(switch @ (0 | 1))) => self.is_keeping = switch == 1,
             (ERASE, Some(end)) => while self.first < end && self.drop_oldest() {},

@@ -6,7 +6,7 @@ use hcnn::json::Sink;
 pub struct Misses;
 
 impl Misses {
-    pub const fn new(_: bool) -> Self {
+    pub const fn new(_: bool, _: bool) -> Self {
         Self
     }
 
@@ -18,7 +18,7 @@ impl Misses {
 
     pub fn retract(&mut self) {}
 
-    pub fn serve(&mut self, _: &mut impl Sink, _: u8, _: &[u8]) {}
+    pub fn serve(&mut self, _: &mut impl Sink, _: u8, _: &[u8], _: &mut impl crate::Board) {}
 
     pub const fn serves(_: u8) -> bool {
         false

@@ -8,11 +8,19 @@ mod uart;
 use cortex_m::peripheral::SCB;
 use nrf51_pac::{Peripherals, TIMER0};
 
-struct Meters {
+/// The board pulls it up, and a press grounds it.
+const BUTTON_A: usize = 17;
+
+struct Hooks {
     timer: TIMER0,
+    is_pressed: bool,
 }
 
-impl kiosk::Board for Meters {
+impl kiosk::Board for Hooks {
+    fn is_in_maintenance(&mut self) -> bool {
+        self.is_pressed
+    }
+
     fn ticks(&mut self) -> u32 {
         // SAFETY: writing 1 is how a task is triggered.
         self.timer.tasks_capture[0].write(|w| unsafe { w.bits(1) });
@@ -38,12 +46,14 @@ fn main() -> ! {
         // The baud rate needs the crystal, which takes over by itself once it is steady.
         chip.CLOCK.tasks_hfclkstart.write(|w| w.bits(1));
     }
-    let mut meters = Meters { timer };
+    chip.GPIO.pin_cnf[BUTTON_A].write(|w| w.input().connect().pull().pullup());
+    let is_pressed = chip.GPIO.in_.read().bits() & 1 << BUTTON_A == 0;
+    let mut hooks = Hooks { timer, is_pressed };
     let mut uart = kiosk::Serial(uart::Uart::new(chip.UART0, &chip.GPIO));
     // SAFETY: nothing else uses the model region.
     let mut flash = unsafe { memory_map::ModelFlash::new(flash::Controller(chip.NVMC)) };
     loop {
-        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut meters);
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut hooks);
     }
 }
 

@@ -11,9 +11,17 @@ use cortex_m::peripheral::SCB;
 /// The FPGA's counter, which counts the 20 MHz clock from reset.
 const COUNTER: *const u32 = 0x5030_2018 as _;
 
-struct Meters;
+/// Its push buttons, a bit each.
+const BUTTONS: *const u32 = 0x5030_2008 as _;
 
-impl kiosk::Board for Meters {
+struct Hooks;
+
+impl kiosk::Board for Hooks {
+    fn is_in_maintenance(&mut self) -> bool {
+        // SAFETY: the register is always there, and reading it changes nothing.
+        unsafe { BUTTONS.read_volatile() & 1 != 0 }
+    }
+
     fn ticks(&mut self) -> u32 {
         // SAFETY: the register is always there, and reading it changes nothing.
         unsafe { COUNTER.read_volatile() }
@@ -32,7 +40,7 @@ fn main() -> ! {
     // SAFETY: nothing else uses the model region.
     let mut flash = unsafe { memory_map::ModelFlash::new(flash::Ram) };
     loop {
-        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut Meters);
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut Hooks);
     }
 }
 

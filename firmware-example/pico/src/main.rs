@@ -5,6 +5,7 @@
 mod flash;
 
 use cortex_m::peripheral::SCB;
+use embedded_hal::digital::InputPin;
 use rp2040_hal::{Sio, Timer, Watchdog, clocks, gpio::Pins, pac, usb::UsbBus};
 use usb_device::bus::UsbBusAllocator;
 
@@ -15,11 +16,18 @@ static BOOT2_FIRMWARE: [u8; 256] = rp2040_boot2::BOOT_LOADER_W25Q080;
 const CRYSTAL_HZ: u32 = 12_000_000;
 const CYCLES_PER_MICROSECOND: u32 = 125;
 
-struct Meters(Timer);
+struct Hooks {
+    timer: Timer,
+    has_jumper: bool,
+}
 
-impl kiosk::Board for Meters {
+impl kiosk::Board for Hooks {
+    fn is_in_maintenance(&mut self) -> bool {
+        self.has_jumper
+    }
+
     fn ticks(&mut self) -> u32 {
-        (self.0.get_counter_low()).wrapping_mul(CYCLES_PER_MICROSECOND)
+        (self.timer.get_counter_low()).wrapping_mul(CYCLES_PER_MICROSECOND)
     }
 
     fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
@@ -41,11 +49,18 @@ fn main() -> ! {
         &mut Watchdog::new(chip.WATCHDOG),
     )
     .unwrap();
-    let mut meters = Meters(Timer::new(chip.TIMER, &mut chip.RESETS, &clocks));
+    let timer = Timer::new(chip.TIMER, &mut chip.RESETS, &clocks);
     // Chips before B2 cannot connect behind a busy hub (erratum E5). The way round that needs the
     // pins out of reset, and borrows GPIO15 for a moment.
     let bank = Sio::new(chip.SIO).gpio_bank0;
-    let _pins = Pins::new(chip.IO_BANK0, chip.PADS_BANK0, bank, &mut chip.RESETS);
+    let pins = Pins::new(chip.IO_BANK0, chip.PADS_BANK0, bank, &mut chip.RESETS);
+    // GP22 is pin 29, next to ground on pin 28.
+    let mut jumper = pins.gpio22.into_pull_up_input();
+    cortex_m::asm::delay(100 * CYCLES_PER_MICROSECOND);
+    let mut hooks = Hooks {
+        timer,
+        has_jumper: jumper.is_low() == Ok(true),
+    };
     let bus = UsbBusAllocator::new(UsbBus::new(
         chip.USBCTRL_REGS,
         chip.USBCTRL_DPRAM,
@@ -59,7 +74,7 @@ fn main() -> ! {
     // SAFETY: this is the only call.
     let mut workspace = unsafe { memory_map::Workspace::take() };
     loop {
-        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut meters);
+        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut hooks);
     }
 }
 

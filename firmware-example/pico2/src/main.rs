@@ -5,7 +5,8 @@
 mod flash;
 
 use cortex_m::peripheral::{DWT, SCB};
-use rp235x_hal::{Watchdog, block::ImageDef, clocks, pac, usb::UsbBus};
+use embedded_hal::digital::InputPin;
+use rp235x_hal::{Sio, Watchdog, block::ImageDef, clocks, gpio::Pins, pac, usb::UsbBus};
 use usb_device::bus::UsbBusAllocator;
 
 #[unsafe(link_section = ".start_block")]
@@ -14,9 +15,15 @@ static IMAGE: ImageDef = ImageDef::secure_exe();
 
 const CRYSTAL_HZ: u32 = 12_000_000;
 
-struct Meters;
+struct Hooks {
+    has_jumper: bool,
+}
 
-impl kiosk::Board for Meters {
+impl kiosk::Board for Hooks {
+    fn is_in_maintenance(&mut self) -> bool {
+        self.has_jumper
+    }
+
     fn ticks(&mut self) -> u32 {
         DWT::cycle_count()
     }
@@ -43,6 +50,14 @@ fn main() -> ! {
         &mut Watchdog::new(chip.WATCHDOG),
     )
     .unwrap();
+    let bank = Sio::new(chip.SIO).gpio_bank0;
+    let pins = Pins::new(chip.IO_BANK0, chip.PADS_BANK0, bank, &mut chip.RESETS);
+    // GP22 is pin 29, next to ground on pin 28.
+    let mut jumper = pins.gpio22.into_pull_up_input();
+    cortex_m::asm::delay(15_000);
+    let mut hooks = Hooks {
+        has_jumper: jumper.is_low() == Ok(true),
+    };
     let (usb, clock) = (chip.USB, clocks.usb_clock);
     let bus = UsbBusAllocator::new(UsbBus::new(
         usb,
@@ -57,7 +72,7 @@ fn main() -> ! {
     // SAFETY: this is the only call.
     let mut workspace = unsafe { memory_map::Workspace::take() };
     loop {
-        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut Meters);
+        kiosk::run(&mut serial, &mut flash, &mut workspace, &mut hooks);
     }
 }
 

@@ -15,12 +15,16 @@ use uart::Uart;
 
 const CLOCK_HZ: u32 = 16_000_000;
 
-/// The counter and the stack gauge behind measured questions.
-struct Meters {
+struct Hooks {
     timer: TIM2,
+    is_pressed: bool,
 }
 
-impl kiosk::Board for Meters {
+impl kiosk::Board for Hooks {
+    fn is_in_maintenance(&mut self) -> bool {
+        self.is_pressed
+    }
+
     fn ticks(&mut self) -> u32 {
         self.timer.cnt().read().bits()
     }
@@ -48,9 +52,13 @@ fn main() -> ! {
     let timer = chip.TIM2;
     timer.cr1().write(|w| w.cen().set_bit());
     let (mut uart, mut flash) = (kiosk::Serial(uart), flash.or_one_slot());
-    let mut meters = Meters { timer };
+    // PA0, where Discovery boards have their button, is high when pressed.
+    chip.GPIOA.pupdr().modify(|_, w| w.pupdr0().pull_down());
+    cortex_m::asm::delay(CLOCK_HZ / 10_000);
+    let is_pressed = chip.GPIOA.idr().read().idr0().bit_is_set();
+    let mut hooks = Hooks { timer, is_pressed };
     loop {
-        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut meters);
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut hooks);
     }
 }
 

@@ -1,7 +1,9 @@
 //! An edit changes its own cells, and no other byte of the keeper's file.
 
-use hcnn_pipeline::edit::{Addition, Conflict, Edit, Sheet, Target, side_sheet};
-use hcnn_pipeline::read::{Dataset, Grid, Holds, ReadOptions, Source, read_bytes};
+use hcnn_pipeline::edit::{
+    Addition, Asked, Cells, Edit, Obstacle, Put, RowKeys, Scope, Sheet, Target,
+};
+use hcnn_pipeline::read::{Dataset, Holds, ReadOptions, Source, read_bytes};
 
 const NAMED: &str = "id,question,answer,choices\n\
     hours,When do you open?,At nine.,\nhours,Are you open?,,\nshop,Is there a shop?,Yes.,hours; shop\n";
@@ -13,35 +15,91 @@ fn open(bytes: &[u8], options: &ReadOptions) -> Sheet {
         .unwrap()
 }
 
-fn grid(bytes: &[u8]) -> Grid {
-    open(bytes, &ReadOptions::default()).into_grid()
-}
-
 fn data(bytes: &[u8]) -> Dataset {
     read_bytes("q.csv", bytes, &ReadOptions::default()).unwrap()
 }
 
-/// The edit that gives one cell of a `grid` another text.
-fn change(grid: &Grid, row: usize, column: usize, text: &str) -> Edit {
-    let (row, mut cells) = (grid.rows[row].clone(), grid.rows[row].cells.clone());
-    cells[column] = text.into();
-    Edit::Change { row, cells }
+/// A keeper who has begun to edit one row.
+struct Editor {
+    keys: RowKeys,
+    put: Put,
+    options: ReadOptions,
 }
 
-fn applied(file: &str, edit: impl Fn(&Grid) -> Edit) -> String {
-    let grid = grid(file.as_bytes());
-    let sheet = open(file.as_bytes(), &ReadOptions::default());
-    String::from_utf8(sheet.apply(&grid.columns, &edit(&grid)).unwrap().unwrap()).unwrap()
+impl Editor {
+    fn new(file: impl AsRef<[u8]>, row: usize, options: ReadOptions) -> Self {
+        let (mut grid, mut keys) = (
+            open(file.as_ref(), &options).into_grid(),
+            RowKeys::default(),
+        );
+        keys.assign(&mut grid);
+        let put = Put {
+            key: grid.rows[row].key.clone(),
+            seen: Some(
+                grid.names()
+                    .into_iter()
+                    .zip(grid.rows[row].cells.clone())
+                    .collect(),
+            ),
+            ..Put::default()
+        };
+        Self { keys, put, options }
+    }
+
+    fn typing(file: impl AsRef<[u8]>, row: usize, column: &str, text: &str) -> Self {
+        let mut editor = Self::new(file, row, ReadOptions::default());
+        editor.put.typed.insert(column.into(), text.into());
+        editor
+    }
+
+    fn apply(&self, file: &[u8], edit: &Edit) -> hcnn_pipeline::Result<Result<Vec<u8>, Obstacle>> {
+        open(file, &self.options).apply(&mut self.keys.clone(), edit)
+    }
+
+    fn save(&self, file: &str) -> Result<String, Obstacle> {
+        let saved = self.apply(file.as_bytes(), &Edit::Put(self.put.clone()));
+        saved.unwrap().map(|own| String::from_utf8(own).unwrap())
+    }
+}
+
+fn changed(file: &str, row: usize, column: &str, text: &str) -> String {
+    Editor::typing(file, row, column, text).save(file).unwrap()
+}
+
+fn applied(file: &str, row: usize, edit: impl Fn(Put) -> Edit) -> String {
+    let editor = Editor::new(file, row, ReadOptions::default());
+    String::from_utf8(
+        editor
+            .apply(file.as_bytes(), &edit(editor.put.clone()))
+            .unwrap()
+            .unwrap(),
+    )
+    .unwrap()
+}
+
+fn removed(file: &str, row: usize) -> String {
+    applied(file, row, |Put { key, seen, .. }| Edit::Remove {
+        key,
+        seen: seen.unwrap(),
+    })
 }
 
 fn added(file: &str, question: &str, target: impl Fn(&Dataset) -> Target) -> String {
     let data = data(file.as_bytes());
     let addition = Addition {
-        questions: vec![(question.into(), Some("fr".into()))],
+        questions: vec![Asked {
+            question: question.into(),
+            language: "fr".into(),
+        }],
         target: target(&data),
+        are_tests: false,
     };
     let sheet = open(file.as_bytes(), &ReadOptions::default());
     String::from_utf8(sheet.with(&addition, &data).unwrap()).unwrap()
+}
+
+fn new(question: &str, text: &str) -> Target {
+    Target::New([("en".into(), [question, text].map(String::from))].into())
 }
 
 #[test]
@@ -61,15 +119,21 @@ fn every_dialect_keeps_its_other_bytes() {
             "\"a; b, \"\"c\"\"\"",
         ),
     ] {
-        let edited = applied(file, |grid| change(grid, 0, 1, "a; b, \"c\""));
+        let edited = changed(file, 0, "answer", "a; b, \"c\"");
         assert_eq!(edited, file.replace("OLD", spelt));
         assert_eq!(data(edited.as_bytes()).answers[0].label, "a; b, \"c\"");
     }
     let quoted = "\"question\",\"answer\"\r\n\"q\",\"a\"";
-    let cells = vec!["r".to_owned(), "b".into()];
-    let edited = applied(quoted, |_| Edit::Add {
-        below: None,
-        cells: cells.clone(),
+    let typed = Cells::from([
+        ("question".into(), "r".into()),
+        ("answer".into(), "b".into()),
+    ]);
+    let edited = applied(quoted, 0, |_| {
+        Edit::Put(Put {
+            key: "new".into(),
+            typed: typed.clone(),
+            ..Put::default()
+        })
     });
     assert_eq!(edited, format!("{quoted}\r\n\"r\",\"b\"\r\n"));
 }
@@ -78,17 +142,19 @@ fn every_dialect_keeps_its_other_bytes() {
 fn an_encoding_stays_and_refuses_what_it_cannot_hold() {
     let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
     let file = utf16("\u{feff}question\tanswer\r\noù\tici\r\n");
-    let (seen, mut options) = (grid(&file), ReadOptions::default());
-    let edited = open(&file, &options).apply(&seen.columns, &change(&seen, 0, 1, "北"));
+    let editor = Editor::typing(&file, 0, "answer", "北");
+    let edited = editor.apply(&file, &Edit::Put(editor.put.clone()));
     assert_eq!(
         edited.unwrap().unwrap(),
         utf16("\u{feff}question\tanswer\r\noù\t北\r\n")
     );
 
+    let (file, mut options) = (b"question\tanswer\no\xf9\tici\n", ReadOptions::default());
     options.encoding = Some("windows-1252".into());
-    let edit = |text| {
-        open(b"question\tanswer\no\xf9\tici\n", &options)
-            .apply(&seen.columns, &change(&seen, 0, 1, text))
+    let edit = |text: &str| {
+        let mut editor = Editor::new(file, 0, options.clone());
+        editor.put.typed.insert("answer".into(), text.into());
+        editor.apply(file, &Edit::Put(editor.put.clone()))
     };
     assert_eq!(
         edit("=\u{e9}").unwrap().unwrap(),
@@ -103,65 +169,115 @@ fn an_encoding_stays_and_refuses_what_it_cannot_hold() {
 }
 
 #[test]
-fn a_moved_row_is_found_and_a_changed_one_is_not_overwritten() {
-    let seen = grid(NAMED.as_bytes());
-    let apply = |file: String| {
-        let sheet = open(file.as_bytes(), &ReadOptions::default());
-        sheet
-            .apply(&seen.columns, &change(&seen, 2, 2, "No."))
-            .unwrap()
-    };
-    let moved = NAMED.replace("shop,Is", "cafe,Cafe?,Up.,\nshop,Is");
+fn an_edit_merges_with_another_programs_unless_they_clash() {
+    let editor = Editor::typing(NAMED, 2, "answer", "No.");
+    for theirs in [
+        NAMED.replace("shop,Is", "cafe,Cafe?,Up.,\nshop,Is"),
+        NAMED.replace("hours; shop", "hours"),
+        NAMED
+            .replace("id,", "notes,id,")
+            .replace("\nh", "\nold,h")
+            .replace("\ns", "\nnew,s"),
+    ] {
+        assert_eq!(editor.save(&theirs), Ok(theirs.replace("Yes.", "No.")));
+    }
+    for (old, new) in [("Yes.", "Two."), ("Is there a shop?", "Is there a bar?")] {
+        let saved = editor.save(&NAMED.replace(old, new));
+        assert!(
+            matches!(saved, Err(Obstacle::Changed { now }) if now.values().any(|own| own == new))
+        );
+    }
+    let renamed = editor.save(&NAMED.replace(",answer,", ",reply,"));
     assert_eq!(
-        apply(moved.clone()).unwrap(),
-        moved.replace("Yes.", "No.").as_bytes()
-    );
-    let theirs = apply(NAMED.replace("Yes.", "Two.")).unwrap_err();
-    assert_eq!(theirs.now.unwrap().cells[2], "Two.");
-    assert_eq!(
-        apply(NAMED.replace("choices", "notes")),
-        Err(Conflict { now: None })
+        renamed,
+        Err(Obstacle::ColumnGone {
+            name: "answer".into()
+        })
     );
 }
 
 #[test]
+fn an_edit_of_a_deleted_row_lands_in_no_other() {
+    let people = "question,answer,room\nAnn?,101,North\nBob?,102,North\n";
+    let editor = Editor::typing(people, 0, "answer", "555");
+    for other in ["", "Cy?,103,North\n"] {
+        assert_eq!(
+            editor.save(&people.replace("Ann?,101,North\n", other)),
+            Err(Obstacle::Deleted)
+        );
+    }
+}
+
+#[test]
 fn the_rows_of_an_answer_stay_in_step() {
-    let remove = |grid: &Grid| Edit::Remove {
-        row: grid.rows[0].clone(),
-    };
-    assert!(applied(NAMED, remove).contains("choices\nhours,Are you open?,At nine.,\nshop"));
+    assert!(removed(NAMED, 0).contains("choices\nhours,Are you open?,At nine.,\nshop"));
     assert_eq!(
-        applied(NAMED, |grid| change(grid, 0, 0, "times")),
+        changed(NAMED, 0, "id", "times"),
         NAMED.replace("hours", "times")
     );
-    let moved = applied(NAMED, |grid| change(grid, 1, 0, "shop"));
-    assert_eq!(moved, NAMED.replace("hours,Are", "shop,Are"));
-
-    let moved = applied(NAMED, |grid| change(grid, 0, 0, "shop"));
+    assert_eq!(
+        changed(NAMED, 1, "id", "shop"),
+        NAMED.replace("hours,Are", "shop,Are")
+    );
+    let moved = changed(NAMED, 0, "id", "shop");
     assert!(
         moved.contains("shop,When do you open?,,\nhours,Are you open?,At nine.,"),
         "{moved}"
     );
+}
 
-    let unnamed = "question,answer\nq,Nine\nr,Nine\ns,Yes\n";
+#[test]
+fn with_no_ids_the_keeper_says_which_rows_get_a_new_text() {
+    let file = "question,answer\nDogs?,Yes.\nA lift?,Yes.\nWhen?,Nine\n";
+    let mut editor = Editor::typing(file, 0, "answer", "No.");
     assert_eq!(
-        applied(unnamed, |grid| change(grid, 1, 1, "Ten")),
-        unnamed.replace("Nine", "Ten")
+        editor.save(file),
+        Err(Obstacle::Shared {
+            questions: vec!["A lift?".into()]
+        })
     );
+    editor.put.scope = Some(Scope::This);
+    assert_eq!(editor.save(file), Ok(file.replacen("Yes.", "No.", 1)));
+    editor.put.scope = Some(Scope::All);
+    assert_eq!(editor.save(file), Ok(file.replace("Yes.", "No.")));
     assert_eq!(
-        applied(unnamed, |grid| change(grid, 1, 1, "Yes")),
-        unnamed.replace("r,Nine", "r,Yes")
+        changed(file, 2, "answer", "Yes."),
+        file.replace("Nine", "Yes.")
     );
+}
+
+#[test]
+fn an_answers_only_text_is_not_given_up_unasked() {
+    let file = format!("{NAMED}(decline),Football?,,\n");
+    for (id, row) in [
+        ("hours", "hours,Is there a shop?,,"),
+        ("(decline)", "(decline),Is there a shop?,Yes.,"),
+    ] {
+        let mut editor = Editor::typing(&file, 2, "id", id);
+        assert_eq!(
+            editor.save(&file),
+            Err(Obstacle::LastOfAnswer {
+                text: "Yes.".into()
+            })
+        );
+        editor.put.ends_answer = true;
+        assert!(editor.save(&file).unwrap().contains(row));
+    }
+}
+
+#[test]
+fn an_emergency_phrase_stays_with_its_answer() {
+    let file = "id,question,answer,always\nhelp,I am ill,Call 999.,chest pain\nhelp,A doctor?,,bleeding\nb,B?,B,\n";
+    let kept = "help,A doctor?,Call 999.,bleeding; chest pain\n";
+    assert!(removed(file, 0).contains(kept));
+    assert!(changed(file, 0, "id", "b").contains(&format!("b,I am ill,,\n{kept}")));
 }
 
 #[test]
 fn a_faulty_sheet_can_be_mended_and_widened() {
     let file = "Title\n\nquestion,answer\n\"open,a\nr,\n";
-    assert_eq!(
-        applied(file, |grid| change(grid, 0, 0, "open")),
-        file.replace('"', "")
-    );
-    let widened = applied("\"A\nB\"\nquestion,answer\nq,a\n", |_| Edit::AddColumn {
+    assert_eq!(changed(file, 0, "question", "open"), file.replace('"', ""));
+    let widened = applied("\"A\nB\"\nquestion,answer\nq,a\n", 0, |_| Edit::AddColumn {
         name: "always".into(),
     });
     assert_eq!(widened, "\"A\nB\"\nquestion,answer,always\nq,a,\n");
@@ -170,22 +286,20 @@ fn a_faulty_sheet_can_be_mended_and_widened() {
 #[test]
 fn a_visitors_question_joins_its_answer_in_the_sheets_own_manner() {
     let first = |data: &Dataset| Target::Answer(data.answers[0].clone());
-    assert_eq!(
-        added(NAMED, "times", first),
-        NAMED.replace("shop,Is", "hours,times,,\nshop,Is")
-    );
+    assert!(added(NAMED, "times", first).contains("\nhours,times,,,visitor\nshop,Is"));
     assert_eq!(
         added("answer;question\nA;q\nB;r\n", "s", first),
-        "answer;question\nA;q\nA;s\nB;r\n"
+        "answer;question;asked by\nA;q;\nA;s;visitor\nB;r;\n"
     );
-    let french = "id,question,answer,question_fr\na,q,A,\n";
-    assert_eq!(added(french, "où", first), format!("{french}a,,,où\n"));
-    assert!(
-        added(NAMED, "Got lockers?", |_| Target::New("No.".into()))
-            .ends_with("\ngot-lockers,Got lockers?,No.,\n")
+    let french = "id,question,answer,question_fr,asked by\na,q,A,r,\n";
+    assert_eq!(
+        added(french, "où", first),
+        format!("{french}a,,,où,visitor\n")
     );
+    let lockers = added(NAMED, "lokers", |_| new("Got lockers?", "No."));
+    assert!(lockers.ends_with("\ngot-lockers,Got lockers?,No.,,\ngot-lockers,lokers,,,visitor\n"));
     let numbered = "id,question,answer\n1,q,A\n7,r,B\n";
-    assert!(added(numbered, "s", |_| Target::New("C".into())).ends_with("\n8,s,C\n"));
+    assert!(added(numbered, "s", |_| new("t", "C")).contains("\n8,t,C,\n"));
     let declined = added(numbered, "s", |_| Target::Decline);
     assert_eq!(data(declined.as_bytes()).questions[2].answer, None);
 }
@@ -212,15 +326,4 @@ fn a_visitors_text_is_no_formula_whatever_splits_the_cells() {
         let read = &data(file.as_bytes()).questions[3].text;
         assert_eq!(read.replace('\u{200b}', ""), question.trim());
     }
-}
-
-#[test]
-fn a_side_sheet_has_the_columns_that_the_options_name() {
-    let mut options = ReadOptions::default();
-    (options.question_column, options.answer_column) =
-        (Some("Frage".into()), Some("Antwort".into()));
-    assert_eq!(
-        side_sheet(&options, false).unwrap(),
-        "\u{feff}label,Frage,Antwort\r\n".as_bytes()
-    );
 }

@@ -54,7 +54,7 @@ impl Files {
         if !reply.is_empty() {
             (suggestions.read_reply(&source("r.txt", &reply), &Silent)).unwrap();
         }
-        self.sheet = String::from_utf8(suggestions.sheet()).ok();
+        self.sheet = String::from_utf8(suggestions.sheet().unwrap()).ok();
         self.record = String::from_utf8(suggestions.record()).ok();
         suggestions.tally()
     }
@@ -143,16 +143,14 @@ fn repeats_and_questions_for_another_answer_are_left_out() {
 }
 
 #[test]
-fn a_sheet_that_was_pruned_sorted_and_saved_with_semicolons_stays_so() {
+fn a_sheet_stays_as_the_keeper_left_it() {
     let mut files = filled();
-    files.edit(|_| {
-        "\u{feff}label;question;answer;category;My notes\r\n\
-         007;ring you;+44 20 7946 0000;model-written;reworded\r\n\
-         ;;;;\r\n\
-         hours;what time, roughly;At nine.;model-written;\r\n\
-         hours;;At nine.;model-written;\r\n"
-            .into()
-    });
+    let left = "\u{feff}label;question;answer;category;My notes\r\n\
+         007;ring you;+44 20 7946 0000;model-written;=A2\r\n\
+         ;;;;Checked on 1/2/2026\r\n\
+         hours;what time, roughly;At nine.;model-written;007\r\n\
+         hours;;At nine.;model-written;\r\n";
+    files.edit(|_| left.into());
     assert_eq!(files.pending(FAQ), [""; 0]);
 
     let faq = FAQ.replace("Only guide dogs.", "All dogs.") + "tea,Where is the cafe?,Upstairs.\n";
@@ -162,12 +160,9 @@ fn a_sheet_that_was_pruned_sorted_and_saved_with_semicolons_stays_so() {
         ("Upstairs.", "coffee"),
     ];
     assert_eq!(files.run(&faq, &replies).repeats, 1);
-    let expected = "\u{feff}question;label;answer;category;My notes\r\n\
-        ring you;\u{200b}007;\u{200b}+44 20 7946 0000;model-written;reworded\r\n\
-        what time, roughly;hours;At nine.;model-written;\r\n\
-        on a lead;dogs;All dogs.;model-written;\r\n\
-        coffee;tea;Upstairs.;model-written;\r\n";
-    assert_eq!(files.sheet.unwrap(), expected);
+    let added =
+        "dogs;on a lead;All dogs.;model-written;\r\ntea;coffee;Upstairs.;model-written;\r\n";
+    assert_eq!(files.sheet.unwrap(), format!("{left}{added}"));
 }
 
 #[test]

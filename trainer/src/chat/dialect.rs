@@ -44,6 +44,12 @@ impl Dialect {
         body
     }
 
+    /// The same with no `response_format`, if this has one.
+    pub(super) fn without_format(self) -> Option<Self> {
+        let format = FORMATS.len();
+        (self.format < format).then_some(Self { format, ..self })
+    }
+
     /// What to try after a server has refused a request with this `message`.
     pub(super) fn plainer(mut self, status: u16, message: &str) -> Option<Self> {
         let message = message.to_lowercase();

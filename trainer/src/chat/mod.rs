@@ -166,8 +166,17 @@ impl Client {
             let request = dialect.request(prompt, &self.model, self.limits.max_tokens);
             let (cause, wait) = match self.post(&request) {
                 Ok((200..300, _, body)) if body["error"].is_null() => {
+                    let reply = self.reply_in(&body)?;
+                    // With a format to keep to, LM Studio takes a reasoning model's reply for its thoughts.
+                    if let Some(free) = dialect
+                        .without_format()
+                        .filter(|_| reply == Reply::Whole(String::new()))
+                    {
+                        dialect = free;
+                        continue;
+                    }
                     *shared() = dialect;
-                    return self.reply_in(&body);
+                    return Ok(reply);
                 }
                 Ok((status, wait, body)) => {
                     // A gateway reports a failure that comes after its headers in the body.
@@ -243,13 +252,17 @@ impl Client {
             content => content.as_str().unwrap_or_default().to_owned(),
         });
         let refusal = choice["message"]["refusal"].as_str().unwrap_or_default();
+        let written = body["usage"]["completion_tokens"].as_u64();
         Ok(match choice["finish_reason"].as_str() {
             _ if !refusal.is_empty() => {
                 Reply::Refused(format!("the model refused: {}", self.shown(refusal)))
             }
             Some("content_filter") => Reply::Refused("the service's filter held it back".into()),
+            Some("length") if written.is_some_and(|own| own < self.limits.max_tokens.into()) => {
+                Reply::Crowded(text)
+            }
             Some("length") => Reply::Cut(text),
-            _ => Reply::Whole(text),
+            _ => Reply::Whole(text.trim().into()),
         })
     }
 }

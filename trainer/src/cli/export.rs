@@ -11,7 +11,7 @@ use super::settings::{checked, project_unless};
 use super::{bad_usage, show, wrote};
 use crate::files::has_extension;
 use crate::project::{Project, adds_to};
-use crate::terminal::{Terminal, note, warn};
+use crate::terminal::{Terminal, warn};
 use crate::{files, site, sources};
 
 const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
@@ -37,6 +37,9 @@ pub struct Args {
     format: Option<Format>,
     #[command(flatten)]
     export: ExportOptions,
+    /// Export even if the files have changed since the checkpoint was fitted
+    #[arg(long)]
+    allow_stale: bool,
     /// Undoes trainer.toml's labels-only
     #[arg(long, conflicts_with = "labels_only")]
     no_labels_only: bool,
@@ -202,18 +205,7 @@ impl Args {
         }
 
         let checkpoint = files::read_checkpoint(&path)?;
-        let name = files::name(&path);
-        if checkpoint.is_migrated {
-            note(format!(
-                "{name} does not record its sources; if any has changed, run `trainer fit` again"
-            ));
-        } else {
-            for change in sources::changes(&checkpoint, &path, &project) {
-                warn(format!(
-                    "{change} since {name} was fitted; run `trainer fit`, or the old answers ship"
-                ));
-            }
-        }
+        sources::check(&checkpoint, &path, &project, self.allow_stale, &Terminal)?;
         let Export { blob, held_out } = export(&checkpoint, &options, &Terminal)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         format.write(&blob, &outputs, &project, &options, folder)?;

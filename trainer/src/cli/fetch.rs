@@ -22,6 +22,9 @@ pub struct Args {
     /// The log to add them to
     #[arg(short, long, value_name = "FILE", default_value = "log.jsonl")]
     output: PathBuf,
+    /// The key that the device asks for, if any [default: trainer.toml's signing-key]
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
     /// Have the device keep its misses from now on, until it restarts
     #[arg(long)]
     start: bool,
@@ -43,7 +46,10 @@ impl Args {
             show(format!("added {count} to {name}\n"))
         };
         let keeps = (self.start || self.stop).then_some(self.start);
-        let (count, is_keeping) = self.line.open()?.fetch(keeps, store, &Terminal)?;
+        let (count, is_keeping) =
+            self.line
+                .open()?
+                .fetch(keeps, self.key.as_deref(), store, &Terminal)?;
         if count == 0 {
             show("the device has no misses\n")?;
         }

@@ -8,6 +8,7 @@ use hcnn_pipeline::require;
 use super::guard::Guard;
 use super::settings::{Reading, checked};
 use super::{show, wrote};
+use crate::follow::follow_in_folder;
 use crate::project::{Project, adds_to};
 use crate::terminal::{Terminal, note, warn};
 use crate::{Dataset, FitOptions, checkpoint, files, sources};
@@ -57,6 +58,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        if self.data.is_empty() && self.passages.is_none() {
+            follow_in_folder(&Terminal);
+        }
         let project = self.project()?;
         require!(
             !project.is_empty(),

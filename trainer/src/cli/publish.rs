@@ -5,6 +5,7 @@ use hcnn_pipeline::message::plain;
 
 use super::guard::Guard;
 use super::{rendered, show};
+use crate::follow::follow_in_folder;
 use crate::project::Project;
 use crate::publish::versions::{self, CHECKPOINT, MODEL, Versions};
 use crate::publish::{Draft, read_tests};
@@ -25,7 +26,7 @@ pub struct Args {
         hide_default_value = true
     )]
     note: String,
-    /// Let tests fail that the last model failed too. One that it passed still stops everything
+    /// Let tests fail that no kept version passes. One that any passed still stops everything
     #[arg(long)]
     allow_failing: bool,
     /// Print the comparison as JSON
@@ -34,7 +35,7 @@ pub struct Args {
     /// Only list the versions that are kept
     #[arg(long, exclusive = true)]
     list: bool,
-    /// Only put this earlier version back. The sheets stay as they are
+    /// Only put this earlier version back, with its checkpoint and any site. The sheets stay as they are
     #[arg(long, value_name = "N", exclusive = true)]
     restore: Option<u32>,
 }
@@ -48,6 +49,7 @@ impl Args {
             Versions::restore(number)?;
             return show(format!("{MODEL} is version {number} again\n"));
         }
+        follow_in_folder(&Terminal);
         let project = Project::load()?;
         Guard::BLOB.check(MODEL.as_ref(), project.inputs())?;
         Guard::CHECKPOINT.check(CHECKPOINT.as_ref(), project.inputs())?;

@@ -9,7 +9,7 @@ use super::guard::Guard;
 use super::{rendered, show, wrote};
 use crate::files::{self, has_extension};
 use crate::project::Project;
-use crate::publish::versions;
+use crate::publish::versions::{self, Versions};
 use crate::review::{REVIEWED, read_log, reviewed};
 use crate::terminal::{Terminal, note};
 
@@ -20,7 +20,7 @@ pub struct Args {
     /// What the screen, `trainer ask --log` or a device has logged
     #[arg(required = true, value_name = "LOG")]
     logs: Vec<PathBuf>,
-    /// The sheet to write. Labels and answers that you wrote into it are kept
+    /// The sheet to write. An earlier one stays as you left it, and gains the new misses
     #[arg(short, long, value_name = "FILE", default_value = "review.csv")]
     output: PathBuf,
     /// The model to ask for likely answers [default: model.hcnn, if there is one]
@@ -53,15 +53,28 @@ impl Args {
             note("with no model here, the likely answers are those that the log names");
         }
         let reviewed = reviewed(files::read_if_any(REVIEWED.as_ref())?.as_deref())?;
-        let review = Review::new(&records, data.as_ref(), blob.as_deref(), &reviewed)?;
+        let review = Review::new(
+            &records,
+            data.as_ref(),
+            blob.as_deref(),
+            &Versions::read()?.models(),
+            &reviewed,
+        )?;
 
         let seen = files::read_if_any(&self.output)?;
         let earlier = seen
             .as_ref()
             .map(|_| files::open(&self.output))
             .transpose()?;
-        let sheet = review.sheet(&data.unwrap_or_default(), earlier.as_ref())?;
+        // Deleting the sheet starts afresh.
+        let record = self.output.with_extension("listed.json");
+        let mut listed = seen
+            .as_ref()
+            .map(|_| files::remembered(&record))
+            .unwrap_or_default();
+        let sheet = review.sheet(&data.unwrap_or_default(), earlier.as_ref(), &mut listed)?;
         files::replace_unchanged(&self.output, seen.as_deref(), Some(&sheet))?;
+        files::replace(&record, &serde_json::to_vec(&listed)?)?;
         show(rendered(&review, self.json)?)?;
         eprint!("{}", wrote(&self.output));
         if !review.groups.is_empty() {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::show;
-use crate::{files, serve};
+use crate::files;
+use crate::serve::{self, Claim};
 
 /// A bookmark keeps working, unless another program has taken this.
 const USUAL_PORT: u16 = 8642;
@@ -30,6 +31,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        (std::fs::create_dir_all(&self.dir).and_then(|()| std::env::set_current_dir(&self.dir)))
+            .with_context(|| format!("cannot use the folder {}", files::name(&self.dir)))?;
+        let claim = Claim::take()?;
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let port = self.port.unwrap_or(USUAL_PORT);
         let listener = match bind(port) {
@@ -38,16 +42,14 @@ impl Args {
         };
         let listener = listener
             .with_context(|| format!("cannot listen on port {port}; choose another with --port"))?;
-        (std::fs::create_dir_all(&self.dir).and_then(|()| std::env::set_current_dir(&self.dir)))
-            .with_context(|| format!("cannot use the folder {}", files::name(&self.dir)))?;
-        let address = format!("http://{}/", listener.local_addr()?);
+        let [address, once] = claim.announce(listener.local_addr()?)?;
         show(format!(
             "the workbench is at {address}\nleave this window open; Ctrl-C stops it\n"
         ))?;
         if !self.no_browser && std::io::stdout().is_terminal() {
             // The address is printed for a computer that has no browser.
-            let _ = open::that_detached(&address);
+            let _ = open::that_detached(once);
         }
-        serve::run(listener, self.device)
+        serve::run(listener, claim, self.device)
     }
 }

@@ -59,6 +59,11 @@ pub(super) struct Reading {
 impl Reading {
     pub(super) fn over(&self, file: &ReadOptions) -> Result<ReadOptions> {
         let mut options = checked(&self.options, file, ReadOptions::check)?;
+        let mut given = self.options.clone();
+        (given.fold, given.category, given.decline) = Default::default();
+        for own in options.files.values_mut() {
+            *own = overlay(&given, own)?;
+        }
         options.no_header &= !self.header;
         options.fill_down &= !self.no_fill_down;
         Ok(options)

@@ -12,6 +12,7 @@ use super::settings::Reading;
 use super::{bad_usage, show, wrote};
 use crate::chat::{Client, EXPOSED, Limits};
 use crate::files::{self, has_extension};
+use crate::follow::follow_in_folder;
 use crate::http::Environment;
 use crate::project::Project;
 use crate::suggestions::SuggestionFiles;
@@ -65,6 +66,9 @@ impl Args {
             .map(|(url, model)| Client::new(url, model, self.limits, &Environment::read()))
             .transpose()
             .map_err(bad_usage)?;
+        if self.data.is_empty() && self.passages.is_none() {
+            follow_in_folder(&Terminal);
+        }
         let mut project = self.read.project(&self.data, &self.passages, |_| false)?;
         // Those are this command's output, and may not exist yet.
         project.suggested.clear();

@@ -7,13 +7,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use hcnn::Model;
-use hcnn_pipeline::deliver::{archive, web::SiteFile};
+use hcnn_pipeline::deliver::{archive, web, web::SiteFile};
 use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::measure::{Changes, Difference, Edition, Item, Profile, Standing, TestResults};
 use hcnn_pipeline::message::counted;
 use hcnn_pipeline::read::Dataset;
 use hcnn_pipeline::{Observer, Silent, pack, require};
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::project::Project;
 use crate::{checkpoint, files, review, site, sources};
@@ -29,7 +30,7 @@ pub struct Draft {
 }
 
 /// What publishing a draft would change, and whether it may be.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Comparison {
     /// The number of the published version, if that model is one.
     pub since: Option<u32>,
@@ -79,7 +80,7 @@ impl Draft {
         let (last, versions) = (versions::published()?, Versions::read()?);
         let version = last.as_ref().and_then(|last| versions.of(last));
         let site = site::gather(".".as_ref(), &project.screen, &self.blob, observer)?;
-        let archive = zipped(&site)?;
+        let zipped = archive::zip(&site)?;
         let mut edition = Edition::new(&self.checkpoint.content);
         add_settings(&mut edition, &site);
 
@@ -98,12 +99,12 @@ impl Draft {
                 replies = Some(Changes::of_unlabelled([last, &self.blob], questions)?);
             }
         }
-        let test = |tests| TestResults::new(&self.blob, last.as_deref(), tests, observer);
+        let test = |tests| TestResults::new(&self.blob, &versions.models(), tests, observer);
         Ok(Comparison {
             since: version.map(|own| own.number),
             old: last.as_deref().map(Profile::new).transpose()?,
             new: Profile::new(&self.blob)?,
-            is_same: version.is_some_and(|own| own.is(&self.blob, &archive)),
+            is_same: version.is_some_and(|own| own.is(&self.blob, &zipped)),
             differences,
             replies,
             tests: tests.map(test).transpose()?,
@@ -147,7 +148,7 @@ impl Draft {
         versions.keep_published()?;
         let others = [
             (CHECKPOINT, &self.checkpoint.to_bytes()[..]),
-            (SITE, &zipped(&comparison.site)?),
+            (SITE, &archive::zip(&comparison.site)?),
             (EDITION, &serde_json::to_vec(&comparison.edition)?),
         ];
         let number = versions.add(note, &self.blob, &others)?;
@@ -162,14 +163,6 @@ pub fn read_tests(project: &Project, observer: &dyn Observer) -> Result<Option<D
     tests.transpose()
 }
 
-/// It unpacks to a folder `site`.
-fn zipped(site: &[SiteFile]) -> Result<Vec<u8>> {
-    let files = site
-        .iter()
-        .map(|file| (format!("site/{}", file.path), &file.bytes[..]));
-    Ok(archive::zip(files)?)
-}
-
 /// Adds the tables of `trainer.toml`, and the site's pictures, whose names follow their bytes.
 fn add_settings(edition: &mut Edition, site: &[SiteFile]) {
     let settings = Project::as_json();
@@ -182,10 +175,7 @@ fn add_settings(edition: &mut Edition, site: &[SiteFile]) {
             edition.set(Item::Setting, &format!("{table}: {key}"), &text);
         }
     }
-    for picture in site
-        .iter()
-        .filter(|file| file.media_type.starts_with("image/"))
-    {
+    for picture in site.iter().filter(|file| file.path != web::PAGE) {
         edition.set(Item::Setting, &picture.path, "");
     }
 }

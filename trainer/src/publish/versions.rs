@@ -5,10 +5,16 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use hcnn_pipeline::measure::{Edition, Profile};
+use hcnn::Model;
+use hcnn_pipeline::Silent;
+use hcnn_pipeline::deliver::{archive, web};
+use hcnn_pipeline::learn::Checkpoint;
+use hcnn_pipeline::measure::{Edition, Profile, offered};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use crate::files;
+use crate::project::Project;
+use crate::{files, site};
 
 /// The published model, in the project's folder and in each version's.
 pub const MODEL: &str = "model.hcnn";
@@ -16,11 +22,13 @@ pub const CHECKPOINT: &str = "model.ckpt";
 pub const SITE: &str = "site.zip";
 pub const EDITION: &str = "edition.json";
 
+/// Where `trainer export --format web` writes, unless told otherwise.
+const EXPORTED_SITE: &str = "site";
+
 const FOLDER: &str = ".trainer/versions";
-const INDEX: &str = "versions.json";
 const MAX_VERSIONS: usize = 30;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Version {
     /// From 1, and never used twice.
     pub number: u32,
@@ -31,6 +39,7 @@ pub struct Version {
     #[serde(flatten)]
     pub profile: Profile,
     model_digest: String,
+    checkpoint_digest: Option<String>,
     /// `None` for a model that `trainer export` wrote.
     pub site_digest: Option<String>,
 }
@@ -38,6 +47,27 @@ pub struct Version {
 impl Version {
     pub fn path(&self, file: &str) -> PathBuf {
         Path::new(FOLDER).join(self.number.to_string()).join(file)
+    }
+
+    /// One of its files, if it has that, and only as it was kept.
+    pub fn file(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let digest = match name {
+            MODEL => Some(&self.model_digest),
+            SITE => self.site_digest.as_ref(),
+            _ => self.checkpoint_digest.as_ref(),
+        };
+        files::check_inside(&self.path(name))?;
+        let bytes = files::read_if_any(&self.path(name))?;
+        let is_whole = match (digest, &bytes) {
+            (None, Some(bytes)) if name == CHECKPOINT => Checkpoint::from_bytes(bytes).is_ok(),
+            _ => digest.cloned() == bytes.as_deref().map(files::digest),
+        };
+        ensure!(
+            is_whole,
+            "the {name} of version {} is damaged or missing; choose another version",
+            self.number
+        );
+        Ok(bytes)
     }
 
     pub fn edition(&self) -> Option<Edition> {
@@ -58,29 +88,34 @@ pub struct Versions {
 }
 
 impl Versions {
+    pub const INDEX: &str = ".trainer/versions/versions.json";
+
     pub fn read() -> Result<Self> {
-        let path = Path::new(FOLDER).join(INDEX);
-        let index = files::read_if_any(&path)?.map(|bytes| serde_json::from_slice(&bytes));
-        let damaged = || {
-            format!(
-                "{} is damaged; delete it to start afresh",
-                files::name(&path)
-            )
-        };
+        let index =
+            files::read_if_any(Self::INDEX.as_ref())?.map(|bytes| serde_json::from_slice(&bytes));
+        let damaged = || format!("{} is damaged; delete it to start afresh", Self::INDEX);
         Ok(index.transpose().with_context(damaged)?.unwrap_or_default())
     }
 
     /// Keeps any other trainer from publishing in this folder, for as long as the file is held.
     pub fn lock() -> Result<File> {
-        let path = Path::new(FOLDER).join("lock");
-        files::make_folder_of(&path)?;
-        let file = File::create(&path).with_context(|| format!("cannot write {FOLDER}"))?;
-        let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
-        ensure!(
-            !is_taken,
-            "another trainer is publishing in this folder; wait for it"
-        );
-        Ok(file)
+        let lock = files::try_lock(&Path::new(FOLDER).join("lock"))?;
+        lock.context("another trainer is publishing in this folder; wait for it")
+    }
+
+    /// The published model, and then every other that is kept whole.
+    pub fn models(&self) -> Vec<Vec<u8>> {
+        let first = published().ok().flatten();
+        let kept = self
+            .all
+            .iter()
+            .rev()
+            .filter_map(|own| own.file(MODEL).ok()?);
+        first
+            .clone()
+            .into_iter()
+            .chain(kept.filter(|own| Some(own) != first.as_ref()))
+            .collect()
     }
 
     /// The version whose model is `blob`.
@@ -99,7 +134,12 @@ impl Versions {
 
     /// Keeps `blob` as a new version, with the `others` of its files, and gives its number.
     pub fn add(&mut self, note: &str, blob: &[u8], others: &[(&str, &[u8])]) -> Result<u32> {
-        let site = others.iter().find(|own| own.0 == SITE);
+        let digest = |name| {
+            others
+                .iter()
+                .find(|own| own.0 == name)
+                .map(|own| files::digest(own.1))
+        };
         let mut version = Version {
             number: self.all.last().map_or(1, |last| last.number + 1),
             time: SystemTime::UNIX_EPOCH
@@ -108,7 +148,8 @@ impl Versions {
             note: note.trim().into(),
             profile: Profile::new(blob)?,
             model_digest: files::digest(blob),
-            site_digest: site.map(|own| files::digest(own.1)),
+            checkpoint_digest: digest(CHECKPOINT),
+            site_digest: digest(SITE),
         };
         while version.path("").exists() {
             version.number += 1;
@@ -125,17 +166,33 @@ impl Versions {
     /// Keeps a published model that is no version yet, so that nothing replaces its only copy.
     pub fn keep_published(&mut self) -> Result<()> {
         if let Some(blob) = published()?.filter(|blob| self.of(blob).is_none()) {
-            self.add("found in the folder", &blob, &[])?;
+            let checkpoint =
+                files::read_if_any(CHECKPOINT.as_ref())?.filter(|own| is_source(own, &blob));
+            let others = Vec::from_iter(checkpoint.iter().map(|own| (CHECKPOINT, &own[..])));
+            self.add("found in the folder", &blob, &others)?;
         }
         Ok(())
     }
 
-    /// Makes a version the published one.
+    /// Makes a version the published one: its model, its checkpoint, and its site if one was exported.
     pub fn choose(&mut self, number: u32) -> Result<()> {
         let version = self.get(number)?;
-        let blob = files::read_model(&version.path(MODEL))?;
-        if let Some(checkpoint) = files::read_if_any(&version.path(CHECKPOINT))? {
-            files::replace(CHECKPOINT.as_ref(), &checkpoint)?;
+        let (blob, checkpoint) = (
+            version.file(MODEL)?.unwrap_or_default(),
+            version.file(CHECKPOINT)?,
+        );
+        let (archive, folder) = (version.file(SITE)?, Path::new(EXPORTED_SITE));
+        if fs::read(folder.join(web::PAGE)).is_ok_and(|own| own.starts_with(web::MARK.as_bytes())) {
+            let gather = || site::gather(".".as_ref(), &Project::load()?.screen, &blob, &Silent);
+            site::write(
+                folder,
+                &archive.map_or_else(gather, |own| archive::unzip(&own))?,
+            )?;
+        }
+        match checkpoint {
+            Some(checkpoint) => files::replace(CHECKPOINT.as_ref(), &checkpoint)?,
+            // Or `export` would bring another version's answers back. `fit` makes it again.
+            None => _ = fs::remove_file(CHECKPOINT),
         }
         files::replace(MODEL.as_ref(), &blob)?;
         self.chosen = number;
@@ -161,15 +218,30 @@ impl Versions {
     }
 
     fn save(&self) -> Result<()> {
-        files::replace(
-            &Path::new(FOLDER).join(INDEX),
-            &serde_json::to_vec_pretty(self)?,
-        )
+        files::replace(Self::INDEX.as_ref(), &serde_json::to_vec_pretty(self)?)
     }
+}
+
+/// Whether the folder's `checkpoint` has the answers of its `blob`.
+fn is_source(checkpoint: &[u8], blob: &[u8]) -> bool {
+    let (Ok(checkpoint), Ok(model)) = (Checkpoint::from_bytes(checkpoint), Model::from_bytes(blob))
+    else {
+        return false;
+    };
+    let (content, answers) = (&checkpoint.content, offered(&model));
+    content.answers.len() == model.answer_count()
+        && content
+            .answers
+            .iter()
+            .zip(answers)
+            .all(|(own, (label, text))| {
+                own.label == label
+                    && (own.shown() == text || content.script.table_of(label).is_some())
+            })
 }
 
 /// The folder's model, unless it has none that core accepts.
 pub fn published() -> Result<Option<Vec<u8>>> {
     let blob = files::read_if_any(MODEL.as_ref())?;
-    Ok(blob.filter(|blob| hcnn::Model::from_bytes(blob).is_ok()))
+    Ok(blob.filter(|blob| Model::from_bytes(blob).is_ok()))
 }

@@ -3,48 +3,61 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use hcnn_pipeline::Silent;
 use hcnn_pipeline::deliver::{log, web};
 use hcnn_pipeline::edit::{csv, side_sheet};
-use hcnn_pipeline::read::script::Directory;
 use hcnn_pipeline::read::{self, Grid, Holds, InputFormat, Source, passages};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::Workbench;
-use super::folder::{file_name, unused};
-use super::history::Write;
-use super::http::Request;
-use super::settings::Settings;
-use super::sheets::{Role, find};
+use super::folder::{Done, Folder, file_name, unused};
+use super::reading::Notes;
+use super::reviewing::keep_log;
+use super::sheets::find;
 use crate::files::{self, has_extension};
 use crate::project::Project;
-use crate::starter;
+use crate::roles::Role;
+use crate::settings::Settings;
+use crate::writes::Write;
+use crate::{ReadOptions, starter};
 
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
 
 /// A shorter document that has questions is an FAQ, however much else it says.
 const LONG_MANUAL_BYTES: usize = 4000;
 
+/// What the keeper has said of a file.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub(super) struct Upload {
+    name: String,
+    /// What it must be, if not a sheet.
+    wanted: Option<Wanted>,
+    role: Option<Role>,
+    /// The sheet that it is a newer version of.
+    replaces: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+enum Wanted {
+    Picture,
+    Log,
+}
+
 /// What became of a file.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub(super) enum Taken {
-    Sheet {
-        name: String,
-    },
-    Log {
-        name: String,
-    },
-    Picture {
-        name: String,
-    },
+    Sheet(Done),
+    Log(Done),
+    Picture(Done),
     /// Nothing was written. The keeper must say what it is, which may be this.
     Unclear {
         role: Role,
     },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub(super) enum NewSheet {
     /// The town hall of `trainer init --conversations`.
@@ -68,16 +81,21 @@ pub(super) fn sheets_in_folder() -> Vec<String> {
 }
 
 /// Fails for a file that no way of reading will help.
-fn guess(source: &Source, project: &Project) -> Result<Role> {
-    let format = source.format(&project.read)?;
-    let manual = || {
-        let is_sheet =
-            || Grid::read(source, &project.read, Holds::Questions).is_ok_and(|own| own.is_some());
-        let may_be =
-            format.is_document() || has_extension(source.name().as_ref(), &["txt"]) && !is_sheet();
-        may_be.then(|| passages::read(source, &project.read))
+fn guess(source: &Source) -> Result<Role> {
+    let options = &ReadOptions::default();
+    // The page can ask for the encoding of a text.
+    let format = match source.format(options) {
+        Err(_) if has_extension(source.name().as_ref(), &["txt"]) => return Ok(Role::Questions),
+        format => format?,
     };
-    if let Ok(data) = read::read_bytes(source.name(), source.bytes(), &project.read) {
+    let is_sheet = Grid::read(source, options, Holds::Questions).is_ok_and(|own| own.is_some());
+    let manual = || {
+        let may_be =
+            format.is_document() || has_extension(source.name().as_ref(), &["txt"]) && !is_sheet;
+        may_be.then(|| passages::read(source, options))
+    };
+    let read = read::read_bytes(source.name(), source.bytes(), options);
+    if let Ok(data) = &read {
         // Any document reads as questions, if its headings are taken for those. And a long manual
         // may have a page of real ones.
         let asked = data
@@ -102,39 +120,44 @@ fn guess(source: &Source, project: &Project) -> Result<Role> {
             Role::Questions
         });
     }
-    if !project.is_empty() && Directory::read(source, &project.read).is_ok() {
-        return Ok(Role::Table);
-    }
-    Ok(match manual() {
-        Some(Ok(_)) => Role::Passages,
+    let is_table = || Grid::read(source, options, Holds::Table).is_ok_and(|own| own.is_some());
+    Ok(match (manual(), read) {
+        (None, _) if !is_sheet && is_table() => Role::Table,
+        (Some(Ok(_)), _) => Role::Passages,
         // A scan, or a damaged file.
-        Some(Err(error)) if matches!(format, InputFormat::Pdf | InputFormat::Word) => bail!(error),
+        (Some(Err(error)), _) if matches!(format, InputFormat::Pdf | InputFormat::Word) => {
+            bail!(error)
+        }
+        (_, Err(error)) if format == InputFormat::Dialogflow => bail!(error),
         _ => Role::Questions,
     })
 }
 
-impl Workbench {
-    pub(super) fn take_file(&self, request: &Request) -> Result<Taken> {
-        let (name, bytes) = (file_name(request.parameter("name")?)?, &request.body[..]);
-        if has_extension(&name, &PICTURES) {
-            let mut history = self.history();
-            let path = place(&Path::new(web::PICTURES).join(name), bytes);
-            let name = files::name(&path).replace('\\', "/");
-            let write = Write::of(&path, |_| Ok(bytes.into()))?;
-            history.write(&format!("add {name}"), vec![write])?;
-            return Ok(Taken::Picture { name });
-        }
-        ensure!(
-            !request.query.contains_key("picture"),
-            "{} is no picture that a screen can show; save it as PNG, JPEG or SVG",
-            files::name(&name)
-        );
+impl Folder {
+    pub(super) fn take_file(&mut self, upload: &Upload, bytes: &[u8]) -> Result<Taken> {
+        let name = file_name(&upload.name)?;
         let (source, project) = (Source::new(&files::name(&name), bytes)?, Project::load()?);
-        match log::read(&source, &Silent) {
+        if has_extension(&name, &PICTURES) || upload.wanted == Some(Wanted::Picture) {
+            ensure!(
+                web::is_picture(bytes),
+                "{} is no picture that a screen can show; save it as PNG, JPEG or SVG",
+                source.name()
+            );
+            let path = place(&Path::new(web::PICTURES).join(name), bytes);
+            let (name, write) = (
+                files::name(&path).replace('\\', "/"),
+                Write::of(&path, |_| Ok(bytes.into()))?,
+            );
+            let done = self.step(&format!("add {name}"), format!("added {name}"), vec![write])?;
+            return Ok(Taken::Picture(done.about(name.as_ref())));
+        }
+        let notes = Notes::default();
+        match log::read(&source, &notes) {
             Ok(records) if !records.is_empty() => {
-                return self.keep_log(&name, bytes).map(|name| Taken::Log { name });
+                let said = [vec![keep_log(&name, bytes)?], notes.into_lines()].concat();
+                return Ok(Taken::Log(Done::saying(said.join(". "))));
             }
-            Err(error) if request.query.contains_key("log") => bail!(error),
+            Err(error) if upload.wanted.is_some() => bail!(error),
             _ => ensure!(!bytes.trim_ascii().is_empty(), "{} is empty", source.name()),
         }
         ensure!(
@@ -142,105 +165,110 @@ impl Workbench {
             "{} holds settings, and no questions",
             source.name()
         );
-        let guessed = guess(&source, &project)?;
-        let replaced = request
-            .query
-            .get("replaces")
-            .map(|own| find(&project, own))
-            .transpose()?;
-        let role = match (&replaced, request.query.get("role")) {
-            (Some((_, role)), _) => *role,
-            (_, Some(role)) => serde_json::from_value(role.as_str().into())?,
-            _ if project.is_empty() => guessed,
-            _ => return Ok(Taken::Unclear { role: guessed }),
+        let (guessed, mut options) = (guess(&source)?, ReadOptions::default());
+        let Some(replaced) = &upload.replaces else {
+            return match upload
+                .role
+                .or(project.sheets().next().is_none().then_some(guessed))
+            {
+                Some(role) => self
+                    .add_sheet(role, &place(&name, bytes), bytes, None, &options)
+                    .map(Taken::Sheet),
+                None => Ok(Taken::Unclear { role: guessed }),
+            };
         };
-        let old = replaced.map(|own| own.0);
-        let path = match &old {
-            // Its name stays, as the questions call a table by it.
-            Some(old) if old.extension() == name.extension() => old.clone(),
-            Some(old) => place(
-                &old.with_extension(name.extension().unwrap_or_default()),
-                bytes,
-            ),
-            None => place(&name, bytes),
+        let (old, role) = find(&project, replaced)?;
+        // Its name stays, as the questions call a table by it.
+        let path = match old.with_extension(name.extension().unwrap_or_default()) {
+            path if path == old => path,
+            path => place(&path, bytes),
         };
-        self.add_sheet(role, &path, bytes, old.as_deref())
-            .map(|name| Taken::Sheet { name })
+        options = role.holds().options(&role.options(&project), replaced);
+        // Any bytes pass for text in the old file's encoding.
+        options.encoding.take_if(|_| str::from_utf8(bytes).is_ok());
+        self.add_sheet(role, &path, bytes, Some(&old), &options)
+            .map(Taken::Sheet)
     }
 
     fn add_sheet(
-        &self,
+        &mut self,
         role: Role,
         path: &Path,
         bytes: &[u8],
         old: Option<&Path>,
-    ) -> Result<String> {
-        let (mut history, name) = (self.history(), files::name(path));
+        options: &ReadOptions,
+    ) -> Result<Done> {
+        let name = files::name(path);
         let writes = vec![
             Write::of(path, |_| Ok(bytes.into()))?,
-            Settings::listing(role, path, old)?,
+            Settings::listing(role, path, old, options)?,
         ];
-        history.write(&format!("add {name}"), writes).map(|()| name)
+        Ok(self
+            .step(&format!("add {name}"), format!("added {name}"), writes)?
+            .about(path))
     }
 
-    /// Gives the name of the sheet to show.
-    pub(super) fn start_sheet(&self, new: NewSheet) -> Result<String> {
-        let project = Project::load()?;
-        match new {
+    pub(super) fn start_sheet(&mut self, new: NewSheet) -> Result<Done> {
+        let options = &ReadOptions::default();
+        let header = |names: &[&str]| csv([names.iter().map(|&own| own.into()).collect()], b',');
+        let (role, name, bytes) = match new {
+            NewSheet::Example => return self.start_example(),
             NewSheet::Found { name } => {
                 ensure!(sheets_in_folder().contains(&name), "that file is gone");
                 let source = files::open(name.as_ref())?;
-                self.add_sheet(
-                    guess(&source, &project)?,
+                return self.add_sheet(
+                    guess(&source)?,
                     name.as_ref(),
                     source.bytes(),
                     None,
-                )
+                    options,
+                );
             }
-            NewSheet::Empty { role } => {
-                let header =
-                    |names: &[&str]| csv([names.iter().map(|&own| own.into()).collect()], b',');
-                let (name, bytes) = match role {
-                    Role::Questions if project.is_empty() => {
-                        ("questions.csv", header(&["id", "question", "answer"]))
-                    }
-                    Role::Questions => ("additions.csv", side_sheet(&project.read, false)?),
-                    Role::Tests => ("tests.csv", side_sheet(&project.read, true)?),
-                    Role::Table => (
-                        "directory.csv",
-                        header(&["name", "aliases", "room", "phone", "hours"]),
-                    ),
-                    Role::Synonyms => ("synonyms.csv", header(&["word", "same as"])),
-                    Role::Passages | Role::Suggested => bail!("such a file cannot be started here"),
-                };
-                self.add_sheet(role, &unused(name.as_ref()), &bytes, None)
-            }
-            NewSheet::Example => {
-                let mut history = self.history();
-                let [_, questions, directory] = starter::TOWN_HALL;
-                let sheets = [
-                    (Role::Questions, "questions.csv", questions),
-                    (Role::Table, "directory.csv", directory),
-                ];
-                let mut writes = Vec::new();
-                for (_, name, text) in sheets {
-                    writes.push(Write::of(name.as_ref(), |old| {
-                        let sheet = old.is_none().then(|| starter::for_excel(text));
-                        sheet.with_context(|| {
-                            format!("{name} exists already; use that, or start in another folder")
-                        })
-                    })?);
+            NewSheet::Empty { role } => match role {
+                Role::Questions if Project::load()?.is_empty() => {
+                    (role, "questions.csv", header(&["id", "question", "answer"]))
                 }
-                writes.push(Settings::write(|settings| {
-                    sheets
-                        .iter()
-                        .for_each(|(role, name, _)| settings.list(*role, name.as_ref(), None));
-                    Ok(())
-                })?);
-                history.write("start from the example", writes)?;
-                Ok(sheets[0].1.into())
-            }
+                Role::Questions => (role, "additions.csv", side_sheet(false)),
+                Role::Tests => (role, "tests.csv", side_sheet(true)),
+                Role::Table => (
+                    role,
+                    "directory.csv",
+                    header(&["name", "aliases", "room", "phone", "hours"]),
+                ),
+                Role::Synonyms => (role, "synonyms.csv", header(&["word", "same as"])),
+                Role::Passages | Role::Suggested => bail!("such a file cannot be started here"),
+            },
+        };
+        self.add_sheet(role, &unused(name.as_ref()), &bytes, None, options)
+    }
+
+    fn start_example(&mut self) -> Result<Done> {
+        let [_, questions, directory] = starter::TOWN_HALL;
+        let sheets = [
+            (Role::Questions, "questions.csv", questions),
+            (Role::Table, "directory.csv", directory),
+        ];
+        let mut writes = Vec::new();
+        for (_, name, text) in sheets {
+            writes.push(Write::of(name.as_ref(), |old| {
+                let sheet = old.is_none().then(|| starter::for_excel(text));
+                sheet.with_context(|| {
+                    format!("{name} exists already; use that, or start in another folder")
+                })
+            })?);
         }
+        writes.push(Settings::write(|settings| {
+            sheets
+                .iter()
+                .for_each(|(role, name, _)| settings.list(*role, name.as_ref(), None));
+            Ok(())
+        })?);
+        let done = self.step(
+            "start from the example",
+            "started from the example".into(),
+            writes,
+        )?;
+        Ok(done.about(sheets[0].1.as_ref()))
     }
 }
 

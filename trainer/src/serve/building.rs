@@ -9,15 +9,14 @@ use hcnn::conversation::{Context, Conversation};
 use hcnn_pipeline::Silent;
 use hcnn_pipeline::deliver::web::{self, SiteFile};
 use hcnn_pipeline::measure::{Profile, Reply, explain, offered};
+use hcnn_pipeline::read::Place;
 use hcnn_pipeline::run::Runner;
 use hcnn_pipeline::words::phrasing;
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::folder::stamp;
-use super::http::Response;
-use super::job::Kind;
-use super::routes::FRAMED_BY_US;
+use super::job::JobKind;
 use super::{Workbench, lock};
 use crate::project::Project;
 use crate::publish::Draft;
@@ -53,12 +52,35 @@ fn model_stamp(project: &Project) -> String {
 }
 
 /// A question that was put to the preview.
-#[derive(Deserialize)]
-pub(super) struct Asked {
+#[derive(Deserialize, TS)]
+pub(super) struct Turn {
     pub question: String,
     /// The same visitor's earlier ones.
     #[serde(default)]
     pub before: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+pub(super) struct DraftStatus {
+    /// Changes with the visitor's screen, once there is one.
+    preview: Option<String>,
+    is_fresh: bool,
+    is_attempted: bool,
+    /// Whether the page should start a build by itself.
+    is_due: bool,
+}
+
+/// Why the draft replies as it does.
+#[derive(Serialize, TS)]
+pub(super) struct Why {
+    reply: Reply,
+    /// Those of its best guesses.
+    texts: Vec<Option<String>>,
+    threshold: f32,
+    /// Where a sheet has this very question.
+    listed: Option<Place>,
+    /// The phrase in it that always gives an answer.
+    trigger: Option<String>,
 }
 
 impl Workbench {
@@ -66,7 +88,7 @@ impl Workbench {
         let project = Project::load()?;
         let stamp = model_stamp(&project);
         let attempted = Some(stamp.clone());
-        self.start(Kind::Build, move |workbench, job| {
+        self.start(JobKind::Build, move |workbench, job| {
             let start = Instant::now();
             let draft = Draft::new(&project, job)?;
             let pictures = web::wanted_pictures(&draft.blob, &Default::default())?;
@@ -93,20 +115,20 @@ impl Workbench {
         fresh.context("the files have changed since the last build; rebuild first")
     }
 
-    pub(super) fn draft_status(&self, project: &Project) -> Json {
+    pub(super) fn draft_status(&self, project: &Project) -> DraftStatus {
         let (built, stamp) = (self.built(), model_stamp(project));
         let is_fresh = built.as_ref().is_some_and(|own| own.stamp == stamp);
         let is_attempted = lock(&self.attempted).as_ref() == Some(&stamp);
-        json!({
-            "preview": built.as_ref().map(|own| own.site_stamp(project)),
-            "is_fresh": is_fresh,
-            "is_attempted": is_attempted,
-            "is_due": !is_fresh && !is_attempted && built.is_none_or(|own| own.time < QUICK),
-        })
+        DraftStatus {
+            preview: built.as_ref().map(|own| own.site_stamp(project)),
+            is_fresh,
+            is_attempted,
+            is_due: !is_fresh && !is_attempted && built.is_none_or(|own| own.time < QUICK),
+        }
     }
 
     /// A file of the draft's site, with the screen's settings as they are now.
-    pub(super) fn preview(&self, path: &str) -> Result<Option<Response>> {
+    pub(super) fn preview(&self, path: &str) -> Result<Option<Vec<u8>>> {
         let (Some(built), project) = (self.built(), Project::load()?) else {
             return Ok(None);
         };
@@ -116,14 +138,11 @@ impl Workbench {
             *site = (stamp, files);
         }
         let file = site.1.iter().find(|file| file.path == path);
-        Ok(file.map(|file| match path {
-            web::PAGE => Response::page(FRAMED_BY_US, file.bytes.clone()),
-            _ => Response::file(path, file.bytes.clone()),
-        }))
+        Ok(file.map(|file| file.bytes.clone()))
     }
 
     /// The draft's reply, with the words that decided it.
-    pub(super) fn reply(&self, asked: &Asked) -> Result<(Reply, Arc<Built>)> {
+    pub(super) fn reply(&self, asked: &Turn) -> Result<(Reply, Arc<Built>)> {
         let built = self.built().context("there is no model to ask yet")?;
         let model = Model::from_bytes(&built.draft.blob)?;
         let conversation = Conversation::new(&model, &built.draft.blob)?;
@@ -143,24 +162,28 @@ impl Workbench {
         Ok((reply, built.clone()))
     }
 
-    pub(super) fn why(&self, asked: &Asked) -> Result<Json> {
+    pub(super) fn why(&self, asked: &Turn) -> Result<Why> {
         let ((reply, built), reading) = (self.reply(asked)?, self.reading());
-        let model = Model::from_bytes(&built.draft.blob)?;
-        let text = |label: &str| offered(&model).find(|own| own.0 == label).map(|own| own.1);
-        let texts = Vec::from_iter(reply.top.iter().map(|own| text(&own.answer)));
-        let data = reading.data.iter();
-        let (mut questions, mut triggers) = (
-            data.clone().flat_map(|own| &own.questions),
-            data.flat_map(|own| &own.triggers),
-        );
-        let own = phrasing(&asked.question);
-        let trigger = triggers.find(|own| own.occurs_in(&asked.question));
-        Ok(json!({
-            "reply": reply,
-            "texts": texts,
-            "threshold": Profile::new(&built.draft.blob)?.threshold,
-            "listed": questions.find(|question| phrasing(&question.text) == own).map(|own| &own.place),
-            "trigger": trigger.map(|own| &own.phrase),
-        }))
+        let (model, data) = (Model::from_bytes(&built.draft.blob)?, &reading.data);
+        let text = |label: &str| {
+            offered(&model)
+                .find(|own| own.0 == label)
+                .map(|own| own.1.into())
+        };
+        let listed = data
+            .questions
+            .iter()
+            .find(|own| phrasing(&own.text) == phrasing(&asked.question));
+        let trigger = data
+            .triggers
+            .iter()
+            .find(|own| own.occurs_in(&asked.question));
+        Ok(Why {
+            texts: reply.top.iter().map(|own| text(&own.answer)).collect(),
+            reply,
+            threshold: Profile::new(&built.draft.blob)?.threshold,
+            listed: listed.map(|own| own.place.clone()),
+            trigger: trigger.map(|own| own.phrase.clone()),
+        })
     }
 }

@@ -1,17 +1,116 @@
 //! The project's folder, which is the current one: what lies in it, and whether it has changed.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use hcnn_pipeline::edit::RowKeys;
 use hcnn_pipeline::message::quoted;
+use serde::Serialize;
+use ts_rs::TS;
 
+use super::history::History;
+use super::reading::Reading;
 use crate::files;
+use crate::writes::{self, Write};
+
+const KEYS: &str = ".trainer/rows.json";
 
 /// A file of up to this size is known by its bytes, as a clock may not tell two saves apart.
 const HASHED_BYTES: u64 = 4 << 20;
 
 const MAX_NAME_BYTES: usize = 120;
+
+#[derive(Default)]
+pub(super) struct Folder {
+    pub history: History,
+    pub reading: Arc<Reading>,
+    /// By the sheets' names.
+    keys: BTreeMap<String, RowKeys>,
+}
+
+/// What came of an action.
+#[derive(Serialize, TS)]
+pub(super) struct Done {
+    pub message: String,
+    /// The id of the step that it took, if it can be undone.
+    pub step: Option<u64>,
+    /// The file that it is about.
+    pub file: Option<String>,
+}
+
+impl Done {
+    /// For an action that cannot be undone, or that changed nothing.
+    pub(super) fn saying(message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            step: None,
+            file: None,
+        }
+    }
+
+    pub(super) fn about(self, path: &Path) -> Self {
+        Self {
+            file: Some(files::name(path)),
+            ..self
+        }
+    }
+}
+
+impl Folder {
+    pub(super) fn open() -> Result<Self> {
+        Ok(Self {
+            history: History::open()?,
+            keys: files::remembered(KEYS.as_ref()),
+            ..Self::default()
+        })
+    }
+
+    /// Reads the files again if they have changed, and gives what had to be rewritten to follow that.
+    pub(super) fn refresh(&mut self) -> Vec<Write> {
+        let mut writes = Vec::new();
+        if self.reading.is_stale() {
+            self.reading = Arc::new(Reading::new(&mut writes));
+        }
+        writes
+    }
+
+    /// Performs `writes` as one step, with whatever follows from them.
+    pub(super) fn step(&mut self, name: &str, message: String, writes: Vec<Write>) -> Result<Done> {
+        let Some(id) = self.history.add(name, writes, writes::perform)? else {
+            return Ok(Done::saying("nothing has changed, as it was so already"));
+        };
+        let followed = self.refresh();
+        self.history.extend(&followed)?;
+        Ok(Done {
+            step: Some(id),
+            ..Done::saying(message)
+        })
+    }
+
+    pub(super) fn travel(&mut self, id: u64, is_undo: bool) -> Result<Done> {
+        let verb = if is_undo { "undone" } else { "redone" };
+        Ok(Done::saying(format!(
+            "{verb}: {}",
+            self.history.travel(id, is_undo)?
+        )))
+    }
+
+    pub(super) fn keys(&self, sheet: &str) -> RowKeys {
+        self.keys.get(sheet).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn set_keys(&mut self, sheet: &str, keys: RowKeys) -> Result<()> {
+        if self.keys.get(sheet) == Some(&keys) {
+            return Ok(());
+        }
+        self.keys.retain(|name, _| Path::new(name).exists());
+        self.keys.insert(sheet.into(), keys);
+        files::remember(KEYS.as_ref(), &self.keys)
+    }
+}
 
 /// `name` as that of a file directly in a folder, if every system can hold one so called.
 pub(super) fn file_name(name: &str) -> Result<PathBuf> {

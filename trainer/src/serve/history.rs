@@ -2,11 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::files::{self, check_inside};
+use crate::review::LOGS;
+use crate::writes::{Write, perform};
 
 const FOLDER: &str = ".trainer/history";
 const INDEX: &str = "steps.json";
@@ -15,143 +19,120 @@ const MAX_STEPS: usize = 100;
 /// Older steps are forgotten once the copies take more than this.
 const MAX_BYTES: usize = 256 << 20;
 
-/// A file before and after a write. `None` is no file.
-pub(super) struct Write {
-    pub path: PathBuf,
-    pub before: Option<Vec<u8>>,
-    pub after: Option<Vec<u8>>,
-}
-
-impl Write {
-    /// What `change` makes of the file at `path`.
-    pub(super) fn of(
-        path: &Path,
-        change: impl FnOnce(Option<&[u8]>) -> Result<Vec<u8>>,
-    ) -> Result<Self> {
-        check_inside(path)?;
-        let before = files::read_if_any(path)?;
-        Ok(Self {
-            path: path.into(),
-            after: Some(change(before.as_deref())?),
-            before,
-        })
-    }
-
-    fn reversed(&self) -> Self {
-        Self {
-            path: self.path.clone(),
-            before: self.after.clone(),
-            after: self.before.clone(),
-        }
-    }
-
-    pub(super) fn perform(&self) -> Result<()> {
-        check_inside(&self.path)?;
-        files::make_folder_of(&self.path)?;
-        files::replace_unchanged(&self.path, self.before.as_deref(), self.after.as_deref())
-    }
-}
-
-/// Performs all of `writes`, or none.
-fn perform(writes: &[Write]) -> Result<()> {
-    for (done, write) in writes.iter().enumerate() {
-        if let Err(error) = write.perform() {
-            writes[..done]
-                .iter()
-                .try_for_each(|own| own.reversed().perform())?;
-            return Err(error);
-        }
-    }
-    Ok(())
-}
-
 /// One action of the keeper's.
-#[derive(Serialize, Deserialize)]
-struct Step {
+#[derive(Clone, Serialize, Deserialize, TS)]
+pub(super) struct Step {
+    /// When it was taken, in microseconds since 1970.
+    #[serde(default)]
+    pub id: u64,
     /// What it did, in words.
-    name: String,
+    pub name: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    #[serde(flatten)]
+    step: Step,
     /// Each file, and the names of its copies before and after.
     files: Vec<(PathBuf, [Option<String>; 2])>,
     bytes: usize,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct History {
-    done: Vec<Step>,
-    undone: Vec<Step>,
-}
-
-impl History {
-    /// What an earlier run left, if that can be read.
-    pub(super) fn open() -> Self {
-        let index = std::fs::read(Path::new(FOLDER).join(INDEX)).unwrap_or_default();
-        serde_json::from_slice(&index).unwrap_or_default()
-    }
-
-    /// The names of the steps that would be undone and redone next.
-    pub(super) fn next(&self) -> [Option<String>; 2] {
-        [&self.done, &self.undone].map(|steps| Some(steps.last()?.name.clone()))
-    }
-
-    /// Performs `writes` as one step.
-    pub(super) fn write(&mut self, name: &str, writes: Vec<Write>) -> Result<()> {
-        self.add(name, writes, perform)
-    }
-
-    /// Takes `writes` that are already performed as one step.
-    pub(super) fn note(&mut self, name: &str, writes: Vec<Write>) -> Result<()> {
-        self.add(name, writes, |_| Ok(()))
-    }
-
-    fn add(
-        &mut self,
-        name: &str,
-        mut writes: Vec<Write>,
-        perform: fn(&[Write]) -> Result<()>,
-    ) -> Result<()> {
-        writes.retain(|write| write.before != write.after);
-        if writes.is_empty() {
-            return Ok(());
-        }
-        let mut step = Step {
-            name: name.into(),
-            files: Vec::new(),
-            bytes: 0,
-        };
-        // The copies come first, so that no write is made that cannot be undone.
+impl Kept {
+    fn add(&mut self, writes: &[Write]) -> Result<()> {
         for Write {
             path,
             before,
             after,
-        } in &writes
+        } in writes
         {
             let [before, after] = [before, after].map(|bytes| {
-                step.bytes += bytes.as_ref().map_or(0, Vec::len);
+                self.bytes += bytes.as_ref().map_or(0, Vec::len);
                 bytes.as_deref().map(keep).transpose()
             });
-            step.files.push((path.clone(), [before?, after?]));
+            match self.files.iter_mut().find(|own| own.0 == *path) {
+                Some(own) => own.1[1] = after?,
+                None => self.files.push((path.clone(), [before?, after?])),
+            }
         }
-        perform(&writes)?;
-        self.done.push(step);
+        Ok(())
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct History {
+    done: Vec<Kept>,
+    undone: Vec<Kept>,
+}
+
+impl History {
+    /// What an earlier run left, without any copy of a log: deleting one must leave nothing.
+    pub(super) fn open() -> Result<Self> {
+        let mut history: Self = files::remembered(&Path::new(FOLDER).join(INDEX));
+        for steps in [&mut history.done, &mut history.undone] {
+            steps.retain(|own| own.files.iter().all(|file| !file.0.starts_with(LOGS)));
+            for own in steps.iter_mut().filter(|own| own.step.name.contains('"')) {
+                own.step.name = "settle a question".into();
+            }
+        }
+        history.save().map(|()| history)
+    }
+
+    /// The steps that would be undone and redone next.
+    pub(super) fn next(&self) -> [Option<Step>; 2] {
+        [&self.done, &self.undone].map(|steps| Some(steps.last()?.step.clone()))
+    }
+
+    /// Has `act` perform `writes`, as one step, and gives its id. There is none if nothing changes.
+    pub(super) fn add(
+        &mut self,
+        name: &str,
+        mut writes: Vec<Write>,
+        act: fn(&[Write]) -> Result<()>,
+    ) -> Result<Option<u64>> {
+        writes.retain(|write| write.before != write.after);
+        if writes.is_empty() {
+            return Ok(None);
+        }
+        let id = SystemTime::UNIX_EPOCH.elapsed()?.as_micros() as u64;
+        let mut kept = Kept {
+            step: Step {
+                id,
+                name: name.into(),
+            },
+            files: Vec::new(),
+            bytes: 0,
+        };
+        // The copies come first, so that no write is made that cannot be undone.
+        kept.add(&writes)?;
+        act(&writes)?;
+        self.done.push(kept);
         self.undone.clear();
-        let bytes = |steps: &[Step]| steps.iter().map(|step| step.bytes).sum::<usize>();
+        let bytes = |steps: &[Kept]| steps.iter().map(|step| step.bytes).sum::<usize>();
         while self.done.len() > MAX_STEPS || self.done.len() > 1 && bytes(&self.done) > MAX_BYTES {
             self.done.remove(0);
         }
-        self.save()
+        self.save().map(|()| Some(id))
     }
 
-    /// Undoes the last step, or redoes the last that was undone, and gives its name.
-    pub(super) fn travel(&mut self, is_undo: bool) -> Result<String> {
+    /// Makes `writes` that followed from the last step a part of it.
+    pub(super) fn extend(&mut self, writes: &[Write]) -> Result<()> {
+        match self.done.last_mut().filter(|_| !writes.is_empty()) {
+            Some(last) => last.add(writes).and_then(|()| self.save()),
+            None => Ok(()),
+        }
+    }
+
+    /// Undoes or redoes the step with this `id`, and gives its name.
+    pub(super) fn travel(&mut self, id: u64, is_undo: bool) -> Result<String> {
         let (from, to) = match is_undo {
             true => (&mut self.done, &mut self.undone),
             false => (&mut self.undone, &mut self.done),
         };
-        let step = from
-            .last()
-            .context("there is nothing left to undo or redo")?;
-        let (name, mut writes) = (step.name.clone(), Vec::new());
-        for (path, copies) in &step.files {
+        let position = from.iter().rposition(|own| own.step.id == id);
+        let position = position.context("that step is no longer there to take back")?;
+        let (name, mut writes) = (from[position].step.name.clone(), Vec::new());
+        for (path, copies) in &from[position].files {
             let [before, after] = copies
                 .each_ref()
                 .map(|own| own.as_deref().map(kept).transpose());
@@ -164,21 +145,23 @@ impl History {
         }
         for write in &writes {
             if files::read_if_any(&write.path)? != write.before {
-                // Or else it would stand for ever in the way of the steps in other files.
-                from.pop();
+                // Or else the last would stand for ever in the way of the steps in other files.
+                from.truncate(from.len() - usize::from(position + 1 == from.len()));
                 self.save()?;
-                let file = files::name(&write.path);
-                bail!("another program has changed {file} since, so it is left as it is");
+                bail!(
+                    "{} has been changed again since, so it is left as it is",
+                    files::name(&write.path)
+                );
             }
         }
         perform(&writes)?;
-        to.extend(from.pop());
+        to.push(from.remove(position));
         self.save().map(|()| name)
     }
 
-    /// Undoes the last step for good.
-    pub(super) fn take_back(&mut self) -> Result<()> {
-        self.travel(true)?;
+    /// Undoes a step for good.
+    pub(super) fn take_back(&mut self, id: u64) -> Result<()> {
+        self.travel(id, true)?;
         self.undone.pop();
         self.save()
     }
@@ -186,7 +169,7 @@ impl History {
     /// Writes the index, and deletes the copies that it no longer names.
     fn save(&self) -> Result<()> {
         let index = Path::new(FOLDER).join(INDEX);
-        files::replace(&index, &serde_json::to_vec(self)?)?;
+        files::remember(&index, self)?;
         let files = self
             .done
             .iter()

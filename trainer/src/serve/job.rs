@@ -7,34 +7,36 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, anyhow};
 use hcnn_pipeline::{Error, Level, Observer};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::lock;
+use super::wording::for_page;
 
 const MAX_NOTES: usize = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Kind {
+pub(super) enum JobKind {
     Build,
     Suggest,
     Report,
     Device,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(tag = "state", content = "message", rename_all = "kebab-case")]
-pub(super) enum Outcome {
+pub(super) enum JobState {
     Running,
     Done(String),
     Failed(String),
     Cancelled,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct Status {
-    pub kind: Kind,
+#[derive(Clone, Debug, Serialize, TS)]
+pub(super) struct JobStatus {
+    pub kind: JobKind,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: JobState,
     task: String,
     /// Of the task, from 0 to 1.
     share: f32,
@@ -42,20 +44,20 @@ pub(super) struct Status {
 }
 
 pub(super) struct Job {
-    status: Mutex<Status>,
+    status: Mutex<JobStatus>,
     is_cancelled: AtomicBool,
 }
 
 impl Job {
     /// Runs `work` on a thread of its own. It gives what to tell the keeper.
     pub(super) fn start(
-        kind: Kind,
+        kind: JobKind,
         work: impl FnOnce(&Self) -> Result<String> + Send + 'static,
     ) -> Arc<Self> {
         let job = Arc::new(Self {
-            status: Mutex::new(Status {
+            status: Mutex::new(JobStatus {
                 kind,
-                outcome: Outcome::Running,
+                outcome: JobState::Running,
                 task: String::new(),
                 share: 0.0,
                 warnings: Vec::new(),
@@ -67,20 +69,22 @@ impl Job {
             let result = catch_unwind(AssertUnwindSafe(|| work(&own)));
             let failed = |_| Err(anyhow!("the trainer failed; its terminal says how"));
             lock(&own.status).outcome = match result.unwrap_or_else(failed) {
-                Ok(message) => Outcome::Done(message),
-                Err(error) if error.downcast_ref() == Some(&Error::Cancelled) => Outcome::Cancelled,
-                Err(error) => Outcome::Failed(format!("{error:#}")),
+                Ok(message) => JobState::Done(message),
+                Err(error) if error.downcast_ref() == Some(&Error::Cancelled) => {
+                    JobState::Cancelled
+                }
+                Err(error) => JobState::Failed(for_page(&format!("{error:#}"))),
             };
         });
         job
     }
 
-    pub(super) fn status(&self) -> Status {
+    pub(super) fn status(&self) -> JobStatus {
         lock(&self.status).clone()
     }
 
     pub(super) fn is_running(&self) -> bool {
-        lock(&self.status).outcome == Outcome::Running
+        lock(&self.status).outcome == JobState::Running
     }
 
     pub(super) fn cancel(&self) {
@@ -90,10 +94,10 @@ impl Job {
 
 impl Observer for Job {
     fn tell(&self, level: Level, message: &str) {
-        let warnings = &mut lock(&self.status).warnings;
-        let is_new = warnings.iter().all(|own| own != message);
+        let (warnings, message) = (&mut lock(&self.status).warnings, for_page(message));
+        let is_new = !warnings.contains(&message);
         if level == Level::Warning && is_new && warnings.len() < MAX_NOTES {
-            warnings.push(message.into());
+            warnings.push(message);
         }
     }
 

@@ -1,55 +1,67 @@
 //! The workbench: the server behind the keeper's page, whose source is `web/workbench`.
 //!
-//! The folder's files are the only truth. The server holds just what it can make again from them.
+//! The folder's files are the only truth. What the server keeps beside them, it can do without.
 
 mod adding;
 mod building;
+mod claim;
 mod folder;
 mod history;
 mod http;
 mod job;
 mod overview;
 mod publishing;
+mod reading;
 mod reviewing;
 mod routes;
 mod settings;
 mod sheets;
 mod suggesting;
+#[cfg(test)]
+mod typescript;
+mod wording;
 
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use building::Built;
-use history::History;
-use job::{Job, Kind};
-use overview::Reading;
+pub use claim::Claim;
+use folder::Folder;
+use job::{Job, JobKind};
+use reading::Reading;
+use reviewing::Misses;
 
 #[derive(Default)]
 struct Workbench {
     /// Held through each write, so that two pages take turns.
-    history: Mutex<History>,
-    reading: Mutex<Option<Arc<Reading>>>,
+    folder: Mutex<Folder>,
     built: Mutex<Option<Arc<Built>>>,
     /// The latest of each kind.
     jobs: Mutex<Vec<Arc<Job>>>,
     /// The stamp of the files that the latest build started from, whatever came of it.
     attempted: Mutex<Option<String>>,
     report: Mutex<Option<String>>,
+    /// The last review, and the stamp of what it was made from.
+    misses: Mutex<(String, Misses)>,
     /// Serial ports that the command line named.
     devices: Vec<PathBuf>,
 }
 
 /// Serves the current folder until the process ends.
-pub fn run(listener: TcpListener, devices: Vec<PathBuf>) -> Result<()> {
-    let workbench = Arc::new(Workbench {
-        history: Mutex::new(History::open()),
+pub fn run(listener: TcpListener, claim: Claim, devices: Vec<PathBuf>) -> Result<()> {
+    let workbench = Workbench {
+        folder: Mutex::new(Folder::open()?),
         devices,
         ..Workbench::default()
-    });
-    http::serve(listener, move |request| workbench.respond(&request))
+    };
+    http::serve(
+        listener,
+        &claim,
+        routes::all().router.with_state(Arc::new(workbench)),
+    )
 }
 
 /// A request that failed half-way has left nothing that the next cannot use.
@@ -58,13 +70,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Workbench {
-    fn history(&self) -> MutexGuard<'_, History> {
-        lock(&self.history)
+    /// The folder, once it has caught up with any other program's edits.
+    fn folder(&self) -> MutexGuard<'_, Folder> {
+        let mut folder = lock(&self.folder);
+        folder.refresh();
+        folder
+    }
+
+    fn reading(&self) -> Arc<Reading> {
+        self.folder().reading.clone()
     }
 
     fn start(
         self: &Arc<Self>,
-        kind: Kind,
+        kind: JobKind,
         work: impl FnOnce(&Self, &Job) -> Result<String> + Send + 'static,
     ) -> Result<()> {
         let (mut jobs, own) = (lock(&self.jobs), self.clone());
@@ -78,10 +97,9 @@ impl Workbench {
         Ok(())
     }
 
-    fn cancel(&self, kind: Kind) {
+    fn cancel(&self, kind: JobKind) -> Result<()> {
         let jobs = lock(&self.jobs);
-        jobs.iter()
-            .filter(|job| job.status().kind == kind)
-            .for_each(|job| job.cancel());
+        let job = jobs.iter().find(|job| job.status().kind == kind);
+        job.map(|job| job.cancel()).context("that is not under way")
     }
 }

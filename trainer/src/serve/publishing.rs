@@ -9,33 +9,50 @@ use hcnn_pipeline::deliver::log::{self, Record};
 use hcnn_pipeline::message::{counted, quoted};
 use hcnn_pipeline::read::Split;
 use hcnn_pipeline::report::{Evaluation, FOLDS};
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::http::Response;
-use super::job::Kind;
-use super::overview::Notes;
+use super::job::JobKind;
+use super::reading::Notes;
+use super::reviewing::keep_log;
 use super::{Workbench, lock};
 use crate::device::{Device, USUAL_BAUD, ports};
 use crate::project::Project;
-use crate::publish::read_tests;
 use crate::publish::versions::{CHECKPOINT, MODEL, SITE, Versions, published};
+use crate::publish::{Comparison, read_tests};
 use crate::{Dataset, checkpoint, files};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub(super) struct PublishRequest {
     note: String,
     allows_failing: bool,
 }
 
+#[derive(Serialize, TS)]
+pub(super) struct Checked {
+    comparison: Comparison,
+    warnings: Vec<String>,
+}
+
+pub(super) fn download(number: u32, name: &str) -> Result<Vec<u8>> {
+    ensure!(
+        [MODEL, SITE].contains(&name),
+        "a version has no file {}",
+        quoted(name)
+    );
+    let bytes = Versions::read()?.get(number)?.file(name)?;
+    bytes.with_context(|| format!("version {number} has no {name}"))
+}
+
 impl Workbench {
-    pub(super) fn comparison(&self) -> Result<Json> {
+    pub(super) fn comparison(&self) -> Result<Checked> {
         let (project, notes) = (Project::load()?, Notes::default());
         let (built, tests) = (self.fresh(&project)?, read_tests(&project, &Silent)?);
-        let mut comparison =
-            serde_json::to_value(built.draft.compare(&project, tests.as_ref(), &notes)?)?;
-        comparison["warnings"] = notes.into_lines().into();
-        Ok(comparison)
+        let comparison = built.draft.compare(&project, tests.as_ref(), &notes)?;
+        Ok(Checked {
+            comparison,
+            warnings: notes.into_lines(),
+        })
     }
 
     pub(super) fn publish(&self, request: &PublishRequest) -> Result<u32> {
@@ -50,30 +67,10 @@ impl Workbench {
             .publish(&comparison, &request.note, request.allows_failing)
     }
 
-    pub(super) fn versions(&self) -> Result<Json> {
-        Ok(json!(Versions::read()?.all))
-    }
-
-    pub(super) fn download(&self, number: u32, file: &str) -> Result<Response> {
-        ensure!(
-            [MODEL, SITE].contains(&file),
-            "a version has no file {}",
-            quoted(file)
-        );
-        let path = Versions::read()?.get(number)?.path(file);
-        files::check_inside(&path)?;
-        let bytes = files::read_if_any(&path)?
-            .with_context(|| format!("version {number} has no {file}"))?;
-        Ok(Response::download(
-            file.replace('.', &format!("-{number}.")),
-            bytes,
-        ))
-    }
-
     /// Cross-validates, or for a manual asks the tests.
     pub(super) fn start_report(self: &Arc<Self>) -> Result<()> {
         let project = Project::load()?;
-        self.start(Kind::Report, move |workbench, job| {
+        self.start(JobKind::Report, move |workbench, job| {
             let evaluation = if project.passages.is_some() {
                 let tests = read_tests(&project, job)?
                     .context("a manual is measured by its tests; add some first")?;
@@ -97,10 +94,6 @@ impl Workbench {
         })
     }
 
-    pub(super) fn report(&self) -> Option<Vec<u8>> {
-        lock(&self.report).clone().map(String::into_bytes)
-    }
-
     pub(super) fn devices(&self) -> Vec<PathBuf> {
         self.devices.iter().cloned().chain(ports()).collect()
     }
@@ -116,7 +109,7 @@ impl Workbench {
 
     pub(super) fn push(self: &Arc<Self>, name: &str) -> Result<()> {
         let (port, blob) = (self.device(name)?, published()?.context("publish first")?);
-        self.start(Kind::Device, move |_, job| {
+        self.start(JobKind::Device, move |_, job| {
             Device::open(&port, USUAL_BAUD)?.push(&blob, None, job)
         })
     }
@@ -127,13 +120,12 @@ impl Workbench {
             self.device(name)?,
             Project::load()?.screen.log.then_some(true),
         );
-        self.start(Kind::Device, move |workbench, job| {
+        self.start(JobKind::Device, move |_, job| {
             let store = |records: &[Record]| {
-                workbench
-                    .keep_log("device.jsonl".as_ref(), log::write(records).as_bytes())
-                    .map(drop)
+                keep_log("device.jsonl".as_ref(), log::write(records).as_bytes()).map(drop)
             };
-            let (count, is_keeping) = Device::open(&port, USUAL_BAUD)?.fetch(keeps, store, job)?;
+            let (count, is_keeping) =
+                Device::open(&port, USUAL_BAUD)?.fetch(keeps, None, store, job)?;
             let next = match is_keeping {
                 true => "It keeps more until it restarts",
                 false => "It keeps none; turn the log on in Settings, and fetch again",

@@ -3,105 +3,160 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use hyper::StatusCode;
-use serde::Deserialize;
+use axum::body::Bytes;
+use axum::extract::{Path, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use axum::{Json, Router, routing};
+use hcnn_pipeline::deliver::web;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::Workbench;
-use super::http::{Request, Response};
-use super::job::Kind;
+use super::adding::{Taken, Upload};
+use super::http::{blocking, page};
+use super::{Workbench, lock};
 use crate::publish::versions::Versions;
 
 /// `cargo xtask web` builds it.
 const PAGE: &str = include_str!("../../assets/workbench.html");
 
-/// Each page has a stricter policy of its own, in which a page cannot say who may frame it.
 const UNFRAMED: &str = "frame-ancestors 'none'";
-pub(super) const FRAMED_BY_US: &str = "frame-ancestors 'self'";
+const FRAMED_BY_US: &str = "frame-ancestors 'self'";
 
-#[derive(Deserialize)]
+type Shared = Arc<Workbench>;
+
+#[derive(Deserialize, TS)]
 struct Named {
     name: String,
 }
 
-#[derive(Deserialize)]
-struct Numbered {
-    number: u32,
+#[derive(Default)]
+pub(super) struct Routes {
+    pub router: Router<Shared>,
+    #[cfg(test)]
+    pub types: super::typescript::Types,
 }
 
-#[derive(Deserialize)]
-struct OfKind {
-    kind: Kind,
+pub(super) fn all() -> Routes {
+    // None of the first changes a file of the keeper's unasked, or starts any work.
+    let mut routes = Routes::default()
+        .get("overview", |own, ()| Ok(own.overview()))
+        .get("sheet", |own, Named { name }| own.folder().sheet(&name))
+        .get("topics", |own, ()| Ok(own.topics()))
+        .get("review", |own, ()| own.review())
+        .get("prompt", |own, ()| own.prompt())
+        .get("comparison", |own, ()| own.comparison())
+        .get("versions", |_, ()| Ok(Versions::read()?.all))
+        .get("devices", |own, ()| Ok(own.devices()))
+        .post("edit", |own, edit| own.folder().edit(&edit))
+        .post("undo", |own, id| own.folder().travel(id, true))
+        .post("redo", |own, id| own.folder().travel(id, false))
+        .post("new", |own, sheet| own.folder().start_sheet(sheet))
+        .post("copy", |own, Named { name }| own.folder().copy(&name))
+        .post("unlist", |own, Named { name }| own.folder().unlist(&name))
+        .post("read-as", |own, way| own.folder().read_as(&way))
+        .post("setting", |own, setting| own.folder().set(&setting))
+        .post("build", |own, ()| own.build())
+        .post("cancel", |own, kind| own.cancel(kind))
+        .post("why", |own, turn| own.why(&turn))
+        .post("settle", |own, settlement| own.folder().settle(&settlement))
+        .post("test", |own, turn| own.add_test(&turn))
+        .post("forget-log", |own, Named { name }| own.forget_log(&name))
+        .post("suggest", |own, way| own.suggest(way))
+        .post("report", |own, ()| own.start_report())
+        .post("publish", |own, request| own.publish(&request))
+        .post("restore", |_, number| Versions::restore(number))
+        .post("push", |own, Named { name }| own.push(&name))
+        .post("fetch", |own, Named { name }| own.fetch(&name))
+        .typed::<Upload, Taken>("file");
+    routes.router = (routes.router)
+        .route("/", routing::get(|| async { page(UNFRAMED, PAGE.into()) }))
+        .route("/api/file", routing::post(file))
+        .route("/report", routing::get(report))
+        .route("/preview/{*path}", routing::get(preview))
+        .route("/download/{number}/{name}", routing::get(download));
+    routes
 }
 
-impl Workbench {
-    pub(super) fn respond(self: &Arc<Self>, request: &Request) -> Response {
-        let response = match request.is_post {
-            true => self.post(request),
-            false => self.get(request),
+trait Data: TS + Send + 'static {}
+impl<T: TS + Send + 'static> Data for T {}
+
+impl Routes {
+    fn get<I: Data + DeserializeOwned, O: Data + Serialize>(
+        mut self,
+        name: &str,
+        act: fn(&Shared, I) -> Result<O>,
+    ) -> Self {
+        let handle = move |State(own): State<Shared>, Query(input)| {
+            blocking(move || act(&own, input).map(Json))
         };
-        response.unwrap_or_else(|error| {
-            Response::refusal(StatusCode::UNPROCESSABLE_ENTITY, &format!("{error:#}"))
-        })
+        self.router = self
+            .router
+            .route(&format!("/api/{name}"), routing::get(handle));
+        self.typed::<I, O>(name)
     }
 
-    /// None of these writes a file or starts any work.
-    fn get(&self, request: &Request) -> Result<Response> {
-        match &*request.path {
-            "/" => Ok(Response::page(UNFRAMED, PAGE.as_bytes())),
-            "/api/overview" => Response::json(self.overview()),
-            "/api/sheet" => Response::json(self.sheet(request.parameter("name")?)?),
-            "/api/answers" => Response::json(self.answers()),
-            "/api/review" => Response::json(self.review()?),
-            "/api/prompt" => Response::json(self.prompt()?),
-            "/api/comparison" => Response::json(self.comparison()?),
-            "/api/versions" => Response::json(self.versions()?),
-            "/api/devices" => Response::json(self.devices()),
-            "/download" => self.download(
-                request.parameter("number")?.parse()?,
-                request.parameter("file")?,
-            ),
-            "/report" => Ok(self
-                .report()
-                .map_or_else(not_found, |page| Response::page(UNFRAMED, page))),
-            path => match path.strip_prefix("/preview/") {
-                Some(file) => Ok(self.preview(file)?.unwrap_or_else(not_found)),
-                None => Ok(not_found()),
-            },
-        }
+    fn post<I: Data + DeserializeOwned, O: Data + Serialize>(
+        mut self,
+        name: &str,
+        act: fn(&Shared, I) -> Result<O>,
+    ) -> Self {
+        let handle = move |State(own): State<Shared>, Json(input)| {
+            blocking(move || act(&own, input).map(Json))
+        };
+        self.router = self
+            .router
+            .route(&format!("/api/{name}"), routing::post(handle));
+        self.typed::<I, O>(name)
     }
 
-    fn post(self: &Arc<Self>, request: &Request) -> Result<Response> {
-        let name = || request.json().map(|own: Named| own.name);
-        match &*request.path {
-            "/api/edit" => Response::json(self.edit(&request.json()?)?),
-            "/api/undo" => Response::json(self.history().travel(true)?),
-            "/api/redo" => Response::json(self.history().travel(false)?),
-            "/api/file" => Response::json(self.take_file(request)?),
-            "/api/new" => Response::json(self.start_sheet(request.json()?)?),
-            "/api/copy" => Response::json(self.copy(&name()?)?),
-            "/api/unlist" => Response::json(self.unlist(&name()?)?),
-            "/api/settings" => Response::json(self.set(&request.json()?)?),
-            "/api/build" => Response::json(self.build()?),
-            "/api/cancel" => {
-                Response::json(request.json().map(|own: OfKind| self.cancel(own.kind))?)
-            }
-            "/api/why" => Response::json(self.why(&request.json()?)?),
-            "/api/settle" => Response::json(self.settle(&request.json()?)?),
-            "/api/test" => Response::json(self.add_test(&request.json()?)?),
-            "/api/forget-log" => Response::json(self.forget_log(&name()?)?),
-            "/api/suggest" => Response::json(self.suggest(request.json()?)?),
-            "/api/report" => Response::json(self.start_report()?),
-            "/api/publish" => Response::json(self.publish(&request.json()?)?),
-            "/api/restore" => {
-                Response::json(Versions::restore(request.json::<Numbered>()?.number)?)
-            }
-            "/api/push" => Response::json(self.push(&name()?)?),
-            "/api/fetch" => Response::json(self.fetch(&name()?)?),
-            _ => Ok(not_found()),
-        }
+    /// Notes what a route takes and gives, for the page's type checker.
+    #[cfg_attr(not(test), allow(unused, clippy::extra_unused_type_parameters))]
+    fn typed<I: Data, O: Data>(mut self, name: &str) -> Self {
+        #[cfg(test)]
+        self.types.add::<I, O>(name);
+        self
     }
 }
 
-fn not_found() -> Response {
-    Response::refusal(StatusCode::NOT_FOUND, "there is nothing at this address")
+async fn file(
+    State(own): State<Shared>,
+    Query(upload): Query<Upload>,
+    bytes: Bytes,
+) -> impl IntoResponse {
+    blocking(move || own.folder().take_file(&upload, &bytes).map(Json)).await
+}
+
+async fn report(State(own): State<Shared>) -> impl IntoResponse {
+    let report = lock(&own.report).clone();
+    report
+        .map(|own| page(UNFRAMED, own.into()))
+        .ok_or(StatusCode::NOT_FOUND)
+}
+
+async fn preview(State(own): State<Shared>, Path(path): Path<String>) -> impl IntoResponse {
+    let kind = mime_guess::from_path(&path)
+        .first_or_octet_stream()
+        .to_string();
+    blocking(move || {
+        Ok(match own.preview(&path)? {
+            Some(bytes) if path == web::PAGE => page(FRAMED_BY_US, bytes),
+            Some(bytes) => ([(header::CONTENT_TYPE, kind)], bytes).into_response(),
+            None => StatusCode::NOT_FOUND.into_response(),
+        })
+    })
+    .await
+}
+
+async fn download(Path((number, name)): Path<(u32, String)>) -> impl IntoResponse {
+    blocking(move || {
+        let bytes = super::publishing::download(number, &name)?;
+        let saved = format!(
+            "attachment; filename=\"{}\"",
+            name.replace('.', &format!("-{number}."))
+        );
+        Ok(([(header::CONTENT_DISPOSITION, saved)], bytes))
+    })
+    .await
 }

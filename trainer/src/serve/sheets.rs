@@ -1,203 +1,205 @@
 //! Shows the project's sheets with their findings, and edits them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use hcnn_pipeline::Silent;
 use hcnn_pipeline::content::Content;
-use hcnn_pipeline::edit::{Conflict, Edit, Sheet, csv};
+use hcnn_pipeline::edit::{Edit, Obstacle, csv};
 use hcnn_pipeline::message::quoted;
-use hcnn_pipeline::read::{Grid, Holds, Source, sheet_names};
+use hcnn_pipeline::read::{Grid, Holds, InputFormat, Source, sheet_names};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use ts_rs::TS;
 
-use super::Workbench;
-use super::folder::unused;
-use super::history::Write;
-use super::settings::Settings;
-use crate::files::check_inside;
+use super::folder::{Done, Folder, unused};
+use super::reading::{Remark, Severity};
+use crate::ReadOptions;
+use crate::files::{self, check_inside};
 use crate::project::Project;
-use crate::{ReadOptions, files};
-
-/// What a file is to the project.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Role {
-    Questions,
-    Passages,
-    Table,
-    Synonyms,
-    Suggested,
-    Tests,
-}
-
-impl Role {
-    /// Where `trainer.toml` names such files.
-    pub(super) fn key(self) -> &'static str {
-        match self {
-            Self::Questions => "data",
-            Self::Passages => "passages",
-            Self::Table => "tables",
-            Self::Synonyms => "synonyms",
-            Self::Suggested => "suggested",
-            Self::Tests => "tests",
-        }
-    }
-
-    pub(super) fn is_list(self) -> bool {
-        self != Self::Passages
-    }
-
-    fn holds(self) -> Holds {
-        match self {
-            Self::Questions | Self::Suggested | Self::Tests => Holds::Questions,
-            Self::Table => Holds::Table,
-            Self::Synonyms => Holds::Synonyms,
-            Self::Passages => Holds::Unknown,
-        }
-    }
-
-    pub(super) fn options(self, project: &Project) -> ReadOptions {
-        let mut options = match self {
-            Self::Suggested => ReadOptions::default(),
-            _ => project.read.clone(),
-        };
-        options.fold.take_if(|_| self == Self::Tests);
-        options
-    }
-
-    /// `None` if `source` cannot be edited.
-    pub(super) fn open(self, source: &Source, project: &Project) -> Result<Option<Sheet>> {
-        if self == Self::Passages {
-            return Ok(None);
-        }
-        Ok(Sheet::open(source, &self.options(project), self.holds())?)
-    }
-}
-
-/// The files that the page shows.
-pub(super) fn sheets(project: &Project) -> Vec<(&Path, Role)> {
-    let lists = [
-        (project.passages.as_slice(), Role::Passages),
-        (&project.data, Role::Questions),
-        (&project.tables, Role::Table),
-        (&project.synonyms, Role::Synonyms),
-        (&project.suggested, Role::Suggested),
-        (&project.tests, Role::Tests),
-    ];
-    let lists = lists.into_iter();
-    lists
-        .flat_map(|(paths, role)| paths.iter().map(move |path| (&**path, role)))
-        .collect()
-}
+use crate::roles::Role;
+use crate::settings::Settings;
+use crate::writes::Write;
 
 /// The sheet that the page calls `name`. No other path ever comes from the page.
 pub(super) fn find(project: &Project, name: &str) -> Result<(PathBuf, Role)> {
-    let found = sheets(project)
-        .into_iter()
-        .find(|(path, _)| files::name(path) == name);
+    let found = project.sheets().find(|own| files::name(own.0) == name);
     let (path, role) =
         found.with_context(|| format!("the project has no sheet {}", quoted(name)))?;
     Ok((path.into(), role))
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, TS)]
+pub(super) struct Sheet {
+    name: String,
+    role: Role,
+    findings: Vec<Remark>,
+    /// `None` if it cannot be read. No two of its columns have the same name.
+    grid: Option<Grid>,
+    access: Access,
+    /// How it is read, and what the keeper may choose from to change that.
+    #[ts(type = "Record<string, unknown>")]
+    options: ReadOptions,
+    headings: Vec<String>,
+    tabs: Vec<String>,
+    has_encoding: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+enum Access {
+    Editable,
+    ReadOnly,
+    /// Its format cannot be written back as it is.
+    Foreign,
+}
+
+#[derive(Deserialize, TS)]
 pub(super) struct EditRequest {
     sheet: String,
-    columns: Vec<String>,
-    #[serde(flatten)]
     edit: Edit,
 }
 
-impl Workbench {
-    /// A sheet's cells, and whether they can be edited.
-    fn grid(&self, source: &Source, role: Role, project: &Project) -> Result<(Grid, bool)> {
-        if let Some(sheet) = role.open(source, project)? {
-            return Ok((sheet.into_grid(), true));
-        }
-        let options = role.options(project);
-        let grid = match Grid::read(source, &options, role.holds())? {
-            Some(grid) => grid,
-            // In some formats, an answer's text is in another file than its questions.
-            None if role == Role::Questions => {
-                Grid::of_questions(&crate::read(&project.data, &options)?, source.name())
-            }
-            None => {
-                let path = [source.name().into()];
-                Grid::of_questions(&crate::read(&path, &options)?, source.name())
-            }
-        };
-        Ok((grid, false))
-    }
+#[derive(Serialize, TS)]
+pub(super) struct Edited {
+    obstacle: Option<Obstacle>,
+    done: Done,
+    /// As it is now.
+    sheet: Sheet,
+}
 
-    pub(super) fn sheet(&self, name: &str) -> Result<Json> {
+fn grid(source: &Source, role: Role, project: &Project) -> Result<(Grid, Access)> {
+    if let Some(sheet) = role.open(source, project)? {
+        let is_read_only = files::is_read_only(source.name().as_ref());
+        return Ok((
+            sheet.into_grid(),
+            if is_read_only {
+                Access::ReadOnly
+            } else {
+                Access::Editable
+            },
+        ));
+    }
+    let (options, own) = (role.options(project), [source.name().into()]);
+    // In some formats, an answer's text is in another file than its questions.
+    let paths = if role == Role::Questions {
+        &project.data[..]
+    } else {
+        &own
+    };
+    let grid = match Grid::read(source, &options, role.holds())? {
+        Some(grid) => grid,
+        None => Grid::of_questions(&crate::read(paths, &options)?, source.name()),
+    };
+    Ok((grid, Access::Foreign))
+}
+
+impl Folder {
+    pub(super) fn sheet(&mut self, name: &str) -> Result<Sheet> {
         let project = Project::load()?;
         let (path, role) = find(&project, name)?;
         check_inside(&path)?;
-        let reading = self.reading();
-        let findings = reading.findings.iter().filter(|own| own.file == name);
-        let mut sheet = json!({ "name": name, "role": role, "findings": Vec::from_iter(findings) });
-        if role == Role::Passages {
-            match files::read_manual(&path, &project.read, &Silent) {
-                Ok(manual) => {
-                    sheet["grid"] = serde_json::to_value(Grid::of_passages(&manual.passages))?;
-                    sheet["is_editable"] = false.into();
-                }
-                Err(error) => sheet["error"] = format!("{error:#}").into(),
-            }
-            return Ok(sheet);
+        let findings = self.reading.findings.iter().filter(|own| own.file == name);
+        let mut sheet = Sheet {
+            name: name.into(),
+            role,
+            findings: findings.cloned().collect(),
+            grid: None,
+            access: Access::Foreign,
+            options: role.holds().options(&role.options(&project), name),
+            headings: Vec::new(),
+            tabs: Vec::new(),
+            has_encoding: false,
+        };
+        let source = files::open(&path).map_err(anyhow::Error::from);
+        if let Ok(source) = &source {
+            let (format, any) = (
+                source.format(&sheet.options),
+                Grid::read(source, &sheet.options, Holds::Unknown),
+            );
+            sheet.headings = any.ok().flatten().map_or(Vec::new(), |grid| grid.columns);
+            sheet.tabs = sheet_names(source);
+            sheet.has_encoding = !matches!(
+                format,
+                Ok(InputFormat::Xlsx
+                    | InputFormat::Word
+                    | InputFormat::Pdf
+                    | InputFormat::Dialogflow)
+            );
         }
-        let source = files::open(&path)?;
-        match self.grid(&source, role, &project) {
-            Ok((grid, is_editable)) => {
-                sheet["grid"] = serde_json::to_value(grid)?;
-                sheet["is_editable"] = is_editable.into();
+        let read = match role {
+            Role::Passages => files::read_manual(&path, &project.read, &Silent)
+                .map(|own| (Grid::of_passages(&own.passages), Access::Foreign)),
+            _ => source.and_then(|source| grid(&source, role, &project)),
+        };
+        match read {
+            Ok((mut grid, access)) => {
+                let mut keys = self.keys(name);
+                keys.assign(&mut grid);
+                self.set_keys(name, keys)?;
+                grid.columns = grid.names();
+                (sheet.grid, sheet.access) = (Some(grid), access);
             }
-            Err(error) => sheet["error"] = format!("{error:#}").into(),
-        }
-        // What the keeper may choose from, to say how the file is to be read.
-        if role == Role::Questions && (sheet["grid"]["roles"].is_null() || reading.data.is_none()) {
-            let any = Grid::read(&source, &project.read, Holds::Unknown)
-                .ok()
-                .flatten();
-            sheet["headings"] = any.map_or(Vec::new(), |grid| grid.columns).into();
-            sheet["tabs"] = sheet_names(&source).into();
+            Err(_)
+                if sheet
+                    .findings
+                    .iter()
+                    .any(|own| own.severity == Severity::Error) => {}
+            Err(error) => sheet
+                .findings
+                .push(Remark::of_problem(&format!("{error:#}"), &project)),
         }
         Ok(sheet)
     }
 
-    pub(super) fn edit(&self, request: &EditRequest) -> Result<Option<Conflict>> {
-        let (mut history, project) = (self.history(), Project::load()?);
-        let (path, role) = find(&project, &request.sheet)?;
-        let mut conflict = None;
+    pub(super) fn edit(
+        &mut self,
+        EditRequest { sheet: name, edit }: &EditRequest,
+    ) -> Result<Edited> {
+        let project = Project::load()?;
+        let (path, role) = find(&project, name)?;
+        if let (Role::Suggested, Edit::Put(put)) = (role, edit) {
+            let types = |column: &str| put.typed.keys().any(|own| own.eq_ignore_ascii_case(column));
+            ensure!(
+                types("label") || !types("answer"),
+                "an answer is changed in its own sheet, and not among the suggestions"
+            );
+        }
+        let (mut keys, mut obstacle) = (self.keys(name), None);
         let write = Write::of(&path, |old| {
-            let old = old.with_context(|| format!("{} is gone", request.sheet))?;
-            let sheet = role.open(&Source::new(&request.sheet, old)?, &project)?;
+            let old = old.with_context(|| format!("{name} is gone"))?;
+            let sheet = role.open(&Source::new(name, old)?, &project)?;
             let sheet = sheet.context("this file is never rewritten; edit a CSV copy of it")?;
-            Ok(sheet
-                .apply(&request.columns, &request.edit)?
-                .unwrap_or_else(|own| {
-                    conflict = Some(own);
-                    old.into()
-                }))
+            Ok(sheet.apply(&mut keys, edit)?.unwrap_or_else(|own| {
+                obstacle = Some(own);
+                old.into()
+            }))
         })?;
-        let name = match &request.edit {
-            Edit::Change { row, .. } => format!("change row {} of", row.number),
-            Edit::Remove { row } => format!("delete row {} of", row.number),
-            Edit::Add { .. } => "add a row to".into(),
-            Edit::AddColumn { .. } => "add a column to".into(),
+        let (step, message) = match edit {
+            Edit::Put(put) if put.seen.is_some() => ("change a row of", "saved the row in"),
+            Edit::Put(_) => ("add a row to", "added a row to"),
+            Edit::Remove { .. } => ("delete a row of", "deleted the row from"),
+            Edit::AddColumn { .. } => ("add a column to", "added the column to"),
         };
-        history.write(&format!("{name} {}", request.sheet), vec![write])?;
-        Ok(conflict)
+        let done = self.step(
+            &format!("{step} {name}"),
+            format!("{message} {name}"),
+            vec![write],
+        )?;
+        self.set_keys(name, keys)?;
+        Ok(Edited {
+            obstacle,
+            done,
+            sheet: self.sheet(name)?,
+        })
     }
 
-    /// Puts a CSV copy of a sheet in its place in the project, and gives the copy's name.
-    pub(super) fn copy(&self, name: &str) -> Result<String> {
-        let (mut history, project) = (self.history(), Project::load()?);
+    /// Puts a CSV copy of a sheet in its place in the project.
+    pub(super) fn copy(&mut self, name: &str) -> Result<Done> {
+        let project = Project::load()?;
         let (path, role) = find(&project, name)?;
         check_inside(&path)?;
         ensure!(
-            role.is_list(),
+            role != Role::Passages,
             "a manual is edited in the program that made it"
         );
         let copy = path.with_extension("csv");
@@ -207,39 +209,36 @@ impl Workbench {
             "{} exists already; move it away first",
             files::name(&copy)
         );
-        let (copy, (grid, _)) = (
-            unused(&copy),
-            self.grid(&files::open(&path)?, role, &project)?,
-        );
-        let header = (role != Role::Synonyms && !project.read.no_header).then_some(grid.columns);
+        let (copy, (grid, _)) = (unused(&copy), grid(&files::open(&path)?, role, &project)?);
+        let mut options = role.holds().options(&role.options(&project), name);
+        (
+            options.input_format,
+            options.encoding,
+            options.delimiter,
+            options.sheet,
+        ) = Default::default();
+        let header = (role != Role::Synonyms && !options.no_header).then_some(grid.columns);
         let rows = header
             .into_iter()
             .chain(grid.rows.into_iter().map(|row| row.cells));
         let writes = vec![
             Write::of(&copy, |_| Ok(csv(rows, b',')))?,
-            Settings::listing(role, &copy, Some(&path))?,
+            Settings::listing(role, &copy, Some(&path), &options)?,
         ];
         let before = content(&project);
-        history.write(&format!("copy {name} as CSV"), writes)?;
+        let message = format!(
+            "the project now uses {}. {name} is untouched",
+            files::name(&copy)
+        );
+        let done = self.step(&format!("copy {name} as CSV"), message, writes)?;
         if before.is_some() && content(&Project::load()?) != before {
-            history.take_back()?;
-            anyhow::bail!(
+            self.history.take_back(done.step.unwrap_or_default())?;
+            bail!(
                 "a CSV copy would not hold all that {name} does, so none was made. Edit the file in \
                  the program that made it, or add rows in a second sheet"
             );
         }
-        Ok(files::name(&copy))
-    }
-
-    /// Takes a sheet out of the project, and leaves its file.
-    pub(super) fn unlist(&self, name: &str) -> Result<()> {
-        let mut history = self.history();
-        let (path, role) = find(&Project::load()?, name)?;
-        let write = Settings::write(|settings| {
-            settings.unlist(role, &path);
-            Ok(())
-        })?;
-        history.write(&format!("stop using {name}"), vec![write])
+        Ok(done.about(&copy))
     }
 }
 

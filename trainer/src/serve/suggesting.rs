@@ -8,22 +8,22 @@ use hcnn_pipeline::content::Content;
 use hcnn_pipeline::read::Source;
 use hcnn_pipeline::suggest::{DEFAULT_COUNT, Subject, Suggestions};
 use hcnn_pipeline::{Level, Observer, Silent};
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::Workbench;
-use super::history::Write;
-use super::job::{Job, Kind};
-use super::settings::Settings;
-use super::sheets::Role;
+use super::job::{Job, JobKind};
+use super::{Workbench, lock};
 use crate::chat::{self, Client, Limits};
 use crate::files;
 use crate::http::Environment;
 use crate::project::Project;
+use crate::roles::Role;
+use crate::settings::Settings;
 use crate::suggestions::SuggestionFiles;
+use crate::writes::Write;
 
 /// It may hold a key, and so has no `Debug`.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(untagged)]
 pub(super) enum Way {
     Paste {
@@ -34,6 +34,17 @@ pub(super) enum Way {
         model: String,
         key: String,
     },
+}
+
+/// What to paste into a chat assistant.
+#[derive(Serialize, TS)]
+pub(super) struct Prompt {
+    parts: Vec<String>,
+    /// How many it asks about.
+    answers: usize,
+    /// How many suggestions the sheet has.
+    rows: usize,
+    sheet: String,
 }
 
 /// The project's content, and the files of its suggestions.
@@ -54,22 +65,23 @@ fn open() -> Result<(Project, Content, SuggestionFiles)> {
 }
 
 impl Workbench {
-    /// What to paste into a chat assistant.
-    pub(super) fn prompt(&self) -> Result<Json> {
+    pub(super) fn prompt(&self) -> Result<Prompt> {
         let (project, content, output) = open()?;
         let suggestions =
             Suggestions::open(&content, DEFAULT_COUNT, &output.earlier(&project)?, &Silent)?;
         let pending = suggestions.pending().into_iter();
-        Ok(json!({
-            "parts": suggestions.parts(),
-            "answers": pending.filter(|own| matches!(own, Subject::Answer(_))).count(),
-            "rows": suggestions.rows(),
-            "sheet": files::name(&output.sheet),
-        }))
+        Ok(Prompt {
+            parts: suggestions.parts(),
+            answers: pending
+                .filter(|own| matches!(own, Subject::Answer(_)))
+                .count(),
+            rows: suggestions.rows(),
+            sheet: files::name(&output.sheet),
+        })
     }
 
     pub(super) fn suggest(self: &Arc<Self>, way: Way) -> Result<()> {
-        self.start(Kind::Suggest, move |workbench, job| {
+        self.start(JobKind::Suggest, move |workbench, job| {
             let (project, content, mut output) = open()?;
             let paths = [output.sheet.clone(), output.record.clone()];
             let mut steps = Vec::new();
@@ -93,7 +105,7 @@ impl Workbench {
         sheet: &Path,
         before: Vec<(Option<Vec<u8>>, PathBuf)>,
     ) -> Result<()> {
-        let (mut history, mut writes) = (self.history(), Vec::new());
+        let (mut folder, mut writes) = (lock(&self.folder), Vec::new());
         for (before, path) in before {
             let after = files::read_if_any(&path)?;
             writes.push(Write {
@@ -102,10 +114,16 @@ impl Workbench {
                 after,
             });
         }
-        let listing = Settings::listing(Role::Suggested, sheet, None)?;
+        let listing = Settings::write(|settings| {
+            settings.list(Role::Suggested, sheet, None);
+            Ok(())
+        })?;
         listing.perform()?;
         writes.push(listing);
-        history.note("add suggested questions", writes)
+        folder
+            .history
+            .add("add suggested questions", writes, |_| Ok(()))
+            .map(drop)
     }
 }
 

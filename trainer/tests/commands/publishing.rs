@@ -145,3 +145,51 @@ fn a_test_may_name_a_row_and_a_changed_cell_is_shown() {
         "{shown}"
     );
 }
+
+#[test]
+fn a_restore_brings_back_the_checkpoint_and_the_site_if_they_are_whole() {
+    let folder = Folder::new();
+    folder.write("trainer.toml", "data = ['q.csv']");
+    for typed in ["fit", "export", "export --format web"] {
+        folder.output(typed);
+    }
+    let files = || ["model.hcnn", "model.ckpt", "site/index.html"].map(|name| folder.bytes(name));
+    let first = files();
+    folder.write("q.csv", &QUESTIONS.replace("At nine.", "At ten."));
+    folder.output("publish");
+    let second = files();
+    assert!(first.iter().zip(&second).all(|(old, new)| old != new));
+    for (number, expected) in [(2, second), (1, first.clone())] {
+        folder.output(&format!("publish --restore {number}"));
+        assert!(files() == expected, "version {number}");
+    }
+    assert!(folder.run("export", 1)[1].contains("q.csv has changed"));
+    std::fs::write(
+        folder.0.path().join(".trainer/versions/2/model.hcnn"),
+        &first[0],
+    )
+    .unwrap();
+    assert!(folder.run("publish --restore 2", 1)[1].contains("is damaged"));
+}
+
+#[test]
+fn a_test_that_any_kept_version_passed_stops_it() {
+    let folder = published();
+    folder.write("q.csv", &format!("{QUESTIONS}hours,qqq,\n"));
+    folder.write("tests.csv", &format!("{TESTS}qqq,hours\n"));
+    folder.output("publish");
+    folder.output("publish --restore 1");
+    folder.write("q.csv", &QUESTIONS.replace("hours,", "times,"));
+    assert!(folder.run("publish --allow-failing", 1)[0].contains("broken   tests.csv:4"));
+}
+
+#[test]
+fn models_that_differ_have_different_content_versions() {
+    let folder = Folder::with_model();
+    let version = |options: &str| {
+        folder.output(&format!("export --threshold {options}"));
+        folder.json("inspect model.hcnn")["content_version"].clone()
+    };
+    assert_eq!(version("0.5"), version("0.5"));
+    assert_ne!(version("0.5"), version("0.9"));
+}

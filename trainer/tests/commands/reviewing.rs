@@ -120,7 +120,7 @@ fn the_sheet_keeps_the_keepers_work_and_can_be_fitted() {
     folder.output("publish");
     assert_eq!(
         folder.output("ask model.hcnn where can I park my bike"),
-        "Outside.\n  answering: where can I park my bike\n"
+        "Outside.\n"
     );
     assert_eq!(
         folder.output("ask model.hcnn puppy ok"),
@@ -159,5 +159,43 @@ fn a_rows_name_becomes_a_hole() {
     assert!(
         sheet.contains("hours: Tax Office: Mon-Fri 9:00-14:00."),
         "{sheet}"
+    );
+}
+
+#[test]
+fn a_second_run_leaves_the_sheet_as_the_keeper_left_it() {
+    let folder = project();
+    folder.output("review week.jsonl");
+    let sheet = folder.read("review.csv");
+    let kept = Vec::from_iter(sheet.lines().filter(|line| !line.contains("my car"))).join("\r\n");
+    let left = kept + "\r\nMy own row,,,,=1+1\r\n";
+    folder.write("review.csv", &left);
+    folder.write("week.jsonl", &(week() + &log([declined("lockers")])));
+    folder.output("review week.jsonl");
+    let added = folder
+        .read("review.csv")
+        .strip_prefix(&left)
+        .unwrap()
+        .to_owned();
+    assert!(
+        added.starts_with("lockers,") && added.lines().count() == 1,
+        "{added}"
+    );
+}
+
+#[test]
+fn an_answer_that_did_not_help_is_quoted_as_it_was() {
+    let folder = project();
+    let version = &folder.json("inspect model.hcnn")["content_version"];
+    let record = json!({"question": "when", "outcome": "answer", "answer": "hours", "helped": false, "content_version": version});
+    folder.write("week.jsonl", &log([record]));
+    folder.write(
+        "q.csv",
+        &folder.read("q.csv").replace("At nine.", "At ten."),
+    );
+    let group = &folder.json("review week.jsonl")["groups"][0];
+    assert_eq!(
+        [&group["said"], &group["rejected"]["text"]],
+        ["At nine.", "At ten."]
     );
 }

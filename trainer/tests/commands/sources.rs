@@ -1,4 +1,4 @@
-//! `export` names each file that differs from what the checkpoint was fitted to.
+//! `export` refuses a checkpoint whose files have changed, and names each.
 
 use std::fs::{self, File};
 use std::time::SystemTime;
@@ -12,15 +12,19 @@ fn fitted() -> Folder {
     folder
 }
 
-/// What `export` warns of, which is the same whether or not the checkpoint is named.
+/// Why `export` refuses, which is the same whether or not the checkpoint is named.
 #[track_caller]
-fn warnings(folder: &Folder) -> String {
+fn changes(folder: &Folder) -> String {
     let [unnamed, named] = ["export", "export model.ckpt"].map(|typed| {
-        let [_, notes] = folder.run(typed, 0);
-        let warnings = notes
+        let [_, notes] = folder.run(&format!("{typed} --allow-stale"), 0);
+        let warning = notes
             .lines()
-            .filter_map(|line| line.strip_prefix("warning: "));
-        Vec::from_iter(warnings.map(|line| line.split(" since").next().unwrap())).join("; ")
+            .find_map(|line| line.strip_prefix("warning: "));
+        let [_, error] = folder.run(typed, warning.is_some().into());
+        assert_eq!(error.contains("--allow-stale"), warning.is_some());
+        warning
+            .map_or("", |line| line.split(" since").next().unwrap())
+            .to_owned()
     });
     assert_eq!(unnamed, named);
     named
@@ -30,16 +34,18 @@ fn warnings(folder: &Folder) -> String {
 fn the_bytes_count_and_not_the_date() {
     let folder = fitted();
     folder.write("q.csv", QUESTIONS);
-    assert_eq!(warnings(&folder), "");
+    assert_eq!(changes(&folder), "");
 
     // A sheet that is moved into place, or saved during the fit, is older than the checkpoint.
     folder.write("q.csv", &QUESTIONS.replace("nine", "ten"));
     let sheet = folder.0.path().join("q.csv");
     let file = File::options().write(true).open(&sheet).unwrap();
     file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
-    assert_eq!(warnings(&folder), "q.csv has changed");
+    assert_eq!(changes(&folder), "q.csv has changed");
     fs::remove_file(sheet).unwrap();
-    assert_eq!(warnings(&folder), "q.csv is gone");
+    assert_eq!(changes(&folder), "q.csv is gone");
+    fs::remove_file(folder.0.path().join("trainer.toml")).unwrap();
+    folder.output("export");
 }
 
 #[test]
@@ -55,7 +61,7 @@ fn the_projects_files_and_fit_options_count_but_its_export_options_do_not() {
         ("data = ['q.csv']\nfit.seed = 2", "trainer.toml has changed"),
     ] {
         folder.write("trainer.toml", project);
-        assert_eq!(warnings(&folder), expected);
+        assert_eq!(changes(&folder), expected);
     }
 }
 

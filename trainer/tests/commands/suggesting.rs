@@ -296,3 +296,27 @@ fn init_offers_an_empty_sheet_and_small_talk() {
     folder.output("export");
     assert_eq!(folder.json("ask model.hcnn thanks")["answer"], "thanks");
 }
+
+#[test]
+fn an_empty_reply_is_asked_for_again_with_no_format_and_a_full_context_is_named() {
+    let server = Server::new(|number, body| match body["response_format"].is_null() {
+        true => numbered(number),
+        false => completion(json!({"content": "", "reasoning_content": "{}"}), "stop"),
+    });
+    let folder = Folder::new();
+    folder.output(&server.command());
+    assert_eq!((suggested(&folder).len(), server.requests().len()), (4, 5));
+
+    let choice = json!({"message": {"content": ""}, "finish_reason": "length"});
+    let full = Server::new(move |_, _| {
+        response(
+            200,
+            &json!({"choices": [choice], "usage": {"completion_tokens": 90}}),
+        )
+    });
+    let [_, notes] = Folder::new().run(&full.command(), 1);
+    assert!(
+        notes.contains("OLLAMA_CONTEXT_LENGTH") && !notes.contains("--max-tokens"),
+        "{notes}"
+    );
+}

@@ -86,6 +86,19 @@ impl Sections {
     }
 }
 
+/// Holds the place of the content version until [`versioned`] knows it.
+pub const UNVERSIONED: &str = "00000000";
+
+/// `blob` with its own checksum in place of [`UNVERSIONED`], so that logs tell any two models apart.
+pub fn versioned(blob: &[u8]) -> crate::Result<Vec<u8>> {
+    let (model, body) = (hcnn::Model::from_bytes(blob)?, &blob[Header::SIZE..]);
+    let start = model.content_version().as_ptr().addr() - body.as_ptr().addr();
+    let checksum = format!("{:08x}", hcnn::format::CRC.checksum(body));
+    let mut sections = Sections(body.into());
+    sections.0[start..][..UNVERSIONED.len()].copy_from_slice(checksum.as_bytes());
+    Ok(sections.finish(model.format_version()))
+}
+
 /// The arrays of an [`Answers`].
 #[derive(Clone, Debug, Default)]
 pub struct PackedAnswers {

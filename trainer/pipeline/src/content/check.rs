@@ -42,6 +42,8 @@ pub enum Fault {
     UnknownPassage,
     /// An answer lacks a text in one of the sheet's languages, and is shown in the first.
     MissingTranslation,
+    /// An answer has no question in the keeper's words, to show on a button.
+    OnlyVisitors,
 }
 
 /// One fault in the data.
@@ -107,6 +109,7 @@ pub fn check(data: &Dataset, rules: Rules, min_questions: usize) -> Vec<Finding>
     findings.extend(faulty_triggers(data));
     findings.extend(similar_answers(data));
     findings.extend(missing_translations(data));
+    findings.extend(only_visitors(data));
     findings.extend(thin_answers(data, rules, min_questions));
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
@@ -195,6 +198,27 @@ fn missing_translations(data: &Dataset) -> Vec<Finding> {
         .iter()
         .map(|own| (&own.0, &own.1));
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
+    let foreign: HashSet<_> = script.questions.iter().map(|own| &own.text).collect();
+    for question in data
+        .questions
+        .iter()
+        .filter(|own| !foreign.contains(&own.text))
+    {
+        let label = question.answer.map(|answer| &data.answers[answer].label);
+        if let Some(label) =
+            label.filter(|own| data.marginalia.borrowed.contains(own) && seen.insert(*own))
+        {
+            let (label, own) = (quoted(label), script.own_language());
+            let message =
+                format!("{label} has no answer in {own}, so it is shown in another language");
+            findings.push(Finding::new(
+                Fault::MissingTranslation,
+                &question.place,
+                None,
+                message,
+            ));
+        }
+    }
     for (label, place) in answers.chain(follow_ups).filter(|own| seen.insert(own.0)) {
         // Questions in a language do not promise answers in it, until one answer has a text.
         let others = script.languages.iter().skip(1);
@@ -212,6 +236,20 @@ fn missing_translations(data: &Dataset) -> Vec<Finding> {
         }
     }
     findings
+}
+
+fn only_visitors(data: &Dataset) -> impl Iterator<Item = Finding> {
+    let keepers = data
+        .questions
+        .iter()
+        .filter(|own| !data.script.visitors.contains(&own.text));
+    let shown: HashSet<_> = keepers.filter_map(|own| own.answer).collect();
+    let hidden = first_questions(data).filter(move |(answer, _)| !shown.contains(answer));
+    hidden.map(|(answer, first)| {
+        let answer = answer_name(data, Some(answer));
+        let message = format!("the answer {answer} has only visitors' words, which are never shown. Add a question of your own");
+        Finding::new(Fault::OnlyVisitors, &first.place, None, message)
+    })
 }
 
 fn faulty_triggers(data: &Dataset) -> Vec<Finding> {

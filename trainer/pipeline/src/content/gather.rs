@@ -102,7 +102,11 @@ impl Content {
         );
         content.drop_seen_dev_questions(observer);
         content.first_questions = vec![String::new(); content.answers.len()];
-        for Example { answer, text, .. } in content.questions.iter().rev() {
+        let keepers = content
+            .questions
+            .iter()
+            .filter(|own| !data.script.visitors.contains(&own.text));
+        for Example { answer, text, .. } in keepers.rev() {
             answer.inspect(|&answer| content.first_questions[answer].clone_from(text));
         }
         content.add_extras(&data);

@@ -93,7 +93,7 @@ pub struct Content {
     pub triggers: Vec<Example>,
     /// Groups of words and phrases that mean the same, sorted.
     pub synonyms: Vec<Vec<String>>,
-    /// Each answer's first question in the sheet, which is empty if it has none.
+    /// Each answer's first question in the keeper's own words, which is empty if it has none.
     pub first_questions: Vec<String>,
     /// Its tables, follow-ups and languages.
     pub script: Script,

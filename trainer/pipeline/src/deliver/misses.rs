@@ -3,11 +3,13 @@
 use std::io::{ErrorKind, Read, Write};
 use std::time::Duration;
 
+use anyhow::Context;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::REPLY_TIME;
 use super::log::{MAX_RECORDS, Record};
+use super::signing::SigningKey;
 use crate::message::plain;
 use crate::{Error, Observer, Progress, Result, require};
 
@@ -36,6 +38,13 @@ struct Numbered {
 }
 
 #[derive(Deserialize)]
+struct Challenge {
+    /// `None` if no key is needed, or none would help.
+    #[serde(deserialize_with = "Option::deserialize")]
+    challenge: Option<u64>,
+}
+
+#[derive(Deserialize)]
 struct Refusal {
     error: String,
 }
@@ -50,6 +59,27 @@ impl<'c, P: Read + Write> Misses<'c, P> {
     /// `port` and `clock` are as for [`push`](super::push).
     pub fn new(port: P, clock: &'c dyn Fn() -> Duration) -> Self {
         Self { port, clock }
+    }
+
+    /// Gets leave for the requests that follow, with the `key` if the device asks for one.
+    pub fn open(&mut self, key: &dyn Fn() -> anyhow::Result<SigningKey>) -> Result<()> {
+        // A firmware that knows no such request has no lock.
+        let challenge = match self.challenge() {
+            Ok(Some(challenge)) => challenge,
+            Err(Error::Device(cause)) if cause == super::push::NO_REPLY => {
+                return Err(Error::Device(cause));
+            }
+            _ => return Ok(()),
+        };
+        let key = key().context("the device gives its log only to the owner of its key")?;
+        self.exchange(&format!("A{}", key.open_log(challenge)), |_: &Kept| true)
+            .map(drop)
+    }
+
+    /// Asks for a new challenge, which also ends any leave.
+    pub fn challenge(&mut self) -> Result<Option<u64>> {
+        self.exchange("A", |_: &Challenge| true)
+            .map(|own| own.challenge)
     }
 
     /// Turns the keeping on or off, or with `None` leaves it.
@@ -112,6 +142,7 @@ impl<'c, P: Read + Write> Misses<'c, P> {
             Some("unknown request") => "the device's firmware keeps no misses; build it with the \
                 kiosk crate's feature `misses`"
                 .into(),
+            Some("locked") => super::push::LOCKED.into(),
             Some(cause) => format!("the device says: {}", plain(cause)),
             None => super::push::NO_REPLY.into(),
         }))

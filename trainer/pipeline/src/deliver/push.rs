@@ -35,6 +35,9 @@ pub type Sign<'s> = &'s dyn Fn(&[u8]) -> Result<Vec<u8>>;
 pub(super) const NO_REPLY: &str =
     "no reply from the device; check the port and --baud, and close any terminal that has it open";
 
+pub(super) const LOCKED: &str = "the device is locked, as visitors can reach its port. Start it again with its \
+    maintenance button held or its jumper fitted, or give its firmware a key";
+
 /// Sends `file`, a blob and whatever follows it, to the device on `port`, whose reads must time out
 /// after [`REPLY_TIME`]. If the device has a key and the file has no signature, `sign` is asked for
 /// one. `clock` gives the time since any moment. On success the device runs the new model.
@@ -163,6 +166,7 @@ impl<P: Read + Write> Link<'_, P> {
                 Some(reply) if reply.status == UpdateError::DamagedFrame.code() => break,
                 Some(reply) if reply.tag == request.tag() => {
                     let cause = || plain(&String::from_utf8_lossy(reply.data));
+                    ensure!(reply.status != UpdateError::Locked.code(), LOCKED);
                     ensure!(reply.status == 0, "the device says: {}", cause());
                     return Ok(Some(reply.data.to_vec()));
                 }

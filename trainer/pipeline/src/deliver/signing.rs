@@ -3,7 +3,7 @@
 use ed25519_compact::{KeyPair, SecretKey, Seed};
 use hcnn::Model;
 use hcnn::format::{Header, Section, sections};
-use hcnn::update::signature::SEQUENCE;
+use hcnn::update::signature::{LOG_ACCESS, SEQUENCE};
 
 use crate::blob::Sections;
 use crate::{Error, Result};
@@ -38,6 +38,15 @@ impl SigningKey {
         *self.0.public_key()
     }
 
+    /// What lets its owner reach the log of a device that has set this `challenge`.
+    pub fn open_log(&self, challenge: u64) -> String {
+        hexadecimal(
+            &*self
+                .0
+                .sign([LOG_ACCESS, &challenge.to_le_bytes()].concat(), None),
+        )
+    }
+
     /// The blob in `file` with this `sequence` number, and then its signature. Earlier ones are dropped.
     pub fn sign(&self, file: &[u8], sequence: u64) -> Result<Vec<u8>> {
         let model = Model::from_bytes(file)?;
@@ -58,7 +67,7 @@ impl SigningKey {
     }
 }
 
-/// A public key as `HCNN_PUBLIC_KEY` takes it.
-pub fn hexadecimal(public_key: &[u8; 32]) -> String {
-    public_key.map(|byte| format!("{byte:02x}")).concat()
+/// A public key as `HCNN_PUBLIC_KEY` takes it, or a signature as the line mode does.
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02x}"))).concat()
 }

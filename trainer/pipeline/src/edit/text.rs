@@ -1,5 +1,7 @@
 //! A delimited file's own spelling: its encoding, delimiter, line breaks and quotation marks.
 
+use std::collections::BTreeMap;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::cells::{AS_TEXT, no_formula, spelt};
@@ -8,10 +10,13 @@ use crate::read::table::records::{self, Record, is_quoted};
 use crate::read::{ReadOptions, Source};
 use crate::{Error, Result};
 
-/// Rows are numbered from 1, as in a spreadsheet.
+/// Rows are numbered from 1, as in a spreadsheet, and keep their numbers through any edits.
+#[derive(Clone)]
 pub(super) struct Text {
     name: String,
-    records: Vec<Record>,
+    records: Vec<Record<'static>>,
+    /// By the number of the row above them.
+    added: BTreeMap<usize, Vec<Record<'static>>>,
     delimiter: char,
     encoding: &'static Encoding,
     byte_order_mark: Vec<u8>,
@@ -26,10 +31,16 @@ impl Text {
     ) -> Result<Option<Self>> {
         let (encoding, start) = source.encoding(options)?;
         let (mark, bytes) = source.bytes().split_at(start);
-        let delimiter = char::from(delimiter);
+        let (decoded, delimiter) = (
+            encoding.decode_without_bom_handling(bytes).0,
+            delimiter.into(),
+        );
         let text = Self {
             name: source.name().into(),
-            records: records::split(&encoding.decode_without_bom_handling(bytes).0, delimiter),
+            records: records::split(&decoded, delimiter)
+                .map(Record::into_owned)
+                .collect(),
+            added: BTreeMap::new(),
             delimiter,
             encoding,
             byte_order_mark: mark.into(),
@@ -40,42 +51,49 @@ impl Text {
 
     /// The number of the row that starts at `line`.
     pub(super) fn number_at(&self, line: usize) -> usize {
-        let lines = records::lines(&self.records);
-        lines.take_while(|&own| own <= line).count()
+        let ends = self.records.iter().scan(0, |end, record| {
+            *end += record.lines();
+            Some(*end)
+        });
+        1 + ends.take_while(|&end| end < line).count()
     }
 
     pub(super) fn set(&mut self, number: usize, column: usize, text: &str) {
-        let cells = &self.records[number - 1].cells;
-        let is_quoted = cells.get(column).is_some_and(|cell| is_quoted(cell.trim()));
-        let cell = self.spelt(text, is_quoted || quotes_all(cells));
+        let record = &self.records[number - 1];
+        let is_quoted = record
+            .cells
+            .get(column)
+            .is_some_and(|cell| is_quoted(cell.trim()));
+        let cell = self.spelt(text, is_quoted || quotes_all(record));
         let cells = &mut self.records[number - 1].cells;
-        cells.resize(cells.len().max(column + 1), String::new());
-        cells[column] = cell;
+        cells.resize(cells.len().max(column + 1), "".into());
+        cells[column] = cell.into();
     }
 
-    /// Adds `rows` below the row `above`, or else at the end, spelt like that one.
-    pub(super) fn insert(&mut self, above: Option<usize>, rows: &[Vec<String>]) {
-        let at = above.unwrap_or(self.records.len());
+    /// Adds a `row` below the row `above`, or else at the end, spelt like that one.
+    pub(super) fn insert(&mut self, above: Option<usize>, row: &[String]) {
+        let above = above.unwrap_or(self.records.len());
         let usual_end = self.records.first().map(|first| first.end);
-        let usual_end = usual_end.filter(|end| !end.is_empty()).unwrap_or("\r\n");
-        let model = &self.records[at - 1];
-        let (is_quoted, width) = (quotes_all(&model.cells), model.cells.len());
-        let record = |row: &Vec<String>| {
-            let mut cells: Vec<_> = row.iter().map(|own| self.spelt(own, is_quoted)).collect();
-            // The reader takes a delimiter at the end of a line only if every line has it.
-            cells.resize(cells.len().max(width), String::new());
-            let end = usual_end;
-            Record { cells, end }
-        };
-        let added: Vec<_> = rows.iter().map(record).collect();
-        if self.records[at - 1].end.is_empty() {
-            self.records[at - 1].end = usual_end;
+        let end = usual_end.filter(|end| !end.is_empty()).unwrap_or("\r\n");
+        let model = &self.records[above - 1];
+        let mut cells = Vec::from_iter(
+            row.iter()
+                .map(|own| self.spelt(own, quotes_all(model)).into()),
+        );
+        // The reader takes a delimiter at the end of a line only if every line has it.
+        cells.resize(cells.len().max(model.cells.len()), "".into());
+        if model.end.is_empty() {
+            self.records[above - 1].end = end;
         }
-        self.records.splice(at..at, added);
+        self.added
+            .entry(above)
+            .or_default()
+            .push(Record { cells, end });
     }
 
     pub(super) fn remove(&mut self, number: usize) {
-        self.records.remove(number - 1);
+        let record = &mut self.records[number - 1];
+        (record.cells, record.end) = (Vec::new(), "");
     }
 
     fn spelt(&self, text: &str, is_quoted: bool) -> String {
@@ -100,7 +118,10 @@ impl Text {
     }
 
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
-        let text = records::join(&self.records, self.delimiter);
+        let records = self.records.iter().zip(1..).flat_map(|(record, number)| {
+            std::iter::once(record).chain(self.added.get(&number).into_iter().flatten())
+        });
+        let text = String::from_iter(records.map(|record| record.spelt(self.delimiter)));
         let bytes = self.encode(&text).ok_or_else(|| {
             let mut letters = text.chars().map(String::from);
             let lacking = letters.find(|letter| self.encode(letter).is_none());
@@ -115,6 +136,6 @@ impl Text {
     }
 }
 
-fn quotes_all(cells: &[String]) -> bool {
+fn quotes_all(Record { cells, .. }: &Record<'_>) -> bool {
     cells.len() > 1 && cells.iter().all(|cell| is_quoted(cell.trim()))
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use hcnn::conversation::{Context, Conversation};
 use hcnn::{Guess, Model};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::offered;
 use crate::message::{counted, listed, plain, quoted};
@@ -15,7 +16,7 @@ use crate::words::phrasing;
 use crate::{Progress, Result, Silent};
 
 /// What a change did, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
@@ -48,7 +49,7 @@ impl fmt::Display for Verdict {
 }
 
 /// One question whose answer changed. A label of `None` means that there was none.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Change {
     /// What the change did.
@@ -85,7 +86,7 @@ impl Change {
 }
 
 /// Every change between two models.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 #[non_exhaustive]
 pub struct Changes {
     /// How many questions were asked of both.

@@ -6,6 +6,7 @@ use std::fmt;
 use hcnn::Model;
 use hcnn::format::Choices;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::offered;
 use crate::blob::section;
@@ -16,7 +17,7 @@ use crate::read::script::Directory;
 use crate::{Result, Size};
 
 /// What an entry is, in the order of a listing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum Item {
@@ -35,7 +36,7 @@ pub enum Item {
 pub struct Edition(BTreeMap<Item, BTreeMap<String, String>>);
 
 /// An item that was added, changed or removed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Difference {
     /// What it is.
     pub item: Item,
@@ -183,7 +184,7 @@ impl fmt::Display for Difference {
 }
 
 /// The figures of a blob that tell how it will behave.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Profile {
     /// What a device reports.
     pub content_version: String,

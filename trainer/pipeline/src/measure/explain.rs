@@ -5,11 +5,12 @@ use std::ops::Range;
 use hcnn::Error;
 use hcnn::text::{Rules, Token};
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::run::Runner;
 
 /// What one word did for the best guess.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Influence {
     /// The word as it was first typed.
     pub word: String,

@@ -4,13 +4,14 @@ use std::fmt;
 
 use hcnn::{Ranking, conversation};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::{Influence, SignalParts};
 use crate::message::{plain, plain_lines, shortened};
 use crate::read::script::Script;
 
 /// One line of `ask --json`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Reply {
     /// The answer's label, or `None` when the model offers choices or declines.
@@ -37,11 +38,12 @@ pub struct Reply {
     pub explanation: Option<Vec<Influence>>,
     /// How the best passage was scored, when that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
     pub passage: Option<SignalParts>,
 }
 
 /// One of the best guesses.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Alternative {
     /// Its label.
@@ -51,7 +53,7 @@ pub struct Alternative {
 }
 
 /// An answer that the visitor may pick.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Choice {
     /// Its label.

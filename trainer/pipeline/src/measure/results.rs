@@ -1,10 +1,11 @@
-//! Whether a model passes the keeper's tests, and whether the one before it did.
+//! Whether a model passes the keeper's tests, and whether those before it did.
 
 use std::collections::HashMap;
 use std::fmt;
 
 use hcnn::Model;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::{Outcome, offered, outcomes};
 use crate::message::{counted, listed, plain, quoted};
@@ -12,19 +13,19 @@ use crate::read::{Answer, Dataset, Place};
 use crate::{Observer, Result, Silent};
 
 /// What became of a test, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
-    /// The last model passed it, and this one does not.
+    /// An earlier model passed it, and this one does not.
     Broken,
-    /// Neither passes it, or there is no last model.
+    /// No model has passed it.
     Failing,
-    /// Only this model passes it.
+    /// This model passes it, and the published one does not.
     Fixed,
 }
 
 /// A test that does not simply go on passing.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct TestResult {
     /// What became of it.
     pub standing: Standing,
@@ -42,7 +43,7 @@ pub struct TestResult {
 }
 
 /// How a model did on the tests.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct TestResults {
     /// How many there are.
     pub total: usize,
@@ -53,42 +54,45 @@ pub struct TestResults {
 }
 
 impl TestResults {
-    /// Asks `blob`, and the `last` model if there is one, the test questions of `tests`.
+    /// Asks `blob`, and the `earlier` models, the test questions of `tests`. The first of those is
+    /// the one that is published.
     pub fn new(
         blob: &[u8],
-        last: Option<&[u8]>,
+        earlier: &[Vec<u8>],
         tests: &Dataset,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let named_for = |blob, observer| {
-            let mut tests = tests.clone();
-            tests.adopt_labels(offered(&Model::from_bytes(blob)?), observer);
-            Ok::<_, crate::Error>(tests)
-        };
-        let mut passed_before = Vec::new();
-        if let Some(last) = last {
-            let tests = named_for(last, &Silent)?;
-            passed_before.extend(
-                outcomes(last, &tests, None, observer)?
-                    .iter()
-                    .map(Outcome::passes),
-            );
-        }
-        let tests = named_for(blob, observer)?;
+        let mut tests = tests.clone();
+        tests.adopt_labels(offered(&Model::from_bytes(blob)?), observer);
         let texts: HashMap<_, _> = offered(&Model::from_bytes(blob)?).collect();
         let answer = |label: &str| Answer {
             label: label.into(),
             text: (texts.get(label).filter(|&&text| text != label)).map(|&text| text.into()),
         };
+        // An earlier model may have another id for the same text.
+        let mut described = tests.clone();
+        for own in &mut described.answers {
+            own.text = answer(&own.label).text.or(own.text.take());
+        }
+        let passes = |blob: &Vec<u8>| {
+            let mut tests = described.clone();
+            tests.adopt_labels(offered(&Model::from_bytes(blob)?), &Silent);
+            Ok(outcomes(blob, &tests, None, observer)?
+                .iter()
+                .map(Outcome::passes)
+                .collect())
+        };
+        let passed: Vec<Vec<bool>> = earlier.iter().map(passes).collect::<Result<_>>()?;
         let mut all = Self::default();
         for (position, outcome) in outcomes(blob, &tests, None, observer)?.iter().enumerate() {
             all.total += 1;
             all.passed += usize::from(outcome.passes());
-            let standing = match (passed_before.get(position), outcome.passes()) {
-                (Some(true), false) => Standing::Broken,
-                (_, false) => Standing::Failing,
-                (Some(false), true) => Standing::Fixed,
-                (_, true) => continue,
+            let mut before = passed.iter().map(|own| own[position]);
+            let standing = match outcome.passes() {
+                false if before.any(|has_passed| has_passed) => Standing::Broken,
+                false => Standing::Failing,
+                true if before.next() == Some(false) => Standing::Fixed,
+                true => continue,
             };
             all.results.push(TestResult {
                 standing,

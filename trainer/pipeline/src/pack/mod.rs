@@ -59,7 +59,10 @@ pub fn export(
     gain::settle(&mut packer)?;
     let fixed = packer.fixed.clone();
     loop {
-        let export = pack(&mut packer, checkpoint, options)?;
+        let mut export = pack(&mut packer, checkpoint, options)?;
+        if options.content_version.is_none() {
+            export.blob = crate::blob::versioned(&export.blob)?;
+        }
         let Some(board) = options.board_spec() else {
             return Ok(export);
         };

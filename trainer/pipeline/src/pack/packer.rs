@@ -1,11 +1,11 @@
 //! Puts a checkpoint's scorers together as blobs, and runs those on held-out questions.
 
 use hcnn::Engine;
-use hcnn::format::{Arithmetic, CRC, Calibration, Info, Latin, ScoredRows};
+use hcnn::format::{Arithmetic, Calibration, Info, Latin, ScoredRows};
 use hcnn::text::needs_all_scripts;
 
 use super::{ExportOptions, Part, calibrator};
-use crate::blob::{Sections, UNCALIBRATED};
+use crate::blob::{Sections, UNCALIBRATED, UNVERSIONED};
 use crate::content::Example;
 use crate::learn::scorer::{Choices, Cut, Outline, Scorer, Signal, Weights};
 use crate::learn::{Checkpoint, SCORERS, distilled};
@@ -79,12 +79,7 @@ impl<'c> Packer<'c> {
         );
         let matched = serde_json::to_string(&(&said, &content.script)).unwrap_or_default();
         let script = super::script::section(content, options)?;
-        let said = [
-            postcard::to_stdvec(&said).unwrap_or_default(),
-            script.0.clone(),
-        ];
-        let checksum = format!("{:08x}", CRC.checksum(&said.concat()));
-        let content_version = options.content_version.as_deref().unwrap_or(&checksum);
+        let content_version = options.content_version.as_deref().unwrap_or(UNVERSIONED);
         let mut fixed = Sections::default();
         fixed.add(&Info {
             content_version,

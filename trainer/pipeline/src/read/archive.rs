@@ -1,6 +1,5 @@
 //! The parts of a zip file, unpacked within a limit.
 
-use std::fmt::Display;
 use std::io::{Cursor, Read};
 
 use anyhow::{Result, anyhow, ensure};
@@ -8,7 +7,6 @@ use zip::ZipArchive;
 
 use super::Source;
 use super::limits::MAX_UNPACKED_BYTES;
-use crate::message::shortened;
 
 /// What is left of [`MAX_UNPACKED_BYTES`] for one file.
 pub(crate) struct Allowance<'a> {
@@ -40,10 +38,13 @@ pub(crate) struct Archive<'a> {
     kind: &'static str,
 }
 
-/// The error for a `source` that is not the `kind` of file that it should be.
-pub(crate) fn damaged(source: &Source, kind: &str, cause: impl Display) -> anyhow::Error {
-    let (name, cause) = (source.name(), shortened(&cause.to_string()));
-    anyhow!("{name} cannot be read as {kind} ({cause}). Save it again, with no password")
+/// The error for a `source` that is not the `kind` of file that it should be. A library's own
+/// words for the cause would mean nothing to a keeper.
+pub(crate) fn damaged(source: &Source, kind: &str) -> anyhow::Error {
+    let name = source.name();
+    anyhow!(
+        "{name} cannot be read as {kind}, as it is damaged or locked. Save it again, with no password"
+    )
 }
 
 impl<'a> Archive<'a> {
@@ -51,7 +52,7 @@ impl<'a> Archive<'a> {
     pub(crate) fn open(source: &'a Source, kind: &'static str) -> Result<Self> {
         let zip = ZipArchive::new(Cursor::new(source.bytes()));
         Ok(Self {
-            zip: zip.map_err(|error| damaged(source, kind, error))?,
+            zip: zip.map_err(|_| damaged(source, kind))?,
             allowance: Allowance::new(source),
             kind,
         })
@@ -70,15 +71,15 @@ impl<'a> Archive<'a> {
     pub(crate) fn part(&mut self, name: &str) -> Result<Source> {
         let (source, kind) = (self.allowance.source, self.kind);
         let part = self.zip.by_name(name);
-        let part = part.map_err(|error| damaged(source, kind, format!("{name}: {error}")))?;
+        let part = part.map_err(|_| damaged(source, kind))?;
         let (stated, mut bytes) = (part.size(), Vec::new());
         self.allowance
             .spend(stated.try_into().unwrap_or(usize::MAX))?;
         // The stated size may be false.
         let read = part.take(stated + 1).read_to_end(&mut bytes);
-        read.map_err(|error| damaged(source, kind, error))?;
+        read.map_err(|_| damaged(source, kind))?;
         if bytes.len() as u64 > stated {
-            return Err(damaged(source, kind, "a part is longer than it says"));
+            return Err(damaged(source, kind));
         }
         Ok(Source::of(&format!("{}/{name}", source.name()), bytes))
     }

@@ -59,6 +59,8 @@ pub(super) struct Collector<'a> {
     pub(super) data: Dataset,
     /// Those of the current file.
     pub(super) prompts: Prompts,
+    /// How many rows say of each question that a visitor wrote it.
+    pub(super) visitors: HashMap<String, isize>,
     /// The position in the script of each label's text in each other language.
     translations: HashMap<(String, String), usize>,
     fold: Filter<'a>,
@@ -258,7 +260,7 @@ impl<'a> Collector<'a> {
         let name = source.name();
         self.files.push((name.into(), kind));
         ensure!(
-            std::mem::take(&mut self.file_has_content),
+            std::mem::take(&mut self.file_has_content) || !self.data.problems.all.is_empty(),
             "{name} holds no questions"
         );
         std::mem::take(&mut self.prompts).resolve(&mut self.data);
@@ -268,7 +270,7 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<Dataset> {
+    pub(super) fn finish(&mut self) -> Result<()> {
         let script = &self.data.script;
         let follow_ups: BTreeSet<_> = script
             .follow_ups
@@ -277,28 +279,17 @@ impl<'a> Collector<'a> {
             .collect();
         // An answer that is only in another language is shown in that.
         for Wording { label, text, .. } in &script.texts {
-            self.texts
-                .entry(label.clone())
-                .or_insert((text.clone(), Place::new("", 0)));
+            self.texts.entry(label.clone()).or_insert_with(|| {
+                self.data.marginalia.borrowed.push(label.clone());
+                (text.clone(), Place::new("", 0))
+            });
         }
-        for (label, error) in std::mem::take(&mut self.promised) {
-            if (self.numbers.contains_key(&label) || follow_ups.contains(&label))
-                && !self.texts.contains_key(&label)
-            {
-                let key = tidy::answer_key(&label);
-                let described = self.texts.keys();
-                let Some(other) = described.filter(|l| tidy::answer_key(l) == key).min() else {
-                    bail!(error)
-                };
-                let (label, other) = (quoted(&label), quoted(other));
-                bail!("{error}. Or is {label} meant to be {other}?");
-            }
-        }
+        self.check_promises(&follow_ups);
         self.fold.check_matched()?;
         self.category.check_matched()?;
         ensure!(
-            !self.data.questions.is_empty(),
-            "no questions were found. Rasa's responses need their nlu files beside them, and \
+            !self.data.questions.is_empty() || !self.data.problems.all.is_empty(),
+            "no questions were found. Rasa's responses need their nlu files beside them; \
              --fold and --category must both fit a question"
         );
         self.decline_by_text();
@@ -318,11 +309,42 @@ impl<'a> Collector<'a> {
             let text = self.texts.remove(&answer.label).map(|(text, _)| text);
             answer.text = text.filter(|text| *text != answer.label);
         }
-        self.data.follow_same_as()?;
+        self.data.follow_same_as();
         self.data.join_unnamed_answers();
-        self.data.check_follow_ups()?;
+        self.settle_visitors();
         self.data.summaries = summaries(&self.data, &self.files);
-        Ok(self.data)
+        Ok(self.data.check_follow_ups()?)
+    }
+
+    /// Reports each label that never got its text, and takes its answer away.
+    fn check_promises(&mut self, follow_ups: &BTreeSet<String>) {
+        let described = self.texts.keys();
+        let spelt: BTreeMap<_, _> = described.map(|own| (tidy::answer_key(own), own)).collect();
+        let mut broken = HashSet::new();
+        for (label, mut error) in std::mem::take(&mut self.promised) {
+            let is_asked = self.numbers.contains_key(&label) || follow_ups.contains(&label);
+            if is_asked && !self.texts.contains_key(&label) {
+                if let Some(other) = spelt.get(&tidy::answer_key(&label)) {
+                    error += &format!(". Or is {} meant to be {}?", quoted(&label), quoted(other));
+                }
+                self.data.problems.all.push(error);
+                broken.extend(self.numbers.get(&label).copied());
+            }
+        }
+        for answer in self.data.answer_numbers() {
+            answer.take_if(|number| broken.contains(number));
+        }
+    }
+
+    /// A question is a visitor's only if no other row has those very words.
+    fn settle_visitors(&mut self) {
+        for question in &self.data.questions {
+            self.visitors
+                .entry(question.text.clone())
+                .and_modify(|count| *count -= 1);
+        }
+        let own = self.visitors.drain().filter(|&(_, count)| count >= 0);
+        self.data.script.visitors = own.map(|(text, _)| text).collect();
     }
 
     /// Declines every question of a label whose text means "decline".

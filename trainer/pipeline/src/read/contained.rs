@@ -30,7 +30,7 @@ pub(crate) fn contained<T>(
     IS_CONTAINED.set(true);
     let result = panic::catch_unwind(AssertUnwindSafe(parse));
     IS_CONTAINED.set(false);
-    result.unwrap_or_else(|_| Err(damaged(source, kind, "it is damaged")))
+    result.unwrap_or_else(|_| Err(damaged(source, kind)))
 }
 
 #[cfg(test)]

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 
 use serde::Serialize;
+use ts_rs::TS;
 
+use super::Problems;
 use super::script::{Marginalia, Script};
 use crate::message::{counted, quoted};
 use crate::words::{phrasing, words};
@@ -13,8 +15,11 @@ use crate::{Level, Observer};
 /// In place of an answer, and before a question: whatever answer that question has.
 pub const SAME_AS: &str = "(same as)";
 
+/// Before the name of an answer that was deleted, so that no later answer inherits what named it.
+pub const GONE: &str = "(gone) ";
+
 /// Something that the model can say.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Answer {
     /// The answer's name as the file spells it, or its whole text when it has no name.
     pub label: String,
@@ -41,7 +46,7 @@ pub enum Split {
 }
 
 /// Where a question was read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Place {
     /// The file's path as the user gave it.
     pub file: String,
@@ -146,6 +151,9 @@ pub struct Dataset {
     /// Where those were read.
     #[doc(hidden)]
     pub marginalia: Marginalia,
+    /// What could not be read.
+    #[doc(hidden)]
+    pub problems: Problems,
     /// What was left out or assumed, to tell the user. Each is one line, safe to print.
     pub notes: Vec<String>,
     /// What each file was taken for, with counts and an example. Each is one line, safe to print.
@@ -208,14 +216,14 @@ impl Dataset {
     }
 
     /// Gives each question whose answer is [`SAME_AS`] and another question the answer of that one.
-    pub(super) fn follow_same_as(&mut self) -> crate::Result<()> {
+    pub(super) fn follow_same_as(&mut self) {
         let named = Vec::from_iter(
             self.answers
                 .iter()
                 .map(|own| own.label.strip_prefix(SAME_AS)),
         );
         if named.iter().all(Option::is_none) {
-            return Ok(());
+            return;
         }
         let plain = self
             .questions
@@ -235,12 +243,14 @@ impl Dataset {
             let Some(other) = answer.and_then(|at| named[at]) else {
                 continue;
             };
-            *answer = *answers.get(&phrasing(other)).ok_or_else(|| {
-let other = quoted(other.trim());
-crate::Error::Input(format!("{place}: no row asks {other}. After {SAME_AS}, write a question that has the answer"))
-})?;
+            *answer = answers.get(&phrasing(other)).copied().unwrap_or_else(|| {
+                let other = quoted(other.trim());
+                self.problems.all.push(format!(
+                    "{place}: no row asks {other}. After {SAME_AS}, write a question that has the answer"
+                ));
+                None
+            });
         }
-        Ok(())
     }
 
     /// Makes an answer that is given only as text the same as the named answer with that text.

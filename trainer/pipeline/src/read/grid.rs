@@ -1,13 +1,14 @@
 //! A file's rows as a spreadsheet would show them, faults and all.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::columns::{self, Columns};
 use super::intents::layouts;
 use super::json::JsonFile;
 use super::passages::Passage;
 use super::script::ScriptColumns;
-use super::table::{Cell, Header, Table, Wanted};
+use super::table::{Cell, Header, Table, Wanted, letters};
 use super::{DECLINE_LABEL, Dataset, InputFormat, ReadOptions, Source, tidy};
 use crate::Result;
 
@@ -24,10 +25,21 @@ pub enum Holds {
     Unknown,
 }
 
+impl Holds {
+    /// Those of `options` that apply to such a sheet, called `name`.
+    pub fn options(self, options: &ReadOptions, name: &str) -> ReadOptions {
+        match self {
+            Self::Questions | Self::Unknown => options.of_questions(name),
+            Self::Table | Self::Synonyms => options.of_sheet(name),
+        }
+    }
+}
+
 /// One row below the header.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct GridRow {
+    /// What it is known by however it moves or changes, once an editor has given it one.
+    pub key: String,
     /// The line that messages name.
     pub line: usize,
     /// The number that a spreadsheet shows.
@@ -39,7 +51,7 @@ pub struct GridRow {
 }
 
 /// The columns that hold a language's questions and answers.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Translated {
     /// The language's code.
     pub language: String,
@@ -50,7 +62,7 @@ pub struct Translated {
 }
 
 /// What the columns of a sheet of questions mean.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Roles {
     /// The questions.
     pub question: usize,
@@ -64,6 +76,8 @@ pub struct Roles {
     pub choices: Option<usize>,
     /// The ids that the question must follow.
     pub after: Option<usize>,
+    /// Whether a visitor wrote the question.
+    pub asked_by: Option<usize>,
     /// The part of the data set.
     pub fold: Option<usize>,
     /// The subject.
@@ -92,6 +106,7 @@ impl Roles {
             always: columns.always,
             choices: script.choices,
             after: script.after,
+            asked_by: script.asked_by,
             fold: columns.fold,
             category: columns.category,
             translations: translations.collect(),
@@ -113,7 +128,7 @@ impl Roles {
 }
 
 /// Every cell of a sheet.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Grid {
     /// The columns' names, of which some may be empty.
     pub columns: Vec<String>,
@@ -132,13 +147,7 @@ pub struct Grid {
 impl Grid {
     /// `None` for a file that is no table, or that has several questions in one cell.
     pub fn read(source: &Source, options: &ReadOptions, holds: Holds) -> Result<Option<Self>> {
-        let options = &match holds {
-            Holds::Questions | Holds::Unknown => options.clone(),
-            Holds::Table | Holds::Synonyms => ReadOptions {
-                encoding: options.encoding.clone(),
-                ..ReadOptions::default()
-            },
-        };
+        let options = &holds.options(options, source.name());
         let is_header = &|header: &Header| match holds {
             Holds::Questions => columns::is_header(header, options),
             Holds::Table => header.has("name"),
@@ -149,20 +158,16 @@ impl Grid {
             _ => columns::wanted(options),
         };
         let wanted = (holds != Holds::Synonyms).then_some(Wanted { is_header, columns });
-        let (table, delimiter) = match (source.format(options)?, &wanted) {
-            (InputFormat::Csv, _) => {
-                let (table, delimiter) = Table::read_as_typed(source, options, wanted.as_ref())?;
-                (table, Some(delimiter))
-            }
+        let table = match (source.format(options)?, &wanted) {
             (InputFormat::Json, _)
                 if layouts::kind(source, &JsonFile::read(source, options)?).is_some() =>
             {
                 return Ok(None);
             }
-            (InputFormat::Xlsx | InputFormat::Json, Some(wanted)) => {
-                (Table::read(source, options, wanted)?, None)
+            (InputFormat::Csv | InputFormat::Xlsx | InputFormat::Json, Some(wanted)) => {
+                Table::read(source, options, wanted)?
             }
-            (_, None) => (Table::read_ragged(source, options, "Synonyms")?, None),
+            (_, None) => Table::read_ragged(source, options, "Synonyms")?,
             _ => return Ok(None),
         };
         let roles = Roles::choose(&table, options).filter(|_| holds == Holds::Questions);
@@ -186,14 +191,14 @@ impl Grid {
                 Cell::Null if Some(column) == answer => DECLINE_LABEL.into(),
                 Cell::Empty | Cell::Null | Cell::Unreadable(_) => String::new(),
             })),
-            first: None,
+            ..GridRow::default()
         });
         let mut grid = Self {
             columns,
             rows: rows.collect(),
             roles,
             header_line: (!table.header.is_lettered).then_some(table.header.line),
-            delimiter,
+            delimiter: table.delimiter,
         };
         grid.link_answers(options.fill_down);
         Ok(Some(grid))
@@ -218,7 +223,7 @@ impl Grid {
                 line: question.place.line,
                 number: question.place.line,
                 cells: [label, &question.text, text].map(String::from).into(),
-                first: None,
+                ..GridRow::default()
             }
         });
         let mut grid = Self {
@@ -247,6 +252,30 @@ impl Grid {
             rows: rows.collect(),
             ..Self::default()
         }
+    }
+
+    /// A name for each column that no other has.
+    pub fn names(&self) -> Vec<String> {
+        let mut taken = std::collections::HashSet::new();
+        let name =
+            |(column, own): (usize, &String)| match !own.is_empty() && taken.insert(own.clone()) {
+                true => own.clone(),
+                false => format!("{own} Column {}", letters(column)).trim().into(),
+            };
+        self.columns.iter().enumerate().map(name).collect()
+    }
+
+    /// The position of a column, whatever its case, spacing or punctuation.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|own| own == name).or_else(|| {
+            let key = tidy::column_key(name);
+            (self.columns.iter()).position(|own| tidy::column_key(own) == key)
+        })
+    }
+
+    /// The column that says what a row is about: its question or its name.
+    pub(crate) fn subject(&self) -> Option<usize> {
+        (self.roles.as_ref().map(|own| own.question)).or(self.column("name"))
     }
 
     fn link_answers(&mut self, fills_down: bool) {

@@ -21,6 +21,7 @@ mod names;
 mod options;
 pub mod passages;
 pub mod phrasebook;
+mod problems;
 mod rows;
 pub mod script;
 mod source;
@@ -39,12 +40,13 @@ use crate::Result;
 use collector::Collector;
 pub use collector::DECLINE_LABEL;
 
-pub use dataset::{Answer, Dataset, Place, Question, SAME_AS, Split, Trigger};
+pub use dataset::{Answer, Dataset, GONE, Place, Question, SAME_AS, Split, Trigger};
 use document::Document;
 pub use grid::{Grid, GridRow, Holds, Roles};
 use intents::{dialogflow, layouts, qna, rasa, rasa_markdown};
 use json::JsonFile;
 pub use options::{InputFormat, ReadOptions};
+pub use problems::Problems;
 pub use source::{Lines, Source, typing_advice};
 pub use table::sheet_names;
 pub use vectors::WordVectors;
@@ -59,13 +61,32 @@ pub fn read(
     sources: impl IntoIterator<Item = Result<Source>>,
     options: &ReadOptions,
 ) -> Result<Dataset> {
+    let data = read_leniently(sources, options);
+    data.problems.check().map(|()| data)
+}
+
+/// Like [`read`], but leaves out what is at fault, and lists that in [`Dataset::problems`].
+pub fn read_leniently(
+    sources: impl IntoIterator<Item = Result<Source>>,
+    options: &ReadOptions,
+) -> Dataset {
     let mut collector = Collector::new(options);
     for source in sources {
-        let source = source?;
-        let kind = read_file(&source, options, &mut collector)?;
-        collector.end_file(&source, kind)?;
+        let read = source.and_then(|source| {
+            let kind = read_file(
+                &source,
+                &options.of_questions(source.name()),
+                &mut collector,
+            )?;
+            Ok(collector.end_file(&source, kind)?)
+        });
+        collector.data.problems.of_file(read);
     }
-    Ok(collector.finish()?)
+    if !collector.data.problems.is_partial {
+        let finished = collector.finish();
+        collector.data.problems.of_file(finished);
+    }
+    collector.data
 }
 
 /// Gives the words for what it took the file for.

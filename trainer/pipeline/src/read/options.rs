@@ -1,10 +1,12 @@
 //! The choices that settle how a file is read.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::source::encoding_named;
 use super::table::delimiter_named;
-use crate::{Error, Result};
+use crate::{Error, Result, require};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,15 +97,62 @@ pub struct ReadOptions {
     /// Labels that mean "decline"; * and ? are wildcards. May be repeated
     #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN"))]
     pub decline: Vec<String>,
+    /// The files that have options of their own, by name. Those take the place of all the others
+    /// here but `fold`, `category` and `decline`
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub files: BTreeMap<String, ReadOptions>,
 }
 
 impl ReadOptions {
     /// Refuses an encoding or a delimiter that is not known.
     pub fn check(&self) -> Result<()> {
+        for (name, own) in &self.files {
+            require!(
+                own.fold.is_none() && own.category.is_none() && own.decline.is_empty(),
+                Usage,
+                "fold, category and decline apply to every file; move them from {name} to [read]"
+            );
+            own.check()?;
+        }
         let encoding = self.encoding.as_deref().map(encoding_named).transpose();
         let both =
             encoding.and_then(|_| self.delimiter.as_deref().map(delimiter_named).transpose());
         both.map(drop)
             .map_err(|error| Error::Usage(error.to_string()))
+    }
+
+    /// Without all that the files share.
+    #[doc(hidden)]
+    pub fn only_own(self) -> Self {
+        Self {
+            files: self.files,
+            ..Self::default()
+        }
+    }
+
+    /// The options for the file of questions called `name`.
+    #[doc(hidden)]
+    pub fn of_questions(&self, name: &str) -> Self {
+        Self {
+            fold: self.fold.clone(),
+            category: self.category.clone(),
+            decline: self.decline.clone(),
+            files: self.files.clone(),
+            ..self.files.get(name).unwrap_or(self).clone()
+        }
+    }
+
+    /// Those for any other sheet. Of the shared ones only the encoding applies, as the rest describe
+    /// the questions' files.
+    #[doc(hidden)]
+    pub fn of_sheet(&self, name: &str) -> Self {
+        let shared = Self {
+            encoding: self.encoding.clone(),
+            ..Self::default()
+        };
+        Self {
+            files: self.files.clone(),
+            ..self.files.get(name).cloned().unwrap_or(shared)
+        }
     }
 }

@@ -50,14 +50,17 @@ pub(super) fn read(
             .chain(columns.text)
             .chain(columns.always)
             .chain(script.translations.iter().filter_map(|own| own.question));
-        if table.has_cells() && used.all(|column| row.cell(column).is_empty()) {
+        if let Err(problem) = row.check(source) {
+            out.data.problems.of_row(source.name(), Err(problem))?;
+        } else if table.has_cells() && used.all(|column| row.cell(column).is_empty()) {
             unrelated.push(row.line);
         } else if columns.layout == Layout::Qanta && row.cell(columns.label).as_text().is_none() {
             unmatched.push(row.line);
         } else if *row.cell(columns.question) == Cell::List(Vec::new()) {
             empty.push(row.line);
         } else {
-            reader.read_row(row, out)?;
+            let read = reader.read_row(row, out);
+            out.data.problems.of_row(source.name(), read)?;
         }
     }
     out.left_out(source, "a row with neither question nor answer", &unrelated);

@@ -12,13 +12,9 @@ const WORD_COLUMNS: &str = "word term phrase keyword name group canonical value 
 /// The same of columns that are not read.
 const OTHER_COLUMNS: &str = "# id note comment remark description category";
 
-/// The groups in file order, each of two or more different entries. Of `options`, only the encoding
-/// applies, as the rest describe the questions' files.
+/// The groups in file order, each of two or more different entries.
 pub fn read(source: &Source, options: &ReadOptions) -> Result<Vec<Vec<String>>> {
-    let options = ReadOptions {
-        encoding: options.encoding.clone(),
-        ..ReadOptions::default()
-    };
+    let options = options.of_sheet(source.name());
     let table = Table::read_ragged(source, &options, "Synonyms")?;
     // Only titles, which have one cell, stand above a header.
     let titles = table.rows.iter().take_while(|r| r.columns().count() == 1);

@@ -35,11 +35,7 @@ fn question_column(source: &Source, options: &ReadOptions) -> Result<Vec<String>
         is_header: &|header: &Header| header.has_any(&names),
         columns: COLUMNS,
     };
-    // The other options describe the layout of the file with the answers.
-    let options = ReadOptions {
-        encoding: options.encoding.clone(),
-        ..ReadOptions::default()
-    };
+    let options = options.of_sheet(source.name());
     let table = Table::read(source, &options, &wanted)?;
     let column = table.header.first_of(&names, &[])?;
     let column = column.with_context(|| format!("{}: no header names {COLUMNS}", source.name()))?;

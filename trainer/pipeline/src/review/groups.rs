@@ -1,7 +1,8 @@
 //! Gathers the misses that have the same key words, whatever their order, endings and slips.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use hcnn::text::Rules;
 
@@ -15,6 +16,9 @@ use crate::words::{Word, phrasing, sentences};
 const LEAST_SLIPPED: usize = 5;
 const LEAST_STEM: usize = 4;
 const LONGEST_ENDING: usize = 3;
+
+/// A wording is compared with at most this many groups for each of its words: the commonest.
+const MOST_COMPARED: usize = 30;
 
 /// Whether `typed` may be `known` with another ending or one slip. Numbers must be exact.
 pub(super) fn is_near(typed: &[char], known: &[char]) -> bool {
@@ -41,51 +45,53 @@ fn words(text: &str) -> Vec<Word> {
     sentences(Rules::V2, text).concat()
 }
 
-/// Numbers the key words, and gives words that are near each other one number.
-struct Lexicon {
-    common: BTreeSet<Word>,
-    numbers: HashMap<Word, usize>,
+/// What a word shares with any that is near it: itself, without one letter, and without an ending.
+fn shapes(word: &[char]) -> impl Iterator<Item = u64> {
+    let hash = |letters: Word| BuildHasherDefault::<DefaultHasher>::new().hash_one(letters);
+    let dropped =
+        (1..=word.len()).map(|at| [&word[..at], word.get(at + 1..).unwrap_or_default()].concat());
+    let stems = (2..=LONGEST_ENDING)
+        .filter_map(|ending| Some(word[..word.len().checked_sub(ending)?].into()));
+    dropped.chain(stems).map(hash)
 }
 
-impl Lexicon {
-    fn new<'t>(typed: impl Iterator<Item = &'t str> + Clone, data: Option<&'t Dataset>) -> Self {
-        let own = data.into_iter().flat_map(|data| &data.questions);
-        let all = own.map(|question| &*question.text).chain(typed.clone());
-        let content = Content {
-            questions: all.map(|text| Example::question(None, text)).collect(),
-            ..Content::default()
-        };
-        let mut counts = BTreeMap::<Word, usize>::new();
-        for word in typed.flat_map(words) {
-            *counts.entry(word).or_default() += 1;
+/// The numbers of each wording's key words, sorted. Words that are near each other have one number.
+fn key_words(repeats: &[Vec<&Record>], data: Option<&Dataset>) -> Vec<Vec<usize>> {
+    let typed = repeats.iter().map(|records| &*records[0].question);
+    let own = data.into_iter().flat_map(|data| &data.questions);
+    let all = own.map(|question| &*question.text).chain(typed.clone());
+    let content = Content {
+        questions: all.map(|text| Example::question(None, text)).collect(),
+        ..Content::default()
+    };
+    let (common, typed) = (content.common_words(), Vec::from_iter(typed.map(words)));
+    let mut counts = HashMap::<&Word, usize>::new();
+    for (words, records) in typed.iter().zip(repeats) {
+        for word in words.iter().filter(|&word| !common.contains(word)) {
+            *counts.entry(word).or_default() += records.len();
         }
-        let (common, mut counts) = (content.common_words(), Vec::from_iter(counts));
-        counts.sort_by_key(|(word, count)| (Reverse(*count), word.len()));
-        let (mut by_initial, mut numbers) =
-            (HashMap::<_, Vec<(Word, usize)>>::new(), HashMap::new());
-        for ((word, _), next) in counts
-            .into_iter()
-            .filter(|own| !common.contains(&own.0))
-            .zip(0..)
-        {
-            let usual = by_initial.entry(word.first().copied()).or_default();
-            let near = usual
-                .iter()
-                .find(|own| is_near(&word, &own.0))
-                .map(|own| own.1);
-            usual.extend(near.is_none().then(|| (word.clone(), next)));
-            numbers.insert(word, near.unwrap_or(next));
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_unstable_by_key(|&(word, count)| (Reverse(count), word.len(), word));
+    let (mut by_shape, mut numbers) = (HashMap::<_, usize>::new(), HashMap::new());
+    for (own, &(word, _)) in counts.iter().enumerate() {
+        let shapes = Vec::from_iter(shapes(word));
+        let alike = shapes
+            .iter()
+            .filter_map(|shape| by_shape.get(shape).copied());
+        let near = alike.filter(|&other| is_near(word, counts[other].0)).min();
+        for shape in shapes.into_iter().filter(|_| near.is_none()) {
+            by_shape.entry(shape).or_insert(own);
         }
-        Self { common, numbers }
+        numbers.insert(word, near.unwrap_or(own));
     }
-
-    fn key_words(&self, text: &str) -> BTreeSet<usize> {
-        let own = words(text)
-            .into_iter()
-            .filter(|word| !self.common.contains(word));
-        own.filter_map(|word| self.numbers.get(&word).copied())
-            .collect()
-    }
+    let numbered = |words: &Vec<Word>| {
+        BTreeSet::from_iter(words.iter().filter_map(|word| numbers.get(word).copied()))
+    };
+    typed
+        .iter()
+        .map(|words| numbered(words).into_iter().collect())
+        .collect()
 }
 
 /// Each group's wordings, the commonest first, and its records.
@@ -102,25 +108,37 @@ pub(super) fn gather<'r>(
         repeats[position].push(record);
     }
     repeats.sort_by_key(|records| Reverse(records.len()));
-    let lexicon = Lexicon::new(misses.iter().map(|record| &*record.question), data);
+    let key_words = key_words(&repeats, data);
 
     let mut groups = Vec::<(Vec<Wording>, Vec<&Record>)>::new();
-    let (mut leads, mut postings) = (Vec::<BTreeSet<_>>::new(), HashMap::<_, Vec<usize>>::new());
-    for records in repeats {
-        let own = lexicon.key_words(&records[0].question);
+    let (mut leads, mut postings) = (Vec::<&Vec<usize>>::new(), HashMap::<_, Vec<usize>>::new());
+    let mut by_lead = HashMap::new();
+    for (records, own) in repeats.into_iter().zip(&key_words) {
         // How many key words only one of the two has, unless that is over a third of them all.
         let distance = |&group: &usize| {
-            let apart = own.symmetric_difference(&leads[group]).count();
-            (3 * apart <= own.union(&leads[group]).count()).then_some((apart, group))
+            let shared = own
+                .iter()
+                .filter(|word| leads[group].binary_search(word).is_ok())
+                .count();
+            let all = own.len() + leads[group].len() - shared;
+            (3 * (all - shared) <= all).then_some((all - shared, group))
         };
-        let sharing = own.iter().filter_map(|word| postings.get(word)).flatten();
-        let (apart, group) = sharing
+        // Such a group has one of the rarest third, which have the highest numbers.
+        let rarest = own.iter().rev().take(own.len() / 3 + 1);
+        let sharing = rarest
+            .filter_map(|word| postings.get(word))
+            .flat_map(|own| own.iter().take(MOST_COMPARED));
+        let nearest = by_lead
+            .get(own)
+            .into_iter()
+            .chain(sharing)
             .filter_map(distance)
-            .min()
-            .unwrap_or((0, groups.len()));
+            .min();
+        let (apart, group) = nearest.unwrap_or((0, groups.len()));
         if group == groups.len() {
             own.iter()
                 .for_each(|&word| postings.entry(word).or_default().push(group));
+            by_lead.extend((!own.is_empty()).then_some((own, group)));
             leads.push(own);
             groups.push(Default::default());
         }
@@ -143,7 +161,8 @@ mod tests {
     fn endings_and_slips_are_near_but_other_words_and_numbers_are_not() {
         let near = |pair: &str| {
             let pair = words(pair);
-            is_near(&pair[0], &pair[1])
+            let is_found = shapes(&pair[0]).any(|own| shapes(&pair[1]).any(|other| own == other));
+            is_found && is_near(&pair[0], &pair[1])
         };
         for pair in [
             "park parking",

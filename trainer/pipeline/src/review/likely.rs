@@ -7,6 +7,7 @@ use hcnn::Model;
 use hcnn::conversation::{Context, Conversation};
 use hcnn::text::Rules;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::groups::is_near;
 use crate::Result;
@@ -23,7 +24,7 @@ const MOST_LIKELY: usize = 3;
 const LEAST_SHARE: f32 = 0.1;
 
 /// An answer to propose.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Likely {
     /// Its label.
     pub answer: String,
@@ -35,6 +36,25 @@ pub struct Likely {
     pub taps: usize,
     /// Whether the newest model gives it.
     pub is_given: bool,
+}
+
+impl Likely {
+    /// Its text in the model that last gave it in these `records`, if that is among the `earlier`.
+    pub(super) fn as_said(
+        &self,
+        records: &[&Record],
+        earlier: &[(Model<'_>, &[u8])],
+    ) -> Option<String> {
+        let given = records
+            .iter()
+            .rfind(|own| own.answer.as_ref() == Some(&self.answer))?;
+        let (model, blob) = earlier
+            .iter()
+            .find(|own| own.0.content_version() == given.content_version)?;
+        let conversation = Conversation::new(model, blob).ok()?;
+        let reply = conversation.give(&mut Context::new(), &self.answer, self.row.as_deref())?;
+        Some(reply.text().collect())
+    }
 }
 
 pub(super) struct Adviser<'a> {
@@ -66,10 +86,11 @@ impl<'a> Adviser<'a> {
         })
     }
 
-    /// The likely answers to `question`, and the one that its `records` most complain of.
+    /// The likely answers to `question`, and the one that its `records` most complain of. With no
+    /// question, the model is not asked.
     pub(super) fn advise(
         &mut self,
-        question: &str,
+        question: Option<&str>,
         records: &[&Record],
     ) -> Result<(Vec<Likely>, Option<Likely>)> {
         let choice = |answer: &str, row: &Option<String>| Choice {
@@ -84,7 +105,7 @@ impl<'a> Adviser<'a> {
         let mut proposed = tally(content.filter_map(|own| own.picked.clone()));
 
         let mut given = None;
-        if let Some((runner, conversation)) = &mut self.model {
+        if let Some(((runner, conversation), question)) = self.model.as_mut().zip(question) {
             let reply = runner.ask(question.as_bytes(), |ranking| {
                 let said = conversation.reply(&ranking, &mut Context::new(), question.as_bytes());
                 Reply::in_conversation(&said, ranking, MOST_LIKELY)
@@ -165,10 +186,11 @@ fn table_of<'d>(data: &'d Dataset, label: &str) -> Option<&'d Directory> {
 }
 
 fn row_of<'t>(table: &'t Directory, id: &str) -> Option<&'t Vec<String>> {
-    let mut columns = ["id", "name"]
-        .into_iter()
-        .filter_map(|name| table.column(name));
-    columns.find_map(|column| table.rows.iter().find(|row| row[column] == id))
+    table
+        .ids()
+        .zip(&table.rows)
+        .find(|own| own.0 == id)
+        .map(|own| own.1)
 }
 
 /// A visitor's `question` as a sheet should hold it for an `answer`, which may be about a row.

@@ -8,8 +8,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 pub use likely::{Likely, for_sheet};
+pub use printed::Listed;
 
 use crate::Result;
 use crate::deliver::log::{Outcome, Record};
@@ -19,6 +21,9 @@ use likely::Adviser;
 
 /// Fewer equal records than this at the end of one log and the start of another may be chance.
 const LEAST_OVERLAP: usize = 5;
+
+/// The model is asked about this many groups, the commonest. No keeper reads further in one go.
+const MOST_ADVISED: usize = 2000;
 
 /// The misses that the keeper has dealt with. One comes back if a later version misses it too.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,15 +42,29 @@ impl Reviewed {
     }
 }
 
+/// The length of the longest run that ends `first`, or lies within it, and starts `second`, by
+/// Knuth, Morris and Pratt's search.
+fn overlap(first: &[Record], second: &[Record]) -> usize {
+    let (mut borders, mut length) = (vec![0], 0);
+    let step = |borders: &[usize], mut length: usize, record: &Record| {
+        while length > 0 && second[length] != *record {
+            length = borders[length - 1];
+        }
+        length + usize::from(second[length] == *record)
+    };
+    for record in second.iter().skip(1) {
+        borders.push(step(&borders, borders[borders.len() - 1], record));
+    }
+    for record in first {
+        if length < second.len() {
+            length = step(&borders, length, record);
+        }
+    }
+    if length < LEAST_OVERLAP { 0 } else { length }
+}
+
 /// The records of all `logs`. Those that a later download of the same log repeats count once.
 pub fn join(logs: &[Vec<Record>]) -> Vec<Record> {
-    // The longest run that ends `first`, or lies within it, and starts `second`.
-    let overlap = |first: &[Record], second: &[Record]| {
-        let lengths = (0..first.len()).map(|start| (start, second.len().min(first.len() - start)));
-        let mut runs = lengths.filter(|&(_, length)| length >= LEAST_OVERLAP);
-        let run = runs.find(|&(start, length)| first[start..][..length] == second[..length]);
-        run.map_or(0, |(_, length)| length)
-    };
     let mut all = Vec::new();
     for (position, log) in logs.iter().enumerate() {
         let repeated = logs.iter().enumerate().map(|(at, other)| {
@@ -59,7 +78,7 @@ pub fn join(logs: &[Vec<Record>]) -> Vec<Record> {
 }
 
 /// One way in which visitors put a question.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Wording {
     /// As it was first typed.
     pub question: String,
@@ -72,8 +91,10 @@ pub struct Wording {
 }
 
 /// Misses that seem to ask the same.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Group {
+    /// A number to know it by, which holds none of its words.
+    pub id: u32,
     /// The commonest first.
     pub wordings: Vec<Wording>,
     /// How many misses there are in all.
@@ -86,6 +107,8 @@ pub struct Group {
     pub unhelpful: usize,
     /// The answer that most of those got.
     pub rejected: Option<Likely>,
+    /// What that answer said to them, if their model is still at hand.
+    pub said: Option<String>,
     /// Where the sheet has the first wording already. Then it is the answer that needs mending.
     pub place: Option<Place>,
     /// The answers that visitors tapped, and then the model's guesses.
@@ -93,7 +116,7 @@ pub struct Group {
 }
 
 /// What some logs show.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Review {
     /// How many questions they hold.
     pub questions: usize,
@@ -109,10 +132,12 @@ pub struct Review {
 
 impl Review {
     /// `data` is what the sheets hold now, and `blob` the newest model. Either may be missing.
+    /// The `earlier` models are those that may have written the records.
     pub fn new(
         records: &[Record],
         data: Option<&Dataset>,
         blob: Option<&[u8]>,
+        earlier: &[Vec<u8>],
         reviewed: &Reviewed,
     ) -> Result<Self> {
         let own = data.iter().flat_map(|data| &data.questions);
@@ -125,19 +150,29 @@ impl Review {
         });
         let pending: Vec<_> = pending.collect();
         let model = blob.map(hcnn::Model::from_bytes).transpose()?;
+        let earlier = Vec::from_iter(
+            earlier
+                .iter()
+                .filter_map(|blob| Some((hcnn::Model::from_bytes(blob).ok()?, &blob[..]))),
+        );
         let mut adviser = Adviser::new(data, model.as_ref().zip(blob))?;
-        let mut groups = Vec::new();
-        for (wordings, records) in groups::gather(&pending, data) {
+        let (mut gathered, mut groups) = (groups::gather(&pending, data), Vec::new());
+        gathered.sort_by_key(|own| Reverse(own.1.len()));
+        for (wordings, records) in gathered {
             let count = |outcome| records.iter().filter(|own| own.outcome == outcome).count();
-            let (likely, rejected) = adviser.advise(&wordings[0].question, &records)?;
+            let question = (groups.len() < MOST_ADVISED).then_some(&*wordings[0].question);
+            let (likely, rejected) = adviser.advise(question, &records)?;
+            let id = phrasing(&wordings[0].question);
             groups.push(Group {
+                id,
+                said: rejected
+                    .as_ref()
+                    .and_then(|own| own.as_said(&records, &earlier)),
                 count: records.len(),
                 declined: count(Outcome::Declined),
                 offered: count(Outcome::Choices),
                 unhelpful: count(Outcome::Answer),
-                place: places
-                    .get(&phrasing(&wordings[0].question))
-                    .map(|&own| own.clone()),
+                place: places.get(&id).map(|&own| own.clone()),
                 rejected,
                 likely,
                 wordings,

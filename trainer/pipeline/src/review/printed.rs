@@ -1,17 +1,20 @@
 //! A review as text for a terminal, and as a sheet to fill in.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Group, Review, for_sheet};
-use crate::edit::{as_text, csv, from_stranger};
+use crate::edit::{Sheet, as_text, csv, from_stranger};
 use crate::message::{counted, plain, quoted};
-use crate::read::{Dataset, Grid, Holds, ReadOptions, Source};
+use crate::read::script::{ASKED_BY, VISITOR};
+use crate::read::{Dataset, Holds, ReadOptions, Source};
 use crate::words::phrasing;
-use crate::{Result, require};
+use crate::{Error, Result};
 
 /// The first three are read as in any sheet of questions.
-const COLUMNS: [&str; 9] = [
+const COLUMNS: [&str; 10] = [
     "question",
     "label",
     "answer",
@@ -21,11 +24,47 @@ const COLUMNS: [&str; 9] = [
     "likely 2",
     "likely 3",
     "also asked as",
+    ASKED_BY,
 ];
 
 const SHOWN_GROUPS: usize = 15;
 
+/// More would not fit a spreadsheet's cell.
+const SHOWN_WORDINGS: usize = 100;
+
+/// The phrasings that a sheet has ever listed, so that a row which the keeper deleted stays away.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Listed(BTreeSet<u32>);
+
 impl Group {
+    /// Its row of the sheet. A tapped choice is filled in as its label.
+    fn cells(&self, data: &Dataset) -> [String; COLUMNS.len()] {
+        let tapped = self.likely.first().filter(|own| own.taps > 0);
+        let answer = tapped.map(|own| (&*own.answer, own.row.as_deref()));
+        let likely = |place: usize| match self.likely.get(place) {
+            Some(own) if own.answer == own.text => own.answer.clone(),
+            Some(own) => format!("{}: {}", own.answer, own.text),
+            None => String::new(),
+        };
+        let others = self.wordings[1..]
+            .iter()
+            .take(SHOWN_WORDINGS)
+            .map(|own| &*own.question);
+        let safe = |cell: &str| as_text(&from_stranger(cell));
+        [
+            safe(&for_sheet(&self.wordings[0].question, answer, data)),
+            safe(answer.map_or("", |own| own.0)),
+            String::new(),
+            self.count.to_string(),
+            safe(&self.outcome()),
+            safe(&likely(0)),
+            safe(&likely(1)),
+            safe(&likely(2)),
+            safe(&Vec::from_iter(others).join(" | ")),
+            VISITOR.into(),
+        ]
+    }
+
     /// What its visitors got, in words.
     fn outcome(&self) -> String {
         let taps = self.likely.iter().map(|own| own.taps).sum();
@@ -41,64 +80,68 @@ impl Group {
 }
 
 impl Review {
-    /// A CSV file with a row for each group. A tapped choice is filled in as its label, and whatever
-    /// the keeper wrote into an `earlier` such file is kept.
-    pub fn sheet(&self, data: &Dataset, earlier: Option<&Source>) -> Result<Vec<u8>> {
-        let mut grid = Grid::default();
-        if let Some(source) = earlier.filter(|source| !source.bytes().is_empty()) {
-            let read = Grid::read(source, &ReadOptions::default(), Holds::Unknown);
-            grid = read.ok().flatten().unwrap_or_default();
-            require!(
-                grid.columns == COLUMNS,
-                Usage,
-                "{} exists and is not as this command wrote it; write to another file with -o",
-                source.name()
+    /// A CSV file with a row for each group. An `earlier` such file stays as the keeper left it, but
+    /// for its counts and for the groups that it has not `listed` yet.
+    pub fn sheet(
+        &self,
+        data: &Dataset,
+        earlier: Option<&Source>,
+        listed: &mut Listed,
+    ) -> Result<Vec<u8>> {
+        let new = Source::new(
+            "review.csv",
+            &csv([COLUMNS.map(String::from).into()], b',')[..],
+        )?;
+        let source = earlier
+            .filter(|own| !own.bytes().is_empty())
+            .unwrap_or(&new);
+        let sheet = Sheet::open(source, &ReadOptions::default(), Holds::Questions)
+            .ok()
+            .flatten();
+        let columns = sheet
+            .as_ref()
+            .and_then(|own| own.grid.column(COLUMNS[0]).zip(own.grid.column(COLUMNS[3])));
+        let (mut sheet, (question, count)) = sheet.zip(columns).ok_or_else(|| {
+            let name = source.name();
+            Error::Usage(format!(
+                "{name} exists and is not as this command wrote it; write to another file with -o"
+            ))
+        })?;
+        let (rows, had_mark) = (
+            0..sheet.grid.rows.len(),
+            sheet.grid.column(ASKED_BY).is_some(),
+        );
+        let mark = sheet.column(ASKED_BY)?;
+        for own in rows.clone().filter(|_| !had_mark) {
+            sheet.set(
+                own,
+                mark,
+                if sheet.cell(own, count).is_empty() {
+                    ""
+                } else {
+                    VISITOR
+                },
             );
         }
-        let filled = grid.rows.into_iter().map(|row| row.cells);
-        let mut rows: Vec<_> = filled
-            .filter(|cells| !cells[1..3].concat().is_empty())
-            .collect();
         let places: HashMap<_, _> = rows
-            .iter()
-            .map(|cells| phrasing(&cells[0]))
-            .zip(0..)
+            .map(|own| (phrasing(sheet.cell(own, question)), own))
             .collect();
         for group in &self.groups {
-            let tapped = group.likely.first().filter(|own| own.taps > 0);
-            let answer = tapped.map(|own| (&*own.answer, own.row.as_deref()));
-            let mut cells = vec![
-                for_sheet(&group.wordings[0].question, answer, data),
-                answer.map_or("", |own| own.0).into(),
-                String::new(),
-                group.count.to_string(),
-                group.outcome(),
-            ];
-            cells.extend(group.likely.iter().map(|own| match own.answer == own.text {
-                true => own.answer.clone(),
-                false => format!("{}: {}", own.answer, own.text),
-            }));
-            cells.resize(COLUMNS.len() - 1, String::new());
-            let others = group.wordings[1..].iter().map(|own| &*own.question);
-            cells.push(Vec::from_iter(others).join(" | "));
+            let cells = group.cells(data);
+            let phrasings =
+                Vec::from_iter(group.wordings.iter().map(|own| phrasing(&own.question)));
             match places.get(&phrasing(&cells[0])) {
-                Some(&place) => rows[place][3..].swap_with_slice(&mut cells[3..]),
-                None => rows.push(cells),
+                Some(&place) if sheet.cell(place, count).parse::<usize>().is_ok() => {
+                    sheet.set(place, count, &cells[3])
+                }
+                None if !phrasings.iter().any(|own| listed.0.contains(own)) => {
+                    sheet.add(None, &sheet.row_of(COLUMNS.into_iter().zip(cells)));
+                }
+                _ => {}
             }
+            listed.0.extend(phrasings);
         }
-        let safe = |(cell, name): (String, &str)| match name {
-            "count" => cell,
-            "answer" => as_text(&cell),
-            _ => as_text(&from_stranger(&cell)),
-        };
-        let rows = rows
-            .into_iter()
-            .map(|cells| cells.into_iter().zip(COLUMNS).map(safe).collect());
-        let header = COLUMNS.map(String::from).into();
-        Ok(csv(
-            std::iter::once(header).chain(rows),
-            grid.delimiter.unwrap_or(b','),
-        ))
+        sheet.to_bytes()
     }
 }
 

@@ -15,6 +15,8 @@ pub enum Reply {
     Whole(String),
     /// Its text, up to a limit on the length.
     Cut(String),
+    /// Its text, up to where the server's context was full.
+    Crowded(String),
     /// Why it gave nothing for this prompt, though it may for others.
     Refused(String),
 }
@@ -75,20 +77,29 @@ impl Suggestions<'_> {
 
 /// The questions in a reply to one prompt, or why there are none.
 fn list_in(reply: Reply) -> Result<List, String> {
-    let (text, is_cut) = match reply {
-        Reply::Whole(text) => (text, false),
-        Reply::Cut(text) => (text, true),
+    let (text, remedy) = match reply {
+        Reply::Whole(text) => (text, None),
+        Reply::Cut(text) => (text, Some("raise --max-tokens")),
+        Reply::Crowded(text) => (
+            text,
+            Some(
+                "the server's context is full, so give the model a longer one (in Ollama, OLLAMA_CONTEXT_LENGTH)",
+            ),
+        ),
         Reply::Refused(cause) => return Err(cause),
     };
+    let is_cut = remedy.is_some();
     let lists = reply::lists(&text, Some(is_cut)).into_iter();
     let questions: Vec<_> = lists.flat_map(|list| list.questions).collect();
-    match (questions.is_empty(), is_cut, text.trim()) {
+    match (questions.is_empty(), remedy, text.trim()) {
         (false, ..) => Ok(List {
             id: None,
             questions,
             is_cut,
         }),
-        (_, true, _) => Err("the reply ended before its first question; raise --max-tokens".into()),
+        (_, Some(remedy), _) => Err(format!(
+            "the reply ended before its first question; {remedy}"
+        )),
         (_, _, "") => Err("the reply was empty".into()),
         (_, _, text) => Err(format!("the reply was \"{}\"", shortened(text))),
     }

@@ -21,7 +21,7 @@ pub use sheet::delimiter_of;
 
 use crate::content::Content;
 use crate::message::{counted, quoted};
-use crate::read::{DECLINE_LABEL, ReadOptions, Source};
+use crate::read::{DECLINE_LABEL, GONE, ReadOptions, Source};
 use crate::words::phrasing;
 use crate::{Level, Observer, Result, require};
 use names::{Name, Names};
@@ -35,9 +35,6 @@ pub const DEFAULT_COUNT: usize = 10;
 
 /// The most answers that one request for questions to decline lists, to fit a small context.
 const GROUP: usize = 150;
-
-/// Marks the label of rows whose answer is gone, so that no later answer inherits them.
-const GONE: &str = "(gone) ";
 
 /// What one list of questions is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,8 +52,8 @@ pub struct Earlier {
     pub sheet: Option<Source>,
     /// Without it, the answers that have rows count as asked.
     pub record: Option<Source>,
-    /// The encoding of a sheet that was saved with no byte order mark.
-    pub encoding: Option<String>,
+    /// How to read the sheet.
+    pub options: ReadOptions,
     /// What separates the cells of a new sheet, if not a comma.
     pub delimiter: Option<u8>,
 }
@@ -112,14 +109,10 @@ impl<'c> Suggestions<'c> {
         earlier: &Earlier,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let options = ReadOptions {
-            encoding: earlier.encoding.clone(),
-            ..ReadOptions::default()
-        };
         let (sheet, record) = match (&earlier.sheet, &earlier.record) {
-            (None, _) => (Sheet::new(earlier.delimiter), None),
+            (None, _) => (Sheet::new(earlier.delimiter)?, None),
             (Some(sheet), record) => (
-                Sheet::read(sheet, &options, record.is_some())?,
+                Sheet::read(sheet, &earlier.options, record.is_some())?,
                 record.as_ref().map(Record::read).transpose()?,
             ),
         };
@@ -326,11 +319,15 @@ impl<'c> Suggestions<'c> {
 
     /// How many rows the sheet has.
     pub fn rows(&self) -> usize {
-        self.sheet.rows.len()
+        self.sheet
+            .rows
+            .iter()
+            .filter(|row| !row.question.is_empty())
+            .count()
     }
 
     /// The sheet, as CSV. Save it before the record, so that a stop between the two loses nothing.
-    pub fn sheet(&self) -> Vec<u8> {
+    pub fn sheet(&self) -> Result<Vec<u8>> {
         self.sheet.to_bytes()
     }
 

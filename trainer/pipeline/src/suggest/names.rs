@@ -5,13 +5,11 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Example};
+use crate::edit::BY_QUESTION;
 use crate::message::counted;
 use crate::read::Dataset;
 use crate::words::phrasing;
 use crate::{Level, Observer};
-
-/// Starts the label of an answer that has none. One of the keeper's questions follows.
-const BY_QUESTION: &str = "Q: ";
 
 /// Excel's cells hold 32,767 UTF-16 units, and a character may take two.
 const CELL_CHARS: usize = 16_000;
@@ -62,7 +60,8 @@ impl<'c> Names<'c> {
         for Example { answer, text, .. } in &content.questions {
             let owner = this.by_question.entry(phrasing(text)).or_insert(*answer);
             *owner = owner.filter(|_| owner == answer);
-            if let Some(answer) = *answer {
+            // A visitor's words must not reach a language model.
+            if let Some(answer) = answer.filter(|_| !content.script.visitors.contains(text)) {
                 this.questions[answer].push(text);
             }
         }

@@ -2,11 +2,12 @@
 //!
 //! Every row carries its answer's label and text, so that any rows can be deleted or sorted.
 
+use std::collections::HashMap;
+
 use super::names::Name;
-use crate::edit::{as_text, csv, from_stranger};
-use crate::read::table::{Header, Table, Wanted};
-use crate::read::{DECLINE_LABEL, ReadOptions, Source, tidy};
-use crate::{Result, require};
+use crate::edit::{self, as_text, csv, from_stranger};
+use crate::read::{DECLINE_LABEL, Holds, ReadOptions, Source, tidy};
+use crate::{Error, Result, require};
 
 /// The ordinary reader knows all four.
 const COLUMNS: [&str; 4] = ["question", "label", "answer", "category"];
@@ -15,10 +16,11 @@ const COLUMNS: [&str; 4] = ["question", "label", "answer", "category"];
 const MARK: &str = "model-written";
 
 pub(super) struct Row {
+    /// Empty if the keeper has cleared it, which is one way to delete it.
     pub question: String,
     pub name: Name,
-    /// Its category, and its cells in the columns that the keeper added.
-    others: Vec<String>,
+    /// Its position in the file, unless this run has added it.
+    position: Option<usize>,
 }
 
 impl Row {
@@ -31,9 +33,8 @@ impl Row {
 
 pub(super) struct Sheet {
     pub rows: Vec<Row>,
-    /// The names of the columns that the keeper added.
-    added: Vec<String>,
-    delimiter: u8,
+    /// As it was found. Only labels and texts are ever changed in it.
+    file: edit::Sheet,
 }
 
 /// A semicolon if the first line of this CSV file uses them, as Excel does in many countries.
@@ -44,51 +45,53 @@ pub fn delimiter_of(source: &Source) -> Option<u8> {
 }
 
 impl Sheet {
-    pub(super) fn new(delimiter: Option<u8>) -> Self {
-        Self {
-            rows: Vec::new(),
-            added: Vec::new(),
-            delimiter: delimiter.unwrap_or(b','),
-        }
+    pub(super) fn new(delimiter: Option<u8>) -> Result<Self> {
+        let header = csv(
+            [COLUMNS.map(String::from).into()],
+            delimiter.unwrap_or(b','),
+        );
+        Self::read(
+            &Source::new("suggested.csv", &header[..])?,
+            &ReadOptions::default(),
+            true,
+        )
     }
 
     /// Refuses a file that may be the keeper's own: one with no record and no model-written row.
     pub(super) fn read(source: &Source, options: &ReadOptions, has_record: bool) -> Result<Self> {
-        let mut sheet = Self::new(delimiter_of(source));
-        if !source.text(options)?.contains(char::is_alphanumeric) {
-            return Ok(sheet);
+        if !source
+            .text(&options.of_questions(source.name()))?
+            .contains(char::is_alphanumeric)
+        {
+            return Self::new(delimiter_of(source));
         }
-        let wanted = Wanted {
-            is_header: &|header: &Header| COLUMNS[..2].iter().all(|name| header.has(name)),
-            columns: "a question and a label column, as a sheet of suggestions does. Put them \
-                      back, or write to another file with -o",
-        };
-        let table = Table::read(source, options, &wanted)?;
-        let mut columns = Vec::new();
-        for name in COLUMNS {
-            columns.push(table.header.first_of(&[name], &[])?);
-        }
-        for (column, name) in table.header.names.iter().enumerate() {
-            let is_used = table.rows.iter().any(|row| !row.cell(column).is_empty());
-            if !columns.contains(&Some(column)) && (is_used || !name.is_empty()) {
-                columns.push(Some(column));
-                sheet.added.push(name.clone());
-            }
-        }
-        let mut is_ours = has_record || table.rows.is_empty();
-        for row in &table.rows {
-            let cell = |column: &Option<usize>| column.and_then(|c| row.cell(c).as_text());
-            let cells: Vec<_> = columns.iter().map(|c| cell(c).unwrap_or("")).collect();
-            let label = if cells[1].is_empty() { 2 } else { 1 };
-            is_ours |= cells[3] == MARK;
-            // To clear a question's cell is one way to delete it.
-            if !cells[0].is_empty() {
-                sheet.rows.push(Row {
-                    question: cells[0].into(),
-                    name: Name::new(&tidy::block(cells[label]), &tidy::block(cells[2])),
-                    others: cells[3..].iter().map(|&cell| cell.into()).collect(),
-                });
-            }
+        let file = edit::Sheet::open(source, options, Holds::Questions)
+            .ok()
+            .flatten();
+        let file = file.filter(|own| {
+            COLUMNS[..2]
+                .iter()
+                .all(|name| own.grid.column(name).is_some())
+        });
+        let file = file.ok_or_else(|| {
+            Error::Input(format!(
+                "{}: no header names a question and a label column, as a sheet of suggestions does. \
+                 Put them back, or write to another file with -o",
+                source.name()
+            ))
+        })?;
+        let (columns, mut rows) = (COLUMNS.map(|name| file.grid.column(name)), Vec::new());
+        let mut is_ours = has_record || file.grid.rows.is_empty();
+        for position in 0..file.grid.rows.len() {
+            let [question, label, text, category] = columns.map(|own| file.cell(position, own));
+            let label = if label.is_empty() { text } else { label };
+            is_ours |= category == MARK;
+            // A row that names no answer is a note of the keeper's.
+            rows.extend((!label.is_empty()).then(|| Row {
+                question: question.into(),
+                name: Name::new(&tidy::block(label), &tidy::block(text)),
+                position: Some(position),
+            }));
         }
         require!(
             is_ours,
@@ -96,33 +99,42 @@ impl Sheet {
             "{} exists and this command did not write it; write to another file with -o",
             source.name()
         );
-        Ok(sheet)
+        Ok(Self { rows, file })
     }
 
-    /// Adds a model's question below the others of its answer.
     pub(super) fn add(&mut self, question: &str, name: Name) {
-        let last = (self.rows.iter()).rposition(|row| row.name.label == name.label);
-        let mut others = vec![MARK.to_owned()];
-        others.resize(1 + self.added.len(), String::new());
-        let row = Row {
+        self.rows.push(Row {
             question: question.into(),
             name,
-            others,
-        };
-        self.rows
-            .insert(last.map_or(self.rows.len(), |last| last + 1), row);
+            position: None,
+        });
     }
 
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let row = |known: &[&str], others: &[String]| {
-            let cells = (known.iter().copied()).chain(others.iter().map(String::as_str));
-            cells.map(as_text).collect()
-        };
-        let rows = self.rows.iter().map(|own| {
-            let question = from_stranger(&own.question);
-            row(&[&question, &own.name.label, &own.name.text], &own.others)
-        });
-        let header = row(&COLUMNS, &self.added);
-        csv(std::iter::once(header).chain(rows), self.delimiter)
+    /// A new row goes below the others of its answer.
+    pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
+        let (mut file, mut lasts) = (self.file.clone(), HashMap::new());
+        let named = [COLUMNS[1], COLUMNS[2]].map(|name| file.grid.column(name));
+        for Row {
+            question,
+            name,
+            position,
+        } in &self.rows
+        {
+            let Some(position) = *position else {
+                let cells = [&from_stranger(question), &name.label, &name.text, MARK].map(as_text);
+                file.add(
+                    lasts.get(&name.label).copied(),
+                    &file.row_of(COLUMNS.into_iter().zip(cells)),
+                );
+                continue;
+            };
+            lasts.insert(&name.label, position);
+            for (column, text) in named.into_iter().zip([&name.label, &name.text]) {
+                if let Some(column) = column {
+                    file.set(position, column, &as_text(text));
+                }
+            }
+        }
+        file.to_bytes()
     }
 }

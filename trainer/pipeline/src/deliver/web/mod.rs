@@ -16,7 +16,7 @@ use hcnn::conversation::{Context, Conversation};
 use serde::Serialize;
 
 pub use options::{Colour, ScreenOptions, Translated};
-pub use pictures::{FOLDER as PICTURES, Pictures, is_copy, wanted_pictures};
+pub use pictures::{FOLDER as PICTURES, Pictures, is_copy, is_picture, wanted_pictures};
 
 use super::log::MAX_RECORDS;
 use crate::{Observer, Result};
@@ -40,8 +40,6 @@ const SLOT: &str = r#"<script id="site" type="application/json">"#;
 pub struct SiteFile {
     /// Its path in the site, with `/` between the parts, in ASCII that needs no escape in a URL.
     pub path: String,
-    /// Its `Content-Type`, for a server.
-    pub media_type: &'static str,
     /// What it holds.
     pub bytes: Vec<u8>,
 }
@@ -95,7 +93,6 @@ pub fn site(
     let filled = format!("{SLOT}{}", json.replace('<', r"\u003c"));
     files.push(SiteFile {
         path: PAGE.into(),
-        media_type: "text/html; charset=utf-8",
         bytes: TEMPLATE.replacen(SLOT, &filled, 1).into(),
     });
     Ok(files)

@@ -52,18 +52,18 @@ impl ScreenOptions {
         require!(
             tiles <= MAX_TILES,
             Input,
-            "[screen] has {tiles} tiles; keep at most {MAX_TILES}"
+            "the screen has {tiles} tiles; keep at most {MAX_TILES}"
         );
         require!(
             matches!(self.idle_seconds, None | Some(0 | 5..=86_400)),
             Input,
-            "[screen] idle-seconds must be from 5 to 86400, or 0 for never"
+            "the idle time must be from 5 to 86400 seconds, or 0 for never; see [screen] idle-seconds"
         );
         let is_pin = |pin: &String| !pin.is_empty() && pin.bytes().all(|own| own.is_ascii_digit());
         require!(
             self.log_pin.as_ref().is_none_or(is_pin),
             Input,
-            "[screen] log-pin must be digits, as in \"2468\""
+            "the PIN must be digits, as in \"2468\"; see [screen] log-pin"
         );
         for name in self.words.values().flat_map(BTreeMap::keys) {
             require!(
@@ -92,7 +92,7 @@ impl ScreenOptions {
         codes.dedup();
         (!codes.is_empty()).then(|| {
             format!(
-                "[screen] has words in {}, which the model does not speak; its languages are {}",
+                "the screen has words in {}, which the model does not speak; its languages are {}",
                 listed(codes.iter().map(quoted)),
                 listed(known.iter().map(quoted))
             )

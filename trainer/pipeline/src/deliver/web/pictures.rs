@@ -15,14 +15,14 @@ pub const FOLDER: &str = "pictures";
 /// Pictures' bytes, by the paths that [`wanted_pictures`] gave.
 pub type Pictures = BTreeMap<String, Vec<u8>>;
 
-/// Each kind's extension and media type, a mark, and how far into the file that may start.
-const KINDS: [(&str, &str, &[u8], usize); 6] = [
-    ("png", "image/png", b"\x89PNG", 0),
-    ("jpg", "image/jpeg", b"\xFF\xD8\xFF", 0),
-    ("gif", "image/gif", b"GIF8", 0),
-    ("webp", "image/webp", b"WEBP", 8),
-    ("avif", "image/avif", b"ftypavi", 4),
-    ("svg", "image/svg+xml", b"<svg", 4096),
+/// Each kind's extension, a mark, and how far into the file that may start.
+const KINDS: [(&str, &[u8], usize); 6] = [
+    ("png", b"\x89PNG", 0),
+    ("jpg", b"\xFF\xD8\xFF", 0),
+    ("gif", b"GIF8", 0),
+    ("webp", b"WEBP", 8),
+    ("avif", b"ftypavi", 4),
+    ("svg", b"<svg", 4096),
 ];
 
 /// The logo and the pictures that the answers show, as paths from the project's folder with `/`
@@ -69,9 +69,14 @@ pub(super) fn copies(
     Ok((files.into_values().collect(), paths))
 }
 
+/// Whether `bytes` start as a picture that a site can hold does.
+pub fn is_picture(bytes: &[u8]) -> bool {
+    copy(bytes).is_some()
+}
+
 /// Named for its content, so that no browser shows an earlier one.
 fn copy(bytes: &[u8]) -> Option<SiteFile> {
-    let (extension, media_type, ..) = KINDS.into_iter().find(|&(.., mark, latest)| {
+    let (extension, ..) = KINDS.into_iter().find(|&(.., mark, latest)| {
         let mut starts = bytes.windows(mark.len()).take(latest + 1);
         starts.any(|own| own == mark)
     })?;
@@ -80,7 +85,6 @@ fn copy(bytes: &[u8]) -> Option<SiteFile> {
     let (sum, length) = (checksum.sum(), checksum.amount());
     Some(SiteFile {
         path: format!("{FOLDER}/{sum:08x}{length:08x}.{extension}"),
-        media_type,
         bytes: bytes.to_vec(),
     })
 }

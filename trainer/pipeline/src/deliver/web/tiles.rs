@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::speaking;
 use crate::message::quoted;
+use crate::read::GONE;
 use crate::run::Runner;
 use crate::words::phrasing;
 use crate::{Level, Observer, Result};
@@ -65,7 +66,7 @@ pub(super) fn named<'a>(
         // Such a word is meant as an id, even if it resembles some other answer's question.
         let is_id = tile.contains(['-', '_'])
             && !tile.contains(|own: char| own == ' ' || own.is_uppercase());
-        if reply.label().is_some() && !is_id {
+        if reply.label().is_some() && !is_id && !tile.starts_with(GONE) {
             starts.push(Start {
                 context,
                 words: Some(tile),

@@ -79,7 +79,8 @@ fn parts<'c>(content: &'c Content, languages: &[&str]) -> (Vec<Part<'c>>, HashMa
         place(own).inspect(|&(part, language)| parts[part].texts[language] = &own.text);
     }
     let follow_ups = script.follow_ups.iter().map(|own| &own.question);
-    for own in follow_ups.rev().chain(script.questions.iter().rev()) {
+    let questions = follow_ups.rev().chain(script.questions.iter().rev());
+    for own in questions.filter(|own| !script.visitors.contains(&own.text)) {
         place(own).inspect(|&(part, language)| parts[part].buttons[language] = &own.text);
     }
     let translated: HashMap<_, _> = (script.questions.iter())

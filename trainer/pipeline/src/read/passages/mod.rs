@@ -50,6 +50,7 @@ type Found = (usize, Passage);
 pub fn read(source: &Source, options: &ReadOptions) -> Result<Manual> {
     let mut manual = Manual::default();
     let kind;
+    let options = &options.of_questions(source.name());
     (manual.passages, kind) = read_file(source, options, false, &mut manual.notes)?;
     manual.finish(source.name(), &kind)
 }

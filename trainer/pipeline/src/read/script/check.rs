@@ -11,7 +11,7 @@ use crate::{Error, Result, require};
 
 impl Dataset {
     /// Checks the `choices` and `after` columns, once every file is read.
-    pub(in crate::read) fn check_follow_ups(&self) -> Result<()> {
+    pub(in crate::read) fn check_follow_ups(&mut self) -> Result<()> {
         let script = &self.script;
         require!(
             script.languages.len() <= Section::MAX_LANGUAGES,
@@ -40,13 +40,17 @@ impl Dataset {
                 }
             }
         }
-        for (_, id, cell) in &self.marginalia.references {
-            require!(
-                known.contains(id),
-                Input,
-                "{cell} names {}, which is no answer's id. Correct it, and put semicolons between ids",
-                quoted(id)
-            );
+        let unknown = self
+            .marginalia
+            .references
+            .iter()
+            .filter(|own| !known.contains(&own.1));
+        self.problems.all.extend(unknown.map(|(_, id, cell)| {
+            let id = quoted(id);
+            format!("{cell} names {id}, which is no answer's id. Correct it, and put semicolons between ids")
+        }));
+        if !self.problems.all.is_empty() {
+            return Ok(());
         }
         for (label, id, cell) in &self.marginalia.references {
             require!(
@@ -94,7 +98,10 @@ impl Dataset {
                 let Piece::Hole(name, column) = piece else {
                     continue;
                 };
-                let table = find(&tables, name, column, cell)?;
+                let found = find(&tables, name, column, cell);
+                let Ok(table) = found.map_err(|own| self.problems.all.push(own.to_string())) else {
+                    continue;
+                };
                 match uses.iter().find(|own| own.0 == *label) {
                     None => uses.push((label.clone(), table)),
                     Some(own) => {
@@ -109,6 +116,9 @@ impl Dataset {
                 }
                 asked.extend(is_question.then_some(label));
             }
+        }
+        if !self.problems.all.is_empty() {
+            return Ok(());
         }
         let script = &self.script;
         asked.extend(script.follow_ups.iter().map(|own| &own.question.label));

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::{Expectation, Prompt};
+use super::{ASKED_BY, Expectation, Prompt, VISITOR};
 use crate::read::table::{Cell, Header, Row, Table};
 use crate::read::{Source, tidy};
 
@@ -37,6 +37,7 @@ pub(crate) struct ScriptColumns {
     pub translations: Vec<Translation>,
     pub choices: Option<usize>,
     pub after: Option<usize>,
+    pub asked_by: Option<usize>,
     language: Option<usize>,
     /// QnA Maker's.
     pub number: Option<usize>,
@@ -86,6 +87,7 @@ impl ScriptColumns {
             translations,
             choices: find("choices"),
             after: find("after"),
+            asked_by: find(ASKED_BY),
             language: find("language"),
             number,
             prompts: number.and(find("prompts")),
@@ -97,7 +99,7 @@ impl ScriptColumns {
     pub(crate) fn uses(&self, column: usize) -> bool {
         let translated = self.translations.iter().flat_map(|t| [t.question, t.text]);
         let mut all = translated
-            .chain([self.choices, self.after, self.language])
+            .chain([self.choices, self.after, self.asked_by, self.language])
             .chain(self.expected);
         all.any(|own| own == Some(column))
     }
@@ -105,6 +107,11 @@ impl ScriptColumns {
     /// The language that the row gives for its columns with no suffix.
     pub(crate) fn language(&self, row: &Row) -> Option<String> {
         code(row.cell(self.language?).as_text()?)
+    }
+
+    pub(crate) fn is_visitors(&self, row: &Row) -> bool {
+        let cell = self.asked_by.and_then(|own| row.cell(own).as_text());
+        cell.is_some_and(|text| text.to_lowercase().contains(VISITOR))
     }
 
     pub(crate) fn is_context_only(&self, row: &Row) -> bool {

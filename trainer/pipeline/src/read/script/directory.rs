@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::message::quoted;
-use crate::read::table::{Cell, Table, Wanted};
-use crate::read::{ReadOptions, Source, tidy};
+use crate::read::table::{Cell, Row, Table, Wanted};
+use crate::read::{Problems, ReadOptions, Source, tidy};
 use crate::{Result, require};
 
 /// A table of people, places or things.
@@ -22,12 +22,9 @@ pub struct Directory {
 }
 
 impl Directory {
-    /// Of `options`, only the encoding applies, as the rest describe the questions' files.
+    /// The error names every row that is at fault.
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
-        let options = ReadOptions {
-            encoding: options.encoding.clone(),
-            ..ReadOptions::default()
-        };
+        let options = options.of_sheet(source.name());
         let wanted = Wanted {
             is_header: &|header| header.has("name"),
             columns: "a column called name, which holds what visitors call each row",
@@ -38,7 +35,7 @@ impl Directory {
             table.header.first_of(&["id"], &[])?,
         );
         let (mut rows, mut ids) = (Vec::new(), HashMap::new());
-        for row in &table.rows {
+        let mut read_row = |row: &Row| -> anyhow::Result<()> {
             let mut cells = Vec::new();
             for column in 0..table.header.names.len() {
                 let text = match row.cell(column) {
@@ -65,13 +62,28 @@ impl Directory {
                 );
             }
             rows.push(cells);
-        }
+            Ok(())
+        };
+        let mut problems = Problems::default();
+        let mut all = table.rows.iter();
+        let read = all.try_for_each(|row| problems.of_row(source.name(), read_row(row)));
+        problems.of_file(read);
+        problems.check()?;
         require!(!rows.is_empty(), Input, "{} holds no rows", source.name());
         let stem = Path::new(source.name()).file_stem().unwrap_or_default();
         Ok(Self {
             name: stem.to_string_lossy().into(),
             columns: table.header.names,
             rows,
+        })
+    }
+
+    /// What tests and logs call each row.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        let columns = [self.column("id"), self.column("name")];
+        self.rows.iter().map(move |row| {
+            let mut cells = columns.into_iter().flatten().map(|column| &*row[column]);
+            cells.find(|cell| !cell.is_empty()).unwrap_or_default()
         })
     }
 

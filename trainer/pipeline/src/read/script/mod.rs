@@ -7,6 +7,8 @@ mod holes;
 mod prompts;
 mod row;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 pub(super) use columns::ScriptColumns;
@@ -19,6 +21,12 @@ use super::Place;
 
 /// The ids of the rows that hold the words for declining, above choices, and for an empty cell.
 pub const PHRASE_LABELS: [&str; 3] = ["(sorry)", "(did you mean)", "(not listed)"];
+
+/// The column that tells a visitor's words from the keeper's.
+pub const ASKED_BY: &str = "asked by";
+
+/// What that column says of a visitor's.
+pub const VISITOR: &str = "visitor";
 
 /// A question, or an answer's text, in one language.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,6 +82,8 @@ pub struct Script {
     pub tables: Vec<Directory>,
     /// An answer and the position of the table that it uses, in the sheet's order.
     pub uses: Vec<(String, usize)>,
+    /// The questions that are in a visitor's words. A model learns from them, and never shows them.
+    pub visitors: BTreeSet<String>,
 }
 
 /// Where the parts of a script were read, for messages, and what only a test file has.
@@ -85,6 +95,8 @@ pub struct Marginalia {
     pub(super) braces: Vec<(String, bool, String, String)>,
     /// The label and the place of each question with an `after` cell.
     pub follow_ups: Vec<(String, Place)>,
+    /// The labels that have a text only in another language than the first.
+    pub borrowed: Vec<String>,
     /// By a question's place and words.
     pub expectations: Vec<(Place, String, Expectation)>,
 }

@@ -108,6 +108,9 @@ impl ScriptRow<'_> {
     ) -> Result<()> {
         let question = self.wording((found.question, column), language, true, out);
         let after = self.ids(self.columns.after)?;
+        if self.columns.is_visitors(self.row) {
+            *out.visitors.entry(tidy::line(found.question)).or_default() += 1;
+        }
         if let Some(expectation) = self.columns.expectation(self.row) {
             let expected = (found.place.clone(), tidy::line(found.question), expectation);
             out.data.marginalia.expectations.push(expected);

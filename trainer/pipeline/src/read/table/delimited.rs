@@ -1,6 +1,6 @@
 //! CSV, TSV and their kin.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::{Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size, records};
 use crate::message::{counted, quoted};
@@ -9,38 +9,23 @@ use crate::read::{InputFormat, ReadOptions, Source};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
-pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) -> Result<Table> {
-    let (text, delimiter) = text_and_delimiter(source, options, Some(wanted))?;
-    let text = regular_quotes(source, &text, char::from(delimiter))?;
-    let rows = rows(source, &text, delimiter).collect::<Result<_>>()?;
-    let table = Table::under_header(source, InputFormat::Csv, rows, options, wanted)?;
-    check_widths(source, &table, delimiter)?;
-    Ok(table)
-}
-
-pub(super) fn read_ragged(source: &Source, options: &ReadOptions) -> Result<Vec<Row>> {
-    let (text, delimiter) = text_and_delimiter(source, options, None)?;
-    let text = regular_quotes(source, &text, char::from(delimiter))?;
-    rows(source, &text, delimiter).collect()
-}
-
-/// The rows that are not blank, whatever their quotation marks and widths, and the delimiter.
-pub(super) fn read_as_typed(
+/// With no header `wanted`, every row is read, whatever its length.
+pub(super) fn read(
     source: &Source,
     options: &ReadOptions,
     wanted: Option<&Wanted<'_>>,
-) -> Result<(Vec<Row>, u8)> {
+) -> Result<Table> {
     let (text, delimiter) = text_and_delimiter(source, options, wanted)?;
-    let (records, mut rows) = (records::split(&text, char::from(delimiter)), Vec::new());
-    for ((record, line), number) in records.iter().zip(records::lines(&records)).zip(1..) {
-        let (bytes, width) = (record.cells.iter().map(String::len), record.cells.len());
-        check_row_size(source, line, bytes.sum(), width)?;
-        let mut row = Row::new(line);
-        (row.number, row.width) = (number, width);
-        (0..width).for_each(|column| row.set(column, Cell::new(&record.text(column))));
-        rows.extend((!row.cells.is_empty()).then_some(row));
+    let rows: Vec<_> = rows(source, &text, delimiter).collect::<Result<_>>()?;
+    let mut table = match wanted {
+        Some(wanted) => Table::under_header(source, InputFormat::Csv, rows, options, wanted)?,
+        None => Table::new(Header::lettered(&rows), rows, InputFormat::Csv),
+    };
+    if wanted.is_some() {
+        mark_shifted_rows(&mut table, delimiter);
     }
-    Ok((rows, delimiter))
+    table.delimiter = Some(delimiter);
+    Ok(table)
 }
 
 /// With no header `wanted` or even width to go by, the delimiter is the one that makes the most cells.
@@ -56,7 +41,7 @@ fn text_and_delimiter(
         top.flatten().map(|row| row.width).sum::<usize>()
     };
     let delimiter = match (&options.delimiter, stated, wanted) {
-        (Some(name), _, Some(_)) => delimiter_named(name)?,
+        (Some(name), ..) => delimiter_named(name)?,
         (_, Some(stated), _) => stated,
         (_, _, None) => (DELIMITERS.into_iter().rev().max_by_key(cells)).unwrap_or(b','),
         _ if options.no_header => even_delimiter(source, text)?,
@@ -137,101 +122,43 @@ fn rows<'a>(
     text: &'a str,
     delimiter: u8,
 ) -> impl Iterator<Item = Result<Row>> + 'a {
-    let reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    let mut breaks_in_cells = 0;
-    let rows = reader.into_records().map(move |record| {
-        let record = record.with_context(|| source.name().to_owned())?;
-        // A record's position is that of the blank lines before it.
-        let (line, start) = record
-            .position()
-            .map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-        let below = text.as_bytes()[start..].iter();
-        let line = line + below.take_while(|&&byte| byte == b'\n').count();
-        check_row_size(source, line, record.as_slice().len(), record.len())?;
+    let mut line = 1;
+    let records = records::split(text, char::from(delimiter)).zip(1..);
+    let rows = records.map(move |(record, number)| {
         let mut row = Row::new(line);
-        (row.number, row.width) = (line - breaks_in_cells, record.len());
-        breaks_in_cells += record.as_slice().matches('\n').count();
-        for (column, text) in record.iter().enumerate() {
-            row.set(column, Cell::new(text));
+        line += record.lines();
+        (row.number, row.width) = (number, record.cells.len());
+        let bytes = record.cells.iter().map(|cell| cell.len()).sum();
+        check_row_size(source, row.line, bytes, row.width)?;
+        for (column, cell) in record.cells.iter().enumerate() {
+            row.set(column, Cell::new(&records::text(cell)));
+        }
+        if record.cells.iter().any(|cell| records::is_unclosed(cell)) {
+            row.problem = Some("a quotation mark opens a cell here, but none closes it. Put one at the cell's end, and double those inside it (\"\")".into());
         }
         Ok(row)
     });
     rows.filter(|row: &Result<Row>| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
 }
 
-/// Rewrites quotation marks as people type them to what RFC 4180 allows.
-///
-/// The `csv` crate never refuses a file. Left alone, it would split `a, "b, c"` in three, drop the
-/// marks from `"Dino" hall`, and let a mark that is never closed swallow the rows below it.
-fn regular_quotes(source: &Source, text: &str, delimiter: char) -> Result<String> {
-    let is_padding = |c: char| c.is_whitespace() && c != delimiter && c != '\n';
-    let cell_end = |text: &str| text.find([delimiter, '\n']).unwrap_or(text.len());
-    let mut regular = String::with_capacity(text.len());
-    let mut rest = text;
-    while !rest.is_empty() {
-        let mut end = cell_end(rest);
-        let cell = rest.trim_start_matches(is_padding);
-        if cell.starts_with('"') {
-            let (inside, after) = cell.split_at(closing_quote(cell).unwrap_or(0));
-            let after = after.trim_start_matches(is_padding);
-            if !inside.is_empty() && cell_end(after) == 0 {
-                regular.push_str(inside);
-                end = rest.len() - after.len();
-            } else if !inside.is_empty() && cell_end(inside) == inside.len() {
-                regular.extend(["\"", &rest[..end].replace('"', "\"\""), "\""]);
-            } else {
-                let line = text[..text.len() - rest.len()].matches('\n').count() + 1;
-                bail!(
-                    "{}: a quotation mark opens a cell here, but none closes it. Put one at the \
-                     cell's end, and double those inside it (\"\")",
-                    source.place(line)
-                );
-            }
-        } else {
-            regular.push_str(&rest[..end]);
-        }
-        let mut after = rest[end..].chars();
-        regular.extend(after.next());
-        rest = after.as_str();
-    }
-    Ok(regular)
-}
-
-/// The offset just past the mark that closes the one at the start of `cell`.
-pub(super) fn closing_quote(cell: &str) -> Option<usize> {
-    let mut end = 1;
-    loop {
-        end += cell[end..].find('"')? + 1;
-        if !cell[end..].starts_with('"') {
-            return Some(end);
-        }
-        end += 1;
-    }
-}
-
-/// Refuses a row that a delimiter inside its text has shifted to the right.
-fn check_widths(source: &Source, table: &Table, delimiter: u8) -> Result<()> {
+/// Finds the rows that a delimiter inside their text has shifted to the right.
+fn mark_shifted_rows(table: &mut Table, delimiter: u8) {
     let width = table.header.names.len();
     let narrowest = table.rows.iter().map(|row| row.width).min().unwrap_or(0);
-    for row in table.rows.iter().filter(|row| row.width > width) {
+    for row in table.rows.iter_mut().filter(|row| row.width > width) {
         // A delimiter that merely ends the line is harmless, unless it may be an empty last cell
         // that was pushed along.
         let is_trailing = row.cells.last().is_some_and(|&(last, _)| {
             last < width && (row.width == narrowest || last + 1 == width && width == 2)
         });
-        ensure!(
-            is_trailing,
-            "{}: this row has {} cells, but the table has {}. Put quotation marks \
-             around text that contains {:?}, or name another --delimiter",
-            source.place(row.line),
-            row.width,
-            counted(width, "column"),
-            char::from(delimiter)
-        );
+        if !is_trailing {
+            row.problem.get_or_insert(format!(
+                "this row has {} cells, but the table has {}. Put quotation marks around text that \
+                 contains {:?}, or name another --delimiter",
+                row.width,
+                counted(width, "column"),
+                char::from(delimiter)
+            ));
+        }
     }
-    Ok(())
 }

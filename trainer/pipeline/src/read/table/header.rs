@@ -93,7 +93,7 @@ fn width(row: &Row) -> usize {
 }
 
 /// A spreadsheet's name for a column: A to Z, then AA.
-pub(super) fn letters(column: usize) -> String {
+pub(crate) fn letters(column: usize) -> String {
     let before = (column / 26).checked_sub(1).map_or(String::new(), letters);
     format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }

@@ -16,7 +16,7 @@ use super::limits::{MAX_COLUMNS, MAX_ROW_BYTES};
 use super::{InputFormat, Place, ReadOptions, Source, tidy};
 use crate::message::quoted;
 pub(crate) use delimited::{delimiter_named, has_header};
-pub(crate) use header::Header;
+pub(crate) use header::{Header, letters};
 pub use workbook::sheet_names;
 
 /// How many rows that are not blank may be searched for the header.
@@ -84,6 +84,8 @@ pub(crate) struct Row {
     cells: Vec<(usize, Cell)>,
     /// How many cells a line of delimited text has, empty ones too. Otherwise 0.
     width: usize,
+    /// Why its cells cannot be trusted. The row is kept, so that an editor can show it.
+    problem: Option<String>,
 }
 
 impl Row {
@@ -93,6 +95,15 @@ impl Row {
             number: line,
             cells: Vec::new(),
             width: 0,
+            problem: None,
+        }
+    }
+
+    /// Fails if its cells cannot be trusted.
+    pub(crate) fn check(&self, source: &Source) -> Result<()> {
+        match &self.problem {
+            Some(problem) => bail!("{}: {problem}", self.place(source)),
+            None => Ok(()),
         }
     }
 
@@ -137,6 +148,8 @@ pub(crate) struct Table {
     /// The sheets that were passed over, though not empty, as they have no header.
     other_sheets: Vec<String>,
     format: InputFormat,
+    /// What separates the cells of delimited text.
+    pub delimiter: Option<u8>,
 }
 
 impl Table {
@@ -148,6 +161,7 @@ impl Table {
             heading_lines: Vec::new(),
             other_sheets: Vec::new(),
             format,
+            delimiter: None,
         }
     }
 
@@ -163,7 +177,7 @@ impl Table {
             InputFormat::Word | InputFormat::Pdf | InputFormat::Html | InputFormat::Dialogflow => {
                 bail!("{} is not a sheet. Save it as .xlsx or .csv", source.name())
             }
-            _ => delimited::read(source, options, wanted),
+            _ => delimited::read(source, options, Some(wanted)),
         }
     }
 
@@ -173,28 +187,13 @@ impl Table {
         let format = source.format(options)?;
         let rows = match format {
             InputFormat::Xlsx => workbook::read_ragged(source, sheet)?,
-            InputFormat::Csv | InputFormat::Text => delimited::read_ragged(source, options)?,
+            InputFormat::Csv | InputFormat::Text => return delimited::read(source, options, None),
             _ => bail!(
                 "{} is not a sheet. Save it as .xlsx, .csv or .txt",
                 source.name()
             ),
         };
         Ok(Self::new(Header::lettered(&rows), rows, format))
-    }
-
-    /// Reads delimited text with any faulty rows, and gives its delimiter. With no header `wanted`,
-    /// every row is read.
-    pub(crate) fn read_as_typed(
-        source: &Source,
-        options: &ReadOptions,
-        wanted: Option<&Wanted<'_>>,
-    ) -> Result<(Self, u8)> {
-        let (rows, delimiter) = delimited::read_as_typed(source, options, wanted)?;
-        let table = match wanted {
-            Some(wanted) => Self::under_header(source, InputFormat::Csv, rows, options, wanted)?,
-            None => Self::new(Header::lettered(&rows), rows, InputFormat::Csv),
-        };
-        Ok((table, delimiter))
     }
 
     /// Finds the header among a grid's `rows`, none of which is blank.
@@ -260,6 +259,7 @@ impl Table {
         row: &'a Row,
         column: impl Into<Option<usize>>,
     ) -> Result<Option<&'a str>> {
+        row.check(source)?;
         let Some(column) = column.into() else {
             return Ok(None);
         };

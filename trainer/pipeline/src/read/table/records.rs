@@ -1,27 +1,48 @@
 //! Delimited text cut into cells as they are spelt, so that it can be put together again unchanged.
 
-use super::delimited::closing_quote;
+use std::borrow::Cow;
+
+use crate::read::limits::MAX_COLUMNS;
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 /// One row of a spreadsheet, blank or not.
 #[derive(Clone, Debug)]
-pub(crate) struct Record {
+pub(crate) struct Record<'t> {
     /// With their quotation marks and padding.
-    pub cells: Vec<String>,
+    pub cells: Vec<Cow<'t, str>>,
     /// Its line break, which the last may lack.
     pub end: &'static str,
 }
 
-impl Record {
-    /// The text of a cell, which is empty past the record's end.
-    pub(crate) fn text(&self, column: usize) -> String {
-        let spelt = self.cells.get(column).map_or("", |cell| cell.trim());
-        let text = match is_quoted(spelt) {
-            true => spelt[1..spelt.len() - 1].replace("\"\"", "\""),
-            false => spelt.into(),
-        };
-        text.replace("\r\n", "\n").replace('\r', "\n")
+impl Record<'_> {
+    /// How many lines it takes.
+    pub(crate) fn lines(&self) -> usize {
+        let breaks =
+            |cell: &Cow<'_, str>| cell.matches(LINE_ENDS).count() - cell.matches("\r\n").count();
+        1 + self.cells.iter().map(breaks).sum::<usize>()
+    }
+
+    /// The reverse of [`split`].
+    pub(crate) fn spelt(&self, delimiter: char) -> String {
+        self.cells.join(delimiter.encode_utf8(&mut [0; 4])) + self.end
+    }
+
+    pub(crate) fn into_owned(self) -> Record<'static> {
+        let cells = self.cells.into_iter().map(|own| own.into_owned().into());
+        Record {
+            cells: cells.collect(),
+            end: self.end,
+        }
+    }
+}
+
+/// What a `cell` says.
+pub(crate) fn text(cell: &str) -> String {
+    let cell = cell.trim();
+    match is_quoted(cell) {
+        true => cell[1..cell.len() - 1].replace("\"\"", "\""),
+        false => cell.into(),
     }
 }
 
@@ -30,48 +51,57 @@ pub(crate) fn is_quoted(cell: &str) -> bool {
     cell.starts_with('"') && closing_quote(cell) == Some(cell.len())
 }
 
-/// Cuts `text` where the reader does. A mark that the reader refuses is text here, to be mended.
-pub(crate) fn split(text: &str, delimiter: char) -> Vec<Record> {
-    let is_end = |c: char| c == delimiter || LINE_ENDS.contains(&c);
-    let is_padding = |c: char| c.is_whitespace() && !is_end(c);
-    let (mut records, mut cells, mut rest) = (Vec::new(), Vec::new(), text);
-    while !rest.is_empty() || !cells.is_empty() {
-        let cell = rest.trim_start_matches(is_padding);
-        let closed = cell.starts_with('"').then(|| closing_quote(cell)).flatten();
-        let after = closed.map(|end| cell[end..].trim_start_matches(is_padding));
-        let end = match after.filter(|after| after.is_empty() || after.starts_with(is_end)) {
-            Some(after) => rest.len() - after.len(),
-            None => rest.find(is_end).unwrap_or(rest.len()),
-        };
-        cells.push(rest[..end].to_owned());
-        rest = &rest[end..];
-        if let Some(next) = rest.strip_prefix(delimiter) {
-            rest = next;
-            continue;
+/// Whether a quotation mark opens `cell`, and none closes it.
+pub(crate) fn is_unclosed(cell: &str) -> bool {
+    cell.trim().starts_with('"') && closing_quote(cell.trim()).is_none()
+}
+
+/// The offset just past the mark that closes the one at the start of `cell`.
+fn closing_quote(cell: &str) -> Option<usize> {
+    let mut end = 1;
+    loop {
+        end += cell[end..].find('"')? + 1;
+        if !cell[end..].starts_with('"') {
+            return Some(end);
         }
-        let mut ends = ["\r\n", "\n", "\r"].into_iter();
-        let end = ends.find(|end| rest.starts_with(end)).unwrap_or("");
-        rest = &rest[end.len()..];
-        let cells = std::mem::take(&mut cells);
-        records.push(Record { cells, end });
+        end += 1;
     }
-    records
 }
 
-/// The line at which each of `records` starts.
-pub(crate) fn lines(records: &[Record]) -> impl Iterator<Item = usize> {
-    records.iter().scan(1, |line, record| {
-        let breaks = |cell: &String| cell.matches(LINE_ENDS).count() - cell.matches("\r\n").count();
-        let next = *line + 1 + record.cells.iter().map(breaks).sum::<usize>();
-        Some(std::mem::replace(line, next))
+/// Cuts `text` into records, with quotation marks as people type them.
+///
+/// The `csv` crate would split `a, "b, c"` in three, drop the marks from `"Dino" hall`, let a mark
+/// that is never closed swallow the rows below it, and forget how each cell was spelt.
+pub(crate) fn split(mut text: &str, delimiter: char) -> impl Iterator<Item = Record<'_>> {
+    let is_end = move |c: char| c == delimiter || LINE_ENDS.contains(&c);
+    let is_padding = move |c: char| c.is_whitespace() && !is_end(c);
+    std::iter::from_fn(move || {
+        let mut cells = Vec::new();
+        while !text.is_empty() || !cells.is_empty() {
+            let cell = text.trim_start_matches(is_padding);
+            let closed = cell.starts_with('"').then(|| closing_quote(cell)).flatten();
+            let after = closed.map(|end| cell[end..].trim_start_matches(is_padding));
+            let end = match after.filter(|after| after.is_empty() || after.starts_with(is_end)) {
+                Some(after) => text.len() - after.len(),
+                None => text.find(is_end).unwrap_or(text.len()),
+            };
+            cells.push(text[..end].into());
+            text = &text[end..];
+            // The reader refuses a row that is wider.
+            if let Some(next) = text
+                .strip_prefix(delimiter)
+                .filter(|_| cells.len() <= MAX_COLUMNS)
+            {
+                text = next;
+                continue;
+            }
+            let mut ends = ["\r\n", "\n", "\r"].into_iter();
+            let end = ends.find(|end| text.starts_with(end)).unwrap_or("");
+            text = &text[end.len()..];
+            return Some(Record { cells, end });
+        }
+        None
     })
-}
-
-/// The reverse of [`split`].
-pub(crate) fn join(records: &[Record], delimiter: char) -> String {
-    let delimiter = delimiter.to_string();
-    let spelt = |record: &Record| record.cells.join(&delimiter) + record.end;
-    records.iter().map(spelt).collect()
 }
 
 #[cfg(test)]
@@ -86,14 +116,18 @@ mod tests {
             let text: String = (0..draws.usize(..14))
                 .map(|_| alphabet[draws.usize(..alphabet.len())])
                 .collect();
-            assert_eq!(join(&split(&text, ','), ','), text);
+            let records = split(&text, ',').map(|own| own.spelt(','));
+            assert_eq!(String::from_iter(records), text);
         }
     }
 
     #[test]
     fn quotation_marks_are_read_as_people_type_them() {
-        let records = split("a, \"b,\r\n\"\"c\"\"\" ,\"Dino\" hall,\"open\r\nd", ',');
-        let texts: Vec<_> = (0..4).map(|column| records[0].text(column)).collect();
+        let records = Vec::from_iter(split(
+            "a, \"b,\n\"\"c\"\"\" ,\"Dino\" hall,\"open\r\nd",
+            ',',
+        ));
+        let texts: Vec<_> = records[0].cells.iter().map(|own| text(own)).collect();
         assert_eq!(texts, ["a", "b,\n\"c\"", "\"Dino\" hall", "\"open"]);
         assert_eq!(records.len(), 2);
     }

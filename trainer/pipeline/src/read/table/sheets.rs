@@ -27,9 +27,7 @@ pub(super) fn read_xls(source: &Source) -> Result<Vec<(String, Sheet)>> {
     let mut options = XlsOptions::default();
     options.max_cells = MAX_UNPACKED_BYTES / size_of::<Data>();
     let open = || Xls::new_with_options(Cursor::new(source.bytes()), options);
-    let mut workbook = contained(source, KIND, || {
-        open().map_err(|error| damaged(source, KIND, error))
-    })?;
+    let mut workbook = contained(source, KIND, || open().map_err(|_| damaged(source, KIND)))?;
     let (mut sheets, mut allowance) = (Vec::new(), Allowance::new(source));
     for (name, range) in workbook.worksheets() {
         let mut sheet = Sheet {

@@ -1,17 +1,16 @@
 //! Chooses a workbook's sheet and spreads its merged cells, and reads those of an .xlsx file.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use calamine::{Dimensions, Reader, Xlsx, XlsxError};
 
 use super::sheets::{self, Sheet};
 use super::{
     Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size, displayed, header,
 };
-use crate::message::{listed, quoted, shortened};
+use crate::message::{listed, quoted};
 use crate::read::archive::Archive;
 use crate::read::limits::MAX_FILE_BYTES;
 use crate::read::tidy::column_key;
@@ -119,14 +118,8 @@ fn open_xlsx(source: &Source) -> Result<XlsxFile<'_>> {
     Xlsx::new(Cursor::new(source.bytes())).map_err(damaged(source))
 }
 
-fn damaged<E: Display>(source: &Source) -> impl Fn(E) -> anyhow::Error {
-    move |error| {
-        anyhow!(
-            "{} cannot be read as a workbook ({}). Save it again as .xlsx, with no password",
-            source.name(),
-            shortened(&error.to_string())
-        )
-    }
+fn damaged<E>(source: &Source) -> impl Fn(E) -> anyhow::Error {
+    move |_| crate::read::archive::damaged(source, "a workbook")
 }
 
 fn sheet_named(source: &Source, workbook: &Workbook<'_>, wanted: &str) -> Result<Tab> {

@@ -107,15 +107,14 @@ fn pages(source: &Source) -> Result<Vec<Page>> {
     // The lists of objects are unpacked on loading, and no real one comes near this.
     let options = LoadOptions::with_max_decompressed_size(MAX_UNPACKED_BYTES / 8);
     let file = lopdf::Document::load_mem_with_options(source.bytes(), options);
-    let file = file.map_err(|error| damaged(source, KIND, error))?;
+    let file = file.map_err(|_| damaged(source, KIND))?;
     if file.is_encrypted() {
-        return Err(damaged(source, KIND, "it needs a password"));
+        return Err(damaged(source, KIND));
     }
     let mut reader = text::Reader::new(&file, &mut allowance);
     let pages: Vec<_> = (file.page_iter().map(|id| reader.page(id))).collect::<Result<_>>()?;
     match pages.is_empty() {
-        true if file.trailer.has(b"Encrypt") => Err(damaged(source, KIND, "it is encrypted")),
-        true => Err(damaged(source, KIND, "it has no pages")),
+        true => Err(damaged(source, KIND)),
         false => Ok(pages),
     }
 }
