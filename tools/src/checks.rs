@@ -119,7 +119,7 @@ pub fn lint() -> Result<()> {
     )?;
     run(cargo("clippy --locked --workspace --all-targets --all-features").args(DENY_WARNINGS))?;
     run(cargo("clippy --package hcnn-trainer --no-default-features").args(DENY_WARNINGS))?;
-    let doc = "doc --no-deps --lib --package hcnn --package hcnn-pipeline --package hcnn-trainer --no-default-features";
+    let doc = "doc --no-deps --lib --package hcnn --package hcnn-read --package hcnn-pipeline --package hcnn-trainer --no-default-features";
     run(cargo(doc).env("RUSTDOCFLAGS", "-D warnings"))
 }
 

@@ -11,7 +11,13 @@ use serde_json::Value;
 use crate::process::{cargo, lock, output, output_dir, root, run};
 use crate::{targets, trainer};
 
-const CRATES: [&str; 4] = ["hcnn", "hcnn-c", "hcnn-pipeline", "hcnn-trainer"];
+const CRATES: [&str; 5] = [
+    "hcnn",
+    "hcnn-c",
+    "hcnn-read",
+    "hcnn-pipeline",
+    "hcnn-trainer",
+];
 const DOCUMENTS: [&str; 3] = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
@@ -113,7 +119,7 @@ impl Release<'_> {
     /// As if the libraries had been published.
     fn cargo_with_packages(&self, arguments: &str) -> Command {
         let mut command = self.cargo(arguments);
-        for name in ["hcnn", "hcnn-pipeline"] {
+        for name in ["hcnn", "hcnn-read", "hcnn-pipeline"] {
             let path = self.unpacked(name);
             command.arg(format!(
                 "--config=patch.crates-io.{name}.path='{}'",

@@ -10,22 +10,16 @@
 pub mod blob;
 pub mod content;
 pub mod deliver;
-pub mod edit;
-mod error;
 pub mod learn;
 pub mod maths;
 pub mod measure;
-pub mod message;
-mod observer;
 pub mod pack;
-pub mod read;
 pub mod report;
 pub mod review;
 pub mod run;
 mod size;
 pub mod suggest;
-pub mod words;
 
-pub use error::{Error, Result};
-pub use observer::{Level, Observer, Progress, Silent};
+pub use hcnn_read::{Error, Level, Observer, Progress, Result, Silent};
+pub use hcnn_read::{edit, message, read, require, words};
 pub use size::Size;

@@ -155,11 +155,10 @@ impl Content {
                 kind: None,
                 place: Place::new(name, line),
             });
-        Dataset {
-            answers: self.answers.clone(),
-            questions: questions.collect(),
-            ..Dataset::default()
-        }
+        let mut data = Dataset::default();
+        data.answers.clone_from(&self.answers);
+        data.questions.extend(questions);
+        data
     }
 
     /// Gives `data` all that it learnt from besides the questions.

@@ -60,7 +60,7 @@ impl Source {
     }
 
     /// One note that `what` was left out at each of `lines`, if there are any.
-    pub(crate) fn left_out(&self, what: &str, lines: &[usize]) -> Option<String> {
+    pub fn left_out(&self, what: &str, lines: &[usize]) -> Option<String> {
         let (name, listed) = (&self.name, listed(lines));
         match lines {
             [] => None,
@@ -70,7 +70,7 @@ impl Source {
     }
 
     /// The file's extension in lower case, empty if it has none.
-    pub(crate) fn extension(&self) -> String {
+    pub fn extension(&self) -> String {
         let extension = Path::new(&self.name).extension().unwrap_or_default();
         extension.to_string_lossy().to_lowercase()
     }

@@ -1,7 +1,12 @@
+//! What `trainer check` finds in content that was read without error.
+
 use hcnn::text::Rules;
 use hcnn_pipeline::content::check::{check, summary};
+use hcnn_pipeline::read::{Dataset, ReadOptions, read_bytes};
 
-use crate::*;
+fn read(name: &str, file: &str) -> Dataset {
+    read_bytes(name, file.as_bytes(), &ReadOptions::default()).unwrap()
+}
 
 fn findings(file: &str, min_questions: usize) -> Vec<String> {
     check(&read("a.csv", file), Rules::V2, min_questions)
@@ -106,7 +111,9 @@ fn a_label_that_is_almost_another_is_pointed_out() {
         let found = findings(&format!("text,label\nq,hours\nr,{typed}\n"), 1);
         assert!(found[0].contains("is spelt almost like \"hours\""));
         let file = format!("id,question,answer\nhours,q,Nine\n{typed},r,\n");
-        assert_refuses("a.csv", file, &["cell C3", "meant to be \"hours\"?"]);
+        let read = read_bytes("a.csv", file.as_bytes(), &ReadOptions::default());
+        let message = read.unwrap_err().to_string();
+        assert!(message.contains("cell C3") && message.contains("meant to be \"hours\"?"));
     }
 }
 

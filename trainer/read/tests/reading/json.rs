@@ -1,4 +1,4 @@
-use hcnn_pipeline::read::Split;
+use hcnn_read::read::Split;
 
 use crate::*;
 

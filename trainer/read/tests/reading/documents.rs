@@ -203,7 +203,7 @@ fn an_opendocument_sheet_reads_as_displayed() {
 
 #[test]
 fn a_damaged_xls_file_is_refused_by_name() {
-    let file = include_bytes!("../cases/old-excel.xls");
+    let file = include_bytes!("../../../tests/cases/old-excel.xls");
     assert_refuses(
         "a.xls --sheet prices --question-column item --answer-column cost",
         file,

@@ -9,7 +9,8 @@ use crate::{Error, Result, require};
 /// Its rows are known by their positions in the grid, which no edit changes.
 #[derive(Clone)]
 pub struct Sheet {
-    pub(crate) grid: Grid,
+    /// Its cells, as they are after the edits so far.
+    pub grid: Grid,
     pub(super) text: Text,
     pub(super) options: ReadOptions,
 }
@@ -43,12 +44,13 @@ impl Sheet {
     }
 
     /// A row's cell, which is empty if there is no such `column`.
-    pub(crate) fn cell(&self, position: usize, column: impl Into<Option<usize>>) -> &str {
+    pub fn cell(&self, position: usize, column: impl Into<Option<usize>>) -> &str {
         let cells = &self.grid.rows[position].cells;
         column.into().map_or("", |column| &cells[column])
     }
 
-    pub(crate) fn set(&mut self, position: usize, column: usize, text: &str) {
+    /// Writes `text` in a row's cell.
+    pub fn set(&mut self, position: usize, column: usize, text: &str) {
         let row = &mut self.grid.rows[position];
         if row.cells[column] != tidy::trimmed(text) {
             self.text.set(row.number, column, text);
@@ -68,17 +70,14 @@ impl Sheet {
     }
 
     /// Adds a row under the one at the position `below`, or else at the end.
-    pub(crate) fn add(&mut self, below: Option<usize>, cells: &[String]) {
+    pub fn add(&mut self, below: Option<usize>, cells: &[String]) {
         let above = below.map(|position| &self.grid.rows[position]);
         let above = above.or(self.grid.rows.last()).map(|row| row.number);
         self.text.insert(above, cells);
     }
 
     /// A row with these cells, by the names of their columns. Those that it lacks are passed over.
-    pub(crate) fn row_of<'c>(
-        &self,
-        cells: impl IntoIterator<Item = (&'c str, String)>,
-    ) -> Vec<String> {
+    pub fn row_of<'c>(&self, cells: impl IntoIterator<Item = (&'c str, String)>) -> Vec<String> {
         let mut row = vec![String::new(); self.grid.columns.len()];
         for (name, cell) in cells {
             if let Some(column) = self.grid.column(name) {
@@ -89,7 +88,7 @@ impl Sheet {
     }
 
     /// The position of a column, which is added if need be.
-    pub(crate) fn column(&mut self, name: &str) -> Result<usize> {
+    pub fn column(&mut self, name: &str) -> Result<usize> {
         self.grid
             .column(name)
             .map_or_else(|| self.add_column(name), Ok)

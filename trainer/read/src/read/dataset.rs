@@ -58,7 +58,8 @@ pub struct Place {
 }
 
 impl Place {
-    pub(crate) fn new(file: &str, line: usize) -> Self {
+    /// A line of a file.
+    pub fn new(file: &str, line: usize) -> Self {
         Self {
             file: file.into(),
             line,

@@ -1,4 +1,4 @@
-use hcnn_pipeline::read::limits::{MAX_ANSWERS, MAX_COLUMNS, MAX_ROW_BYTES};
+use hcnn_read::read::limits::{MAX_ANSWERS, MAX_COLUMNS, MAX_ROW_BYTES};
 
 use crate::*;
 

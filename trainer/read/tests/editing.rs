@@ -1,9 +1,7 @@
 //! An edit changes its own cells, and no other byte of the keeper's file.
 
-use hcnn_pipeline::edit::{
-    Addition, Asked, Cells, Edit, Obstacle, Put, RowKeys, Scope, Sheet, Target,
-};
-use hcnn_pipeline::read::{Dataset, Holds, ReadOptions, Source, read_bytes};
+use hcnn_read::edit::{Addition, Asked, Cells, Edit, Obstacle, Put, RowKeys, Scope, Sheet, Target};
+use hcnn_read::read::{Dataset, Holds, ReadOptions, Source, read_bytes};
 
 const NAMED: &str = "id,question,answer,choices\n\
     hours,When do you open?,At nine.,\nhours,Are you open?,,\nshop,Is there a shop?,Yes.,hours; shop\n";
@@ -52,7 +50,7 @@ impl Editor {
         editor
     }
 
-    fn apply(&self, file: &[u8], edit: &Edit) -> hcnn_pipeline::Result<Result<Vec<u8>, Obstacle>> {
+    fn apply(&self, file: &[u8], edit: &Edit) -> hcnn_read::Result<Result<Vec<u8>, Obstacle>> {
         open(file, &self.options).apply(&mut self.keys.clone(), edit)
     }
 

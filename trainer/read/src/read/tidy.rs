@@ -3,18 +3,18 @@
 use unicode_normalization::UnicodeNormalization;
 
 /// `text` without the spaces, zero-width ones too, at either end.
-pub(crate) fn trimmed(text: &str) -> &str {
+pub fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
 }
 
 /// `text` on one line, with single spaces and composed accents.
-pub(crate) fn line(text: &str) -> String {
+pub fn line(text: &str) -> String {
     let words: Vec<_> = trimmed(text).split_whitespace().collect();
     composed(words.join(" "))
 }
 
 /// `text` with its lines and indentation, but no trailing spaces, and with composed accents.
-pub(crate) fn block(text: &str) -> String {
+pub fn block(text: &str) -> String {
     let lines: Vec<_> = trimmed(text).lines().map(str::trim_end).collect();
     composed(lines.join("\n"))
 }
@@ -28,7 +28,7 @@ fn composed(text: String) -> String {
 }
 
 /// Latin, CJK, Arabic, Greek, Armenian and Ethiopic.
-pub(crate) const QUESTION_MARKS: [char; 6] = ['?', '？', '؟', '\u{37e}', '՞', '፧'];
+pub const QUESTION_MARKS: [char; 6] = ['?', '？', '؟', '\u{37e}', '՞', '፧'];
 
 /// What ends a sentence or a clause: Latin, CJK, Indic, Arabic, Armenian, Ethiopic, Burmese, Khmer,
 /// Tibetan and Mongolian. A question may be a heading.
@@ -40,7 +40,7 @@ const CLOSING_QUOTES: &str = "\"'”’“‘»«›‹」』";
 const MOST_WORDS_WITH_ASIDE: usize = 4;
 
 /// Whether `line` ends as a statement does, and no heading.
-pub(crate) fn is_sentence(line: &str) -> bool {
+pub fn is_sentence(line: &str) -> bool {
     let is_bracket = |c| CLOSING_BRACKETS.contains(c);
     let bare = line.trim_end_matches(|c| {
         is_bracket(c) || CLOSING_QUOTES.contains(c) || char::is_whitespace(c)
@@ -50,13 +50,13 @@ pub(crate) fn is_sentence(line: &str) -> bool {
 }
 
 /// Whether a question mark follows the last word of `line`.
-pub(crate) fn ends_asking(line: &str) -> bool {
+pub fn ends_asking(line: &str) -> bool {
     let words = line.trim_end_matches(|c: char| !c.is_alphanumeric());
     !words.is_empty() && line[words.len()..].contains(QUESTION_MARKS)
 }
 
 /// A column's name without its case, spaces or punctuation.
-pub(crate) fn column_key(name: &str) -> String {
+pub fn column_key(name: &str) -> String {
     let key: String = name.nfc().filter(|c| c.is_alphanumeric()).collect();
     if key.is_empty() {
         trimmed(name).to_owned()
@@ -66,7 +66,7 @@ pub(crate) fn column_key(name: &str) -> String {
 }
 
 /// What is left of an answer without its case, spacing, letter width or closing full stop.
-pub(crate) fn answer_key(answer: &str) -> String {
+pub fn answer_key(answer: &str) -> String {
     let kept = answer.nfkc().filter(|&c| !c.is_whitespace() && c != '_');
     kept.collect::<String>()
         .trim_end_matches(['.', '。'])

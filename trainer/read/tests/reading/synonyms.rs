@@ -1,8 +1,8 @@
 //! Sheets of words that mean the same.
 
-use hcnn_pipeline::read::{ReadOptions, Source, synonyms};
+use hcnn_read::read::{ReadOptions, Source, synonyms};
 
-fn groups(name: &str, file: impl AsRef<[u8]>) -> hcnn_pipeline::Result<String> {
+fn groups(name: &str, file: impl AsRef<[u8]>) -> hcnn_read::Result<String> {
     let groups = synonyms::read(&Source::new(name, file.as_ref())?, &ReadOptions::default())?;
     Ok(Vec::from_iter(groups.iter().map(|group| group.join("+"))).join(" / "))
 }

@@ -1,7 +1,7 @@
 //! The `always` and `kind` columns.
 
-use hcnn_pipeline::Silent;
-use hcnn_pipeline::read::{Dataset, Split, Trigger};
+use hcnn_read::Silent;
+use hcnn_read::read::{Dataset, Split, Trigger};
 
 use crate::{assert_refuses, read, read_together};
 

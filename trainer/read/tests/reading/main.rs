@@ -3,7 +3,6 @@
 mod converting;
 mod damaged_workbooks;
 mod documents;
-mod findings;
 mod intents;
 mod json;
 mod limits;
@@ -18,7 +17,7 @@ mod workbooks;
 use std::io::{Cursor, Write};
 
 use clap::Parser;
-use hcnn_pipeline::read::{self as data, Dataset, ReadOptions};
+use hcnn_read::read::{self as data, Dataset, ReadOptions};
 
 /// A file's name and the options to read it with, as typed on a command line.
 #[derive(Parser)]
@@ -29,7 +28,7 @@ struct Typed {
     options: ReadOptions,
 }
 
-fn try_read(typed: &str, file: impl AsRef<[u8]>) -> hcnn_pipeline::Result<Dataset> {
+fn try_read(typed: &str, file: impl AsRef<[u8]>) -> hcnn_read::Result<Dataset> {
     let Typed { name, options } =
         Typed::try_parse_from(typed.split(' ')).map_err(anyhow::Error::from)?;
     data::read_bytes(&name, file.as_ref(), &options)
@@ -101,7 +100,7 @@ fn assert_refuses(typed: &str, file: impl AsRef<[u8]>, expected: &[&str]) {
     }
 }
 
-fn read_together(files: &[(&str, &str)]) -> hcnn_pipeline::Result<Dataset> {
+fn read_together(files: &[(&str, &str)]) -> hcnn_read::Result<Dataset> {
     let sources = files
         .iter()
         .map(|(name, text)| data::Source::new(name, text.as_bytes()));

@@ -1,4 +1,4 @@
-use hcnn_pipeline::read::Split;
+use hcnn_read::read::Split;
 
 use crate::*;
 
@@ -331,7 +331,7 @@ fn a_test_file_may_name_answers_by_text_or_beside_its_own_ids() {
     );
     test.adopt_labels(
         [("hours", "Nine"), ("shop", "By the exit")],
-        &hcnn_pipeline::Silent,
+        &hcnn_read::Silent,
     );
     let labels: Vec<_> = test.labelled_texts().map(|(label, _)| label).collect();
     assert_eq!(labels, ["hours", "shop", "8"]);
@@ -343,7 +343,7 @@ fn a_text_overrules_a_label_that_belongs_to_another_answer() {
     let mut test = read("a.csv --label-column id", file);
     test.adopt_labels(
         [("1", "Nine"), ("2", "Free"), ("3", "Free"), ("4", "Up")],
-        &hcnn_pipeline::Silent,
+        &hcnn_read::Silent,
     );
     assert_eq!(
         pairs(&test),

@@ -1,7 +1,7 @@
 //! A converted sheet teaches a model what its source does.
 
-use hcnn_pipeline::edit::converted;
-use hcnn_pipeline::read::{Source, synonyms};
+use hcnn_read::edit::converted;
+use hcnn_read::read::{Source, synonyms};
 
 use crate::*;
 

@@ -194,7 +194,7 @@ fn faults(source: &Source, found: &[Found]) -> Vec<(Place, String)> {
 }
 
 /// Fails with the first few of `faults`, if there are any.
-pub(crate) fn refuse(faults: Vec<(Place, String)>) -> anyhow::Result<()> {
+pub fn refuse(faults: Vec<(Place, String)>) -> anyhow::Result<()> {
     const SHOWN: usize = 10;
     let line = |(place, fault): &(Place, String)| format!("{place}: {fault}");
     let mut lines: Vec<_> = faults.iter().take(SHOWN).map(line).collect();
