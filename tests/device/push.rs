@@ -234,7 +234,7 @@ fn the_stm32f405_has_two_slots_unless_its_model_needs_more_than_one() {
     let large = empty_dir("push-large").join("large");
     let mut sections = Sections(EDITIONS[0][Header::SIZE..].to_vec());
     sections.add(&Padding(&vec![0; 384 * 1024]));
-    fs::write(&large, sections.finish(2)).unwrap();
+    fs::write(&large, sections.finish()).unwrap();
     for (board, model, cause) in [
         (Board::Stm32f405, starter(), "not blank after its erase"),
         (Board::Stm32f405, large, "one model slot"),

@@ -14,11 +14,7 @@ use crate::{Dataset, ExportOptions, FitOptions, ReadOptions, files, teacher};
 
 /// What a fit learnt, in f32, and the questions that it learnt from.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Checkpoint {
-    #[doc(hidden)]
-    Fitted(learn::Checkpoint),
-}
+pub struct Checkpoint(learn::Checkpoint);
 
 /// Fits with the teacher that `options` names.
 pub(crate) fn fit(
@@ -55,7 +51,7 @@ impl Checkpoint {
     ///
     /// When an option is out of range, nothing can be learnt from, or training diverges.
     pub fn fit(data: &Dataset, dev: Option<&Dataset>, options: &FitOptions) -> Result<Self> {
-        Ok(Self::Fitted(fit(None, data, dev, options, &Terminal)?))
+        Ok(Self(fit(None, data, dev, options, &Terminal)?))
     }
 
     /// Fits a model that answers with the passages in the file `manual`. The questions of `data`
@@ -71,7 +67,7 @@ impl Checkpoint {
         options: &FitOptions,
     ) -> Result<Self> {
         let manual = files::read_manual(manual, reading, &Terminal)?;
-        Ok(Self::Fitted(fit(
+        Ok(Self(fit(
             Some(&manual.passages),
             data,
             None,
@@ -86,33 +82,30 @@ impl Checkpoint {
     ///
     /// When an option is out of range, or no model fits the size or the board.
     pub fn export(&self, options: &ExportOptions) -> Result<Vec<u8>> {
-        let Self::Fitted(fitted) = self;
-        Ok(pack::export(fitted, options, &Terminal)?.blob)
+        Ok(pack::export(&self.0, options, &Terminal)?.blob)
     }
 
     /// Replaces the file at `path`.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let Self::Fitted(fitted) = self;
-        files::replace(path, &fitted.to_bytes())
+        files::replace(path, &self.0.to_bytes())
     }
 
     /// Reads the file at `path`.
     pub fn load(path: &Path) -> Result<Self> {
-        files::read_checkpoint(path).map(Self::Fitted)
+        files::read_checkpoint(path).map(Self)
     }
 }
 
 /// As the bytes of its file.
 impl Serialize for Checkpoint {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self::Fitted(fitted) = self;
-        fitted.to_bytes().serialize(serializer)
+        self.0.to_bytes().serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Checkpoint {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let fitted = learn::Checkpoint::from_bytes(&Vec::deserialize(deserializer)?);
-        fitted.map(Self::Fitted).map_err(serde::de::Error::custom)
+        fitted.map(Self).map_err(serde::de::Error::custom)
     }
 }

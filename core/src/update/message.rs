@@ -150,10 +150,10 @@ pub struct Capacity {
     pub slot_bytes: u32,
     /// 2 if it takes updates, otherwise 1.
     pub slots: u32,
-    /// The parts of the engine that it has, a bit each. The first release does not say.
-    pub parts: Option<u32>,
-    /// Whether it runs passage models. The first release does not say.
-    pub has_passages: Option<bool>,
+    /// The parts of the engine that it has, a bit each.
+    pub parts: u32,
+    /// Whether it runs passage models.
+    pub has_passages: bool,
     /// The key that must have signed a model, if it has one.
     pub public_key: Option<[u8; 32]>,
 }
@@ -166,26 +166,25 @@ impl Capacity {
     /// Reads a reply's data, and ignores the fields that later versions append.
     pub fn parse(data: &[u8]) -> Option<Self> {
         let field = |place: usize| Some(u32::from_le_bytes(*data.as_chunks().0.get(place)?));
-        let has = |flag: u32| field(6).map(|flags| flags & flag != 0);
+        let flags = field(6)?;
         Some(Self {
             protocol_version: field(0)?,
             format_version: field(1)?,
             workspace_bytes: field(2)?,
             slot_bytes: field(3)?,
             slots: field(4)?,
-            parts: field(5),
-            has_passages: has(HAS_PASSAGES),
-            public_key: match has(HAS_KEY) {
-                Some(true) => Some(*data.get(7 * 4..)?.first_chunk()?),
-                _ => None,
+            parts: field(5)?,
+            has_passages: flags & HAS_PASSAGES != 0,
+            public_key: match flags & HAS_KEY {
+                0 => None,
+                _ => Some(*data.get(7 * 4..)?.first_chunk()?),
             },
         })
     }
 
-    /// Whether the device says that it was built without `part`.
+    /// Whether the device was built without `part`.
     pub fn lacks(&self, part: Part) -> bool {
-        self.parts
-            .is_some_and(|parts| parts >> part as u32 & 1 == 0)
+        self.parts >> part as u32 & 1 == 0
     }
 
     /// The numbers with which this build replies.

@@ -42,7 +42,6 @@ class FitOptions(Files, Reading, total=False):
 
     recipe: Literal["default", "paper"]
     seed: int
-    format_version: int
     base: StrPath
     teacher: StrPath
     vectors: StrPath

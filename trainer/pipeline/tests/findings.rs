@@ -1,6 +1,5 @@
 //! What `trainer check` finds in content that was read without error.
 
-use hcnn::text::Rules;
 use hcnn_pipeline::content::check::{check, summary};
 use hcnn_pipeline::read::{Dataset, ReadOptions, read_bytes};
 
@@ -9,7 +8,7 @@ fn read(name: &str, file: &str) -> Dataset {
 }
 
 fn findings(file: &str, min_questions: usize) -> Vec<String> {
-    check(&read("a.csv", file), Rules::V2, min_questions)
+    check(&read("a.csv", file), min_questions)
         .iter()
         .map(ToString::to_string)
         .collect()
@@ -24,14 +23,13 @@ fn one_question_under_two_answers() {
 }
 
 #[test]
-fn rows_are_told_apart_as_the_models_format_would() {
+fn rows_are_told_apart_as_a_model_would() {
     let data = read(
         "a.csv",
         "text,label\nWi-Fi?,a\nwifi,b\ndừa,a\ndứa,b\nat -5,a\nat 5,b\ndon't go,a\ndo not go,b\n",
     );
-    let lines = |rules| Vec::from_iter(check(&data, rules, 1).iter().map(|f| f.place.line));
-    assert_eq!(lines(Rules::V2), [3, 9]);
-    assert_eq!(lines(Rules::V1), [5, 7]);
+    let found = check(&data, 1);
+    assert_eq!(Vec::from_iter(found.iter().map(|f| f.place.line)), [3, 9]);
 }
 
 #[test]
@@ -52,7 +50,7 @@ fn phrases_that_cannot_always_win() {
 #[test]
 fn thin_answers_are_summed_up_in_one_line() {
     let data = read("a.csv", "text,label\nq,a\nr,b\ns,c\nq,c\n");
-    let lines = summary(&check(&data, Rules::V2, 3), 3);
+    let lines = summary(&check(&data, 3), 3);
     assert_eq!(lines.len(), 2, "{lines:?}");
     for part in [
         "a.csv:2",
@@ -102,7 +100,7 @@ fn test_questions_that_flatter_or_cannot_be_met() {
 fn the_starter_set_is_clean() {
     let starter = read("questions.csv", include_str!("../../starter/questions.csv"));
     assert_eq!((starter.answers.len(), &starter.notes[..]), (40, &[][..]));
-    assert_eq!(check(&starter, Rules::V2, 8), []);
+    assert_eq!(check(&starter, 8), []);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Core's tokeniser, with results that the trainer can keep.
 //!
-//! What a model is built from is read by that model's rules. The rest is read by the newest.
+//! The trainer reads by the newest rules, which are those of every blob that it writes.
 
 use hcnn::text::{Phrasing, Rules, Token};
 
@@ -10,9 +10,9 @@ pub type Word = Vec<char>;
 const NEWEST: Rules = Rules::of_format(hcnn::FORMAT_VERSION);
 
 /// The words of each sentence of `text`. No sentence is empty.
-pub fn sentences(rules: Rules, text: &str) -> Vec<Vec<Word>> {
+pub fn sentences(text: &str) -> Vec<Vec<Word>> {
     let mut sentences = vec![Vec::new()];
-    rules.tokenise(
+    NEWEST.tokenise(
         text.as_bytes(),
         &mut |token| match (token.word(), sentences.last_mut()) {
             (Some(word), Some(sentence)) => sentence.push(word.to_vec()),
@@ -24,9 +24,9 @@ pub fn sentences(rules: Rules, text: &str) -> Vec<Vec<Word>> {
 }
 
 /// Each word of `text`, and where it was typed.
-pub fn placed_words(rules: Rules, text: &str) -> Vec<(Word, std::ops::Range<usize>)> {
+pub fn placed_words(text: &str) -> Vec<(Word, std::ops::Range<usize>)> {
     let mut words = Vec::new();
-    rules.tokenise(text.as_bytes(), &mut |token| {
+    NEWEST.tokenise(text.as_bytes(), &mut |token| {
         if let Token::Word(word, span, _) = token {
             words.push((word.to_vec(), span.range()));
         }
@@ -34,18 +34,19 @@ pub fn placed_words(rules: Rules, text: &str) -> Vec<(Word, std::ops::Range<usiz
     words
 }
 
-/// The words of `text` by these rules.
-pub fn words_by(rules: Rules, text: &str) -> Vec<String> {
-    sentences(rules, text)
-        .iter()
-        .flatten()
-        .map(String::from_iter)
-        .collect()
+/// The words of `text`.
+pub fn tokens(text: &str) -> Vec<Word> {
+    sentences(text).concat()
 }
 
-/// The words of `text`.
+/// The words of `text`, as strings.
 pub fn words(text: &str) -> Vec<String> {
-    words_by(NEWEST, text)
+    tokens(text).iter().map(String::from_iter).collect()
+}
+
+/// The hash that a word shares with its inflections.
+pub fn stem(word: &[char]) -> u32 {
+    NEWEST.stem_hash(word)
 }
 
 /// `word` with any one letter but the first dropped, doubled, or swapped with the next.
@@ -66,9 +67,9 @@ pub fn phrasing(text: &str) -> u32 {
 }
 
 /// The stems of each sentence of `text`, as a passage model reads it.
-pub fn stems(rules: Rules, text: &str) -> Vec<Vec<u32>> {
+pub fn stems(text: &str) -> Vec<Vec<u32>> {
     let mut sentences = Vec::new();
-    rules.sentences(text.as_bytes(), &mut |stems| sentences.push(stems.to_vec()));
+    NEWEST.sentences(text.as_bytes(), &mut |stems| sentences.push(stems.to_vec()));
     sentences
 }
 
@@ -124,7 +125,7 @@ mod tests {
         assert_eq!(split_sentences(b"One. Two"), [&b"One. "[..], b"Two"]);
         assert_eq!(split_sentences(b""), [b""]);
         assert_eq!(
-            sentences(NEWEST, "One two. ! Three")
+            sentences("One two. ! Three")
                 .iter()
                 .map(Vec::len)
                 .collect::<Vec<_>>(),

@@ -208,7 +208,7 @@ mod tests {
             questions: "",
             ends: &[],
         });
-        let blob = sections.finish(2);
+        let blob = sections.finish();
         let model = Model::from_bytes(&blob).unwrap();
         let args = Args {
             model: PathBuf::new(),

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use hcnn::FORMAT_VERSION;
 use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, check_all, summary};
 use hcnn_pipeline::message::counted;
 use hcnn_pipeline::read::Split;
@@ -29,9 +28,6 @@ pub struct Args {
     /// Report an answer with fewer different questions than this
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MIN_QUESTIONS)]
     min_questions: usize,
-    /// Compare the questions as a model of this format reads them [default: trainer.toml's, or 2]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(FORMAT_VERSION)))]
-    format_version: Option<u16>,
     /// Print a line of JSON for each finding
     #[arg(long)]
     json: bool,
@@ -55,9 +51,8 @@ impl Args {
         let test = project.read_held_out(&self.test, &Terminal)?;
         test.summaries.iter().for_each(note);
         let held_out = [(test, Split::Test), (dev.unwrap_or_default(), Split::Dev)];
-        let version = self.format_version.or(project.fit.format_version);
         let (manual, least) = (manual.as_deref(), self.min_questions);
-        let findings = check_all(manual, &mut data, held_out, version, least, &Terminal);
+        let findings = check_all(manual, &mut data, held_out, least, &Terminal);
         let (count, noun) =
             manual.map_or((data.answers.len(), "answer"), |own| (own.len(), "passage"));
         let lines = if self.json {

@@ -49,10 +49,10 @@ pub(super) struct Reading {
     #[command(flatten)]
     pub(super) options: ReadOptions,
     /// Undoes trainer.toml's no-header
-    #[arg(long, conflicts_with = "no_header")]
+    #[arg(long, conflicts_with = "no_header", hide_short_help = true)]
     header: bool,
     /// Undoes trainer.toml's fill-down
-    #[arg(long, conflicts_with = "fill_down")]
+    #[arg(long, conflicts_with = "fill_down", hide_short_help = true)]
     no_fill_down: bool,
 }
 

@@ -161,12 +161,11 @@ impl Reading {
                 .map(|own| Remark::of_problem(own, project)),
         );
 
-        let (dev, version) = (dev.map(|dev| (dev, Split::Dev)), project.fit.format_version);
+        let dev = dev.map(|dev| (dev, Split::Dev));
         let found = check_all(
             manual.as_deref(),
             &mut data,
             dev,
-            version,
             DEFAULT_MIN_QUESTIONS,
             &notes,
         );

@@ -40,7 +40,7 @@ fn folder() -> Folder {
             questions: &questions,
             ends: &ends,
         });
-        std::fs::write(folder.0.path().join(name), sections.finish(2)).unwrap();
+        std::fs::write(folder.0.path().join(name), sections.finish()).unwrap();
     }
     folder.write("test.csv", TEST);
     folder

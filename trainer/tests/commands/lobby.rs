@@ -112,14 +112,16 @@ fn more_caution_is_a_higher_threshold() {
 }
 
 #[test]
-fn format_1_is_written_on_request() {
-    for (option, version) in [("", 2), ("--format-version 1", 1)] {
-        let folder = Folder::new();
-        folder.output(format!("fit q.csv {option}").trim());
-        folder.output("export");
-        assert_eq!(folder.bytes("model.hcnn")[4..6], [version, 0]);
-        assert_eq!(ask(&folder, "is a dog allowed")["answer"], "dogs");
-    }
+fn a_project_that_asks_for_format_1_is_told_that_it_gets_format_2() {
+    let folder = Folder::new();
+    folder.write(
+        "trainer.toml",
+        "data = [\"q.csv\"]\n[fit]\nformat-version = 1",
+    );
+    assert!(folder.run("fit", 0)[1].contains("format 1 is no longer written"));
+    folder.output("export");
+    assert_eq!(folder.bytes("model.hcnn")[4..6], [2, 0]);
+    assert_eq!(ask(&folder, "is a dog allowed")["answer"], "dogs");
 }
 
 #[test]

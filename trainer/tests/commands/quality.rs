@@ -35,10 +35,6 @@ fn check_names_file_and_line_and_fails_only_on_findings() {
 
     folder.write("marks.csv", "text,label\ndừa,a\ndứa,b\n");
     folder.output("check marks.csv --min-questions 1");
-    assert_eq!(
-        lines("check marks.csv --min-questions 1 --format-version 1"),
-        1
-    );
 }
 
 #[test]

@@ -1,25 +1,27 @@
 //! Finding a passage by what a question means, and the sentence that answers it.
 
 use hcnn::Model;
-use hcnn::format::{Meaning, Recursive};
-use hcnn_pipeline::blob::section;
+use hcnn::format::{Header, Meaning, Recursive};
+use hcnn_pipeline::blob::{Sections, section};
 use hcnn_pipeline::run::Runner;
 use hcnn_trainer::{Dataset, ExportOptions, FitOptions};
 
 use super::{MANUAL, VECTORS, blob, checkpoint, passage, questions, read};
 
 #[test]
-fn a_question_that_shares_no_stem_with_its_passage_finds_it_in_format_2() {
+fn a_question_that_shares_no_stem_with_its_passage_finds_it() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, VECTORS).unwrap();
     // The right one is in the second block, and in a group of fewer than four.
     let filler = |n| passage(n, "", &format!("The key of room {n} is by the battery."));
     let mut passages = Vec::from_iter((0..149).map(filler));
     passages.push(passage(149, "", "Wash it with soap and a sponge."));
-    for (version, is_found) in [(2, true), (1, false)] {
-        let mut options = FitOptions::default();
-        (options.vectors, options.format_version) = (Some(file.path().into()), Some(version));
-        let blob = blob(passages.clone(), &Dataset::default(), &options);
+    let mut options = FitOptions::default();
+    options.vectors = Some(file.path().into());
+    let blob = blob(passages, &Dataset::default(), &options);
+    // A stored blob of format 1 retrieves by words alone.
+    let old = Sections(blob[Header::SIZE..].into()).finish_as(1);
+    for (blob, is_found) in [(blob, true), (old, false)] {
         let model = Model::from_bytes(&blob).unwrap();
         let mut runner = Runner::new(&model, None);
         let mut engine = runner.engine().unwrap();

@@ -38,7 +38,7 @@ fn without_stems<'s>(blob: &[u8], headings: impl IntoIterator<Item = [&'s str; 2
         headings: PackedAnswers::new(headings).view(),
         ..section(blob).unwrap()
     });
-    kept.finish(2)
+    kept.finish()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 // The page gives the replies and the log of `trainer ask`, is small, and asks for nothing.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -125,14 +125,15 @@ test("the engine gives ask's replies with passages, and with the first format", 
   const questions = ["bike-questions.csv", "museum-test.csv"]
     .flatMap((name) => readFileSync(data(name), "utf8").trim().split("\n"))
     .map((line) => [line]);
-  for (const fit of [
-    ["--passages", data("bike-manual.md"), data("bike-questions.csv")],
-    ["--format-version", "1", data("museum-test.csv")],
-  ]) {
-    const folder = folderWith();
-    trainer(folder, ["fit", ...fit]);
-    trainer(folder, ["export"]);
-    const engine = await Engine.load(WASM, readFileSync(join(folder, "model.hcnn")));
+  const folder = folderWith();
+  trainer(folder, ["fit", "--passages", data("bike-manual.md"), data("bike-questions.csv")]);
+  trainer(folder, ["export"]);
+  const path = join(folder, "model.hcnn");
+  for (const model of [path, join(ROOT, "trainer/tests/stored/default.hcnn")].map((own) =>
+    readFileSync(own),
+  )) {
+    writeFileSync(path, model);
+    const engine = await Engine.load(WASM, model);
     const replies = questions.map(([question = ""]) => {
       engine.reset();
       return engine.ask(question);

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use hcnn::text::Rules;
 use hcnn_pipeline::learn::Architecture;
 use hcnn_pipeline::learn::network::{Labelled, Lexicon, Network, Shape, start_from_skip_gram};
 use hcnn_pipeline::maths::linear::{add_scaled, dot, rank_of, softmax};
@@ -35,8 +34,8 @@ fn main() -> Result<()> {
         )?)
     });
     let (train, dev, test) = (train?, dev?, test?);
-    let lexicon = Lexicon::of_words(Rules::V2, train.questions.iter().map(|q| &*q.text), 1);
-    let rows = lexicon.reader(Rules::V2);
+    let lexicon = Lexicon::of_words(train.questions.iter().map(|q| &*q.text), 1);
+    let rows = lexicon.reader();
     let splits = [&train, &dev, &test].map(|data| {
         let labelled = data.questions.iter().filter_map(|question| {
             let label = &data.answers[question.answer?].label;

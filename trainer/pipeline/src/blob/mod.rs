@@ -76,13 +76,15 @@ impl Sections {
         sections
     }
 
-    /// The whole blob, in this format.
-    pub fn finish(&self, version: u16) -> Vec<u8> {
-        [
-            &Header::for_sections(version, &self.0).to_bytes()[..],
-            &self.0,
-        ]
-        .concat()
+    /// The whole blob.
+    pub fn finish(&self) -> Vec<u8> {
+        self.finish_as(hcnn::FORMAT_VERSION)
+    }
+
+    /// The whole blob, where the sections are those of a stored one of this format.
+    pub fn finish_as(&self, version: u16) -> Vec<u8> {
+        let header = Header::for_sections(version, &self.0).to_bytes();
+        [&header[..], &self.0].concat()
     }
 }
 
@@ -96,7 +98,7 @@ pub fn versioned(blob: &[u8]) -> crate::Result<Vec<u8>> {
     let checksum = format!("{:08x}", hcnn::format::CRC.checksum(body));
     let mut sections = Sections(body.into());
     sections.0[start..][..UNVERSIONED.len()].copy_from_slice(checksum.as_bytes());
-    Ok(sections.finish(model.format_version()))
+    Ok(sections.finish())
 }
 
 /// The arrays of an [`Answers`].

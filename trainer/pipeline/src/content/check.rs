@@ -5,7 +5,6 @@ use std::fmt;
 
 use hcnn::format::Triggers;
 use hcnn::overrides::Phrase;
-use hcnn::text::{Phrasing, Rules, word_hash};
 use serde::Serialize;
 
 use crate::Observer;
@@ -13,6 +12,7 @@ use crate::message::{differing, listed, quoted};
 use crate::read::passages::Passage;
 use crate::read::tidy::answer_key;
 use crate::read::{Dataset, Place, Question, Split, Trigger};
+use crate::words::phrasing;
 
 /// With fewer questions than this, an answer is seldom found from a new phrasing.
 pub const DEFAULT_MIN_QUESTIONS: usize = 3;
@@ -78,13 +78,12 @@ impl fmt::Display for Finding {
     }
 }
 
-/// Adds the `held_out` questions to `data`, and checks them all for a model of the format `version`,
-/// with the passages of a `manual` if there is one.
+/// Adds the `held_out` questions to `data`, and checks them all, with
+/// the passages of a `manual` if there is one.
 pub fn check_all(
     manual: Option<&[Passage]>,
     data: &mut Dataset,
     held_out: impl IntoIterator<Item = (Dataset, Split)>,
-    version: Option<u16>,
     min_questions: usize,
     observer: &dyn Observer,
 ) -> Vec<Finding> {
@@ -95,30 +94,28 @@ pub fn check_all(
         other.adopt_labels(ids(), observer);
         data.append(other, split, observer);
     }
-    let rules = Rules::of_format(version.unwrap_or(hcnn::FORMAT_VERSION));
     match manual {
-        Some(manual) => check_with_passages(data, rules, manual),
-        None => check(data, rules, min_questions),
+        Some(manual) => check_with_passages(data, manual),
+        None => check(data, min_questions),
     }
 }
 
-/// Everything found in `data` for a model that reads by `rules`, kind by kind. Questions with no
-/// split count as training.
-pub fn check(data: &Dataset, rules: Rules, min_questions: usize) -> Vec<Finding> {
-    let mut findings = repeated_questions(data, rules);
+/// Everything found in `data`, kind by kind. Questions with no split count as training.
+pub fn check(data: &Dataset, min_questions: usize) -> Vec<Finding> {
+    let mut findings = repeated_questions(data);
     findings.extend(faulty_triggers(data));
     findings.extend(similar_answers(data));
     findings.extend(missing_translations(data));
     findings.extend(only_visitors(data));
-    findings.extend(thin_answers(data, rules, min_questions));
+    findings.extend(thin_answers(data, min_questions));
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
 }
 
 /// Like [`check`], for questions that name `passages`. A passage needs no question of its own.
-pub fn check_with_passages(data: &Dataset, rules: Rules, passages: &[Passage]) -> Vec<Finding> {
+pub fn check_with_passages(data: &Dataset, passages: &[Passage]) -> Vec<Finding> {
     let ids: HashSet<_> = passages.iter().map(|passage| &passage.id).collect();
-    let mut findings = repeated_questions(data, rules);
+    let mut findings = repeated_questions(data);
     findings.extend(faulty_triggers(data));
     findings.extend(data.questions.iter().filter_map(|question| {
         let id = &data.answers[question.answer?].label;
@@ -169,18 +166,6 @@ fn answer_name(data: &Dataset, answer: Option<usize>) -> String {
 fn answer_names(data: &Dataset, answers: [Option<usize>; 2]) -> [String; 2] {
     let [one, other] = answers.map(|own| own.map_or("decline", |i| &data.answers[i].label));
     differing(one, other)
-}
-
-/// What two texts share if a model that reads by `rules` cannot tell them apart.
-fn phrasing(text: &str, rules: Rules) -> Vec<u32> {
-    if rules != Rules::V1 {
-        return vec![Phrasing::of(text.as_bytes())];
-    }
-    let mut words = Vec::new();
-    rules.tokenise(text.as_bytes(), &mut |token| {
-        words.extend(token.word().map(word_hash))
-    });
-    words
 }
 
 fn missing_translations(data: &Dataset) -> Vec<Finding> {
@@ -275,15 +260,13 @@ fn faulty_triggers(data: &Dataset) -> Vec<Finding> {
     data.triggers.iter().filter_map(finding).collect()
 }
 
-fn repeated_questions(data: &Dataset, rules: Rules) -> Vec<Finding> {
+fn repeated_questions(data: &Dataset) -> Vec<Finding> {
     let (training, held_out): (Vec<_>, Vec<_>) =
         data.questions.iter().partition(|q| q.is_training());
     let mut firsts = HashMap::new();
     let mut findings = Vec::new();
     for question in training.into_iter().chain(held_out) {
-        let first: &Question = firsts
-            .entry(phrasing(&question.text, rules))
-            .or_insert(question);
+        let first: &Question = firsts.entry(phrasing(&question.text)).or_insert(question);
         let (text, other) = (quoted(&question.text), &first.place);
         let mut found = |kind, fault: &str| {
             let message = format!("{text} {fault} at {other}");
@@ -333,11 +316,11 @@ pub fn similar_answers(data: &Dataset) -> Vec<Finding> {
     findings
 }
 
-fn thin_answers(data: &Dataset, rules: Rules, min_questions: usize) -> Vec<Finding> {
+fn thin_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
     let mut phrasings = vec![HashSet::new(); data.answers.len()];
     for question in data.questions.iter().filter(|q| q.is_training()) {
         if let Some(answer) = question.answer {
-            phrasings[answer].insert(phrasing(&question.text, rules));
+            phrasings[answer].insert(phrasing(&question.text));
         }
     }
     let finding = |(answer, question): (usize, &Question)| {

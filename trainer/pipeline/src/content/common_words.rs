@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use hcnn::text::Rules;
-
 use super::Content;
 use crate::read::script::Script;
-use crate::words::{Word, sentences};
+use crate::words::{Word, tokens};
 
 /// A language on each line, after its code. The lists are model-written.
 pub(super) const LISTS: &str = include_str!("common_words.txt");
@@ -43,16 +41,11 @@ type Detected = (Vec<&'static str>, BTreeSet<Word>);
 
 fn detect<'t>(texts: impl Iterator<Item = &'t str>) -> Detected {
     let mut counts = HashMap::<Word, usize>::new();
-    for word in texts.flat_map(|text| sentences(Rules::V2, text)).flatten() {
+    for word in texts.flat_map(tokens) {
         *counts.entry(word).or_default() += 1;
     }
     let all = counts.values().sum::<usize>().max(1) as f32;
-    let list = |line: &'static str| {
-        (
-            &line[..2],
-            BTreeSet::from_iter(sentences(Rules::V2, &line[2..]).concat()),
-        )
-    };
+    let list = |line: &'static str| (&line[..2], BTreeSet::from_iter(tokens(&line[2..])));
     let mut lists = Vec::from_iter(LISTS.lines().map(list));
     let (mut codes, mut common) = Detected::default();
     // Languages share words, so each further one must cover words that those before it do not.

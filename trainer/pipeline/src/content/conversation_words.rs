@@ -1,9 +1,7 @@
 //! What each language says in any conversation: numbers, titles, opposites, and the usual ways to ask
 //! where, when or how much. The lists are model-written.
 
-use hcnn::text::Rules;
-
-use crate::words::{Word, sentences};
+use crate::words::{Word, tokens};
 
 /// On each line a language, a list's name, and its parts between bars.
 const LISTS: &str = include_str!("conversation_words.txt");
@@ -41,16 +39,14 @@ pub fn groups(codes: &[&str], list: &str) -> Vec<Vec<String>> {
 /// The words of each of [`parts`].
 pub fn words(code: &str, list: &str) -> Vec<Vec<Word>> {
     let parts = parts(code, list).into_iter();
-    parts
-        .map(|part| sentences(Rules::V2, part).concat())
-        .collect()
+    parts.map(tokens).collect()
 }
 
 /// The words of a language that say nothing of the subject.
 pub fn common(code: &str) -> Vec<Word> {
     let mut lists = super::common_words::LISTS.lines();
     let list = lists.find_map(|line| line.strip_prefix(base(code)));
-    let mut common = sentences(Rules::V2, list.unwrap_or_default()).concat();
+    let mut common = tokens(list.unwrap_or_default());
     common.extend(words(code, "common").concat());
     common
 }

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hcnn::text::Rules;
-
 use super::Content;
-use crate::words::sentences;
+use crate::words::{stem, tokens};
 
 /// Of more answers, this many are enough to tell.
 const SAMPLE: usize = 200;
@@ -14,14 +12,7 @@ impl Content {
     /// The mean cosine between a question and the nearest one of another answer, over stems that
     /// are weighted by their inverse document frequency.
     pub(crate) fn crowding(&self) -> f32 {
-        let stems = |text: &String| {
-            BTreeSet::from_iter(
-                sentences(Rules::V2, text)
-                    .concat()
-                    .iter()
-                    .map(|word| Rules::V2.stem_hash(word)),
-            )
-        };
+        let stems = |text: &String| BTreeSet::from_iter(tokens(text).iter().map(|word| stem(word)));
         // Not the one in the first row, as the order of the rows must not matter.
         let answers = self.questions.chunk_by(|a, b| a.answer == b.answer);
         let questions = Vec::from_iter(answers.map(|own| stems(&own[0].text)));

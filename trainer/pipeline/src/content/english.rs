@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use hcnn::text::{Rules, is_number};
+use hcnn::text::is_number;
 
 use super::conversation_words as lists;
-use crate::words::{Word, sentences};
+use crate::words::Word;
+use crate::words::tokens;
 
 /// The project's own texts, which have almost no names in them.
 const TEXTS: [&str; 2] = [
@@ -17,11 +18,7 @@ const TEXTS: [&str; 2] = [
 /// Everyday words. Those that the texts have only once may be their typos.
 pub(crate) static ORDINARY: LazyLock<HashSet<Word>> = LazyLock::new(|| {
     let mut counts = HashMap::<Word, usize>::new();
-    for word in TEXTS
-        .iter()
-        .flat_map(|text| sentences(Rules::V2, text))
-        .flatten()
-    {
+    for word in TEXTS.into_iter().flat_map(tokens) {
         *counts.entry(word).or_default() += 1;
     }
     counts

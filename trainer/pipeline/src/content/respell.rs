@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hcnn::text::{Rules, is_number};
+use hcnn::text::is_number;
 
 use super::conversation_words as lists;
 use crate::words::placed_words;
@@ -31,7 +31,7 @@ impl Respeller {
 
     /// `text` with each number or abbreviation in turn written in each other way.
     pub(crate) fn respell(&self, text: &str) -> Vec<String> {
-        let (words, mut found) = (placed_words(Rules::V2, text), Vec::new());
+        let (words, mut found) = (placed_words(text), Vec::new());
         let mut swap = |place: Range<usize>, new: &str| {
             let own = [&text[..place.start], new, &text[place.end..]].concat();
             if !own.eq_ignore_ascii_case(text) && !found.contains(&own) {

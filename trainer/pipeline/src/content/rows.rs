@@ -1,7 +1,5 @@
 //! The texts by which the scorers find a table's rows, when a question has no name in it.
 
-use hcnn::text::Rules;
-
 use super::english::{SURNAMES, is_person};
 use super::{Content, Example, Origin};
 use crate::read::script::{Directory, Piece, pieces};
@@ -79,8 +77,7 @@ impl Content {
                     .column("name")
                     .and_then(|own| row.get(own))
                     .map_or("", |own| own);
-                let (words, places): (Vec<_>, Vec<_>) =
-                    placed_words(Rules::V2, name).into_iter().unzip();
+                let (words, places): (Vec<_>, Vec<_>) = placed_words(name).into_iter().unzip();
                 let kept = words
                     .iter()
                     .zip(places)

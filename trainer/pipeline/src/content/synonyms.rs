@@ -3,8 +3,6 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use hcnn::text::Rules;
-
 use crate::words::{Word, placed_words};
 
 /// A long text with many synonyms gets no more rewordings than this.
@@ -23,9 +21,7 @@ impl<'c> Synonyms<'c> {
         let mut others = HashMap::<Vec<Word>, Vec<&str>>::new();
         for group in groups {
             for phrase in group {
-                let words = placed_words(Rules::V2, phrase)
-                    .into_iter()
-                    .map(|word| word.0);
+                let words = placed_words(phrase).into_iter().map(|word| word.0);
                 let rest = group
                     .iter()
                     .filter(|other| *other != phrase)
@@ -46,7 +42,7 @@ impl<'c> Synonyms<'c> {
     /// together, the longer counts.
     fn find(&self, text: &str) -> Vec<(Range<usize>, &'c str)> {
         let text = if self.longest == 0 { "" } else { text };
-        let (words, places): (Vec<_>, Vec<_>) = placed_words(Rules::V2, text).into_iter().unzip();
+        let (words, places): (Vec<_>, Vec<_>) = placed_words(text).into_iter().unzip();
         let (mut found, mut start) = (Vec::new(), 0);
         while start < words.len() && found.len() < MOST_REWORDINGS {
             let mut ends = (start + 1..=words.len().min(start + self.longest)).rev();

@@ -69,7 +69,7 @@ fn send(
     observer: &dyn Observer,
 ) -> Result<()> {
     let capacity = Capacity::parse(&link.exchange(Request::Hello)?);
-    let capacity = capacity.context("the device's reply is too short")?;
+    let capacity = capacity.context("the device's reply is too short; flash newer firmware")?;
     let mut file = Cow::from(file);
     if capacity.public_key.is_some() && file.len() == model.size() {
         file = sign(&file)
@@ -102,11 +102,10 @@ fn check(device: &Capacity, model: &Model<'_>, file: &[u8]) -> Result<()> {
     let (format, readable) = (model.format_version(), device.format_version);
     ensure!(
         u32::from(format) <= readable,
-        "the model has format {format} and the device reads up to {readable}; update its firmware, \
-         or make the model again with `trainer fit --format-version {readable}` and `trainer export`"
+        "the model has format {format} and the device reads up to {readable}; update its firmware"
     );
     ensure!(
-        model.signal_weights().is_none() || device.has_passages != Some(false),
+        model.signal_weights().is_none() || device.has_passages,
         "the device runs no passage model; build its firmware with the feature `passages`"
     );
     let missing = model.parts().filter(|&part| device.lacks(part));
@@ -182,19 +181,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_device_of_the_first_format_is_refused_with_the_remedy() {
+    fn a_device_of_an_older_format_is_refused_with_the_remedy() {
         let old = include_bytes!("../../../tests/stored/index.hcnn");
         let sections = &old[Header::SIZE..];
         let new = [&Header::for_sections(2, sections).to_bytes(), sections].concat();
-        // Protocol 1, format 1, and two slots with room to spare.
-        let hello = [1_u32, 1, 1 << 20, 1 << 20, 2].map(u32::to_le_bytes);
+        // Protocol 1, format 1, two slots with room to spare, and every part.
+        let hello = [1_u32, 1, 1 << 20, 1 << 20, 2, u32::MAX, 0].map(u32::to_le_bytes);
         let device = Capacity::parse(hello.as_flattened()).unwrap();
         let checked = |file: &[u8]| check(&device, &Model::from_bytes(file).unwrap(), file);
         checked(old).unwrap();
         let error = checked(&new).unwrap_err().to_string();
-        assert!(
-            error.contains("`trainer fit --format-version 1`"),
-            "{error}"
-        );
+        assert!(error.contains("update its firmware"), "{error}");
     }
 }

@@ -62,7 +62,7 @@ impl SigningKey {
             required: false,
             body: &sequence.to_le_bytes(),
         });
-        let blob = numbered.finish(model.format_version());
+        let blob = numbered.finish_as(model.format_version());
         Ok([&blob[..], &self.0.sign(&blob, None)[..]].concat())
     }
 }

@@ -74,11 +74,9 @@ pub fn fit(
         );
         observer.tell(Level::Note, &note);
     }
-    require!(
-        options.format_version != Some(1) || content.triggers.is_empty(),
-        Input,
-        "format 1 cannot hold the phrases of an `always` column; remove them, or update the firmware and leave --format-version out"
-    );
+    if options.format_version == Some(1) {
+        observer.tell(Level::Warning, "format 1 is no longer written; remove format-version from trainer.toml, and update any firmware that reads only that format");
+    }
     let mut checkpoint = Checkpoint::new(options.clone(), content, folds);
     checkpoint.content.suggested = suggestions::sift(&checkpoint, observer)?;
     if checkpoint.has_key_words() {

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use hcnn::FORMAT_VERSION;
 use hcnn::passages::MAX_BEST_SENTENCES;
 use serde::{Deserialize, Serialize};
 
@@ -67,9 +66,6 @@ pub struct FitOptions {
     /// The same seed gives the same bytes, on any number of threads [default: 1]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub seed: Option<u64>,
-    /// Make a model of this format: 1 is for firmware from before choices [default: 2]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
-    pub format_version: Option<u16>,
     /// Start from this file, which `trainer pretrain` wrote, or from `none` [default: the built-in
     /// base, for a sheet in English]
     #[cfg_attr(
@@ -90,96 +86,174 @@ pub struct FitOptions {
     )]
     pub vectors: Option<PathBuf>,
     /// The network or one of its ablations [default: hcnn-e]
-    #[cfg_attr(feature = "clap", arg(long, help_heading = "Network"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, hide_short_help = true, help_heading = "Network")
+    )]
     pub architecture: Option<Architecture>,
     /// The length of a word's vector, d
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Network")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Network"
+        )
     )]
     pub dimensions: Option<usize>,
     /// Filters in the word convolution, k
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Network")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Network"
+        )
     )]
     pub filters: Option<usize>,
     /// Words in a window, hs
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Network")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Network"
+        )
     )]
     pub word_window: Option<usize>,
     /// Sentences in a window, ht
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Network")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Network"
+        )
     )]
     pub sentence_window: Option<usize>,
     /// A word needs this many occurrences to get a vector
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Network")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Network"
+        )
     )]
     pub min_count: Option<usize>,
     /// The most passes over the questions
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Training")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub epochs: Option<usize>,
     /// Stop after this many epochs with no gain on held-out questions
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Training")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub patience: Option<usize>,
     /// Questions a step
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Training")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub batch: Option<usize>,
     /// How a gradient becomes a step [default: adam]
     #[cfg_attr(
         feature = "clap",
-        arg(long, alias = "optimizer", help_heading = "Training")
+        arg(
+            long,
+            alias = "optimizer",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub optimiser: Option<Method>,
     /// The first learning rate; it falls in a line to zero
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "RATE", help_heading = "Training")
+        arg(
+            long,
+            value_name = "RATE",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub learning_rate: Option<f32>,
     /// The chance that an input of a softmax layer is dropped
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "CHANCE", help_heading = "Training")
+        arg(
+            long,
+            value_name = "CHANCE",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub dropout: Option<f32>,
     /// The chance that a word of a long paragraph is dropped
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "CHANCE", help_heading = "Training")
+        arg(
+            long,
+            value_name = "CHANCE",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub word_dropout: Option<f32>,
     /// Fixes the pairwise loss's share, which the paper's recipe otherwise learns
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "SHARE", help_heading = "Training")
+        arg(
+            long,
+            value_name = "SHARE",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub alpha: Option<f32>,
     /// Passes of skip-gram that start the vectors; 0 starts them at random
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Training")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub skip_gram_epochs: Option<usize>,
     /// Skip-gram's window [default: 5]
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Training")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Training"
+        )
     )]
     pub skip_gram_window: Option<usize>,
     /// How many of a passage's best-matching sentences the recursive network compares; 0 leaves
@@ -187,12 +261,24 @@ pub struct FitOptions {
     /// recipe]
     #[cfg_attr(
         feature = "clap",
-        arg(long, value_name = "N", help_heading = "Passages")
+        arg(
+            long,
+            value_name = "N",
+            hide_short_help = true,
+            help_heading = "Passages"
+        )
     )]
     pub best_sentences: Option<u8>,
     /// The wrong passages that the recursive network learns from [default: first-stage]
-    #[cfg_attr(feature = "clap", arg(long, help_heading = "Passages"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, hide_short_help = true, help_heading = "Passages")
+    )]
     pub negatives: Option<Negatives>,
+    /// Stored files may have it. It comes last, as options are overlaid by their positions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub(crate) format_version: Option<u16>,
 }
 
 /// The options that only a passage model's recursive network follows.
@@ -254,11 +340,6 @@ impl FitOptions {
 
     fn check_values(&self) -> Result<()> {
         for (name, value, most) in [
-            (
-                "format-version",
-                self.format_version.map(usize::from),
-                FORMAT_VERSION.into(),
-            ),
             ("dimensions", self.dimensions, 1024),
             ("filters", self.filters, 32),
             ("word-window", self.word_window, 64),

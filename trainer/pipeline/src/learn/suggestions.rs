@@ -7,7 +7,7 @@ use super::index::{LearntIndex, features};
 use crate::blob::{Sections, index};
 use crate::content::{Example, Kind, Origin};
 use crate::message::counted;
-use crate::words::{phrasing, stems};
+use crate::words::{phrasing, stem, stems};
 use crate::{Level, Observer, Progress, Result, run};
 
 /// A suggestion belongs to another answer if the keeper's rows score that this much higher.
@@ -36,7 +36,7 @@ struct Verdict {
 
 /// The suggestions to learn from, judged by an index of the keeper's own rows.
 pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<Vec<Example>> {
-    let (content, rules) = (&checkpoint.content, checkpoint.rules());
+    let content = &checkpoint.content;
     let mut answers = HashMap::<_, HashSet<_>>::new();
     for own in &content.suggested {
         answers
@@ -57,44 +57,38 @@ pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<V
     own.retain(|example| example.origin != Origin::Suggested);
     let progress = Progress::new(observer, "sifting the suggestions", kept.len());
     let layout = (content.answers.len(), features(checkpoint));
-    let learnt = LearntIndex::new(&own, layout, rules, &progress)?;
+    let learnt = LearntIndex::new(&own, layout, &progress)?;
     let mut sections = Sections::bare(&content.answers);
     index::encode(&mut sections, &learnt.postings(), layout, 1.0);
 
     let common = content.common_words();
-    let common: HashSet<_> = common.iter().map(|word| rules.stem_hash(word)).collect();
+    let common: HashSet<_> = common.iter().map(|word| stem(word)).collect();
     let known = own.iter().flat_map(|own| {
-        stems(rules, &own.text)
+        stems(&own.text)
             .concat()
             .into_iter()
             .map(|stem| (own.answer, stem))
     });
     let known: HashSet<_> = known.collect();
-    let verdicts = run::each(
-        &sections.finish(checkpoint.format_version()),
-        &kept,
-        &progress,
-        |own, engine| {
-            let Some(answer) = own.answer else {
-                return Verdict {
-                    is_kept: true,
-                    is_useful: false,
-                    agrees: None,
-                };
+    let verdicts = run::each(&sections.finish(), &kept, &progress, |own, engine| {
+        let Some(answer) = own.answer else {
+            return Verdict {
+                is_kept: true,
+                is_useful: false,
+                agrees: None,
             };
-            let score = engine.score_of(answer).unwrap_or(0.0);
-            let best: Vec<_> = engine.rank().top().take(3).collect();
-            let is_new =
-                |stem: &u32| !common.contains(stem) && !known.contains(&(own.answer, *stem));
-            // It is useful if it is about its answer, and yet has a word that the keeper did not use.
-            let is_about = score > 0.0 && best.iter().any(|guess| guess.index == answer);
-            Verdict {
-                is_kept: best[0].score - score <= LEAD,
-                is_useful: is_about && stems(rules, &own.text).concat().iter().any(is_new),
-                agrees: (best[0].score >= CLEAR).then_some(best[0].index == answer),
-            }
-        },
-    )?;
+        };
+        let score = engine.score_of(answer).unwrap_or(0.0);
+        let best: Vec<_> = engine.rank().top().take(3).collect();
+        let is_new = |stem: &u32| !common.contains(stem) && !known.contains(&(own.answer, *stem));
+        // It is useful if it is about its answer, and yet has a word that the keeper did not use.
+        let is_about = score > 0.0 && best.iter().any(|guess| guess.index == answer);
+        Verdict {
+            is_kept: best[0].score - score <= LEAD,
+            is_useful: is_about && stems(&own.text).concat().iter().any(is_new),
+            agrees: (best[0].score >= CLEAR).then_some(best[0].index == answer),
+        }
+    })?;
     if let Some(fault) = fault(&verdicts, crate::content::answerable(&content.suggested)) {
         let warning = format!(
             "not using the suggestions: {fault}. Ask a larger model, or delete the poor ones"

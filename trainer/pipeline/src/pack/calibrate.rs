@@ -22,9 +22,7 @@ const OUT_OF_SCOPE: f32 = 0.1;
 /// Whether the model is a manual's and can offer choices. A doubtful passage is then better offered
 /// than shown, as a manual has something near to most questions on its subject.
 fn offers_passages(checkpoint: &Checkpoint) -> bool {
-    checkpoint.content.kind() == Kind::Passages
-        && checkpoint.format_version() >= 2
-        && !checkpoint.options.is_paper()
+    checkpoint.content.kind() == Kind::Passages && !checkpoint.options.is_paper()
 }
 
 /// This many real questions to decline count as much as all the stand-ins.

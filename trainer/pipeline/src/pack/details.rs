@@ -7,13 +7,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use hcnn::details::{code_of, number, pair};
 use hcnn::format::{Details, Override};
-use hcnn::text::{Rules, is_negation, is_number, word_hash};
+use hcnn::text::{is_negation, is_number, word_hash};
 
 use crate::blob::Sections;
 use crate::content::english::inflections;
 use crate::content::{Content, conversation_words as lists};
 use crate::learn::distilled::KNOWN;
-use crate::words::{Word, placed_words, sentences, typos};
+use crate::words::{Word, placed_words, tokens, typos};
 
 /// Up to this many questions, each is the keeper's considered wording, and its details all count.
 const FEW_QUESTIONS: usize = 4;
@@ -46,12 +46,7 @@ fn key(phrase: &[Word]) -> u32 {
 }
 
 fn groups(parts: &[&str]) -> Vec<Group> {
-    let phrases = |part: &&str| {
-        Vec::from_iter(
-            part.split(' ')
-                .map(|own| sentences(Rules::V2, own).concat()),
-        )
-    };
+    let phrases = |part: &&str| Vec::from_iter(part.split(' ').map(tokens));
     parts.iter().map(phrases).collect()
 }
 
@@ -123,12 +118,7 @@ impl Lists {
                 .iter()
                 .map(|own| (own[0][0].concat(), Details::NEGATION)),
         );
-        let words = content
-            .texts()
-            .into_iter()
-            .flat_map(|text| sentences(Rules::V2, text))
-            .flatten()
-            .collect();
+        let words = content.texts().into_iter().flat_map(tokens).collect();
         Self {
             roles,
             common,
@@ -141,7 +131,7 @@ impl Lists {
     fn read(&self, text: &str) -> Reading {
         let (mut reading, mut previous, mut value) = (Reading::default(), [None, None], None);
         let mut numbers = Vec::new();
-        for (word, place) in placed_words(Rules::V2, text) {
+        for (word, place) in placed_words(text) {
             let role = self.roles.get(&word).copied();
             let spelt = role
                 .and_then(|code| code.checked_sub(Details::NUMBER))
@@ -314,8 +304,7 @@ impl Lists {
 fn subject_numbers(content: &Content) -> Vec<Word> {
     let mut holders = BTreeMap::<Phrase, BTreeSet<_>>::new();
     for question in &content.questions {
-        for words in sentences(Rules::V2, &question.text)
-            .concat()
+        for words in tokens(&question.text)
             .windows(2)
             .filter(|own| is_number(&own[1]))
         {

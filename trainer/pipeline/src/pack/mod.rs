@@ -99,18 +99,16 @@ fn pack(
 
     // What the sheet needs comes first, then the choices, and the scorers get the rest.
     let (all_rows, buttons) = (overrides::exact_rows(content), Buttons::new(content));
-    let is_new = checkpoint.format_version() >= 2;
     let all_bytes = overrides::EXACT_OVERHEAD + Override::SIZE * all_rows.len();
-    let lists_all = is_new && all_bytes <= SMALL_LIST.min(spare / 2);
-    let reserved = usize::from(is_new)
-        * if lists_all {
-            all_bytes
-        } else {
-            (all_bytes / 40).min(spare / 2)
-        };
+    let lists_all = all_bytes <= SMALL_LIST.min(spare / 2);
+    let reserved = if lists_all {
+        all_bytes
+    } else {
+        (all_bytes / 40).min(spare / 2)
+    };
     let choice_bytes = buttons.section(options, 0.0).0.len();
-    let has_choices = is_new && choice_bytes <= (spare - reserved) / 3;
-    if is_new && !has_choices {
+    let has_choices = choice_bytes <= (spare - reserved) / 3;
+    if !has_choices {
         observer.tell(Level::Warning, "there is no room for the questions that choices show, so the model offers none; raise --max-size");
     }
     let room = budget.map(|budget| {
@@ -149,7 +147,7 @@ fn pack(
         let blob = |plan: &Plan, rows: &[Override]| {
             let mut sections = packer.sections(checkpoint.whole(), plan, &weights, calibration);
             sections.0.extend(overrides::exact_section(rows).0);
-            sections.finish(checkpoint.format_version())
+            sections.finish()
         };
         let mut filled = plan.clone();
         // With no budget, a base's words fill what a small sheet leaves of the usual size.
@@ -173,7 +171,6 @@ fn pack(
             failed
                 .iter()
                 .filter_map(listed)
-                .filter(|_| is_new)
                 .map(|place| all_rows[place]),
         );
         more.sort();
@@ -186,12 +183,7 @@ fn pack(
         }
         rows = more;
     };
-    let remedy = if is_new {
-        "raise --max-size"
-    } else {
-        "format 1 cannot make sure of them"
-    };
-    overrides::warn(&failed, &all_rows, remedy, observer);
+    overrides::warn(&failed, &all_rows, observer);
 
     Ok(Export { blob, held_out })
 }

@@ -134,21 +134,14 @@ impl ExportOptions {
         (self.board.map(Board::spec)).or_else(|| self.own_board.clone())
     }
 
-    /// The arithmetic of a blob of this format.
-    pub(super) fn arithmetic(&self, version: u16) -> Result<format::Arithmetic> {
-        let lacks_fpu = self.board_spec().is_some_and(|board| !board.fpu);
-        Ok(match self.arithmetic {
-            Some(Arithmetic::F32) => {
-                require!(
-                    version >= 2,
-                    Usage,
-                    "format 1 runs only f32 weights in f32; leave out --arithmetic, or fit again without --format-version"
-                );
-                format::Arithmetic::F32
-            }
-            None if version >= 2 && !lacks_fpu => format::Arithmetic::F32,
+    /// What the blob's network is run in.
+    pub(super) fn arithmetic(&self) -> format::Arithmetic {
+        let has_fpu = self.board_spec().is_none_or(|board| board.fpu);
+        match self.arithmetic {
+            Some(Arithmetic::F32) => format::Arithmetic::F32,
+            None if has_fpu => format::Arithmetic::F32,
             _ => format::Arithmetic::Fixed,
-        })
+        }
     }
 
     /// Refuses a value outside its range, and an option that this kind of model cannot follow.

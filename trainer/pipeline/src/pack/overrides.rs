@@ -73,7 +73,7 @@ pub(super) fn replay<'c>(
 }
 
 /// Names the `failed` questions, each with its remedy.
-pub(super) fn warn(failed: &[&Example], rows: &[Override], remedy: &str, observer: &dyn Observer) {
+pub(super) fn warn(failed: &[&Example], rows: &[Override], observer: &dyn Observer) {
     let is_disputed = |own: &&&Example| {
         rows.binary_search_by_key(&phrasing(&own.text), |row| row.hash)
             .is_err()
@@ -84,7 +84,7 @@ pub(super) fn warn(failed: &[&Example], rows: &[Override], remedy: &str, observe
             disputed,
             "each reads like a question of another answer, which `trainer check` shows",
         ),
-        (lost, remedy),
+        (lost, "raise --max-size"),
     ] {
         if !failed.is_empty() {
             let names = listed(failed.iter().map(|own| quoted(&own.text)));

@@ -37,7 +37,6 @@ pub(super) struct Packer<'c> {
     pub(super) has_base: bool,
     /// What the calibrator will add to `fixed`.
     pub(super) calibrator_bytes: usize,
-    version: u16,
 }
 
 impl<'c> Packer<'c> {
@@ -49,7 +48,7 @@ impl<'c> Packer<'c> {
         let content = &checkpoint.content;
         let choices = Choices {
             precision: options.weights.map(Into::into),
-            arithmetic: options.arithmetic(checkpoint.format_version())?,
+            arithmetic: options.arithmetic(),
             only: options.only.map(|part| match part {
                 Part::Network => "network",
                 Part::Index => "index",
@@ -93,7 +92,7 @@ impl<'c> Packer<'c> {
         if checkpoint.rows > 0 {
             fixed.add(&ScoredRows(checkpoint.rows as u16));
         }
-        if checkpoint.format_version() >= 2 && !matched.chars().any(needs_all_scripts) {
+        if !matched.chars().any(needs_all_scripts) {
             fixed.add(&Latin {});
         }
         fixed.0.extend(super::triggers::section(content)?.0);
@@ -124,15 +123,12 @@ impl<'c> Packer<'c> {
             trials: trials.collect(),
             observer,
             fixed,
-            may_rerank: checkpoint.format_version() >= 2
-                && !checkpoint.is_distilled()
-                && choices.arithmetic == Arithmetic::Fixed,
+            may_rerank: !checkpoint.is_distilled() && choices.arithmetic == Arithmetic::Fixed,
             has_base: distilled::has_base(checkpoint),
             calibrator_bytes: usize::from(checkpoint.has_key_words())
                 * calibrator::section(&Default::default(), &Weights::new())
                     .0
                     .len(),
-            version: checkpoint.format_version(),
         })
     }
 
@@ -155,7 +151,7 @@ impl<'c> Packer<'c> {
     /// The bytes that a blob takes besides its scorers.
     pub(super) fn overhead(&self) -> usize {
         let sections = self.sections(0, &Plan::new(), &Weights::new(), UNCALIBRATED);
-        sections.finish(self.version).len()
+        sections.finish().len()
     }
 
     /// The signals of the scorers that `plan` keeps.
@@ -204,9 +200,7 @@ impl<'c> Packer<'c> {
         let progress = Progress::new(self.observer, "measuring", questions);
         let (mut results, mut size) = (Vec::new(), 0);
         for Trial { fold, questions } in &self.trials {
-            let blob = self
-                .sections(*fold, plan, weights, UNCALIBRATED)
-                .finish(self.version);
+            let blob = self.sections(*fold, plan, weights, UNCALIBRATED).finish();
             results.extend(run::each(
                 &blob,
                 questions,

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use hcnn::format::{Override, Triggers};
 use hcnn::overrides::Phrase;
-use hcnn::text::Rules;
 
 use super::overrides::{row, undisputed};
 use crate::blob::Sections;
@@ -12,7 +11,8 @@ use crate::content::english::inflections;
 use crate::content::{Content, Example, Synonyms, conversation_words as lists};
 use crate::learn::distilled::KNOWN;
 use crate::message::quoted;
-use crate::words::{Word, placed_words, sentences, typos};
+use crate::words::tokens;
+use crate::words::{Word, placed_words, typos};
 use crate::{Result, require};
 
 /// With more phrases than this, their typos would outweigh the model.
@@ -36,7 +36,7 @@ fn mistyped(word: &[char]) -> Vec<Word> {
 
 /// `text` with each word in turn inflected or misspelt. `words` are the sheet's.
 fn variants(text: &str, words: &HashSet<Word>, has_typos: bool) -> Vec<String> {
-    let (placed, mut found) = (placed_words(Rules::V2, text), Vec::new());
+    let (placed, mut found) = (placed_words(text), Vec::new());
     let is_word = |word: &Word| words.contains(word) || KNOWN.contains(word);
     let is_spelt = |own: &&(Word, _)| own.0.len() >= 4 && own.0.iter().all(|c| c.is_alphabetic());
     for (word, place) in placed.iter().filter(is_spelt) {
@@ -71,12 +71,7 @@ pub(super) fn section(content: &Content) -> Result<Sections> {
     ]
     .concat();
     let synonyms = Synonyms::new(&groups);
-    let words = content
-        .texts()
-        .into_iter()
-        .flat_map(|text| sentences(Rules::V2, text))
-        .flatten()
-        .collect();
+    let words = content.texts().into_iter().flat_map(tokens).collect();
     let has_typos = content.triggers.len() <= MOST_MISSPELT;
     let (mut typed, mut reworded) = (BTreeMap::new(), Vec::new());
     for Example { answer, text, .. } in &content.triggers {

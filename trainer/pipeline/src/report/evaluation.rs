@@ -5,7 +5,6 @@ use std::fmt;
 
 use hcnn::Model;
 use hcnn::conversation::Conversation;
-use hcnn::text::Rules;
 use serde::Serialize;
 
 use super::Test;
@@ -87,7 +86,7 @@ impl<'o> Evaluation<'o> {
             export: options,
             observer,
             cross_validation: Some(dealt),
-            faults: check(data, Rules::of_format(hcnn::FORMAT_VERSION), 1),
+            faults: check(data, 1),
         })
     }
 

@@ -69,7 +69,7 @@ pub(super) fn lone_answers(
         if is_measured(&answer.label) || pieces(question).len() > 1 {
             continue;
         }
-        let mut words = placed_words(model.rules(), question);
+        let mut words = placed_words(question);
         words.retain(|(word, _)| !common.contains(word));
         let mut words: Vec<_> = words.into_iter().map(|(_, span)| &question[span]).collect();
         words.dedup();

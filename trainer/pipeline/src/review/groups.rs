@@ -4,13 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use hcnn::text::Rules;
-
 use super::Wording;
 use crate::content::{Content, Example};
 use crate::deliver::log::Record;
 use crate::read::Dataset;
-use crate::words::{Word, phrasing, sentences};
+use crate::words::{Word, phrasing, tokens};
 
 /// A shorter word is too near to others for a slip in it to be told.
 const LEAST_SLIPPED: usize = 5;
@@ -42,7 +40,7 @@ pub(super) fn is_near(typed: &[char], known: &[char]) -> bool {
 }
 
 fn words(text: &str) -> Vec<Word> {
-    sentences(Rules::V2, text).concat()
+    tokens(text)
 }
 
 /// What a word shares with any that is near it: itself, without one letter, and without an ending.

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 
 use hcnn::Model;
 use hcnn::conversation::{Context, Conversation};
-use hcnn::text::Rules;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -16,7 +15,7 @@ use crate::measure::{Reply, offered};
 use crate::read::Dataset;
 use crate::read::script::{Directory, Piece, pieces};
 use crate::run::Runner;
-use crate::words::{placed_words, sentences};
+use crate::words::{placed_words, tokens};
 
 const MOST_LIKELY: usize = 3;
 
@@ -212,10 +211,8 @@ pub fn for_sheet(question: &str, answer: Option<(&str, Option<&str>)>, data: &Da
             .any(|own| column.to_lowercase().starts_with(own))
     };
     let names = table.columns.iter().zip(row).filter(|own| is_name(own.0));
-    let names: Vec<_> = names
-        .flat_map(|own| sentences(Rules::V2, own.1).concat())
-        .collect();
-    let words = placed_words(Rules::V2, &question);
+    let names: Vec<_> = names.flat_map(|own| tokens(own.1)).collect();
+    let words = placed_words(&question);
     let is_named = |own: &(Vec<char>, _)| names.iter().any(|name| is_near(&own.0, name));
     let first = words.iter().position(is_named);
     let run = first

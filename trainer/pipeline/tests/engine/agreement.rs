@@ -25,7 +25,7 @@ fn core_matches_the_trainers_forward_pass() {
                 let mut expected = network.scores(
                     &network
                         .shape
-                        .arrange(network.lexicon.reader(hcnn::text::Rules::V2).text(question)),
+                        .arrange(network.lexicon.reader().text(question)),
                 );
                 softmax(&mut expected);
                 assert_close(
@@ -58,7 +58,7 @@ fn narrow_and_wide_postings_name_the_right_answers() {
     for answers in [7, 256, 257, 1024, 1025, 65_535] {
         let mut sections = sections(answers);
         add_index(&mut sections, answers);
-        let blob = sections.finish(2);
+        let blob = sections.finish();
         let model = Model::from_bytes(&blob).unwrap();
         for (question, answer) in QUESTIONS[..6].iter().zip(answers - QUESTIONS.len()..) {
             let best = |ranking: hcnn::Ranking<'_>| ranking.top().next().unwrap().label.to_owned();
@@ -74,7 +74,7 @@ fn narrow_and_wide_postings_name_the_right_answers() {
 fn top_lists_every_answer_once_and_breaks_ties_by_position() {
     let mut sections = sections(9);
     add_index(&mut sections, 9);
-    let blob = sections.finish(2);
+    let blob = sections.finish();
     let model = Model::from_bytes(&blob).unwrap();
     let mut runner = Runner::new(&model, None);
     let order =

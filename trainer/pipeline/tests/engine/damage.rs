@@ -55,7 +55,7 @@ fn each_cause_is_named() {
         Some(Error::UnsupportedVersion { found: 3 })
     );
     assert!(matches!(
-        refusal(&sections(3).finish(2)),
+        refusal(&sections(3).finish()),
         Some(Error::MissingSection(_))
     ));
 
@@ -65,7 +65,7 @@ fn each_cause_is_named() {
         decline_text: "",
     });
     assert_eq!(
-        refusal(&twice.finish(2)),
+        refusal(&twice.finish()),
         Some(Error::InvalidSection(Info::TAG))
     );
     for number in [f32::NAN, f32::INFINITY, -1e30] {

@@ -10,7 +10,7 @@ use crate::models::sections;
 fn index_alone(answers: usize, postings: &[Posting], features: Features) -> Vec<u8> {
     let mut sections = sections(answers);
     index::encode(&mut sections, postings, (answers, features), 1.0);
-    sections.finish(2)
+    sections.finish()
 }
 
 fn scores(ranking: Ranking<'_>) -> Vec<f32> {
@@ -102,7 +102,7 @@ fn only_the_widths_that_the_format_names_are_accepted() {
             buckets: &[0; 8],
             entries: &[],
         });
-        Model::from_bytes(&sections.finish(2)).err()
+        Model::from_bytes(&sections.finish()).err()
     };
     let accepted = (0..=255).filter(|&bits| refusal(bits).is_none());
     assert!(accepted.eq([8, 9, 10, 16]));

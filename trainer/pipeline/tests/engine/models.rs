@@ -1,7 +1,7 @@
 //! Small models of every kind, with random weights so that no layer is trivial.
 
 use hcnn::format::{Arithmetic, Calibration, Info, Precision};
-use hcnn::text::{Features, Rules, Spelling};
+use hcnn::text::{Features, Spelling};
 use hcnn::{Model, Ranking};
 use hcnn_pipeline::blob::{Sections, index};
 use hcnn_pipeline::content::Example;
@@ -65,7 +65,7 @@ pub fn shapes() -> Vec<Shape> {
 }
 
 pub fn network(shape: Shape) -> Network {
-    let mut lexicon = Lexicon::of_words(Rules::V2, QUESTIONS[..4].iter().copied(), 1);
+    let mut lexicon = Lexicon::of_words(QUESTIONS[..4].iter().copied(), 1);
     lexicon.spelling = match (shape.filters, shape.wide_filters) {
         (2, _) => Spelling::Pieces,
         (_, 1..) => Spelling::Typos,
@@ -119,7 +119,6 @@ pub fn add_index(sections: &mut Sections, answers: usize) {
     let learnt = LearntIndex::new(
         &examples,
         (answers, features),
-        Rules::V2,
         &Progress::new(&Silent, "", 0),
     )
     .unwrap();
@@ -134,7 +133,7 @@ pub fn blob(
     let mut sections = sections(network.shape.answers);
     network::sections::add(
         &mut sections,
-        (2, arithmetic),
+        arithmetic,
         network,
         Cut::of_rows(precision, usize::MAX),
         1.0,
@@ -142,7 +141,7 @@ pub fn blob(
     if with_index {
         add_index(&mut sections, network.shape.answers);
     }
-    sections.finish(2)
+    sections.finish()
 }
 
 /// Each answer's probability, then the confidence.

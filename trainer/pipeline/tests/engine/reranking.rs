@@ -18,7 +18,7 @@ fn reranked(shape: Shape, precision: Precision, lead: f32, waiting: u8) -> Vec<u
     });
     let mut sections = sections(ANSWERS);
     let cut = Cut::of_rows(precision, usize::MAX);
-    network::sections::add(&mut sections, (2, Arithmetic::Fixed), &network, cut, 1.0);
+    network::sections::add(&mut sections, Arithmetic::Fixed, &network, cut, 1.0);
     add_index(&mut sections, ANSWERS);
     sections.add(&Reranking {
         lead,
@@ -26,7 +26,7 @@ fn reranked(shape: Shape, precision: Precision, lead: f32, waiting: u8) -> Vec<u
         base: -2.0,
         waiting,
     });
-    sections.finish(2)
+    sections.finish()
 }
 
 fn without_pieces() -> impl Iterator<Item = Shape> {

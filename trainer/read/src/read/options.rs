@@ -60,14 +60,20 @@ pub enum InputFormat {
 #[non_exhaustive]
 pub struct ReadOptions {
     /// The kind of file [default: by its extension]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "FORMAT"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "FORMAT", hide_short_help = true)
+    )]
     pub input_format: Option<InputFormat>,
     /// The encoding of a file with no byte order mark, such as windows-1252 [default: utf-8]
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     #[cfg_attr(feature = "clap", arg(value_parser = |name: &str| encoding_named(name).map(|_| name.to_owned())))]
     pub encoding: Option<String>,
     /// The character between a table's cells, or "tab" [default: the header's]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "CHAR"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "CHAR", hide_short_help = true)
+    )]
     #[cfg_attr(feature = "clap", arg(value_parser = |name: &str| delimiter_named(name).map(|_| name.to_owned())))]
     pub delimiter: Option<String>,
     /// The sheet to read, in a workbook with questions on several
@@ -80,22 +86,34 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub answer_column: Option<String>,
     /// The column or JSON field that holds the answers' labels
-    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "NAME", hide_short_help = true)
+    )]
     pub label_column: Option<String>,
     /// The table has no header: its columns are A (questions), B (answers), C and so on
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(long, hide_short_help = true))]
     pub no_header: bool,
     /// An empty answer cell means the answer above it
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[cfg_attr(feature = "clap", arg(long, hide_short_help = true))]
     pub fill_down: bool,
     /// Read only this fold, such as train, dev or test
-    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "NAME", hide_short_help = true)
+    )]
     pub fold: Option<String>,
     /// Read only the questions of this category
-    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "NAME", hide_short_help = true)
+    )]
     pub category: Option<String>,
     /// Labels that mean "decline"; * and ? are wildcards. May be repeated
-    #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN"))]
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "PATTERN", hide_short_help = true)
+    )]
     pub decline: Vec<String>,
     /// The files that have options of their own, by name. Those take the place of all the others
     /// here but `fold`, `category` and `decline`

@@ -7,7 +7,6 @@ mod version_1;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use hcnn::text::Rules;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use record::Record;
@@ -71,8 +70,7 @@ impl Checkpoint {
     pub const MAGIC: [u8; 4] = *b"HCKP";
 
     pub(super) fn new(mut options: FitOptions, content: Content, folds: Vec<Vec<usize>>) -> Self {
-        // A later release has another default.
-        options.format_version.get_or_insert(hcnn::FORMAT_VERSION);
+        options.format_version = None;
         let (sources, records) = Default::default();
         Self {
             options,
@@ -180,19 +178,9 @@ impl Checkpoint {
         kept.map(|own| own.1).collect()
     }
 
-    /// The format of the blobs that it makes.
-    pub fn format_version(&self) -> u16 {
-        self.options.format_version.unwrap_or(hcnn::FORMAT_VERSION)
-    }
-
-    /// The rules by which those read text.
-    pub(crate) fn rules(&self) -> Rules {
-        Rules::of_format(self.format_version())
-    }
-
-    /// Whether those may have key words.
+    /// Whether its blobs may have key words.
     pub(crate) fn has_key_words(&self) -> bool {
-        self.format_version() >= 2 && !self.options.is_paper() && self.content.has_short_questions()
+        !self.options.is_paper() && self.content.has_short_questions()
     }
 
     /// The questions that measure a fold.
@@ -282,7 +270,11 @@ impl Checkpoint {
             (VERSION, Some(body)) => ciborium::from_reader(body).ok().and_then(Self::from_schema),
             _ => None,
         };
-        checkpoint.filter(Self::is_consistent).ok_or_else(damaged)
+        let mut checkpoint = checkpoint.filter(Self::is_consistent).ok_or_else(damaged)?;
+        if checkpoint.options.format_version.take() == Some(1) {
+            version_1::rehash(&mut checkpoint);
+        }
+        Ok(checkpoint)
     }
 
     fn from_schema(schema: Schema) -> Option<Self> {
@@ -324,7 +316,6 @@ impl Checkpoint {
         (1..=usize::from(u16::MAX)).contains(&answers.len())
             && [0, answers.len()].contains(&titles.len())
             && [0, answers.len()].contains(&self.content.first_questions.len())
-            && (1..=hcnn::FORMAT_VERSION).contains(&self.format_version())
             && ([questions, dev, suggested, triggers].into_iter().flatten())
                 .all(|q| q.answer < Some(answers.len()))
             && (self.content.script.uses.iter()).all(|own| own.1 < self.content.script.tables.len())

@@ -1,9 +1,15 @@
 //! Reads version 1, which is postcard. That names no field, so the tuples here must never change.
 
+use std::collections::HashMap;
+
+use hcnn::text::Rules;
+
 use super::{Checkpoint, Record};
 use crate::content::{Content, Example};
 use crate::learn::{FitOptions, Recipe};
 use crate::read::Answer;
+use crate::words::stem;
+use crate::words::tokens;
 
 /// Each text and its answer.
 type Examples = Vec<(String, Option<usize>)>;
@@ -41,7 +47,6 @@ pub(super) fn read(body: &[u8]) -> Option<Checkpoint> {
     let recipe = Some(*[Recipe::Default, Recipe::Paper].get(usize::from(recipe))?);
     let options = FitOptions {
         recipe,
-        format_version: Some(1),
         ..FitOptions::default()
     };
     let mut new = Checkpoint::new(options, Content::default(), Vec::new());
@@ -97,7 +102,31 @@ pub(super) fn read(body: &[u8]) -> Option<Checkpoint> {
     [new.content.questions, new.content.dev] =
         examples.map(|own| own.into_iter().map(example).collect());
     new.is_migrated = true;
+    rehash(&mut new);
     Some(new)
+}
+
+/// Converts what was fitted for blob format 1, whose text rules hash pairs and some stems otherwise.
+pub(super) fn rehash(checkpoint: &mut Checkpoint) {
+    // An export learns these again.
+    checkpoint
+        .records
+        .retain(|name, _| name != "index" && name != "bm25");
+    let words = checkpoint.content.passages().flatten().flat_map(tokens);
+    let stems =
+        HashMap::<_, _>::from_iter(words.map(|word| (Rules::V1.stem_hash(&word), stem(&word))));
+    for record in checkpoint
+        .records
+        .get_mut("recursive")
+        .into_iter()
+        .flatten()
+    {
+        let old = record.hashes("stems").unwrap_or_default();
+        let new = old
+            .iter()
+            .map(|old| *stems.get(old).unwrap_or(old) as usize);
+        *record = std::mem::take(record).with_integers("stems", new);
+    }
 }
 
 fn network(((sizes, flags, _), (entries, pieces), vectors, layers): Network) -> Record {

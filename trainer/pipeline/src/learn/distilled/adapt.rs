@@ -1,6 +1,5 @@
 //! Gives a base a sheet's words and answers.
 
-use hcnn::text::Rules;
 use nalgebra::DMatrix;
 
 use super::base::Base;
@@ -64,7 +63,7 @@ impl Base {
     /// Its layers, with a vector for each word of a fold's texts and an entity vector for each answer.
     pub(super) fn for_sheet(&self, checkpoint: &Checkpoint, fold: usize) -> Network {
         let (base, examples) = (&self.0, checkpoint.examples(fold));
-        let known = base.lexicon.reader(Rules::V2);
+        let known = base.lexicon.reader();
         let mut network = base.emptied(checkpoint.outputs());
         let d = base.shape.dimensions;
         let usual = (dot(base.vectors(), base.vectors()) / base.vectors().len() as f32).sqrt();
@@ -72,7 +71,7 @@ impl Base {
             .iter()
             .map(|own| &*own.text)
             .chain(checkpoint.content.unlabelled.iter().map(String::as_str));
-        let mut entries = Lexicon::of_words(Rules::V2, texts, 1).entries;
+        let mut entries = Lexicon::of_words(texts, 1).entries;
         entries.truncate(Lexicon::MAX_ROWS - EVERYDAY_WORDS);
         let [new, near] = NEW_WORD;
         for entry in entries {
@@ -95,7 +94,7 @@ impl Base {
         }
 
         let texts = Vec::from_iter(examples.iter().map(|own| &*own.text));
-        let mut directions = network.directions(&network.lexicon.reader(Rules::V2), &texts);
+        let mut directions = network.directions(&network.lexicon.reader(), &texts);
         // What most of the sheet's texts share is damped in the pairwise layer.
         let whiten = whitening(&directions);
         let w4 =
@@ -134,7 +133,7 @@ impl Base {
     /// Adds the words that the sheet lacks. Each is expected as often as it is common, and near
     /// in meaning to an answer.
     pub(super) fn add_words(&self, network: &mut Network, alone: &DMatrix<f32>) {
-        let (base, own) = (&self.0, network.lexicon.reader(Rules::V2));
+        let (base, own) = (&self.0, network.lexicon.reader());
         let closest = nearest(alone, &unit_columns(network.entities()), 1);
         let odds = base
             .lexicon

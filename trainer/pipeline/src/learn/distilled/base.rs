@@ -3,8 +3,6 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use hcnn::text::Rules;
-
 use crate::content::Content;
 use crate::learn::checkpoint::{Record, file};
 use crate::learn::network::Network;
@@ -74,7 +72,7 @@ impl Base {
 
     /// Whether half of the answers have a question or a text in its language.
     pub(super) fn reads(&self, content: &Content) -> bool {
-        let reader = self.0.lexicon.reader(Rules::V2);
+        let reader = self.0.lexicon.reader();
         // A label says little: a German sheet may well have English ones.
         let texts = content
             .answers

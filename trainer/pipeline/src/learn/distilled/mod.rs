@@ -205,7 +205,7 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
                 Some(answer) => Role::Answer(answer, adapt::weight(example)),
                 None => Role::Decline,
             });
-        let (roles, how) = (Vec::from_iter(roles), (checkpoint.rules(), options.seed()));
+        let (roles, seed) = (Vec::from_iter(roles), options.seed());
         let refine =
             |network| refine::refine(network, &checkpoint.examples(fold), checkpoint, &progress);
         let mut network = match (&base, &corpus) {
@@ -217,7 +217,13 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
             (Some((base, alone)), Some(corpus)) => {
                 let mut network = base.for_sheet(checkpoint, fold);
                 base.add_words(&mut network, alone);
-                teach(corpus, &roles, (Start::Base(network), pace), how, &progress)?
+                teach(
+                    corpus,
+                    &roles,
+                    (Start::Base(network), pace),
+                    seed,
+                    &progress,
+                )?
             }
             (None, corpus) => {
                 let corpus = corpus.as_ref().expect("there is a base or a teacher");
@@ -227,11 +233,8 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
                     dimensions(checkpoint, is_only_started),
                     checkpoint.outputs(),
                 );
-                let start = Start::Anew(
-                    shape,
-                    word_list::choose(corpus, checkpoint.rules(), may_use),
-                );
-                teach(corpus, &roles, (start, pace), how, &progress)?
+                let start = Start::Anew(shape, word_list::choose(corpus, may_use));
+                teach(corpus, &roles, (start, pace), seed, &progress)?
             }
         };
         if content.has_short_questions() {

@@ -15,7 +15,7 @@ use crate::learn::network::{Entry, Lexicon, Network, Paragraph, Shape, Tensor};
 use crate::learn::teacher::{Teacher, directions, embed, everyday_words};
 use crate::learn::{Architecture, Checkpoint};
 use crate::maths::similarity::{centred, principal_axes, unit_columns};
-use crate::words::{placed_words, sentence_texts, words_by};
+use crate::words::{placed_words, sentence_texts, words};
 use crate::{Observer, Result};
 
 const DIMENSIONS: usize = 32;
@@ -82,7 +82,7 @@ impl<'c> Reading<'c> {
         teacher: &dyn Teacher,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let (content, rules) = (&checkpoint.content, checkpoint.rules());
+        let content = &checkpoint.content;
         let mut examples = checkpoint.all_examples();
         examples.retain(|(_, own)| !matches!(own.origin, Origin::Label | Origin::Text));
         let described = content.descriptions();
@@ -101,16 +101,15 @@ impl<'c> Reading<'c> {
 
         let known = everyday_words::choose(&teacher.vocabulary()?, &sentences);
         let everyday = known.len().min(EVERYDAY_WORDS);
-        let (words, spellings): (Vec<_>, Vec<_>) = choose_words(checkpoint, &known, &sentences)
-            .into_iter()
-            .unzip();
-        let rows: HashMap<&String, usize> = words.iter().zip(0..).collect();
+        let (chosen, spellings): (Vec<_>, Vec<_>) =
+            choose_words(&known, &sentences).into_iter().unzip();
+        let rows: HashMap<&String, usize> = chosen.iter().zip(0..).collect();
         let embedded = embed(teacher, &sentences, observer)?;
         let bags = sentences
             .iter()
             .zip(embedded.column_iter())
             .map(|(sentence, embedding)| {
-                let words = words_by(rules, sentence)
+                let words = words(sentence)
                     .into_iter()
                     .filter(|_| embedding.amax() > 0.0);
                 words.filter_map(|word| rows.get(&word).copied()).collect()
@@ -138,7 +137,7 @@ impl<'c> Reading<'c> {
                 &Vec::from_iter(spellings.iter().map(String::as_str)),
                 observer,
             )?,
-            words,
+            words: chosen,
             everyday,
             descriptions: unit_columns(descriptions),
         })
@@ -292,16 +291,12 @@ impl<'c> Reading<'c> {
 
 /// Words as core folds them and as they are spelt: the commonest of those that the teacher has
 /// `known`, and then the sentences' own that it knows or that recur.
-fn choose_words(
-    checkpoint: &Checkpoint,
-    known: &[String],
-    sentences: &[&str],
-) -> Vec<(String, String)> {
-    let folded = |typed: &String| (words_by(checkpoint.rules(), typed).concat(), typed.clone());
+fn choose_words(known: &[String], sentences: &[&str]) -> Vec<(String, String)> {
+    let folded = |typed: &String| (words(typed).concat(), typed.clone());
     let mut words = Vec::from_iter(known.iter().map(folded));
     let mut own = BTreeMap::<String, (usize, String)>::new();
     for sentence in sentences {
-        for (word, place) in placed_words(checkpoint.rules(), sentence) {
+        for (word, place) in placed_words(sentence) {
             let first = || (0, sentence[place].to_lowercase());
             own.entry(String::from_iter(word)).or_insert_with(first).0 += 1;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use hcnn::text::{Rules, Spelling};
+use hcnn::text::Spelling;
 
 use super::base::Base;
 use super::corpus::Corpus;
@@ -91,7 +91,7 @@ pub fn pretrain(
         &corpus,
         &roles,
         (Start::Anew(shape, lexicon), pace),
-        (Rules::V2, 1),
+        1,
         &progress,
     )?;
 
@@ -129,7 +129,7 @@ fn choose_words(
         .into_iter()
         .chain(everyday.iter().map(|word| (&**word, 0.5)))
     {
-        for (word, place) in placed_words(Rules::V2, text) {
+        for (word, place) in placed_words(text) {
             counts
                 .entry(String::from_iter(word))
                 .or_insert((0.0, &text[place]))

@@ -46,10 +46,7 @@ pub(super) fn refine(
     checkpoint: &Checkpoint,
     progress: &Progress<'_>,
 ) -> Result<Network> {
-    let (options, reader) = (
-        &checkpoint.options,
-        network.lexicon.reader(checkpoint.rules()),
-    );
+    let (options, reader) = (&checkpoint.options, network.lexicon.reader());
     let (mut items, mut variants) = (Vec::new(), Vec::new());
     let words = Vec::from_iter(
         examples

@@ -1,7 +1,7 @@
 //! Turns a corpus into targets for one student, and has it learn them.
 
 use fastrand::Rng;
-use hcnn::text::{Rules, Spelling};
+use hcnn::text::Spelling;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -60,7 +60,7 @@ pub(super) fn teach(
     corpus: &Corpus,
     roles: &[Role],
     (start, pace): (Start, Pace),
-    (rules, seed): (Rules, u64),
+    seed: u64,
     progress: &Progress<'_>,
 ) -> Result<Network> {
     let (mut network, is_new) = match start {
@@ -70,7 +70,7 @@ pub(super) fn teach(
         ),
         Start::Base(network) => (network, false),
     };
-    let (shape, reader) = (network.shape, network.lexicon.reader(rules));
+    let (shape, reader) = (network.shape, network.lexicon.reader());
     let role = |question| roles.get(question).copied().unwrap_or(Role::Text);
     let mut synthetic = Vec::from_iter(0..corpus.synthetic.len());
     synthetic.retain(|&text| {

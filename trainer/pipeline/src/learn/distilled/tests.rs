@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use hcnn::Model;
-use hcnn::text::Rules;
 
 use super::{Base, Corpus, Pace, Role, Start, pretrain, student, teach, word_list};
 use crate::content::Content;
@@ -250,7 +249,7 @@ fn a_held_out_question_teaches_nothing() {
     let mut corpus = corpus(&questions);
     let mut roles: Vec<_> = (0..32).map(|index| Role::Answer(index / 8, 1.0)).collect();
     let learn = |corpus: &Corpus, roles: &[Role]| {
-        let words = word_list::choose(corpus, Rules::V2, |own| roles[own] != Role::HeldOut);
+        let words = word_list::choose(corpus, |own| roles[own] != Role::HeldOut);
         let start = Start::Anew(student::bag(Architecture::Flat, 16, 4), words);
         let pace = Pace {
             epochs: 2,
@@ -262,7 +261,7 @@ fn a_held_out_question_teaches_nothing() {
             corpus,
             roles,
             (start, pace),
-            (Rules::V2, 1),
+            1,
             &Progress::new(&Silent, "", 0),
         )
         .unwrap()

@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use hcnn::text::{Rules, Spelling};
+use hcnn::text::Spelling;
 
 use super::corpus::Corpus;
 use crate::learn::network::Lexicon;
 use crate::maths::similarity::largest;
-use crate::words::words_by;
+use crate::words::words;
 
 /// More gain nothing measurable.
 const EVERYDAY_WORDS: usize = 8_000;
 
 /// The words of those of the corpus's questions that `may_use` allows, and the everyday words that
 /// visitors are likeliest to type.
-pub(super) fn choose(corpus: &Corpus, rules: Rules, may_use: impl Fn(usize) -> bool) -> Lexicon {
+pub(super) fn choose(corpus: &Corpus, may_use: impl Fn(usize) -> bool) -> Lexicon {
     let mut counts = BTreeMap::<String, f32>::new();
     let questions = corpus.questions.iter().enumerate().filter(|q| may_use(q.0));
-    for word in questions.flat_map(|(_, text)| words_by(rules, text)) {
+    for word in questions.flat_map(|(_, text)| words(text)) {
         *counts.entry(word).or_default() += 1.0;
     }
     // Good and Turing: new words will be about as common as those that were seen once.
@@ -29,7 +29,7 @@ pub(super) fn choose(corpus: &Corpus, rules: Rules, may_use: impl Fn(usize) -> b
     let likely = largest(&corpus.log_odds(may_use), EVERYDAY_WORDS);
     let total_odds: f32 = likely.iter().map(|word| word.1.exp()).sum();
     for (word, log_odds) in likely {
-        for word in words_by(rules, &corpus.words[word]) {
+        for word in words(&corpus.words[word]) {
             *counts.entry(word).or_default() += seen_once * log_odds.exp() / total_odds;
         }
     }

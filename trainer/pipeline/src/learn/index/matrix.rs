@@ -46,13 +46,13 @@ pub(super) struct Occurrence {
 }
 
 /// In the order of their hashes.
-pub(super) fn features_of(text: &str, wanted: Features, rules: Rules) -> Vec<Occurrence> {
-    let (mut stream, mut found) = (FeatureStream::new(wanted, rules), Vec::new());
+pub(super) fn features_of(text: &str, wanted: Features) -> Vec<Occurrence> {
+    let (mut stream, mut found) = (FeatureStream::new(wanted, Rules::V2), Vec::new());
     let mut add = |kind, hash| {
         let place = found.len() as u32;
         found.push(Occurrence { hash, kind, place });
     };
-    rules.tokenise(text.as_bytes(), &mut |token| stream.token(token, &mut add));
+    Rules::V2.tokenise(text.as_bytes(), &mut |token| stream.token(token, &mut add));
     stream.end_sentence(add);
     found.sort_unstable();
     found
@@ -91,12 +91,7 @@ fn slope(texts: &[(Option<usize>, &[Occurrence])]) -> f32 {
 }
 
 impl Matrix {
-    pub(super) fn new(
-        examples: &[Example],
-        answers: usize,
-        wanted: Features,
-        rules: Rules,
-    ) -> Self {
+    pub(super) fn new(examples: &[Example], answers: usize, wanted: Features) -> Self {
         let words: usize = examples
             .iter()
             .map(|example| count_words(&example.text))
@@ -120,7 +115,7 @@ impl Matrix {
         let texts = examples.iter().map(|example| {
             // The pairs of an answer's prose are seldom a visitor's.
             let pairs = wanted.pairs && !(are_short && example.origin == Origin::Text);
-            let found = features_of(&example.text, Features { pairs, ..wanted }, rules);
+            let found = features_of(&example.text, Features { pairs, ..wanted });
             (hash_of(&found), example.answer, found, example.origin)
         });
         let mut texts: Vec<_> = texts.collect();
@@ -225,7 +220,7 @@ mod tests {
                 gram_lengths: 0,
             };
             let text = |n: usize| order([format!("once{n}"), format!("clue{}", n / 2)]);
-            let found = Vec::from_iter((0..60).map(|n| features_of(&text(n), features, Rules::V2)));
+            let found = Vec::from_iter((0..60).map(|n| features_of(&text(n), features)));
             slope(&Vec::from_iter(
                 found
                     .iter()

@@ -66,9 +66,8 @@ const RICH: f32 = 50.0;
 
 /// In a paragraph enough words are spelt right, and n-grams would multiply the look-ups.
 pub(super) fn features(checkpoint: &Checkpoint) -> Features {
-    let is_new = checkpoint.format_version() >= 2;
-    let is_rich = is_new && checkpoint.content.questions_per_answer() >= RICH;
-    let short = 1 << 3 | if is_rich { 1 << 1 } else { 1 << 4 } | u8::from(is_new);
+    let is_rich = checkpoint.content.questions_per_answer() >= RICH;
+    let short = 1 << 3 | if is_rich { 1 << 1 } else { 1 << 4 } | 1;
     Features {
         pairs: true,
         gram_lengths: if checkpoint.content.has_short_questions() {
@@ -93,7 +92,7 @@ fn largest(checkpoint: &Checkpoint) -> usize {
 
 /// The `sizes` of a fold's ladder, largest first, and the postings under each one's name.
 fn learn(checkpoint: &Checkpoint, fold: usize, observer: &dyn Observer) -> Result<Record> {
-    let (examples, rules) = (checkpoint.examples(fold), checkpoint.rules());
+    let examples = checkpoint.examples(fold);
     let (answers, features) = (checkpoint.outputs(), features(checkpoint));
     let rungs =
         std::iter::successors(
@@ -107,14 +106,10 @@ fn learn(checkpoint: &Checkpoint, fold: usize, observer: &dyn Observer) -> Resul
         );
     let rungs = Vec::from_iter(rungs);
     let progress = Progress::new(observer, "learning the index", rungs.len());
-    let mut index = LearntIndex::new(&examples, (answers, features), rules, &progress)?;
+    let mut index = LearntIndex::new(&examples, (answers, features), &progress)?;
     let penalties = match checkpoint.content.has_short_questions() {
         true => Vec::new(),
-        false => names::penalties(
-            &checkpoint.content.descriptions(),
-            &examples,
-            (features, rules),
-        ),
+        false => names::penalties(&checkpoint.content.descriptions(), &examples, features),
     };
     let (mut record, mut sizes) = (
         Record::default().with_postings("penalties", &penalties),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use hcnn::text::{Features, Rules};
+use hcnn::text::Features;
 
 use super::matrix::features_of;
 use crate::blob::index::Posting;
@@ -18,14 +18,14 @@ const RARITY: usize = 30;
 pub(super) fn penalties(
     names: &[Example],
     examples: &[Example],
-    (features, rules): (Features, Rules),
+    features: Features,
 ) -> Vec<Posting> {
     let words = |text: &str| -> BTreeSet<u32> {
         let alone = Features {
             pairs: false,
             gram_lengths: 0,
         };
-        features_of(text, alone, rules)
+        features_of(text, alone)
             .iter()
             .map(|own| own.hash)
             .collect()
@@ -41,7 +41,7 @@ pub(super) fn penalties(
     let holders = |word: &u32| holders.get(word).unwrap_or(&nobody);
     let lengths = questions
         .iter()
-        .map(|own| features_of(&own.text, features, rules).len());
+        .map(|own| features_of(&own.text, features).len());
     // Core divides a sum by the root of the number of features.
     let penalty = PENALTY * (lengths.sum::<usize>() as f32 / all).sqrt();
 
@@ -98,11 +98,7 @@ mod tests {
                 pairs: true,
                 gram_lengths: 0,
             };
-            penalties(
-                &names,
-                &Vec::from_iter((0..40).map(question)),
-                (features, Rules::V2),
-            )
+            penalties(&names, &Vec::from_iter((0..40).map(question)), features)
         };
         assert_eq!(found(0).iter().filter(|own| own.weight < 0.0).count(), 40);
         assert_eq!(found(3), []);

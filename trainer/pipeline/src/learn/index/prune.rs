@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use hcnn::format::Index;
-use hcnn::text::{Features, Rules};
+use hcnn::text::Features;
 use rayon::prelude::*;
 
 use super::matrix::Matrix;
@@ -24,10 +24,9 @@ impl LearntIndex {
     pub fn new(
         examples: &[Example],
         (answers, features): (usize, Features),
-        rules: Rules,
         progress: &Progress<'_>,
     ) -> Result<Self> {
-        let matrix = Matrix::new(examples, answers, features, rules);
+        let matrix = Matrix::new(examples, answers, features);
         let solutions = (0..answers)
             .into_par_iter()
             .map_init(
@@ -176,8 +175,7 @@ mod tests {
             gram_lengths: 1 << 3,
         };
         let progress = Progress::new(&crate::Silent, "", 0);
-        let mut index =
-            LearntIndex::new(&examples, (ANSWERS, features), Rules::V1, &progress).unwrap();
+        let mut index = LearntIndex::new(&examples, (ANSWERS, features), &progress).unwrap();
         index.shrink(bytes, &progress).unwrap();
         let postings = index.postings().into_iter();
         postings

@@ -305,7 +305,7 @@ mod tests {
             pairs: false,
             gram_lengths: 0,
         };
-        let matrix = Matrix::new(&examples, 200, features, hcnn::text::Rules::V1);
+        let matrix = Matrix::new(&examples, 200, features);
         // Every text has this word.
         let column = matrix
             .features

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hcnn::format::KeyWords;
 use hcnn::key_words::frames;
-use hcnn::text::{Rules, is_negation, word_hash};
+use hcnn::text::{is_negation, word_hash};
 
 use crate::content::{Origin, conversation_words as lists};
 use crate::learn::Checkpoint;
-use crate::words::{Word, sentences};
+use crate::words::{Word, stem, tokens};
 
 /// The power of a key's share of an answer's rows that is its strength. A low one lets one policy
 /// serve answers with one question and with a hundred.
@@ -38,10 +38,6 @@ pub(in crate::learn) struct KeyCounts {
     pub(super) words: Vec<(Word, u32)>,
 }
 
-fn key(word: &[char]) -> u32 {
-    Rules::V2.stem_hash(word)
-}
-
 impl KeyCounts {
     pub(in crate::learn) fn new(checkpoint: &Checkpoint, fold: usize) -> Self {
         let common = checkpoint.content.common_words();
@@ -53,7 +49,7 @@ impl KeyCounts {
         let is_key = |word: &&Word| !common.contains(*word) && !is_negation(word);
         let mut rows = vec![Vec::new(); checkpoint.outputs()];
         for example in checkpoint.examples(fold) {
-            let words = sentences(Rules::V2, &example.text).concat();
+            let words = tokens(&example.text);
             let is_loose = matches!(example.origin, Origin::Text | Origin::Suggested);
             let weight = if is_loose { 0.5 } else { 1.0 };
             if let Some(answer) = example.answer {
@@ -69,16 +65,16 @@ impl KeyCounts {
             let mut counts = BTreeMap::<u32, f32>::new();
             for (origin, weight, words) in rows {
                 let own: BTreeSet<&Word> = words.iter().filter(is_key).collect();
-                let mut keys: BTreeSet<u32> = own.iter().map(|word| key(word)).collect();
+                let mut keys: BTreeSet<u32> = own.iter().map(|word| stem(word)).collect();
                 keys.extend((keys.is_empty() && words.len() > 1).then_some(KeyWords::NO_KEY));
                 keys.into_iter()
                     .for_each(|key| *counts.entry(key).or_default() += weight);
-                let alone = own.into_iter().map(|word| (word.clone(), key(word)));
+                let alone = own.into_iter().map(|word| (word.clone(), stem(word)));
                 // Typed as one word, "e-mail" or "wi fi" has another stem than its first part.
                 let pairs = words
                     .windows(2)
                     .filter(|pair| pair[0].len() < 4 && is_key(&&pair[0]) && is_key(&&pair[1]));
-                let joined = pairs.map(|pair| (pair.concat(), key(&pair[1])));
+                let joined = pairs.map(|pair| (pair.concat(), stem(&pair[1])));
                 for word in alone.chain(joined).filter(|_| *origin != Origin::Text) {
                     *worth.entry(word).or_insert(0.0) += weight / total;
                 }
@@ -95,7 +91,7 @@ impl KeyCounts {
             let is_strong = |word: &Word| {
                 is_key(&word)
                     && counts
-                        .get(&key(word))
+                        .get(&stem(word))
                         .is_some_and(|&count| strength(count) >= KeyWords::STRONG)
             };
 
@@ -160,7 +156,7 @@ impl KeyCounts {
     /// How much a word tells, if it is one of the answers' key words.
     pub(in crate::learn) fn information_of(&self, word: &[char]) -> Option<f32> {
         self.information
-            .get(&key(word))
+            .get(&stem(word))
             .copied()
             .filter(|_| !self.common.contains(word) && !is_negation(word))
     }

@@ -75,8 +75,8 @@ impl<'c> Lessons<'c> {
         teacher: &dyn Teacher,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let (content, rules) = (&checkpoint.content, checkpoint.rules());
-        let mut counts = TermCounts::new(content, rules);
+        let content = &checkpoint.content;
+        let mut counts = TermCounts::new(content);
         let wholes = Vec::from_iter(content.passages().map(|passage| passage.join(" ")));
         let words = choose_words(content, &mut counts, (teacher, observer), &wholes)?;
         let common = content.common_words();
@@ -133,7 +133,7 @@ impl<'c> Lessons<'c> {
         );
         let rows: HashMap<&Word, u32> = words.iter().zip(0..).collect();
         let bag = |text: &str| {
-            let words = sentences(rules, text).into_iter().flatten();
+            let words = sentences(text).into_iter().flatten();
             let mut bag = Vec::from_iter(words.filter_map(|word| rows.get(&word).copied()));
             bag.sort_unstable();
             bag.dedup();
@@ -281,7 +281,7 @@ fn choose_words(
         .into_iter()
         .take(EVERYDAY_WORDS)
         .filter_map(|typed| {
-            let word = sentences(counts.rules, &typed).pop()?.pop()?;
+            let word = sentences(&typed).pop()?.pop()?;
             counts.spellings.entry(word.clone()).or_insert(typed);
             Some(word)
         });

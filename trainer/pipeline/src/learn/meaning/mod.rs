@@ -36,7 +36,6 @@ pub(super) const LEARNER: Learner = Learner {
         Ok(Some(Box::new(Meanings {
             table: Table::new(whole.hashes.len(), &precisions, choices, write),
             by_fold,
-            retrieves: checkpoint.format_version() >= 2,
         })))
     },
 };
@@ -66,7 +65,6 @@ fn learn(
 struct Meanings<'c> {
     by_fold: Vec<Meaning<'c>>,
     table: Table,
-    retrieves: bool,
 }
 
 /// Vectors whose dot products say how near a question is to a passage.
@@ -120,7 +118,7 @@ impl Scorer for Meanings<'_> {
             instructions: 0,
             least: self.table.least(),
             signals: vec![Signal {
-                retrieves: self.retrieves,
+                retrieves: true,
                 ..SIGNALS[8]
             }],
         }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use hcnn::text::{Rules, Spelling, word_hash};
+use hcnn::text::{Spelling, word_hash};
 
-use crate::words::{Word, sentences};
+use crate::words::{Word, sentences, tokens};
 
 /// The rows of each sentence of a question. No sentence is empty.
 pub type Paragraph = Vec<Vec<u32>>;
@@ -40,17 +40,9 @@ impl Lexicon {
     pub const MAX_ROWS: usize = u16::MAX as usize;
 
     /// The words that occur at least `min_count` times, commonest first.
-    pub fn of_words<'t>(
-        rules: Rules,
-        texts: impl IntoIterator<Item = &'t str>,
-        min_count: usize,
-    ) -> Self {
+    pub fn of_words<'t>(texts: impl IntoIterator<Item = &'t str>, min_count: usize) -> Self {
         let mut counts = BTreeMap::<Word, usize>::new();
-        for word in texts
-            .into_iter()
-            .flat_map(|text| sentences(rules, text))
-            .flatten()
-        {
+        for word in texts.into_iter().flat_map(tokens) {
             *counts.entry(word).or_default() += 1;
         }
         let common = counts.into_iter().filter(|(_, count)| *count >= min_count);
@@ -75,7 +67,7 @@ impl Lexicon {
     }
 
     /// Looks texts up as core does.
-    pub fn reader(&self, rules: Rules) -> Reader {
+    pub fn reader(&self) -> Reader {
         Reader {
             rows: self
                 .entries
@@ -84,7 +76,6 @@ impl Lexicon {
                 .zip(0..=u16::MAX)
                 .collect(),
             spelling: self.spelling,
-            rules,
         }
     }
 }
@@ -93,7 +84,6 @@ impl Lexicon {
 pub struct Reader {
     rows: HashMap<u32, u16>,
     spelling: Spelling,
-    rules: Rules,
 }
 
 impl Reader {
@@ -116,14 +106,14 @@ impl Reader {
     pub fn text(&self, text: &str) -> Paragraph {
         let rows =
             |sentence: &Vec<Word>| sentence.iter().flat_map(|word| self.word(word)).collect();
-        let mut paragraph: Paragraph = sentences(self.rules, text).iter().map(rows).collect();
+        let mut paragraph: Paragraph = sentences(text).iter().map(rows).collect();
         paragraph.retain(|sentence| !sentence.is_empty());
         paragraph
     }
 
     /// The share of the words of `text` that have their own rows.
     pub(crate) fn known_share(&self, text: &str) -> f32 {
-        let words = sentences(self.rules, text).concat();
+        let words = tokens(text);
         let known = words.iter().filter(|word| self.row(word).is_some());
         known.count() as f32 / words.len().max(1) as f32
     }

@@ -68,7 +68,7 @@ struct Networks {
     need: Need,
     is_precision_chosen: bool,
     is_student: bool,
-    format: (u16, Arithmetic),
+    arithmetic: Arithmetic,
     /// Room for the words of nearly any question.
     waiting: u8,
 }
@@ -90,9 +90,8 @@ pub(super) fn open<'c>(
         return Ok(None);
     };
     let whole = &by_fold[checkpoint.whole()];
-    let format = (checkpoint.format_version(), choices.arithmetic);
     let write = |cut, sections: &mut Sections| {
-        sections::add(sections, format, whole, cut, 1.0);
+        sections::add(sections, choices.arithmetic, whole, cut, 1.0);
         // In a blob, the padding may be longer, and a reranking section may follow.
         sections.0.extend([0; 3 + 19]);
     };
@@ -114,7 +113,7 @@ pub(super) fn open<'c>(
         need: if is_asked_for { Need::Required } else { need },
         is_precision_chosen: choices.precision.is_some(),
         is_student: checkpoint.is_distilled(),
-        format,
+        arithmetic: choices.arithmetic,
         waiting: (2 * checkpoint.content.mean_words() + 8).min(u8::MAX.into()) as u8,
     })))
 }
@@ -156,7 +155,7 @@ impl Scorer for Networks {
     fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
         sections::add(
             sections,
-            self.format,
+            self.arithmetic,
             &self.by_fold[fold],
             cut,
             weights["network"],

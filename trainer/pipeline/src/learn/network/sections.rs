@@ -36,12 +36,7 @@ struct PackedWords {
 }
 
 impl PackedWords {
-    fn new(
-        network: &Network,
-        rows: &[usize],
-        precision: Precision,
-        arithmetic: Arithmetic,
-    ) -> Self {
+    fn new(network: &Network, rows: &[usize], precision: Precision, numbers: Numbers) -> Self {
         let d = network.shape.dimensions;
         let padded = |row: &[f32]| [row, &vec![0.0; d.next_multiple_of(8) - d]].concat();
         let taps = network.tensor(Tensor::W1).iter().copied();
@@ -74,8 +69,7 @@ impl PackedWords {
                 vectors.push(codes.rfold(0, |byte, code| byte << precision.bits() | code) as u8);
             }
         }
-        // Even format 1 has these in fixed point.
-        let stored = |x, bits| Numbers::of(arithmetic, 2).store(x, bits);
+        let stored = |x, bits| numbers.store(x, bits);
         Self {
             vectors,
             scales,
@@ -90,10 +84,10 @@ impl PackedWords {
     }
 }
 
-/// Adds a network's sections in this format, with scores `factor` times its own.
+/// Adds a network's sections, with scores `factor` times its own.
 pub fn add(
     sections: &mut Sections,
-    (version, arithmetic): (u16, Arithmetic),
+    arithmetic: Arithmetic,
     network: &Network,
     cut: Cut,
     factor: f32,
@@ -102,7 +96,7 @@ pub fn add(
         sections.add(&FloatArithmetic {});
     }
     let arithmetic = Arithmetic::of(cut.precision, arithmetic == Arithmetic::F32);
-    let (shape, numbers) = (network.shape, Numbers::of(arithmetic, version));
+    let (shape, numbers) = (network.shape, Numbers::of(arithmetic, hcnn::FORMAT_VERSION));
     let kept = rows_to_keep(network, cut.rows);
     let hashes: Vec<u32> = kept
         .iter()
@@ -114,7 +108,7 @@ pub fn add(
         .iter()
         .map(|&position| kept[position])
         .collect();
-    let words = PackedWords::new(network, &rows, cut.precision, arithmetic);
+    let words = PackedWords::new(network, &rows, cut.precision, numbers);
 
     let scaled = |tensor, factor: f32| {
         network
@@ -182,8 +176,5 @@ pub fn add(
         unit_length: shape.unit_length,
         output: output.view(),
     };
-    match version {
-        1 => sections.add(&packed),
-        _ => sections.add_aligned(&packed),
-    }
+    sections.add_aligned(&packed);
 }

@@ -25,7 +25,7 @@ pub(in crate::learn) fn scrambled(shape: Shape) -> Network {
     let mut random = fastrand::Rng::with_seed(3);
     let mut network = Network::new(
         shape,
-        Lexicon::of_words(hcnn::text::Rules::V2, ["a b c d e f"], 1),
+        Lexicon::of_words(["a b c d e f"], 1),
         1.0,
         &[1, 2, 3, 4],
         3,

@@ -30,10 +30,7 @@ fn settle(checkpoint: &Checkpoint) -> (Shape, Objective, Schedule) {
     let is_paper = options.is_paper();
     let count = |default, paper| if is_paper { paper } else { default };
     let number = |default, paper| if is_paper { paper } else { default };
-    let lengths = content
-        .questions
-        .iter()
-        .map(|q| sentences(checkpoint.rules(), &q.text).len());
+    let lengths = content.questions.iter().map(|q| sentences(&q.text).len());
     let longest = lengths.max().unwrap_or(1).clamp(1, MAX_SENTENCE_WINDOW);
     let word_window = options.word_window.unwrap_or(3);
     let dimensions =
@@ -107,12 +104,11 @@ pub(in crate::learn) fn train_all(
         let lexicon = match &student {
             Some(student) => student.lexicon.clone(),
             None => Lexicon::of_words(
-                checkpoint.rules(),
                 examples.iter().map(|e| &*e.text),
                 options.min_count.unwrap_or(1),
             ),
         };
-        let reader = lexicon.reader(checkpoint.rules());
+        let reader = lexicon.reader();
         let label = |example: &Example| {
             let paragraph = shape.arrange(reader.text(&example.text));
             (!paragraph.is_empty()).then(|| (key(&example.text), (paragraph, example.answer)))

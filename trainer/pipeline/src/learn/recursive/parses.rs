@@ -20,7 +20,7 @@ pub type Parses = HashMap<String, Vec<[usize; 3]>>;
 /// Gives the P@1 of those whose passage was retrieved. A text with no parse gets core's trees.
 pub fn p_at_1_found(content: Content, options: &FitOptions, parses: &Parses) -> Result<f64> {
     let checkpoint = &Checkpoint::new(options.clone(), content, Vec::new());
-    let (observer, rules) = (&Silent, checkpoint.rules());
+    let observer = &Silent;
     let mut course = Course::new(&Fitting {
         checkpoint,
         teacher: None,
@@ -31,11 +31,11 @@ pub fn p_at_1_found(content: Content, options: &FitOptions, parses: &Parses) -> 
     let mut texts = Vec::from_iter(parses);
     texts.sort();
     for (text, tokens) in texts.into_iter().filter(|(_, tokens)| !tokens.is_empty()) {
-        let mut paths = placed_words(rules, text).into_iter().map(|(_, place)| {
+        let mut paths = placed_words(text).into_iter().map(|(_, place)| {
             let token = tokens.partition_point(|token| token[1] <= place.start);
             path(tokens, token.min(tokens.len() - 1))
         });
-        for sentence in read(&stems(rules, text)) {
+        for sentence in read(&stems(text)) {
             let tree = binary_tree(&Vec::from_iter(paths.by_ref().take(sentence.len())));
             trees.insert(sentence, tree);
         }

@@ -1,7 +1,6 @@
 //! Checks the gradients by finite differences, and the forward pass against core's.
 
 use hcnn::passages::Signal;
-use hcnn::text::Rules::V2;
 
 use super::pass::{add_loss, score};
 use super::weights::leaf_words;
@@ -51,7 +50,7 @@ fn content() -> Content {
 fn passages() -> Vec<Vec<Vec<u32>>> {
     content()
         .passages()
-        .map(|passage| passage.map(|text| stems(V2, text)).concat())
+        .map(|passage| passage.map(stems).concat())
         .collect()
 }
 
@@ -59,7 +58,7 @@ const QUESTION: &str = "Why is the battery light red? It takes many hours";
 
 /// A network with no two parameters alike, whose rarest words have no row.
 fn network(dimensions: usize, sentences: Option<u8>) -> RecursiveNetwork {
-    let counts = TermCounts::new(&content(), V2);
+    let counts = TermCounts::new(&content());
     let mut network = RecursiveNetwork::new(
         (dimensions, sentences),
         &leaf_words(&counts, 2),
@@ -81,12 +80,7 @@ fn loss(network: &RecursiveNetwork, gradient: &mut Gradient) -> f32 {
         .zip([0.3, 0.0, -0.2])
         .map(|(all, offset)| (all.iter().collect(), offset))
         .collect();
-    add_loss(
-        network,
-        &read(&stems(V2, QUESTION)),
-        (&candidates, 1),
-        gradient,
-    )
+    add_loss(network, &read(&stems(QUESTION)), (&candidates, 1), gradient)
 }
 
 #[test]
@@ -128,11 +122,11 @@ fn core_scores_as_the_trainer_does() {
         let read = network.reader();
         for (precision, tolerance) in [(Precision::F32, 0.002), (Precision::Int8, 0.03)] {
             let mut sections = Sections::bare(&content().answers);
-            FirstStage::new(&content(), V2)
+            FirstStage::new(&content())
                 .unwrap()
                 .write(&Weights::new(), &mut sections);
             network.write(Cut::of_rows(precision, usize::MAX), &mut sections);
-            let lists = run::each(&sections.finish(2), &[QUESTION], &progress, |_, engine| {
+            let lists = run::each(&sections.finish(), &[QUESTION], &progress, |_, engine| {
                 Shortlist::new(engine)
             });
             let list = lists.unwrap().remove(0);
@@ -145,7 +139,7 @@ fn core_scores_as_the_trainer_does() {
                 let compared: Vec<_> = sentences.map_or(all.iter().collect(), |count| {
                     best.take(count.into()).collect()
                 });
-                let own = score(&network, &read(&stems(V2, QUESTION)), &compared);
+                let own = score(&network, &read(&stems(QUESTION)), &compared);
                 let cores = list.columns[Signal::Recursive as usize][place];
                 assert!(
                     (own - cores).abs() < tolerance,

@@ -108,7 +108,7 @@ impl<'c> Course<'c> {
         let (options, content) = (&checkpoint.options, &checkpoint.content);
         let (d, counts) = (
             options.dimensions.unwrap_or(DIMENSIONS),
-            TermCounts::new(content, checkpoint.rules()),
+            TermCounts::new(content),
         );
         let sentences = options
             .best_sentences
@@ -129,7 +129,7 @@ impl<'c> Course<'c> {
         let read = start.reader();
         let passages: Vec<_> = content
             .passages()
-            .map(|passage| read(&passage.map(|text| stems(counts.rules, text)).concat()))
+            .map(|passage| read(&passage.map(stems).concat()))
             .collect();
         Ok(Self {
             checkpoint,
@@ -194,14 +194,13 @@ impl<'c> Course<'c> {
             start: network,
             passages,
         } = self;
-        let (options, content, rules) =
-            (&checkpoint.options, &checkpoint.content, checkpoint.rules());
+        let (options, content) = (&checkpoint.options, &checkpoint.content);
         // The questions are not searched here, or each would find itself.
         let mut sections = Sections::bare(&content.answers);
-        FirstStage::new(content, rules)?.write(&Weights::new(), &mut sections);
+        FirstStage::new(content)?.write(&Weights::new(), &mut sections);
         let progress = Progress::new(observer, "retrieving", questions.len());
         let lists = run::each(
-            &sections.finish(checkpoint.format_version()),
+            &sections.finish(),
             questions,
             &progress,
             |question, engine| {
@@ -228,7 +227,7 @@ impl<'c> Course<'c> {
             .iter()
             .zip(&lists)
             .map(|(example, (place, list))| {
-                let (mut question, mut words) = (read(&stems(rules, &example.text)), 0);
+                let (mut question, mut words) = (read(&stems(&example.text)), 0);
                 question.retain(|sentence| {
                     words += sentence.len();
                     words <= MAX_WORDS

@@ -11,7 +11,7 @@ use crate::learn::checkpoint::Record;
 use crate::learn::network::Lexicon;
 use crate::learn::retrieval::TermCounts;
 use crate::maths::linear::dot;
-use crate::words::Word;
+use crate::words::{Word, stem};
 
 /// A row for about each node of a question, and a column each for a sentence's words and phrases.
 const GRID: Grid = Grid {
@@ -48,7 +48,7 @@ pub(super) fn leaf_words(counts: &TermCounts, min_count: usize) -> Vec<&Word> {
     let words = words.filter(|&(rank, word)| rank == 0 || counts.holders(word) >= min_count);
     let words = words
         .map(|(_, word)| word)
-        .filter(|word| seen.insert(counts.rules.stem_hash(word)));
+        .filter(|word| seen.insert(stem(word)));
     words.take(Lexicon::MAX_ROWS).collect()
 }
 
@@ -64,10 +64,7 @@ impl RecursiveNetwork {
         pretrained: Option<&[f32]>,
     ) -> Self {
         let d = dimensions;
-        let stems: Vec<u32> = words
-            .iter()
-            .map(|word| counts.rules.stem_hash(word))
-            .collect();
+        let stems: Vec<u32> = words.iter().map(|word| stem(word)).collect();
         let mut leaves = Vec::new();
         for (row, (word, &stem)) in words.iter().zip(&stems).enumerate() {
             let hashed: Vec<f32> = hashed_leaf(stem).take(d).collect();

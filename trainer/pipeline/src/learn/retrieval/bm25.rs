@@ -3,30 +3,28 @@
 use std::collections::HashMap;
 
 use hcnn::passages::idf;
-use hcnn::text::{Rules, word_hash};
+use hcnn::text::word_hash;
 use rayon::prelude::*;
 
 use crate::blob::index::Posting;
 use crate::content::Content;
-use crate::words::{Word, placed_words, sentences};
+use crate::words::tokens;
+use crate::words::{Word, placed_words, stem};
 
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 
 /// Each passage's term-frequency factor for each of its words and stems. A title counts twice.
 /// Core multiplies by the IDF, which leaves a posting's few bits all for this.
-pub(super) fn postings(content: &Content, rules: Rules, questions: &[String]) -> Vec<Posting> {
+pub(super) fn postings(content: &Content, questions: &[String]) -> Vec<Posting> {
     let passages: Vec<_> = content.passages().collect();
     let terms = passages
         .par_iter()
         .zip(questions)
         .map(|(&[title, text], questions)| {
-            let words = [title, title, text, questions]
-                .into_iter()
-                .flat_map(|text| sentences(rules, text))
-                .flatten();
+            let words = [title, title, text, questions].into_iter().flat_map(tokens);
             let mut terms: Vec<u32> = words
-                .flat_map(|word| [word_hash(&word), rules.stem_hash(&word)])
+                .flat_map(|word| [word_hash(&word), stem(&word)])
                 .collect();
             terms.sort_unstable();
             terms
@@ -52,7 +50,6 @@ pub(super) fn postings(content: &Content, rules: Rules, questions: &[String]) ->
 pub(crate) struct TermCounts {
     /// Commonest first.
     pub(crate) words: Vec<Word>,
-    pub(crate) rules: Rules,
     /// How each word was first typed, which a teacher knows better than its folded form.
     pub(crate) spellings: HashMap<Word, String>,
     holders: HashMap<u32, usize>,
@@ -60,16 +57,16 @@ pub(crate) struct TermCounts {
 }
 
 impl TermCounts {
-    pub(crate) fn new(content: &Content, rules: Rules) -> Self {
+    pub(crate) fn new(content: &Content) -> Self {
         let mut spellings = HashMap::new();
         let (mut counts, mut holders) = (HashMap::<Word, usize>::new(), HashMap::new());
         for text in content.passages().map(|passage| passage.join("\n")) {
             let mut stems = Vec::new();
-            for (word, place) in placed_words(rules, &text) {
+            for (word, place) in placed_words(&text) {
                 spellings
                     .entry(word.clone())
                     .or_insert_with(|| text[place].to_lowercase());
-                stems.push(rules.stem_hash(&word));
+                stems.push(stem(&word));
                 *counts.entry(word).or_default() += 1;
             }
             stems.sort_unstable();
@@ -83,7 +80,6 @@ impl TermCounts {
         let words = counts.into_iter().map(|(word, _)| word).collect();
         Self {
             words,
-            rules,
             spellings,
             holders,
             passages: content.answers.len(),
@@ -99,10 +95,7 @@ impl TermCounts {
     }
 
     pub(crate) fn holders(&self, word: &[char]) -> usize {
-        self.holders
-            .get(&self.rules.stem_hash(word))
-            .copied()
-            .unwrap_or(0)
+        self.holders.get(&stem(word)).copied().unwrap_or(0)
     }
 
     /// The inverse document frequency of a word's stem, from 0 for one in every passage to 1 for one in none.

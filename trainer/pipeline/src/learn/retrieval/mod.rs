@@ -8,7 +8,7 @@ use std::collections::hash_map::Entry;
 
 use hcnn::format::{self, Precision};
 use hcnn::passages::Signal::*;
-use hcnn::text::{Features, Rules};
+use hcnn::text::Features;
 
 pub(super) use bm25::TermCounts;
 
@@ -91,34 +91,33 @@ fn learn_fold(checkpoint: &Checkpoint, fold: usize) -> Record {
     });
     let added = Vec::from_iter(added.filter(|own| !own.text.is_empty()));
     questions.extend(added.iter().chain(&content.suggested));
-    learn(content, checkpoint.rules(), &questions)
+    learn(content, &questions)
 }
 
 /// BM25's postings, where each of `questions` is searched as one more heading of its passage.
-fn learn(content: &Content, rules: Rules, questions: &[&Example]) -> Record {
+fn learn(content: &Content, questions: &[&Example]) -> Record {
     let mut lines = vec![String::new(); content.answers.len()];
     for Example { text, answer, .. } in questions {
         if let Some(passage) = *answer {
             lines[passage] += &(text.replace('\n', " ") + "\n");
         }
     }
-    let record =
-        Record::default().with_postings("postings", &bm25::postings(content, rules, &lines));
+    let record = Record::default().with_postings("postings", &bm25::postings(content, &lines));
     record.with_texts("headings", lines)
 }
 
 impl FirstStage {
     fn of_fold(checkpoint: &Checkpoint, fold: usize) -> Result<Self> {
         let record = checkpoint.record_or("bm25", fold, || Ok(learn_fold(checkpoint, fold)))?;
-        Self::of_record(&checkpoint.content, checkpoint.rules(), &record)
+        Self::of_record(&checkpoint.content, &record)
     }
 
     /// One that searches no question.
-    pub(super) fn new(content: &Content, rules: Rules) -> Result<Self> {
-        Self::of_record(content, rules, &learn(content, rules, &[]))
+    pub(super) fn new(content: &Content) -> Result<Self> {
+        Self::of_record(content, &learn(content, &[]))
     }
 
-    fn of_record(content: &Content, rules: Rules, record: &Record) -> Result<Self> {
+    fn of_record(content: &Content, record: &Record) -> Result<Self> {
         let lines = record
             .texts("headings")
             .filter(|own| own.len() == content.answers.len())
@@ -136,10 +135,8 @@ impl FirstStage {
         index::encode(&mut sections, &postings, (lines.len(), words_alone), 1.0);
         let passages = content.passages().zip(&lines);
         let passages = Vec::from_iter(passages.map(|([title, text], lines)| [title, lines, text]));
-        // Firmware that reads only format 1 would refuse the section.
-        let stems = (rules != Rules::V1).then(|| stems::section(rules, &passages));
         let mut headings = PackedAnswers::default();
-        match stems.flatten() {
+        match stems::section(&passages) {
             Some(stems) => sections.0.extend(stems.0),
             None => {
                 headings =

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use crate::blob::Sections;
 
 /// The section for these titles, questions and texts; `None` if they have too many stems to number.
-pub(super) fn section(rules: Rules, passages: &[[&str; 3]]) -> Option<Sections> {
+pub(super) fn section(passages: &[[&str; 3]]) -> Option<Sections> {
     let read = |&passage: &[&str; 3]| {
         let mut sentences = Vec::new();
-        rules.passage(passage, &mut |part, stems| {
+        Rules::V2.passage(passage, &mut |part, stems| {
             sentences.push((part, stems.to_vec()))
         });
         sentences
@@ -45,16 +45,14 @@ pub(super) fn section(rules: Rules, passages: &[[&str; 3]]) -> Option<Sections> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::words::stem;
 
     #[test]
     fn the_bytes_are_those_of_the_format() {
-        let blob = section(
-            Rules::V2,
-            &[["Keys", "Key? A key\n", "A"], ["", "", "keys"]],
-        );
-        let blob = blob.unwrap().finish(2);
+        let blob = section(&[["Keys", "Key? A key\n", "A"], ["", "", "keys"]]);
+        let blob = blob.unwrap().finish();
         let stems: Stems<'_> = crate::blob::section(&blob).unwrap();
-        let [a, key] = [&['a'][..], &['k', 'e', 'y']].map(|word| Rules::V2.stem_hash(word));
+        let [a, key] = [&['a'][..], &['k', 'e', 'y']].map(stem);
         assert_eq!(
             stems.hashes,
             [a.min(key), a.max(key)].map(u32::to_le_bytes).concat()

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hcnn::format::{Link, Script as Section};
-use hcnn::text::Rules;
 
 use super::{Lexicon, Part, words_of};
 use crate::content::conversation_words::{self as lists, SUBJECTS};
 use crate::content::{Content, Respeller, Synonyms};
-use crate::words::{Word, typos};
+use crate::words::{Word, stem, typos};
 
 /// A word that belongs with an answer, but does not ask for it.
 const FITS: u8 = 1;
@@ -18,10 +17,6 @@ const HINTS: u8 = 2;
 const ASKS: u8 = 3;
 
 type Stems = BTreeSet<u32>;
-
-fn stem(word: &Word) -> u32 {
-    Rules::V2.stem_hash(word)
-}
 
 /// The stems of `texts`, those of common words too.
 fn all_stems<'t>(texts: impl Iterator<Item = &'t str>) -> Stems {

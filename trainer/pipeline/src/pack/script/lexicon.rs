@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hcnn::format::Script as Section;
-use hcnn::text::{Rules, is_number, word_hash};
+use hcnn::text::{is_number, word_hash};
 
 use super::names::name_flags;
 use super::{Part, words_of};
 use crate::content::conversation_words::{self as lists, SUBJECTS};
 use crate::content::english::ORDINARY;
 use crate::words::Word;
+use crate::words::stem;
 
 /// Of a large sheet, only this many of the commonest words are kept.
 const MOST_WORDS: usize = 2500;
@@ -52,18 +53,14 @@ impl Lexicon {
                 }
             }
             let questions = part.questions.iter().filter(|_| part.table.is_none());
-            asked.extend(
-                questions
-                    .flat_map(|own| words_of(own.1))
-                    .map(|w| Rules::V2.stem_hash(&w)),
-            );
+            asked.extend(questions.flat_map(|own| words_of(own.1)).map(|w| stem(&w)));
         }
         let mut seen = Vec::from_iter(seen);
         seen.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
         let english = languages.iter().position(|code| lists::base(code) == "en");
         let mut add = |word: &Word, bits: u8, flags: u8, value: u8| {
-            let stem = Rules::V2.stem_hash(word);
-            let asked = if asked.contains(&stem) {
+            let key = stem(word);
+            let asked = if asked.contains(&key) {
                 Section::ASKED
             } else {
                 0
@@ -73,7 +70,7 @@ impl Lexicon {
                 [bits, flags | asked | Section::SPELT, value],
             );
             if flags & Section::COMMON == 0 && word.len() > 3 {
-                lexicon.add(stem, [bits, asked, 0]);
+                lexicon.add(key, [bits, asked, 0]);
             }
         };
         for (word, (_, bits)) in seen.iter().take(MOST_WORDS) {
@@ -131,15 +128,15 @@ impl Lexicon {
         }
         for (word, flags) in name_flags(names, english.is_some()) {
             // The word's own entry hides its stem's.
-            let stem = lexicon
+            let of_stem = lexicon
                 .entries
-                .get(&(Rules::V2.stem_hash(&word) >> 8))
+                .get(&(stem(&word) >> 8))
                 .copied()
                 .unwrap_or_default();
             let [languages, asked, _] = if lexicon.entries.contains_key(&(word_hash(&word) >> 8)) {
                 [0; 3]
             } else {
-                stem
+                of_stem
             };
             lexicon.add(word_hash(&word), [languages, flags | asked, 0]);
         }
@@ -161,7 +158,7 @@ impl Lexicon {
                     .iter()
                     .filter(|word| word.len() > 3 && !is_number(word))
                 {
-                    lexicon.add(Rules::V2.stem_hash(word), [1 << language, 0, 0]);
+                    lexicon.add(stem(word), [1 << language, 0, 0]);
                 }
             }
         }
@@ -176,7 +173,7 @@ impl Lexicon {
 
     /// Whether it has the word, or its stem.
     pub(super) fn has(&self, word: &[char]) -> bool {
-        let keys = [word_hash(word), Rules::V2.stem_hash(word)];
+        let keys = [word_hash(word), stem(word)];
         keys.iter()
             .any(|key| self.entries.contains_key(&(key >> 8)))
     }

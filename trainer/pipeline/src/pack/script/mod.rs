@@ -14,7 +14,7 @@ use crate::blob::Sections;
 use crate::content::{Content, conversation_words};
 use crate::read::Answer;
 use crate::read::script::{PHRASE_LABELS, Piece, Script, Wording, pieces};
-use crate::words::{Word, sentences};
+use crate::words::{Word, tokens};
 use crate::{Result, require};
 use lexicon::Lexicon;
 use rows::Layout;
@@ -37,7 +37,7 @@ struct Part<'c> {
 /// The words of `text`, without the names in its holes.
 fn words_of(text: &str) -> Vec<Word> {
     let texts = pieces(text).into_iter().filter_map(|piece| match piece {
-        Piece::Text(text) => Some(sentences(hcnn::text::Rules::V2, text).concat()),
+        Piece::Text(text) => Some(tokens(text)),
         Piece::Hole(..) => None,
     });
     texts.flatten().collect()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use hcnn::conversation::{RUN, VIEWS, key};
 use hcnn::format::Script as Section;
-use hcnn::text::{Rules, is_number};
+use hcnn::text::is_number;
 
 use super::{Lexicon, words_of};
 use crate::content::Respeller;
@@ -42,7 +42,7 @@ pub(super) fn aliases(name: &str, respeller: &Respeller) -> Vec<String> {
     all.extend(Vec::from_iter(
         all.iter().flat_map(|own| respeller.respell(own)),
     ));
-    for pair in placed_words(Rules::V2, name).windows(2) {
+    for pair in placed_words(name).windows(2) {
         let is_compound = pair.iter().all(|own| own.0.len() > 2)
             && KNOWN.contains(&[&pair[0].0[..], &pair[1].0].concat());
         all.extend(

@@ -6,7 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::{Found, Passage};
 use crate::read::tidy;
-use crate::words::stems;
+use crate::words::count_words;
 
 /// The passages so far, and the heading that the next one will lie under.
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Outline {
                 last.text += joint.unwrap_or("\n\n");
                 last.text += &tidy::block(block);
             }
-            _ if stems(hcnn::text::Rules::V1, block).is_empty() => {}
+            _ if count_words(block) == 0 => {}
             _ => {
                 self.count += 1;
                 let id = match (self.name.as_str(), self.count) {
