@@ -8,14 +8,15 @@ const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) =
 }));
 
 export default defineConfig(
-  { ignores: [".built"] },
+  { ignores: [".built", "workbench/api.ts"] },
   js.configs.recommended,
   {
-    files: ["**/*.ts", "npm/examples/*.js"],
+    files: ["**/*.{ts,tsx}", "npm/examples/*.js"],
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "no-restricted-properties": ["error", ...markup],
+      "no-restricted-syntax": ["error", "JSXAttribute[name.name=dangerouslySetInnerHTML]"],
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],

@@ -1,11 +1,11 @@
-// Starts Chromium for a test, and checks a page with axe.
+// Starts Chromium for a test, or with TEST_IN=firefox Firefox, and checks a page with axe.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 import axe from "axe-core";
-import { type Browser, chromium, type LaunchOptions, type Page } from "playwright-core";
+import { type Browser, chromium, firefox, type LaunchOptions, type Page } from "playwright-core";
 
 /** The screens that every page must suit. */
 export const SIZES = {
@@ -16,19 +16,32 @@ export const SIZES = {
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
 
-/** For the Chromium that `CHROMIUM` names, or else the one on `PATH`. */
+const IS_FIREFOX = process.env.TEST_IN === "firefox";
+
+export const ENGINE = IS_FIREFOX ? firefox : chromium;
+
+/** For the browser that `CHROMIUM` or `FIREFOX` names, or else the one on `PATH`. */
 export function launchOptions(): LaunchOptions {
+  const names = IS_FIREFOX
+    ? ["firefox-esr", "firefox"]
+    : ["chromium", "chromium-browser", "google-chrome"];
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const variable = ENGINE.name().toUpperCase();
+  const executablePath = process.env[variable] ?? paths.find((path) => existsSync(path));
+  assert(
+    executablePath,
+    `no ${ENGINE.name()} on PATH; run \`cargo xtask set-up\`, or set ${variable}`,
   );
-  const executablePath = process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
-  assert(executablePath, "no chromium on PATH; run `cargo xtask set-up`, or set CHROMIUM");
-  return { executablePath, args: ["--disable-gpu", "--disable-quic"] };
+  // That channel drives Mozilla's own build, through WebDriver BiDi.
+  return {
+    executablePath,
+    ...(IS_FIREFOX ? { channel: "moz-firefox" } : { args: ["--disable-gpu", "--disable-quic"] }),
+  };
 }
 
 export function launch(): Promise<Browser> {
-  return chromium.launch(launchOptions());
+  return ENGINE.launch(launchOptions());
 }
 
 /** Fails on any violation of WCAG 2.2 AA, or of axe's best practices, in the page as it stands. */

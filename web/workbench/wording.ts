@@ -1,6 +1,6 @@
 // Words that several views use.
 
-import type { Role } from "./types.ts";
+import type { Role } from "./api.ts";
 
 export const ROLES: Record<Role, string> = {
   questions: "Questions and answers",
@@ -27,4 +27,8 @@ export function sentence(message: string): string {
 
 export function languageName(code: string): string {
   return new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code;
+}
+
+export function size(bytes: number): string {
+  return `${Math.ceil(bytes / 1024).toLocaleString("en")} KiB`;
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use hcnn_pipeline::deliver::{log, web};
 use hcnn_pipeline::edit::{csv, side_sheet};
-use hcnn_pipeline::read::{self, Grid, Holds, InputFormat, Source, passages};
+use hcnn_pipeline::read::{self, Grid, Holds, InputFormat, Question, Source, passages};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -35,6 +35,8 @@ pub(super) struct Upload {
     role: Option<Role>,
     /// The sheet that it is a newer version of.
     replaces: Option<String>,
+    /// Whether they have seen the pairs that were found in it.
+    is_checked: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, TS)]
@@ -55,6 +57,10 @@ pub(super) enum Taken {
     Unclear {
         role: Role,
     },
+    /// Nothing was written. It is a document, which seems to hold these questions and answers.
+    Unchecked {
+        pairs: Vec<(String, String)>,
+    },
 }
 
 #[derive(Deserialize, TS)]
@@ -62,10 +68,6 @@ pub(super) enum Taken {
 pub(super) enum NewSheet {
     /// The town hall of `trainer init --conversations`.
     Example,
-    /// One of [`sheets_in_folder`].
-    Found {
-        name: String,
-    },
     Empty {
         role: Role,
     },
@@ -78,6 +80,12 @@ pub(super) fn sheets_in_folder() -> Vec<String> {
     let own = paths.filter(|path| is_read(path).is_some() && files::check_inside(path).is_ok());
     own.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()))
         .collect()
+}
+
+/// The bytes of one of those.
+pub(super) fn found(name: &String) -> Result<Vec<u8>> {
+    ensure!(sheets_in_folder().contains(name), "that file is gone");
+    Ok(files::open(name.as_ref())?.bytes().into())
 }
 
 /// Fails for a file that no way of reading will help.
@@ -165,25 +173,41 @@ impl Folder {
             "{} holds settings, and no questions",
             source.name()
         );
-        let (guessed, mut options) = (guess(&source)?, ReadOptions::default());
-        let Some(replaced) = &upload.replaces else {
-            return match upload
-                .role
-                .or(project.sheets().next().is_none().then_some(guessed))
-            {
-                Some(role) => self
-                    .add_sheet(role, &place(&name, bytes), bytes, None, &options)
-                    .map(Taken::Sheet),
-                None => Ok(Taken::Unclear { role: guessed }),
-            };
+        let guessed = guess(&source)?;
+        let replaced = upload
+            .replaces
+            .as_ref()
+            .map(|own| find(&project, own))
+            .transpose()?;
+        let first = project.sheets().next().is_none().then_some(guessed);
+        let Some(role) = replaced.as_ref().map(|own| own.1).or(upload.role).or(first) else {
+            return Ok(Taken::Unclear { role: guessed });
         };
-        let (old, role) = find(&project, replaced)?;
+        let mut options = ReadOptions::default();
+        if role == Role::Questions
+            && upload.is_checked.is_none()
+            && source.format(&options).is_ok_and(InputFormat::is_document)
+        {
+            let data = read::read_bytes(source.name(), bytes, &options)?;
+            let pair =
+                |own: &Question| Some((own.text.clone(), data.answers[own.answer?].shown().into()));
+            return Ok(Taken::Unchecked {
+                pairs: data.questions.iter().filter_map(pair).collect(),
+            });
+        }
+        let Some((old, _)) = replaced else {
+            return self
+                .add_sheet(role, &place(&name, bytes), bytes, None, &options)
+                .map(Taken::Sheet);
+        };
         // Its name stays, as the questions call a table by it.
         let path = match old.with_extension(name.extension().unwrap_or_default()) {
             path if path == old => path,
             path => place(&path, bytes),
         };
-        options = role.holds().options(&role.options(&project), replaced);
+        options = role
+            .holds()
+            .options(&role.options(&project), &files::name(&old));
         // Any bytes pass for text in the old file's encoding.
         options.encoding.take_if(|_| str::from_utf8(bytes).is_ok());
         self.add_sheet(role, &path, bytes, Some(&old), &options)
@@ -213,17 +237,6 @@ impl Folder {
         let header = |names: &[&str]| csv([names.iter().map(|&own| own.into()).collect()], b',');
         let (role, name, bytes) = match new {
             NewSheet::Example => return self.start_example(),
-            NewSheet::Found { name } => {
-                ensure!(sheets_in_folder().contains(&name), "that file is gone");
-                let source = files::open(name.as_ref())?;
-                return self.add_sheet(
-                    guess(&source)?,
-                    name.as_ref(),
-                    source.bytes(),
-                    None,
-                    options,
-                );
-            }
             NewSheet::Empty { role } => match role {
                 Role::Questions if Project::load()?.is_empty() => {
                     (role, "questions.csv", header(&["id", "question", "answer"]))

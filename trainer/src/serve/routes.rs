@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::adding::{Taken, Upload};
+use super::adding::{Taken, Upload, found};
 use super::http::{blocking, page};
 use super::{Workbench, lock};
 use crate::publish::versions::Versions;
@@ -73,6 +73,10 @@ pub(super) fn all() -> Routes {
     routes.router = (routes.router)
         .route("/", routing::get(|| async { page(UNFRAMED, PAGE.into()) }))
         .route("/api/file", routing::post(file))
+        .route(
+            "/found/{name}",
+            routing::get(|Path(name)| blocking(move || found(&name))),
+        )
         .route("/report", routing::get(report))
         .route("/preview/{*path}", routing::get(preview))
         .route("/download/{number}/{name}", routing::get(download));

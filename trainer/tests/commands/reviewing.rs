@@ -120,7 +120,7 @@ fn the_sheet_keeps_the_keepers_work_and_can_be_fitted() {
     folder.output("publish");
     assert_eq!(
         folder.output("ask model.hcnn where can I park my bike"),
-        "Outside.\n"
+        "Outside.\n  answering: bikes\n"
     );
     assert_eq!(
         folder.output("ask model.hcnn puppy ok"),

@@ -387,7 +387,7 @@ fn a_workbook_is_never_rewritten() {
     assert!(
         folder
             .read("additions.csv")
-            .contains("(same as) Open?,what time")
+            .contains("what time,(same as) Open?")
     );
     folder.write(
         "faq.csv",
@@ -401,7 +401,11 @@ fn markdown_is_a_manual_unless_its_headings_ask() {
     for (mark, key) in [("?", "data"), ("", "passages")] {
         let folder = Folder::new();
         let text = format!("## Priming{mark}\n\nFill it first.\n\n## Storage{mark}\n\nDrain it.\n");
-        Server::new(&folder, "serve --port 0").upload("file?name=pump.md", text, 200);
+        Server::new(&folder, "serve --port 0").upload(
+            "file?name=pump.md&is_checked=true",
+            text,
+            200,
+        );
         assert!(folder.read("trainer.toml").starts_with(key));
     }
 }
@@ -430,11 +434,22 @@ fn a_dropped_export_or_document_finds_its_role() {
     ] {
         let folder = Folder::new();
         let server = Server::new(&folder, "serve --port 0");
-        server.upload(
-            &format!("file?name={name}"),
-            std::fs::read(cases.join(name)).unwrap(),
-            200,
+        let bytes = std::fs::read(cases.join(name)).unwrap();
+        let taken = server.upload(&format!("file?name={name}"), &bytes, 200);
+        // What a document seems to hold is shown before it counts.
+        assert_eq!(
+            taken["kind"] == "unchecked",
+            [".html", ".md", ".txt"]
+                .iter()
+                .any(|own| name.ends_with(own))
         );
+        if taken["kind"] == "unchecked" {
+            assert!(
+                taken["pairs"].to_string().contains("When do you open?")
+                    && server.get("overview")["answers"] == 0
+            );
+            server.upload(&format!("file?name={name}&is_checked=true"), bytes, 200);
+        }
         let sheet = server.get(&format!("sheet?name={name}"));
         assert_eq!(sheet["role"], "questions", "{name}");
         assert!(

@@ -130,7 +130,7 @@ fn lasting_failures_stop_the_run_with_a_remedy() {
         (response(200, &json!(" ".repeat(5 << 20))), 1, "4 MiB"),
         (
             completion(json!({"content": ""}), "stop"),
-            4,
+            5,
             "wrote no questions",
         ),
     ] {

@@ -4,13 +4,13 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { chromium, type Page } from "playwright-core";
+import type { Page } from "playwright-core";
 
-import { launchOptions } from "../../testing/browser.ts";
+import { ENGINE, launchOptions } from "../../testing/browser.ts";
 import { folderWith } from "../../testing/trainer.ts";
 import type { LogRecord } from "../log.ts";
 import { MARKDOWN } from "./sheets.ts";
-import { project, visit, Visitor } from "./visitor.ts";
+import { campus, project, visit, Visitor } from "./visitor.ts";
 
 const SITE = project(MARKDOWN, 'log = true\nlog-pin = "2468"');
 
@@ -34,7 +34,7 @@ test("the log outlasts the browser, the visitor does not, and staff download and
     url: string,
     use: (visitor: Visitor, page: Page) => Promise<void>,
   ): Promise<void> => {
-    const context = await chromium.launchPersistentContext(profile, {
+    const context = await ENGINE.launchPersistentContext(profile, {
       ...launchOptions(),
       hasTouch: true,
     });
@@ -51,6 +51,9 @@ test("the log outlasts the browser, the visitor does not, and staff download and
     await visitor.tap("Where is the shop?");
     await visitor.tap("No");
     await visitor.ask("zzz 4111-1111-1111 zz@example.org");
+    await page.keyboard.press("Control+Alt+L");
+    await page.keyboard.type("2468");
+    assert.match(await page.locator("#staff").innerText(), /not yet outlasted a restart/);
   });
   await started(`${SITE.url}#log`, async (visitor, page) => {
     assert.deepEqual(await visitor.texts("#reply"), []);
@@ -61,6 +64,7 @@ test("the log outlasts the browser, the visitor does not, and staff download and
     ]);
     await visitor.tap("Erase");
     assert.deepEqual(await visitor.texts("#staff p"), ["The log is empty."]);
+    assert.deepEqual(await visitor.texts("#staff small"), []);
     assert.equal(page.url(), SITE.url);
   });
 });
@@ -95,4 +99,35 @@ test("a browser that stores nothing still answers, and tells the staff", () =>
     await page.keyboard.press("Control+Alt+L");
     await page.keyboard.type("2468");
     assert.match(await page.locator("#staff p").innerText(), /store nothing/);
+  }));
+
+test("a PIN can be corrected, with keys wherever the focus is, and the panel closes when idle", () =>
+  visit(`${SITE.url}#log`, async (visitor, page) => {
+    await page.clock.runFor(91_000);
+    assert(await page.locator("#staff").isHidden());
+    await page.keyboard.press("Control+Alt+L");
+    await page.locator("#staff h2").click();
+    await page.keyboard.type("25");
+    await visitor.tap("Delete");
+    await page.keyboard.type("468");
+    assert.deepEqual(await visitor.texts("#staff p"), ["The log is empty."]);
+  }));
+
+test("choices that were turned down are neither picked later nor asked about", () =>
+  visit(campus().url, async (visitor, page) => {
+    await visitor.ask("Okonjo");
+    const [offered = ""] = await visitor.texts("#reply .choices button");
+    await visitor.tap("None of these");
+    await visitor.ask(offered);
+    const lines = await page.evaluate(() => Object.values<string>(localStorage).join("\n"));
+    const records = lines.split("\n").filter((line) => line.startsWith("{"));
+    assert.deepEqual(
+      records.map((line) => (JSON.parse(line) as LogRecord).picked),
+      [null, null],
+    );
+    await visitor.tap("Start again");
+    await visitor.ask("Okonjo");
+    await visitor.tap("None of these");
+    await visitor.ask("phone number");
+    assert.doesNotMatch(await page.locator("#reply").innerText(), /Okonjo/);
   }));

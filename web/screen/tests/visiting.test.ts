@@ -97,14 +97,20 @@ test("it warns before it starts again, a touch keeps it, and then nothing is lef
     await page.locator("#idle p").tap();
     await pass(69);
     assert.match(await visitor.said(), /Library/);
-    await page.locator("#field").fill("my secret");
+    await page.locator("#field").pressSequentially("my secret");
     await pass(71);
     await pass(21);
     assert.equal(await page.locator("#field").inputValue(), "");
     assert.deepEqual(await visitor.texts("#reply, #idle p"), []);
-    await page.keyboard.press("Control+Z");
-    assert.equal(await page.locator("#field").inputValue(), "");
+    for (const keys of ["Control+z", "Control+z", "Control+Shift+Z", "Control+y"]) {
+      await page.locator("#field").press(keys);
+      assert.equal(await page.locator("#field").inputValue(), "");
+    }
     assert.doesNotMatch(await visitor.ask("when does it close"), /Library/);
+    await visitor.tap("Start again");
+    await visitor.tap("English");
+    await page.clock.runFor(91_000);
+    assert.match(await visitor.ask("où sont les toilettes"), /^Les toilettes/);
   }));
 
 test("the keeper can turn off the keyboard, the tiles, suggestions and the reset, and the log is off", () => {
@@ -126,6 +132,34 @@ test("the keeper can turn off the keyboard, the tiles, suggestions and the reset
     await page.clock.runFor(3_600_000);
     assert.equal(await visitor.said(), "By the exit. A lost picture");
     assert.equal(await page.evaluate(() => localStorage.length), 0);
+  });
+});
+
+test("a second tap does nothing, nor does an input method's Enter, and a time stays on one line", () => {
+  const rows = Array.from({ length: 6 }, (_, at) =>
+    `,Is door ${at} open?,From 8 am to 4 pm.\n`.replace("8", `${at}`),
+  );
+  return visit(project(`id,question,answer\n${rows.join("")}`).url, async (visitor, page) => {
+    await page.locator(".tiles button").first().tap();
+    assert.match((await visitor.texts("#said .unbroken")).join(), /^\d am,4 pm$/);
+    const box = (await page.getByRole("button", { name: "Yes" }).boundingBox()) ?? assert.fail();
+    await visitor.tap("Start again");
+    // A tile lies wherever the reply's button will.
+    await page
+      .locator(".tiles button")
+      .first()
+      .evaluate((tile, { x, y }) => {
+        Object.assign(tile.style, { position: "fixed", left: `${x}px`, top: `${y}px` });
+      }, box);
+    await page.mouse.dblclick(box.x + 9, box.y + 9);
+    assert.equal(await page.getByRole("button", { name: "Yes" }).count(), 1);
+
+    const isTaken = await page.locator("#field").evaluate((field) => {
+      const keys = { key: "Enter", keyCode: 229, cancelable: true };
+      return !field.dispatchEvent(new KeyboardEvent("keydown", keys));
+    });
+    assert(isTaken);
+    assert.doesNotMatch(await page.content(), /:has\(/);
   });
 });
 

@@ -7,6 +7,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, type TestContext } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 
 import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
 
@@ -31,6 +32,8 @@ after(() => browser.close());
 export class Bench {
   private server?: ChildProcess;
   private port = "0";
+  /** More arguments for `trainer serve`. */
+  options: string[] = [];
 
   private constructor(
     readonly folder: string,
@@ -49,7 +52,8 @@ export class Bench {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
     context.on("request", (request) => {
-      if (!request.url().startsWith(`http://127.0.0.1:${bench.port}/`)) faults.push(request.url());
+      if (!new RegExp(`^(data:|(blob:)?http://127.0.0.1:${bench.port}/)`).test(request.url()))
+        faults.push(request.url());
     });
     test.after(async () => {
       await context.close();
@@ -62,7 +66,7 @@ export class Bench {
 
   /** On the same port as before, if it has run. Gives its address. */
   async start(): Promise<string> {
-    const server = spawn(TRAINER, ["serve", "--port", this.port], {
+    const server = spawn(TRAINER, ["serve", "--port", this.port, ...this.options], {
       cwd: this.folder,
       stdio: ["ignore", "pipe", "inherit"],
     });
@@ -77,6 +81,23 @@ export class Bench {
   async stop(): Promise<void> {
     if (this.server?.kill("SIGKILL")) await once(this.server, "exit");
     this.server = undefined;
+  }
+
+  /** Lets the server run for only a moment in each half second, until the test ends. */
+  slowDown(test: TestContext): void {
+    const timer = setInterval(() => {
+      this.server?.kill("SIGCONT");
+      setTimeout(() => this.server?.kill("SIGSTOP"), 100);
+    }, 500);
+    this.server?.kill("SIGSTOP");
+    test.after(() => clearInterval(timer));
+  }
+
+  /** Waits until a file is as `expected`. */
+  async holds(name: string, expected: string, encoding: BufferEncoding = "utf8"): Promise<void> {
+    for (let tries = 0; tries < 600 && this.read(name, encoding) !== expected; tries++)
+      await pause(100);
+    assert.equal(this.read(name, encoding), expected);
   }
 
   read(name: string, encoding: BufferEncoding = "utf8"): string {
@@ -128,15 +149,10 @@ export class Bench {
     await this.press("Save");
   }
 
-  /** Waits until the editor has closed, and the page knows the files as they are. */
-  async saved(): Promise<void> {
-    await this.page.locator(".editor").waitFor({ state: "detached" });
-    await (await this.page.waitForRequest(/api\/overview/)).response();
-    await this.page.waitForRequest(/api\/overview/);
-  }
-
   /** The visitor's screen, once it has the files as they are. */
   async screen(): Promise<FrameLocator> {
+    // Two polls, so that the second began after whatever came before.
+    for (const poll of [/api\/overview/, /api\/overview/]) await this.page.waitForResponse(poll);
     await this.page.locator("aside").getByText("Up to date").waitFor({ state: "attached" });
     await this.page.locator("iframe.loading").waitFor({ state: "detached" });
     return this.page.frameLocator("iframe");

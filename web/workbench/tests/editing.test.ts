@@ -19,8 +19,7 @@ test("a dropped file becomes a kiosk, and an edit keeps the rest of the file", a
   assert.match(await bench.ask("wo ist das cafe"), /Oben\./);
 
   await bench.edit("Wo ist das Café?", "Answer", "Unten; links.");
-  await bench.saved();
-  assert.equal(bench.read("faq.csv", "latin1"), sheet.replace("Oben.", '"Unten; links."'));
+  await bench.holds("faq.csv", sheet.replace("Oben.", '"Unten; links."'), "latin1");
   assert.match(await bench.ask("das cafe"), /Unten; links\./);
 });
 
@@ -30,19 +29,17 @@ test("a finding stands beside its row until that is mended", async (t) => {
   await bench.row('has the answer "shop" here').click();
   await assertAccessible(bench.page);
   await bench.press("Delete row");
-  await bench.saved();
-  assert.equal(bench.read("q.csv"), QUESTIONS);
+  await bench.holds("q.csv", QUESTIONS);
   await bench.page.locator(".remark").waitFor({ state: "detached" });
 
   bench.write("q.csv", `${QUESTIONS}cafe,Is there a cafe?,\n`);
   await bench.page.getByRole("link", { name: "Show the row" }).click();
-  await bench.see("There is no answer in cell C6");
+  await bench.page.locator(".editor").getByText("There is no answer in cell C6").waitFor();
   await bench.field("Answer").fill("Upstairs.");
   await bench.press("Add another way to ask");
   await bench.page.getByRole("heading", { name: "Another way to ask" }).waitFor();
   await bench.page.keyboard.type("coffee\n");
-  await bench.saved();
-  assert.equal(bench.read("q.csv"), `${QUESTIONS}cafe,Is there a cafe?,Upstairs.\ncafe,coffee,\n`);
+  await bench.holds("q.csv", `${QUESTIONS}cafe,Is there a cafe?,Upstairs.\ncafe,coffee,\n`);
 });
 
 test("another program's edit is never overwritten unasked", async (t) => {
@@ -52,8 +49,7 @@ test("another program's edit is never overwritten unasked", async (t) => {
   const elsewhere = QUESTIONS.replace("dogs,Can", "cafe,A cafe?,Upstairs.\ndogs,Can");
   bench.write("q.csv", elsewhere);
   await bench.press("Save");
-  await bench.saved();
-  assert.equal(bench.read("q.csv"), elsewhere.replace("Only guide dogs.", "No dogs."));
+  await bench.holds("q.csv", elsewhere.replace("Only guide dogs.", "No dogs."));
 
   await bench.row("my dog").click();
   await bench.field("Answer").fill("Mine.");
@@ -62,26 +58,78 @@ test("another program's edit is never overwritten unasked", async (t) => {
   await bench.press("Save");
   await bench.see("Its answer is now: Theirs.");
   await assertAccessible(bench.page);
-  await bench.page.getByRole("link", { name: "Publish" }).click();
-  await bench.page.waitForFunction(() => location.hash !== "#publish");
+  await bench.go("Publish");
+  await bench.press("Show");
   assert.equal(await bench.field("Answer").inputValue(), "Mine.");
   assert.equal(bench.read("q.csv"), theirs);
   await bench.press("Save my changes over it");
-  await bench.saved();
-  assert.equal(bench.read("q.csv"), theirs.replace("Theirs.", "Mine."));
+  await bench.holds("q.csv", theirs.replace("Theirs.", "Mine."));
+});
+
+test("an edit stays with its row when another program deletes it, or adds a column", async (t) => {
+  const staff = "name,room,floor\nAnn,1,First\nBob,2,First\n";
+  const bench = await Bench.open(t, {
+    ...PROJECT,
+    "trainer.toml": 'data = ["q.csv"]\ntables = ["staff.csv"]',
+    "staff.csv": staff,
+  });
+  await bench.page.getByRole("link", { name: "staff.csv" }).click();
+  await bench.see("Visitors cannot ask about these yet");
+  await bench.row("Ann").click();
+  await bench.field("room").fill("9");
+  bench.write("staff.csv", "name,room,floor\nBob,2,First\n");
+  await bench.press("Save");
+  await bench.see("This row was deleted");
+  bench.write("staff.csv", "phone,name,room,floor\n555,Bob,2,First\n");
+  await bench.press("Add mine as a new row");
+  await bench.holds("staff.csv", "phone,name,room,floor\n555,Bob,2,First\n,Ann,9,First\n");
+});
+
+test("the keeper says whether a shared text changes everywhere, and before an answer is given up", async (t) => {
+  const sheet =
+    "id,question,answer\n,Dogs?,Yes.\n,A lift?,Yes.\nshop,A shop?,Left.\ncafe,A cafe?,Up.\n";
+  const bench = await Bench.open(t, { ...PROJECT, "q.csv": sheet });
+  await bench.edit("Dogs?", "Answer", "No.");
+  await bench.press("Change only this row");
+  await bench.holds("q.csv", sheet.replace("Yes.", "No."));
+  await bench.row("A shop?").click();
+  await bench.page.getByText("More columns").click();
+  await bench.field("Short name").fill("cafe");
+  await bench.press("Save");
+  await bench.see("visitors would never get it again");
+  await bench.press("Keep the file as it is");
+  assert.equal(bench.read("q.csv"), sheet.replace("Yes.", "No."));
+});
+
+test("a document's pairs are shown before they count, and a staff list is no FAQ", async (t) => {
+  const bench = await Bench.open(t, {});
+  await bench.drop("faq.txt", "Q: When do you open?\nA: At nine.\n\nQ: Any dogs?\nA: No.\n");
+  await bench.page.locator(".pairs", { hasText: /Any dogs\?No\./ }).waitFor();
+  await assertAccessible(bench.page);
+  await bench.press("Use these");
+  await bench.row("Any dogs?").waitFor();
+  await bench.drop("Staff list.csv", "Name,Room\nAnn,1\n");
+  assert(await bench.field("A directory of people or places").isChecked());
+  await bench.press("Add it");
+  await bench.row("Ann").waitFor();
+  await bench.page.getByText("What this file is").click();
+  await bench.field("It holds").selectOption("synonyms");
+  await bench.press("Read it this way");
+  await bench.see("words or phrases that mean the same");
 });
 
 test("a restart loses neither what was typed nor what can be undone", async (t) => {
   const bench = await Bench.open(t, PROJECT);
   await bench.edit("my dog", "Answer", "No dogs.");
-  await bench.saved();
+  await bench.see("Saved the row");
   await bench.stop();
   await bench.see("The trainer has stopped");
   await bench.edit("gift shop", "Answer", "Closed.");
-  await bench.see("nothing was saved");
   await bench.start();
-  await bench.press("Save");
-  await bench.saved();
+  await bench.holds(
+    "q.csv",
+    QUESTIONS.replace("Only guide dogs.", "No dogs.").replace("By the exit.", "Closed."),
+  );
   assert.match(await bench.ask("gift shop"), /Closed\./);
 
   await bench.page.reload();
@@ -125,7 +173,7 @@ test("hostile text stays text in every view, and no formula reaches a sheet", as
   await isText();
   await bench.press("Decline it");
   await bench.see("Added 1 question to decline");
-  assert(bench.read(name).endsWith(`\n(decline),\u200b=1+1 ${markup} (directory),,\n`));
+  assert(bench.read(name).endsWith(`\n(decline),\u200b=1+1 ${markup} (directory),,,visitor\n`));
 });
 
 test("of 5,000 rows only those near the screen are drawn, and a build can be cancelled", async (t) => {
@@ -143,8 +191,7 @@ test("of 5,000 rows only those near the screen are drawn, and a build can be can
 
   await bench.page.locator("main").evaluate((main) => main.scrollTo(0, main.scrollHeight));
   await bench.edit("thing 4999?", "Answer", "Gone.");
-  await bench.saved();
-  assert.equal(bench.read("q.csv"), sheet.replace("In place 4999.", "Gone."));
+  await bench.holds("q.csv", sheet.replace("In place 4999.", "Gone."));
   assert((await bench.page.locator(".row").count()) <= 150);
   await bench.field("Search the rows").fill("thing 2500?");
   await bench.row("In place 2500.").waitFor();

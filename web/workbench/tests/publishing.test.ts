@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 
 import { assertAccessible, SIZES } from "../../testing/browser.ts";
-import { trainer } from "../../testing/trainer.ts";
+import { TEACHER } from "../../testing/teacher.ts";
+import { ROOT, trainer } from "../../testing/trainer.ts";
 import { Bench, log, PROJECT, QUESTIONS } from "./bench.ts";
 
 const TAPPED = { question: "puppy ok", outcome: "choices", picked: { answer: "dogs" } };
@@ -33,6 +37,7 @@ test("each miss of a week's log is settled with a click", async (t) => {
   await settled("puppy ok");
 
   await bench.press("New answer…", card("any lockers"));
+  assert.equal(await bench.field("Question").inputValue(), "");
   await bench.field("Question").fill("Are there lockers?");
   await bench.field("Answer").fill("Downstairs.");
   await assertAccessible(bench.page);
@@ -52,14 +57,17 @@ test("each miss of a week's log is settled with a click", async (t) => {
   await bench.see("Nothing is left to review");
 
   const added = [
-    "shop,souvenirs,",
-    "are-there-lockers,Are there lockers?,Downstairs.",
-    "are-there-lockers,locker,",
-    "are-there-lockers,any lockers,",
-    "(decline),football score,\n",
+    "shop,souvenirs,,visitor",
+    "are-there-lockers,Are there lockers?,Downstairs.,",
+    "are-there-lockers,locker,,visitor",
+    "are-there-lockers,any lockers,,visitor",
+    "(decline),football score,,visitor\n",
   ];
-  const expected = QUESTIONS.replace("shop,W", "dogs,puppy ok,\nshop,W") + added.join("\n");
-  assert.equal(bench.read("q.csv"), expected);
+  const widened = QUESTIONS.replaceAll("\n", ",\n").replace("answer,", "answer,asked by");
+  assert.equal(
+    bench.read("q.csv"),
+    widened.replace("shop,W", "dogs,puppy ok,,visitor\nshop,W") + added.join("\n"),
+  );
   assert.match(await bench.ask("lockers"), /Downstairs\./);
   await bench.press("Undo", bench.page.locator("header"));
   await card("asdf").waitFor();
@@ -83,9 +91,10 @@ test("a broken test stops publishing, and an earlier version can be restored", a
   await bench.see("The draft breaks 1 test");
   await assertAccessible(bench.page);
   assert.equal(await bench.page.getByRole("button", { name: /^Publish/ }).count(), 0);
-  const forced = await bench.page.request.post(new URL("/api/publish", bench.page.url()).href, {
-    headers: { "x-workbench": "1" },
-    data: { note: "", allows_failing: true },
+  const forced = await fetch(new URL("api/publish", bench.page.url()), {
+    method: "POST",
+    headers: { "x-workbench": "1", "content-type": "application/json" },
+    body: JSON.stringify({ note: "", allows_failing: true }),
   });
   assert.match(await forced.text(), /breaks 1 test/);
   assert.equal(bench.read("model.hcnn", "latin1"), first);
@@ -167,6 +176,51 @@ test("suggestions come by paste and from an endpoint", async (t) => {
   await bench.press("Send and ask");
   await bench.see("Nothing is left to ask");
   assert.deepEqual([...keys], ["Bearer not-a-real-key"]);
+});
+
+test("a teacher in a folder of the project's builds the draft, and the page leaves it in place", async (t) => {
+  const settings = `${PROJECT["trainer.toml"]}[fit]\nteacher = "teacher"\n`;
+  const bench = await Bench.open(t, { ...PROJECT, ...TEACHER, "trainer.toml": settings });
+  assert.match(await bench.ask("can i bring my dog"), /Only guide dogs/);
+  await bench.go("Settings");
+  await bench.see("a teacher of its own");
+  bench.write("teacher/config.json", "{");
+  await bench.go("Questions");
+  await bench.edit("gift shop", "Answer", "Closed.");
+  await bench.page.locator("aside").getByText("config.json").waitFor();
+});
+
+test("a device on a pseudo-terminal takes the model, and gives its misses", async (t) => {
+  const bench = await Bench.open(t, {
+    ...PROJECT,
+    "trainer.toml": 'data = ["q.csv"]\nscreen.log = true',
+  });
+  trainer(bench.folder, ["publish"]);
+  const task = ["emulate", "--pty", "--model", join(bench.folder, "model.hcnn")];
+  const xtask = process.env.XTASK ?? join(ROOT, "target/debug/xtask");
+  const chip = spawn(xtask, task, { detached: true, stdio: ["ignore", "pipe", "inherit"] });
+  t.after(() => chip.pid && process.kill(-chip.pid));
+  const [line] = (await once(createInterface(chip.stdout), "line")) as [string];
+  const port = /\/dev\/\S+/.exec(line)?.[0] ?? assert.fail(line);
+  await bench.stop();
+  bench.options = ["--device", port];
+  await bench.start();
+
+  await bench.edit("gift shop", "Answer", "Closed.");
+  await bench.go("Publish");
+  await bench.page.locator("ins", { hasText: "Closed." }).waitFor();
+  await bench.press("Publish");
+  await bench.see("Take version 2");
+  await bench.press("Send to a device…");
+  await bench.press("Send");
+  await bench.see("The device now runs version");
+  await bench.go("Review");
+  for (const said of ["had kept 0 questions", "zebra crossing"]) {
+    await bench.press("Fetch from a device…");
+    await bench.press("Fetch");
+    await bench.see(said);
+    appendFileSync(port, "zebra crossing\n");
+  }
 });
 
 test("every view suits three sizes, in light and dark", async (t) => {

@@ -172,7 +172,8 @@ impl Sheet {
             Target::Answer(answer) if self.has_label(roles, &answer.label) => named(&answer.label),
             Target::Answer(answer) => {
                 match (self.same_as(answer, data), roles.text, &answer.text) {
-                    (Some(label), ..) => named(&label),
+                    (Some(label), None, _) => named(&label),
+                    (Some(label), Some(_), _) => (String::new(), label),
                     (_, Some(_), None) => (String::new(), answer.label.clone()),
                     (_, Some(_), Some(_)) => named(&answer.label),
                     (_, None, _) => named(answer.shown()),

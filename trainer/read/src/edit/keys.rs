@@ -37,6 +37,10 @@ impl RowKeys {
             pairing.by_equal(|cells| cells);
         }
         pairing.by_shared(
+            |cells| subject.map(|own| cells[own]).filter(|own| !own.is_empty()),
+            |_, _| true,
+        );
+        pairing.by_shared(
             |cells| cells.iter().zip(0..).filter(|own| !own.0.is_empty()),
             |old, new| {
                 let filled = old

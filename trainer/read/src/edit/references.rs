@@ -166,21 +166,27 @@ impl Sheet {
                 self.follow_row(position, &roles, renames, may_be_new);
                 continue;
             }
-            let label = self.cell(position, roles.label);
+            let column = self.naming_column(position, &roles);
+            let label = self.cell(position, column);
             let same_as = renames
                 .question(label, &format!("{SAME_AS} "))
                 .map(|own| own.0);
             if let Some(label) = same_as
                 .filter(|own| !own.starts_with(GONE))
-                .or_else(|| renamed(label))
+                .or_else(|| renamed(label).filter(|_| column == roles.label))
             {
-                self.set(position, roles.label, &label);
+                self.set(position, column, &label);
             }
         }
         self.rename_items([roles.choices, roles.after], renamed);
         let named_rows = [ROW, "rows"].map(|name| self.grid.column(name));
         self.rename_items(named_rows, |id| renames.rows.renamed(id, may_be_new));
         self.to_bytes()
+    }
+
+    fn naming_column(&self, position: usize, roles: &Roles) -> usize {
+        let is_unlabelled = self.cell(position, roles.label).is_empty();
+        roles.text.filter(|_| is_unlabelled).unwrap_or(roles.label)
     }
 
     /// A test or a suggestion may repeat its answer's text beside the label, or have only the text.
@@ -192,10 +198,7 @@ impl Sheet {
         may_be_new: bool,
     ) {
         let answers = &renames.answers;
-        let column = roles
-            .text
-            .filter(|_| self.cell(position, roles.label).is_empty());
-        let column = column.unwrap_or(roles.label);
+        let column = self.naming_column(position, roles);
         let name = self.cell(position, column);
         let (renamed, answer) = match renames.question(name, BY_QUESTION) {
             Some((renamed, answer)) => (Some(renamed), answer),

@@ -1,7 +1,9 @@
 // Chooses the serial port of a kiosk that is a microcontroller.
 
-import { prompt } from "./controls.ts";
-import { field, h, select } from "./dom.ts";
+import { signal } from "@preact/signals";
+
+import { prompt } from "./controls.tsx";
+import { Select } from "./parts.tsx";
 import { get, post } from "./server.ts";
 
 const TITLES = {
@@ -17,17 +19,25 @@ const TITLES = {
   ],
 } as const;
 
-export async function useDevice(action: keyof typeof TITLES): Promise<void> {
-  const ports = await get<string[]>("devices");
+export async function chooseDevice(action: keyof typeof TITLES): Promise<void> {
+  const ports = await get("devices", null);
   if (ports.length === 0)
     throw new Error("no device was found; connect its USB cable, and try again");
-  const [title, verb, help] = TITLES[action];
-  const port = select(ports.map((name) => [name, name]));
+  const [[title, verb, help], port] = [TITLES[action], signal(ports[0] ?? "")];
   await prompt(
     title,
     verb,
     () => post(action, { name: port.value }),
-    h("p", {}, help),
-    field("Its port", port),
+    () => (
+      <>
+        <p>{help}</p>
+        <Select
+          label="Its port"
+          choices={ports.map((name) => [name, name])}
+          value={port.value}
+          onText={(name) => (port.value = name)}
+        />
+      </>
+    ),
   );
 }
