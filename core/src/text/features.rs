@@ -21,6 +21,14 @@ pub struct Features {
     pub gram_lengths: u8,
 }
 
+impl Features {
+    /// Words alone.
+    pub const WORDS: Self = Self {
+        pairs: false,
+        gram_lengths: 0,
+    };
+}
+
 /// What a feature was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum FeatureKind {

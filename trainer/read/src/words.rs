@@ -49,18 +49,6 @@ pub fn stem(word: &[char]) -> u32 {
     NEWEST.stem_hash(word)
 }
 
-/// `word` with any one letter but the first dropped, doubled, or swapped with the next.
-pub fn typos(word: &[char]) -> impl Iterator<Item = Word> {
-    let each = (1..word.len()).flat_map(|place| {
-        let mut typos = [(); 3].map(|()| word.to_vec());
-        typos[0].remove(place);
-        typos[1].swap(place, (place + 1).min(word.len() - 1));
-        typos[2].insert(place, word[place]);
-        typos
-    });
-    each.filter(move |typo| typo != word)
-}
-
 /// What two texts share if a model cannot tell them apart.
 pub fn phrasing(text: &str) -> u32 {
     Phrasing::of(text.as_bytes())

@@ -3,7 +3,7 @@
 use hcnn::Model;
 use hcnn::format::{Body, Header, Passages, Signals, Stems, sections};
 use hcnn::passages::{Signal, Trace};
-use hcnn_pipeline::blob::{PackedAnswers, Sections, section};
+use hcnn_pipeline::blob::{PackedStrings, Sections, section};
 use hcnn_pipeline::run::Runner;
 use hcnn_trainer::{Dataset, ExportOptions, FitOptions, Weights};
 
@@ -35,7 +35,7 @@ fn without_stems<'s>(blob: &[u8], headings: impl IntoIterator<Item = [&'s str; 2
         start = end;
     }
     kept.add(&Passages {
-        headings: PackedAnswers::new(headings).view(),
+        headings: PackedStrings::new(headings.into_iter().flatten()).view(),
         ..section(blob).unwrap()
     });
     kept.finish()

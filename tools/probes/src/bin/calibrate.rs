@@ -12,8 +12,8 @@ use anyhow::{Context, Result, bail};
 use hcnn::format::Calibrator;
 use hcnn_pipeline::content::{Content, Example};
 use hcnn_pipeline::learn::{self, FitOptions};
-use hcnn_pipeline::pack::calibrator::{THRESHOLDS, TRAITS, traits};
-use hcnn_pipeline::pack::{ExportOptions, export};
+use hcnn_pipeline::pack::calibrator::{TRAITS, traits};
+use hcnn_pipeline::pack::{ANSWER_THRESHOLD, ExportOptions, export, offer_threshold};
 use hcnn_pipeline::read::{self, Dataset, ReadOptions};
 use hcnn_pipeline::words::{Word, words};
 use hcnn_pipeline::{Progress, Silent, Size, blob, run};
@@ -65,6 +65,8 @@ struct Case {
     has_conflict: bool,
     /// Whether the best guess is right, and whether one of the best three is.
     is_right: [bool; 2],
+    /// Its model's, for answering and for offering choices.
+    thresholds: [f32; 2],
 }
 
 fn open(path: &Path) -> Result<Dataset> {
@@ -195,6 +197,7 @@ fn cases(folder: &Path, variant: Variant) -> Result<Vec<Case>> {
                     None => UNANSWERABLE,
                 },
                 has_conflict,
+                thresholds: [ANSWER_THRESHOLD, offer_threshold(checkpoint.outputs())],
                 is_right: [1, hcnn::MAX_CHOICES]
                     .map(|among| place.is_some_and(|place| place < among)),
             }
@@ -253,7 +256,7 @@ fn fit_both<'c>(cases: impl Iterator<Item = &'c Case> + Clone) -> Result<[DVecto
 fn figures(folder: &Path, cases: &[Case], weights: &[DVector<f64>; 2]) -> String {
     let passes = |case: &Case, decision: usize| {
         let logit = weights[decision].dot(&DVector::from_column_slice(&case.values));
-        case.values[0] > 0.0 && chance(logit) >= THRESHOLDS[decision].into()
+        case.values[0] > 0.0 && chance(logit) >= case.thresholds[decision].into()
     };
     let is_answered = |case: &Case| !case.has_conflict && passes(case, 0);
     let share = |has_answer: bool, counts: &dyn Fn(&Case) -> bool| {

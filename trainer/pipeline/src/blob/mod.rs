@@ -24,6 +24,18 @@ pub const SIGNING_BYTES: usize = 14 + 64;
 pub struct Sections(pub Vec<u8>);
 
 impl Sections {
+    /// One section.
+    pub fn of<'a, T: Body<'a>>(body: &T) -> Self {
+        let mut sections = Self::default();
+        sections.add(body);
+        sections
+    }
+
+    /// Appends the `others`.
+    pub fn append(&mut self, others: &Self) {
+        self.0.extend(&others.0);
+    }
+
     /// Appends a section.
     pub fn add<'a, T: Body<'a>>(&mut self, body: &T) {
         let body = postcard::to_stdvec(body).expect("a section has only plain fields");
@@ -43,8 +55,7 @@ impl Sections {
     /// Appends a network whose output layer's weights start at a multiple of four bytes, where a
     /// Cortex-M4 loads them sooner. The padding before it takes up to three bytes more or fewer.
     pub fn add_aligned(&mut self, network: &Network<'_>) {
-        let mut own = Self::default();
-        own.add(network);
+        let own = Self::of(network);
         let stored = postcard::from_bytes::<Section<'_>>(&own.0)
             .and_then(|section| postcard::from_bytes::<Network<'_>>(section.body));
         let weights = stored.expect("it was just written").output.weights;
@@ -57,17 +68,16 @@ impl Sections {
 
     /// Appends the answers' labels and, if wanted, their texts.
     pub fn add_answers(&mut self, answers: &[Answer], with_text: bool) {
-        let pairs = answers.iter().map(|Answer { label, text }| {
+        let pairs = answers.iter().flat_map(|Answer { label, text }| {
             let text = text.as_deref().filter(|text| with_text && text != label);
             [label, text.unwrap_or_default()]
         });
-        self.add(&PackedAnswers::new(pairs).view());
+        self.add(&PackedStrings::new(pairs).view());
     }
 
     /// What a blob needs besides its scorers, if it serves only to measure them.
     pub fn bare(answers: &[Answer]) -> Self {
-        let mut sections = Self::default();
-        sections.add(&Info {
+        let mut sections = Self::of(&Info {
             content_version: "",
             decline_text: "",
         });
@@ -101,19 +111,19 @@ pub fn versioned(blob: &[u8]) -> crate::Result<Vec<u8>> {
     Ok(sections.finish())
 }
 
-/// The arrays of an [`Answers`].
+/// Strings end to end, as several sections hold them.
 #[derive(Clone, Debug, Default)]
-pub struct PackedAnswers {
+pub struct PackedStrings {
     strings: String,
     ends: Vec<u8>,
 }
 
-impl PackedAnswers {
-    /// Packs two strings for each answer.
-    pub fn new<'s>(pairs: impl IntoIterator<Item = [&'s str; 2]>) -> Self {
+impl PackedStrings {
+    /// Packs `strings` in their order.
+    pub fn new(strings: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let mut packed = Self::default();
-        for string in pairs.into_iter().flatten() {
-            packed.strings.push_str(string);
+        for string in strings {
+            packed.strings.push_str(string.as_ref());
             packed
                 .ends
                 .extend((packed.strings.len() as u32).to_le_bytes());

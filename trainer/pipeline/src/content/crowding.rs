@@ -1,8 +1,9 @@
 //! How alike a sheet's questions are, which says how often a near miss is another answer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Content;
+use crate::maths::idf::{Smoothing, document_frequencies, idf};
 use crate::words::{stem, tokens};
 
 /// Of more answers, this many are enough to tell.
@@ -12,16 +13,12 @@ impl Content {
     /// The mean cosine between a question and the nearest one of another answer, over stems that
     /// are weighted by their inverse document frequency.
     pub(crate) fn crowding(&self) -> f32 {
-        let stems = |text: &String| BTreeSet::from_iter(tokens(text).iter().map(|word| stem(word)));
+        let stems = |text| BTreeSet::from_iter(tokens(text).iter().map(|word| stem(word)));
         // Not the one in the first row, as the order of the rows must not matter.
         let answers = self.questions.chunk_by(|a, b| a.answer == b.answer);
         let questions = Vec::from_iter(answers.map(|own| stems(&own[0].text)));
-        let mut frequencies = BTreeMap::<u32, f32>::new();
-        questions
-            .iter()
-            .flatten()
-            .for_each(|&stem| *frequencies.entry(stem).or_default() += 1.0);
-        let square = |stem: &u32| libm::logf(questions.len() as f32 / frequencies[stem]).powi(2);
+        let frequencies = document_frequencies(&questions);
+        let square = |stem: &u32| idf(frequencies[stem], questions.len(), Smoothing::None).powi(2);
         let lengths = Vec::from_iter(
             questions
                 .iter()

@@ -10,6 +10,9 @@ mod gather;
 mod respell;
 mod rows;
 mod synonyms;
+pub(crate) mod typos;
+
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -19,7 +22,7 @@ pub use synonyms::Synonyms;
 use crate::read::Answer;
 use crate::read::script::Script;
 use crate::read::stand_in::is_name;
-use crate::words::count_words;
+use crate::words::{Word, count_words, tokens};
 
 /// A text and its answer.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -130,6 +133,11 @@ impl Content {
         answers.chain(others.map(String::as_str)).collect()
     }
 
+    /// The words of those.
+    pub(crate) fn vocabulary(&self) -> HashSet<Word> {
+        self.texts().into_iter().flat_map(tokens).collect()
+    }
+
     /// Whether it is fixed answers to questions that are not paragraphs.
     pub fn has_short_questions(&self) -> bool {
         self.kind() == Kind::Answers && self.mean_words() < PARAGRAPH_WORDS
@@ -163,7 +171,7 @@ impl Content {
 
     /// Each answer's name and text, however short.
     pub fn descriptions(&self) -> Vec<Example> {
-        let mut translated = std::collections::HashMap::<_, Vec<_>>::new();
+        let mut translated = HashMap::<_, Vec<_>>::new();
         for own in self
             .script
             .texts

@@ -1,9 +1,8 @@
 //! What the pipeline asks of a scorer: to learn, to offer itself at several sizes, and to write its
 //! sections. The sum of its signals, each times a weight, is its part of an answer's score.
 
-use std::collections::HashMap;
-
-use hcnn::format::{Arithmetic, Precision};
+use hcnn::format::{Arithmetic, Precision, Reranking, Signals};
+use hcnn::passages;
 
 use super::checkpoint::Record;
 use super::teacher::Teacher;
@@ -17,7 +16,7 @@ use crate::{Observer, Result};
 pub(crate) struct Learner {
     pub(crate) kind: Kind,
     pub(crate) learn: fn(&Fitting<'_>) -> Result<Learnt>,
-    pub(crate) open: for<'c> fn(&'c Checkpoint, &Choices) -> Result<Opened<'c>>,
+    pub(crate) open: for<'c> fn(&'c Checkpoint, &ScorerOptions) -> Result<Opened<'c>>,
 }
 
 /// A name to keep records under, and a record for each fold, if anything was learnt.
@@ -35,11 +34,11 @@ pub(crate) struct Fitting<'a> {
 }
 
 /// What the user chose for an export.
-pub(crate) struct Choices {
+pub(crate) struct ScorerOptions {
     pub(crate) precision: Option<Precision>,
     pub(crate) arithmetic: Arithmetic,
-    /// The name of the one scorer to keep.
-    pub(crate) only: Option<&'static str>,
+    /// The one scorer to keep.
+    pub(crate) only: Option<Source>,
 }
 
 /// A learnt scorer, ready to be packed.
@@ -54,7 +53,7 @@ pub(crate) trait Scorer: Sync {
         Ok(())
     }
 
-    fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections);
+    fn write(&self, fold: usize, cut: Cut, settings: &Settings, sections: &mut Sections);
 }
 
 /// What planning needs to know of a scorer.
@@ -94,12 +93,29 @@ pub(crate) enum Need {
     },
 }
 
+/// What gives a signal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    Network,
+    Index,
+    Passage(passages::Signal),
+}
+
+impl Source {
+    /// Its place in a [`Shortlist`](crate::run::Shortlist).
+    pub(crate) const fn column(self) -> usize {
+        match self {
+            Self::Network | Self::Index => 0,
+            Self::Passage(signal) => signal as usize,
+        }
+    }
+}
+
 /// One number that core measures of each answer.
 #[derive(Clone, Copy)]
 pub(crate) struct Signal {
     pub(crate) name: &'static str,
-    /// Its place in a [`Shortlist`](crate::run::Shortlist).
-    pub(crate) column: usize,
+    pub(crate) source: Source,
     pub(crate) prior: Prior,
     /// Its weight when no question can be held out.
     pub(crate) unmeasured: f32,
@@ -117,13 +133,13 @@ impl Signal {
     /// A signal whose weight is about `mean`.
     pub(crate) const fn new(
         name: &'static str,
-        column: usize,
+        source: Source,
         [mean, pull, least]: [f32; 3],
     ) -> Self {
         let prior = Prior { mean, pull, least };
         Self {
             name,
-            column,
+            source,
             prior,
             unmeasured: mean,
             reference: mean,
@@ -134,8 +150,12 @@ impl Signal {
     }
 
     /// The score of a classifier's part. Its usual weight is worth eight held-out questions.
-    pub(crate) const fn of_part(name: &'static str, usual: f32, unmeasured: f32) -> Self {
-        let signal = Self::new(name, 0, [usual, 8.0 / (usual * usual), 0.02 * usual]);
+    pub(crate) const fn of_part(source: Source, usual: f32, unmeasured: f32) -> Self {
+        let name = match source {
+            Source::Network => "network",
+            _ => "index",
+        };
+        let signal = Self::new(name, source, [usual, 8.0 / (usual * usual), 0.02 * usual]);
         Self {
             unmeasured,
             reference: unmeasured,
@@ -154,14 +174,42 @@ impl Signal {
     }
 }
 
-/// Each signal's weight, by its name; and under [`SHARPNESS`] how much wider the margins between
-/// answers are than at the reference weights.
-pub(crate) type Weights = HashMap<&'static str, f32>;
+/// What an export has chosen for the scorers' sections.
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    /// The weights of a classifier's parts, if it has them.
+    pub(crate) network: Option<f32>,
+    pub(crate) index: Option<f32>,
+    /// The weights of a passage model's signals.
+    pub(crate) passages: Signals,
+    /// How much wider the margins between answers are than at the reference weights, if measured.
+    pub(crate) sharpness: Option<f32>,
+    pub(crate) reranking: Option<Reranking>,
+}
 
-pub(crate) const SHARPNESS: &str = "sharpness";
+impl Settings {
+    /// Gives each of `signals` one of the `weights`.
+    pub(crate) fn new(signals: &[Signal], weights: impl IntoIterator<Item = f32>) -> Self {
+        let mut settings = Self::default();
+        for (signal, weight) in signals.iter().zip(weights) {
+            match signal.source {
+                Source::Network => settings.network = Some(weight),
+                Source::Index => settings.index = Some(weight),
+                Source::Passage(own) => settings.passages[own as usize] = weight,
+            }
+        }
+        settings
+    }
 
-/// Beside the weights, the first fields of a [`Reranking`](hcnn::format::Reranking) if there is one.
-pub(crate) const RERANKING: [&str; 3] = ["lead", "stretch", "base"];
+    /// Zero for a signal that the model lacks.
+    pub(crate) fn weight(&self, source: Source) -> f32 {
+        match source {
+            Source::Network => self.network.unwrap_or(0.0),
+            Source::Index => self.index.unwrap_or(0.0),
+            Source::Passage(own) => self.passages[own as usize],
+        }
+    }
+}
 
 /// How much of a scorer a blob keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -207,7 +255,7 @@ impl Table {
     pub(crate) fn new(
         rows: usize,
         usual: &[Precision],
-        choices: &Choices,
+        choices: &ScorerOptions,
         write: impl Fn(Cut, &mut Sections),
     ) -> Self {
         let size = |precision, rows| {

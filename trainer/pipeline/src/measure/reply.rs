@@ -8,7 +8,6 @@ use ts_rs::TS;
 
 use super::{Influence, SignalParts};
 use crate::message::{plain, plain_lines, shortened};
-use crate::read::script::Script;
 
 /// One line of `ask --json`.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -65,40 +64,16 @@ pub struct Choice {
 }
 
 impl Reply {
-    /// The reply that has the best `top` guesses of `ranking`.
-    pub fn new(ranking: Ranking<'_>, top: usize) -> Self {
-        let guesses = ranking.top().take(top);
-        let choices = ranking.choices().map(|guess| Choice {
-            answer: guess.label.into(),
-            row: None,
-            question: guess.question.into(),
-        });
-        Self {
-            answer: ranking.answer().map(|guess| guess.label.into()),
-            text: ranking.heading().into(),
-            confidence: ranking.confidence(),
-            top: guesses
-                .map(|guess| Alternative {
-                    answer: guess.label.into(),
-                    probability: guess.probability,
-                })
-                .collect(),
-            row: None,
-            language: Script::USUAL_LANGUAGE.into(),
-            understood: ranking.answer().map(|guess| guess.question.into()),
-            choices: choices.collect(),
-            sentence: None,
-            explanation: None,
-            passage: None,
-        }
-    }
-
-    /// [`Self::new`], with what a conversation has made of `ranking`.
+    /// What a conversation has made of `ranking`, with that one's best `top` guesses.
     pub fn in_conversation(
         said: &conversation::Reply<'_>,
         ranking: Ranking<'_>,
         top: usize,
     ) -> Self {
+        let guesses = ranking.top().take(top).map(|guess| Alternative {
+            answer: guess.label.into(),
+            probability: guess.probability,
+        });
         let choices = said.choices().map(|choice| Choice {
             answer: choice.label.into(),
             row: choice.row.map(String::from),
@@ -108,11 +83,14 @@ impl Reply {
             answer: said.label().map(String::from),
             text: said.text().collect(),
             confidence: said.confidence(),
+            top: guesses.collect(),
             row: said.row().map(String::from),
             language: said.language().into(),
             understood: said.understood().map(String::from_iter),
             choices: choices.collect(),
-            ..Self::new(ranking, top)
+            sentence: None,
+            explanation: None,
+            passage: None,
         }
     }
 }

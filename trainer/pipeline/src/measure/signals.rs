@@ -81,8 +81,8 @@ impl SignalParts {
             Trace::Candidate(candidate) if Some(candidate.passage) == best => {
                 let signals = SIGNALS.map(|signal| SignalPart {
                     signal: signal.name,
-                    value: candidate.signals[signal.column],
-                    weight: weights[signal.column],
+                    value: candidate.signals[signal.source.column()],
+                    weight: weights[signal.source.column()],
                 });
                 parts = bm25_rank.map(|above| Self {
                     bm25_rank: above + 1,

@@ -4,7 +4,7 @@
 use hcnn::format::Calibrator;
 
 use crate::blob::{Sections, float_bytes};
-use crate::learn::scorer::{SHARPNESS, Weights};
+use crate::learn::scorer::Settings;
 use crate::learn::{Checkpoint, distilled};
 use crate::words::is_unspaced;
 
@@ -22,16 +22,13 @@ pub const TRAITS: [&str; 6] = [
     "unspaced",
 ];
 
-/// The least chances for answering and for offering choices, at normal caution.
-pub const THRESHOLDS: [f32; 2] = [0.6, 0.15];
-
-/// The least chance for offering choices. Among a few answers, any three are often right by luck.
-pub(super) fn offer_threshold(answers: usize) -> f32 {
-    (THRESHOLDS[1] + 1.5 / answers as f32).min(0.3)
-}
-
 /// The score of a cosine of one, at the reference weights.
 const FULL_SCORE: f32 = 12.0;
+
+/// Whether a model's network knows more than its sheet. Only then is its score weighed apart.
+fn is_taught(checkpoint: &Checkpoint, has_network: bool) -> bool {
+    has_network && checkpoint.is_distilled()
+}
 
 /// The [`TRAITS`] of a model.
 pub fn traits(checkpoint: &Checkpoint, has_network: bool) -> [f32; TRAITS.len()] {
@@ -46,7 +43,7 @@ pub fn traits(checkpoint: &Checkpoint, has_network: bool) -> [f32; TRAITS.len()]
     });
     [
         1.0,
-        (has_network && checkpoint.is_distilled()).into(),
+        is_taught(checkpoint, has_network).into(),
         libm::log10f((checkpoint.outputs() as f32).clamp(3.0, 300.0)) - 1.0,
         3.0 * content.crowding().min(0.6),
         content.common_words().is_empty().into(),
@@ -54,20 +51,22 @@ pub fn traits(checkpoint: &Checkpoint, has_network: bool) -> [f32; TRAITS.len()]
     ]
 }
 
-/// The section for a model with these `traits`, whose scorers have these `weights`.
-pub(super) fn section(traits: &[f32; TRAITS.len()], weights: &Weights) -> Sections {
-    // A network that learnt only from the sheet knows no meaning, so it is not weighed apart.
-    let is_student = traits[1] > 0.0;
-    let unit = |name, full: f32| {
-        weights
-            .get(name)
-            .filter(|_| is_student)
+/// The section, if the model has key words.
+pub(super) fn section(checkpoint: &Checkpoint, settings: &Settings) -> Sections {
+    if !checkpoint.has_key_words() {
+        return Sections::default();
+    }
+    let has_network = settings.network.is_some();
+    let traits = traits(checkpoint, has_network);
+    let unit = |weight: Option<f32>, full: f32| {
+        weight
+            .filter(|_| is_taught(checkpoint, has_network))
             .map_or(0.0, |own| 1.0 / (own * full))
     };
     let units = [
-        1.0 / (FULL_SCORE * weights.get(SHARPNESS).unwrap_or(&1.0)),
-        unit("network", distilled::SHARPNESS),
-        unit("index", 1.0),
+        1.0 / (FULL_SCORE * settings.sharpness.unwrap_or(1.0)),
+        unit(settings.network, distilled::SHARPNESS),
+        unit(settings.index, 1.0),
     ];
     let rows = FITTED.lines().skip(1).map(|line| {
         let own = line
@@ -75,9 +74,7 @@ pub(super) fn section(traits: &[f32; TRAITS.len()], weights: &Weights) -> Sectio
             .filter_map(|cell| cell.parse::<f32>().ok());
         own.zip(traits).map(|(weight, own)| weight * own).sum()
     });
-    let mut sections = Sections::default();
-    sections.add(&Calibrator {
+    Sections::of(&Calibrator {
         weights: &float_bytes(units.into_iter().chain(rows)),
-    });
-    sections
+    })
 }

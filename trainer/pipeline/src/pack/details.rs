@@ -11,9 +11,10 @@ use hcnn::text::{is_negation, is_number, word_hash};
 
 use crate::blob::Sections;
 use crate::content::english::inflections;
+use crate::content::typos::typos;
 use crate::content::{Content, conversation_words as lists};
 use crate::learn::distilled::KNOWN;
-use crate::words::{Word, placed_words, tokens, typos};
+use crate::words::{Word, placed_words, tokens};
 
 /// Up to this many questions, each is the keeper's considered wording, and its details all count.
 const FEW_QUESTIONS: usize = 4;
@@ -118,7 +119,7 @@ impl Lists {
                 .iter()
                 .map(|own| (own[0][0].concat(), Details::NEGATION)),
         );
-        let words = content.texts().into_iter().flat_map(tokens).collect();
+        let words = content.vocabulary();
         Self {
             roles,
             common,
@@ -410,10 +411,8 @@ pub(super) fn section(content: &Content) -> Sections {
     let words = words
         .into_iter()
         .flat_map(|(hash, answer)| Override { hash, answer }.to_bytes());
-    let mut sections = Sections::default();
-    sections.add(&Details {
+    Sections::of(&Details {
         words: &Vec::from_iter(words),
         answers: &Vec::from_iter(rows.into_iter().flat_map(u32::to_le_bytes)),
-    });
-    sections
+    })
 }

@@ -28,9 +28,7 @@ fn gains(packer: &mut Packer<'_>, scorer: usize, least_gain: u8) -> Result<bool>
     let with = plans(packer, 0, None).swap_remove(0);
     let mut without = with.clone();
     without[scorer] = None;
-    for fold in Vec::from_iter(packer.trials.iter().map(|trial| trial.fold)) {
-        packer.prepare(fold, from_ref(&with))?;
-    }
+    packer.prepare_trials(from_ref(&with))?;
     let mut search = Search::new(packer);
     let mut hits = |plan: &Plan| -> Result<Vec<bool>> {
         let (cases, _) = search.cases(plan)?;

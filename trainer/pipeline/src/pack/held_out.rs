@@ -6,7 +6,7 @@ use hcnn::format::Precision;
 
 use super::packer::{Packer, Plan};
 use super::search::{Search, hits_and_loss, weigh};
-use crate::learn::scorer::{Cut, Outline, Weights};
+use crate::learn::scorer::{Cut, Outline, Settings};
 use crate::maths::linear::rank_of;
 use crate::message::{counted, percent};
 use crate::{Level, Observer, Result};
@@ -20,8 +20,8 @@ pub(super) struct Ranked {
     pub(super) known_share: f32,
 }
 
-pub(super) fn rank(packer: &Packer<'_>, plan: &Plan, weights: &Weights) -> Result<Vec<Ranked>> {
-    let ranked = packer.run(plan, weights, |question, engine| {
+pub(super) fn rank(packer: &Packer<'_>, plan: &Plan, settings: &Settings) -> Result<Vec<Ranked>> {
+    let ranked = packer.run(plan, settings, |question, engine| {
         let ranking = engine.rank();
         Ranked {
             has_answer: question.answer.is_some(),
@@ -46,7 +46,7 @@ impl HeldOut {
     pub(super) fn new(
         packer: &Packer<'_>,
         plan: &Plan,
-        weights: &Weights,
+        settings: &Settings,
         ranked: &[Ranked],
     ) -> Result<Self> {
         let hits = ranked
@@ -62,7 +62,10 @@ impl HeldOut {
         };
         let exact: Plan = plan.iter().zip(&packer.outlines).map(unquantised).collect();
         if exact != *plan {
-            let weights: Vec<f32> = signals.iter().map(|signal| weights[signal.name]).collect();
+            let weights: Vec<f32> = signals
+                .iter()
+                .map(|signal| settings.weight(signal.source))
+                .collect();
             rows.push((
                 "before quantising".into(),
                 hits_and_loss(&search.cases(&exact)?.0, &weights).0,

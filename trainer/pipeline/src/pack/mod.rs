@@ -1,12 +1,13 @@
 //! Builds the blob: chooses what to keep of each scorer by measuring it with core, then calibrates.
 
 mod board;
-mod calibrate;
+mod budget;
 pub mod calibrator;
 mod choices;
 mod details;
 mod gain;
 mod held_out;
+mod in_scope;
 mod options;
 mod overrides;
 mod packer;
@@ -14,6 +15,7 @@ mod plan;
 mod reranking;
 mod script;
 mod search;
+mod thresholds;
 mod triggers;
 
 use hcnn::Model;
@@ -23,13 +25,14 @@ pub(crate) use board::check_fit;
 pub use board::{Board, BoardSpec};
 pub use held_out::HeldOut;
 pub use options::{Arithmetic, Caution, ExportOptions, Part, Weights, parse_threshold};
+pub use thresholds::{ANSWER_THRESHOLD, offer_threshold};
 
-use crate::learn::Checkpoint;
-use crate::learn::scorer::{self, Outline};
+use crate::blob::Sections;
+use crate::learn::scorer::{Outline, Settings};
+use crate::learn::{Checkpoint, distilled};
 use crate::message::plain;
-use crate::words::phrasing;
 use crate::{Error, Level, Observer, Result};
-use choices::Buttons;
+use budget::Budget;
 use packer::{Packer, Plan};
 
 /// A blob, and what was measured on the way to it.
@@ -40,10 +43,6 @@ pub struct Export {
     /// `None` when no question could be held out.
     pub held_out: Option<HeldOut>,
 }
-
-/// Every question of the sheet is listed if that takes at most this many bytes. Otherwise only those
-/// are that the scorers would miss.
-const SMALL_LIST: usize = 6 << 10;
 
 /// Signed, a blob of this size still leaves an STM32F405 room for a second, and so takes updates.
 const USUAL_SIZE: usize = 383 << 10;
@@ -57,9 +56,8 @@ pub fn export(
     options.check(checkpoint.content.kind())?;
     let mut packer = Packer::new(checkpoint, options, observer)?;
     gain::settle(&mut packer)?;
-    let fixed = packer.fixed.clone();
     loop {
-        let mut export = pack(&mut packer, checkpoint, options)?;
+        let mut export = pack(&mut packer)?;
         if options.content_version.is_none() {
             export.blob = crate::blob::versioned(&export.blob)?;
         }
@@ -70,122 +68,157 @@ pub fn export(
         let is_too_large = 4 * model.workspace_words() > board.workspace.0;
         match packer.outlines.iter().rposition(Outline::is_dispensable) {
             Some(last) if is_too_large => {
-                packer.leave_out(
-                    last,
-                    &format!("{} has too little RAM for", plain(&board.name)),
-                );
-                packer.fixed = fixed.clone();
+                let reason = format!("{} has too little RAM for", plain(&board.name));
+                packer.leave_out(last, &reason);
             }
             _ => return board.check(&model).map(|()| export),
         }
     }
 }
 
+/// What to keep of the scorers, how to weigh them, and how that did.
+struct Design {
+    plan: Plan,
+    settings: Settings,
+    calibration: Calibration,
+    held_out: Option<HeldOut>,
+}
+
 /// The best blob that the packer's scorers make.
-fn pack(
-    packer: &mut Packer<'_>,
-    checkpoint: &Checkpoint,
-    options: &ExportOptions,
-) -> Result<Export> {
-    let (content, observer) = (&checkpoint.content, packer.observer);
-    let slot = options.board_spec().map(|board| board.budget());
-    let budget = options
-        .max_size
-        .map(|size| size.0)
-        .into_iter()
-        .chain(slot)
-        .min();
-    let spare = plan::spare(packer, budget, options)?;
-
-    // What the sheet needs comes first, then the choices, and the scorers get the rest.
-    let (all_rows, buttons) = (overrides::exact_rows(content), Buttons::new(content));
-    let all_bytes = overrides::EXACT_OVERHEAD + Override::SIZE * all_rows.len();
-    let lists_all = all_bytes <= SMALL_LIST.min(spare / 2);
-    let reserved = if lists_all {
-        all_bytes
-    } else {
-        (all_bytes / 40).min(spare / 2)
-    };
-    let choice_bytes = buttons.section(options, 0.0).0.len();
-    let has_choices = choice_bytes <= (spare - reserved) / 3;
-    if !has_choices {
-        observer.tell(Level::Warning, "there is no room for the questions that choices show, so the model offers none; raise --max-size");
-    }
-    let room = budget.map(|budget| {
-        budget
-            - packer.overhead()
-            - packer.calibrator_bytes
-            - reserved
-            - usize::from(has_choices) * choice_bytes
-    });
-    let (mut plan, weights, calibration, held_out) = choose(packer, checkpoint, options, room)?;
-    if checkpoint.has_key_words() && !weights.contains_key("network") && options.only.is_none() {
-        observer.tell(Level::Note, &without_network(checkpoint));
-    }
-    let mut unmeasured = packer.signals(&plan);
-    unmeasured.retain(|_| held_out.is_none());
-    if checkpoint.has_key_words() {
-        let traits = calibrator::traits(checkpoint, weights.contains_key("network"));
+fn pack(packer: &mut Packer<'_>) -> Result<Export> {
+    let checkpoint = packer.checkpoint;
+    let exact_rows = overrides::exact_rows(&checkpoint.content);
+    let budget = Budget::new(packer, exact_rows.len())?;
+    let design = design(packer, budget.scorers)?;
+    if checkpoint.has_key_words()
+        && design.settings.network.is_none()
+        && packer.options.only.is_none()
+    {
         packer
-            .fixed
-            .0
-            .extend(calibrator::section(&traits, &weights).0);
+            .observer
+            .tell(Level::Note, &without_network(checkpoint));
     }
-    let (calibration, offer) =
-        calibrate::with_caution(calibration, checkpoint, &unmeasured, options);
-    if has_choices {
-        packer.fixed.0.extend(buttons.section(options, offer).0);
-    }
+    Ok(Export {
+        blob: assemble(packer, &design, &budget, &exact_rows)?,
+        held_out: design.held_out,
+    })
+}
 
-    let mut rows = if lists_all {
-        all_rows.clone()
-    } else {
-        Vec::new()
-    };
-    let (blob, failed) = loop {
+/// Measures the plans that fit in `room` on held-out questions, or without any takes the usual one.
+fn design(packer: &mut Packer<'_>, room: Option<usize>) -> Result<Design> {
+    let (checkpoint, mut plans) = (packer.checkpoint, plan::plans(packer, 0, room));
+    let signals = packer.signals(&plans[0]);
+    let usual = in_scope::usual(checkpoint, packer.options, &signals);
+    if packer.trials.is_empty() {
+        return Ok(Design {
+            plan: plans.swap_remove(0),
+            settings: Settings::new(&signals, signals.iter().map(|own| own.unmeasured)),
+            calibration: usual,
+            held_out: None,
+        });
+    }
+    packer.prepare_trials(&plans)?;
+    let (plan, settings) = search::choose(packer, &plans, room.is_some())?;
+    for (outline, cut) in packer.outlines.iter().zip(&plan) {
+        if cut.is_none() && outline.is_dispensable() && !checkpoint.has_key_words() {
+            let note = format!(
+                "leaving out the {}, which adds too little for its bytes and time",
+                outline.name
+            );
+            packer.observer.tell(Level::Note, &note);
+        }
+    }
+    let ranked = held_out::rank(packer, &plan, &settings)?;
+    let held_out = HeldOut::new(packer, &plan, &settings, &ranked)?;
+    // A few short questions teach a network little, whatever the options.
+    if !(checkpoint.content.is_thin() && checkpoint.content.has_short_questions()) {
+        held_out.check_network(packer.observer);
+    }
+    Ok(Design {
+        plan,
+        settings,
+        calibration: in_scope::fit(checkpoint, usual, &ranked),
+        held_out: Some(held_out),
+    })
+}
+
+/// The sections that say when to answer, and when to offer choices.
+fn decision(packer: &Packer<'_>, design: &Design, has_choices: bool) -> Sections {
+    let Packer {
+        checkpoint,
+        options,
+        ..
+    } = *packer;
+    let retrieves = packer.signals(&design.plan).iter().any(|own| own.retrieves);
+    let [threshold, offer] = thresholds::choose(
+        checkpoint,
+        options,
+        design.calibration.threshold,
+        retrieves && design.held_out.is_none(),
+    );
+    let mut sections = calibrator::section(checkpoint, &design.settings);
+    if has_choices {
+        sections.append(&choices::section(&checkpoint.content, options, offer));
+    }
+    sections.add(&Calibration {
+        threshold,
+        ..design.calibration
+    });
+    sections
+}
+
+/// Writes the blob. While it fails on some of the sheet's own questions, it lists those among its
+/// exact ones, and takes the room for that from the scorers.
+fn assemble(
+    packer: &mut Packer<'_>,
+    design: &Design,
+    budget: &Budget,
+    exact_rows: &[Override],
+) -> Result<Vec<u8>> {
+    let (checkpoint, decision) = (
+        packer.checkpoint,
+        decision(packer, design, budget.has_choices),
+    );
+    // With no budget, a base's words fill what a small sheet leaves of the usual size.
+    let fills = distilled::has_base(checkpoint) && packer.options.weights.is_none();
+    let mut plan = design.plan.clone();
+    let mut rows = Vec::from(if budget.lists_all { exact_rows } else { &[] });
+    loop {
         packer.prepare(checkpoint.whole(), std::slice::from_ref(&plan))?;
         let blob = |plan: &Plan, rows: &[Override]| {
-            let mut sections = packer.sections(checkpoint.whole(), plan, &weights, calibration);
-            sections.0.extend(overrides::exact_section(rows).0);
+            let mut sections =
+                packer.sections(checkpoint.whole(), plan, &design.settings, &decision);
+            sections.append(&overrides::exact_section(rows));
             sections.finish()
         };
         let mut filled = plan.clone();
-        // With no budget, a base's words fill what a small sheet leaves of the usual size.
-        let usual = (packer.has_base && options.weights.is_none()).then_some(USUAL_SIZE);
-        if let Some(budget) = budget.or(usual.filter(|&usual| blob(&plan, &rows).len() < usual)) {
-            let kept_back = reserved.max(overrides::exact_section(&rows).0.len());
-            plan::top_up(packer, &mut filled, budget - kept_back, |plan| {
+        let usual = || (fills && blob(&plan, &rows).len() < USUAL_SIZE).then_some(USUAL_SIZE);
+        if let Some(total) = budget.total.or_else(usual) {
+            let kept_back = budget.exact.max(overrides::exact_section(&rows).0.len());
+            plan::top_up(packer, &mut filled, total - kept_back, |plan| {
                 blob(plan, &[]).len()
             });
         }
         let built = blob(&filled, &rows);
         Model::from_bytes(&built).or(Err(Error::Diverged))?;
-        let failed = overrides::replay(&built, content, observer)?;
-        let listed = |own: &&_| {
-            all_rows
-                .binary_search_by_key(&phrasing(AsRef::as_ref(own)), |row| row.hash)
-                .ok()
-        };
+        let failed = overrides::replay(&built, &checkpoint.content, packer.observer)?;
         let mut more = rows.clone();
         more.extend(
             failed
                 .iter()
-                .filter_map(listed)
-                .map(|place| all_rows[place]),
+                .filter_map(|own| overrides::row_of(exact_rows, own)),
         );
         more.sort();
         more.dedup();
         let excess = blob(&filled, &more)
             .len()
-            .saturating_sub(budget.unwrap_or(usize::MAX));
+            .saturating_sub(budget.total.unwrap_or(usize::MAX));
         if more == rows || excess > 0 && !plan::shrink(packer, &mut plan, excess) {
-            break (built, failed);
+            overrides::warn(&failed, exact_rows, packer.observer);
+            return Ok(built);
         }
         rows = more;
-    };
-    overrides::warn(&failed, &all_rows, observer);
-
-    Ok(Export { blob, held_out })
+    }
 }
 
 /// Says why a model has no network, what that costs, and how to get one.
@@ -203,47 +236,4 @@ fn without_network(checkpoint: &Checkpoint) -> String {
     format!(
         "the model has no network, as {cause}. It matches words by their spelling, and will miss questions that are put in other words. {remedy}"
     )
-}
-
-/// What to keep of the scorers within `room`, how to weigh them, and how that did.
-fn choose(
-    packer: &mut Packer<'_>,
-    checkpoint: &Checkpoint,
-    options: &ExportOptions,
-    room: Option<usize>,
-) -> Result<(Plan, scorer::Weights, Calibration, Option<HeldOut>)> {
-    let plans = plan::plans(packer, 0, room);
-    let usual = calibrate::usual(checkpoint, options, &packer.signals(&plans[0]));
-    if packer.trials.is_empty() {
-        let weights = packer
-            .signals(&plans[0])
-            .into_iter()
-            .map(|s| (s.name, s.unmeasured));
-        return Ok((plans[0].clone(), weights.collect(), usual, None));
-    }
-    for fold in Vec::from_iter(packer.trials.iter().map(|trial| trial.fold)) {
-        packer.prepare(fold, &plans)?;
-    }
-    let (plan, weights) = search::choose(packer, &plans, room.is_some())?;
-    for (outline, cut) in packer.outlines.iter().zip(&plan) {
-        if cut.is_none() && outline.is_dispensable() && !checkpoint.has_key_words() {
-            let note = format!(
-                "leaving out the {}, which adds too little for its bytes and time",
-                outline.name
-            );
-            packer.observer.tell(Level::Note, &note);
-        }
-    }
-    let ranked = held_out::rank(packer, &plan, &weights)?;
-    let held_out = HeldOut::new(packer, &plan, &weights, &ranked)?;
-    // A few short questions teach a network little, whatever the options.
-    if !(checkpoint.content.is_thin() && checkpoint.content.has_short_questions()) {
-        held_out.check_network(packer.observer);
-    }
-    Ok((
-        plan,
-        weights,
-        calibrate::fit(checkpoint, usual, &ranked),
-        Some(held_out),
-    ))
 }

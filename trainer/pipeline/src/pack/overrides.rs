@@ -10,8 +10,10 @@ use crate::message::{counted, listed, quoted};
 use crate::words::phrasing;
 use crate::{Level, Observer, Progress, Result, run};
 
-/// The most bytes that the section of exact questions takes besides its rows.
-pub(super) const EXACT_OVERHEAD: usize = 16;
+/// The most bytes that the section of exact questions takes.
+pub(super) const fn exact_bytes(rows: usize) -> usize {
+    16 + Override::SIZE * rows
+}
 
 pub(super) fn row(hash: u32, answer: Option<usize>) -> Override {
     Override {
@@ -72,13 +74,16 @@ pub(super) fn replay<'c>(
     Ok(failed.map(|(own, _)| own).collect())
 }
 
+/// The one of `rows` that a question has, unless it stands under two answers.
+pub(super) fn row_of(rows: &[Override], question: &Example) -> Option<Override> {
+    let place = rows.binary_search_by_key(&phrasing(&question.text), |row| row.hash);
+    Some(rows[place.ok()?])
+}
+
 /// Names the `failed` questions, each with its remedy.
 pub(super) fn warn(failed: &[&Example], rows: &[Override], observer: &dyn Observer) {
-    let is_disputed = |own: &&&Example| {
-        rows.binary_search_by_key(&phrasing(&own.text), |row| row.hash)
-            .is_err()
-    };
-    let (disputed, lost): (Vec<&&Example>, _) = failed.iter().partition(is_disputed);
+    let (disputed, lost): (Vec<&&Example>, _) =
+        failed.iter().partition(|own| row_of(rows, own).is_none());
     for (failed, remedy) in [
         (
             disputed,

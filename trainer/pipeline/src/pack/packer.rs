@@ -1,14 +1,14 @@
 //! Puts a checkpoint's scorers together as blobs, and runs those on held-out questions.
 
 use hcnn::Engine;
-use hcnn::format::{Arithmetic, Calibration, Info, Latin, ScoredRows};
+use hcnn::format::{Info, Latin, ScoredRows};
 use hcnn::text::needs_all_scripts;
 
-use super::{ExportOptions, Part, calibrator};
+use super::{ExportOptions, Part, details, script, triggers};
 use crate::blob::{Sections, UNCALIBRATED, UNVERSIONED};
 use crate::content::Example;
-use crate::learn::scorer::{Choices, Cut, Outline, Scorer, Signal, Weights};
-use crate::learn::{Checkpoint, SCORERS, distilled};
+use crate::learn::scorer::{Cut, Outline, Scorer, ScorerOptions, Settings, Signal, Source};
+use crate::learn::{Checkpoint, SCORERS};
 use crate::{Level, Observer, Progress, Result, require, run};
 
 /// A cut of each scorer, or `None` to leave it out.
@@ -20,42 +20,102 @@ const MAX_SCORES: usize = 2_000_000;
 
 /// A fold, and questions that it was not fitted to.
 pub(super) struct Trial<'c> {
-    pub(super) fold: usize,
+    fold: usize,
     questions: Vec<&'c Example>,
 }
 
 /// What all the blobs of one export share.
 pub(super) struct Packer<'c> {
+    pub(super) checkpoint: &'c Checkpoint,
+    pub(super) options: &'c ExportOptions,
     pub(super) scorers: Vec<Box<dyn Scorer + 'c>>,
     pub(super) outlines: Vec<Outline>,
     /// None when nothing could be held out.
     pub(super) trials: Vec<Trial<'c>>,
     pub(super) observer: &'c dyn Observer,
-    pub(super) fixed: Sections,
-    /// A student finds answers that share no word with the question, so it must score them all.
-    pub(super) may_rerank: bool,
-    pub(super) has_base: bool,
-    /// What the calibrator will add to `fixed`.
-    pub(super) calibrator_bytes: usize,
+    /// The sections that follow from the content alone.
+    fixed: Sections,
+}
+
+/// The texts, and the tables that no budget or measurement bears on.
+fn fixed_sections(checkpoint: &Checkpoint, options: &ExportOptions) -> Result<Sections> {
+    let content = &checkpoint.content;
+    let decline_text = options
+        .decline_text
+        .as_deref()
+        .unwrap_or("Sorry, I don't know.");
+    let mut sections = Sections::of(&Info {
+        content_version: options.content_version.as_deref().unwrap_or(UNVERSIONED),
+        decline_text,
+    });
+    sections.add_answers(
+        &script::plain_answers(content, decline_text),
+        !options.labels_only,
+    );
+    sections.append(&script::section(content, options)?);
+    if checkpoint.rows > 0 {
+        sections.add(&ScoredRows(checkpoint.rows as u16));
+    }
+    let texts = (
+        &content.answers,
+        &content.titles,
+        &content.questions,
+        &content.suggested,
+        &content.triggers,
+        &content.synonyms,
+        &content.script,
+        decline_text,
+    );
+    let texts = serde_json::to_string(&texts).unwrap_or_default();
+    if !texts.chars().any(needs_all_scripts) {
+        sections.add(&Latin {});
+    }
+    sections.append(&triggers::section(content)?);
+    if checkpoint.has_key_words() {
+        sections.append(&details::section(content));
+    }
+    Ok(sections)
+}
+
+/// The folds that hold out any question.
+fn trials(checkpoint: &Checkpoint) -> Vec<Trial<'_>> {
+    let held_out = Vec::from_iter((0..=checkpoint.whole()).map(|fold| checkpoint.held_out(fold)));
+    // A passage model scores only its candidates.
+    let scores = checkpoint.content.answers.len() - checkpoint.content.titles.len() + 1;
+    let stride = held_out
+        .concat()
+        .len()
+        .div_ceil((MAX_SCORES / scores).max(400));
+    let folds = held_out
+        .into_iter()
+        .zip(0..)
+        .filter(|(all, _)| !all.is_empty());
+    let trials = folds.map(|(all, fold)| Trial {
+        fold,
+        questions: all.into_iter().step_by(stride).collect(),
+    });
+    trials.collect()
 }
 
 impl<'c> Packer<'c> {
     pub(super) fn new(
         checkpoint: &'c Checkpoint,
-        options: &ExportOptions,
+        options: &'c ExportOptions,
         observer: &'c dyn Observer,
     ) -> Result<Self> {
-        let content = &checkpoint.content;
-        let choices = Choices {
+        let choices = ScorerOptions {
             precision: options.weights.map(Into::into),
             arithmetic: options.arithmetic(),
             only: options.only.map(|part| match part {
-                Part::Network => "network",
-                Part::Index => "index",
+                Part::Network => Source::Network,
+                Part::Index => Source::Index,
             }),
         };
         let mut scorers = Vec::new();
-        for learner in SCORERS.iter().filter(|l| l.kind == content.kind()) {
+        for learner in SCORERS
+            .iter()
+            .filter(|l| l.kind == checkpoint.content.kind())
+        {
             scorers.extend((learner.open)(checkpoint, &choices)?);
         }
         require!(
@@ -63,72 +123,14 @@ impl<'c> Packer<'c> {
             Input,
             "the checkpoint has no network; run `trainer fit` again"
         );
-
-        let decline_text = options
-            .decline_text
-            .as_deref()
-            .unwrap_or("Sorry, I don't know.");
-        let said = (
-            &content.answers,
-            &content.titles,
-            &content.questions,
-            (&content.suggested, &content.triggers, &content.synonyms),
-            decline_text,
-            options.labels_only,
-        );
-        let matched = serde_json::to_string(&(&said, &content.script)).unwrap_or_default();
-        let script = super::script::section(content, options)?;
-        let content_version = options.content_version.as_deref().unwrap_or(UNVERSIONED);
-        let mut fixed = Sections::default();
-        fixed.add(&Info {
-            content_version,
-            decline_text,
-        });
-        fixed.add_answers(
-            &super::script::plain_answers(content, decline_text),
-            !options.labels_only,
-        );
-        fixed.0.extend(script.0);
-        if checkpoint.rows > 0 {
-            fixed.add(&ScoredRows(checkpoint.rows as u16));
-        }
-        if !matched.chars().any(needs_all_scripts) {
-            fixed.add(&Latin {});
-        }
-        fixed.0.extend(super::triggers::section(content)?.0);
-        if checkpoint.has_key_words() {
-            fixed.0.extend(super::details::section(content).0);
-        }
-
-        let held_out: Vec<_> = (0..=checkpoint.whole())
-            .map(|fold| checkpoint.held_out(fold))
-            .collect();
-        // A passage model scores only its candidates.
-        let scores = content.answers.len() - content.titles.len() + 1;
-        let stride = held_out
-            .concat()
-            .len()
-            .div_ceil((MAX_SCORES / scores).max(400));
-        let trials = held_out
-            .into_iter()
-            .zip(0..)
-            .filter(|(all, _)| !all.is_empty());
-        let trials = trials.map(|(all, fold)| Trial {
-            fold,
-            questions: all.into_iter().step_by(stride).collect(),
-        });
         Ok(Self {
+            checkpoint,
+            options,
             outlines: scorers.iter().map(|scorer| scorer.outline()).collect(),
             scorers,
-            trials: trials.collect(),
+            trials: trials(checkpoint),
             observer,
-            fixed,
-            may_rerank: !checkpoint.is_distilled() && choices.arithmetic == Arithmetic::Fixed,
-            has_base: distilled::has_base(checkpoint),
-            calibrator_bytes: usize::from(checkpoint.has_key_words())
-                * calibrator::section(&Default::default(), &Weights::new())
-                    .0
-                    .len(),
+            fixed: fixed_sections(checkpoint, options)?,
         })
     }
 
@@ -148,20 +150,16 @@ impl<'c> Packer<'c> {
             .count()
     }
 
-    /// The bytes that a blob takes besides its scorers.
-    pub(super) fn overhead(&self) -> usize {
-        let sections = self.sections(0, &Plan::new(), &Weights::new(), UNCALIBRATED);
-        sections.finish().len()
+    /// The scorers that `plan` keeps.
+    pub(super) fn kept(&self, plan: &Plan) -> impl Iterator<Item = &Outline> {
+        let all = self.outlines.iter().zip(plan);
+        all.filter_map(|(outline, cut)| cut.and(Some(outline)))
     }
 
-    /// The signals of the scorers that `plan` keeps.
+    /// Their signals.
     pub(super) fn signals(&self, plan: &Plan) -> Vec<Signal> {
-        let kept = self
-            .outlines
-            .iter()
-            .zip(plan)
-            .filter(|(_, cut)| cut.is_some());
-        kept.flat_map(|(outline, _)| outline.signals.clone())
+        self.kept(plan)
+            .flat_map(|own| own.signals.clone())
             .collect()
     }
 
@@ -174,17 +172,23 @@ impl<'c> Packer<'c> {
         Ok(())
     }
 
+    /// Makes every trial's fold ready.
+    pub(super) fn prepare_trials(&mut self, plans: &[Plan]) -> Result<()> {
+        (0..self.trials.len()).try_for_each(|trial| self.prepare(self.trials[trial].fold, plans))
+    }
+
+    /// A fold's sections, with those of a `decision`.
     pub(super) fn sections(
         &self,
         fold: usize,
         plan: &Plan,
-        weights: &Weights,
-        calibration: Calibration,
+        settings: &Settings,
+        decision: &Sections,
     ) -> Sections {
         let mut sections = self.fixed.clone();
-        sections.add(&calibration);
+        sections.append(decision);
         for (scorer, cut) in self.scorers.iter().zip(plan) {
-            cut.inspect(|&cut| scorer.write(fold, cut, weights, &mut sections));
+            cut.inspect(|&cut| scorer.write(fold, cut, settings, &mut sections));
         }
         sections
     }
@@ -193,20 +197,19 @@ impl<'c> Packer<'c> {
     pub(super) fn run<R: Send>(
         &self,
         plan: &Plan,
-        weights: &Weights,
+        settings: &Settings,
         read: impl Fn(&Example, &mut Engine<'_>) -> R + Sync,
     ) -> Result<(Vec<R>, usize)> {
         let questions = self.trials.iter().map(|trial| trial.questions.len()).sum();
         let progress = Progress::new(self.observer, "measuring", questions);
         let (mut results, mut size) = (Vec::new(), 0);
         for Trial { fold, questions } in &self.trials {
-            let blob = self.sections(*fold, plan, weights, UNCALIBRATED).finish();
-            results.extend(run::each(
-                &blob,
-                questions,
-                &progress,
-                |question, engine| read(question, engine),
-            )?);
+            let blob = self
+                .sections(*fold, plan, settings, &Sections::of(&UNCALIBRATED))
+                .finish();
+            results.extend(run::each(&blob, questions, &progress, |own, engine| {
+                read(own, engine)
+            })?);
             size = blob.len();
         }
         Ok((results, size))

@@ -1,42 +1,13 @@
 //! The ways to spend a budget that are worth measuring.
 
-use super::ExportOptions;
 use super::packer::{Packer, Plan};
 use crate::learn::scorer::{Cut, Need, Outline};
-use crate::{Result, Size, require};
 
 /// The shares of what is left of a budget that a scorer is tried at, in percent.
 const SHARES: [usize; 6] = [15, 30, 45, 65, 85, 100];
 
-/// The bytes of `budget` beyond the smallest model, which must fit.
-pub(super) fn spare(
-    packer: &Packer<'_>,
-    budget: Option<usize>,
-    options: &ExportOptions,
-) -> Result<usize> {
-    let budget = budget.unwrap_or(usize::MAX);
-    let overhead = packer.overhead() + packer.calibrator_bytes;
-    let smallest = overhead + least(&packer.outlines);
-    let has_texts = !options.labels_only && packer.outlines[0].need != Need::FirstStage;
-    require!(
-        smallest <= budget,
-        TooLarge,
-        "the model cannot fit in {}: the smallest size that works is {}KiB, of which labels and \
-        texts take about {}. Raise --max-size, or shorten them{}",
-        Size(budget),
-        smallest.div_ceil(1024),
-        Size(overhead),
-        if has_texts {
-            "; --labels-only leaves the texts out"
-        } else {
-            ""
-        }
-    );
-    Ok(budget - smallest)
-}
-
 /// The fewest bytes that these scorers can do with.
-fn least(outlines: &[Outline]) -> usize {
+pub(super) fn least(outlines: &[Outline]) -> usize {
     let needed = outlines.iter().filter(|o| o.need != Need::Optional);
     needed.map(|outline| outline.least).sum()
 }

@@ -1,12 +1,12 @@
 //! Measures plans on held-out questions, and weighs each plan's signals.
 
-use hcnn::format::Precision;
+use hcnn::format::{Arithmetic, Precision, Reranking};
 use rayon::prelude::*;
 
 use super::packer::{Packer, Plan};
 use super::reranking;
 use crate::Result;
-use crate::learn::scorer::{Need, Outline, RERANKING, SHARPNESS, Signal, Weights};
+use crate::learn::scorer::{Need, Outline, Settings, Signal};
 use crate::maths::linear::{rank_of, softmax};
 use crate::maths::regression::{self, Case, Prior};
 use crate::maths::similarity::largest;
@@ -56,13 +56,13 @@ impl<'a> Search<'a> {
 
     fn run(&self, (scorer, alone): (usize, Plan)) -> Result<Run> {
         let signals = &self.packer.outlines[scorer].signals;
-        let weights = signals.iter().map(|signal| (signal.name, 1.0)).collect();
-        let (questions, size) = self.packer.run(&alone, &weights, |question, engine| {
+        let settings = Settings::new(signals, std::iter::repeat(1.0));
+        let (questions, size) = self.packer.run(&alone, &settings, |question, engine| {
             let mut list = Shortlist::new(engine);
             let place = question.answer.and_then(|answer| list.place(answer));
             let columns = signals
                 .iter()
-                .map(|s| std::mem::take(&mut list.columns[s.column]));
+                .map(|s| std::mem::take(&mut list.columns[s.source.column()]));
             (place, columns.collect())
         })?;
         Ok(Run {
@@ -168,19 +168,22 @@ pub(super) fn weigh(cases: &[Case], signals: &[Signal]) -> Vec<f32> {
     weights
 }
 
-/// The plan with the least loss for its time, and its weights. With no budget, it is the smallest that is as
-/// good, as far as the held-out questions can tell.
-pub(super) fn choose(
-    packer: &Packer<'_>,
-    plans: &[Plan],
-    has_budget: bool,
-) -> Result<(Plan, Weights)> {
-    let (mut search, mut measured) = (Search::new(packer), Vec::new());
-    for (done, plan) in plans.iter().enumerate() {
-        let is_wanted =
-            |(i, alone): &(usize, Plan)| plans[done..].iter().any(|plan| plan[*i] == alone[*i]);
-        search.runs.retain(|run| is_wanted(&run.key));
-        let ((cases, size), signals) = (search.cases(plan)?, packer.signals(plan));
+/// How a plan did.
+struct Measured<'p> {
+    plan: &'p Plan,
+    settings: Settings,
+    /// Its mean loss, raised by its time.
+    cost: f32,
+    size: usize,
+    hits: f32,
+    /// Whether more than one of its scorers gives signals.
+    is_joined: bool,
+}
+
+impl Search<'_> {
+    fn measure<'p>(&mut self, plan: &'p Plan) -> Result<Measured<'p>> {
+        let packer = self.packer;
+        let ((cases, size), signals) = (self.cases(plan)?, packer.signals(plan));
         let mut weights = weigh(&cases, &signals);
         if packer.outlines[0].need == Need::FirstStage && signals[0].prior.mean > 0.0 {
             // Where joining does not beat the first stage, that ranks alone.
@@ -196,42 +199,79 @@ pub(super) fn choose(
         let loss = (loss + MISSED * missed as f32) / (cases.len() + missed).max(1) as f32;
         let reference: Vec<f32> = signals.iter().map(|signal| signal.reference).collect();
         let sharpness = (margins(&cases, &weights) / margins(&cases, &reference)).clamp(0.1, 10.0);
-        let named = signals.iter().map(|signal| signal.name).zip(weights);
-        let weights: Weights = named.chain([(SHARPNESS, sharpness)]).collect();
+        let instructions: usize = packer.kept(plan).map(|own| own.instructions).sum();
+        Ok(Measured {
+            plan,
+            settings: Settings {
+                sharpness: Some(sharpness),
+                ..Settings::new(&signals, weights)
+            },
+            cost: loss * libm::powf(1.0 + instructions as f32 / 100.0, PRICE_OF_TIME),
+            size,
+            hits,
+            is_joined: packer
+                .kept(plan)
+                .filter(|own| !own.signals.is_empty())
+                .count()
+                > 1,
+        })
+    }
 
-        let kept = (packer.outlines.iter().zip(plan)).filter(|(_, cut)| cut.is_some());
-        let instructions = kept.map(|(outline, _)| outline.instructions).sum::<usize>();
-        let cost = loss * libm::powf(1.0 + instructions as f32 / 100.0, PRICE_OF_TIME);
-        measured.push((cost, size, hits, (plan.clone(), weights)));
+    /// When the network may score only the index's best answers, or none.
+    fn reranking(&mut self, plan: &Plan, settings: &Settings) -> Result<Option<Reranking>> {
+        let Packer {
+            checkpoint,
+            options,
+            ..
+        } = *self.packer;
+        let is_fixed_point = options.arithmetic() == Arithmetic::Fixed
+            && plan
+                .iter()
+                .flatten()
+                .all(|cut| cut.precision != Precision::F32);
+        // A student finds answers that share no word with the question, so it must score them all.
+        let may_rerank = is_fixed_point && !checkpoint.is_distilled();
+        let (Some(network), Some(index), true) = (settings.network, settings.index, may_rerank)
+        else {
+            return Ok(None);
+        };
+        let found = reranking::choose(&self.cases(plan)?.0, [network, index]);
+        Ok(found.map(|[lead, stretch, base]| Reranking {
+            lead,
+            stretch,
+            base,
+            // Room for the words of nearly any question.
+            waiting: (2 * checkpoint.content.mean_words() + 8).min(u8::MAX.into()) as u8,
+        }))
+    }
+}
+
+/// The plan with the least loss for its time, and its settings. With no budget, it is the smallest
+/// that is as good, as far as the held-out questions can tell.
+pub(super) fn choose(
+    packer: &Packer<'_>,
+    plans: &[Plan],
+    has_budget: bool,
+) -> Result<(Plan, Settings)> {
+    let (mut search, mut measured) = (Search::new(packer), Vec::new());
+    for (done, plan) in plans.iter().enumerate() {
+        let is_wanted =
+            |(i, alone): &(usize, Plan)| plans[done..].iter().any(|plan| plan[*i] == alone[*i]);
+        search.runs.retain(|run| is_wanted(&run.key));
+        measured.push(search.measure(plan)?);
     }
     // Loss can favour a pair that is right less often than one of its parts with the whole budget.
-    let is_joined = |plan: &Plan| {
-        let kept = packer.outlines.iter().zip(plan);
-        kept.filter(|(own, cut)| cut.is_some() && !own.signals.is_empty())
-            .count()
-            > 1
-    };
-    let single = measured.iter().filter(|own| !is_joined(&own.3.0));
-    let to_beat = single.map(|own| own.2).fold(0.0, f32::max);
-    measured.retain(|own| own.2 >= to_beat || !is_joined(&own.3.0));
-    measured.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let single = measured.iter().filter(|own| !own.is_joined);
+    let to_beat = single.map(|own| own.hits).fold(0.0, f32::max);
+    measured.retain(|own| own.hits >= to_beat || !own.is_joined);
+    measured.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     if !has_budget {
         // Accuracy would not do here: one question more or less would tip the choice.
-        let least = measured[0].0;
-        measured.retain(|other| other.0 <= 1.01 * least + 0.002);
-        measured.sort_by_key(|other| other.1);
+        let least = measured[0].cost;
+        measured.retain(|other| other.cost <= 1.01 * least + 0.002);
+        measured.sort_by_key(|other| other.size);
     }
-    let (.., (plan, mut weights)) = measured.into_iter().next().ok_or(crate::Error::Diverged)?;
-    let is_quantised = plan
-        .iter()
-        .flatten()
-        .all(|cut| cut.precision != Precision::F32);
-    if let (Some(&network), Some(&index)) = (weights.get("network"), weights.get("index"))
-        && is_quantised
-        && packer.may_rerank
-    {
-        let found = reranking::choose(&search.cases(&plan)?.0, [network, index]);
-        weights.extend(RERANKING.into_iter().zip(found.into_iter().flatten()));
-    }
-    Ok((plan, weights))
+    let mut best = measured.into_iter().next().ok_or(crate::Error::Diverged)?;
+    best.settings.reranking = search.reranking(best.plan, &best.settings)?;
+    Ok((best.plan.clone(), best.settings))
 }

@@ -8,31 +8,15 @@ use hcnn::overrides::Phrase;
 use super::overrides::{row, undisputed};
 use crate::blob::Sections;
 use crate::content::english::inflections;
+use crate::content::typos::{neighbour_typos, typos};
 use crate::content::{Content, Example, Synonyms, conversation_words as lists};
 use crate::learn::distilled::KNOWN;
 use crate::message::quoted;
-use crate::words::tokens;
-use crate::words::{Word, placed_words, typos};
+use crate::words::{Word, placed_words};
 use crate::{Result, require};
 
 /// With more phrases than this, their typos would outweigh the model.
 const MOST_MISSPELT: usize = 64;
-
-/// A letter may be typed for its neighbour here.
-const NEIGHBOURS: [&str; 5] = ["qwertyuiop", "asdfghjkl", "zxcvbnm", "aeia", "aou"];
-
-/// `word` with one letter but the first replaced by a neighbour.
-fn mistyped(word: &[char]) -> Vec<Word> {
-    let pairs = NEIGHBOURS
-        .iter()
-        .flat_map(|row| row.chars().zip(row.chars().skip(1)));
-    let pairs = pairs.flat_map(|(a, b)| [(a, b), (b, a)]);
-    let each = pairs.flat_map(|(old, new)| {
-        let places = (1..word.len()).filter(move |&place| word[place] == old);
-        places.map(move |place| [&word[..place], &[new], &word[place + 1..]].concat())
-    });
-    each.collect()
-}
 
 /// `text` with each word in turn inflected or misspelt. `words` are the sheet's.
 fn variants(text: &str, words: &HashSet<Word>, has_typos: bool) -> Vec<String> {
@@ -44,7 +28,7 @@ fn variants(text: &str, words: &HashSet<Word>, has_typos: bool) -> Vec<String> {
         let is_telling = placed.len() > 1 || word.len() > 4;
         let mut others = Vec::from_iter(inflections(word).filter(|own| is_telling && is_word(own)));
         others.push([word, &['s'][..]].concat());
-        let misspelt = typos(word).chain(mistyped(word).into_iter().filter(|_| is_telling));
+        let misspelt = typos(word).chain(neighbour_typos(word).filter(|_| is_telling));
         others.extend(misspelt.filter(|own| has_typos && !is_word(own)));
         let swapped = |other| {
             [
@@ -71,7 +55,7 @@ pub(super) fn section(content: &Content) -> Result<Sections> {
     ]
     .concat();
     let synonyms = Synonyms::new(&groups);
-    let words = content.texts().into_iter().flat_map(tokens).collect();
+    let words = content.vocabulary();
     let has_typos = content.triggers.len() <= MOST_MISSPELT;
     let (mut typed, mut reworded) = (BTreeMap::new(), Vec::new());
     for Example { answer, text, .. } in &content.triggers {

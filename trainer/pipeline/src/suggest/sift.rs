@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::names::start;
 use crate::content::Content;
+use crate::maths::idf::{Smoothing, idf};
 use crate::maths::similarity::largest;
 use crate::words::words;
 
@@ -68,8 +69,8 @@ impl Similarity {
 
     fn weighed(&self, mut counts: Vector) -> Vector {
         for (stem, count) in &mut counts {
-            let holders = self.postings.get(stem).map_or(0, Vec::len) as f32;
-            *count *= libm::logf((self.vectors.len() as f32 + 1.0) / (holders + 0.5));
+            let frequency = self.postings.get(stem).map_or(0, Vec::len);
+            *count *= idf(frequency, self.vectors.len(), Smoothing::Bm25);
         }
         let length = counts.values().map(|w| w * w).sum::<f32>().sqrt();
         counts.values_mut().for_each(|weight| *weight /= length);

@@ -7,6 +7,7 @@ mod version_1;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use record::Record;
@@ -163,7 +164,7 @@ impl Checkpoint {
     }
 
     /// How many scores a classifier gives: one for each answer, and then for each row.
-    pub(crate) fn outputs(&self) -> usize {
+    pub fn outputs(&self) -> usize {
         self.content.answers.len() + self.rows
     }
 
@@ -198,6 +199,14 @@ impl Checkpoint {
         self.records.contains_key("distilled")
     }
 
+    /// What `learn` makes of each fold, side by side.
+    pub(super) fn learn_folds(
+        &self,
+        learn: impl Fn(usize) -> Result<Record> + Sync + Send,
+    ) -> Result<Vec<Record>> {
+        (0..=self.whole()).into_par_iter().map(learn).collect()
+    }
+
     /// A fold's record under `name`. A file from before the fit kept those has it learnt now.
     pub(super) fn record_or(
         &self,
@@ -227,26 +236,15 @@ impl Checkpoint {
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self {
-            options,
-            sources,
-            content,
-            is_migrated,
-            rows,
-            folds,
-            records,
-        } = self.clone();
-        let script = content.script.clone();
-        let content = content_record(content);
         let schema = Schema {
-            options,
-            sources,
-            migrated: is_migrated,
-            content,
-            script,
-            rows,
-            folds,
-            scorers: records,
+            options: self.options.clone(),
+            sources: self.sources.clone(),
+            migrated: self.is_migrated,
+            content: content_record(self.content.clone()),
+            script: self.content.script.clone(),
+            rows: self.rows,
+            folds: self.folds.clone(),
+            scorers: self.records.clone(),
         };
         file::write(Self::MAGIC, VERSION, &schema)
     }
@@ -278,28 +276,14 @@ impl Checkpoint {
     }
 
     fn from_schema(schema: Schema) -> Option<Self> {
-        let Schema {
-            options,
-            sources,
-            migrated,
-            content,
-            script,
-            rows,
-            folds,
-            scorers,
-        } = schema;
-        let content = Content {
-            script,
-            ..content_of(&content)?
-        };
         Some(Self {
-            options,
-            sources,
-            content,
-            is_migrated: migrated,
-            rows,
-            folds,
-            records: scorers,
+            options: schema.options,
+            sources: schema.sources,
+            content: content_of(&schema.content, schema.script)?,
+            is_migrated: schema.migrated,
+            rows: schema.rows,
+            folds: schema.folds,
+            records: schema.scorers,
         })
     }
 
@@ -356,7 +340,7 @@ fn content_record(content: Content) -> Record {
     record
 }
 
-fn content_of(record: &Record) -> Option<Content> {
+fn content_of(record: &Record, script: Script) -> Option<Content> {
     let examples = |name, origin| {
         let pairs = record.integers(name)?.iter().zip(record.texts(name)?);
         Some(
@@ -389,6 +373,6 @@ fn content_of(record: &Record) -> Option<Content> {
             .collect(),
         first_questions: record.texts("first_questions")?,
         unlabelled: record.texts("unlabelled")?,
-        script: Script::default(),
+        script,
     })
 }

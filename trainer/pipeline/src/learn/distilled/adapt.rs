@@ -125,8 +125,7 @@ impl Base {
                 );
             }
         }
-        (network.tensor_mut(Tensor::W5))
-            .copy_from_slice((unit_columns(entities) * SHARPNESS).as_slice());
+        network.set_entities(&(unit_columns(entities) * SHARPNESS));
         network
     }
 

@@ -114,6 +114,18 @@ pub struct Pace {
     pub layers: f32,
 }
 
+impl Pace {
+    /// For a student of one sheet, whose words start at this learning rate.
+    pub const fn of_words(epochs: usize, words: f32) -> Self {
+        Self {
+            epochs,
+            batch: 128,
+            words,
+            layers: 0.0,
+        }
+    }
+}
+
 /// Trains `network` on `targets`, each beside a key that its noise follows from.
 pub fn distil(
     network: Network,

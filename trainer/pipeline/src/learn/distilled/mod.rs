@@ -17,8 +17,6 @@ mod synthetic;
 mod tests;
 mod word_list;
 
-use rayon::prelude::*;
-
 pub use base::Base;
 pub(crate) use base::KNOWN;
 pub use pretrain::pretrain;
@@ -26,7 +24,7 @@ pub(crate) use projection::SHARPNESS;
 
 use super::key_words::KeyCounts;
 use super::network::Network;
-use super::scorer::{Fitting, Learner, Learnt, Need, Signal};
+use super::scorer::{Fitting, Learner, Learnt, Need, Signal, Source};
 use super::{Architecture, Checkpoint, network};
 use crate::content::Kind;
 use crate::message::listed;
@@ -40,7 +38,7 @@ pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Answers,
     learn,
     open: |checkpoint, choices| {
-        let mut signal = Signal::of_part("network", 0.4, 0.6);
+        let mut signal = Signal::of_part(Source::Network, 0.4, 0.6);
         if !checkpoint.content.has_short_questions() {
             signal.trust = 0.8;
         }
@@ -154,9 +152,8 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
     }
     let is_only_started = options.is_paper() || !reshaping.is_empty();
     let each_fold = |student: &(dyn Fn(usize) -> Result<Network> + Sync)| {
-        let folds = (0..=checkpoint.whole()).into_par_iter();
-        let records = folds.map(|fold| student(fold).map(|own| own.to_record()));
-        Ok(Some(("distilled".into(), records.collect::<Result<_>>()?)))
+        let records = checkpoint.learn_folds(|fold| Ok(student(fold)?.to_record()))?;
+        Ok(Some(("distilled".into(), records)))
     };
     if let Some(teacher) = teacher.filter(|_| !content.has_short_questions() && !is_only_started) {
         let reading = Reading::new(checkpoint, teacher, observer)?;
@@ -180,12 +177,7 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
             words: 0.01,
             layers: 0.004,
         },
-        None => Pace {
-            epochs: 5,
-            batch: 128,
-            words: 0.02,
-            layers: 0.0,
-        },
+        None => Pace::of_words(5, 0.02),
     };
     let epochs = corpus.as_ref().map_or(0, |_| pace.epochs) + refine::epochs(checkpoint);
     let progress = Progress::new(

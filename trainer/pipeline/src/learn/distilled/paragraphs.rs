@@ -1,19 +1,18 @@
 //! The student for paragraphs: a hierarchical network that is taught sentence by sentence, and
 //! whose answer layer is the answers' entity vectors.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use hcnn::text::Spelling;
 use nalgebra::{DMatrix, DVector};
 
 use super::distiller::{Pace, Role, distil, targets};
-use super::projection::SHARPNESS;
-use super::student::bag;
+use super::student::{bag, wordless};
 use crate::content::{Example, Origin};
-use crate::learn::network::{Entry, Lexicon, Network, Paragraph, Shape, Tensor};
+use crate::learn::network::{Entry, Network, Paragraph, Shape, Tensor};
 use crate::learn::teacher::{Teacher, directions, embed, everyday_words};
 use crate::learn::{Architecture, Checkpoint};
+use crate::maths::idf::{Smoothing, document_frequencies, idf};
 use crate::maths::similarity::{centred, principal_axes, unit_columns};
 use crate::words::{placed_words, sentence_texts, words};
 use crate::{Observer, Result};
@@ -45,12 +44,7 @@ const FIRST_LENGTH: f32 = 1.0;
 const PARAGRAPH_COPIES: usize = 3;
 
 /// More would have the student learn what the index knows already.
-pub(super) const PACE: Pace = Pace {
-    epochs: 4,
-    batch: 128,
-    words: 0.01,
-    layers: 0.0,
-};
+pub(super) const PACE: Pace = Pace::of_words(4, 0.01);
 
 /// A text that is read sentence by sentence.
 struct Text {
@@ -117,11 +111,7 @@ impl<'c> Reading<'c> {
         let bags = bags.collect();
 
         let spaced = Vec::from_iter(described.iter().map(|own| own.text.replace('_', " ")));
-        let meanings = directions(
-            teacher,
-            &Vec::from_iter(spaced.iter().map(String::as_str)),
-            observer,
-        )?;
+        let meanings = directions(teacher, &spaced, observer)?;
         let mut descriptions = DMatrix::zeros(teacher.dimensions(), content.answers.len());
         for (own, meaning) in described.iter().zip(meanings.column_iter()) {
             own.answer
@@ -132,11 +122,7 @@ impl<'c> Reading<'c> {
             texts,
             bags,
             sentences: centred(embedded),
-            word_directions: directions(
-                teacher,
-                &Vec::from_iter(spellings.iter().map(String::as_str)),
-                observer,
-            )?,
+            word_directions: directions(teacher, &spellings, observer)?,
             words: chosen,
             everyday,
             descriptions: unit_columns(descriptions),
@@ -174,13 +160,8 @@ impl<'c> Reading<'c> {
             sentence_window: taps.len(),
             ..bag(Architecture::Hcnn, dimensions, entities.ncols())
         };
-        let lexicon = Lexicon {
-            entries: Vec::new(),
-            spelling: Spelling::Whole,
-        };
-        let mut network = Network::new(shape, lexicon, 0.0, &vec![0; shape.answers], 0);
+        let mut network = wordless(shape, &(&axes * entities));
         network.tensor_mut(Tensor::W3).copy_from_slice(&taps);
-        (network.tensor_mut(Tensor::W5)).copy_from_slice((&axes * entities * SHARPNESS).as_slice());
         let (start, mut rows) = (
             &axes * &self.word_directions * FIRST_LENGTH,
             vec![0; counts.len()],
@@ -235,26 +216,20 @@ impl<'c> Reading<'c> {
 
     /// How often each word is expected, and its inverse document frequency from 0 to 1.
     fn counts(&self, texts: &[&Text]) -> (Vec<f32>, Vec<f32>) {
-        let mut holders = vec![0.0_f32; self.words.len()];
-        let mut counts = holders.clone();
-        for text in texts {
-            let words = self.bags[text.sentences.clone()].concat();
-            words.iter().for_each(|&word| counts[word] += 1.0);
-            HashSet::<_>::from_iter(words)
-                .into_iter()
-                .for_each(|word| holders[word] += 1.0);
-        }
+        let words = |text: &&Text| self.bags[text.sentences.clone()].concat();
+        let mut counts = vec![0.0_f32; self.words.len()];
+        texts
+            .iter()
+            .flat_map(words)
+            .for_each(|word| counts[word] += 1.0);
         counts[..self.everyday]
             .iter_mut()
             .for_each(|count| *count += 0.5);
-        let idf = |holders: f32| libm::logf((texts.len() as f32 + 1.0) / (holders + 0.5));
-        (
-            counts,
-            holders
-                .into_iter()
-                .map(|holders| idf(holders) / idf(0.0))
-                .collect(),
-        )
+        let frequencies = document_frequencies(texts.iter().map(words));
+        let rarity = |frequency| idf(frequency, texts.len(), Smoothing::Bm25);
+        let idfs =
+            (0..counts.len()).map(|word| rarity(*frequencies.get(&word).unwrap_or(&0)) / rarity(0));
+        (counts, idfs.collect())
     }
 
     /// The worth of the sentence at each place: how near it lies to its answer's entity vector, as

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::corpus::Corpus;
 use super::distiller::{NEAREST_ANSWERS, Pace, Role, Target, distil};
 use super::projection::{Projection, SHARPNESS};
-use super::synthetic::misspelt;
+use crate::content::typos::misspelt;
 use crate::learn::Architecture;
-use crate::learn::network::{Lexicon, Network, Reader, Shape, Tensor};
+use crate::learn::network::{Lexicon, Network, Reader, Shape};
 use crate::maths::draws::{key, mix};
 use crate::maths::linear::add_scaled;
 use crate::maths::similarity::{nearest, unit_columns};
@@ -45,6 +45,14 @@ pub(in crate::learn) fn bag(
         side_losses: false,
         answers,
     }
+}
+
+/// A student with no words yet, whose answers lie along the columns of `entities`.
+pub(in crate::learn) fn wordless(shape: Shape, entities: &DMatrix<f32>) -> Network {
+    let lexicon = Lexicon::of_counts([], 0, Spelling::Whole);
+    let mut network = Network::new(shape, lexicon, 0.0, &vec![0; shape.answers], 0);
+    network.set_entities(&(entities * SHARPNESS));
+    network
 }
 
 /// Where a student starts.
@@ -144,7 +152,7 @@ pub(super) fn teach(
             vector.zip(&target.direction).for_each(|(x, own)| *x = *own);
         }
     }
-    (network.tensor_mut(Tensor::W5)).copy_from_slice((projection.answers * SHARPNESS).as_slice());
+    network.set_entities(&(projection.answers * SHARPNESS));
     distil(network, &targets, pace, seed, progress)
 }
 

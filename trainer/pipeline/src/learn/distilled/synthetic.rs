@@ -198,26 +198,6 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// `text` with a letter of one of its longer words dropped, doubled, swapped or replaced.
-pub fn misspelt(text: &str) -> String {
-    let (mut draws, mut letters) = (Draws::new("typo", text, 0), Vec::from_iter(text.chars()));
-    let inside = letters
-        .windows(5)
-        .enumerate()
-        .filter(|own| own.1.iter().all(|c| c.is_alphabetic()));
-    let places = Vec::from_iter(inside.map(|own| own.0));
-    if let Some(last) = places.len().checked_sub(1) {
-        let at = places[draws.between(0, last)] + draws.between(1, 3);
-        match draws.between(0, 3) {
-            0 => _ = letters.remove(at),
-            1 => letters.insert(at, letters[at]),
-            2 => letters.swap(at, at + 1),
-            _ => letters[at] = letters[places[draws.between(0, last)]],
-        }
-    }
-    String::from_iter(letters)
-}
-
 /// At most `length` consecutive words.
 fn excerpt<'a>(words: &[&'a str], length: usize, draws: &mut Draws) -> Vec<&'a str> {
     let start = draws.between(0, words.len().saturating_sub(length));

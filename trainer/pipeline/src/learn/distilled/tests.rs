@@ -251,12 +251,7 @@ fn a_held_out_question_teaches_nothing() {
     let learn = |corpus: &Corpus, roles: &[Role]| {
         let words = word_list::choose(corpus, |own| roles[own] != Role::HeldOut);
         let start = Start::Anew(student::bag(Architecture::Flat, 16, 4), words);
-        let pace = Pace {
-            epochs: 2,
-            batch: 128,
-            words: 0.02,
-            layers: 0.0,
-        };
+        let pace = Pace::of_words(2, 0.02);
         teach(
             corpus,
             roles,

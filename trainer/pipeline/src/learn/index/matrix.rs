@@ -6,6 +6,7 @@ use hcnn::text::{FeatureKind, FeatureStream, Features, Rules};
 
 use super::tuning::Tuning;
 use crate::content::{Example, Origin};
+use crate::maths::idf::{Smoothing, document_frequencies, idf};
 use crate::words::count_words;
 
 /// How much less closely a suggestion is fitted than one of the keeper's rows.
@@ -68,21 +69,21 @@ fn hash_of(features: &[Occurrence]) -> u64 {
 /// counts 1. It follows how often the rare features of each half recur in the answer's other texts:
 /// a quiz ends on its best-known clues, and a letter may start with its subject.
 fn slope(texts: &[(Option<usize>, &[Occurrence])]) -> f32 {
-    let (mut holders, mut own_holders) = (HashMap::<_, f32>::new(), HashMap::<_, u32>::new());
-    for (answer, found) in texts {
-        for same in found.chunk_by(|a, b| a.hash == b.hash) {
-            *holders.entry(same[0].hash).or_default() += 1.0;
-            *own_holders.entry((same[0].hash, answer)).or_default() += 1;
-        }
-    }
+    let frequencies =
+        document_frequencies(texts.iter().map(|text| text.1.iter().map(|own| own.hash)));
+    let by_answer = document_frequencies(
+        texts
+            .iter()
+            .map(|(answer, found)| found.iter().map(move |own| (own.hash, answer))),
+    );
     // Each half starts with as much as a few recurring words give it.
     let mut halves = [200.0; 2];
     for (answer, found) in texts.iter().filter(|text| text.0.is_some()) {
         for own in found
             .iter()
-            .filter(|own| own_holders[&(own.hash, answer)] > 1)
+            .filter(|own| by_answer[&(own.hash, answer)] > 1)
         {
-            let idf = libm::logf(texts.len() as f32 / holders[&own.hash]);
+            let idf = idf(frequencies[&own.hash], texts.len(), Smoothing::None);
             halves[2 * own.place as usize / found.len()] += idf * idf;
         }
     }
@@ -174,9 +175,8 @@ impl Matrix {
         for feature in &mut self.features {
             let answers = (feature.rows.iter()).map(|&(row, _)| row_answers[row as usize]);
             let answers = answers.collect::<HashSet<_>>().len().min(all_answers);
-            let among = |all: usize, some: usize| libm::logf((all as f32 + 1.0) / some as f32);
-            let idf = by_answers * among(all_answers, answers)
-                + (1.0 - by_answers) * among(rows, feature.rows.len());
+            let idf = by_answers * idf(answers, all_answers, Smoothing::AddOne)
+                + (1.0 - by_answers) * idf(feature.rows.len(), rows, Smoothing::AddOne);
             feature.gain = libm::powf(idf, self.tuning.idf_power)
                 * match feature.kind {
                     FeatureKind::Word | FeatureKind::Marked | FeatureKind::Prefix => 1.0,
@@ -215,10 +215,7 @@ mod tests {
     #[test]
     fn the_half_of_a_paragraph_that_recurs_counts_more() {
         let slope_of = |order: fn([String; 2]) -> String| {
-            let features = Features {
-                pairs: false,
-                gram_lengths: 0,
-            };
+            let features = Features::WORDS;
             let text = |n: usize| order([format!("once{n}"), format!("clue{}", n / 2)]);
             let found = Vec::from_iter((0..60).map(|n| features_of(&text(n), features)));
             slope(&Vec::from_iter(

@@ -18,7 +18,7 @@ pub use prune::LearntIndex;
 
 use super::Checkpoint;
 use super::checkpoint::{Record, damaged};
-use super::scorer::{Cut, Fitting, Learner, Need, Outline, Scorer, Signal, Weights};
+use super::scorer::{Cut, Learner, Need, Outline, Scorer, Settings, Signal, Source};
 use crate::blob::Sections;
 use crate::blob::index::{Posting, encode, encoded_size};
 use crate::content::Kind;
@@ -27,11 +27,8 @@ use crate::{Observer, Progress, Result};
 
 pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Answers,
-    learn: |&Fitting {
-                checkpoint,
-                observer,
-                ..
-            }| {
+    learn: |fitting| {
+        let (checkpoint, observer) = (fitting.checkpoint, fitting.observer);
         if checkpoint.options.is_paper() {
             return Ok(None);
         }
@@ -46,7 +43,7 @@ pub(super) const LEARNER: Learner = Learner {
         };
         let is_wanted = choices
             .only
-            .map_or(!checkpoint.options.is_paper(), |only| only == "index");
+            .map_or(!checkpoint.options.is_paper(), |only| only == Source::Index);
         Ok(is_wanted.then(|| Box::new(index) as _))
     },
 };
@@ -180,7 +177,7 @@ impl Scorer for Indexes<'_> {
             },
             // With less than a posting an answer, it could not name them all.
             least: OVERHEAD + encoded_size(answers, answers, answers),
-            signals: vec![Signal::of_part("index", 12.0, unmeasured)],
+            signals: vec![Signal::of_part(Source::Index, 12.0, unmeasured)],
         }
     }
 
@@ -216,13 +213,13 @@ impl Scorer for Indexes<'_> {
         Ok(())
     }
 
-    fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
+    fn write(&self, fold: usize, cut: Cut, settings: &Settings, sections: &mut Sections) {
         let layout = (self.checkpoint.outputs(), self.features);
         encode(
             sections,
             &self.learnt[&(fold, cut.bytes)],
             layout,
-            weights["index"],
+            settings.weight(Source::Index),
         );
     }
 }

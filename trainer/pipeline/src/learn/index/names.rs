@@ -7,6 +7,7 @@ use hcnn::text::Features;
 use super::matrix::features_of;
 use crate::blob::index::Posting;
 use crate::content::{Example, Origin};
+use crate::maths::idf::{Smoothing, idf};
 
 /// What a paragraph loses for holding all of a name, where an answer's own paragraphs score 1.
 const PENALTY: f32 = 0.08;
@@ -21,24 +22,20 @@ pub(super) fn penalties(
     features: Features,
 ) -> Vec<Posting> {
     let words = |text: &str| -> BTreeSet<u32> {
-        let alone = Features {
-            pairs: false,
-            gram_lengths: 0,
-        };
-        features_of(text, alone)
+        features_of(text, Features::WORDS)
             .iter()
             .map(|own| own.hash)
             .collect()
     };
     let questions = Vec::from_iter(examples.iter().filter(|own| own.origin == Origin::Question));
-    let mut holders = HashMap::<u32, HashSet<usize>>::new();
+    let mut rows_with = HashMap::<u32, HashSet<usize>>::new();
     for (row, question) in questions.iter().enumerate() {
         words(&question.text)
             .into_iter()
-            .for_each(|word| _ = holders.entry(word).or_default().insert(row));
+            .for_each(|word| _ = rows_with.entry(word).or_default().insert(row));
     }
     let (nobody, all) = (HashSet::new(), questions.len() as f32);
-    let holders = |word: &u32| holders.get(word).unwrap_or(&nobody);
+    let rows_with = |word: &u32| rows_with.get(word).unwrap_or(&nobody);
     let lengths = questions
         .iter()
         .map(|own| features_of(&own.text, features).len());
@@ -48,15 +45,15 @@ pub(super) fn penalties(
     let (mut postings, mut by_own, mut by_others) = (Vec::new(), 0, 0);
     for name in names.iter().filter(|own| own.origin == Origin::Label) {
         let words = words(&name.text);
-        let rarest = words.iter().map(holders).min_by_key(|rows| rows.len());
+        let rarest = words.iter().map(rows_with).min_by_key(|rows| rows.len());
         for &row in rarest.unwrap_or(&nobody) {
-            let is_named = usize::from(words.iter().all(|word| holders(word).contains(&row)));
+            let is_named = usize::from(words.iter().all(|word| rows_with(word).contains(&row)));
             match questions[row].answer == name.answer {
                 true => by_own += is_named,
                 false => by_others += is_named,
             }
         }
-        let idf = |word: &u32| libm::logf((all + 1.0) / (holders(word).len() as f32 + 0.5));
+        let idf = |word: &u32| idf(rows_with(word).len(), questions.len(), Smoothing::Bm25);
         let total: f32 = words.iter().map(idf).sum();
         postings.extend(words.iter().filter_map(|word| {
             Some(Posting {

@@ -301,10 +301,7 @@ mod tests {
     fn a_partial_search_reads_only_its_window_and_scores_in_full() {
         let example = |answer| Example::question(Some(answer), format!("where is room r{answer}"));
         let examples: Vec<_> = (0..200).map(example).collect();
-        let features = Features {
-            pairs: false,
-            gram_lengths: 0,
-        };
+        let features = Features::WORDS;
         let matrix = Matrix::new(&examples, 200, features);
         // Every text has this word.
         let column = matrix

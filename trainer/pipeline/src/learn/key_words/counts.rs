@@ -8,6 +8,7 @@ use hcnn::text::{is_negation, word_hash};
 
 use crate::content::{Origin, conversation_words as lists};
 use crate::learn::Checkpoint;
+use crate::maths::idf::{Smoothing, document_frequencies, idf};
 use crate::words::{Word, stem, tokens};
 
 /// The power of a key's share of an answer's rows that is its strength. A low one lets one policy
@@ -56,7 +57,7 @@ impl KeyCounts {
                 rows[answer].push((example.origin, weight, words));
             }
         }
-        let (mut answers, mut holders, mut worth) = (Vec::new(), HashMap::new(), BTreeMap::new());
+        let (mut answers, mut worth) = (Vec::new(), BTreeMap::new());
         for rows in &rows {
             // A rewording adds its synonym, and weakens nothing.
             let total: f32 = (rows.iter().filter(|row| row.0 != Origin::Reworded))
@@ -86,8 +87,6 @@ impl KeyCounts {
                 .iter()
                 .map(|(&key, &count)| (key, strength(count)))
                 .collect();
-            keys.iter()
-                .for_each(|(key, _)| *holders.entry(*key).or_insert(0.0) += 1.0);
             let is_strong = |word: &Word| {
                 is_key(&word)
                     && counts
@@ -129,13 +128,12 @@ impl KeyCounts {
             }
             answers.push(Answer { keys, facts });
         }
-        let all = answers.len() as f32 + 1.0;
-        let rarity = |holders: f32| libm::logf(all / holders) / libm::logf(all);
-        let information = holders.into_iter().map(|(key, holders)| {
-            (
-                key,
-                LEAST_INFORMATION + (1.0 - LEAST_INFORMATION) * rarity(holders),
-            )
+        let rarity = |frequency| idf(frequency, answers.len(), Smoothing::AddOne);
+        let frequencies =
+            document_frequencies(answers.iter().map(|own| own.keys.iter().map(|key| key.0)));
+        let information = frequencies.into_iter().map(|(key, frequency)| {
+            let share = rarity(frequency) / rarity(1);
+            (key, LEAST_INFORMATION + (1.0 - LEAST_INFORMATION) * share)
         });
         let information: HashMap<u32, f32> = information.collect();
         for Answer { keys, .. } in &mut answers {

@@ -10,7 +10,7 @@ use hcnn::format::Precision;
 pub(super) use counts::KeyCounts;
 
 use super::Checkpoint;
-use super::scorer::{Cut, Learner, Need, Outline, Scorer, Weights};
+use super::scorer::{Cut, Learner, Need, Outline, Scorer, Settings, Source};
 use crate::blob::Sections;
 use crate::content::Kind;
 use crate::{Observer, Progress, Result};
@@ -19,7 +19,7 @@ pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Answers,
     learn: |_| Ok(None),
     open: |checkpoint, choices| {
-        if !checkpoint.has_key_words() || choices.only == Some("network") {
+        if !checkpoint.has_key_words() || choices.only == Some(Source::Network) {
             return Ok(None);
         }
         let whole = KeyCounts::new(checkpoint, checkpoint.whole());
@@ -81,7 +81,7 @@ impl Scorer for KeyWords<'_> {
         Ok(())
     }
 
-    fn write(&self, fold: usize, cut: Cut, _: &Weights, sections: &mut Sections) {
+    fn write(&self, fold: usize, cut: Cut, _: &Settings, sections: &mut Sections) {
         sections::add(sections, &self.by_fold[&fold], cut.rows);
     }
 }

@@ -2,17 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hcnn::text::{Spelling, word_hash};
+use hcnn::text::word_hash;
 use nalgebra::DMatrix;
 
 use crate::content::{Content, Example};
 use crate::learn::Architecture;
 use crate::learn::Checkpoint;
 use crate::learn::checkpoint::Record;
-use crate::learn::distilled::SHARPNESS;
 use crate::learn::distilled::distiller::{Pace, Role, distil, targets};
-use crate::learn::distilled::student::bag;
-use crate::learn::network::{Entry, Lexicon, Network, Tensor};
+use crate::learn::distilled::student::{bag, wordless};
+use crate::learn::network::{Entry, Lexicon};
 use crate::learn::retrieval::TermCounts;
 use crate::learn::teacher::everyday_words::{self, CLOSEST_QUESTIONS, log_odds};
 use crate::learn::teacher::{Teacher, directions, embed};
@@ -48,12 +47,7 @@ const WORDS_WEIGHT: f32 = 0.05;
 /// From this many passages on, vectors are longer, and work that visits every passage is left out.
 const MANY_PASSAGES: usize = 2_000;
 
-pub(super) const PACE: Pace = Pace {
-    epochs: 4,
-    batch: 128,
-    words: 0.005,
-    layers: 0.0,
-};
+pub(super) const PACE: Pace = Pace::of_words(4, 0.005);
 
 /// All that the teacher is asked, in the student's space. One set serves every fold.
 pub(super) struct Lessons<'c> {
@@ -165,12 +159,7 @@ impl<'c> Lessons<'c> {
             self.start.nrows(),
             self.passages.ncols(),
         );
-        let lexicon = Lexicon {
-            entries: Vec::new(),
-            spelling: Spelling::Whole,
-        };
-        let mut network = Network::new(shape, lexicon, 0.0, &vec![0; shape.answers], 0);
-        (network.tensor_mut(Tensor::W5)).copy_from_slice((&self.passages * SHARPNESS).as_slice());
+        let mut network = wordless(shape, &self.passages);
         for ((word, start), rank) in self.words.iter().zip(self.start.column_iter()).zip(1..) {
             network.push(
                 Entry {
@@ -264,11 +253,7 @@ fn choose_words(
     let mut everyday = everyday_words::choose(&teacher.vocabulary()?, &content.texts());
     // A short manual lacks most of the words that visitors have for its subject.
     if passages.len() < MANY_PASSAGES {
-        let meanings = directions(
-            teacher,
-            &Vec::from_iter(everyday.iter().map(String::as_str)),
-            observer,
-        )?;
+        let meanings = directions(teacher, &everyday, observer)?;
         let related = nearest(
             &meanings,
             &embed(teacher, passages, observer)?,

@@ -3,11 +3,12 @@
 mod lessons;
 
 use hcnn::format::{self, Precision};
-use rayon::prelude::*;
 
 use super::checkpoint::{Record, damaged};
 use super::retrieval::SIGNALS;
-use super::scorer::{Cut, Fitting, Learner, Learnt, Need, Outline, Scorer, Signal, Table, Weights};
+use super::scorer::{
+    Cut, Fitting, Learner, Learnt, Need, Outline, Scorer, Settings, Signal, Table,
+};
 use crate::blob::Sections;
 use crate::blob::quantise::PackedDense;
 use crate::blob::vocabulary::PackedTable;
@@ -40,15 +41,9 @@ pub(super) const LEARNER: Learner = Learner {
     },
 };
 
-fn learn(
-    &Fitting {
-        checkpoint,
-        teacher,
-        observer,
-        ..
-    }: &Fitting<'_>,
-) -> Result<Learnt> {
-    let Some(teacher) = teacher.filter(|_| !checkpoint.options.is_paper()) else {
+fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
+    let (checkpoint, observer) = (fitting.checkpoint, fitting.observer);
+    let Some(teacher) = fitting.teacher.filter(|_| !checkpoint.options.is_paper()) else {
         return Ok(None);
     };
     let lessons = Lessons::new(checkpoint, teacher, observer)?;
@@ -57,9 +52,8 @@ fn learn(
         "distilling",
         (checkpoint.whole() + 1) * lessons::PACE.epochs,
     );
-    let folds = (0..=checkpoint.whole()).into_par_iter();
-    let records = folds.map(|fold| lessons.record(fold, &progress));
-    Ok(Some(("meaning".into(), records.collect::<Result<_>>()?)))
+    let records = checkpoint.learn_folds(|fold| lessons.record(fold, &progress))?;
+    Ok(Some(("meaning".into(), records)))
 }
 
 struct Meanings<'c> {
@@ -128,7 +122,7 @@ impl Scorer for Meanings<'_> {
         self.table.cuts(bytes)
     }
 
-    fn write(&self, fold: usize, cut: Cut, _: &Weights, sections: &mut Sections) {
+    fn write(&self, fold: usize, cut: Cut, _: &Settings, sections: &mut Sections) {
         self.by_fold[fold].write(cut, sections);
     }
 }

@@ -11,8 +11,8 @@ pub(super) mod tests;
 mod train;
 mod weights;
 
+use hcnn::format::Arithmetic;
 use hcnn::format::Precision::{Int2, Int4, Int8};
-use hcnn::format::{Arithmetic, Reranking};
 
 pub use lexicon::{Entry, Lexicon, Paragraph, Reader};
 pub(super) use loss::Objective;
@@ -22,7 +22,7 @@ pub use weights::{Network, Shape, Tensor};
 
 use super::Checkpoint;
 use super::scorer::{
-    Choices, Cut, Learner, Need, Opened, Outline, RERANKING, Scorer, Signal, Table, Weights,
+    Cut, Learner, Need, Opened, Outline, Scorer, ScorerOptions, Settings, Signal, Source, Table,
 };
 use crate::Result;
 use crate::blob::Sections;
@@ -36,7 +36,7 @@ pub(super) const LEARNER: Learner = Learner {
     },
     open: |checkpoint, choices| {
         // With one question an answer, the network has learnt little.
-        let mut signal = Signal::of_part("network", 0.4, 0.11);
+        let mut signal = Signal::of_part(Source::Network, 0.4, 0.11);
         // Log loss rewards it for softening the index's worst misses, which makes none a hit.
         signal.trust = 0.6;
         signal.reference = 0.0;
@@ -69,8 +69,6 @@ struct Networks {
     is_precision_chosen: bool,
     is_student: bool,
     arithmetic: Arithmetic,
-    /// Room for the words of nearly any question.
-    waiting: u8,
 }
 
 /// The networks that are kept under `name`, which usually get `share` percent of a budget, and
@@ -78,14 +76,14 @@ struct Networks {
 pub(super) fn open<'c>(
     checkpoint: &Checkpoint,
     name: &str,
-    choices: &Choices,
+    choices: &ScorerOptions,
     signal: Signal,
     share: usize,
     need: Need,
 ) -> Result<Opened<'c>> {
     let read = |record: &_| Network::from_record(record, checkpoint.outputs());
     let by_fold = checkpoint.unpack(name, read)?;
-    let Some(by_fold) = by_fold.filter(|_| choices.only.is_none_or(|only| only == "network"))
+    let Some(by_fold) = by_fold.filter(|_| choices.only.is_none_or(|only| only == Source::Network))
     else {
         return Ok(None);
     };
@@ -114,7 +112,6 @@ pub(super) fn open<'c>(
         is_precision_chosen: choices.precision.is_some(),
         is_student: checkpoint.is_distilled(),
         arithmetic: choices.arithmetic,
-        waiting: (2 * checkpoint.content.mean_words() + 8).min(u8::MAX.into()) as u8,
     })))
 }
 
@@ -152,22 +149,14 @@ impl Scorer for Networks {
             .collect()
     }
 
-    fn write(&self, fold: usize, cut: Cut, weights: &Weights, sections: &mut Sections) {
+    fn write(&self, fold: usize, cut: Cut, settings: &Settings, sections: &mut Sections) {
         sections::add(
             sections,
             self.arithmetic,
             &self.by_fold[fold],
             cut,
-            weights["network"],
+            settings.weight(Source::Network),
         );
-        if let [Some(&lead), Some(&stretch), Some(&base)] = RERANKING.map(|name| weights.get(name))
-        {
-            sections.add(&Reranking {
-                lead,
-                stretch,
-                base,
-                waiting: self.waiting,
-            });
-        }
+        settings.reranking.inspect(|rule| sections.add(rule));
     }
 }

@@ -11,6 +11,7 @@ use crate::learn::optimiser::Gradient;
 use crate::learn::scorer::{Fitting, Learnt};
 use crate::learn::{Architecture, Checkpoint, Method};
 use crate::maths::draws::{key, mix};
+use crate::maths::idf::{Smoothing, document_frequencies, idf};
 use crate::maths::linear::rank_of;
 use crate::words::sentences;
 use crate::{Progress, Result, require};
@@ -80,13 +81,10 @@ fn settle(checkpoint: &Checkpoint) -> (Shape, Objective, Schedule) {
 
 /// Trains every fold's network. A teacher's `student` gives a fold its words and their first vectors.
 pub(in crate::learn) fn train_all(
-    &Fitting {
-        checkpoint,
-        observer,
-        ..
-    }: &Fitting<'_>,
+    fitting: &Fitting<'_>,
     student: &(dyn Fn(usize) -> Result<Option<Network>> + Sync),
 ) -> Result<Learnt> {
+    let (checkpoint, observer) = (fitting.checkpoint, fitting.observer);
     let (options, content, whole) = (&checkpoint.options, &checkpoint.content, checkpoint.whole());
     let (shape, objective, schedule) = settle(checkpoint);
 
@@ -176,17 +174,11 @@ pub(in crate::learn) fn train_all(
 /// Scales each word's start and steps by a root of its inverse document frequency. Under Adam
 /// that equals scaling the word itself, and the device needs no weights for it.
 fn favour_rare_words(network: &mut Network, rates: &mut [f32], items: &[Labelled]) {
-    let mut questions_with = vec![0.0_f32; network.lexicon.entries.len()];
-    for (paragraph, _) in items {
-        let mut rows = paragraph.concat();
-        rows.sort_unstable();
-        rows.dedup();
-        rows.into_iter()
-            .for_each(|row| questions_with[row as usize] += 1.0);
-    }
-    let all = items.len() as f32 + 1.0;
-    for (row, count) in questions_with.into_iter().enumerate() {
-        let rate = libm::powf(libm::logf(all / count.max(1.0)) / libm::logf(all), 0.3);
+    let frequencies = document_frequencies(items.iter().map(|item| item.0.concat()));
+    let rarity = |frequency| idf(frequency, items.len(), Smoothing::AddOne);
+    for row in 0..network.lexicon.entries.len() {
+        let frequency = *frequencies.get(&(row as u32)).unwrap_or(&1);
+        let rate = libm::powf(rarity(frequency) / rarity(1), 0.3);
         let vector = network.vector_range(row);
         rates[vector.clone()].fill(rate);
         network.parameters[vector]

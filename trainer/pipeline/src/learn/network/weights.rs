@@ -226,6 +226,11 @@ impl Network {
         )
     }
 
+    pub(crate) fn set_entities(&mut self, entities: &DMatrix<f32>) {
+        self.tensor_mut(Tensor::W5)
+            .copy_from_slice(entities.as_slice());
+    }
+
     /// X.
     pub fn vectors(&self) -> &[f32] {
         &self.parameters[self.vector_range(0).start..]

@@ -11,7 +11,7 @@ use hcnn::format::{self, Precision};
 
 use super::Checkpoint;
 use super::retrieval::SIGNALS;
-use super::scorer::{Cut, Learner, Need, Outline, Scorer, Signal, Table, Weights};
+use super::scorer::{Cut, Learner, Need, Outline, Scorer, Settings, Signal, Table};
 use crate::blob::quantise::PackedDense;
 use crate::blob::vocabulary::PackedTable;
 use crate::blob::{Sections, float_bytes};
@@ -63,7 +63,7 @@ impl Scorer for Networks {
         let mut signal = SIGNALS[9];
         if self.need == Need::Required {
             // It ranks alone, so its weight only sets how sure the model is.
-            signal = Signal::new(signal.name, signal.column, [1.0, 0.2, 0.01]);
+            signal = Signal::new(signal.name, signal.source, [1.0, 0.2, 0.01]);
         }
         Outline {
             name: "network",
@@ -79,7 +79,7 @@ impl Scorer for Networks {
         self.table.cuts(bytes)
     }
 
-    fn write(&self, fold: usize, cut: Cut, _: &Weights, sections: &mut Sections) {
+    fn write(&self, fold: usize, cut: Cut, _: &Settings, sections: &mut Sections) {
         self.by_fold[fold].write(cut, sections);
     }
 }

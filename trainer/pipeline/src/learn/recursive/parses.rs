@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::pass::score;
 use super::train::Course;
 use crate::content::Content;
-use crate::learn::scorer::Fitting;
 use crate::learn::{Checkpoint, FitOptions};
 use crate::words::{placed_words, stems};
 use crate::{Progress, Result, Silent};
@@ -21,12 +20,7 @@ pub type Parses = HashMap<String, Vec<[usize; 3]>>;
 pub fn p_at_1_found(content: Content, options: &FitOptions, parses: &Parses) -> Result<f64> {
     let checkpoint = &Checkpoint::new(options.clone(), content, Vec::new());
     let observer = &Silent;
-    let mut course = Course::new(&Fitting {
-        checkpoint,
-        teacher: None,
-        base: None,
-        observer,
-    })?;
+    let mut course = Course::new(checkpoint, None, observer)?;
     let (read, mut trees) = (course.start.reader(), HashMap::new());
     let mut texts = Vec::from_iter(parses);
     texts.sort();

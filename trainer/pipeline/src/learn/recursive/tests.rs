@@ -124,7 +124,7 @@ fn core_scores_as_the_trainer_does() {
             let mut sections = Sections::bare(&content().answers);
             FirstStage::new(&content())
                 .unwrap()
-                .write(&Weights::new(), &mut sections);
+                .write(&Settings::default(), &mut sections);
             network.write(Cut::of_rows(precision, usize::MAX), &mut sections);
             let lists = run::each(&sections.finish(), &[QUESTION], &progress, |_, engine| {
                 Shortlist::new(engine)

@@ -1,7 +1,6 @@
 //! Sets each question against its candidates, and trains each fold's network on that.
 
 use hcnn::passages::MAX_WORDS;
-use rayon::prelude::*;
 
 use super::pass::add_loss;
 use super::weights::{RecursiveNetwork, Sentence, leaf_words};
@@ -12,8 +11,8 @@ use crate::learn::descent::{Schedule, Trainee, train};
 use crate::learn::optimiser::Gradient;
 use crate::learn::options::OF_RECURSIVE;
 use crate::learn::retrieval::{FirstStage, SIGNALS, TermCounts};
-use crate::learn::scorer::{Fitting, Learnt, Weights};
-use crate::learn::teacher::directions;
+use crate::learn::scorer::{Fitting, Learnt, Settings};
+use crate::learn::teacher::{Teacher, directions};
 use crate::learn::{Checkpoint, Method, Negatives};
 use crate::maths::draws::{Draws, key, mix};
 use crate::maths::regression::{self, Case};
@@ -80,13 +79,13 @@ pub(super) fn train_all(fitting: &Fitting<'_>) -> Result<Learnt> {
         }
         return Ok(None);
     }
-    let course = Course::new(fitting)?;
+    let course = Course::new(checkpoint, fitting.teacher, observer)?;
     let contests = course.contests(&content.questions, observer)?;
     let steps = (checkpoint.whole() + 1) * options.epochs.unwrap_or(EPOCHS);
     let progress = Progress::new(observer, "fitting the network", steps);
-    let folds = (0..=checkpoint.whole()).into_par_iter();
-    let records = folds.map(|fold| Ok(course.train(&contests, fold, &progress)?.to_record()));
-    Ok(Some(("recursive".into(), records.collect::<Result<_>>()?)))
+    let records =
+        checkpoint.learn_folds(|fold| Ok(course.train(&contests, fold, &progress)?.to_record()))?;
+    Ok(Some(("recursive".into(), records)))
 }
 
 /// What every fold's network starts from.
@@ -98,12 +97,9 @@ pub(super) struct Course<'c> {
 
 impl<'c> Course<'c> {
     pub(super) fn new(
-        &Fitting {
-            checkpoint,
-            teacher,
-            observer,
-            ..
-        }: &Fitting<'c>,
+        checkpoint: &'c Checkpoint,
+        teacher: Option<&dyn Teacher>,
+        observer: &dyn Observer,
     ) -> Result<Self> {
         let (options, content) = (&checkpoint.options, &checkpoint.content);
         let (d, counts) = (
@@ -197,7 +193,7 @@ impl<'c> Course<'c> {
         let (options, content) = (&checkpoint.options, &checkpoint.content);
         // The questions are not searched here, or each would find itself.
         let mut sections = Sections::bare(&content.answers);
-        FirstStage::new(content)?.write(&Weights::new(), &mut sections);
+        FirstStage::new(content)?.write(&Settings::default(), &mut sections);
         let progress = Progress::new(observer, "retrieving", questions.len());
         let lists = run::each(
             &sections.finish(),

@@ -45,7 +45,8 @@ pub(super) fn leaf_words(counts: &TermCounts, min_count: usize) -> Vec<&Word> {
     let mut seen = HashSet::new();
     let words = counts.words.iter().enumerate();
     // A table needs a row, so the commonest word always has one.
-    let words = words.filter(|&(rank, word)| rank == 0 || counts.holders(word) >= min_count);
+    let words =
+        words.filter(|&(rank, word)| rank == 0 || counts.document_frequency(word) >= min_count);
     let words = words
         .map(|(_, word)| word)
         .filter(|word| seen.insert(stem(word)));

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::blob::index::Posting;
 use crate::content::Content;
+use crate::maths::idf::document_frequencies;
 use crate::words::tokens;
 use crate::words::{Word, placed_words, stem};
 
@@ -52,28 +53,23 @@ pub(crate) struct TermCounts {
     pub(crate) words: Vec<Word>,
     /// How each word was first typed, which a teacher knows better than its folded form.
     pub(crate) spellings: HashMap<Word, String>,
-    holders: HashMap<u32, usize>,
+    frequencies: HashMap<u32, usize>,
     passages: usize,
 }
 
 impl TermCounts {
     pub(crate) fn new(content: &Content) -> Self {
         let mut spellings = HashMap::new();
-        let (mut counts, mut holders) = (HashMap::<Word, usize>::new(), HashMap::new());
+        let (mut counts, mut stems) = (HashMap::<Word, usize>::new(), Vec::new());
         for text in content.passages().map(|passage| passage.join("\n")) {
-            let mut stems = Vec::new();
-            for (word, place) in placed_words(&text) {
+            let words = placed_words(&text);
+            stems.push(Vec::from_iter(words.iter().map(|own| stem(&own.0))));
+            for (word, place) in words {
                 spellings
                     .entry(word.clone())
                     .or_insert_with(|| text[place].to_lowercase());
-                stems.push(stem(&word));
                 *counts.entry(word).or_default() += 1;
             }
-            stems.sort_unstable();
-            stems.dedup();
-            stems
-                .into_iter()
-                .for_each(|stem| *holders.entry(stem).or_default() += 1);
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_unstable_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
@@ -81,7 +77,7 @@ impl TermCounts {
         Self {
             words,
             spellings,
-            holders,
+            frequencies: document_frequencies(stems),
             passages: content.answers.len(),
         }
     }
@@ -94,12 +90,12 @@ impl TermCounts {
             .collect()
     }
 
-    pub(crate) fn holders(&self, word: &[char]) -> usize {
-        self.holders.get(&stem(word)).copied().unwrap_or(0)
+    pub(crate) fn document_frequency(&self, word: &[char]) -> usize {
+        self.frequencies.get(&stem(word)).copied().unwrap_or(0)
     }
 
     /// The inverse document frequency of a word's stem, from 0 for one in every passage to 1 for one in none.
     pub(crate) fn relative_idf(&self, word: &[char]) -> f32 {
-        idf(self.holders(word), self.passages) / idf(0, self.passages)
+        idf(self.document_frequency(word), self.passages) / idf(0, self.passages)
     }
 }

@@ -7,26 +7,23 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use hcnn::format::{self, Precision};
-use hcnn::passages::Signal::*;
+use hcnn::passages::{self, Signal::*};
 use hcnn::text::Features;
 
 pub(super) use bm25::TermCounts;
 
 use super::Checkpoint;
 use super::checkpoint::{Record, damaged};
-use super::scorer::{Cut, Fitting, Learner, Need, Outline, Scorer, Signal, Weights};
-use crate::blob::{PackedAnswers, Sections, index};
+use super::scorer::{Cut, Learner, Need, Outline, Scorer, Settings, Signal, Source};
+use crate::blob::{PackedStrings, Sections, index};
 use crate::content::folds::MIN_HELD_OUT;
 use crate::content::{Content, Example, Kind, Synonyms};
 use crate::{Observer, Progress, Result};
 
 pub(super) const LEARNER: Learner = Learner {
     kind: Kind::Passages,
-    learn: |&Fitting {
-                checkpoint,
-                observer,
-                ..
-            }| {
+    learn: |fitting| {
+        let (checkpoint, observer) = (fitting.checkpoint, fitting.observer);
         let progress = Progress::new(observer, "indexing the passages", checkpoint.whole() + 1);
         let records = (0..=checkpoint.whole())
             .map(|fold| progress.advance(1).map(|()| learn_fold(checkpoint, fold)));
@@ -35,7 +32,7 @@ pub(super) const LEARNER: Learner = Learner {
     open: |checkpoint, _| {
         let whole = FirstStage::of_fold(checkpoint, checkpoint.whole())?;
         let mut sections = Sections::default();
-        whole.write(&Weights::new(), &mut sections);
+        whole.write(&Settings::default(), &mut sections);
         let by_fold = HashMap::from([(checkpoint.whole(), whole)]);
         Ok(Some(Box::new(Retrieval {
             checkpoint,
@@ -48,35 +45,31 @@ pub(super) const LEARNER: Learner = Learner {
 /// How many passages the first stage picks: the paper's N.
 const CANDIDATES: u8 = 15;
 
-const PULL: f32 = 0.2;
+/// A signal whose weight is about `mean`, and at `least` so much.
+const fn signal(name: &'static str, own: passages::Signal, mean: f32, least: f32) -> Signal {
+    const L2_STRENGTH: f32 = 0.2;
+    Signal::new(name, Source::Passage(own), [mean, L2_STRENGTH, least])
+}
 
 /// Every signal, in core's order. The first eight are this scorer's. Without its floor, a weight
 /// could learn that passages with questions of their own are wrong.
 pub(crate) const SIGNALS: [Signal; 10] = [
-    Signal::new("bm25", Bm25 as usize, [1.7, PULL, 0.0]),
-    Signal::new("coverage", Coverage as usize, [0.0, PULL, f32::MIN]),
-    Signal::new(
-        "heading_coverage",
-        HeadingCoverage as usize,
-        [5.0, PULL, 0.0],
-    ),
-    Signal::new("heading_share", HeadingShare as usize, [4.0, PULL, 0.0]),
-    Signal::new("best_sentence", BestSentence as usize, [3.0, PULL, 0.0]),
-    Signal::new(
-        "first_sentence",
-        FirstSentence as usize,
-        [2.0, PULL, f32::MIN],
-    ),
-    Signal::new("pairs", Pairs as usize, [0.5, PULL, f32::MIN]),
-    Signal::new("length", Length as usize, [0.0, PULL, f32::MIN]),
-    Signal::new("meaning", Meaning as usize, [8.0, PULL, 0.0]),
-    Signal::new("recursive", Recursive as usize, [0.5, PULL, 0.0]),
+    signal("bm25", Bm25, 1.7, 0.0),
+    signal("coverage", Coverage, 0.0, f32::MIN),
+    signal("heading_coverage", HeadingCoverage, 5.0, 0.0),
+    signal("heading_share", HeadingShare, 4.0, 0.0),
+    signal("best_sentence", BestSentence, 3.0, 0.0),
+    signal("first_sentence", FirstSentence, 2.0, f32::MIN),
+    signal("pairs", Pairs, 0.5, f32::MIN),
+    signal("length", Length, 0.0, f32::MIN),
+    signal("meaning", Meaning, 8.0, 0.0),
+    signal("recursive", Recursive, 0.5, 0.0),
 ];
 
 /// The passages' index, and their stems or else their headings.
 pub(super) struct FirstStage {
     sections: Sections,
-    headings: PackedAnswers,
+    headings: PackedStrings,
 }
 
 /// A synonym is searched as a heading of the passages that have its phrase.
@@ -125,33 +118,35 @@ impl FirstStage {
         let postings = record
             .postings("postings", lines.len())
             .ok_or_else(damaged)?;
-        let (mut sections, words_alone) = (
-            Sections::default(),
-            Features {
-                pairs: false,
-                gram_lengths: 0,
-            },
+        let mut sections = Sections::default();
+        index::encode(
+            &mut sections,
+            &postings,
+            (lines.len(), Features::WORDS),
+            1.0,
         );
-        index::encode(&mut sections, &postings, (lines.len(), words_alone), 1.0);
         let passages = content.passages().zip(&lines);
         let passages = Vec::from_iter(passages.map(|([title, text], lines)| [title, lines, text]));
-        let mut headings = PackedAnswers::default();
+        let mut headings = PackedStrings::default();
         match stems::section(&passages) {
-            Some(stems) => sections.0.extend(stems.0),
+            Some(stems) => sections.append(&stems),
             None => {
-                headings =
-                    PackedAnswers::new(passages.iter().map(|&[title, lines, _]| [title, lines]))
+                headings = PackedStrings::new(
+                    passages
+                        .iter()
+                        .flat_map(|&[title, lines, _]| [title, lines]),
+                )
             }
         }
         Ok(Self { sections, headings })
     }
 
-    pub(super) fn write(&self, weights: &Weights, sections: &mut Sections) {
-        sections.0.extend(&self.sections.0);
+    pub(super) fn write(&self, settings: &Settings, sections: &mut Sections) {
+        sections.append(&self.sections);
         sections.add(&format::Passages {
             candidates: CANDIDATES,
             headings: self.headings.view(),
-            weights: SIGNALS.map(|signal| weights.get(signal.name).copied().unwrap_or(0.0)),
+            weights: settings.passages,
         });
     }
 }
@@ -219,7 +214,7 @@ impl Scorer for Retrieval<'_> {
         Ok(())
     }
 
-    fn write(&self, fold: usize, _: Cut, weights: &Weights, sections: &mut Sections) {
-        self.by_fold[&fold].write(weights, sections);
+    fn write(&self, fold: usize, _: Cut, settings: &Settings, sections: &mut Sections) {
+        self.by_fold[&fold].write(settings, sections);
     }
 }

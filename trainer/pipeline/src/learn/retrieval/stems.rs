@@ -33,13 +33,11 @@ pub(super) fn section(passages: &[[&str; 3]]) -> Option<Sections> {
         }
         ends.extend((sentences.len() as u32).to_le_bytes());
     }
-    let mut sections = Sections::default();
-    sections.add(&Stems {
+    Some(Sections::of(&Stems {
         hashes: &Vec::from_iter(numbers.keys().flat_map(|hash| hash.to_le_bytes())),
         sentences: &sentences,
         ends: &ends,
-    });
-    Some(sections)
+    }))
 }
 
 #[cfg(test)]

@@ -50,7 +50,7 @@ pub(super) fn embed(
 /// A column for each word, less the part that says only "this is one word"; zero if unknown.
 pub(super) fn directions(
     teacher: &dyn Teacher,
-    words: &[&str],
+    words: &[impl AsRef<str>],
     observer: &dyn Observer,
 ) -> Result<DMatrix<f32>> {
     let embedded = embed(teacher, words, observer)?;

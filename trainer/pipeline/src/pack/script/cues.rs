@@ -6,8 +6,9 @@ use hcnn::format::{Link, Script as Section};
 
 use super::{Lexicon, Part, words_of};
 use crate::content::conversation_words::{self as lists, SUBJECTS};
+use crate::content::typos::typos;
 use crate::content::{Content, Respeller, Synonyms};
-use crate::words::{Word, stem, typos};
+use crate::words::{Word, stem};
 
 /// A word that belongs with an answer, but does not ask for it.
 const FITS: u8 = 1;

@@ -1,6 +1,6 @@
 //! What core needs to know of a word: its languages, and whether it can be part of a name.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use hcnn::format::Script as Section;
 use hcnn::text::{is_number, word_hash};
@@ -9,6 +9,7 @@ use super::names::name_flags;
 use super::{Part, words_of};
 use crate::content::conversation_words::{self as lists, SUBJECTS};
 use crate::content::english::ORDINARY;
+use crate::maths::idf::document_frequencies;
 use crate::words::Word;
 use crate::words::stem;
 
@@ -120,12 +121,11 @@ impl Lexicon {
                 subjects.for_each(|word| add(&word, bit, 0, 0));
             }
         }
-        let mut rows = HashMap::<Word, usize>::new();
-        for cells in names {
-            for word in BTreeSet::from_iter(cells.iter().flat_map(|cell| words_of(cell))) {
-                *rows.entry(word).or_default() += 1;
-            }
-        }
+        let rows = document_frequencies(
+            names
+                .iter()
+                .map(|cells| cells.iter().flat_map(|cell| words_of(cell))),
+        );
         for (word, flags) in name_flags(names, english.is_some()) {
             // The word's own entry hides its stem's.
             let of_stem = lexicon

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use hcnn::format::{Link, Script as Section};
 
 use super::ExportOptions;
-use crate::blob::Sections;
+use crate::blob::{PackedStrings, Sections};
 use crate::content::{Content, conversation_words};
 use crate::read::Answer;
 use crate::read::script::{PHRASE_LABELS, Piece, Script, Wording, pieces};
@@ -198,11 +198,7 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
         rows.iter()
             .map(|row| row.join(&cell).trim_end_matches(&cell).to_owned()),
     );
-    let (mut ends, mut end) = (Vec::new(), 0);
-    for string in &strings {
-        end += string.len() as u32;
-        ends.extend(end.to_le_bytes());
-    }
+    let strings = PackedStrings::new(strings);
 
     let links = links(script, &parts, &numbers, content.answers.len());
     let names: Vec<_> = rows.iter().map(|row| &row[1..=layout.name_cells]).collect();
@@ -218,8 +214,8 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
         name_cells: layout.name_cells as u8,
         row_bits,
         first_row,
-        strings: &strings.concat(),
-        ends: &ends,
+        strings: strings.view().strings,
+        ends: strings.view().ends,
         words: &lexicon.to_bytes(),
         names: &index,
         links: &Vec::from_iter(links.flat_map(u16::to_le_bytes)),

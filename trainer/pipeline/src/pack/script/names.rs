@@ -9,6 +9,7 @@ use hcnn::text::is_number;
 use super::{Lexicon, words_of};
 use crate::content::Respeller;
 use crate::content::english::{ORDINARY, SURNAMES, is_person};
+use crate::content::typos::Typo;
 use crate::learn::distilled::KNOWN;
 use crate::words::{Word, placed_words};
 
@@ -55,8 +56,8 @@ pub(super) fn aliases(name: &str, respeller: &Respeller) -> Vec<String> {
 
 /// `word`, and it less any one letter. Two words that are one typo apart share one of those.
 fn shortened(word: &[char]) -> impl Iterator<Item = Word> {
-    (0..=word.len())
-        .map(|place| [&word[..place], word.get(place + 1..).unwrap_or_default()].concat())
+    let dropped = (0..word.len()).map(|place| Typo::Dropped.at(word, place));
+    dropped.chain([word.to_vec()])
 }
 
 /// The flags of the names' words, and of the words that could be taken for them.

@@ -1,14 +1,14 @@
-//! Sets when to answer. A model of paragraphs or passages learns that from its held-out questions.
+//! Whether a question has an answer, for a model of paragraphs or passages, which has no
+//! [calibrator](super::calibrator). It is learnt from the held-out questions.
 //!
-//! Most files have no question to decline, so each held-out question also stands in for one:
+//! Most files have no question to decline, so each held-out question also gives a synthetic negative:
 //! with its own answer struck out, it is a question that the model has no answer to.
 
 use hcnn::format::Calibration;
 use hcnn::passages::idf;
 
-use super::calibrator::{THRESHOLDS, offer_threshold};
 use super::held_out::Ranked;
-use super::{Caution, ExportOptions, Part};
+use super::{ExportOptions, Part};
 use crate::blob::UNCALIBRATED;
 use crate::content::Kind;
 use crate::learn::Checkpoint;
@@ -60,49 +60,6 @@ pub(super) fn usual(
         threshold,
         in_scope,
     }
-}
-
-/// The threshold for offering choices of paragraphs or passages.
-const OFFER: f32 = 0.25;
-
-/// The threshold for offering choices where meaning finds passages and nothing was measured. A
-/// passage that shares no word with the question has a low score, yet is worth offering.
-const OFFER_BY_MEANING: f32 = 0.05;
-
-/// The calibration with its final threshold, and the threshold for offering choices.
-pub(super) fn with_caution(
-    calibration: Calibration,
-    checkpoint: &Checkpoint,
-    unmeasured: &[Signal],
-    options: &ExportOptions,
-) -> (Calibration, f32) {
-    let logits = match options.caution {
-        Some(Caution::Low) => -0.8,
-        Some(Caution::Normal) | None => 0.0,
-        Some(Caution::High) => 1.0,
-    };
-    let moved = |chance: f32, logits: f32| {
-        let odds = chance / (1.0 - chance) * libm::expf(logits);
-        (100.0 * odds / (1.0 + odds)).round() / 100.0
-    };
-    let usual = if checkpoint.has_key_words() {
-        THRESHOLDS[0]
-    } else {
-        calibration.threshold
-    };
-    let threshold = options.threshold.unwrap_or(moved(usual, logits));
-    let offer = match unmeasured.iter().any(|own| own.retrieves) {
-        true => OFFER_BY_MEANING,
-        false if checkpoint.has_key_words() => offer_threshold(checkpoint.outputs()),
-        false => OFFER.min(usual),
-    };
-    (
-        Calibration {
-            threshold,
-            ..calibration
-        },
-        moved(offer, logits / 2.0),
-    )
 }
 
 /// One question, as the decision to decline sees it.
