@@ -2,6 +2,7 @@
 #
 #   set(HCNN_TARGET thumbv7em-none-eabihf)   # leave it out to build for this computer
 #   set(HCNN_NO_PASSAGES ON)                 # optional: less code, and no passage models
+#   set(HCNN_PARTS index,key-words)          # or instead: only these parts of the engine
 #   add_subdirectory(path/to/core/c hcnn)
 #   target_link_libraries(firmware PRIVATE hcnn::hcnn)
 cmake_minimum_required(VERSION 3.18)
@@ -18,7 +19,10 @@ else()
   set(options "")
   set(built "${checkout}/target/c/host")
 endif()
-if(HCNN_NO_PASSAGES)
+if(HCNN_PARTS)
+  list(APPEND options --parts "${HCNN_PARTS}")
+  string(APPEND built -lean)
+elseif(HCNN_NO_PASSAGES)
   list(APPEND options --no-passages)
   string(APPEND built -no-passages)
 endif()

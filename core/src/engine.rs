@@ -1,11 +1,11 @@
 //! Takes a question in pieces and ranks the answers.
 
+use crate::decision::ranking::Ranking;
 use crate::format::Error;
-use crate::kind::KindState;
 use crate::memory::Memory;
 use crate::model::Model;
-use crate::overrides::{FixedReply, OverridesState};
-use crate::ranking::Ranking;
+use crate::scorers::kind::KindState;
+use crate::scorers::overrides::{FixedReply, OverridesState};
 use crate::text::Tokeniser;
 
 /// Reads one question at a time. Nothing it does can fail, and its memory does not grow.

@@ -22,56 +22,45 @@
 //! assert_eq!(reply(&[0xFF; 64], |text| println!("{text}")), Err(Error::Erased));
 //! ```
 //!
-//! Everything in these docs stays compatible in later releases. Hidden items serve the trainer,
-//! and may change.
+//! # Features
+//!
+//! Each [`Part`] of the engine is a Cargo feature, and all are on by default. `passages` adds models
+//! that answer from a manual, and `signatures` lets an updater demand signed models.
+//!
+//! # Compatibility
+//!
+//! What firmware needs stays compatible in later releases. The modules [`mod@format`], [`text`] and
+//! `passages` serve programs that write or inspect blobs: the bytes that they describe stay, but
+//! their Rust items may change, as may hidden ones.
 #![no_std]
 #![deny(missing_docs, unsafe_code)]
 
-// Each layer uses only those before it:
-// 1. the ground: parts, text, format with its readers (answers, vocabulary), memory, kernels and scores;
-// 2. the scorers: index, network, key_words, details, and on them join, classifier and passages; beside them, overrides;
-// 3. kind, which alone tells those two apart, and model;
-// 4. the decision: softmax, evidence, decision, ranking and offer;
-// 5. engine and update;
-// 6. conversation;
-// 7. json and log.
-mod answers;
-mod classifier;
-pub mod conversation;
-mod decision;
-#[doc(hidden)]
-pub mod details;
-mod engine;
-mod evidence;
-#[doc(hidden)]
-pub mod format;
-mod index;
-mod join;
-pub mod json;
-mod kernels;
-#[doc(hidden)]
-pub mod key_words;
-mod kind;
-pub mod log;
+// The layers, each of which uses only those above it.
 mod memory;
-mod model;
-mod network;
-mod offer;
-#[doc(hidden)]
-pub mod overrides;
 mod parts;
-#[cfg(feature = "passages")]
-#[doc(hidden)]
-pub mod passages;
-mod ranking;
-mod scores;
-mod softmax;
-#[doc(hidden)]
-pub mod text;
-pub mod update;
-mod vocabulary;
 
-pub use decision::{MAX_CHOICES, Outcome};
+pub mod text;
+
+pub mod format;
+
+mod kernels;
+
+mod scorers;
+
+mod model;
+
+mod decision;
+
+mod engine;
+pub mod update;
+
+pub mod conversation;
+
+pub mod json;
+pub mod log;
+
+pub use decision::outcome::{MAX_CHOICES, Outcome};
+pub use decision::ranking::{Guess, Ranking};
 pub use engine::{Engine, Workspace};
 #[doc(inline)]
 pub use format::{Error, FORMAT_VERSION, Tag};
@@ -79,6 +68,6 @@ pub use format::{Error, FORMAT_VERSION, Tag};
 #[doc(hidden)]
 pub use kernels::check::check_kernels;
 pub use model::Model;
-pub use offer::Offer;
 pub use parts::Part;
-pub use ranking::{Guess, Ranking};
+#[cfg(feature = "passages")]
+pub use scorers::passages;

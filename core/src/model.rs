@@ -5,10 +5,10 @@ use crate::format::{
     KeyWords, Latin, Malformed, Network, Precision, Reranking, Section, Triggers, Vocabulary,
     WideFilters, checked, in_range, sections,
 };
-use crate::kind::{Kind, KindSections};
 use crate::memory::Memory;
-use crate::overrides::Overrides;
 use crate::parts::{HAS_NETWORK, Part};
+use crate::scorers::kind::{Kind, KindSections};
+use crate::scorers::overrides::Overrides;
 use crate::text::Rules;
 
 /// A validated view of a blob. It copies no weights.
@@ -148,7 +148,7 @@ impl<'a> Model<'a> {
         self.version
     }
 
-    /// The parts of the engine that it needs, for `HCNN_PARTS`.
+    /// The parts of the engine that it needs.
     pub fn parts(&self) -> impl Iterator<Item = Part> {
         Part::ALL.iter().copied().filter(|&part| match part {
             Part::Format1 => self.version < 2,

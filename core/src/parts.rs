@@ -4,8 +4,8 @@ use core::fmt;
 
 /// A part of the engine that only some models need.
 ///
-/// A build has every part, unless the environment variable `HCNN_PARTS` lists some while this crate
-/// is compiled for a chip or for WebAssembly. It then has no code for the others, and refuses a model that needs one with
+/// Each is a Cargo feature of its [name](Self::name), and all are on by default. A build without one
+/// has no code for it, and refuses a model that needs it with
 /// [`Error::MissingPart`](crate::Error::MissingPart). `trainer inspect` prints a model's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,15 +37,19 @@ pub enum Part {
 }
 
 /// A bit for each part that this build has.
-const BUILT: u32 = match option_env!("HCNN_PARTS") {
-    // Never on a computer, where the trainer and build scripts run in the same environment.
-    Some(list) if !list.is_empty() && cfg!(not(any(unix, windows))) => match parse(list.as_bytes())
-    {
-        Some(parts) => parts,
-        None => panic!("HCNN_PARTS names an unknown part; copy the list from `trainer inspect`"),
-    },
-    _ => u32::MAX,
+pub(crate) const BUILT: u32 = {
+    let (mut bits, mut parts) = (0, Part::ALL);
+    while let [part, rest @ ..] = parts {
+        bits |= part.is_built() as u32 * part.bit();
+        parts = rest;
+    }
+    bits
 };
+
+const _: () = assert!(
+    Part::Index.is_built() || HAS_NETWORK,
+    "hcnn has no scorer; turn on its default features, or those that `trainer inspect` lists"
+);
 
 impl Part {
     /// Every part.
@@ -64,7 +68,7 @@ impl Part {
         Self::Format1,
     ];
 
-    /// Its name in `HCNN_PARTS`.
+    /// The name of its Cargo feature.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Index => "index",
@@ -85,7 +89,20 @@ impl Part {
     /// Whether this build has it.
     #[inline(always)]
     pub const fn is_built(self) -> bool {
-        BUILT & self.bit() != 0
+        match self {
+            Self::Index => cfg!(feature = "index"),
+            Self::ManyAnswers => cfg!(feature = "many-answers"),
+            Self::KeyWords => cfg!(feature = "key-words"),
+            Self::Triggers => cfg!(feature = "triggers"),
+            Self::Int2 => cfg!(feature = "int2"),
+            Self::Int4 => cfg!(feature = "int4"),
+            Self::Int8 => cfg!(feature = "int8"),
+            Self::F32 => cfg!(feature = "f32"),
+            Self::SentenceConvolution => cfg!(feature = "sentence-convolution"),
+            Self::Pairwise => cfg!(feature = "pairwise"),
+            Self::AllScripts => cfg!(feature = "all-scripts"),
+            Self::Format1 => cfg!(feature = "format-1"),
+        }
     }
 
     #[inline(always)]
@@ -96,7 +113,8 @@ impl Part {
     /// Refuses a model that `needs` a part which this build lacks.
     #[inline(always)]
     pub(crate) fn require(needs: impl Fn(Self) -> bool) -> Result<(), Self> {
-        let is_missing = |part: &Self| BUILT != u32::MAX && !part.is_built() && needs(*part);
+        let lacks_any = BUILT.count_ones() as usize != Self::ALL.len();
+        let is_missing = |part: &Self| lacks_any && BUILT & part.bit() == 0 && needs(*part);
         Self::ALL
             .iter()
             .copied()
@@ -121,46 +139,5 @@ pub(crate) const HAS_FIXED_NETWORK: bool =
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-/// The parts in a list that is separated by commas or spaces; `None` if one is unknown.
-const fn parse(mut list: &[u8]) -> Option<u32> {
-    let mut parts = 0;
-    while let [first, rest @ ..] = list {
-        if matches!(first, b',' | b' ') {
-            list = rest;
-            continue;
-        }
-        let mut known = Part::ALL;
-        list = loop {
-            let [part, others @ ..] = known else {
-                return None;
-            };
-            if let Some((name, rest @ ([] | [b',' | b' ', ..]))) =
-                list.split_at_checked(part.name().len())
-                && name.eq_ignore_ascii_case(part.name().as_bytes())
-            {
-                parts |= part.bit();
-                break rest;
-            }
-            known = others;
-        };
-    }
-    Some(parts)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_list_names_whole_parts() {
-        for &part in Part::ALL {
-            assert_eq!(parse(part.name().as_bytes()), Some(part.bit()));
-        }
-        let both = Part::Index.bit() | Part::Int4.bit();
-        assert_eq!(parse(b" Int4, index,"), Some(both));
-        assert_eq!([b"int", &b"int40"[..], b"index;int4"].map(parse), [None; 3]);
     }
 }

@@ -1,11 +1,11 @@
 //! The three outcomes, exact questions and triggers, on stored models with sections added.
 
+use hcnn::format::keys::Phrase;
 use hcnn::format::{
     Body, Choices, ExactQuestions, Header, Override, Passages, Section, Triggers, sections,
 };
-use hcnn::overrides::Phrase;
 use hcnn::text::Phrasing;
-use hcnn::{Engine, Error, Model, Offer, Outcome, Ranking};
+use hcnn::{Engine, Error, Model, Outcome, Ranking};
 
 /// Their sections have the same bytes in both versions, which a quantised network's do not.
 const MODELS: [&str; 3] = ["paper.hcnn", "index.hcnn", "passages.hcnn"];
@@ -139,14 +139,7 @@ fn a_choice_shows_its_question_or_label_and_its_number_picks_it() {
                 .top()
                 .all(|guess| guess.question == shown[guess.index])
         );
-        let offer = Offer::new(&ranking);
-        let picked = ["1", " 2 ", "3"].map(|line| offer.pick(line.as_bytes()).unwrap());
-        assert!(ranking.choices().map(|guess| guess.index).eq(picked));
-        for line in ["", "0", "4", "12", "1 a", "!"] {
-            assert_eq!(offer.pick(line.as_bytes()), None);
-        }
     });
-    assert_eq!(Offer::default().pick(b"1"), None);
 }
 
 #[test]

@@ -3,9 +3,9 @@
 
 use hcnn::conversation::{Context, Conversation};
 use hcnn::format::{Body, Choices, ExactQuestions, Header, Override, Triggers};
-use hcnn::overrides::Phrase;
+use hcnn::format::keys::Phrase;
 use hcnn::text::Phrasing;
-use hcnn::{Engine, FORMAT_VERSION, MAX_CHOICES, Model, Offer, Outcome, Ranking};
+use hcnn::{Engine, FORMAT_VERSION, MAX_CHOICES, Model,  Outcome, Ranking};
 
 /// More than any board has. A model that needs more must be refused.
 const MOST_WORDS: usize = 1 << 16;
@@ -133,6 +133,4 @@ fn check(model: &Model<'_>, ranking: Ranking<'_>) {
             .answer()
             .is_none_or(|guess| ranking.top().next() == Some(guess))
     );
-    let first = ranking.choices().next().map(|guess| guess.index);
-    assert_eq!(Offer::new(&ranking).pick(b"1"), first);
-}
+    }

@@ -33,7 +33,7 @@ fn assert_refused(firmware: &Path, model: &Path, part: &str) {
         .unwrap()
         .to_string();
     assert!(
-        refusal.ends_with(&format!("HCNN_PARTS ({part})")),
+        refusal.ends_with(&format!("its feature ({part})")),
         "{refusal}"
     );
 }
@@ -65,7 +65,7 @@ fn it_answers_as_the_host_does_and_names_the_part_that_another_model_needs() {
     let (_qemu, port) = boot_firmware(BOARD, &firmware, None);
     let error = run_push(&RERANKING, &port).unwrap_err();
     assert!(
-        error.contains("int4") && error.contains("its firmware's HCNN_PARTS"),
+        error.contains("int4") && error.contains("those features of hcnn"),
         "{error}"
     );
 

@@ -9,6 +9,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::firmware::only_parts;
 use crate::process::{self, cargo, lock, output_dir, root, run};
 use crate::targets::{self, bundled_tool};
 
@@ -23,6 +24,8 @@ const LOCK: &str = "c-library";
 pub enum Kinds {
     Answers,
     AnswersAndPassages,
+    /// Those that need only these parts of the engine.
+    Only(&'static str),
 }
 
 impl Kinds {
@@ -58,16 +61,21 @@ fn compile(targets: &[&str], kinds: Kinds) -> Result<PathBuf> {
     let mut command = cargo("build --package hcnn-c --profile firmware --target-dir");
     command.arg(&build_dir);
     command.args(targets.iter().map(|target| format!("--target={target}")));
-    run(command.args((kinds == Kinds::Answers).then_some("--no-default-features")))?;
+    run(match kinds {
+        Kinds::Answers => command.args(only_parts("default")),
+        Kinds::AnswersAndPassages => &mut command,
+        Kinds::Only(parts) => command.args(only_parts(parts)),
+    })?;
     Ok(build_dir)
 }
 
 fn finish(build_dir: &Path, target: Option<&str>, kinds: Kinds, ar: &Path) -> Result<PathBuf> {
     let name = target.unwrap_or("host");
-    let mut dir = format!("c/{name}");
-    if kinds == Kinds::Answers {
-        dir += "-no-passages";
-    }
+    let dir = match kinds {
+        Kinds::Answers => format!("c/{name}-no-passages"),
+        Kinds::AnswersAndPassages => format!("c/{name}"),
+        Kinds::Only(_) => format!("c/{name}-lean"),
+    };
     let is_msvc = target.map_or(cfg!(target_env = "msvc"), |own| own.ends_with("-msvc"));
     let built = match is_msvc {
         true => "firmware/hcnn_c.lib",

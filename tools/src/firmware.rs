@@ -109,7 +109,13 @@ impl Board {
 /// Builds a program with only these `parts` of the engine.
 pub fn build_lean(package: &str, program: &str, target: &str, parts: &str) -> Result<PathBuf> {
     let mut command = firmware_cargo("build", package, target)?;
-    build_aside(command.env("HCNN_PARTS", parts), program, target)
+    build_aside(command.args(only_parts(parts)), program, target)
+}
+
+/// Cargo's arguments for an engine with only these `parts`, between commas.
+pub fn only_parts(parts: &str) -> [String; 2] {
+    let features = format!("--features=hcnn/{}", parts.replace(',', ",hcnn/"));
+    ["--no-default-features".into(), features]
 }
 
 /// Builds a variant of `program`, and returns a copy that no other variant replaces.

@@ -78,6 +78,9 @@ enum Task {
         /// An archiver that can index the target's objects
         #[arg(long, default_value = "ar")]
         ar: PathBuf,
+        /// Keep only these parts of the engine, as `trainer inspect` lists them
+        #[arg(long, value_name = "LIST", conflicts_with = "no_passages")]
+        parts: Option<String>,
         /// Leave out the code for passage models, which are then refused
         #[arg(long)]
         no_passages: bool,
@@ -164,9 +167,10 @@ fn run(task: Task) -> Result<()> {
         Task::CLibrary {
             target,
             ar,
+            parts,
             no_passages,
         } => {
-            let kinds = Kinds::unless(no_passages);
+            let kinds = parts.map_or(Kinds::unless(no_passages), |own| Kinds::Only(own.leak()));
             println!(
                 "{}",
                 c_library::build(target.as_deref(), kinds, &ar)?.display()

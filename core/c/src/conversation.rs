@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use hcnn::conversation::{Context, Conversation, Text};
+use hcnn::conversation::{Context, Conversation, Reply, Text};
 
 use crate::engine::{hcnn_engine, hcnn_text, model_of, running};
 use crate::pointers::{byte_slice, check, exclusive, fill, maybe_empty, output, shared};
@@ -63,6 +63,14 @@ unsafe fn opened<'a>(own: *const hcnn_conversation) -> Result<&'a Conversation<'
     check(own)?;
     // SAFETY: `hcnn_conversation_open` wrote one there.
     unsafe { (*own).seal.check().map(|()| &(*own).conversation) }
+}
+
+unsafe fn last_reply<'a>(
+    conversation: *const hcnn_conversation,
+    context: *const hcnn_context,
+) -> Result<Reply<'a>, Failure> {
+    // SAFETY: the crate's contract.
+    unsafe { Ok(opened(conversation)?.last_reply(shared(context.cast())?)) }
 }
 
 /// Writes as many whole characters as fit before a NUL, and sets `*length` to that of all `text`.
@@ -183,11 +191,10 @@ pub unsafe extern "C" fn hcnn_turn_text(
     capacity: usize,
     length: *mut usize,
 ) -> hcnn_status {
-    status_of(|| {
-        // SAFETY: the crate's contract.
-        let reply = unsafe { opened(conversation)?.last_reply(shared(context.cast())?) };
-        // SAFETY: the crate's contract.
-        unsafe { write(reply.text(), buffer, capacity, length) }
+    // SAFETY: the crate's contract.
+    status_of(|| unsafe {
+        let text = last_reply(conversation, context)?.text();
+        write(text, buffer, capacity, length)
     })
 }
 
@@ -201,18 +208,10 @@ pub unsafe extern "C" fn hcnn_turn_understood(
     capacity: usize,
     length: *mut usize,
 ) -> hcnn_status {
-    status_of(|| {
-        // SAFETY: the crate's contract.
-        let reply = unsafe { opened(conversation)?.last_reply(shared(context.cast())?) };
-        // SAFETY: the crate's contract.
-        unsafe {
-            write(
-                reply.understood().unwrap_or_default(),
-                buffer,
-                capacity,
-                length,
-            )
-        }
+    // SAFETY: the crate's contract.
+    status_of(|| unsafe {
+        let text = last_reply(conversation, context)?.understood();
+        write(text.unwrap_or_default(), buffer, capacity, length)
     })
 }
 
@@ -230,7 +229,7 @@ pub unsafe extern "C" fn hcnn_turn_choice(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
-        let reply = unsafe { opened(conversation)?.last_reply(shared(context.cast())?) };
+        let reply = unsafe { last_reply(conversation, context) }?;
         let choice = reply.choice(place).ok_or(Failure(HCNN_OUT_OF_RANGE))?;
         // SAFETY: the crate's contract.
         unsafe { output(topic) }?.write(hcnn_topic {

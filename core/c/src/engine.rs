@@ -274,8 +274,6 @@ pub unsafe extern "C" fn hcnn_answer(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
-        let decline_text = unsafe { model_of(engine) }?.decline_text();
-        // SAFETY: the crate's contract.
         let (engine, result) = unsafe { (running(engine)?, output(result)?) };
         let ranking = engine.rank();
         // SAFETY: the crate's contract.
@@ -284,7 +282,7 @@ pub unsafe extern "C" fn hcnn_answer(
         result.write(hcnn_result {
             answered: answer.is_some(),
             label: answer.map_or("", |guess| guess.label).into(),
-            text: answer.map_or(decline_text, |guess| guess.text).into(),
+            text: ranking.text().into(),
             confidence: ranking.confidence(),
             top_count,
         });

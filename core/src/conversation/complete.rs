@@ -1,9 +1,9 @@
 //! Suggests whole questions while one is being typed.
 
 use super::context::{Context, NONE, Topic};
-use super::script::{cell, split};
+use super::dialogue::{cell, split};
 use super::{Conversation, MAX_QUESTION};
-use crate::format::{Link, Script};
+use crate::format::{Dialogue, Link};
 use crate::text::{Rules, word_hash};
 use crate::{Engine, MAX_CHOICES};
 
@@ -120,7 +120,7 @@ impl Conversation<'_> {
         let typed = Typed::new(typed);
         let mut best = self.shortlist(&typed, &replied, replied.language);
         offer.language = replied.language;
-        for language in (0..self.script.languages).filter(|&own| own != replied.language) {
+        for language in (0..self.dialogue.languages).filter(|&own| own != replied.language) {
             let other = self.shortlist(&typed, &replied, language);
             if other.0[0].0 > best.0[0].0 {
                 best = other;
@@ -193,18 +193,18 @@ impl Conversation<'_> {
         let mut naming = !SAME_START;
         let finished = typed.words.iter().take(typed.count.saturating_sub(1));
         for (place, &(hash, _)) in finished.enumerate() {
-            naming ^= Set::from(self.entry(hash).flags & Script::COMMON != 0) << place;
+            naming ^= Set::from(self.entry(hash).flags & Dialogue::COMMON != 0) << place;
         }
         for table in (0..NONE).take_while(|&own| self.link(Link::End, 0, own.into()).is_some()) {
             let mut kinds = [(NONE, 0); MOST_KINDS];
             for (place, kind) in kinds.iter_mut().enumerate() {
                 if let Some(answer) = self.link(Link::Kind, table, place) {
-                    *kind = (answer, found_around_holes(typed, question(answer)));
+                    *kind = (answer, found_around_placeholders(typed, question(answer)));
                 }
             }
             for row in self.rows(table) {
                 let cells = self.row(row);
-                let names = (1..=self.script.name_cells).map(|column| cell(cells, column));
+                let names = (1..=self.dialogue.name_cells).map(|column| cell(cells, column));
                 let named = names.fold(0, |found, name| found | typed.found_in(name));
                 for (place, &(answer, asked)) in kinds.iter().enumerate() {
                     if answer != NONE && named & naming & !asked != 0 {
@@ -222,10 +222,10 @@ impl Conversation<'_> {
 }
 
 /// The typed words that a question about a table has, whatever its row.
-fn found_around_holes(typed: &Typed, mut question: &str) -> Set {
+fn found_around_placeholders(typed: &Typed, mut question: &str) -> Set {
     let (mut found, mut counted) = (0, Set::MAX);
     while !question.is_empty() {
-        let (words, rest) = split(question, Script::HOLE);
+        let (words, rest) = split(question, Dialogue::PLACEHOLDER);
         found |= typed.found_in(words) & core::mem::replace(&mut counted, !SAME_START);
         question = rest.get(2..).unwrap_or_default();
     }

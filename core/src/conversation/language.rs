@@ -3,7 +3,7 @@
 use super::Conversation;
 use super::names::Match;
 use super::words::Words;
-use crate::format::Script;
+use crate::format::Dialogue;
 
 /// The language that has most of the first `count` words, if no other has as many.
 #[inline(never)]
@@ -13,7 +13,7 @@ pub(super) fn detect(
     count: usize,
     name: &Match,
 ) -> Option<u8> {
-    let mut votes = [0_u8; Script::MAX_LANGUAGES];
+    let mut votes = [0_u8; Dialogue::MAX_LANGUAGES];
     let mut vote = |mut languages: u8, weight: u8| {
         for votes in &mut votes {
             *votes = votes.wrapping_add((languages & 1) * weight);
@@ -30,7 +30,7 @@ pub(super) fn detect(
             let entry = conversation.look_up(word);
             vote(
                 entry.languages,
-                1 + u8::from(entry.flags & Script::SPELT != 0),
+                1 + u8::from(entry.flags & Dialogue::SPELT != 0),
             );
         }
     }

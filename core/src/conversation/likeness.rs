@@ -11,7 +11,7 @@ pub(super) const SIMILAR: u32 = 1;
 /// Names of fewer letters are often one letter apart.
 const LONG_NAME: usize = 7;
 
-/// What the script knows of the two words.
+/// What the dialogue knows of the two words.
 #[derive(Clone, Copy)]
 pub(super) struct Known {
     /// The typed one is a word in its own right.

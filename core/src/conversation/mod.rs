@@ -23,21 +23,19 @@
 mod buttons;
 mod complete;
 mod context;
+mod dialogue;
 mod language;
 mod likeness;
 mod names;
 mod plain;
 mod reply;
-mod script;
 mod turn;
 mod words;
 
 pub use context::Context;
-#[doc(hidden)]
-pub use names::{RUN, VIEWS, key};
 pub use reply::{Choice, Reply, Text};
 
-use crate::format::{Body, Error, Header, Script, sections};
+use crate::format::{Body, Dialogue, Error, Header, sections};
 use crate::{Engine, Model, Ranking};
 
 /// A longer question, in bytes, is left to the scorers: it names no row and picks no choice.
@@ -48,22 +46,22 @@ pub const MAX_QUESTION: usize = 256;
 #[derive(Clone, Copy, Debug)]
 pub struct Conversation<'a> {
     model: &'a Model<'a>,
-    script: Script<'a>,
+    dialogue: Dialogue<'a>,
 }
 
 impl<'a> Conversation<'a> {
     /// `bytes` are those that `model` was made from.
     pub fn new(model: &'a Model<'a>, bytes: &'a [u8]) -> Result<Self, Error> {
-        let mut script = None;
+        let mut dialogue = None;
         let body = bytes.get(Header::SIZE..model.size());
         for section in sections(body.ok_or(Error::Damaged)?) {
             let section = section?;
-            if section.tag == Script::TAG && section.decode_into(&mut script).is_err() {
-                return Err(Error::InvalidSection(Script::TAG));
+            if section.tag == Dialogue::TAG && section.decode_into(&mut dialogue).is_err() {
+                return Err(Error::InvalidSection(Dialogue::TAG));
             }
         }
-        let script = script.unwrap_or_default();
-        Ok(Self { model, script })
+        let dialogue = dialogue.unwrap_or_default();
+        Ok(Self { model, dialogue })
     }
 
     /// The model that it is part of.
@@ -74,8 +72,9 @@ impl<'a> Conversation<'a> {
     /// The labels of the answers that are only follow-ups, which the model does not count.
     #[doc(hidden)]
     pub fn follow_up_labels(&self) -> impl Iterator<Item = &'a str> {
-        let languages = usize::from(self.script.languages);
-        let strings = (self.script.first_row as usize).saturating_sub(languages * Script::PHRASES);
+        let languages = usize::from(self.dialogue.languages);
+        let strings =
+            (self.dialogue.first_row as usize).saturating_sub(languages * Dialogue::PHRASES);
         let answers =
             self.model.answer_count()..(strings / (1 + 2 * languages)).min(u16::MAX.into());
         answers.map(|answer| self.answer_string(answer as u16, 0))
@@ -106,7 +105,7 @@ impl<'a> Conversation<'a> {
         } else {
             question
         };
-        let confidence = match self.script.languages {
+        let confidence = match self.dialogue.languages {
             0 => plain::take(ranking, context, question),
             _ => turn::take(self, ranking, context, question),
         };
@@ -127,7 +126,7 @@ impl<'a> Conversation<'a> {
 
     /// The codes of its languages, the sheet's own first.
     pub fn languages(&self) -> impl Iterator<Item = &'a str> {
-        (0..self.script.languages.max(1)).map(|language| self.code(language))
+        (0..self.dialogue.languages.max(1)).map(|language| self.code(language))
     }
 
     /// Makes every reply in `context` use the language with this code. For any other code it

@@ -2,33 +2,16 @@
 
 use super::Conversation;
 use super::context::NONE;
+use super::dialogue::{from_key, split};
 use super::likeness::{Known, SAME, SHORTENED, SIMILAR, TYPO, likeness};
-use super::script::{from_key, split};
 use super::words::{Around, Set, Words, count};
 use crate::MAX_CHOICES;
-use crate::format::Script;
+use crate::format::Dialogue;
+use crate::format::keys::{NAME_RUN, NAME_VIEWS, name_key};
 use crate::text::{Rules, Token, is_number, word_hash};
-
-/// The parts of a word that the index may know it by: so many letters of its start or, if negative,
-/// of its end. A typo leaves one end as it was.
-pub const VIEWS: [i8; 5] = [i8::MAX, 5, -5, 3, -3];
-
-/// The most neighbouring words in a key. Their keys are added up, so their order does not matter.
-pub const RUN: usize = 3;
 
 /// The most rows whose names are read for one question.
 const MAX_CANDIDATES: usize = 24;
-
-/// The key of one view of a word.
-#[inline(never)]
-pub fn key(word: &[char], view: i8) -> u32 {
-    let length = usize::from(view.unsigned_abs());
-    let part = match view {
-        0.. => word.get(..length),
-        _ => word.get(word.len().saturating_sub(length)..),
-    };
-    word_hash(part.unwrap_or(word)).wrapping_mul(view as u32)
-}
 
 /// How a question matches one name.
 #[derive(Clone, Copy, Default)]
@@ -79,8 +62,8 @@ impl Match {
             let is_mark = is_letter
                 || is_number(word)
                 || entry.is_number()
-                    && (around.is_capital || !has(Script::COMMON) || around.is_set_off());
-            if has(Script::COMMON) && !is_mark && !has(Script::ALSO_NAME) {
+                    && (around.is_capital || !has(Dialogue::COMMON) || around.is_set_off());
+            if has(Dialogue::COMMON) && !is_mark && !has(Dialogue::ALSO_NAME) {
                 return;
             }
             let mut among = words.content | words.initials | found.words << 1;
@@ -93,7 +76,7 @@ impl Match {
                 let known = Known {
                     is_spelt: words.spelt >> place & 1 != 0,
                     is_other_name: words.other_names >> place & 1 != 0,
-                    is_ordinary: has(Script::ORDINARY | Script::GENERIC),
+                    is_ordinary: has(Dialogue::ORDINARY | Dialogue::GENERIC),
                 };
                 let own = likeness(typed, word, known);
                 if own > best {
@@ -114,7 +97,7 @@ impl Match {
                 (initials, found.score) = (initials | set, found.score + best);
                 found.is_doubtful |= set == 0 && words.initials & words.content & !initials != 0;
                 return;
-            } else if has(Script::GENERIC) && !is_mark {
+            } else if has(Dialogue::GENERIC) && !is_mark {
                 found.score += 2 * best;
             } else if best == 0 && initial != 0 {
                 (initials, found.score) = (initials | initial, found.score + SAME);
@@ -135,7 +118,7 @@ impl Match {
                 found.score += 8 * best + 2 * u32::from(words.spelt & set == 0);
                 has_rare = true;
                 marks |= if is_mark { set } else { 0 };
-                everyday |= if has(Script::ALSO_NAME) {
+                everyday |= if has(Dialogue::ALSO_NAME) {
                     set & !words.proper
                 } else {
                     0
@@ -182,12 +165,12 @@ impl Found {
     /// Keeps `row` if none so far matches better.
     #[inline(never)]
     pub(super) fn consider(&mut self, conversation: &Conversation<'_>, words: &Words, row: u16) {
-        let mut cells = split(conversation.row(row), Script::CELL).1;
-        for column in 0..conversation.script.name_cells {
+        let mut cells = split(conversation.row(row), Dialogue::CELL).1;
+        for column in 0..conversation.dialogue.name_cells {
             let (mut names, mut name);
-            (names, cells) = split(cells, Script::CELL);
+            (names, cells) = split(cells, Dialogue::CELL);
             while !names.is_empty() {
-                (name, names) = split(names, Script::NAME);
+                (name, names) = split(names, Dialogue::NAME);
                 let own = Match::new(conversation, words, name);
                 if own.score > self.best.score {
                     (self.best, self.rows) = (own, [NONE; _]);
@@ -197,8 +180,8 @@ impl Found {
                         self.best.telling |= own.telling;
                     }
                     // A row with one name has it in every language.
-                    let is_translated = column > 0 || !split(cells, Script::CELL).0.is_empty();
-                    if is_translated && column < conversation.script.languages {
+                    let is_translated = column > 0 || !split(cells, Dialogue::CELL).0.is_empty();
+                    if is_translated && column < conversation.dialogue.languages {
                         self.best.languages |= 1 << (column & 7);
                     }
                     let mut places = self.rows.iter_mut();
@@ -213,20 +196,20 @@ impl Found {
     /// Considers the rows that the index has for the question's words, the most exact keys first.
     #[inline(never)]
     pub(super) fn search(&mut self, conversation: &Conversation<'_>, words: &Words) {
-        let Script {
+        let Dialogue {
             names, row_bits, ..
-        } = conversation.script;
+        } = conversation.dialogue;
         let hash_bits = u32::MAX << (row_bits & 31);
         let mut seen = [NONE; MAX_CANDIDATES];
-        for view in VIEWS {
-            for length in (1..=RUN).rev() {
-                let (mut keys, mut filled) = ([0_u32; RUN], 0);
+        for view in NAME_VIEWS {
+            for length in (1..=NAME_RUN).rev() {
+                let (mut keys, mut filled) = ([0_u32; NAME_RUN], 0);
                 for place in 0..words.count {
                     let word = words.letters(place, 1);
                     if words.content >> place & 1 == 0 {
                         continue;
                     }
-                    keys = [key(word, view), keys[0], keys[1]];
+                    keys = [name_key(word, view), keys[0], keys[1]];
                     filled += 1;
                     if filled < length {
                         continue;

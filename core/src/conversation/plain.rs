@@ -1,4 +1,4 @@
-//! A turn with a model that has no script, in a fraction of the time and the stack.
+//! A turn with a model that has no dialogue, in a fraction of the time and the stack.
 
 use super::context::{Context, NONE, Topic};
 use crate::text::hash::word_hashes;

@@ -4,9 +4,9 @@ use core::fmt;
 
 use super::Conversation;
 use super::context::{Context, NONE, Topic};
-use super::script::{cell, split};
+use super::dialogue::{cell, split};
 use crate::Outcome;
-use crate::format::Script;
+use crate::format::Dialogue;
 
 /// A text with a row's cells filled in. It comes in pieces, which all lie in the model.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +15,8 @@ pub struct Text<'a> {
     row: &'a str,
     /// What stands for an empty cell.
     unlisted: &'a str,
-    /// Whether `rest` starts with a hole's two bytes.
-    is_at_hole: bool,
+    /// Whether `rest` starts with a placeholder's two bytes.
+    is_at_placeholder: bool,
 }
 
 impl<'a> Iterator for Text<'a> {
@@ -29,15 +29,16 @@ impl<'a> Iterator for Text<'a> {
             return None;
         } else if self.row.is_empty() {
             return Some(core::mem::take(&mut self.rest));
-        } else if self.is_at_hole {
+        } else if self.is_at_placeholder {
             let columns = self.rest.bytes().take(2);
-            let mut cells = columns.map(|own| cell(self.row, own.wrapping_sub(Script::FIRST_CELL)));
+            let mut cells =
+                columns.map(|own| cell(self.row, own.wrapping_sub(Dialogue::FIRST_CELL)));
             piece = cells.find(|cell| !cell.is_empty()).unwrap_or(self.unlisted);
             self.rest = self.rest.get(2..).unwrap_or_default();
         } else {
-            (piece, self.rest) = split(self.rest, Script::HOLE);
+            (piece, self.rest) = split(self.rest, Dialogue::PLACEHOLDER);
         }
-        self.is_at_hole = !self.is_at_hole;
+        self.is_at_placeholder = !self.is_at_placeholder;
         Some(piece)
     }
 }
@@ -118,15 +119,20 @@ impl<'a> Reply<'a> {
     /// The answer's text, the words above the guesses, or the words for declining.
     #[inline(never)]
     pub fn text(&self) -> Text<'a> {
-        let Conversation { model, script } = self.conversation;
+        let Conversation { model, dialogue } = self.conversation;
         let mut text = self.filled(self.context.given, TEXT);
         let (phrase, own) = match (self.outcome(), &model.choices) {
             (Outcome::Answer, _) => {
-                // Whether a hole is for more than a name, and whether such a one is filled.
+                // Whether a placeholder is for more than a name, and whether such a one is filled.
                 let (mut asks, mut tells, mut pieces) = (false, false, text.clone());
                 loop {
-                    let column = pieces.rest.bytes().next().filter(|_| pieces.is_at_hole);
-                    let is_fact = column > Some(Script::FIRST_CELL.wrapping_add(script.languages));
+                    let column = pieces
+                        .rest
+                        .bytes()
+                        .next()
+                        .filter(|_| pieces.is_at_placeholder);
+                    let is_fact =
+                        column > Some(Dialogue::FIRST_CELL.wrapping_add(dialogue.languages));
                     let Some(piece) = pieces.next() else { break };
                     asks |= is_fact;
                     tells |= is_fact && piece.as_ptr() != text.unlisted.as_ptr();
@@ -200,7 +206,7 @@ impl<'a> Reply<'a> {
             rest,
             row: conversation.row(row),
             unlisted: conversation.phrase(language, 3),
-            is_at_hole: false,
+            is_at_placeholder: false,
         }
     }
 }

@@ -3,12 +3,12 @@
 use bytemuck::Zeroable;
 
 use super::context::{Context, NONE, Topic};
+use super::dialogue::cell;
 use super::names::Found;
-use super::script::cell;
 use super::words::{Set, Words, count};
 use super::{Conversation, language};
 use crate::Ranking;
-use crate::format::{Link, Script};
+use crate::format::{Dialogue, Link};
 
 /// Cues this strong ask for an answer by themselves.
 const STRONG: u32 = 2;
@@ -130,7 +130,7 @@ fn pick(conversation: &Conversation<'_>, before: &Context, words: &Words) -> Opt
         return None;
     }
     let mut place = usize::from(words.ordinal).checked_sub(1)?;
-    if words.ordinal == Script::LAST {
+    if words.ordinal == Dialogue::LAST {
         place = 0;
         while conversation.choice(before, place + 1).is_some() {
             place += 1;
@@ -172,7 +172,7 @@ impl Turn<'_> {
                     // "No idea" is no "no".
                     && follow_up.fitting & !words.negations != 0
                     // Nor is year 5 year 2.
-                    && (others & words.counts == 0 || conversation.entry(Script::cue(Script::NUMBERED, follow_up.answer)).value == 0)
+                    && (others & words.counts == 0 || conversation.entry(Dialogue::cue(Dialogue::NUMBERED, follow_up.answer)).value == 0)
                     && count(others) <= count(follow_up.fitting)
                     && (follow_up.strength >= STRONG || others & words.asked == 0)
             }
@@ -227,7 +227,7 @@ impl Turn<'_> {
         };
         let mut is_meant = words.content & !fitting & !(words.generic & words.ordinals) == 0
             && kind.strength >= STRONG
-            && words.person != Script::ELSEWHERE
+            && words.person != Dialogue::ELSEWHERE
             && !self.rejects;
         let mut is_clear = true;
         if is_named {
@@ -274,7 +274,7 @@ impl Turn<'_> {
                 next.offer(Topic { answer, row });
                 if is_one {
                     if !is_torn && rest != 0 {
-                        self.offer_leaders(next, true);
+                        self.offer_top_k(next, true);
                     }
                     let kinds =
                         (0..).map_while(|place| conversation.link(Link::Kind, table, place));
@@ -311,9 +311,9 @@ impl Turn<'_> {
             && may_be_row
             && let Some(found) = self
                 .ranking
-                .leaders()
+                .top_k()
                 .next()
-                .and_then(|leader| self.scored(leader))
+                .and_then(|entry| self.scored(entry))
         {
             // A name, a number or a letter may be that of a row which is not listed.
             if !is_named && words.counts | words.initials == 0 {
@@ -321,27 +321,27 @@ impl Turn<'_> {
             }
             next.offer(found);
         }
-        self.offer_leaders(next, may_be_row);
+        self.offer_top_k(next, may_be_row);
         None
     }
 
     #[inline(never)]
-    fn offer_leaders(&self, next: &mut Context, may_be_row: bool) {
+    fn offer_top_k(&self, next: &mut Context, may_be_row: bool) {
         let topics = self
             .ranking
             .offered()
-            .filter_map(|leader| self.scored(leader));
+            .filter_map(|entry| self.scored(entry));
         topics
             .filter(|own| may_be_row || own.row == NONE)
             .for_each(|own| next.offer(own));
     }
 
-    /// What one of the scorers' leaders stands for: an answer, or a row and what is asked of it.
+    /// What one of the scorers' top k stands for: an answer, or a row and what is asked of it.
     #[inline(never)]
-    fn scored(&self, leader: usize) -> Option<Topic> {
+    fn scored(&self, entry: usize) -> Option<Topic> {
         let conversation = self.conversation;
-        let Some(row) = leader.checked_sub(conversation.model.answer_count()) else {
-            return conversation.topic(leader as u16, NONE);
+        let Some(row) = entry.checked_sub(conversation.model.answer_count()) else {
+            return conversation.topic(entry as u16, NONE);
         };
         let table = conversation.table_of_row(row as u16);
         let answer = match self.cued(Link::Kind, table, Set::MAX).answer {

@@ -1,10 +1,10 @@
-//! The words of a question, and what the script knows of each.
+//! The words of a question, and what the dialogue knows of each.
 
 use bytemuck::Zeroable;
 
 use super::Conversation;
-use super::script::Entry;
-use crate::format::Script;
+use super::dialogue::Entry;
+use crate::format::Dialogue;
 use crate::text::{Rules, Span, Token, is_negation, is_number, word_hash};
 
 /// Later words count only as words that nothing accounts for.
@@ -84,7 +84,7 @@ pub(super) struct Words {
     /// The ordinals and small numbers, and the value of the first.
     pub(super) ordinals: Set,
     pub(super) ordinal: u8,
-    /// [`Script::PRONOUN`] if it has one, or else [`Script::ELSEWHERE`] if it has one of those.
+    /// [`Dialogue::PRONOUN`] if it has one, or else [`Dialogue::ELSEWHERE`] if it has one of those.
     pub(super) person: u8,
     /// Where each word starts in `letters`, and then where the last ends.
     starts: [u8; MAX_WORDS + 1],
@@ -106,7 +106,7 @@ impl Words {
                 entry.value = digit as u8 - b'0';
             }
             let is_count =
-                is_number(word) || entry.is_number() && entry.flags & Script::COMMON == 0;
+                is_number(word) || entry.is_number() && entry.flags & Dialogue::COMMON == 0;
             if is_count && !numbers {
                 return;
             }
@@ -120,11 +120,11 @@ impl Words {
                 around.is_letter(word) && (is_capital || !is_vowel || around.is_set_off());
             let only_if = |is_so: bool| own * Set::from(is_so);
             self.counts |= only_if(is_count);
-            self.initials |= only_if(is_initial && entry.flags & Script::GENERIC == 0);
+            self.initials |= only_if(is_initial && entry.flags & Dialogue::GENERIC == 0);
             self.rejections |= only_if(span.end > span.start + 2) & self.negations;
-            self.verbs |= only_if(entry.value == Script::SPEAKER && !is_initial) << 1;
-            self.titled |= only_if(entry.value == Script::TITLE) << 1;
-            let is_also_name = entry.flags & Script::ALSO_NAME != 0;
+            self.verbs |= only_if(entry.value == Dialogue::SPEAKER && !is_initial) << 1;
+            self.titled |= only_if(entry.value == Dialogue::TITLE) << 1;
+            let is_also_name = entry.flags & Dialogue::ALSO_NAME != 0;
             capitals |= only_if(is_capital && is_also_name);
             self.proper |= only_if(is_also_name) & self.titled;
             is_title_case |= is_capital && !is_also_name && !is_initial && self.content & own == 0;
@@ -143,12 +143,12 @@ impl Words {
         self.count += 1;
 
         // "One" and "un" count only by themselves, or beside such a word.
-        let is_ordinal = entry.flags & Script::COMMON == 0 || self.ordinals == (1 << place) - 1;
-        let has_place = entry.is_number() || entry.value == Script::LAST;
+        let is_ordinal = entry.flags & Dialogue::COMMON == 0 || self.ordinals == (1 << place) - 1;
+        let has_place = entry.is_number() || entry.value == Dialogue::LAST;
         if self.ordinal == 0 && has_place && is_ordinal {
             self.ordinal = entry.value;
         }
-        if matches!(entry.value, Script::ELSEWHERE | Script::PRONOUN) {
+        if matches!(entry.value, Dialogue::ELSEWHERE | Dialogue::PRONOUN) {
             self.person = self.person.max(entry.value);
         }
         let flags = Set::from(entry.flags);
@@ -159,7 +159,7 @@ impl Words {
         self.other_names |= (flags >> 5 & 1) << place;
         self.numbers |= Set::from(is_number(word)) << place;
         self.negations |= Set::from(is_negation(word)) << place;
-        self.ordinals |= Set::from(has_place || entry.value == Script::BESIDE_NUMBER) << place;
+        self.ordinals |= Set::from(has_place || entry.value == Dialogue::BESIDE_NUMBER) << place;
         Some(1 << place)
     }
 
@@ -180,7 +180,7 @@ impl Words {
     ) -> (u32, Set) {
         let (mut strength, mut fitting) = (0, 0);
         for (place, &stem) in self.stems.iter().enumerate().take(self.count) {
-            let value = conversation.entry(Script::cue(stem, answer)).value;
+            let value = conversation.entry(Dialogue::cue(stem, answer)).value;
             if value != 0 && among >> place & 1 != 0 {
                 strength += u32::from(value) - 1;
                 fitting |= 1 << place;
@@ -197,7 +197,7 @@ impl Conversation<'_> {
         if let (0, ['l' | 'd', rest @ ..]) = (entry.languages, word)
             && let ['a' | 'e' | 'i' | 'o' | 'u' | 'h', _, _, ..] = rest
             && let elided = self.look_up(rest)
-            && elided.languages & self.script.eliding != 0
+            && elided.languages & self.dialogue.eliding != 0
         {
             return (rest, elided);
         }

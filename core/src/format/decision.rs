@@ -61,7 +61,7 @@ pub struct Triggers<'a> {
     /// Bit `n - 1` is set if a phrase has `n` words.
     #[serde(with = "postcard::fixint::le")]
     pub lengths: u32,
-    /// [`Override`]s, by [`Phrase::hash`](crate::overrides::Phrase::hash).
+    /// [`Override`]s, by [`Phrase::hash`](super::keys::Phrase::hash).
     pub rows: &'a [u8],
 }
 
@@ -145,7 +145,7 @@ impl Body<'_> for ScoredRows {
 /// of order is not found.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Details<'a> {
-    /// Rows like an [`Override`]'s: the hash of a word or of a [`pair`](crate::details::pair), and its code.
+    /// Rows like an [`Override`]'s: the hash of a word or of a [pair](crate::text::pair_hash), and its code.
     pub words: &'a [u8],
     /// Rising u32, with an answer in the high half and a code in the low.
     pub answers: &'a [u8],

@@ -42,7 +42,7 @@ pub enum Error {
         /// The words supplied.
         given: usize,
     },
-    /// The model needs a part that `HCNN_PARTS` left out of this build.
+    /// The model needs a part whose Cargo feature this build lacks.
     MissingPart(Part),
 }
 
@@ -63,7 +63,7 @@ impl Error {
                 "the model needs a section that this engine lacks; update the engine or turn on its feature"
             }
             Self::MissingPart(_) => {
-                "the model needs a part that this engine lacks; add it to HCNN_PARTS"
+                "the model needs a part that this engine lacks; turn on its feature"
             }
             Self::MissingSection(_) => "the model lacks a section; export it again",
             Self::InvalidSection(_) => "the model has an invalid section; export it again",

@@ -18,9 +18,9 @@ pub struct KeyWords<'a> {
     pub spelt: &'a [u8],
     /// Each word that has spellings: its hash as u32, then its key's row as u16.
     pub words: &'a [u8],
-    /// The answers' facts: a u16, in rising order within an answer, then a strength out of 255.
-    pub facts: &'a [u8],
-    /// The fact at which each answer starts, then their number, as u32.
+    /// The answers' postings: a u16, in rising order within an answer, then a strength out of 255.
+    pub postings: &'a [u8],
+    /// The posting at which each answer starts, then their number, as u32.
     pub starts: &'a [u8],
     /// Empty beside a [`Calibrator`](super::Calibrator). A blob with none has the same here, but with
     /// only two units and the first [`Self::EVIDENCE`] of each row.
@@ -30,11 +30,11 @@ pub struct KeyWords<'a> {
 impl KeyWords<'_> {
     /// How many numbers [`Self::weights`] weigh.
     pub const EVIDENCE: usize = 10;
-    /// A fact below this is the row of a key that the answer has. The others are frames and flags.
+    /// A posting below this is the row of a key that the answer has. The others are frames and flags.
     pub const MAX_KEYS: usize = 0xC000;
-    /// The fact that one of an answer's questions has a negation.
+    /// The posting which says that one of an answer's questions has a negation.
     pub const NEGATED: u16 = 0xFFFE;
-    /// In a blob with no [`Details`](super::Details), the fact that one of an answer's strong keys is a number.
+    /// In a blob with no [`Details`](super::Details), the posting which says that one of an answer's strong keys is a number.
     pub const NUMBERED: u16 = 0xFFFF;
     /// The strength of a key that an answer would not be itself without.
     pub const STRONG: u8 = 178;

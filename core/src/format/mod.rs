@@ -2,21 +2,26 @@
 //!
 //! `docs/format.md` specifies the bytes. Firmware needs none of this module.
 
+mod answers;
 mod decision;
+mod dialogue;
 mod digits;
 mod error;
 mod frame;
 mod header;
 mod key_words;
+pub mod keys;
 #[cfg(feature = "passages")]
 mod passages;
 pub(crate) mod rows;
-mod script;
 mod sections;
 mod tag;
 mod version;
+mod vocabulary;
 
+pub(crate) use answers::string;
 pub use decision::*;
+pub use dialogue::{Dialogue, Link};
 pub use error::Error;
 pub use frame::{Body, Section, sections};
 pub(crate) use frame::{Malformed, checked};
@@ -24,7 +29,6 @@ pub use header::{CRC, Header};
 pub use key_words::KeyWords;
 #[cfg(feature = "passages")]
 pub use passages::*;
-pub use script::{Link, Script};
 pub use sections::*;
 pub use tag::Tag;
 pub use version::FORMAT_VERSION;

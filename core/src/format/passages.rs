@@ -25,7 +25,7 @@ pub struct Passages<'a> {
 pub struct Stems<'a> {
     /// The stems' hashes, rising, as u32. A stem's number is its position here.
     pub hashes: &'a [u8],
-    /// Each sentence is a u8 of its words less one, its [`Part`] as a u8, and each word's stem's
+    /// Each sentence is a u8 of its words less one, its [`Field`] as a u8, and each word's stem's
     /// number as u16.
     pub sentences: &'a [u8],
     /// Where each passage ends in `sentences`, as u32.
@@ -39,7 +39,7 @@ impl Stems<'_> {
 
 /// Where in a passage a sentence stands. The title comes first and the text last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Field {
     /// In the title.
     Title = 0,
     /// At the start of one of its own questions.
@@ -94,7 +94,7 @@ pub struct Recursive<'a> {
 
 /// What a teacher or a file of word vectors knows of the words and the passages.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Meaning<'a> {
+pub struct Embeddings<'a> {
     /// By word. A question's vector is the sum of its distinct words'.
     #[serde(borrow)]
     pub words: VectorTable<'a>,
@@ -117,7 +117,7 @@ impl<'a> Body<'a> for Recursive<'a> {
     const REQUIRED: bool = true;
 }
 
-impl<'a> Body<'a> for Meaning<'a> {
+impl<'a> Body<'a> for Embeddings<'a> {
     const TAG: Tag = Tag(*b"MEAN");
     const REQUIRED: bool = true;
 }

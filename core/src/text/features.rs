@@ -4,7 +4,7 @@ use core::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::hash::{GRAM, Hashed, PAIR, WORD, continuation_hash, finish, step, steps};
+use super::hash::{GRAM, Hashed, WORD, continuation_hash, finish, pair_hash, step, steps};
 use super::rules::Rules;
 use super::token::{Token, is_number};
 use super::umlaut;
@@ -151,7 +151,7 @@ impl FeatureStream {
     /// Gives the feature that a sentence's end adds.
     pub fn end_sentence(&mut self, mut emit: impl FnMut(FeatureKind, u32)) {
         if self.previous != EDGE && self.features.pairs {
-            emit(FeatureKind::Pair, pair_of_hashes(self.previous, EDGE));
+            emit(FeatureKind::Pair, pair_hash(self.previous, EDGE));
         }
         self.previous = EDGE;
     }
@@ -162,7 +162,7 @@ impl FeatureStream {
         let (word, state) = (hashed.letters, hashed.state);
         let previous = mem::replace(&mut self.previous, hashed.hash);
         if !self.rules.is_version_2() {
-            return pair_of_hashes(previous, self.previous);
+            return pair_hash(previous, self.previous);
         }
         let mut joining = mem::replace(&mut self.joining, state);
         let last = mem::replace(&mut self.last, *word.last().unwrap_or(&' '));
@@ -173,7 +173,7 @@ impl FeatureStream {
             self.joining = steps(WORD, head);
         }
         if previous == EDGE {
-            return pair_of_hashes(previous, self.previous);
+            return pair_hash(previous, self.previous);
         }
         let mut rest = word;
         match word {
@@ -183,8 +183,4 @@ impl FeatureStream {
         }
         finish(steps(joining, rest))
     }
-}
-
-const fn pair_of_hashes(first: u32, second: u32) -> u32 {
-    finish(step(step(PAIR, first), second))
 }

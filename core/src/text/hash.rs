@@ -84,3 +84,8 @@ impl<'a> Hashed<'a> {
 pub fn continuation_hash(piece: &[char]) -> u32 {
     hash(CONTINUATION, piece)
 }
+
+/// The hash of two words, from their own.
+pub const fn pair_hash(first: u32, second: u32) -> u32 {
+    finish(step(step(PAIR, first), second))
+}

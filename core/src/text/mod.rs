@@ -21,7 +21,7 @@ mod umlaut;
 pub use features::{FeatureKind, FeatureStream, Features};
 pub use fold::needs_all_scripts;
 pub(crate) use hash::Hashed;
-pub use hash::{continuation_hash, word_hash};
+pub use hash::{continuation_hash, pair_hash, word_hash};
 pub use letters::MAX_WORD;
 pub use negation::is_negation;
 pub(crate) use negation::is_negation_hash;

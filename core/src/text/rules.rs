@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::token::Token;
-use super::tokeniser::Tokeniser;
-
 /// How a blob's text is cut up and hashed. `docs/text.md` specifies each version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rules {
@@ -24,12 +21,5 @@ impl Rules {
     #[inline(always)]
     pub(crate) const fn is_version_2(self) -> bool {
         !crate::Part::Format1.is_built() || matches!(self, Self::V2)
-    }
-
-    /// Gives every token of a whole text. The last sentence's end is implied.
-    pub fn tokenise(self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
-        let mut tokeniser = Tokeniser::new(self);
-        tokeniser.push(text, emit);
-        tokeniser.end_text(emit);
     }
 }

@@ -64,6 +64,15 @@ impl utf8parse::Receiver for Decoded {
     }
 }
 
+impl Rules {
+    /// Gives every token of a whole text. The last sentence's end is implied.
+    pub fn tokenise(self, text: &[u8], emit: &mut dyn FnMut(Token<'_>)) {
+        let mut tokeniser = Tokeniser::new(self);
+        tokeniser.push(text, emit);
+        tokeniser.end_text(emit);
+    }
+}
+
 impl Tokeniser {
     /// Starts a text.
     pub fn new(rules: Rules) -> Self {
@@ -119,7 +128,7 @@ impl Tokeniser {
         }
     }
 
-    pub(super) fn end_text(&mut self, emit: &mut dyn FnMut(Token<'_>)) {
+    fn end_text(&mut self, emit: &mut dyn FnMut(Token<'_>)) {
         self.settle_sign(' ', Class::Space, emit);
         self.end_word(emit);
         self.give_lone_sign(emit);

@@ -4,7 +4,7 @@
 //! the kind's top bit set, so that a late reply cannot be taken for another request's.
 
 use super::{UpdateError, frame};
-use crate::Part;
+use crate::parts::{self, Part};
 
 /// The version of this protocol.
 pub const PROTOCOL_VERSION: u32 = 1;
@@ -205,21 +205,12 @@ impl Capacity {
             workspace_bytes,
             slot_bytes,
             slots,
-            BUILT_PARTS,
+            parts::BUILT,
             passages | if has_key { HAS_KEY } else { 0 },
         ]
         .map(u32::to_le_bytes)
     }
 }
-
-const BUILT_PARTS: u32 = {
-    let (mut bits, mut parts) = (0, Part::ALL);
-    while let [part, rest @ ..] = parts {
-        bits |= (part.is_built() as u32) << *part as u32;
-        parts = rest;
-    }
-    bits
-};
 
 #[cfg(test)]
 mod tests {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use hcnn::Model;
 use hcnn_pipeline::deliver::{archive, web, web::SiteFile};
 use hcnn_pipeline::learn::Checkpoint;
-use hcnn_pipeline::measure::{Changes, Difference, Edition, Item, Profile, Standing, TestResults};
+use hcnn_pipeline::measure::{Changes, Difference, Item, Profile, Snapshot, Standing, TestResults};
 use hcnn_pipeline::message::counted;
 use hcnn_pipeline::read::Dataset;
 use hcnn_pipeline::{Observer, Silent, pack, require};
@@ -43,7 +43,7 @@ pub struct Comparison {
     pub replies: Option<Changes>,
     pub tests: Option<TestResults>,
     #[serde(skip)]
-    edition: Edition,
+    edition: Snapshot,
     #[serde(skip)]
     pub site: Vec<SiteFile>,
 }
@@ -81,7 +81,7 @@ impl Draft {
         let version = last.as_ref().and_then(|last| versions.of(last));
         let site = site::gather(".".as_ref(), &project.screen, &self.blob, observer)?;
         let zipped = archive::zip(&site)?;
-        let mut edition = Edition::new(&self.checkpoint.content);
+        let mut edition = Snapshot::new(&self.checkpoint.content);
         add_settings(&mut edition, &site);
 
         let new = Model::from_bytes(&self.blob)?;
@@ -90,7 +90,7 @@ impl Draft {
             let old = Model::from_bytes(last)?;
             differences = match version.and_then(|own| own.edition()) {
                 Some(before) => edition.since(&before),
-                None => Edition::of_model(&new).since(&Edition::of_model(&old)),
+                None => Snapshot::of_model(&new).since(&Snapshot::of_model(&old)),
             };
             let logged = review::kept_logs(&Silent).0;
             if !logged.is_empty() {
@@ -164,7 +164,7 @@ pub fn read_tests(project: &Project, observer: &dyn Observer) -> Result<Option<D
 }
 
 /// Adds the tables of `trainer.toml`, and the site's pictures, whose names follow their bytes.
-fn add_settings(edition: &mut Edition, site: &[SiteFile]) {
+fn add_settings(edition: &mut Snapshot, site: &[SiteFile]) {
     let settings = Project::as_json();
     let tables = settings.as_object().into_iter().flatten();
     for (table, entries) in tables.filter_map(|(name, own)| Some((name, own.as_object()?))) {

@@ -9,7 +9,7 @@ use hcnn::Model;
 use hcnn_pipeline::Silent;
 use hcnn_pipeline::deliver::{archive, web};
 use hcnn_pipeline::learn::Checkpoint;
-use hcnn_pipeline::measure::{Edition, Profile, offered};
+use hcnn_pipeline::measure::{Profile, Snapshot, offered};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -70,7 +70,7 @@ impl Version {
         Ok(bytes)
     }
 
-    pub fn edition(&self) -> Option<Edition> {
+    pub fn edition(&self) -> Option<Snapshot> {
         serde_json::from_slice(&fs::read(self.path(EDITION)).ok()?).ok()
     }
 

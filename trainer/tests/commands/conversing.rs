@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use hcnn::Model;
 use hcnn::conversation::{Context, Conversation};
-use hcnn::format::{Body, Header, Script};
+use hcnn::format::{Body, Dialogue, Header};
 use serde_json::Value;
 
 use crate::folder::Folder;
@@ -187,7 +187,7 @@ fn a_program_that_holds_no_conversation_shows_no_hole_and_no_follow_up() {
 fn a_damaged_script_is_refused_or_replies() {
     let blob = TOWN_HALL.bytes("model.hcnn");
     let mut sections = hcnn::format::sections(&blob[Header::SIZE..]).flatten();
-    let body = sections.find(|own| own.tag == Script::TAG).unwrap().body;
+    let body = sections.find(|own| own.tag == Dialogue::TAG).unwrap().body;
     let start = body.as_ptr().addr() - blob.as_ptr().addr();
     let model = Model::from_bytes(&blob).unwrap();
     let mut workspace = vec![0; model.workspace_words()];
@@ -356,7 +356,7 @@ fn several_tables_are_told_apart_and_a_large_one_costs_little_more_than_its_text
     folder.output("fit s.csv --table people.csv --table dishes.csv");
     folder.output("export --max-size 1MiB");
     let sizes = hcnn_pipeline::blob::section_sizes(&folder.bytes("model.hcnn")).unwrap();
-    let size = sizes.iter().find(|own| own.0 == Script::TAG).unwrap().1;
+    let size = sizes.iter().find(|own| own.0 == Dialogue::TAG).unwrap().1;
     assert!(size <= text + 48 * 5000, "{size} for {text}");
 
     assert_eq!(last(&folder, "lentil soup")["answer"], "price");

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use hcnn::format::{Body, Header, Index, Meaning, Passages, Recursive, Stems, sections};
+use hcnn::format::{Body, Embeddings, Header, Index, Passages, Recursive, Stems, sections};
 use hcnn::passages::{Signal, Trace};
 use hcnn::text::word_hash;
 use hcnn::{Engine, Error, Model, Ranking};
@@ -216,7 +216,7 @@ fn a_mutated_blob_with_a_corrected_checksum_is_refused_or_answers_with_finite_nu
         Passages::TAG,
         Stems::TAG,
         Recursive::TAG,
-        Meaning::TAG,
+        Embeddings::TAG,
     ];
     let bodies = sections(original)
         .flatten()

@@ -1,7 +1,7 @@
 //! Finding a passage by what a question means, and the sentence that answers it.
 
 use hcnn::Model;
-use hcnn::format::{Header, Meaning, Recursive};
+use hcnn::format::{Embeddings, Header, Recursive};
 use hcnn_pipeline::blob::{Sections, section};
 use hcnn_pipeline::run::Runner;
 use hcnn_trainer::{Dataset, ExportOptions, FitOptions};
@@ -45,7 +45,7 @@ fn meaning_leaves_room_for_a_network_that_was_asked_for() {
     for room in [2000, 3000, 4000] {
         export.max_size = Some(hcnn_trainer::Size(plain + room));
         let blob = checkpoint.export(&export).unwrap();
-        assert!(section::<Meaning<'_>>(&blob).is_some(), "{room}");
+        assert!(section::<Embeddings<'_>>(&blob).is_some(), "{room}");
         assert!(section::<Recursive<'_>>(&blob).is_some(), "{room}");
     }
 }

@@ -137,7 +137,7 @@ fn the_cosine_in_integers_is_near_that_in_floats() {
     ] {
         let [exact, rounded] = blobs.each_ref().map(|blob| measured(blob, question));
         for (exact, rounded) in exact.iter().zip(&rounded) {
-            let [exact, rounded] = [exact, rounded].map(|own| own.1[Signal::Meaning as usize]);
+            let [exact, rounded] = [exact, rounded].map(|own| own.1[Signal::Embedding as usize]);
             assert!(
                 (exact - rounded).abs() < 0.02,
                 "{question}: {rounded} for {exact}"

@@ -4,9 +4,9 @@
 
 use core::hint::black_box;
 
-use hcnn::overrides::Phrase;
+use hcnn::format::keys::Phrase;
 use hcnn::text::Phrasing;
-use hcnn::{Error, Model, Offer, Workspace};
+use hcnn::{Error, Model, Workspace};
 use link_check as _;
 
 fn describe(blob: &[u8]) -> Result<(), Error> {
@@ -23,7 +23,6 @@ fn describe(blob: &[u8]) -> Result<(), Error> {
     black_box(black_box(&mut engine).best_sentence(black_box(0)));
     let ranking = black_box(black_box(&mut engine).rank());
     black_box((ranking.known_share(), ranking.heading()));
-    black_box(black_box(Offer::new(&ranking)).pick(blob));
     ranking.guesses().for_each(|guess| _ = black_box(guess));
     Ok(())
 }

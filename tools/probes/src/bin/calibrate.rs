@@ -21,7 +21,7 @@ use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
 /// The L2 strength of a weight that holds for all sheets, and of one that follows a trait.
-const PULLS: [f64; 2] = [0.3, 10.0];
+const L2_STRENGTHS: [f64; 2] = [0.3, 10.0];
 /// What a tuning question with no answer counts for. The variants have more of them than a kiosk gets.
 const UNANSWERABLE: f64 = 0.5;
 /// What one on another subject counts for, as a reply to it looks worst.
@@ -182,7 +182,7 @@ fn cases(folder: &Path, variant: Variant) -> Result<Vec<Case>> {
             let ranking = engine.rank();
             let (evidence, has_conflict) = ranking.evidence().unwrap_or(([0.0; _], true));
             let place = ranking
-                .leaders()
+                .top_k()
                 .position(|leader| Some(leader) == own.answer);
             Case {
                 values: evidence
@@ -226,20 +226,24 @@ fn fit<'c>(cases: impl Iterator<Item = &'c Case>, decision: usize) -> Result<DVe
         cases.iter().map(|own| f64::from(own.is_right[decision])),
     );
     let counts = DVector::from_iterator(cases.len(), cases.iter().map(|own| own.count));
-    let mut pulls = DVector::from_fn(count, |i, _| PULLS[usize::from(i % TRAITS.len() > 0)]);
+    let mut l2_strengths = DVector::from_fn(count, |i, _| {
+        L2_STRENGTHS[usize::from(i % TRAITS.len() > 0)]
+    });
     let mut weights = DVector::<f64>::zeros(count);
     for step in 0..NEWTON_STEPS {
         for (row, name) in Calibrator::EVIDENCE.iter().enumerate() {
             if step > 2 && FOR.contains(name) && weights[row * TRAITS.len()] < 0.0 {
-                pulls.rows_mut(row * TRAITS.len(), TRAITS.len()).fill(1e6);
+                l2_strengths
+                    .rows_mut(row * TRAITS.len(), TRAITS.len())
+                    .fill(1e6);
             }
         }
         let (chances, mut scaled) = (inputs.tr_mul(&weights).map(chance), inputs.transpose());
         let slopes = chances.map(|p| p * (1.0 - p)).component_mul(&counts);
         (scaled.column_iter_mut()).for_each(|mut own| own.component_mul_assign(&slopes));
-        let hessian = &inputs * scaled + DMatrix::from_diagonal(&pulls);
-        let gradient =
-            &inputs * (chances - &wanted).component_mul(&counts) + pulls.component_mul(&weights);
+        let hessian = &inputs * scaled + DMatrix::from_diagonal(&l2_strengths);
+        let gradient = &inputs * (chances - &wanted).component_mul(&counts)
+            + l2_strengths.component_mul(&weights);
         weights -= hessian
             .cholesky()
             .context("the fit is singular")?

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use hcnn::format::Triggers;
-use hcnn::overrides::Phrase;
+use hcnn::format::keys::Phrase;
 use serde::Serialize;
 
 use crate::Observer;
@@ -107,7 +107,7 @@ pub fn check(data: &Dataset, min_questions: usize) -> Vec<Finding> {
     findings.extend(similar_answers(data));
     findings.extend(missing_translations(data));
     findings.extend(only_visitors(data));
-    findings.extend(thin_answers(data, min_questions));
+    findings.extend(few_shot_answers(data, min_questions));
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
 }
@@ -133,10 +133,10 @@ pub fn check_with_passages(data: &Dataset, passages: &[Passage]) -> Vec<Finding>
 
 /// A line for each of `findings`, but one for all the answers with fewer than `min_questions`.
 pub fn summary(findings: &[Finding], min_questions: usize) -> Vec<String> {
-    let (thin, others): (Vec<_>, Vec<_>) =
+    let (few_shot, others): (Vec<_>, Vec<_>) =
         findings.iter().partition(|f| f.kind == Fault::FewQuestions);
     let mut lines: Vec<_> = others.iter().map(ToString::to_string).collect();
-    let more = match thin.len() {
+    let more = match few_shot.len() {
         0 => return lines,
         1 => String::new(),
         count => format!(
@@ -146,7 +146,7 @@ pub fn summary(findings: &[Finding], min_questions: usize) -> Vec<String> {
     };
     lines.push(format!(
         "{}{more}. Add phrasings, have `trainer suggest` write some, or use `trainer fit --teacher`",
-        thin[0]
+        few_shot[0]
  ));
     lines
 }
@@ -316,7 +316,7 @@ pub fn similar_answers(data: &Dataset) -> Vec<Finding> {
     findings
 }
 
-fn thin_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
+fn few_shot_answers(data: &Dataset, min_questions: usize) -> Vec<Finding> {
     let mut phrasings = vec![HashSet::new(); data.answers.len()];
     for question in data.questions.iter().filter(|q| q.is_training()) {
         if let Some(answer) = question.answer {

@@ -3,10 +3,10 @@
 pub mod check;
 mod common_words;
 pub mod conversation_words;
-mod crowding;
 pub(crate) mod english;
 pub mod folds;
 mod gather;
+mod neighbour_cosine;
 mod respell;
 mod rows;
 mod synonyms;
@@ -149,7 +149,7 @@ impl Content {
     }
 
     /// Whether the answers have too few questions to show most of the words that visitors use.
-    pub fn is_thin(&self) -> bool {
+    pub fn is_few_shot(&self) -> bool {
         self.questions_per_answer() < 10.0
     }
 

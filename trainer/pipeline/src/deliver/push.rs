@@ -112,7 +112,7 @@ fn check(device: &Capacity, model: &Model<'_>, file: &[u8]) -> Result<()> {
     let missing = Vec::from_iter(missing.map(Part::name)).join(",");
     ensure!(
         missing.is_empty(),
-        "the model needs parts of the engine that the device lacks; add {missing} to its firmware's HCNN_PARTS"
+        "the device lacks the engine's parts {missing}; build its firmware with those features of hcnn"
     );
     if let Some(key) = &device.public_key {
         let (header, rest) = file.split_at(Header::SIZE);

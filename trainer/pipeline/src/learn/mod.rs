@@ -3,9 +3,9 @@
 mod checkpoint;
 mod descent;
 pub(crate) mod distilled;
+mod embeddings;
 pub mod index;
 mod key_words;
-mod meaning;
 pub mod network;
 mod optimiser;
 mod options;
@@ -35,7 +35,7 @@ pub(crate) const SCORERS: &[Learner] = &[
     distilled::LEARNER,
     index::LEARNER,
     retrieval::LEARNER,
-    meaning::LEARNER,
+    embeddings::LEARNER,
     recursive::LEARNER,
 ];
 

@@ -4,7 +4,7 @@
 use hcnn::format::{Arithmetic, Precision, Reranking, Signals};
 use hcnn::passages;
 
-use super::checkpoint::Record;
+use super::checkpoint::ArrayRecord;
 use super::teacher::Teacher;
 use super::{Base, Checkpoint};
 use crate::blob::Sections;
@@ -20,7 +20,7 @@ pub(crate) struct Learner {
 }
 
 /// A name to keep records under, and a record for each fold, if anything was learnt.
-pub(crate) type Learnt = Option<(String, Vec<Record>)>;
+pub(crate) type Learnt = Option<(String, Vec<ArrayRecord>)>;
 
 /// A scorer, if the model has it.
 pub(crate) type Opened<'c> = Option<Box<dyn Scorer + 'c>>;
@@ -43,26 +43,37 @@ pub(crate) struct ScorerOptions {
 
 /// A learnt scorer, ready to be packed.
 pub(crate) trait Scorer: Sync {
-    fn outline(&self) -> Outline;
+    fn info(&self) -> ScorerInfo;
 
-    /// The cuts worth measuring within `bytes`, or with no limit. The first is the usual one.
-    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut>;
+    /// The size variants worth measuring within `bytes`, or with no limit. The first is the usual one.
+    fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant>;
 
-    /// Does what [`Self::write`] needs done for these cuts of a fold.
-    fn prepare(&mut self, _fold: usize, _cuts: &[Cut], _observer: &dyn Observer) -> Result<()> {
+    /// Does what [`Self::write`] needs done for these size variants of a fold.
+    fn prepare(
+        &mut self,
+        _fold: usize,
+        _cuts: &[SizeVariant],
+        _observer: &dyn Observer,
+    ) -> Result<()> {
         Ok(())
     }
 
-    fn write(&self, fold: usize, cut: Cut, settings: &Settings, sections: &mut Sections);
+    fn write(
+        &self,
+        fold: usize,
+        variant: SizeVariant,
+        settings: &Settings,
+        sections: &mut Sections,
+    );
 }
 
 /// What planning needs to know of a scorer.
-pub(crate) struct Outline {
+pub(crate) struct ScorerInfo {
     pub(crate) name: &'static str,
     pub(crate) need: Need,
     /// Its usual share of a budget, in percent.
     pub(crate) share: usize,
-    /// The bytes of its smallest cut.
+    /// The bytes of its smallest size variant.
     pub(crate) least: usize,
     /// Roughly what it costs a Cortex-M4 for each word of a question, if that should count against
     /// it. A required scorer's includes reading the word.
@@ -70,7 +81,7 @@ pub(crate) struct Outline {
     pub(crate) signals: Vec<Signal>,
 }
 
-impl Outline {
+impl ScorerInfo {
     /// Whether it gives scores that a model can do without.
     pub(crate) fn is_dispensable(&self) -> bool {
         self.need == Need::Optional && !self.signals.is_empty()
@@ -134,9 +145,13 @@ impl Signal {
     pub(crate) const fn new(
         name: &'static str,
         source: Source,
-        [mean, pull, least]: [f32; 3],
+        [mean, l2_strength, least]: [f32; 3],
     ) -> Self {
-        let prior = Prior { mean, pull, least };
+        let prior = Prior {
+            mean,
+            l2_strength,
+            least,
+        };
         Self {
             name,
             source,
@@ -213,7 +228,7 @@ impl Settings {
 
 /// How much of a scorer a blob keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cut {
+pub struct SizeVariant {
     /// The precision of its vectors.
     pub precision: Precision,
     /// The most rows of its table; those that matter least go.
@@ -224,7 +239,7 @@ pub struct Cut {
     pub is_whole: bool,
 }
 
-impl Cut {
+impl SizeVariant {
     /// This many rows, whatever they take.
     pub const fn of_rows(precision: Precision, rows: usize) -> Self {
         Self {
@@ -244,10 +259,10 @@ impl Cut {
     }
 }
 
-/// The cuts of a scorer whose size is set by the rows of a table.
+/// The size variants of a scorer whose size is set by the rows of a table.
 pub(crate) struct Table {
     /// For each precision, the whole table and the bytes that none of it takes.
-    sizes: Vec<(Cut, usize)>,
+    sizes: Vec<(SizeVariant, usize)>,
 }
 
 impl Table {
@@ -256,15 +271,15 @@ impl Table {
         rows: usize,
         usual: &[Precision],
         choices: &ScorerOptions,
-        write: impl Fn(Cut, &mut Sections),
+        write: impl Fn(SizeVariant, &mut Sections),
     ) -> Self {
         let size = |precision, rows| {
             let mut sections = Sections::default();
-            write(Cut::of_rows(precision, rows), &mut sections);
+            write(SizeVariant::of_rows(precision, rows), &mut sections);
             sections.0.len()
         };
         let sizes = |&precision| {
-            let whole = Cut {
+            let whole = SizeVariant {
                 precision,
                 rows,
                 bytes: size(precision, rows),
@@ -281,29 +296,29 @@ impl Table {
         }
     }
 
-    /// The largest cut at each precision within `bytes`; with no limit, the first whole one.
-    pub(crate) fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+    /// The largest size variant at each precision within `bytes`; with no limit, the first whole one.
+    pub(crate) fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
         let Some(bytes) = bytes else {
             return vec![self.sizes[0].0];
         };
-        let within = |&(whole, empty): &(Cut, usize)| {
+        let within = |&(whole, empty): &(SizeVariant, usize)| {
             if whole.bytes <= bytes {
                 return Some(whole);
             }
             // Rows are padded to a multiple of four, and the arrays' lengths grow by a few bytes.
             let spare = bytes.checked_sub(empty + 24)? as u64;
             let rows = (spare * whole.rows as u64 / (whole.bytes - empty) as u64).checked_sub(3)?;
-            (rows > 0).then_some(Cut {
+            (rows > 0).then_some(SizeVariant {
                 bytes,
-                ..Cut::of_rows(whole.precision, rows as usize)
+                ..SizeVariant::of_rows(whole.precision, rows as usize)
             })
         };
         self.sizes.iter().filter_map(within).collect()
     }
 
-    /// The bytes of the smallest cut.
+    /// The bytes of the smallest size variant.
     pub(crate) fn least(&self) -> usize {
-        let least = |&(whole, empty): &(Cut, usize)| {
+        let least = |&(whole, empty): &(SizeVariant, usize)| {
             whole
                 .bytes
                 .min(empty + 24 + (4 * (whole.bytes - empty)).div_ceil(whole.rows))

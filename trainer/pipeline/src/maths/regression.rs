@@ -10,17 +10,17 @@ pub struct Prior {
     /// Its likeliest value.
     pub mean: f32,
     /// How hard it is drawn to that: one over the variance.
-    pub pull: f32,
+    pub l2_strength: f32,
     /// The least that it may be.
     pub least: f32,
 }
 
 impl Prior {
     /// A weight that may take any value.
-    pub const fn new(mean: f32, pull: f32) -> Self {
+    pub const fn new(mean: f32, l2_strength: f32) -> Self {
         Self {
             mean,
-            pull,
+            l2_strength,
             least: f32::MIN,
         }
     }
@@ -66,13 +66,13 @@ fn objective(
 ) -> (f64, DVector<f64>, DMatrix<f64>) {
     let each =
         |value: &dyn Fn(usize) -> f32| DVector::from_fn(priors.len(), |i, _| f64::from(value(i)));
-    let (pulls, offsets) = (
-        each(&|i| priors[i].pull),
+    let (l2_strengths, offsets) = (
+        each(&|i| priors[i].l2_strength),
         each(&|i| weights[i] - priors[i].mean),
     );
     let (mut gradient, mut hessian) = (
-        pulls.component_mul(&offsets),
-        DMatrix::from_diagonal(&pulls),
+        l2_strengths.component_mul(&offsets),
+        DMatrix::from_diagonal(&l2_strengths),
     );
     let mut loss = gradient.dot(&offsets) / 2.0;
     for Case {

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use hcnn::format::{
-    Answers, Body, Calibration, Calibrator, Choices, Details, ExactQuestions, FloatArithmetic,
-    Index, Info, KeyWords, Latin, Meaning, Network, Padding, Passages, Precision, Recursive,
-    Reranking, ScoredRows, Stems, Tag, Triggers, VectorTable, Vocabulary, WideFilters,
+    Answers, Body, Calibration, Calibrator, Choices, Details, Embeddings, ExactQuestions,
+    FloatArithmetic, Index, Info, KeyWords, Latin, Network, Padding, Passages, Precision,
+    Recursive, Reranking, ScoredRows, Stems, Tag, Triggers, VectorTable, Vocabulary, WideFilters,
 };
 use hcnn::{Model, Part};
 use serde::Serialize;
@@ -45,7 +45,7 @@ pub struct Description {
     pub network: Option<NetworkDescription>,
     /// `None` for a model of fixed answers.
     pub passages: Option<PassagesDescription>,
-    /// The parts of the engine that it needs, by their names in `HCNN_PARTS`.
+    /// The parts of the engine that it needs, by the names of their Cargo features.
     pub parts: Vec<&'static str>,
     /// In the blob's order.
     pub sections: Vec<SectionSize>,
@@ -117,11 +117,11 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         Passages::TAG => "headings".into(),
         Stems::TAG => "stems".into(),
         Recursive::TAG => "recursive".into(),
-        Meaning::TAG => "meaning".into(),
+        Embeddings::TAG => "meaning".into(),
         KeyWords::TAG => "key words".into(),
         Choices::TAG => "choices".into(),
         ExactQuestions::TAG => "exact matches".into(),
-        hcnn::format::Script::TAG => "conversation".into(),
+        hcnn::format::Dialogue::TAG => "conversation".into(),
         Triggers::TAG => "triggers".into(),
         other => other.to_string(),
     };
@@ -154,9 +154,9 @@ impl Description {
         let passages = section::<Passages<'_>>(blob).map(|passages| PassagesDescription {
             candidates: passages.candidates,
             recursive: section::<Recursive<'_>>(blob).map(|network| table(network.leaves)),
-            meaning: section::<Meaning<'_>>(blob).map(|meaning| table(meaning.words)),
+            meaning: section::<Embeddings<'_>>(blob).map(|meaning| table(meaning.words)),
         });
-        let stack = match (&passages, section::<hcnn::format::Script<'_>>(blob)) {
+        let stack = match (&passages, section::<hcnn::format::Dialogue<'_>>(blob)) {
             (Some(own), _) if own.recursive.is_some() || section::<Stems<'_>>(blob).is_none() => {
                 DEEP_PASSAGE_STACK_BYTES
             }

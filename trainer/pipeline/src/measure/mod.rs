@@ -2,7 +2,6 @@
 
 mod changes;
 mod conversation;
-mod edition;
 mod explain;
 mod figures;
 mod inspect;
@@ -11,13 +10,14 @@ mod reply;
 mod results;
 mod retrieval;
 mod signals;
+mod snapshot;
 mod sweep;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use hcnn::conversation::Conversation;
-use hcnn::format::Script;
+use hcnn::format::Dialogue;
 use hcnn::{Engine, Guess, Model, Ranking};
 
 use crate::read::script::{Expectation, pieces};
@@ -27,7 +27,6 @@ use crate::{Observer, Progress, Result, require, run};
 
 pub use changes::Changes;
 pub use conversation::ConversationFigures;
-pub use edition::{Difference, Edition, Item, Profile};
 pub use explain::{Influence, explain};
 pub use figures::{AnswerFigures, Figures, KindFigures, OutOfScope};
 pub use inspect::Description;
@@ -35,6 +34,7 @@ pub use reply::Reply;
 pub use results::{Standing, TestResults};
 pub use retrieval::{PassageFigures, Ranks, Retrieval};
 pub use signals::SignalParts;
+pub use snapshot::{Difference, Item, Profile, Snapshot};
 pub use sweep::Sweep;
 
 /// What a model made of one question.
@@ -100,7 +100,7 @@ pub fn outcomes<'d>(
         "there is no test question; choose others with --fold"
     );
     let positions: HashMap<_, _> = offered(&model).map(|(label, _)| label).zip(0..).collect();
-    let has_script = crate::blob::section::<Script<'_>>(blob).is_some();
+    let has_script = crate::blob::section::<Dialogue<'_>>(blob).is_some();
     let script = has_script
         .then(|| Conversation::new(&model, blob))
         .transpose()?;

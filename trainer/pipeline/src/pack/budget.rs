@@ -71,8 +71,8 @@ impl Budget {
 
 /// The bytes of `total` beyond the smallest model, which takes `overhead` besides its scorers.
 fn spare(packer: &Packer<'_>, total: usize, overhead: usize) -> Result<usize> {
-    let smallest = overhead + plan::least(&packer.outlines);
-    let remedy = match packer.options.labels_only || packer.outlines[0].need == Need::FirstStage {
+    let smallest = overhead + plan::least(&packer.infos);
+    let remedy = match packer.options.labels_only || packer.infos[0].need == Need::FirstStage {
         true => "",
         false => "; --labels-only leaves the texts out",
     };

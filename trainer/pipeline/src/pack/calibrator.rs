@@ -17,7 +17,7 @@ pub const TRAITS: [&str; 6] = [
     "always",
     "taught",
     "answers",
-    "crowding",
+    "neighbour_cosine",
     "unlisted_language",
     "unspaced",
 ];
@@ -45,7 +45,7 @@ pub fn traits(checkpoint: &Checkpoint, has_network: bool) -> [f32; TRAITS.len()]
         1.0,
         is_taught(checkpoint, has_network).into(),
         libm::log10f((checkpoint.outputs() as f32).clamp(3.0, 300.0)) - 1.0,
-        3.0 * content.crowding().min(0.6),
+        3.0 * content.neighbour_cosine().min(0.6),
         content.common_words().is_empty().into(),
         unspaced as f32 / all as f32,
     ]

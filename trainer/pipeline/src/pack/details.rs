@@ -1,13 +1,13 @@
-//! Lists for each answer the details that rule it out. Core's `details` module looks for them.
+//! Lists for each answer the details that rule it out. Core's classifier looks for them.
 //!
 //! A detail is an answer's own if most of its questions have it. Any other of the same kind then
 //! rules the answer out, unless one of its texts has that too.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use hcnn::details::{code_of, number, pair};
+use hcnn::format::keys::{DetailReader, number_code};
 use hcnn::format::{Details, Override};
-use hcnn::text::{is_negation, is_number, word_hash};
+use hcnn::text::{is_negation, is_number, pair_hash, word_hash};
 
 use crate::blob::Sections;
 use crate::content::english::inflections;
@@ -42,7 +42,7 @@ fn key(phrase: &[Word]) -> u32 {
     phrase
         .iter()
         .map(|word| hash(word))
-        .reduce(pair)
+        .reduce(pair_hash)
         .unwrap_or(0)
 }
 
@@ -130,57 +130,34 @@ impl Lists {
     }
 
     fn read(&self, text: &str) -> Reading {
-        let (mut reading, mut previous, mut value) = (Reading::default(), [None, None], None);
-        let mut numbers = Vec::new();
+        let (mut reading, mut reader, mut previous) =
+            (Reading::default(), DetailReader::default(), None);
         for (word, place) in placed_words(text) {
-            let role = self.roles.get(&word).copied();
-            let spelt = role
-                .and_then(|code| code.checked_sub(Details::NUMBER))
-                .map(u32::from);
-            let is_counted = spelt.is_some() || role.is_none() && is_number(&word);
-            let before = value.take();
-            if is_counted {
-                value = Some(number(before, &word, spelt));
-                // Either end of "9-5" is a number too.
-                numbers.extend(
-                    [value, Some(number(None, &word, spelt))]
-                        .into_iter()
-                        .flatten(),
-                );
-            }
-            let own = if is_counted {
-                Word::new()
-            } else {
-                word.clone()
-            };
+            let (hash, role) = (word_hash(&word), self.roles.get(&word).copied());
+            reading.keys.insert(hash);
+            reading.keys.extend(reader.read(&word, hash, role));
+            // Either end of "9-5" is a number too.
+            let mut alone = DetailReader::default();
+            alone.read(&word, hash, role);
+            let numbers = reader.number.into_iter().chain(alone.number);
+            reading.numbers.extend(numbers.map(number_code));
             if let [b'A'..=b'H' | b'J'..=b'Z'] = text[place.clone()].as_bytes() {
-                let after = text[place.end..].trim_start_matches(['-', '.', ' ']);
-                let is_apart = !text[place.end..].starts_with(['-', '\'', '’']);
-                let label = previous[0]
-                    .clone()
-                    .filter(|own| is_apart && !self.common.contains(own));
-                reading
-                    .codes
-                    .extend(label.map(|label| (vec![label, word.clone()], 1)));
-                reading.codes.extend(
-                    after
-                        .starts_with(|c: char| c.is_ascii_digit())
-                        .then(|| (vec![word.clone(), Word::new()], 0)),
-                );
+                let after = &text[place.end..];
+                let is_apart = !after.starts_with(['-', '\'', '’']);
+                if let Some(label) = previous.filter(|own| is_apart && !self.common.contains(own)) {
+                    reading.codes.push((vec![label, word.clone()], 1));
+                }
+                let next = after.trim_start_matches(['-', '.', ' ']);
+                if next.starts_with(|c: char| c.is_ascii_digit()) {
+                    reading.codes.push((vec![word.clone(), Word::new()], 0));
+                }
             }
-            reading.keys.insert(word_hash(&word));
-            reading.keys.extend(
-                previous
-                    .iter()
-                    .map(|before| pair(before.as_deref().map_or(0, hash), hash(&own))),
-            );
+            let own = reader.number.map_or(word, |_| Word::new());
             if role != Some(Details::FILLER) {
                 reading.words.push(own.clone());
-                previous[1] = Some(own.clone());
             }
-            previous[0] = Some(own);
+            previous = Some(own);
         }
-        reading.numbers = numbers.into_iter().map(code_of).collect();
         reading
     }
 
@@ -293,7 +270,7 @@ impl Lists {
                 keys.extend(
                     with.into_iter()
                         .chain([before])
-                        .map(|before| pair(before, hash(&words[1]))),
+                        .map(|before| pair_hash(before, hash(&words[1]))),
                 );
             }
         }
@@ -303,20 +280,20 @@ impl Lists {
 
 /// The numbers that are part of the sheet's subject.
 fn subject_numbers(content: &Content) -> Vec<Word> {
-    let mut holders = BTreeMap::<Phrase, BTreeSet<_>>::new();
+    let mut answers_with = BTreeMap::<Phrase, BTreeSet<_>>::new();
     for question in &content.questions {
         for words in tokens(&question.text)
             .windows(2)
             .filter(|own| is_number(&own[1]))
         {
-            holders
+            answers_with
                 .entry(words.to_vec())
                 .or_default()
                 .insert(question.answer);
         }
     }
     let least = SUBJECT_ANSWERS.max((SUBJECT_SHARE * content.answers.len() as f32) as usize);
-    holders
+    answers_with
         .into_iter()
         .filter(|own| own.1.len() >= least)
         .map(|own| own.0[1].clone())

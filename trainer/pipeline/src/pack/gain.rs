@@ -10,12 +10,12 @@ use crate::learn::scorer::Need;
 
 /// Makes each unproven scorer an optional one, or removes it. It must come before any planning.
 pub(super) fn settle(packer: &mut Packer<'_>) -> Result<()> {
-    for i in (0..packer.outlines.len()).rev() {
-        let Need::Unproven { least_gain, remedy } = packer.outlines[i].need else {
+    for i in (0..packer.infos.len()).rev() {
+        let Need::Unproven { least_gain, remedy } = packer.infos[i].need else {
             continue;
         };
         if !packer.trials.is_empty() && gains(packer, i, least_gain)? {
-            packer.outlines[i].need = Need::Optional;
+            packer.infos[i].need = Need::Optional;
         } else {
             let reason = "is slow and shows no clear gain on held-out questions";
             packer.leave_out(i, &format!("{reason}; to keep it, {remedy}"));

@@ -6,7 +6,7 @@ use hcnn::format::Precision;
 
 use super::packer::{Packer, Plan};
 use super::search::{Search, hits_and_loss, weigh};
-use crate::learn::scorer::{Cut, Outline, Settings};
+use crate::learn::scorer::{ScorerInfo, Settings, SizeVariant};
 use crate::maths::linear::rank_of;
 use crate::message::{counted, percent};
 use crate::{Level, Observer, Result};
@@ -54,13 +54,13 @@ impl HeldOut {
             .filter(|q| q.right.is_some_and(|right| rank_of(&q.scores, right) == 0));
         let mut rows = vec![("as exported".to_owned(), hits.count() as f32)];
         let (mut search, signals) = (Search::new(packer), packer.signals(plan));
-        let unquantised = |(cut, outline): (&Option<Cut>, &Outline)| match cut {
-            Some(cut) if cut.rows > 0 && !outline.signals.is_empty() => {
-                Some(Cut::of_rows(Precision::F32, cut.rows))
+        let unquantised = |(variant, info): (&Option<SizeVariant>, &ScorerInfo)| match variant {
+            Some(variant) if variant.rows > 0 && !info.signals.is_empty() => {
+                Some(SizeVariant::of_rows(Precision::F32, variant.rows))
             }
-            _ => *cut,
+            _ => *variant,
         };
-        let exact: Plan = plan.iter().zip(&packer.outlines).map(unquantised).collect();
+        let exact: Plan = plan.iter().zip(&packer.infos).map(unquantised).collect();
         if exact != *plan {
             let weights: Vec<f32> = signals
                 .iter()
@@ -85,9 +85,9 @@ impl HeldOut {
                 hits_and_loss(&cases, &alone).0,
             ));
         }
-        for (i, outline) in packer.outlines.iter().enumerate() {
+        for (i, info) in packer.infos.iter().enumerate() {
             if plan[i].is_some()
-                && outline
+                && info
                     .signals
                     .first()
                     .is_some_and(|signal| !signal.stands_alone)
@@ -98,7 +98,7 @@ impl HeldOut {
                 let (cases, _) = search.cases(&rest)?;
                 let weights = weigh(&cases, &packer.signals(&rest));
                 rows.push((
-                    format!("without {}", outline.name),
+                    format!("without {}", info.name),
                     hits_and_loss(&cases, &weights).0,
                 ));
             }

@@ -25,8 +25,8 @@ fn offers_passages(checkpoint: &Checkpoint) -> bool {
     checkpoint.content.kind() == Kind::Passages && !checkpoint.options.is_paper()
 }
 
-/// This many real questions to decline count as much as all the stand-ins.
-const REAL_TO_MATCH_STAND_INS: f32 = 30.0;
+/// This many real questions to decline count as much as all the synthetic negatives.
+const REAL_TO_MATCH_SYNTHETIC: f32 = 30.0;
 
 /// The calibration of a model that cannot be measured.
 pub(super) fn usual(
@@ -95,26 +95,26 @@ pub(super) fn fit(checkpoint: &Checkpoint, usual: Calibration, held_out: &[Ranke
         return usual;
     }
     let real = held_out.iter().filter(|q| !q.has_answer).count() as f32;
-    let real_share = real / (real + REAL_TO_MATCH_STAND_INS);
+    let real_share = real / (real + REAL_TO_MATCH_SYNTHETIC);
     let odds = OUT_OF_SCOPE / (1.0 - OUT_OF_SCOPE);
     let mut decisions = Vec::new();
     // Core declines a question with no known word whatever the calibration.
     for question in held_out.iter().filter(|q| q.known_share > 0.0) {
         if question.has_answer {
             decisions.push(Decision::new(question, true, 1.0));
-            let stand_in = Decision::new(question, false, odds * (1.0 - real_share));
-            decisions.extend((question.scores.len() > 1).then_some(stand_in));
+            let negative = Decision::new(question, false, odds * (1.0 - real_share));
+            decisions.extend((question.scores.len() > 1).then_some(negative));
         } else {
             let count = odds * real_share * (held_out.len() as f32 - real) / real;
             decisions.push(Decision::new(question, false, count));
         }
     }
-    // A stand-in has the same words as its original, so it cannot teach what unknown words mean.
-    let pulls = [0.01, 4.0, if real > 0.0 { 0.5 } else { 1e6 }];
+    // A synthetic negative has the same words as its original, so it cannot teach what unknown words mean.
+    let l2_strengths = [0.01, 4.0, if real > 0.0 { 0.5 } else { 1e6 }];
     let cases = decisions
         .iter()
         .map(|d| Case::yes_or_no(&d.evidence, d.in_scope, d.count));
-    let priors = [0, 1, 2].map(|i| Prior::new(usual.in_scope[i], pulls[i]));
+    let priors = [0, 1, 2].map(|i| Prior::new(usual.in_scope[i], l2_strengths[i]));
     let weights = regression::fit(&cases.collect::<Vec<_>>(), &priors);
 
     // What a wrong answer costs, where a right one gains 1 and giving none 0.

@@ -5,6 +5,7 @@ mod budget;
 pub mod calibrator;
 mod choices;
 mod details;
+mod dialogue;
 mod gain;
 mod held_out;
 mod in_scope;
@@ -13,7 +14,6 @@ mod overrides;
 mod packer;
 mod plan;
 mod reranking;
-mod script;
 mod search;
 mod thresholds;
 mod triggers;
@@ -28,7 +28,7 @@ pub use options::{Arithmetic, Caution, ExportOptions, Part, Weights, parse_thres
 pub use thresholds::{ANSWER_THRESHOLD, offer_threshold};
 
 use crate::blob::Sections;
-use crate::learn::scorer::{Outline, Settings};
+use crate::learn::scorer::{ScorerInfo, Settings};
 use crate::learn::{Checkpoint, distilled};
 use crate::message::plain;
 use crate::{Error, Level, Observer, Result};
@@ -66,7 +66,7 @@ pub fn export(
         };
         let model = Model::from_bytes(&export.blob)?;
         let is_too_large = 4 * model.workspace_words() > board.workspace.0;
-        match packer.outlines.iter().rposition(Outline::is_dispensable) {
+        match packer.infos.iter().rposition(ScorerInfo::is_dispensable) {
             Some(last) if is_too_large => {
                 let reason = format!("{} has too little RAM for", plain(&board.name));
                 packer.leave_out(last, &reason);
@@ -119,11 +119,11 @@ fn design(packer: &mut Packer<'_>, room: Option<usize>) -> Result<Design> {
     }
     packer.prepare_trials(&plans)?;
     let (plan, settings) = search::choose(packer, &plans, room.is_some())?;
-    for (outline, cut) in packer.outlines.iter().zip(&plan) {
-        if cut.is_none() && outline.is_dispensable() && !checkpoint.has_key_words() {
+    for (info, variant) in packer.infos.iter().zip(&plan) {
+        if variant.is_none() && info.is_dispensable() && !checkpoint.has_key_words() {
             let note = format!(
                 "leaving out the {}, which adds too little for its bytes and time",
-                outline.name
+                info.name
             );
             packer.observer.tell(Level::Note, &note);
         }
@@ -131,7 +131,7 @@ fn design(packer: &mut Packer<'_>, room: Option<usize>) -> Result<Design> {
     let ranked = held_out::rank(packer, &plan, &settings)?;
     let held_out = HeldOut::new(packer, &plan, &settings, &ranked)?;
     // A few short questions teach a network little, whatever the options.
-    if !(checkpoint.content.is_thin() && checkpoint.content.has_short_questions()) {
+    if !(checkpoint.content.is_few_shot() && checkpoint.content.has_short_questions()) {
         held_out.check_network(packer.observer);
     }
     Ok(Design {

@@ -4,15 +4,17 @@ use hcnn::Engine;
 use hcnn::format::{Info, Latin, ScoredRows};
 use hcnn::text::needs_all_scripts;
 
-use super::{ExportOptions, Part, details, script, triggers};
+use super::{ExportOptions, Part, details, dialogue, triggers};
 use crate::blob::{Sections, UNCALIBRATED, UNVERSIONED};
 use crate::content::Example;
-use crate::learn::scorer::{Cut, Outline, Scorer, ScorerOptions, Settings, Signal, Source};
+use crate::learn::scorer::{
+    Scorer, ScorerInfo, ScorerOptions, Settings, Signal, SizeVariant, Source,
+};
 use crate::learn::{Checkpoint, SCORERS};
 use crate::{Level, Observer, Progress, Result, require, run};
 
-/// A cut of each scorer, or `None` to leave it out.
-pub(super) type Plan = Vec<Option<Cut>>;
+/// A size variant of each scorer, or `None` to leave it out.
+pub(super) type Plan = Vec<Option<SizeVariant>>;
 
 /// Every answer's score is kept for every held-out question, so with very many answers only some
 /// questions are measured.
@@ -29,7 +31,7 @@ pub(super) struct Packer<'c> {
     pub(super) checkpoint: &'c Checkpoint,
     pub(super) options: &'c ExportOptions,
     pub(super) scorers: Vec<Box<dyn Scorer + 'c>>,
-    pub(super) outlines: Vec<Outline>,
+    pub(super) infos: Vec<ScorerInfo>,
     /// None when nothing could be held out.
     pub(super) trials: Vec<Trial<'c>>,
     pub(super) observer: &'c dyn Observer,
@@ -49,10 +51,10 @@ fn fixed_sections(checkpoint: &Checkpoint, options: &ExportOptions) -> Result<Se
         decline_text,
     });
     sections.add_answers(
-        &script::plain_answers(content, decline_text),
+        &dialogue::plain_answers(content, decline_text),
         !options.labels_only,
     );
-    sections.append(&script::section(content, options)?);
+    sections.append(&dialogue::section(content, options)?);
     if checkpoint.rows > 0 {
         sections.add(&ScoredRows(checkpoint.rows as u16));
     }
@@ -126,7 +128,7 @@ impl<'c> Packer<'c> {
         Ok(Self {
             checkpoint,
             options,
-            outlines: scorers.iter().map(|scorer| scorer.outline()).collect(),
+            infos: scorers.iter().map(|scorer| scorer.info()).collect(),
             scorers,
             trials: trials(checkpoint),
             observer,
@@ -137,7 +139,7 @@ impl<'c> Packer<'c> {
     /// Takes a scorer away, and tells the user: "leaving out the network, which" and the `reason`.
     pub(super) fn leave_out(&mut self, scorer: usize, reason: &str) {
         self.scorers.remove(scorer);
-        let name = self.outlines.remove(scorer).name;
+        let name = self.infos.remove(scorer).name;
         let note = format!("leaving out the {name}, which {reason}");
         self.observer.tell(Level::Note, &note);
     }
@@ -151,9 +153,9 @@ impl<'c> Packer<'c> {
     }
 
     /// The scorers that `plan` keeps.
-    pub(super) fn kept(&self, plan: &Plan) -> impl Iterator<Item = &Outline> {
-        let all = self.outlines.iter().zip(plan);
-        all.filter_map(|(outline, cut)| cut.and(Some(outline)))
+    pub(super) fn kept(&self, plan: &Plan) -> impl Iterator<Item = &ScorerInfo> {
+        let all = self.infos.iter().zip(plan);
+        all.filter_map(|(info, variant)| variant.and(Some(info)))
     }
 
     /// Their signals.
@@ -166,8 +168,8 @@ impl<'c> Packer<'c> {
     /// Makes a fold ready to be packed by any of `plans`.
     pub(super) fn prepare(&mut self, fold: usize, plans: &[Plan]) -> Result<()> {
         for (i, scorer) in self.scorers.iter_mut().enumerate() {
-            let cuts: Vec<Cut> = plans.iter().filter_map(|plan| plan[i]).collect();
-            scorer.prepare(fold, &cuts, self.observer)?;
+            let variants: Vec<SizeVariant> = plans.iter().filter_map(|plan| plan[i]).collect();
+            scorer.prepare(fold, &variants, self.observer)?;
         }
         Ok(())
     }
@@ -187,8 +189,8 @@ impl<'c> Packer<'c> {
     ) -> Sections {
         let mut sections = self.fixed.clone();
         sections.append(decision);
-        for (scorer, cut) in self.scorers.iter().zip(plan) {
-            cut.inspect(|&cut| scorer.write(fold, cut, settings, &mut sections));
+        for (scorer, variant) in self.scorers.iter().zip(plan) {
+            variant.inspect(|&variant| scorer.write(fold, variant, settings, &mut sections));
         }
         sections
     }

@@ -1,28 +1,28 @@
 //! The ways to spend a budget that are worth measuring.
 
 use super::packer::{Packer, Plan};
-use crate::learn::scorer::{Cut, Need, Outline};
+use crate::learn::scorer::{Need, ScorerInfo, SizeVariant};
 
 /// The shares of what is left of a budget that a scorer is tried at, in percent.
 const SHARES: [usize; 6] = [15, 30, 45, 65, 85, 100];
 
 /// The fewest bytes that these scorers can do with.
-pub(super) fn least(outlines: &[Outline]) -> usize {
-    let needed = outlines.iter().filter(|o| o.need != Need::Optional);
-    needed.map(|outline| outline.least).sum()
+pub(super) fn least(infos: &[ScorerInfo]) -> usize {
+    let needed = infos.iter().filter(|o| o.need != Need::Optional);
+    needed.map(|info| info.least).sum()
 }
 
 /// The plans for the scorers from the `first` on, within `room`. The first is the one to take
 /// unmeasured.
 pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> Vec<Plan> {
-    let [own, later @ ..] = &packer.outlines[first..] else {
+    let [own, later @ ..] = &packer.infos[first..] else {
         return vec![Plan::new()];
     };
     let (scorer, mut choices) = (&packer.scorers[first], Vec::new());
     if let Some(room) = room {
         let (usual, mut most) = (room / 100 * own.share, room - least(later));
         // Where both fit, one scorer must not crowd out another that was asked for.
-        let wanted: usize = later.iter().map(|outline| outline.least).sum();
+        let wanted: usize = later.iter().map(|info| info.least).sum();
         if own.is_dispensable() && own.least + wanted <= room {
             most = room - wanted;
         }
@@ -39,22 +39,23 @@ pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> V
             } else {
                 room / 100 * share
             };
-            for cut in scorer.cuts(Some(bytes.max(own.least).min(most))) {
-                if !choices.contains(&Some(cut)) {
-                    choices.push(Some(cut));
+            for variant in scorer.variants(Some(bytes.max(own.least).min(most))) {
+                if !choices.contains(&Some(variant)) {
+                    choices.push(Some(variant));
                 }
             }
         }
     } else {
-        choices.extend(scorer.cuts(None).into_iter().map(Some));
+        choices.extend(scorer.variants(None).into_iter().map(Some));
     }
     // What a teacher knows has no price in time, as held-out questions cannot value it.
     if own.is_dispensable() && own.instructions > 0 && !choices.contains(&None) {
         choices.push(None);
     }
-    let with_later = choices.into_iter().flat_map(|cut| {
-        let left = room.map(|room| room - cut.map_or(0, |cut| cut.bytes));
-        (plans(packer, first + 1, left).into_iter()).map(move |later| [vec![cut], later].concat())
+    let with_later = choices.into_iter().flat_map(|variant| {
+        let left = room.map(|room| room - variant.map_or(0, |variant| variant.bytes));
+        (plans(packer, first + 1, left).into_iter())
+            .map(move |later| [vec![variant], later].concat())
     });
     with_later.collect()
 }
@@ -66,29 +67,31 @@ pub(super) fn top_up(
     budget: usize,
     size: impl Fn(&Plan) -> usize,
 ) {
-    let is_cut_short = |cut: &Option<Cut>| cut.is_some_and(|cut| cut.rows > 0 && !cut.is_whole);
+    let is_cut_short = |variant: &Option<SizeVariant>| {
+        variant.is_some_and(|variant| variant.rows > 0 && !variant.is_whole)
+    };
     if let Some(i) = plan.iter().position(is_cut_short) {
-        let precision = plan[i].take().map(|cut| cut.precision);
-        let mut cuts = packer.scorers[i]
-            .cuts(Some(budget.saturating_sub(size(plan))))
+        let precision = plan[i].take().map(|variant| variant.precision);
+        let mut variants = packer.scorers[i]
+            .variants(Some(budget.saturating_sub(size(plan))))
             .into_iter();
-        plan[i] = cuts.find(|cut| Some(cut.precision) == precision);
+        plan[i] = variants.find(|variant| Some(variant.precision) == precision);
     }
 }
 
 /// Takes somewhat more than `excess` bytes from the last scorer that can spare them, if one can.
 pub(super) fn shrink(packer: &Packer<'_>, plan: &mut Plan, excess: usize) -> bool {
     let smaller = |i: usize| {
-        let cut = plan[i]?;
-        let least = packer.outlines[i].least;
-        let bytes = cut.bytes.saturating_sub(2 * excess + 64).max(least);
-        let mut cuts = packer.scorers[i].cuts(Some(bytes)).into_iter();
-        let found = cuts.find(|smaller| smaller.precision == cut.precision);
+        let variant = plan[i]?;
+        let least = packer.infos[i].least;
+        let bytes = variant.bytes.saturating_sub(2 * excess + 64).max(least);
+        let mut variants = packer.scorers[i].variants(Some(bytes)).into_iter();
+        let found = variants.find(|smaller| smaller.precision == variant.precision);
         Some((
             i,
-            found.filter(|smaller| smaller.bytes + excess <= cut.bytes)?,
+            found.filter(|smaller| smaller.bytes + excess <= variant.bytes)?,
         ))
     };
     let found = (0..plan.len()).rev().find_map(smaller);
-    found.map(|(i, cut)| plan[i] = Some(cut)).is_some()
+    found.map(|(i, variant)| plan[i] = Some(variant)).is_some()
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::packer::{Packer, Plan};
 use super::reranking;
 use crate::Result;
-use crate::learn::scorer::{Need, Outline, Settings, Signal};
+use crate::learn::scorer::{Need, ScorerInfo, Settings, Signal};
 use crate::maths::linear::{rank_of, softmax};
 use crate::maths::regression::{self, Case, Prior};
 use crate::maths::similarity::largest;
@@ -21,7 +21,7 @@ const PRICE_OF_TIME: f32 = 0.1;
 /// The loss of a question whose passage was not retrieved: a little over that of the last candidate.
 const MISSED: f32 = 6.0;
 
-/// What core measured of one cut of a scorer.
+/// What core measured of one size variant of a scorer.
 struct Run {
     /// The scorer, and the plan with only what it needs.
     key: (usize, Plan),
@@ -30,7 +30,7 @@ struct Run {
     questions: Vec<(Option<usize>, Vec<Vec<f32>>)>,
 }
 
-/// Scores add, so each cut of each scorer is run only once, by itself.
+/// Scores add, so each size variant of each scorer is run only once, by itself.
 pub(super) struct Search<'a> {
     packer: &'a Packer<'a>,
     runs: Vec<Run>,
@@ -46,16 +46,17 @@ impl<'a> Search<'a> {
 
     /// `plan` with only `scorer` and those that pick its candidates.
     fn alone(&self, plan: &Plan, scorer: usize) -> Plan {
-        let picks =
-            |own: &Outline| own.need == Need::FirstStage || own.signals.iter().any(|s| s.retrieves);
-        let is_needed = |i: usize| i == scorer || picks(&self.packer.outlines[i]);
+        let picks = |own: &ScorerInfo| {
+            own.need == Need::FirstStage || own.signals.iter().any(|s| s.retrieves)
+        };
+        let is_needed = |i: usize| i == scorer || picks(&self.packer.infos[i]);
         (0..plan.len())
             .map(|i| plan[i].filter(|_| is_needed(i)))
             .collect()
     }
 
     fn run(&self, (scorer, alone): (usize, Plan)) -> Result<Run> {
-        let signals = &self.packer.outlines[scorer].signals;
+        let signals = &self.packer.infos[scorer].signals;
         let settings = Settings::new(signals, std::iter::repeat(1.0));
         let (questions, size) = self.packer.run(&alone, &settings, |question, engine| {
             let mut list = Shortlist::new(engine);
@@ -76,7 +77,7 @@ impl<'a> Search<'a> {
     /// its signals; and a number that grows with its size.
     pub(super) fn cases(&mut self, plan: &Plan) -> Result<(Vec<Case>, usize)> {
         let mut places = Vec::new();
-        let scoring = (0..plan.len()).filter(|&i| !self.packer.outlines[i].signals.is_empty());
+        let scoring = (0..plan.len()).filter(|&i| !self.packer.infos[i].signals.is_empty());
         for scorer in scoring.filter(|&i| plan[i].is_some()) {
             let key = (scorer, self.alone(plan, scorer));
             let place = self.runs.iter().position(|run| run.key == key);
@@ -185,7 +186,7 @@ impl Search<'_> {
         let packer = self.packer;
         let ((cases, size), signals) = (self.cases(plan)?, packer.signals(plan));
         let mut weights = weigh(&cases, &signals);
-        if packer.outlines[0].need == Need::FirstStage && signals[0].prior.mean > 0.0 {
+        if packer.infos[0].need == Need::FirstStage && signals[0].prior.mean > 0.0 {
             // Where joining does not beat the first stage, that ranks alone.
             let others_off =
                 (signals.iter().zip(0..)).map(|(&s, i)| if i == 0 { s } else { s.fixed(0.0) });
@@ -228,7 +229,7 @@ impl Search<'_> {
             && plan
                 .iter()
                 .flatten()
-                .all(|cut| cut.precision != Precision::F32);
+                .all(|variant| variant.precision != Precision::F32);
         // A student finds answers that share no word with the question, so it must score them all.
         let may_rerank = is_fixed_point && !checkpoint.is_distilled();
         let (Some(network), Some(index), true) = (settings.network, settings.index, may_rerank)

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use hcnn::format::keys::Phrase;
 use hcnn::format::{Override, Triggers};
-use hcnn::overrides::Phrase;
 
 use super::overrides::{row, undisputed};
 use crate::blob::Sections;

@@ -8,7 +8,7 @@ use hcnn_pipeline::content::Example;
 use hcnn_pipeline::learn::Architecture::{Cnn2, Flat, Hcnn, HcnnE};
 use hcnn_pipeline::learn::index::LearntIndex;
 use hcnn_pipeline::learn::network::{self, Lexicon, Network, Shape};
-use hcnn_pipeline::learn::scorer::Cut;
+use hcnn_pipeline::learn::scorer::SizeVariant;
 use hcnn_pipeline::read::Answer;
 use hcnn_pipeline::run::Runner;
 use hcnn_pipeline::{Progress, Silent};
@@ -135,7 +135,7 @@ pub fn blob(
         &mut sections,
         arithmetic,
         network,
-        Cut::of_rows(precision, usize::MAX),
+        SizeVariant::of_rows(precision, usize::MAX),
         1.0,
     );
     if with_index {

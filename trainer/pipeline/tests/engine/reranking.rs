@@ -4,7 +4,7 @@ use hcnn::format::{Arithmetic, Network, Precision, Reranking};
 use hcnn::{Engine, Error, Model};
 use hcnn_pipeline::blob::section;
 use hcnn_pipeline::learn::network::{self, Shape};
-use hcnn_pipeline::learn::scorer::Cut;
+use hcnn_pipeline::learn::scorer::SizeVariant;
 use hcnn_pipeline::run::Runner;
 
 use crate::models::*;
@@ -17,8 +17,8 @@ fn reranked(shape: Shape, precision: Precision, lead: f32, waiting: u8) -> Vec<u
         ..shape
     });
     let mut sections = sections(ANSWERS);
-    let cut = Cut::of_rows(precision, usize::MAX);
-    network::sections::add(&mut sections, Arithmetic::Fixed, &network, cut, 1.0);
+    let variant = SizeVariant::of_rows(precision, usize::MAX);
+    network::sections::add(&mut sections, Arithmetic::Fixed, &network, variant, 1.0);
     add_index(&mut sections, ANSWERS);
     sections.add(&Reranking {
         lead,

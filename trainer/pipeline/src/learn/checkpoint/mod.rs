@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use record::Record;
+pub(crate) use record::ArrayRecord;
 
 use super::FitOptions;
 use crate::content::{Content, Example, Origin, Respeller, Synonyms};
@@ -35,7 +35,7 @@ pub struct Checkpoint {
     pub(crate) rows: usize,
     /// The sorted positions of the questions that each fold holds out.
     folds: Vec<Vec<usize>>,
-    pub(super) records: BTreeMap<String, Vec<Record>>,
+    pub(super) records: BTreeMap<String, Vec<ArrayRecord>>,
 }
 
 /// A file as it was when it was read.
@@ -53,13 +53,13 @@ struct Schema {
     options: FitOptions,
     sources: Vec<Fingerprint>,
     migrated: bool,
-    content: Record,
+    content: ArrayRecord,
     #[serde(default)]
     script: Script,
     #[serde(default)]
     rows: usize,
     folds: Vec<Vec<usize>>,
-    scorers: BTreeMap<String, Vec<Record>>,
+    scorers: BTreeMap<String, Vec<ArrayRecord>>,
 }
 
 pub(super) fn damaged() -> Error {
@@ -128,7 +128,7 @@ impl Checkpoint {
         }
         let synonyms = Synonyms::new(&content.synonyms);
         // Many questions show the spellings themselves.
-        let respeller = (self.has_key_words() && content.is_thin())
+        let respeller = (self.has_key_words() && content.is_few_shot())
             .then(|| Respeller::new(&content.languages(), 12));
         let reworded = all.iter().flat_map(|(position, example)| {
             let origin = if example.origin == Origin::Text {
@@ -202,8 +202,8 @@ impl Checkpoint {
     /// What `learn` makes of each fold, side by side.
     pub(super) fn learn_folds(
         &self,
-        learn: impl Fn(usize) -> Result<Record> + Sync + Send,
-    ) -> Result<Vec<Record>> {
+        learn: impl Fn(usize) -> Result<ArrayRecord> + Sync + Send,
+    ) -> Result<Vec<ArrayRecord>> {
         (0..=self.whole()).into_par_iter().map(learn).collect()
     }
 
@@ -212,8 +212,8 @@ impl Checkpoint {
         &self,
         name: &str,
         fold: usize,
-        learn: impl FnOnce() -> Result<Record>,
-    ) -> Result<Cow<'_, Record>> {
+        learn: impl FnOnce() -> Result<ArrayRecord>,
+    ) -> Result<Cow<'_, ArrayRecord>> {
         match self.records.get(name) {
             Some(records) => records.get(fold).map(Cow::Borrowed).ok_or_else(damaged),
             None => learn().map(Cow::Owned),
@@ -224,9 +224,9 @@ impl Checkpoint {
     pub(super) fn unpack<T>(
         &self,
         name: &str,
-        read: impl Fn(&Record) -> Option<T>,
+        read: impl Fn(&ArrayRecord) -> Option<T>,
     ) -> Result<Option<Vec<T>>> {
-        let all = |records: &Vec<Record>| {
+        let all = |records: &Vec<ArrayRecord>| {
             let all = records.iter().map(&read).collect::<Option<Vec<T>>>();
             all.filter(|all| all.len() == self.whole() + 1)
                 .ok_or_else(damaged)
@@ -309,11 +309,11 @@ impl Checkpoint {
 }
 
 /// Answers are numbered from one, which leaves zero for a question to decline.
-fn content_record(content: Content) -> Record {
+fn content_record(content: Content) -> ArrayRecord {
     let (labels, texts) = (content.answers.into_iter())
         .map(|a| (a.label, a.text.unwrap_or_default()))
         .unzip();
-    let mut record = Record::default()
+    let mut record = ArrayRecord::default()
         .with_texts("labels", labels)
         .with_texts("texts", texts)
         .with_texts("titles", content.titles)
@@ -340,7 +340,7 @@ fn content_record(content: Content) -> Record {
     record
 }
 
-fn content_of(record: &Record, script: Script) -> Option<Content> {
+fn content_of(record: &ArrayRecord, script: Script) -> Option<Content> {
     let examples = |name, origin| {
         let pairs = record.integers(name)?.iter().zip(record.texts(name)?);
         Some(

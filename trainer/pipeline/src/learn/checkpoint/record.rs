@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::blob::index::Posting;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct ArrayRecord {
     floats: BTreeMap<String, Vec<f32>>,
     integers: BTreeMap<String, Vec<usize>>,
     texts: BTreeMap<String, Vec<String>>,
@@ -17,7 +17,7 @@ pub(crate) struct Record {
     bytes: BTreeMap<String, Value>,
 }
 
-impl Record {
+impl ArrayRecord {
     pub(crate) fn with_floats(mut self, name: &str, floats: &[f32]) -> Self {
         self.floats.insert(name.into(), floats.into());
         self

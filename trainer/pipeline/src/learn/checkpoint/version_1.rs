@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use hcnn::text::Rules;
 
-use super::{Checkpoint, Record};
+use super::{ArrayRecord, Checkpoint};
 use crate::content::{Content, Example};
 use crate::learn::{FitOptions, Recipe};
 use crate::read::Answer;
@@ -76,7 +76,7 @@ pub(super) fn read(body: &[u8]) -> Option<Checkpoint> {
             keep("recursive", recursive(own));
         }
         if let Some((d, hashes, words, passages)) = meaning {
-            let record = Record::default()
+            let record = ArrayRecord::default()
                 .with_integers("dimensions", [d])
                 .with_integers("hashes", hashes);
             keep(
@@ -129,7 +129,7 @@ pub(super) fn rehash(checkpoint: &mut Checkpoint) {
     }
 }
 
-fn network(((sizes, flags, _), (entries, pieces), vectors, layers): Network) -> Record {
+fn network(((sizes, flags, _), (entries, pieces), vectors, layers): Network) -> ArrayRecord {
     let names = [
         "architecture",
         "dimensions",
@@ -147,7 +147,7 @@ fn network(((sizes, flags, _), (entries, pieces), vectors, layers): Network) -> 
     let (words, frequencies): (_, Vec<_>) =
         entries.into_iter().map(|(word, _, f)| (word, f)).unzip();
     (names.into_iter().zip(values))
-        .fold(Record::default(), |record, (name, value)| {
+        .fold(ArrayRecord::default(), |record, (name, value)| {
             record.with_integers(name, [value])
         })
         .with_texts("words", words)
@@ -156,8 +156,8 @@ fn network(((sizes, flags, _), (entries, pieces), vectors, layers): Network) -> 
         .with_floats("layers", &layers)
 }
 
-fn recursive((d, grid, sentences, stems, leaves, layers): Recursive) -> Record {
-    Record::default()
+fn recursive((d, grid, sentences, stems, leaves, layers): Recursive) -> ArrayRecord {
+    ArrayRecord::default()
         .with_integers("dimensions", [d])
         .with_integers("grid", grid.map(usize::from))
         .with_integers("sentences", sentences.map(usize::from))

@@ -18,7 +18,7 @@ const EVERYDAY_WORDS: usize = 20_000;
 
 /// How many of the phrasebook's topics an answer moves towards, and how far.
 const NEAREST_TOPICS: usize = 8;
-const TOPIC_PULL: f32 = 0.6;
+const TOPIC_SHIFT: f32 = 0.6;
 
 /// A few texts say little of their spread, so they count as part of this many more.
 const UNSEEN_TEXTS: f32 = 30.0;
@@ -119,7 +119,7 @@ impl Base {
             softmax(&mut shares);
             for ((topic, cosine), share) in near.into_iter().zip(shares) {
                 entity.axpy(
-                    TOPIC_PULL * share * cosine.max(0.0),
+                    TOPIC_SHIFT * share * cosine.max(0.0),
                     &topics.column(topic),
                     1.0,
                 );

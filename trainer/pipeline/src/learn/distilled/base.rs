@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use crate::content::Content;
-use crate::learn::checkpoint::{Record, file};
+use crate::learn::checkpoint::{ArrayRecord, file};
 use crate::learn::network::Network;
 use crate::words::Word;
 use crate::{Error, Result};
@@ -58,7 +58,7 @@ impl Base {
             let (VERSION, body) = file::open(Self::MAGIC, bytes)? else {
                 return None;
             };
-            let record: Record = ciborium::from_reader(body?).ok()?;
+            let record: ArrayRecord = ciborium::from_reader(body?).ok()?;
             let network = Network::from_record(&record, record.size("topics")?)?;
             (network.shape.wide_filters > 0 && !network.shape.side_losses).then_some(Self(network))
         };

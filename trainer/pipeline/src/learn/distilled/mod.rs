@@ -248,7 +248,7 @@ fn learn(fitting: &Fitting<'_>) -> Result<Learnt> {
 fn dimensions(checkpoint: &Checkpoint, is_only_started: bool) -> usize {
     let (options, content) = (&checkpoint.options, &checkpoint.content);
     // Few answers need few dimensions, and shorter vectors leave room for more words.
-    let is_small = !is_only_started && content.is_thin() && content.answers.len() <= 128;
+    let is_small = !is_only_started && content.is_few_shot() && content.answers.len() <= 128;
     options
         .dimensions
         .unwrap_or(match (options.is_paper(), is_small) {

@@ -17,8 +17,8 @@ use hcnn::text::Features;
 pub use prune::LearntIndex;
 
 use super::Checkpoint;
-use super::checkpoint::{Record, damaged};
-use super::scorer::{Cut, Learner, Need, Outline, Scorer, Settings, Signal, Source};
+use super::checkpoint::{ArrayRecord, damaged};
+use super::scorer::{Learner, Need, Scorer, ScorerInfo, Settings, Signal, SizeVariant, Source};
 use crate::blob::Sections;
 use crate::blob::index::{Posting, encode, encoded_size};
 use crate::content::Kind;
@@ -88,7 +88,7 @@ fn largest(checkpoint: &Checkpoint) -> usize {
 }
 
 /// The `sizes` of a fold's ladder, largest first, and the postings under each one's name.
-fn learn(checkpoint: &Checkpoint, fold: usize, observer: &dyn Observer) -> Result<Record> {
+fn learn(checkpoint: &Checkpoint, fold: usize, observer: &dyn Observer) -> Result<ArrayRecord> {
     let examples = checkpoint.examples(fold);
     let (answers, features) = (checkpoint.outputs(), features(checkpoint));
     let rungs =
@@ -109,7 +109,7 @@ fn learn(checkpoint: &Checkpoint, fold: usize, observer: &dyn Observer) -> Resul
         false => names::penalties(&checkpoint.content.descriptions(), &examples, features),
     };
     let (mut record, mut sizes) = (
-        Record::default().with_postings("penalties", &penalties),
+        ArrayRecord::default().with_postings("penalties", &penalties),
         Vec::new(),
     );
     for bytes in rungs {
@@ -126,7 +126,7 @@ fn learn(checkpoint: &Checkpoint, fold: usize, observer: &dyn Observer) -> Resul
 }
 
 /// The postings of a ladder that fit in a section of `bytes`.
-fn within(record: &Record, bytes: usize, answers: usize) -> Option<Vec<Posting>> {
+fn within(record: &ArrayRecord, bytes: usize, answers: usize) -> Option<Vec<Posting>> {
     let mut penalties = record.postings("penalties", answers)?;
     let penalty_bytes = encoded_size(penalties.len(), penalties.len(), answers);
     let has_room = !penalties.is_empty() && 4 * penalty_bytes <= bytes;
@@ -155,7 +155,7 @@ struct Indexes<'c> {
 }
 
 impl Scorer for Indexes<'_> {
-    fn outline(&self) -> Outline {
+    fn info(&self) -> ScorerInfo {
         let answers = self.checkpoint.outputs();
         let unmeasured = match (
             self.checkpoint.is_distilled() && self.checkpoint.content.has_short_questions(),
@@ -166,7 +166,7 @@ impl Scorer for Indexes<'_> {
             (false, true) => 12.0,
             (false, false) => 19.0,
         };
-        Outline {
+        ScorerInfo {
             name: "index",
             need: Need::Required,
             share: 100,
@@ -181,24 +181,29 @@ impl Scorer for Indexes<'_> {
         }
     }
 
-    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
-        let cut = |bytes| Cut {
+    fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
+        let variant = |bytes| SizeVariant {
             bytes,
-            ..Cut::of_rows(Precision::Int8, 0)
+            ..SizeVariant::of_rows(Precision::Int8, 0)
         };
         if let Some(bytes) = bytes {
-            return Vec::from_iter((bytes >= self.outline().least).then(|| cut(bytes)));
+            return Vec::from_iter((bytes >= self.info().least).then(|| variant(bytes)));
         }
         let largest = largest(self.checkpoint);
         let halvings = (0..6).map(|halvings| largest >> halvings);
         halvings
             .filter(|&bytes| bytes >= SMALLEST)
-            .map(cut)
+            .map(variant)
             .collect()
     }
 
-    fn prepare(&mut self, fold: usize, cuts: &[Cut], observer: &dyn Observer) -> Result<()> {
-        let mut sizes: Vec<usize> = cuts.iter().map(|cut| cut.bytes).collect();
+    fn prepare(
+        &mut self,
+        fold: usize,
+        variants: &[SizeVariant],
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let mut sizes: Vec<usize> = variants.iter().map(|variant| variant.bytes).collect();
         sizes.retain(|&bytes| !self.learnt.contains_key(&(fold, bytes)));
         if sizes.is_empty() {
             return Ok(());
@@ -213,11 +218,17 @@ impl Scorer for Indexes<'_> {
         Ok(())
     }
 
-    fn write(&self, fold: usize, cut: Cut, settings: &Settings, sections: &mut Sections) {
+    fn write(
+        &self,
+        fold: usize,
+        variant: SizeVariant,
+        settings: &Settings,
+        sections: &mut Sections,
+    ) {
         let layout = (self.checkpoint.outputs(), self.features);
         encode(
             sections,
-            &self.learnt[&(fold, cut.bytes)],
+            &self.learnt[&(fold, variant.bytes)],
             layout,
             settings.weight(Source::Index),
         );

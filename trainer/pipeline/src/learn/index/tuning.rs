@@ -32,17 +32,17 @@ impl Tuning {
     pub(super) fn new(mean_words: f32, texts: usize, answers: usize) -> Self {
         // A few hundred texts are too few to learn which words say nothing, so IDF must tell,
         // and none of them should be fitted closely.
-        let thinness = (270.0 / texts as f32).min(0.9);
+        let scarcity = (270.0 / texts as f32).min(0.9);
         let length = ((mean_words - 15.0) / 60.0).clamp(0.0, 1.0);
         let between =
             |questions: f32, paragraphs: f32| questions + length * (paragraphs - questions);
         Self {
-            idf_power: between(0.2, 1.3).max(thinness),
+            idf_power: between(0.2, 1.3).max(scarcity),
             by_answers: (6.0 * answers as f32 / texts as f32).min(1.0),
             pair: 0.7,
             gram: 0.75,
             ceiling: between(0.3, 0.15),
-            ridge: 0.5 * (1.0 + thinness) / between(2.5, 10.0),
+            ridge: 0.5 * (1.0 + scarcity) / between(2.5, 10.0),
             reach: between(0.3, 0.8),
             time_cost: between(32.0, 0.0),
             balance: between(0.0, 0.3),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hcnn::format::KeyWords;
-use hcnn::key_words::frames;
+use hcnn::format::keys::frames;
 use hcnn::text::{is_negation, word_hash};
 
 use crate::content::{Origin, conversation_words as lists};
@@ -27,7 +27,7 @@ pub(super) struct Answer {
     /// Its keys and their strengths, the strongest and then the most telling first.
     pub(super) keys: Vec<(u32, u8)>,
     /// Its frames and flags.
-    pub(super) facts: BTreeSet<u16>,
+    pub(super) postings: BTreeSet<u16>,
 }
 
 pub(in crate::learn) struct KeyCounts {
@@ -94,7 +94,7 @@ impl KeyCounts {
                         .is_some_and(|&count| strength(count) >= KeyWords::STRONG)
             };
 
-            let mut facts = BTreeSet::new();
+            let mut postings = BTreeSet::new();
             for (_, _, words) in rows
                 .iter()
                 .filter(|row| row.0 == Origin::Question && row.2.len() > 1)
@@ -110,7 +110,7 @@ impl KeyCounts {
                     .zip(hashes.windows(4))
                     .filter(|(word, _)| is_strong(word))
                 {
-                    facts.extend(
+                    postings.extend(
                         frames([around[0], around[1]], around[3])
                             .into_iter()
                             .flatten(),
@@ -123,10 +123,10 @@ impl KeyCounts {
                         is_negation(word) && !common.contains(word) || without.contains(word)
                     })
                 {
-                    facts.insert(KeyWords::NEGATED);
+                    postings.insert(KeyWords::NEGATED);
                 }
             }
-            answers.push(Answer { keys, facts });
+            answers.push(Answer { keys, postings });
         }
         let rarity = |frequency| idf(frequency, answers.len(), Smoothing::AddOne);
         let frequencies =

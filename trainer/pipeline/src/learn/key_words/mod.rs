@@ -10,7 +10,7 @@ use hcnn::format::Precision;
 pub(super) use counts::KeyCounts;
 
 use super::Checkpoint;
-use super::scorer::{Cut, Learner, Need, Outline, Scorer, Settings, Source};
+use super::scorer::{Learner, Need, Scorer, ScorerInfo, Settings, SizeVariant, Source};
 use crate::blob::Sections;
 use crate::content::Kind;
 use crate::{Observer, Progress, Result};
@@ -23,10 +23,10 @@ pub(super) const LEARNER: Learner = Learner {
             return Ok(None);
         }
         let whole = KeyCounts::new(checkpoint, checkpoint.whole());
-        let cuts = MOST_KEYS.map(|rows| {
+        let variants = MOST_KEYS.map(|rows| {
             let mut written = Sections::default();
             sections::add(&mut written, &whole, rows);
-            Cut {
+            SizeVariant {
                 precision: Precision::Int8,
                 rows,
                 bytes: written.0.len(),
@@ -36,7 +36,7 @@ pub(super) const LEARNER: Learner = Learner {
         let by_fold = HashMap::from([(checkpoint.whole(), whole)]);
         Ok(Some(Box::new(KeyWords {
             checkpoint,
-            cuts,
+            variants,
             by_fold,
         })))
     },
@@ -48,31 +48,31 @@ const MOST_KEYS: [usize; 9] = [96, 64, 44, 30, 20, 13, 8, 4, 2];
 struct KeyWords<'c> {
     checkpoint: &'c Checkpoint,
     /// Largest first.
-    cuts: [Cut; MOST_KEYS.len()],
+    variants: [SizeVariant; MOST_KEYS.len()],
     by_fold: HashMap<usize, KeyCounts>,
 }
 
 impl Scorer for KeyWords<'_> {
-    fn outline(&self) -> Outline {
-        Outline {
+    fn info(&self) -> ScorerInfo {
+        ScorerInfo {
             name: "key words",
             need: Need::Required,
             share: 16,
             instructions: 0,
-            least: self.cuts[MOST_KEYS.len() - 1].bytes,
+            least: self.variants[MOST_KEYS.len() - 1].bytes,
             signals: Vec::new(),
         }
     }
 
-    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+    fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
         Vec::from_iter(
-            self.cuts
+            self.variants
                 .into_iter()
-                .find(|cut| bytes.is_none_or(|bytes| cut.bytes <= bytes)),
+                .find(|variant| bytes.is_none_or(|bytes| variant.bytes <= bytes)),
         )
     }
 
-    fn prepare(&mut self, fold: usize, _: &[Cut], observer: &dyn Observer) -> Result<()> {
+    fn prepare(&mut self, fold: usize, _: &[SizeVariant], observer: &dyn Observer) -> Result<()> {
         let progress = Progress::new(observer, "counting key words", 1);
         progress.advance(0)?;
         self.by_fold
@@ -81,7 +81,7 @@ impl Scorer for KeyWords<'_> {
         Ok(())
     }
 
-    fn write(&self, fold: usize, cut: Cut, _: &Settings, sections: &mut Sections) {
-        sections::add(sections, &self.by_fold[&fold], cut.rows);
+    fn write(&self, fold: usize, variant: SizeVariant, _: &Settings, sections: &mut Sections) {
+        sections::add(sections, &self.by_fold[&fold], variant.rows);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use hcnn::format::KeyWords;
-use hcnn::key_words::variants;
+use hcnn::format::keys::variants;
 use hcnn::text::{Spelling, word_hash};
 
 use super::KeyCounts;
@@ -42,7 +42,7 @@ pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize) {
         .zip(0..)
         .collect();
 
-    let (mut facts, mut starts) = (Vec::new(), vec![0_u32]);
+    let (mut postings, mut starts) = (Vec::new(), vec![0_u32]);
     for answer in &counts.answers {
         let own = answer
             .keys
@@ -50,13 +50,13 @@ pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize) {
             .take(most)
             .filter_map(|(key, strength)| Some((*rows.get(key)?, *strength)));
         let own: BTreeMap<u16, u8> = own
-            .chain(answer.facts.iter().map(|&fact| (fact, 1)))
+            .chain(answer.postings.iter().map(|&posting| (posting, 1)))
             .collect();
-        facts.extend(
+        postings.extend(
             own.iter()
-                .flat_map(|(fact, &strength)| [*fact as u8, (fact >> 8) as u8, strength]),
+                .flat_map(|(posting, &strength)| [*posting as u8, (posting >> 8) as u8, strength]),
         );
-        starts.push(facts.len() as u32 / 3);
+        starts.push(postings.len() as u32 / 3);
     }
 
     let words = counts.words.iter().filter_map(|(word, key)| {
@@ -93,7 +93,7 @@ pub(super) fn add(sections: &mut Sections, counts: &KeyCounts, most: usize) {
                 .iter()
                 .flat_map(|(hash, row, _)| [&hash.to_le_bytes()[..], &row.to_le_bytes()].concat()),
         ),
-        facts: &facts,
+        postings: &postings,
         starts: &Vec::from_iter(starts.into_iter().flat_map(u32::to_le_bytes)),
         weights: &[],
     });

@@ -22,7 +22,8 @@ pub use weights::{Network, Shape, Tensor};
 
 use super::Checkpoint;
 use super::scorer::{
-    Cut, Learner, Need, Opened, Outline, Scorer, ScorerOptions, Settings, Signal, Source, Table,
+    Learner, Need, Opened, Scorer, ScorerInfo, ScorerOptions, Settings, Signal, SizeVariant,
+    Source, Table,
 };
 use crate::Result;
 use crate::blob::Sections;
@@ -88,8 +89,8 @@ pub(super) fn open<'c>(
         return Ok(None);
     };
     let whole = &by_fold[checkpoint.whole()];
-    let write = |cut, sections: &mut Sections| {
-        sections::add(sections, choices.arithmetic, whole, cut, 1.0);
+    let write = |variant, sections: &mut Sections| {
+        sections::add(sections, choices.arithmetic, whole, variant, 1.0);
         // In a blob, the padding may be longer, and a reranking section may follow.
         sections.0.extend([0; 3 + 19]);
     };
@@ -116,10 +117,10 @@ pub(super) fn open<'c>(
 }
 
 impl Scorer for Networks {
-    fn outline(&self) -> Outline {
+    fn info(&self) -> ScorerInfo {
         let shape = self.by_fold[0].shape;
 
-        Outline {
+        ScorerInfo {
             name: "network",
             need: self.need,
             share: self.share,
@@ -131,30 +132,36 @@ impl Scorer for Networks {
         }
     }
 
-    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
+    fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
         let is_from_base = self.by_fold[0].shape.wide_filters > 0;
         let usual = (is_from_base && !self.is_precision_chosen).then_some(USUAL_BYTES);
-        let (bytes, cuts) = (bytes.or(usual), self.table.cuts(bytes.or(usual)));
+        let (bytes, variants) = (bytes.or(usual), self.table.variants(bytes.or(usual)));
         // With a precision named, the user is comparing precisions and wants every word.
         if bytes.is_some() || self.is_precision_chosen {
-            return cuts;
+            return variants;
         }
         // A student is there for the words that no question has, which held-out ones cannot value.
         let sizes = if self.is_student { 1 } else { 4 };
-        let halves =
-            (0..sizes).map(|halvings| Cut::of_rows(Int4, cuts[0].rows.div_ceil(1 << halvings)));
-        [Cut::of_rows(Int8, cuts[0].rows)]
+        let halves = (0..sizes)
+            .map(|halvings| SizeVariant::of_rows(Int4, variants[0].rows.div_ceil(1 << halvings)));
+        [SizeVariant::of_rows(Int8, variants[0].rows)]
             .into_iter()
             .chain(halves)
             .collect()
     }
 
-    fn write(&self, fold: usize, cut: Cut, settings: &Settings, sections: &mut Sections) {
+    fn write(
+        &self,
+        fold: usize,
+        variant: SizeVariant,
+        settings: &Settings,
+        sections: &mut Sections,
+    ) {
         sections::add(
             sections,
             self.arithmetic,
             &self.by_fold[fold],
-            cut,
+            variant,
             settings.weight(Source::Network),
         );
         settings.reranking.inspect(|rule| sections.add(rule));

@@ -10,7 +10,7 @@ use crate::blob::quantise::{PackedDense, best_scale, code};
 use crate::blob::vocabulary::PackedVocabulary;
 use crate::blob::{Sections, float_bytes, number_bytes};
 use crate::learn::Architecture;
-use crate::learn::scorer::Cut;
+use crate::learn::scorer::SizeVariant;
 use crate::maths::linear::dot;
 
 /// The `count` rows that move z most, by their length and how often they occur.
@@ -89,15 +89,15 @@ pub fn add(
     sections: &mut Sections,
     arithmetic: Arithmetic,
     network: &Network,
-    cut: Cut,
+    variant: SizeVariant,
     factor: f32,
 ) {
-    if arithmetic == Arithmetic::F32 && cut.precision != Precision::F32 {
+    if arithmetic == Arithmetic::F32 && variant.precision != Precision::F32 {
         sections.add(&FloatArithmetic {});
     }
-    let arithmetic = Arithmetic::of(cut.precision, arithmetic == Arithmetic::F32);
+    let arithmetic = Arithmetic::of(variant.precision, arithmetic == Arithmetic::F32);
     let (shape, numbers) = (network.shape, Numbers::of(arithmetic, hcnn::FORMAT_VERSION));
-    let kept = rows_to_keep(network, cut.rows);
+    let kept = rows_to_keep(network, variant.rows);
     let hashes: Vec<u32> = kept
         .iter()
         .map(|&row| network.lexicon.entries[row].hash())
@@ -108,7 +108,7 @@ pub fn add(
         .iter()
         .map(|&position| kept[position])
         .collect();
-    let words = PackedWords::new(network, &rows, cut.precision, numbers);
+    let words = PackedWords::new(network, &rows, variant.precision, numbers);
 
     let scaled = |tensor, factor: f32| {
         network
@@ -119,10 +119,10 @@ pub fn add(
     };
     let [wide, w4, w5] = [Tensor::Wide, Tensor::W4, Tensor::W5].map(|tensor| {
         let is_small = network.tensor(tensor).len() < network.vectors().len() / 4;
-        match cut.precision {
+        match variant.precision {
             // A base's layers would take most of a budget that leaves its words two bits.
             Precision::Int2 if is_small && shape.wide_filters > 0 => Precision::Int4,
-            _ => cut.of_layer(is_small),
+            _ => variant.of_layer(is_small),
         }
     });
     if shape.wide_filters > 0 {
@@ -154,7 +154,7 @@ pub fn add(
         .map(|t| number_bytes(numbers, network.tensor(t), Numbers::FRACTION_BITS));
     let packed = format::Network {
         words: WordConvolution {
-            precision: cut.precision,
+            precision: variant.precision,
             dimensions: shape.dimensions as u16,
             filters: shape.filters as u16,
             window: shape.word_window as u16,

@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 
 use super::{Entry, Lexicon, Paragraph};
 use crate::learn::Architecture;
-use crate::learn::checkpoint::Record;
+use crate::learn::checkpoint::ArrayRecord;
 use crate::maths::draws::{key, mix};
 
 /// Every size but the vocabulary's.
@@ -285,14 +285,14 @@ impl Network {
         }
     }
 
-    pub(crate) fn to_record(&self) -> Record {
+    pub(crate) fn to_record(&self) -> ArrayRecord {
         let (shape, entries) = (self.shape, self.lexicon.entries.iter());
         let (words, frequencies): (_, Vec<_>) =
             entries.map(|e| (e.text.clone(), e.frequency)).unzip();
         // A base's words are many, and were rounded before.
         let record = match shape.wide_filters {
-            0 => Record::default().with_floats("vectors", self.vectors()),
-            _ => Record::default().with_rounded("vectors", self.vectors(), shape.dimensions),
+            0 => ArrayRecord::default().with_floats("vectors", self.vectors()),
+            _ => ArrayRecord::default().with_rounded("vectors", self.vectors(), shape.dimensions),
         };
         record
             .with_integers(
@@ -314,7 +314,7 @@ impl Network {
             .with_floats("layers", &self.parameters[..self.vector_range(0).start])
     }
 
-    pub(crate) fn from_record(record: &Record, answers: usize) -> Option<Self> {
+    pub(crate) fn from_record(record: &ArrayRecord, answers: usize) -> Option<Self> {
         let shape = Shape {
             architecture: *ARCHITECTURES.get(record.size("architecture")?)?,
             dimensions: record.size("dimensions")?,

@@ -11,7 +11,7 @@ use hcnn::format::{self, Precision};
 
 use super::Checkpoint;
 use super::retrieval::SIGNALS;
-use super::scorer::{Cut, Learner, Need, Outline, Scorer, Settings, Signal, Table};
+use super::scorer::{Learner, Need, Scorer, ScorerInfo, Settings, Signal, SizeVariant, Table};
 use crate::blob::quantise::PackedDense;
 use crate::blob::vocabulary::PackedTable;
 use crate::blob::{Sections, float_bytes};
@@ -24,7 +24,7 @@ pub(super) const LEARNER: Learner = Learner {
     open: |checkpoint, choices| {
         let networks = checkpoint.unpack("recursive", RecursiveNetwork::from_record)?;
         Ok(networks.map(|by_fold| {
-            let write = |cut, sections: &mut _| by_fold[0].write(cut, sections);
+            let write = |variant, sections: &mut _| by_fold[0].write(variant, sections);
             let precisions = [Precision::Int8, Precision::Int4, Precision::Int2];
             let table = Table::new(by_fold[0].stems.len(), &precisions, choices, write);
             Box::new(Networks {
@@ -59,13 +59,13 @@ struct Networks {
 }
 
 impl Scorer for Networks {
-    fn outline(&self) -> Outline {
+    fn info(&self) -> ScorerInfo {
         let mut signal = SIGNALS[9];
         if self.need == Need::Required {
             // It ranks alone, so its weight only sets how sure the model is.
             signal = Signal::new(signal.name, signal.source, [1.0, 0.2, 0.01]);
         }
-        Outline {
+        ScorerInfo {
             name: "network",
             need: self.need,
             share: 100,
@@ -75,25 +75,25 @@ impl Scorer for Networks {
         }
     }
 
-    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
-        self.table.cuts(bytes)
+    fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
+        self.table.variants(bytes)
     }
 
-    fn write(&self, fold: usize, cut: Cut, _: &Settings, sections: &mut Sections) {
-        self.by_fold[fold].write(cut, sections);
+    fn write(&self, fold: usize, variant: SizeVariant, _: &Settings, sections: &mut Sections) {
+        self.by_fold[fold].write(variant, sections);
     }
 }
 
 impl RecursiveNetwork {
-    fn write(&self, cut: Cut, sections: &mut Sections) {
+    fn write(&self, variant: SizeVariant, sections: &mut Sections) {
         let (d, [compose, bias, logistic]) = (self.dimensions, self.layers());
         let (stems, leaves) = (
-            &self.stems[..cut.rows.min(self.stems.len())],
+            &self.stems[..variant.rows.min(self.stems.len())],
             &self.parameters[self.leaf(0).start..],
         );
         sections.add(&format::Recursive {
-            leaves: PackedTable::new(stems, leaves, d, cut.precision).view(),
-            compose: PackedDense::new(compose, 2 * d, bias, cut.of_layer(true)).view(),
+            leaves: PackedTable::new(stems, leaves, d, variant.precision).view(),
+            compose: PackedDense::new(compose, 2 * d, bias, variant.of_layer(true)).view(),
             grid: self.grid,
             logistic: &float_bytes(logistic.iter().copied()),
             sentences: self.sentences,

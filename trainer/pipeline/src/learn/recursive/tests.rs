@@ -125,7 +125,7 @@ fn core_scores_as_the_trainer_does() {
             FirstStage::new(&content())
                 .unwrap()
                 .write(&Settings::default(), &mut sections);
-            network.write(Cut::of_rows(precision, usize::MAX), &mut sections);
+            network.write(SizeVariant::of_rows(precision, usize::MAX), &mut sections);
             let lists = run::each(&sections.finish(), &[QUESTION], &progress, |_, engine| {
                 Shortlist::new(engine)
             });

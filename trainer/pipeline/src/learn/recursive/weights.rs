@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hcnn::format::Grid;
 use hcnn::passages::hashed_leaf;
 
-use crate::learn::checkpoint::Record;
+use crate::learn::checkpoint::ArrayRecord;
 use crate::learn::network::Lexicon;
 use crate::learn::retrieval::TermCounts;
 use crate::maths::linear::dot;
@@ -114,9 +114,9 @@ impl RecursiveNetwork {
         start..start + self.dimensions
     }
 
-    pub(super) fn to_record(&self) -> Record {
+    pub(super) fn to_record(&self) -> ArrayRecord {
         let (layers, leaves) = self.parameters.split_at(self.leaf(0).start);
-        Record::default()
+        ArrayRecord::default()
             .with_integers("dimensions", [self.dimensions])
             .with_integers("grid", [self.grid.rows, self.grid.columns].map(usize::from))
             .with_integers("sentences", self.sentences.map(usize::from))
@@ -125,7 +125,7 @@ impl RecursiveNetwork {
             .with_floats("layers", layers)
     }
 
-    pub(super) fn from_record(record: &Record) -> Option<Self> {
+    pub(super) fn from_record(record: &ArrayRecord) -> Option<Self> {
         let (d, stems) = (record.size("dimensions")?.max(1), record.hashes("stems")?);
         let [rows, columns] = record
             .integers("grid")?

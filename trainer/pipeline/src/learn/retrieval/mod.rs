@@ -13,8 +13,8 @@ use hcnn::text::Features;
 pub(super) use bm25::TermCounts;
 
 use super::Checkpoint;
-use super::checkpoint::{Record, damaged};
-use super::scorer::{Cut, Learner, Need, Outline, Scorer, Settings, Signal, Source};
+use super::checkpoint::{ArrayRecord, damaged};
+use super::scorer::{Learner, Need, Scorer, ScorerInfo, Settings, Signal, SizeVariant, Source};
 use crate::blob::{PackedStrings, Sections, index};
 use crate::content::folds::MIN_HELD_OUT;
 use crate::content::{Content, Example, Kind, Synonyms};
@@ -62,7 +62,7 @@ pub(crate) const SIGNALS: [Signal; 10] = [
     signal("first_sentence", FirstSentence, 2.0, f32::MIN),
     signal("pairs", Pairs, 0.5, f32::MIN),
     signal("length", Length, 0.0, f32::MIN),
-    signal("meaning", Meaning, 8.0, 0.0),
+    signal("meaning", Embedding, 8.0, 0.0),
     signal("recursive", Recursive, 0.5, 0.0),
 ];
 
@@ -73,7 +73,7 @@ pub(super) struct FirstStage {
 }
 
 /// A synonym is searched as a heading of the passages that have its phrase.
-fn learn_fold(checkpoint: &Checkpoint, fold: usize) -> Record {
+fn learn_fold(checkpoint: &Checkpoint, fold: usize) -> ArrayRecord {
     let (content, mut questions) = (&checkpoint.content, searched(checkpoint, fold));
     let synonyms = Synonyms::new(&content.synonyms);
     let added = content.passages().zip(0..).map(|(passage, answer)| {
@@ -88,14 +88,14 @@ fn learn_fold(checkpoint: &Checkpoint, fold: usize) -> Record {
 }
 
 /// BM25's postings, where each of `questions` is searched as one more heading of its passage.
-fn learn(content: &Content, questions: &[&Example]) -> Record {
+fn learn(content: &Content, questions: &[&Example]) -> ArrayRecord {
     let mut lines = vec![String::new(); content.answers.len()];
     for Example { text, answer, .. } in questions {
         if let Some(passage) = *answer {
             lines[passage] += &(text.replace('\n', " ") + "\n");
         }
     }
-    let record = Record::default().with_postings("postings", &bm25::postings(content, &lines));
+    let record = ArrayRecord::default().with_postings("postings", &bm25::postings(content, &lines));
     record.with_texts("headings", lines)
 }
 
@@ -110,7 +110,7 @@ impl FirstStage {
         Self::of_record(content, &learn(content, &[]))
     }
 
-    fn of_record(content: &Content, record: &Record) -> Result<Self> {
+    fn of_record(content: &Content, record: &ArrayRecord) -> Result<Self> {
         let lines = record
             .texts("headings")
             .filter(|own| own.len() == content.answers.len())
@@ -177,13 +177,13 @@ struct Retrieval<'c> {
 }
 
 impl Scorer for Retrieval<'_> {
-    fn outline(&self) -> Outline {
+    fn info(&self) -> ScorerInfo {
         let mut signals = SIGNALS[..8].to_vec();
         if self.checkpoint.options.is_paper() {
             signals = vec![signals[0].fixed(0.0)];
         }
         signals[0].stands_alone = true;
-        Outline {
+        ScorerInfo {
             name: "retrieval",
             need: Need::FirstStage,
             share: 100,
@@ -193,8 +193,8 @@ impl Scorer for Retrieval<'_> {
         }
     }
 
-    fn cuts(&self, bytes: Option<usize>) -> Vec<Cut> {
-        let whole = Cut {
+    fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
+        let whole = SizeVariant {
             precision: Precision::Int8,
             rows: 0,
             bytes: self.bytes,
@@ -207,14 +207,14 @@ impl Scorer for Retrieval<'_> {
         )
     }
 
-    fn prepare(&mut self, fold: usize, _: &[Cut], _: &dyn Observer) -> Result<()> {
+    fn prepare(&mut self, fold: usize, _: &[SizeVariant], _: &dyn Observer) -> Result<()> {
         if let Entry::Vacant(place) = self.by_fold.entry(fold) {
             place.insert(FirstStage::of_fold(self.checkpoint, fold)?);
         }
         Ok(())
     }
 
-    fn write(&self, fold: usize, _: Cut, settings: &Settings, sections: &mut Sections) {
+    fn write(&self, fold: usize, _: SizeVariant, settings: &Settings, sections: &mut Sections) {
         self.by_fold[&fold].write(settings, sections);
     }
 }

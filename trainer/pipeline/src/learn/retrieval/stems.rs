@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hcnn::format::{Part, Stems};
+use hcnn::format::{Field, Stems};
 use hcnn::text::Rules;
 use rayon::prelude::*;
 
@@ -12,12 +12,12 @@ use crate::blob::Sections;
 pub(super) fn section(passages: &[[&str; 3]]) -> Option<Sections> {
     let read = |&passage: &[&str; 3]| {
         let mut sentences = Vec::new();
-        Rules::V2.passage(passage, &mut |part, stems| {
-            sentences.push((part, stems.to_vec()))
+        Rules::V2.passage(passage, &mut |field, stems| {
+            sentences.push((field, stems.to_vec()))
         });
         sentences
     };
-    let passages: Vec<Vec<(Part, Vec<u32>)>> = passages.par_iter().map(read).collect();
+    let passages: Vec<Vec<(Field, Vec<u32>)>> = passages.par_iter().map(read).collect();
     let mut numbers = BTreeMap::new();
     for (_, stems) in passages.iter().flatten() {
         numbers.extend(stems.iter().map(|&stem| (stem, 0)));
@@ -27,8 +27,8 @@ pub(super) fn section(passages: &[[&str; 3]]) -> Option<Sections> {
     }
     let (mut sentences, mut ends) = (Vec::new(), Vec::new());
     for passage in &passages {
-        for (part, stems) in passage {
-            sentences.extend([(stems.len() - 1) as u8, *part as u8]);
+        for (field, stems) in passage {
+            sentences.extend([(stems.len() - 1) as u8, *field as u8]);
             sentences.extend(stems.iter().flat_map(|stem| numbers[stem].to_le_bytes()));
         }
         ends.extend((sentences.len() as u32).to_le_bytes());

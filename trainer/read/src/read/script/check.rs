@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hcnn::format::Script as Section;
+use hcnn::format::Dialogue as Section;
 
 use super::{Directory, Piece, pieces};
 use crate::message::{listed, quoted};

@@ -1,0 +1,100 @@
+//! The ways in which the index's sums and the network's scores become a classifier's top k.
+
+use crate::format::Reranking;
+use crate::kernels::Real;
+use crate::kernels::fixed::Fixed;
+use crate::scorers::scores::{
+    MAX_TOP_K, MIN_TOP_K, Parts, Scale, TopScore, sort, top_most, top_three,
+};
+
+/// The top k of the index alone.
+#[inline(never)]
+pub(crate) fn by_index<'l>(
+    sums: &[i32],
+    scale: Scale,
+    room: &'l mut [TopScore; MAX_TOP_K],
+) -> &'l [TopScore] {
+    let top_k = top_three(sums, room);
+    (top_k.iter_mut()).for_each(|own| own.score = scale.score(own.score));
+    top_k
+}
+
+/// Has the network `score` the index's best answers, unless one is far ahead, and sets the `scale`
+/// of the others.
+#[inline(always)]
+pub(crate) fn rerank<'l>(
+    rule: &Reranking,
+    sums: &[i32],
+    scale: &mut Scale,
+    room: &'l mut [TopScore; MAX_TOP_K],
+    score: impl FnOnce(&[TopScore], &mut [i32]),
+) -> &'l [TopScore] {
+    let is_decided = matches!(by_index(sums, *scale, room), [first, second, ..]
+        if Fixed(first.score) - Fixed(second.score) > Fixed::from_f32(rule.lead));
+    if is_decided {
+        scale.unit = (Fixed(scale.unit) * Fixed::from_f32(rule.stretch)).0;
+        scale.base = Fixed::from_f32(rule.base).0;
+        let top_k = room
+            .get_mut(..MIN_TOP_K.min(sums.len()))
+            .unwrap_or_default();
+        for entry in &mut *top_k {
+            entry.score = scale.score(*sums.get(entry.position).unwrap_or(&0));
+        }
+        return top_k;
+    }
+    let (top_k, mut own) = (top_most(sums, room), [0; MAX_TOP_K]);
+    score(top_k, &mut own);
+    scale.base = i32::MAX;
+    for (entry, own) in top_k.iter_mut().zip(own) {
+        entry.score = entry.score.wrapping_mul(scale.unit).wrapping_add(own);
+        scale.base = scale.base.min(own);
+    }
+    sort(top_k);
+    top_k
+}
+
+/// Adds the index's `sums` to the network's `scores`. Returns the top k, and sets the best one's `found` parts.
+#[inline(never)]
+pub(crate) fn join<'l, R: Real>(
+    sums: &[i32],
+    unit: R,
+    scores: &mut [i32],
+    room: &'l mut [TopScore],
+    found: &mut Parts,
+) -> &'l [TopScore] {
+    let of_index = |position| {
+        sums.get(position)
+            .map_or(R::zeroed(), |&sum| unit.times(sum))
+    };
+    for (position, score) in scores.iter_mut().enumerate() {
+        *score = (bytemuck::must_cast::<_, R>(*score) + of_index(position)).rank();
+    }
+    let top_k = top_three(scores, room);
+    let parts = |position, score| [R::from_rank(score) - of_index(position), of_index(position)];
+    let [best, next, ..] = *top_k else {
+        let own = top_k
+            .first()
+            .map_or([0; 2], |only| parts(only.position, only.score).map(R::rank));
+        *found = Parts { own, leads: own };
+        return top_k;
+    };
+    let (own, mut most) = (
+        parts(best.position, best.score),
+        parts(next.position, next.score),
+    );
+    for (position, &score) in scores
+        .iter()
+        .enumerate()
+        .filter(|own| own.0 != best.position)
+    {
+        for (most, part) in most.iter_mut().zip(parts(position, score)) {
+            *most = R::from_rank(most.rank().max(part.rank()));
+        }
+    }
+    let leads = [own[0] - most[0], own[1] - most[1]].map(R::rank);
+    *found = Parts {
+        own: own.map(R::rank),
+        leads,
+    };
+    top_k
+}
