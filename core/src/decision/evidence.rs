@@ -45,9 +45,9 @@ impl<R: Real> Estimate<R> {
     /// `None` if there is nothing to go by. `best` is the best guess's probability.
     pub(crate) fn new(model: &Model<'_>, softmax: &Softmax<'_>, best: R) -> Option<Self> {
         let scores = &softmax.scores;
-        let (weights, units, count) = match model.calibrator {
-            Some(own) => (own.weights, Calibrator::UNITS, Calibrator::EVIDENCE.len()),
-            None => (model.kind.key_word_weights(), 2, KeyWords::EVIDENCE),
+        let (weights, count) = match model.calibrator {
+            Some(own) => (own.weights, Calibrator::EVIDENCE.len()),
+            None => (model.kind.key_word_weights(), KeyWords::EVIDENCE),
         };
         let Some(support) = scores.support.filter(|_| !weights.is_empty()) else {
             let evidence = [
@@ -66,7 +66,9 @@ impl<R: Real> Estimate<R> {
         };
         let evidence = evidence(softmax, support, weights, best)?;
         let weigh = |row: usize| {
-            let own = weights.get(4 * (units + row * count)..).unwrap_or_default();
+            let own = weights
+                .get(4 * (Calibrator::UNITS + row * count)..)
+                .unwrap_or_default();
             weigh(evidence.get(..count).unwrap_or_default(), own)
         };
         let (sure, matched) = (weigh(0), support.matched.unwrap_or_default());
@@ -74,7 +76,7 @@ impl<R: Real> Estimate<R> {
         let share = match model.calibrator {
             // Nothing but the answers' biases speaks for the best guess.
             Some(_)
-                if !is_understood && softmax.top_score::<R>(0).rank() <= support.parts.own[0] =>
+                if !is_understood && softmax.top_score::<R>(0).rank() <= support.network.own =>
             {
                 return None;
             }
@@ -128,15 +130,13 @@ pub(crate) fn evidence<R: Real>(
     best_probability: R,
 ) -> Option<Evidence<R>> {
     let mut units = floats(weights).map(R::from_f32);
-    let (unit, network, index) = (units.next()?, units.next()?, units.next()?);
-    let (matched, parts) = (support.matched.unwrap_or_default(), support.parts);
+    let (unit, network_unit) = (units.next()?, units.next()?);
+    let matched = support.matched.unwrap_or_default();
     if support.matched.is_some() && matched.keys == 0 {
         return None;
     }
-    let (best, cosine) = (
-        softmax.top_score::<R>(0),
-        R::from_rank(parts.own[0]) * network,
-    );
+    let best = softmax.top_score::<R>(0);
+    let cosine = R::from_rank(support.network.own) * network_unit;
     let top_k = softmax.scores.top_k.iter().take(MIN_TOP_K);
     let top = top_k.fold(R::zeroed(), |sum, own| {
         sum + R::from_f32(softmax.probability(own.score))
@@ -156,9 +156,7 @@ pub(crate) fn evidence<R: Real>(
         best * unit,
         R::from_rank(softmax.scores.known_share),
         cosine,
-        R::from_rank(parts.own[1]) * index,
-        R::from_rank(parts.leads[0]) * network,
-        R::from_rank(parts.leads[1]) * index,
+        R::from_rank(support.network.margin) * network_unit,
         top,
         R::share(support.words.min(LONG), LONG),
         R::share(1, support.words.max(1)),

@@ -94,11 +94,11 @@ pub struct Calibrator<'a> {
 }
 
 impl Calibrator<'_> {
-    /// They bring a score, the network's part of it and the index's to the scale of a cosine.
-    pub const UNITS: usize = 3;
+    /// They bring a score, and the network's part of it, to the scale of a cosine.
+    pub const UNITS: usize = 2;
 
     /// What is weighed. `docs/format.md` defines each.
-    pub const EVIDENCE: [&'static str; 20] = [
+    pub const EVIDENCE: [&'static str; 18] = [
         "bias",
         "margin",
         "probability",
@@ -110,9 +110,7 @@ impl Calibrator<'_> {
         "score",
         "known_share",
         "cosine",
-        "index_score",
         "network_margin",
-        "index_margin",
         "top_3_probability",
         "length",
         "brevity",
@@ -121,9 +119,11 @@ impl Calibrator<'_> {
         "rival_coverage",
     ];
 
+    /// The length of `weights`.
+    pub const BYTES: usize = 4 * (Self::UNITS + 2 * Self::EVIDENCE.len());
+
     pub(crate) fn is_valid(&self) -> bool {
-        self.weights.len() == 4 * (Self::UNITS + 2 * Self::EVIDENCE.len())
-            && super::all_in_range(self.weights)
+        self.weights.len() == Self::BYTES && super::all_in_range(self.weights)
     }
 }
 

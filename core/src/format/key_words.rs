@@ -23,7 +23,7 @@ pub struct KeyWords<'a> {
     /// The posting at which each answer starts, then their number, as u32.
     pub starts: &'a [u8],
     /// Empty beside a [`Calibrator`](super::Calibrator). A blob with none has the same here, but with
-    /// only two units and the first [`Self::EVIDENCE`] of each row.
+    /// only the first [`Self::EVIDENCE`] of each row.
     pub weights: &'a [u8],
 }
 

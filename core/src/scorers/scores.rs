@@ -67,20 +67,19 @@ pub(crate) struct Support {
     pub(crate) matched: Option<Match>,
     /// [`Match::held`] for the second-best answer.
     pub(crate) rival_held: u32,
-    pub(crate) parts: Parts,
+    pub(crate) network: NetworkScore,
     /// The question's words.
     pub(crate) words: u32,
     /// One of the question's details rules it out.
     pub(crate) has_conflict: bool,
 }
 
-/// The network's part of the best answer's score, and then the index's. All are zero unless both
-/// scored every answer.
+/// The network's part of the best answer's score. It is zero unless the network scored every answer.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Parts {
-    pub(crate) own: [i32; 2],
-    /// How far each is above the most that it gives any other answer.
-    pub(crate) leads: [i32; 2],
+pub(crate) struct NetworkScore {
+    pub(crate) own: i32,
+    /// How far that is above the most that it gives any other answer.
+    pub(crate) margin: i32,
 }
 
 /// What one answer has of a question's key words.

@@ -4,7 +4,7 @@ use crate::format::Reranking;
 use crate::kernels::Real;
 use crate::kernels::fixed::Fixed;
 use crate::scorers::scores::{
-    MAX_TOP_K, MIN_TOP_K, Parts, Scale, TopScore, sort, top_most, top_three,
+    MAX_TOP_K, MIN_TOP_K, NetworkScore, Scale, TopScore, sort, top_most, top_three,
 };
 
 /// The top k of the index alone.
@@ -53,15 +53,14 @@ pub(crate) fn rerank<'l>(
     top_k
 }
 
-/// Adds the index's `sums` to the network's `scores`. Returns the top k, and sets the best one's `found` parts.
+/// Adds the index's `sums` to the network's `scores`. Returns the top k, and the network's part in the best.
 #[inline(never)]
 pub(crate) fn join<'l, R: Real>(
     sums: &[i32],
     unit: R,
     scores: &mut [i32],
     room: &'l mut [TopScore],
-    found: &mut Parts,
-) -> &'l [TopScore] {
+) -> (&'l [TopScore], NetworkScore) {
     let of_index = |position| {
         sums.get(position)
             .map_or(R::zeroed(), |&sum| unit.times(sum))
@@ -70,31 +69,17 @@ pub(crate) fn join<'l, R: Real>(
         *score = (bytemuck::must_cast::<_, R>(*score) + of_index(position)).rank();
     }
     let top_k = top_three(scores, room);
-    let parts = |position, score| [R::from_rank(score) - of_index(position), of_index(position)];
-    let [best, next, ..] = *top_k else {
-        let own = top_k
-            .first()
-            .map_or([0; 2], |only| parts(only.position, only.score).map(R::rank));
-        *found = Parts { own, leads: own };
-        return top_k;
-    };
-    let (own, mut most) = (
-        parts(best.position, best.score),
-        parts(next.position, next.score),
-    );
-    for (position, &score) in scores
-        .iter()
-        .enumerate()
-        .filter(|own| own.0 != best.position)
-    {
-        for (most, part) in most.iter_mut().zip(parts(position, score)) {
-            *most = R::from_rank(most.rank().max(part.rank()));
+    let best = top_k.first().map_or(0, |best| best.position);
+    let (mut own, mut rival) = (0, None);
+    for (position, &score) in scores.iter().enumerate() {
+        let of_network = (R::from_rank(score) - of_index(position)).rank();
+        match position == best {
+            true => own = of_network,
+            false => rival = rival.max(Some(of_network)),
         }
     }
-    let leads = [own[0] - most[0], own[1] - most[1]].map(R::rank);
-    *found = Parts {
-        own: own.map(R::rank),
-        leads,
-    };
-    top_k
+    let margin = rival.map_or(own, |rival| {
+        (R::from_rank(own) - R::from_rank(rival)).rank()
+    });
+    (top_k, NetworkScore { own, margin })
 }

@@ -12,7 +12,7 @@ use crate::parts::{HAS_NETWORK, Part};
 use crate::scorers::index::{FeatureCount, Unit, negate};
 use crate::scorers::key_words::{KeysState, Question};
 use crate::scorers::network::{Layers, NetworkState};
-use crate::scorers::scores::{MAX_TOP_K, Parts, Scale, Scores, Support, TopScore};
+use crate::scorers::scores::{MAX_TOP_K, NetworkScore, Scale, Scores, Support, TopScore};
 use crate::text::{Hashed, Rules, Token, Tokeniser};
 use accumulators::{Accumulators, Regions};
 use details::Noted;
@@ -200,7 +200,7 @@ impl<'e> ClassifierState<'e> {
             unit: unit.map_or(0, Unit::fixed),
             base: 0,
         };
-        let mut parts = Parts::default();
+        let mut of_network = NetworkScore::default();
         let top_k = match network {
             None => by_index(sums, scale, room),
             Some(network) => match &network.layers.reranking {
@@ -209,15 +209,10 @@ impl<'e> ClassifierState<'e> {
                 }),
                 None => {
                     network.score(scratch, &[], scores);
-                    let top_k = match are_floats {
-                        true => join(
-                            sums,
-                            unit.map_or(0.0, Unit::float),
-                            scores,
-                            room,
-                            &mut parts,
-                        ),
-                        false => join(sums, Fixed(scale.unit), scores, room, &mut parts),
+                    let top_k;
+                    (top_k, of_network) = match are_floats {
+                        true => join(sums, unit.map_or(0.0, Unit::float), scores, room),
+                        false => join(sums, Fixed(scale.unit), scores, room),
                     };
                     (values, scale) = (scores, Scale::PLAIN);
                     top_k
@@ -239,7 +234,7 @@ impl<'e> ClassifierState<'e> {
         self.support = Support {
             matched,
             rival_held: rival.map_or(0, |own| own.held),
-            parts,
+            network: of_network,
             words: words.all,
             has_conflict,
         };

@@ -32,14 +32,7 @@ const NEWTON_STEPS: usize = 10;
 
 /// Evidence that can only speak for a guess. It is left out rather than given a negative weight,
 /// which would fit these sheets but make a larger sheet least sure of its best matches.
-const FOR: [&str; 6] = [
-    "probability",
-    "coverage",
-    "score",
-    "index_score",
-    "network_margin",
-    "index_margin",
-];
+const FOR: [&str; 4] = ["probability", "coverage", "score", "network_margin"];
 
 /// How a sheet is built, so that the weights hold for more than the usual model.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,9 +1,11 @@
 //! Shares a blob's bytes out: first what the sheet needs, then the choices, and the scorers get the rest.
 
+use hcnn::format::Calibrator;
+
 use super::overrides::exact_bytes;
 use super::packer::{Packer, Plan};
-use super::{calibrator, choices, plan};
-use crate::blob::UNCALIBRATED;
+use super::{choices, plan};
+use crate::blob::{Sections, UNCALIBRATED};
 use crate::learn::scorer::{Need, Settings};
 use crate::{Level, Result, Size, require};
 
@@ -38,8 +40,11 @@ impl Budget {
             .into_iter()
             .chain(slot)
             .min();
-        let mut decision = calibrator::section(checkpoint, &Settings::default());
-        decision.add(&UNCALIBRATED);
+        let mut decision = Sections::of(&UNCALIBRATED);
+        if checkpoint.has_key_words() {
+            let weights = &[0; Calibrator::BYTES];
+            decision.add(&Calibrator { weights });
+        }
         let overhead = packer
             .sections(0, &Plan::new(), &Settings::default(), &decision)
             .finish()

@@ -58,15 +58,12 @@ pub(super) fn section(checkpoint: &Checkpoint, settings: &Settings) -> Sections 
     }
     let has_network = settings.network.is_some();
     let traits = traits(checkpoint, has_network);
-    let unit = |weight: Option<f32>, full: f32| {
-        weight
-            .filter(|_| is_taught(checkpoint, has_network))
-            .map_or(0.0, |own| 1.0 / (own * full))
-    };
+    let network = settings
+        .network
+        .filter(|_| is_taught(checkpoint, has_network));
     let units = [
         1.0 / (FULL_SCORE * settings.sharpness.unwrap_or(1.0)),
-        unit(settings.network, distilled::SHARPNESS),
-        unit(settings.index, 1.0),
+        network.map_or(0.0, |weight| 1.0 / (weight * distilled::SHARPNESS)),
     ];
     let rows = FITTED.lines().skip(1).map(|line| {
         let own = line
