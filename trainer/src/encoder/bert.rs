@@ -1,4 +1,7 @@
 //! The encoder of every family, with a pooled output, for batches of texts of one length.
+//!
+//! candle-transformers 0.11 has no MPNet, the family of all-mpnet-base-v2, so it would replace only part
+//! of this, and add 83,000 lines of other models to the build.
 
 use anyhow::{Result, ensure};
 use candle_core::{CpuStorage, D, InplaceOp2, Layout, Module, Tensor};

@@ -1,4 +1,8 @@
 //! Fetches one file from the Hugging Face hub, over a network that may fail.
+//!
+//! The hf-hub crate would cost users more than it saves us. Its 0.5 ignores the system's
+//! certificates, so it fails behind a proxy that inspects TLS. Its 1.0 adds over 100 crates to the
+//! build, among them aws-lc, and so minutes to an installation.
 
 use std::io::{ErrorKind, Read};
 use std::path::Path;
@@ -26,7 +30,6 @@ const MOST_BYTES: u64 = 4 << 30;
 pub struct Hub<'a> {
     environment: &'a Environment,
     observer: &'a dyn Observer,
-    attempts: u32,
     patience: Duration,
     /// Doubles after each failure.
     first_pause: Duration,
@@ -63,18 +66,8 @@ impl<'a> Hub<'a> {
         Self {
             environment,
             observer,
-            attempts: ATTEMPTS,
             patience: seconds.map_or(PATIENCE, |seconds| Duration::from_secs(seconds.into())),
             first_pause,
-        }
-    }
-
-    /// For files that we can do without.
-    pub fn impatient(self) -> Self {
-        Self {
-            attempts: 1,
-            patience: Duration::from_secs(5),
-            ..self
         }
     }
 
@@ -125,7 +118,7 @@ impl<'a> Hub<'a> {
             }
             let pause = (self.first_pause * (1 << failures)).max(asked.unwrap_or_default());
             failures += 1;
-            if failures == self.attempts || pause > LONGEST_PAUSE {
+            if failures == ATTEMPTS || pause > LONGEST_PAUSE {
                 return Err(error);
             }
             let note = format!("the teacher's download is tried again in {pause:.0?}");

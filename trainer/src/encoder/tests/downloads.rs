@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use hcnn_pipeline::learn::teacher::Teacher;
 use hcnn_pipeline::{Error, Level, Observer, Silent};
-use serde_json::json;
 
 use super::mock_hub::{Fault, MockHub, NAME, TOKEN, files_under};
 use super::{Notes, tiny};
@@ -224,34 +223,6 @@ fn offline_nothing_is_asked_of_the_hub() {
     assert!(hub.state().requests.is_empty());
     hub.variables.push(("HF_HUB_OFFLINE", "0".into()));
     hub.open(NAME).unwrap();
-}
-
-#[test]
-fn an_earlier_releases_folder_works_offline_and_gains_its_settings_online() {
-    let mut hub = MockHub::serving(tiny::bert_with(&[(INPUT, json!({"max_seq_length": 3}))]));
-    let folder = hub.cache.path().join("models/museum--tiny");
-    tiny::model("bert").write(&folder).unwrap();
-    let length = |hub: &MockHub| {
-        let notes = Notes::default();
-        let model = hub.open_observed(NAME, &notes).unwrap().model;
-        let length = model.tokens("open park").unwrap().len();
-        (length, notes.all().contains("used as it is"))
-    };
-
-    hub.variables.push(("HF_HUB_OFFLINE", "1".into()));
-    assert_eq!(length(&hub), (4, true));
-    assert!(hub.state().requests.is_empty());
-    hub.variables.pop();
-
-    hub.state().hangs_up = true;
-    assert_eq!(length(&hub), (4, true));
-    assert_eq!(hub.state().requests.len(), 1);
-
-    hub.state().hangs_up = false;
-    assert_eq!(length(&hub), (3, false));
-    assert_eq!(hub.starts(), [0; 0]);
-    assert_eq!(length(&hub), (3, false));
-    assert!(hub.state().requests.is_empty());
 }
 
 #[test]
