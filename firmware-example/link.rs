@@ -11,6 +11,7 @@ fn main() {
     println!("cargo::rustc-link-arg=-T{board}/../memory-map/regions.x");
     // Keeps the ELF header out of the loaded image, where it would land on a boot loader.
     println!("cargo::rustc-link-arg=--nmagic");
+    // Folds identical functions into one, as the micro:bit has only 64 KiB for its program.
     println!("cargo::rustc-link-arg=--icf=all");
     println!("cargo::rerun-if-changed=memory.x");
     println!("cargo::rerun-if-changed=../memory-map/regions.x");

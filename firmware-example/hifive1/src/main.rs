@@ -4,18 +4,6 @@
 
 mod uart;
 
-struct Hooks;
-
-impl kiosk::Board for Hooks {
-    fn ticks(&mut self) -> u32 {
-        riscv::register::mcycle::read() as u32
-    }
-
-    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        memory_map::stack_used_by(&mut || work(self))
-    }
-}
-
 #[riscv_rt::entry]
 fn main() -> ! {
     // SAFETY: this is the only call, and this firmware never programs its flash.
@@ -36,8 +24,13 @@ fn main() -> ! {
 
     let mut uart = kiosk::Serial(uart::Uart::new(chip.uart0, &chip.gpio0));
     let mut flash = kiosk::OneSlot(model);
+    // This firmware takes no updates and keeps no log, so it has nothing to unlock.
+    let mut hooks = memory_map::Hooks {
+        is_in_maintenance: false,
+        ticks: || riscv::register::mcycle::read() as u32,
+    };
     loop {
-        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut Hooks);
+        kiosk::run(&mut uart, &mut flash, &mut workspace, &mut hooks);
     }
 }
 

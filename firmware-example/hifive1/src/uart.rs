@@ -36,17 +36,9 @@ impl Uart {
 
 impl kiosk::Uart for Uart {
     fn receive(&mut self) -> Result<u8, Overrun> {
-        loop {
-            // A byte that comes between the look and the sleep still ends the sleep.
-            let taken = riscv::interrupt::free(|| {
-                // SAFETY: the handler uses only the ring and the receiver's registers.
-                unsafe { PLIC::enable() };
-                memory_map::take_input().ok_or_else(riscv::asm::wfi)
-            });
-            if let Ok(received) = taken {
-                return received;
-            }
-        }
+        // SAFETY: the handler uses only the ring and the receiver's registers.
+        let unmask = || unsafe { PLIC::enable() };
+        memory_map::wait_for_input(unmask, riscv::asm::wfi)
     }
 
     fn send(&mut self, byte: u8) {

@@ -4,11 +4,13 @@
 
 mod flash;
 mod ram;
+#[cfg(feature = "cortex-m-reset")]
+mod reset;
 
 use core::ptr;
 
 pub use flash::{Cause, ModelFlash, Programmer, in_blocks};
-pub use ram::{Workspace, fill_input, take_input};
+pub use ram::{Workspace, fill_input, take_input, wait_for_input};
 
 // Only addresses: nothing is read or written through these.
 unsafe extern "C" {
@@ -34,6 +36,28 @@ fn memory_at(symbol: *const [u8; 0]) -> *mut u8 {
 pub fn model_region() -> *mut [u8] {
     let (start, end) = (&raw const _model_start, &raw const _model_end);
     ptr::slice_from_raw_parts_mut(memory_at(start), end.addr() - start.addr())
+}
+
+/// The hooks that the example boards have. A product implements [`kiosk::Board`] itself.
+pub struct Hooks<T> {
+    /// Whether the button was held, or the jumper fitted, at start-up.
+    pub is_in_maintenance: bool,
+    /// Reads a counter that runs freely.
+    pub ticks: T,
+}
+
+impl<T: FnMut() -> u32> kiosk::Board for Hooks<T> {
+    fn is_in_maintenance(&mut self) -> bool {
+        self.is_in_maintenance
+    }
+
+    fn ticks(&mut self) -> u32 {
+        (self.ticks)()
+    }
+
+    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
+        stack_used_by(&mut || work(self))
+    }
 }
 
 /// Runs `work` and returns the bytes of stack that it used, by how much paint it overwrote.

@@ -54,6 +54,22 @@ pub fn take_input() -> Option<Result<u8, Overrun>> {
     unsafe { with_input(|input, storage| input.ring.take(storage)) }
 }
 
+/// As [`take_input`], but until there is a byte it calls `sleep`. `unmask` turns the UART's
+/// interrupt on again.
+#[inline(always)]
+pub fn wait_for_input(unmask: impl Fn(), sleep: impl Fn()) -> Result<u8, Overrun> {
+    loop {
+        // A byte that comes between the look and the sleep still ends the sleep.
+        let taken = critical_section::with(|_| {
+            unmask();
+            take_input().ok_or_else(&sleep)
+        });
+        if let Ok(received) = taken {
+            return received;
+        }
+    }
+}
+
 /// The workspace region.
 pub struct Workspace(());
 

@@ -5,32 +5,10 @@
 mod flash;
 mod uart;
 
-use cortex_m::peripheral::SCB;
-use nrf51_pac::{Peripherals, TIMER0};
+use nrf51_pac::Peripherals;
 
 /// The board pulls it up, and a press grounds it.
 const BUTTON_A: usize = 17;
-
-struct Hooks {
-    timer: TIMER0,
-    is_pressed: bool,
-}
-
-impl kiosk::Board for Hooks {
-    fn is_in_maintenance(&mut self) -> bool {
-        self.is_pressed
-    }
-
-    fn ticks(&mut self) -> u32 {
-        // SAFETY: writing 1 is how a task is triggered.
-        self.timer.tasks_capture[0].write(|w| unsafe { w.bits(1) });
-        self.timer.cc[0].read().bits()
-    }
-
-    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        memory_map::stack_used_by(&mut || work(self))
-    }
-}
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
@@ -47,22 +25,18 @@ fn main() -> ! {
         chip.CLOCK.tasks_hfclkstart.write(|w| w.bits(1));
     }
     chip.GPIO.pin_cnf[BUTTON_A].write(|w| w.input().connect().pull().pullup());
-    let is_pressed = chip.GPIO.in_.read().bits() & 1 << BUTTON_A == 0;
-    let mut hooks = Hooks { timer, is_pressed };
+    let mut hooks = memory_map::Hooks {
+        is_in_maintenance: chip.GPIO.in_.read().bits() & 1 << BUTTON_A == 0,
+        ticks: move || {
+            // SAFETY: writing 1 is how a task is triggered.
+            timer.tasks_capture[0].write(|w| unsafe { w.bits(1) });
+            timer.cc[0].read().bits()
+        },
+    };
     let mut uart = kiosk::Serial(uart::Uart::new(chip.UART0, &chip.GPIO));
     // SAFETY: nothing else uses the model region.
     let mut flash = unsafe { memory_map::ModelFlash::new(flash::Controller(chip.NVMC)) };
     loop {
         kiosk::run(&mut uart, &mut flash, &mut workspace, &mut hooks);
     }
-}
-
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    SCB::sys_reset()
-}
-
-#[cortex_m_rt::exception]
-unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
-    SCB::sys_reset()
 }

@@ -60,17 +60,9 @@ impl Uart {
 
 impl kiosk::Uart for Uart {
     fn receive(&mut self) -> Result<u8, Overrun> {
-        loop {
-            // A byte that comes between the look and the sleep still ends the sleep.
-            let taken = cortex_m::interrupt::free(|_| {
-                // SAFETY: the handler uses only the ring and the receiver's registers.
-                unsafe { NVIC::unmask(ReceiveInterrupt) };
-                memory_map::take_input().ok_or_else(cortex_m::asm::wfi)
-            });
-            if let Ok(received) = taken {
-                return received;
-            }
-        }
+        // SAFETY: the handler uses only the ring and the receiver's registers.
+        let unmask = || unsafe { NVIC::unmask(ReceiveInterrupt) };
+        memory_map::wait_for_input(unmask, cortex_m::asm::wfi)
     }
 
     fn send(&mut self, byte: u8) {

@@ -4,7 +4,6 @@
 
 mod flash;
 
-use cortex_m::peripheral::SCB;
 use embedded_hal::digital::InputPin;
 use rp2040_hal::{Sio, Timer, Watchdog, clocks, gpio::Pins, pac, usb::UsbBus};
 use usb_device::bus::UsbBusAllocator;
@@ -15,25 +14,6 @@ static BOOT2_FIRMWARE: [u8; 256] = rp2040_boot2::BOOT_LOADER_W25Q080;
 
 const CRYSTAL_HZ: u32 = 12_000_000;
 const CYCLES_PER_MICROSECOND: u32 = 125;
-
-struct Hooks {
-    timer: Timer,
-    has_jumper: bool,
-}
-
-impl kiosk::Board for Hooks {
-    fn is_in_maintenance(&mut self) -> bool {
-        self.has_jumper
-    }
-
-    fn ticks(&mut self) -> u32 {
-        (self.timer.get_counter_low()).wrapping_mul(CYCLES_PER_MICROSECOND)
-    }
-
-    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        memory_map::stack_used_by(&mut || work(self))
-    }
-}
 
 #[rp2040_hal::entry]
 fn main() -> ! {
@@ -57,9 +37,9 @@ fn main() -> ! {
     // GP22 is pin 29, next to ground on pin 28.
     let mut jumper = pins.gpio22.into_pull_up_input();
     cortex_m::asm::delay(100 * CYCLES_PER_MICROSECOND);
-    let mut hooks = Hooks {
-        timer,
-        has_jumper: jumper.is_low() == Ok(true),
+    let mut hooks = memory_map::Hooks {
+        is_in_maintenance: jumper.is_low() == Ok(true),
+        ticks: || timer.get_counter_low().wrapping_mul(CYCLES_PER_MICROSECOND),
     };
     let bus = UsbBusAllocator::new(UsbBus::new(
         chip.USBCTRL_REGS,
@@ -76,14 +56,4 @@ fn main() -> ! {
     loop {
         kiosk::run(&mut serial, &mut flash, &mut workspace, &mut hooks);
     }
-}
-
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    SCB::sys_reset()
-}
-
-#[cortex_m_rt::exception]
-unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
-    SCB::sys_reset()
 }

@@ -4,7 +4,7 @@
 
 mod flash;
 
-use cortex_m::peripheral::{DWT, SCB};
+use cortex_m::peripheral::DWT;
 use embedded_hal::digital::InputPin;
 use rp235x_hal::{Sio, Watchdog, block::ImageDef, clocks, gpio::Pins, pac, usb::UsbBus};
 use usb_device::bus::UsbBusAllocator;
@@ -14,24 +14,6 @@ use usb_device::bus::UsbBusAllocator;
 static IMAGE: ImageDef = ImageDef::secure_exe();
 
 const CRYSTAL_HZ: u32 = 12_000_000;
-
-struct Hooks {
-    has_jumper: bool,
-}
-
-impl kiosk::Board for Hooks {
-    fn is_in_maintenance(&mut self) -> bool {
-        self.has_jumper
-    }
-
-    fn ticks(&mut self) -> u32 {
-        DWT::cycle_count()
-    }
-
-    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        memory_map::stack_used_by(&mut || work(self))
-    }
-}
 
 #[rp235x_hal::entry]
 fn main() -> ! {
@@ -55,8 +37,9 @@ fn main() -> ! {
     // GP22 is pin 29, next to ground on pin 28.
     let mut jumper = pins.gpio22.into_pull_up_input();
     cortex_m::asm::delay(15_000);
-    let mut hooks = Hooks {
-        has_jumper: jumper.is_low() == Ok(true),
+    let mut hooks = memory_map::Hooks {
+        is_in_maintenance: jumper.is_low() == Ok(true),
+        ticks: DWT::cycle_count,
     };
     let (usb, clock) = (chip.USB, clocks.usb_clock);
     let bus = UsbBusAllocator::new(UsbBus::new(
@@ -74,14 +57,4 @@ fn main() -> ! {
     loop {
         kiosk::run(&mut serial, &mut flash, &mut workspace, &mut hooks);
     }
-}
-
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    SCB::sys_reset()
-}
-
-#[cortex_m_rt::exception]
-unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
-    SCB::sys_reset()
 }

@@ -6,33 +6,14 @@
 mod flash;
 mod uart;
 
-use cortex_m::peripheral::{SCB, syst::SystClkSource};
-use memory_map::{ModelFlash, Workspace};
-use stm32f4::stm32f405::{DBGMCU, Peripherals, TIM2};
+use cortex_m::peripheral::syst::SystClkSource;
+use memory_map::{Hooks, ModelFlash, Workspace};
+use stm32f4::stm32f405::{DBGMCU, Peripherals};
 
 use flash::Controller;
 use uart::Uart;
 
 const CLOCK_HZ: u32 = 16_000_000;
-
-struct Hooks {
-    timer: TIM2,
-    is_pressed: bool,
-}
-
-impl kiosk::Board for Hooks {
-    fn is_in_maintenance(&mut self) -> bool {
-        self.is_pressed
-    }
-
-    fn ticks(&mut self) -> u32 {
-        self.timer.cnt().read().bits()
-    }
-
-    fn stack_used_by(&mut self, work: &mut dyn FnMut(&mut Self)) -> usize {
-        memory_map::stack_used_by(&mut || work(self))
-    }
-}
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
@@ -55,8 +36,10 @@ fn main() -> ! {
     // PA0, where Discovery boards have their button, is high when pressed.
     chip.GPIOA.pupdr().modify(|_, w| w.pupdr0().pull_down());
     cortex_m::asm::delay(CLOCK_HZ / 10_000);
-    let is_pressed = chip.GPIOA.idr().read().idr0().bit_is_set();
-    let mut hooks = Hooks { timer, is_pressed };
+    let mut hooks = Hooks {
+        is_in_maintenance: chip.GPIOA.idr().read().idr0().bit_is_set(),
+        ticks: || timer.cnt().read().bits(),
+    };
     loop {
         kiosk::run(&mut uart, &mut flash, &mut workspace, &mut hooks);
     }
@@ -73,14 +56,4 @@ fn allow_probe() {
 #[cortex_m_rt::exception]
 fn SysTick() {
     allow_probe();
-}
-
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    SCB::sys_reset()
-}
-
-#[cortex_m_rt::exception]
-unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
-    SCB::sys_reset()
 }
