@@ -1,14 +1,9 @@
 // Misuses the API, and updates a model through callbacks. Prints "ok" if every check holds.
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "hcnn.h"
+#include "board.h"
 
-#define CHECK(condition) check(condition, __LINE__)
-
-enum { SLOT_SIZE = 96 * 1024, PAGE_SIZE = 1024 };
+enum { PAGE_SIZE = 1024 };
 
 // From `trainer export --format c`.
 extern const unsigned char embedded[];
@@ -20,39 +15,9 @@ static uint64_t memory[1024];
 static uint64_t updater_memory[64];
 static uint32_t model_size;
 
-typedef struct {
-    uint8_t slots[2][SLOT_SIZE];
-    bool accepts;
-    size_t bytes_sent;
-} board;
-
-static void check(bool condition, int line) {
-    if (!condition) {
-        fprintf(stderr, "api.c:%d failed\n", line);
-        exit(1);
-    }
-}
-
-static const void *read_slot(void *context, uint32_t slot) {
-    return ((board *)context)->slots[slot];
-}
-
 static bool erase_page(void *context, uint32_t slot, uint32_t offset) {
     memset(((board *)context)->slots[slot] + offset, 0xFF, PAGE_SIZE);
     return true;
-}
-
-static bool write_bytes(void *context, uint32_t slot, uint32_t offset, const uint8_t *bytes,
-                        size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        ((board *)context)->slots[slot][offset + i] &= bytes[i];
-    }
-    return true;
-}
-
-static void send_byte(void *context, uint8_t byte) {
-    (void)byte;
-    ((board *)context)->bytes_sent++;
 }
 
 static bool accept_model(void *context, const hcnn_candidate *candidate) {
@@ -182,7 +147,7 @@ static hcnn_status install(hcnn_updater *updater) {
 }
 
 static void test_updating(void) {
-    static board state;
+    static board state = {.write_size = 16};
     hcnn_device device = {
         .struct_size = sizeof device,
         .context = &state,
@@ -215,10 +180,10 @@ static void test_updating(void) {
 
     hcnn_progress progress = HCNN_RELOAD;
     CHECK(hcnn_updater_receive(updater, 'a', &progress) == HCNN_OK);
-    CHECK(progress == HCNN_BYTE_IGNORED && state.bytes_sent == 0);
+    CHECK(progress == HCNN_BYTE_IGNORED && state.sent_size == 0);
     CHECK(hcnn_updater_receive(updater, 0x02, &progress) == HCNN_OK);
     CHECK(hcnn_updater_receive(updater, '\n', &progress) == HCNN_OK);
-    CHECK(progress == HCNN_BYTE_TAKEN && state.bytes_sent > 0);
+    CHECK(progress == HCNN_BYTE_TAKEN && state.sent_size > 0);
 }
 
 int main(void) {

@@ -1,27 +1,11 @@
-// Signed updates on flash with mixed pages and 32-byte writes, under an open engine.
+// Locking, and signed updates on flash with mixed pages and 32-byte writes, under an open engine.
 // Usage: updates PUBLIC_KEY FIRST SECOND UNSIGNED ALTERED. Prints "ok" if every check holds.
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "board.h"
 
-#include "hcnn.h"
+enum { SMALL_PAGE = 1024, LARGE_PAGE = 12 * 1024, WRITE_SIZE = 32 };
 
-#define CHECK(condition) check(condition, __LINE__)
-
-enum { SLOT_SIZE = 16 * 1024, SMALL_PAGE = 1024, LARGE_PAGE = 12 * 1024, WRITE_SIZE = 32 };
-
-static uint8_t slots[2][SLOT_SIZE];
+static board state = {.write_size = WRITE_SIZE};
 static uint64_t memory[1024];
-static bool is_protected;
-static char sent[256];
-static size_t sent_size;
-
-static void check(bool condition, int line) {
-    if (!condition) {
-        fprintf(stderr, "updates.c:%d failed\n", line);
-        exit(1);
-    }
-}
 
 static size_t read_file(const char *path, uint8_t *bytes, size_t capacity) {
     FILE *file = fopen(path, "rb");
@@ -31,11 +15,6 @@ static size_t read_file(const char *path, uint8_t *bytes, size_t capacity) {
     return size;
 }
 
-static const void *read_slot(void *context, uint32_t slot) {
-    (void)context;
-    return slots[slot];
-}
-
 // The first slot starts with its small pages, and the second ends with them.
 static uint32_t page_size_at(void *context, uint32_t slot, uint32_t offset) {
     (void)context;
@@ -43,20 +22,10 @@ static uint32_t page_size_at(void *context, uint32_t slot, uint32_t offset) {
 }
 
 static bool erase_page(void *context, uint32_t slot, uint32_t offset) {
-    if (!is_protected) {
-        memset(slots[slot] + offset, 0xFF, page_size_at(context, slot, offset));
+    if (!state.is_protected) {
+        memset(state.slots[slot] + offset, 0xFF, page_size_at(context, slot, offset));
     }
-    return !is_protected;
-}
-
-static bool write_bytes(void *context, uint32_t slot, uint32_t offset, const uint8_t *bytes,
-                        size_t size) {
-    (void)context;
-    CHECK(offset % WRITE_SIZE == 0 && size % WRITE_SIZE == 0);
-    for (size_t i = 0; i < size; i++) {
-        slots[slot][offset + i] &= bytes[i];
-    }
-    return true;
+    return !state.is_protected;
 }
 
 static hcnn_text cause(void *context) {
@@ -64,14 +33,9 @@ static hcnn_text cause(void *context) {
     return (hcnn_text){"WRPERR", 6};
 }
 
-static void send_byte(void *context, uint8_t byte) {
-    (void)context;
-    CHECK(sent_size + 1 < sizeof sent);
-    sent[sent_size++] = (char)(byte == 0 ? ' ' : byte);
-}
-
 static const hcnn_device device = {
     .struct_size = sizeof device,
+    .context = &state,
     .memory_size = sizeof memory,
     .slot_count = 2,
     .slot_size = SLOT_SIZE,
@@ -122,6 +86,18 @@ static void check_each_call(hcnn_engine *engine, hcnn_conversation *talk, hcnn_s
     CHECK(hcnn_turn_text(talk, &context, NULL, 0, &length) == expected);
 }
 
+// Sends the frame that begins a file of 0 bytes, and looks for `words` in the reply.
+static bool begin_is_refused(hcnn_updater *updater, const char *words) {
+    static const uint8_t begin[] = {0x02, 'B', 0, 0, 0, 0, 0x34, 0xFC, 0x11, 0xE4, '\n'};
+    hcnn_progress progress = HCNN_BYTE_IGNORED;
+    state.sent_size = 0;
+    for (size_t i = 0; i < sizeof begin; i++) {
+        CHECK(hcnn_updater_receive(updater, begin[i], &progress) == HCNN_OK);
+    }
+    CHECK(state.sent_size > 0);
+    return strstr(state.sent, words) != NULL;
+}
+
 int main(int argc, char **argv) {
     static uint8_t public_key[32];
     static uint64_t updater_memory[64];
@@ -129,8 +105,17 @@ int main(int argc, char **argv) {
     hcnn_conversation talk;
     CHECK(argc == 6 && read_file(argv[1], public_key, sizeof public_key) == sizeof public_key);
     CHECK(hcnn_updater_open(&device, updater_memory, sizeof updater_memory, &updater) == HCNN_OK);
+    CHECK(hcnn_updater_set_locked(NULL, true) == HCNN_NULL_POINTER);
+    CHECK(!begin_is_refused(updater, "locked"));
+    CHECK(hcnn_updater_set_locked(updater, true) == HCNN_OK && begin_is_refused(updater, "locked"));
+    CHECK(hcnn_updater_set_locked(updater, false) == HCNN_OK);
+    CHECK(!begin_is_refused(updater, "locked"));
+
+    // With a key, a locked port leaves the decision to the signature.
+    CHECK(hcnn_updater_set_locked(updater, true) == HCNN_OK);
     CHECK(hcnn_updater_require_signature(updater, NULL) == HCNN_NULL_POINTER);
     CHECK(hcnn_updater_require_signature(updater, public_key) == HCNN_OK);
+    CHECK(!begin_is_refused(updater, "locked"));
 
     CHECK(install(updater, argv[2]) == HCNN_OK);
     hcnn_engine *engine = open_active(&talk, "old");
@@ -143,14 +128,8 @@ int main(int argc, char **argv) {
     CHECK(install(updater, argv[2]) == HCNN_OLDER);
     check_each_call(engine, &talk, HCNN_OK);
 
-    // The frame that begins a file of 0 bytes.
-    static const uint8_t begin[] = {0x02, 'B', 0, 0, 0, 0, 0x34, 0xFC, 0x11, 0xE4, '\n'};
-    hcnn_progress progress = HCNN_BYTE_IGNORED;
-    is_protected = true;
-    for (size_t i = 0; i < sizeof begin; i++) {
-        CHECK(hcnn_updater_receive(updater, begin[i], &progress) == HCNN_OK);
-    }
-    CHECK(strstr(sent, "erased or written: WRPERR") != NULL);
+    state.is_protected = true;
+    CHECK(begin_is_refused(updater, "erased or written: WRPERR"));
     puts("ok");
     return 0;
 }

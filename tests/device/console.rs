@@ -6,7 +6,7 @@ use embedded_io::{ErrorKind, ErrorType, Read, Write};
 use kiosk::{Board, OneSlot};
 
 use crate::mock_flash::WORKSPACE_WORDS;
-use crate::models::{EDITIONS, STARTER, export};
+use crate::models::{STARTER, VERSIONS, export};
 
 /// Reads as an overrun.
 const OVERRUN: u8 = 0xFE;
@@ -72,12 +72,12 @@ pub fn session(blob: &[u8], words: usize, keys: &[u8]) -> (String, Vec<String>) 
 
 /// What follows the greeting.
 fn screen(keys: impl AsRef<[u8]>) -> String {
-    let (screen, _) = session(&EDITIONS[0], WORKSPACE_WORDS, keys.as_ref());
+    let (screen, _) = session(&VERSIONS[0], WORKSPACE_WORDS, keys.as_ref());
     screen.strip_prefix(GREETING).unwrap().into()
 }
 
 fn labels(keys: impl AsRef<[u8]>) -> Vec<String> {
-    session(&EDITIONS[0], WORKSPACE_WORDS, keys.as_ref()).1
+    session(&VERSIONS[0], WORKSPACE_WORDS, keys.as_ref()).1
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn unknown_words_get_no_choices_even_at_threshold_zero() {
 
 #[test]
 fn the_line_mode_replies_with_one_line_and_no_echo() {
-    let size = EDITIONS[0].len();
+    let size = VERSIONS[0].len();
     let info =
         format!("\r\n{{\"content_version\":\"old\",\"answers\":3,\"size_bytes\":{size}}}\r\n");
     assert_eq!(screen("\x01I\r\n"), info);
@@ -171,7 +171,7 @@ fn lost_input_is_reported_rather_than_answered() {
 fn without_a_usable_model_every_line_gets_the_cause() {
     for (blob, words, cause) in [
         (&[0xFF; 64][..], 1, "erased"),
-        (&EDITIONS[0], 1, "words needed"),
+        (&VERSIONS[0], 1, "words needed"),
     ] {
         let (screen, _) = session(blob, words, b"hello\r\x01Qhello\n");
         assert_eq!(screen.matches(cause).count(), 3, "{screen}");

@@ -1,26 +1,23 @@
-//! `export --board` and `--format uf2`, and the Pico's own UF2 file.
+//! `export --board` and `--format uf2`.
 
 use std::fs;
-
-use xtask::firmware::Board;
-use xtask::pico;
 
 use crate::models::{STARTER, export, trainer_in};
 
 /// Checks every block as the RP2040's boot ROM does, and returns what would be written at `start`.
-fn unpack(file: &[u8], start: u32) -> Vec<u8> {
+pub fn unpack(file: &[u8], start: u32) -> Vec<u8> {
     let (blocks, []) = file.as_chunks::<512>() else {
         panic!("a partial block");
     };
     let mut flash = Vec::new();
     for (number, block) in (0..).zip(blocks) {
-        let words: Vec<_> = block
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(u32::from_le_bytes)
-            .collect();
+        let words = Vec::from_iter(
+            block
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&word| u32::from_le_bytes(word)),
+        );
         assert_eq!(&block[..8], b"UF2\nWQ]\x9E");
         let (address, count) = (start + 256 * number, blocks.len() as u32);
         assert_eq!(
@@ -38,24 +35,6 @@ fn a_uf2_file_holds_the_blob_at_the_picos_first_slot() {
     let blob = fs::read(export(&STARTER, "--board pico", "pico.hcnn")).unwrap();
     let uf2 = fs::read(export(&STARTER, "--format uf2", "pico.uf2")).unwrap();
     assert!(unpack(&uf2, 0x1004_0000).starts_with(&blob));
-}
-
-#[test]
-fn the_picos_firmware_starts_with_its_boot_loader_and_vector_table() {
-    let flash = unpack(
-        &fs::read(pico::write_uf2(Board::Pico, None).unwrap()).unwrap(),
-        0x1000_0000,
-    );
-    let word = |offset: usize| u32::from_le_bytes(flash[offset..][..4].try_into().unwrap());
-    // The ROM runs the loader only if its CRC-32/MPEG-2 is right.
-    let checksum = flash[..252].iter().fold(u32::MAX, |crc, &byte| {
-        (0..8).fold(crc ^ u32::from(byte) << 24, |crc, _| {
-            (crc << 1) ^ ((crc >> 31) * 0x04C1_1DB7)
-        })
-    });
-    assert_eq!(word(252), checksum);
-    assert_eq!(word(256), 0x2001_0000);
-    assert!((0x1000_0100..0x1004_0000).contains(&word(260)));
 }
 
 #[test]

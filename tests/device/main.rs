@@ -1,15 +1,16 @@
-//! The engine on devices: mocked on the host, emulated in QEMU, and called from C.
+//! The engine on devices: mocked on the host, emulated, and called from C.
+//!
+//! `cargo xtask test --quick` leaves out `emulated` and `from_c`.
 
-mod boards;
-mod c_library;
+mod choices;
 mod console;
+mod emulated;
 mod formats;
-mod lean;
+mod from_c;
 mod misses;
 mod mock_flash;
 mod models;
-mod packages;
-mod pasting;
 mod push;
-mod signing;
+mod ring;
+mod storage;
 mod update;

@@ -20,6 +20,14 @@ pub static STARTER: LazyLock<PathBuf> = LazyLock::new(|| {
     dir
 });
 
+/// The folder of the town hall, whose models hold conversations. It has the same files.
+pub static TOWN_HALL: LazyLock<PathBuf> = LazyLock::new(|| {
+    let dir = empty_dir("town-hall");
+    trainer::run_steps(&TRAINER, &dir, &["init --conversations", "fit", "export"]).unwrap();
+    trainer::small_model(&TRAINER, &dir).unwrap();
+    dir
+});
+
 /// The paper's network at every precision, from quiz paragraphs.
 pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     let dir = empty_dir("quiz");
@@ -27,28 +35,20 @@ pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     output(trainer_in(&dir, fit).arg(quiz_data())).unwrap();
     ["f32", "int8", "int4", "int2"].map(|weights| {
         let arithmetic = if weights == "f32" { "f32" } else { "fixed" };
-        export(
-            &dir,
-            &format!("--weights {weights} --arithmetic {arithmetic}"),
-            &format!("{weights}.hcnn"),
-        )
+        let options = format!("--weights {weights} --arithmetic {arithmetic}");
+        export(&dir, &options, &format!("{weights}.hcnn"))
     })
 });
 
 /// A model with so many questions that its network only reranks, and is skipped for some.
 pub static RERANKING: LazyLock<PathBuf> = LazyLock::new(|| {
-    let dir = empty_dir("reranking");
     let rows = (0..130).flat_map(|answer| (0..12).map(move |turn| (answer, turn)));
     let rows = rows.map(|(answer, turn)| format!("{},a{answer}\n", rich_question(answer, turn)));
-    fs::write(
-        dir.join("questions.csv"),
-        "question,label\n".to_owned() + &String::from_iter(rows),
-    )
-    .unwrap();
-    output(&mut trainer_in(&dir, "fit questions.csv")).unwrap();
+    let sheet = format!("question,label\n{}", String::from_iter(rows));
+    let dir = fitted("reranking", &sheet, "");
     let model = export(&dir, "--board microbit --weights int4", "model.hcnn");
-    let facts = output(trainer_in(&dir, "inspect").arg(&model)).unwrap();
-    assert!(facts.contains("reranks 8"), "{facts}");
+    let info = output(trainer_in(&dir, "inspect").arg(&model)).unwrap();
+    assert!(info.contains("reranks 8"), "{info}");
     model
 });
 
@@ -79,54 +79,56 @@ pub static PASSAGES: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     let dir = empty_dir("passages");
     let files =
         ["bike-manual.md", "bike-questions.csv"].map(|name| root().join("tests/data").join(name));
-    fs::write(
-        dir.join("vectors.txt"),
-        "battery 1 0 0\nwash 0 1 0.5\nsoap 0 1 0\nthe 0 0 1\n",
-    )
-    .unwrap();
-    let [[a, b], [c, d]] = [
-        ("default", ""),
-        ("trees", "--best-sentences 2 --dimensions 8 "),
-    ]
-    .map(|(name, options)| {
-        let fit = format!("fit {options}--vectors vectors.txt --passages");
+    let vectors = "battery 1 0 0\nwash 0 1 0.5\nsoap 0 1 0\nthe 0 0 1\n";
+    fs::write(dir.join("vectors.txt"), vectors).unwrap();
+    let both = |name: &str, options: &str| {
+        let fit = format!("fit {options} --vectors vectors.txt --passages");
         output(trainer_in(&dir, &fit).args(&files)).unwrap();
-        ["f32", "int4"].map(|weights| {
+        let at = |weights| {
             export(
                 &dir,
                 &format!("--weights {weights}"),
                 &format!("{name}-{weights}"),
             )
-        })
-    });
+        };
+        [at("f32"), at("int4")]
+    };
+    let [a, b] = both("default", "");
+    let [c, d] = both("trees", "--best-sentences 2 --dimensions 8");
     [a, b, c, d]
 });
 
-/// Two editions of a model small enough to update thousands of times.
-pub static EDITIONS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
-    let dir = empty_dir("editions");
+/// Two versions of a model small enough to update thousands of times.
+pub static VERSIONS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     let rows = "question,label,answer\n\
         when do you open,opening_hours,\"At \"\"nine\"\".\nDaily.\"\n\
         what are your hours,opening_hours,\"At \"\"nine\"\".\nDaily.\"\n\
         where is the cafe,cafe,Upstairs.\ni want coffee,cafe,Upstairs.\n\
         where is the shop,shop,Downstairs.\ni want a postcard,shop,Downstairs.\n";
-    fs::write(dir.join("questions.csv"), rows).unwrap();
-    output(&mut trainer_in(&dir, "fit questions.csv --base none")).unwrap();
-    ["old", "new"].map(|edition| {
+    let dir = fitted("versions", rows, "--base none");
+    ["old", "new"].map(|version| {
         let options =
-            format!("--content-version {edition} --threshold 0.7 --decline-text \x1b[2JPardon?");
-        fs::read(export(&dir, &options, edition)).unwrap()
+            format!("--content-version {version} --threshold 0.7 --decline-text \x1b[2JPardon?");
+        fs::read(export(&dir, &options, version)).unwrap()
     })
 });
+
+/// The file of the `old` or the `new` of [`VERSIONS`].
+pub fn version_file(version: &str) -> PathBuf {
+    LazyLock::force(&VERSIONS);
+    scratch().join("versions").join(version)
+}
 
 pub fn starter() -> PathBuf {
     STARTER.join("small.hcnn")
 }
 
+fn scratch() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("device")
+}
+
 pub fn empty_dir(name: &str) -> PathBuf {
-    let dir = Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .join("device")
-        .join(name);
+    let dir = scratch().join(name);
     _ = fs::remove_dir_all(&dir);
     fs::create_dir_all(&dir).unwrap();
     dir
@@ -135,12 +137,29 @@ pub fn empty_dir(name: &str) -> PathBuf {
 /// `trainer` with arguments separated by spaces.
 pub fn trainer_in(dir: &Path, arguments: &str) -> Command {
     let mut command = Command::new(&*TRAINER);
-    command.current_dir(dir).args(arguments.split(' '));
+    command.current_dir(dir).args(arguments.split_whitespace());
     command
 }
 
+/// What that prints, or its complaint.
+pub fn try_trainer(dir: &Path, arguments: &str) -> Result<String, String> {
+    output(trainer_in(dir, arguments)).map_err(|error| error.to_string())
+}
+
+pub fn trainer(dir: &Path, arguments: &str) -> String {
+    try_trainer(dir, arguments).unwrap()
+}
+
+/// A new folder, with a checkpoint that is fitted to `sheet`.
+pub fn fitted(name: &str, sheet: &str, options: &str) -> PathBuf {
+    let dir = empty_dir(name);
+    fs::write(dir.join("questions.csv"), sheet).unwrap();
+    trainer(&dir, &format!("fit questions.csv {options}"));
+    dir
+}
+
 pub fn export(dir: &Path, options: &str, name: &str) -> PathBuf {
-    output(&mut trainer_in(dir, &format!("export {options} -o {name}"))).unwrap();
+    trainer(dir, &format!("export {options} -o {name}"));
     dir.join(name)
 }
 

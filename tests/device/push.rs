@@ -1,22 +1,14 @@
-//! `trainer push`, to a mock device over a bad line and to emulated boards.
+//! `trainer push`, to a mock device over a bad line.
 
 use std::collections::VecDeque;
-use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
 
-use hcnn::format::{Header, Padding};
 use hcnn::update::message::Request;
 use hcnn::update::{Slot, Updater};
-use hcnn_pipeline::blob::Sections;
 use hcnn_pipeline::{Silent, deliver};
-use xtask::emulator::{Emulator, pico_on_pty, qemu};
-use xtask::firmware::Board;
-use xtask::process::{output, root};
 
 use crate::mock_flash::{EVEN, MockFlash, SLOT_SIZE, Tear, WORKSPACE_WORDS, flash_with, running};
-use crate::models::{EDITIONS, PASSAGES, empty_dir, starter, trainer_in};
-use crate::pasting::Running;
+use crate::models::VERSIONS;
 
 /// A device at the end of a line that may damage or lose frames.
 struct MockDevice {
@@ -30,7 +22,7 @@ struct MockDevice {
 impl MockDevice {
     fn new(workspace_words: usize, noisy: bool) -> Self {
         Self {
-            flash: flash_with(&EDITIONS[0], Slot::First, EVEN),
+            flash: flash_with(&VERSIONS[0], Slot::First, EVEN),
             updater: Updater::new(workspace_words),
             replies: VecDeque::new(),
             requests: 0,
@@ -78,16 +70,16 @@ impl Read for MockDevice {
 #[test]
 fn a_push_survives_damaged_and_lost_frames() {
     let mut device = MockDevice::new(WORKSPACE_WORDS, true);
-    push(&mut device, &EDITIONS[1]).unwrap();
-    assert_eq!(running(&device.flash), Some(&EDITIONS[1][..]));
+    push(&mut device, &VERSIONS[1]).unwrap();
+    assert_eq!(running(&device.flash), Some(&VERSIONS[1][..]));
 }
 
 #[test]
 fn a_model_that_will_not_run_is_refused_before_any_flash_is_touched() {
-    let padded = [&EDITIONS[1][..], &[0; SLOT_SIZE]].concat();
+    let padded = [&VERSIONS[1][..], &[0; SLOT_SIZE]].concat();
     for (words, file, cause) in [
         (WORKSPACE_WORDS, &padded, "--max-size"),
-        (4, &EDITIONS[1], "workspace"),
+        (4, &VERSIONS[1], "workspace"),
     ] {
         let mut device = MockDevice::new(words, false);
         let error = push(&mut device, file).unwrap_err().to_string();
@@ -100,7 +92,7 @@ fn a_model_that_will_not_run_is_refused_before_any_flash_is_touched() {
 fn the_drivers_cause_reaches_the_sender() {
     let mut device = MockDevice::new(WORKSPACE_WORDS, false);
     device.flash.cut = Some((3, Tear::Nothing));
-    let error = push(&mut device, &EDITIONS[1]).unwrap_err().to_string();
+    let error = push(&mut device, &VERSIONS[1]).unwrap_err().to_string();
     assert!(error.ends_with("written: the supply is too low"), "{error}");
 }
 
@@ -119,22 +111,6 @@ fn the_protocols_bytes_are_fixed() {
     );
 }
 
-/// Boots a board. Returns QEMU, which takes monitor commands, and the serial port.
-pub fn boot(board: Board, model: Option<&Path>) -> (Emulator, String) {
-    boot_firmware(board, &board.build_open().unwrap(), model)
-}
-
-pub fn boot_firmware(board: Board, firmware: &Path, model: Option<&Path>) -> (Emulator, String) {
-    let mut command = qemu(board, firmware, model).unwrap();
-    let mut qemu = Emulator::start(command.args(["-serial", "pty", "-monitor", "stdio"])).unwrap();
-    qemu.write(b"info chardev\n").unwrap();
-    loop {
-        if let Some((_, port)) = qemu.read_line().unwrap().split_once("filename=pty:") {
-            return (qemu, port.to_owned());
-        }
-    }
-}
-
 /// No time passes, so only a read that times out makes it ask again.
 fn push(port: impl Read + Write, file: &[u8]) -> hcnn_pipeline::Result<()> {
     deliver::push(
@@ -144,122 +120,4 @@ fn push(port: impl Read + Write, file: &[u8]) -> hcnn_pipeline::Result<()> {
         &Default::default,
         &Silent,
     )
-}
-
-pub fn run_push(model: &Path, port: &str) -> Result<String, String> {
-    output(trainer_in(root(), "push --port").arg(port).arg(model))
-        .map_err(|error| error.to_string())
-}
-
-/// Sends `request` until the reply contains `expected`. QEMU drops bytes while it notices that the
-/// port has been opened, and so does a chip that is still starting.
-pub fn expect(port: &str, request: &[u8], expected: &str) {
-    let mut port = serial2::SerialPort::open(port, 115_200).unwrap();
-    port.set_read_timeout(deliver::REPLY_TIME).unwrap();
-    let mut heard = Vec::new();
-    for _ in 0..60 {
-        port.write_all(request).unwrap();
-        // It ends in a timeout, and keeps what it has read.
-        _ = port.read_to_end(&mut heard);
-        if String::from_utf8_lossy(&heard).contains(expected) {
-            return;
-        }
-    }
-    panic!("no {expected:?} in {}", heard.escape_ascii());
-}
-
-#[test]
-fn the_microbit_takes_updates_and_keeps_them_over_a_reset() {
-    let dir = empty_dir("push");
-    let [old, new] = [0, 1].map(|edition| {
-        let path = dir.join(edition.to_string());
-        fs::write(&path, &EDITIONS[edition]).unwrap();
-        path
-    });
-    let starter = starter();
-    let (mut qemu, port) = boot(Board::Microbit, None);
-    expect(&port, b"\x01I\n", "erased");
-    assert_eq!(
-        run_push(&old, &port).unwrap(),
-        "the device now runs version old"
-    );
-    expect(&port, b"\x01I\n", r#""content_version":"old""#);
-
-    run_push(&starter, &port).unwrap();
-    qemu.write(b"system_reset\n").unwrap();
-    expect(
-        &port,
-        b"\x01Qwhen do you open\n",
-        r#"{"answer":"opening_hours""#,
-    );
-    expect(&port, b"\x01I\n", r#""answers":40"#);
-
-    // A sender that dies in the middle of a frame.
-    let mut torn = Vec::new();
-    Request::Begin { length: 5000 }.encode(&mut |byte| torn.push(byte));
-    expect(
-        &port,
-        &[&torn[..], b"\x02D\x01I\n"].concat(),
-        r#""answers":40"#,
-    );
-
-    let error = run_push(&PASSAGES[1], &port).unwrap_err();
-    assert!(error.contains("runs no passage model"), "{error}");
-
-    run_push(&new, &port).unwrap();
-    qemu.write(b"system_reset\n").unwrap();
-    expect(&port, b"\r", "version new");
-}
-
-#[test]
-fn the_pico_takes_updates_over_usb() {
-    let new = empty_dir("push-pico").join("new");
-    fs::write(&new, &EDITIONS[1]).unwrap();
-    let (mut command, port, _open) = pico_on_pty(&Board::Pico.build().unwrap(), None).unwrap();
-    command.arg("--jumper");
-    let (_chip, port) = (Running(command.spawn().unwrap()), port.to_str().unwrap());
-    for (model, sign) in [
-        (&*new, "new"),
-        (&PASSAGES[1], r#""answers""#),
-        (&new, "new"),
-    ] {
-        run_push(model, port).unwrap();
-        expect(port, b"\x01I\n", sign);
-    }
-}
-
-/// QEMU has no flash controller for this chip, so an update gets only as far as the first erase.
-#[test]
-fn the_stm32f405_has_two_slots_unless_its_model_needs_more_than_one() {
-    let large = empty_dir("push-large").join("large");
-    let mut sections = Sections(EDITIONS[0][Header::SIZE..].to_vec());
-    sections.add(&Padding(&vec![0; 384 * 1024]));
-    fs::write(&large, sections.finish()).unwrap();
-    for (board, model, cause) in [
-        (Board::Stm32f405, starter(), "not blank after its erase"),
-        (Board::Stm32f405, large, "one model slot"),
-        (Board::Hifive1, starter(), "one model slot"),
-    ] {
-        let (_qemu, port) = boot(board, Some(&model));
-        let error = run_push(&starter(), &port).unwrap_err();
-        assert!(error.contains(cause), "{error}");
-        expect(&port, b"\x01I\n", r#""answers""#);
-    }
-}
-
-#[test]
-fn a_port_that_visitors_can_reach_takes_no_model_and_gives_no_log() {
-    let dir = empty_dir("locked");
-    fs::write(dir.join("new"), &EDITIONS[1]).unwrap();
-    for board in [Board::Stm32f405, Board::Microbit, Board::Mps2An505] {
-        let (_qemu, port) = boot_firmware(board, &board.build().unwrap(), Some(&starter()));
-        for command in ["push new", "fetch --start"]
-            .iter()
-            .take(1 + usize::from(board == Board::Stm32f405))
-        {
-            let error =
-                output(&mut trainer_in(&dir, &format!("{command} --port {port}"))).unwrap_err();
-            assert!(error.to_string().contains("maintenance button"), "{error}");
-        }
-    }
 }

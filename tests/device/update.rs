@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use hcnn::format::Header;
 use hcnn::update::{Candidate, Flash, Installer, Slot, UpdateError};
 use hcnn::{Error, Model};
 use hcnn_pipeline::blob::SIGNING_BYTES;
@@ -10,8 +11,7 @@ use hcnn_pipeline::deliver::signing::SigningKey;
 use crate::mock_flash::{
     EVEN, Layout, MIXED, MockFlash, SLOT_SIZE, Tear, WIDE, WORKSPACE_WORDS, flash_with, running,
 };
-use crate::models::EDITIONS;
-use crate::signing::altered;
+use crate::models::VERSIONS;
 
 const TEARS: [Tear; 5] = [
     Tear::Nothing,
@@ -23,6 +23,18 @@ const TEARS: [Tear; 5] = [
 
 pub static KEY: LazyLock<SigningKey> = LazyLock::new(|| SigningKey::from_seed([1; 32]).unwrap());
 pub static PUBLIC_KEY: LazyLock<[u8; 32]> = LazyLock::new(|| KEY.public_key());
+
+/// `signed` with one of its answers changed, and a checksum to match.
+pub fn altered(signed: &[u8]) -> Vec<u8> {
+    let mut file = signed.to_vec();
+    let place = file.windows(8).position(|text| text == b"Upstairs");
+    file[place.unwrap()] = b'u';
+    let old = Header::parse(&file).unwrap();
+    let new = Header::for_sections(old.version, &file[Header::SIZE..old.length as usize]);
+    file[..Header::SIZE].copy_from_slice(&new.to_bytes());
+    hcnn::Model::from_bytes(&file).unwrap();
+    file
+}
 
 fn install(
     flash: &mut impl Flash,
@@ -56,7 +68,7 @@ fn blob(file: &[u8]) -> &[u8] {
 
 #[test]
 fn a_power_cut_at_any_write_or_erase_leaves_the_old_model_or_the_new() {
-    let [old, new] = &*EDITIONS;
+    let [old, new] = &*VERSIONS;
     let signed = [(old, 5), (new, 6), (new, 4)].map(|(own, number)| KEY.sign(own, number).unwrap());
     for layout in [EVEN, MIXED, WIDE] {
         for slot in [Slot::First, Slot::Second] {
@@ -111,7 +123,7 @@ fn cut_everywhere(start: &MockFlash, old: &[u8], new: &[u8], older: Option<&[u8]
 
 #[test]
 fn pieces_of_any_size_install_the_same_bytes() {
-    let [old, new] = &*EDITIONS;
+    let [old, new] = &*VERSIONS;
     for layout in [EVEN, MIXED, WIDE] {
         let mut flash = flash_with(&[], Slot::First, layout);
         assert_eq!(running(&flash), None);
@@ -129,7 +141,7 @@ fn pieces_of_any_size_install_the_same_bytes() {
 fn a_file_of_any_length_arrives_whole_until_it_outgrows_the_slot() {
     for (layout, room) in [(MIXED, SLOT_SIZE), (WIDE, SLOT_SIZE - 16)] {
         let mut flash = flash_with(&[], Slot::First, layout);
-        let mut file = EDITIONS[0].clone();
+        let mut file = VERSIONS[0].clone();
         for length in room - 40..=room + 1 {
             file.resize(length, length as u8);
             let result = install(&mut flash, &file, 256, |own| file.ends_with(own.trailer));
@@ -150,14 +162,14 @@ fn pages_that_do_not_fit_the_slot_or_its_writes_are_never_erased() {
         Layout([&[512]; 2], 64),
     ] {
         let mut flash = flash_with(&[], Slot::First, layout);
-        let result = install(&mut flash, &EDITIONS[0], 256, |_| true);
+        let result = install(&mut flash, &VERSIONS[0], 256, |_| true);
         assert_eq!((result, flash.operations), (Err(UpdateError::Flash), 0));
     }
 }
 
 #[test]
 fn no_change_to_a_signed_file_is_taken() {
-    let [old, new] = &*EDITIONS;
+    let [old, new] = &*VERSIONS;
     let signed = KEY.sign(new, 0).unwrap();
     assert_eq!(signed.len(), new.len() + SIGNING_BYTES);
     assert_eq!(KEY.sign(&KEY.sign(new, 9).unwrap(), 0).unwrap(), signed);
@@ -180,7 +192,7 @@ fn no_change_to_a_signed_file_is_taken() {
 
 #[test]
 fn the_hook_sees_the_whole_file_and_can_reject_it() {
-    let [old, new] = &*EDITIONS;
+    let [old, new] = &*VERSIONS;
     let signed = [&new[..], b"signature"].concat();
     for slot in [Slot::First, Slot::Second] {
         let mut flash = flash_with(old, slot, EVEN);
@@ -197,7 +209,7 @@ fn the_hook_sees_the_whole_file_and_can_reject_it() {
 
 #[test]
 fn a_model_that_cannot_run_never_takes_over() {
-    let [old, new] = &*EDITIONS;
+    let [old, new] = &*VERSIONS;
     let mut flash = flash_with(old, Slot::Second, EVEN);
     let mut refusal =
         |file: &[u8]| install(&mut flash, file, 256, |_| panic!("asked")).unwrap_err();

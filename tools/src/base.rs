@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::process::{cargo, command, output, output_dir, root, run};
+use crate::cmd;
+use crate::process::{output, output_dir, release_binary, root, run};
 
 const TEACHER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const FOLDER: &str = "trainer/pipeline/base";
@@ -38,44 +38,38 @@ pub fn make() -> Result<()> {
     let sources: Vec<Source> = serde_json::from_slice(&fs::read(folder.join("sources.json"))?)?;
     let corpus = sources.iter().map(|source| source.gather(&work));
     let corpus = corpus.collect::<Result<Vec<_>>>()?;
-    let mut pretrain = cargo("run --release --package hcnn-trainer -- pretrain --teacher");
-    pretrain.arg(TEACHER).args(corpus);
-    pretrain.arg(folder.join("questions.txt"));
-    (pretrain.arg("--phrasebook")).arg(folder.join("phrasebook.jsonl"));
-    run(pretrain.arg("-o").arg(folder.join("english.base")))
+    let trainer = release_binary("hcnn-trainer", "trainer")?;
+    run(cmd!(
+        "{trainer} pretrain --teacher {TEACHER} {corpus...} {folder}/questions.txt
+        --phrasebook {folder}/phrasebook.jsonl -o {folder}/english.base"
+    ))
 }
 
 /// Replaces the calibrator's committed weights, and checks them on `others` too.
 pub fn calibrate(others: &[PathBuf]) -> Result<()> {
-    let mut probe = cargo("run --release --package probes --bin calibrate");
-    probe.args([
-        "trainer/pipeline/src/pack/calibrator.txt",
-        "tests/data/sheets",
-    ]);
-    run(probe.args(
-        others
-            .iter()
-            .map(std::path::absolute)
-            .collect::<Result<Vec<_>, _>>()?,
+    let probe = release_binary("probes", "calibrate")?;
+    let others = others.iter().map(path::absolute);
+    let others = others.collect::<Result<Vec<_>, _>>()?;
+    run(cmd!(
+        "{probe} trainer/pipeline/src/pack/calibrator.txt tests/data/sheets {others...}"
     ))
 }
 
 impl Source {
     /// Writes its texts into `work`, one on each line, and returns the file.
     fn gather(&self, work: &Path) -> Result<PathBuf> {
-        let clone = work.join(self.repository.replace('/', "+"));
-        let git = |arguments: &[&str]| -> Command {
-            let mut git = command("git");
-            git.arg("--git-dir").arg(&clone).args(arguments);
-            git
-        };
-        if output(&mut git(&["cat-file", "-e", &self.commit])).is_err() {
-            let address = format!("https://github.com/{}", self.repository);
-            run(&mut git(&["init", "--bare", "--quiet"]))?;
-            run(&mut git(&["fetch", "--depth=1", &address, &self.commit]))?;
+        let (repository, commit) = (&self.repository, &self.commit);
+        let clone = work.join(repository.replace('/', "+"));
+        if output(cmd!("git --git-dir {clone} cat-file -e {commit}")).is_err() {
+            run(cmd!("git --git-dir {clone} init --bare --quiet"))?;
+            run(cmd!(
+                "git --git-dir {clone} fetch --depth=1 https://github.com/{repository} {commit}"
+            ))?;
         }
-        let found =
-            output(git(&["grep", "-ohIP", &self.text, &self.commit, "--"]).args(&self.files))?;
+        let (text, files) = (&self.text, &self.files);
+        let found = output(cmd!(
+            "git --git-dir {clone} grep -ohIP {text} {commit} -- {files...}"
+        ))?;
         let texts = draw(&found, self.most);
         eprintln!("{}: {} texts", self.name, texts.len());
         let file = work.join(&self.name).with_extension("txt");

@@ -5,12 +5,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 
+use crate::cmd;
 use crate::firmware::only_parts;
-use crate::process::{self, cargo, lock, output_dir, root, run};
+use crate::process::{lock, output_dir, root, run};
 use crate::targets::{self, bundled_tool};
 
 pub const ARCHIVE: &str = "libhcnn.a";
@@ -58,14 +58,15 @@ pub fn build_each(targets: &[&str], kinds: Kinds, ar: &Path) -> Result<Vec<PathB
 fn compile(targets: &[&str], kinds: Kinds) -> Result<PathBuf> {
     targets::require_each(targets)?;
     let build_dir = output_dir("c/build")?;
-    let mut command = cargo("build --package hcnn-c --profile firmware --target-dir");
-    command.arg(&build_dir);
-    command.args(targets.iter().map(|target| format!("--target={target}")));
-    run(match kinds {
-        Kinds::Answers => command.args(only_parts("default")),
-        Kinds::AnswersAndPassages => &mut command,
-        Kinds::Only(parts) => command.args(only_parts(parts)),
-    })?;
+    let targets = targets.iter().map(|target| format!("--target={target}"));
+    let features = match kinds {
+        Kinds::Answers => only_parts("default"),
+        Kinds::AnswersAndPassages => Vec::new(),
+        Kinds::Only(parts) => only_parts(parts),
+    };
+    run(cmd!(
+        "cargo build --package hcnn-c --profile firmware --target-dir {build_dir} {targets...} {features...}"
+    ))?;
     Ok(build_dir)
 }
 
@@ -89,9 +90,7 @@ fn finish(build_dir: &Path, target: Option<&str>, kinds: Kinds, ar: &Path) -> Re
     if name.contains("-none") {
         let object = work.join("hcnn.o");
         seal(&built, &object)?;
-        run(process::command(ar)
-            .arg("rcs")
-            .args([work.join(ARCHIVE), object]))?;
+        run(cmd!("{ar} rcs {work}/{ARCHIVE} {object}").current_dir("."))?;
     } else {
         fs::copy(built, work.join(ARCHIVE))?;
     }
@@ -115,26 +114,17 @@ pub fn exports() -> Result<Vec<String>> {
         .collect())
 }
 
-/// Rust's linker, told to keep every export and nothing else.
-pub fn linker() -> Result<Command> {
-    let mut command = bundled_tool("rust-lld")?;
-    command.args(["-flavor", "gnu", "--gc-sections"]);
-    command.args(exports()?.iter().map(|name| format!("--undefined={name}")));
-    Ok(command)
-}
-
 pub fn header() -> PathBuf {
     root().join("core/c/include").join(HEADER)
 }
 
 fn seal(archive: &Path, object: &Path) -> Result<()> {
-    run(linker()?
-        .args(["--relocatable", "-o"])
-        .args([object, archive]))?;
-    let objcopy = |arguments: &str| {
-        run(bundled_tool("rust-objcopy")?
+    let mut linker = bundled_tool("rust-lld", "-flavor gnu --gc-sections --relocatable -o")?;
+    linker.args([object, archive]);
+    run(linker.args(exports()?.iter().map(|name| format!("--undefined={name}"))))?;
+    let objcopy = |options| {
+        run(bundled_tool("rust-objcopy", options)?
             .arg("--wildcard")
-            .args(arguments.split(' '))
             .arg(object))
     };
     // Nothing unwinds, and the tables would pull libgcc's unwinder into the firmware.

@@ -1,49 +1,31 @@
-//! `cargo xtask test`: every check, the quick ones first.
+//! `cargo xtask test`: every check, or the quick ones.
 
-use std::path::Path;
-use std::thread;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::{env, fs, thread};
 
 use anyhow::Result;
 
 use crate::firmware::{self, Board, firmware_cargo};
 use crate::package::{python, workflow};
-use crate::process::{cargo, output, root, run};
-use crate::programs::{
-    self, ARM_GCC, CHROMIUM, CLANG_FORMAT, CLANG_TIDY, CMAKE, CXX, MAKE, QEMU_ARM, QEMU_RISCV,
-    QEMU_USER_ARM, RISCV_GCC,
-};
-use crate::{costs, fuzz, kernels, no_panic, pico, targets, trainer, web};
+use crate::process::{output, root, run};
+use crate::programs::{self, ARM_GCC, RISCV_GCC};
+use crate::targets::{self, AARCH64, CORTEX_M0, CORTEX_M4F};
+use crate::{cmd, costs, kernels, no_panic, web};
 
-const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
-
-const HOST_C: [&str; 6] = [
-    "core/c/examples/ask.c",
-    "core/c/examples/host.c",
-    "tests/c/api.c",
-    "tests/c/link.c",
-    "tests/c/sentence.c",
-    "tests/c/updates.c",
-];
-const FIRMWARE_C: [&str; 2] = [
-    "core/c/examples/stm32f405/main.c",
-    "core/c/examples/stm32f405/board.c",
+/// What every command on the root workspace selects. Any other selection would give the
+/// dependencies other features, and so compile them again.
+const WORKSPACE: [&str; 4] = [
+    "--locked",
+    "--workspace",
+    "--all-features",
+    "--profile=checked",
 ];
 
-/// The packages' examples, which include a model's header.
-const PACKAGE_C: [&str; 2] = ["packages/console/console.c", "packages/c/example/main.c"];
-const PACKAGE_CXX: [&str; 2] = [
-    "packages/arduino/src/HcnnKiosk.cpp",
-    "tests/c/arduino/main.cpp",
-];
-/// Headers, and sources whose headers come with Zephyr or ESP-IDF.
-const ONLY_FORMATTED: [&str; 6] = [
-    "packages/arduino/examples/Kiosk/Kiosk.ino",
-    "packages/arduino/src/HcnnKiosk.h",
-    "packages/console/console.h",
-    "packages/esp-idf/examples/kiosk/main/main.c",
-    "packages/zephyr/samples/kiosk/src/main.c",
-    "tests/c/arduino/Arduino.h",
-];
+pub const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
+
+/// Parts of the names of the tests that need an emulator, a C compiler or a download.
+const SLOW_TESTS: [&str; 3] = ["emulated::", "from_c::", "the_real_teacher"];
 
 const MODEL_HEADER: &str = "#define MODEL_SIZE 1024u
 #define MODEL_MEMORY_SIZE 4096u
@@ -51,76 +33,115 @@ extern const unsigned char model[MODEL_SIZE];
 ";
 
 pub fn run_all() -> Result<()> {
-    set_up()?;
-    // Each of the two often leaves a core idle.
-    let trainer = thread::scope(|scope| {
-        let building = scope.spawn(trainer::checked);
-        check_without_a_trainer()?;
-        building.join().expect("the build does not panic")
-    })?;
-    run(cargo("test --locked --package kiosk").current_dir(firmware::folder()))?;
-    python::test(&trainer)?;
-    costs::check(&trainer, false)?;
-    web::test()?;
-    let tests = "test --workspace --all-features --profile checked --no-fail-fast";
-    run(cargo(tests).env("TRAINER", &trainer))?;
+    if io::stdin().is_terminal() {
+        // Its questions would be lost among the compiler's lines.
+        set_up()?;
+    }
+    side_by_side(
+        || {
+            build_tests()?;
+            lint_workspace()?;
+            lint_docs()
+        },
+        || {
+            set_up()?;
+            lint_others()?;
+            web::check(false)?;
+            no_panic::check()?;
+            kernels::check()
+        },
+    )?;
+    let trainer = build_tests()?;
+    side_by_side(
+        || web::test(&trainer),
+        || {
+            python::test(&trainer)?;
+            costs::check(&trainer, false)?;
+            run(cmd!("cargo test {WORKSPACE...} --no-fail-fast").env("TRAINER", &trainer))
+        },
+    )?;
     eprintln!("All checks passed.");
     Ok(())
 }
 
-fn check_without_a_trainer() -> Result<()> {
-    lint()?;
-    web::check(false)?;
-    no_panic::check()?;
-    kernels::check()?;
-    pico::write_uf2(Board::Pico, None).map(drop)
+/// Rust's formatting and lints, and the tests that need nothing but this computer.
+pub fn run_quick() -> Result<()> {
+    lint_workspace()?;
+    let skipped = SLOW_TESTS.map(|name| format!("--skip={name}"));
+    let mut tests = cmd!("cargo test {WORKSPACE...} --no-fail-fast -- --quiet {skipped...}");
+    run(tests.env("TRAINER", build_tests()?))?;
+    eprintln!("The quick checks passed.");
+    Ok(())
+}
+
+/// Runs both to their ends, as each often leaves a core idle.
+fn side_by_side(
+    first: impl FnOnce() -> Result<()> + Send,
+    second: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    thread::scope(|scope| {
+        let first = scope.spawn(first);
+        let second = second().inspect_err(|error| eprintln!("error: {error:#}"));
+        first.join().expect("a check does not panic").and(second)
+    })
+}
+
+/// Builds the root workspace's tests, and returns the trainer that they use.
+fn build_tests() -> Result<PathBuf> {
+    run(cmd!("cargo test {WORKSPACE...} --no-run"))?;
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    let trainer = root().join(target).join("checked/trainer");
+    Ok(trainer.with_extension(env::consts::EXE_EXTENSION))
 }
 
 /// Installs what the checks need.
 pub fn set_up() -> Result<()> {
-    programs::require(&[
-        QEMU_ARM,
-        QEMU_RISCV,
-        QEMU_USER_ARM,
-        ARM_GCC,
-        RISCV_GCC,
-        CXX,
-        CMAKE,
-        MAKE,
-        CLANG_FORMAT,
-        CLANG_TIDY,
-        CHROMIUM,
-    ])?;
+    let emulators = ["qemu-system-arm", "qemu-system-riscv32", "qemu-arm"];
+    let builders = [ARM_GCC, RISCV_GCC, "c++", "cmake", "make"];
+    let linters = ["clang-format", "clang-tidy"];
+    programs::require(&[&emulators[..], &builders, &linters, &web::BROWSERS].concat())?;
     web::set_up()?;
     python::set_up()?;
     workflow::set_up()?;
     targets::require_each(&targets::ALL)?;
-    targets::require_component("fmt", "rustfmt")?;
-    targets::require_component("clippy", "clippy")
+    targets::require_linters()
 }
 
 /// Runs the formatters and linters.
 pub fn lint() -> Result<()> {
     set_up()?;
-    run(&mut cargo("fmt --all --check"))?;
-    run(cargo("fmt --all --check").current_dir(firmware::folder()))?;
-    run(cargo("fmt --check").current_dir(fuzz::folder()))?;
-    for board in Board::SLOW_TO_BUILD {
-        run(cargo("fmt --check").current_dir(firmware::folder().join(board.name())))?;
+    lint_others()?;
+    lint_workspace()?;
+    lint_docs()
+}
+
+/// rustfmt on all Rust, and Clippy on the root workspace.
+fn lint_workspace() -> Result<()> {
+    targets::require_linters()?;
+    // It builds libFuzzer, even to lint the fuzz targets.
+    programs::require(&["c++"])?;
+    let apart = Board::SLOW_TO_BUILD.map(|board| firmware::folder().join(board.name()));
+    for workspace in [root().to_owned(), firmware::folder()].iter().chain(&apart) {
+        run(cmd!("cargo fmt --all --check").current_dir(workspace))?;
     }
+    run(cmd!(
+        "cargo clippy {WORKSPACE...} --all-targets {DENY_WARNINGS...}"
+    ))
+}
+
+fn lint_docs() -> Result<()> {
+    // `--examples` brings in the tests' features, so that Clippy's work on the dependencies serves.
+    let mut doc = cmd!("cargo doc {WORKSPACE...} --no-deps --lib --examples");
+    run(doc.env("RUSTDOCFLAGS", "-D warnings"))
+}
+
+/// Lints all that is not Rust for this computer.
+fn lint_others() -> Result<()> {
     lint_c()?;
-    lint_firmware()?;
     web::lint()?;
     python::lint()?;
     workflow::lint()?;
-    run(
-        cargo("clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target")
-            .args(DENY_WARNINGS),
-    )?;
-    run(cargo("clippy --locked --workspace --all-targets --all-features").args(DENY_WARNINGS))?;
-    run(cargo("clippy --package hcnn-trainer --no-default-features").args(DENY_WARNINGS))?;
-    let doc = "doc --no-deps --lib --package hcnn --package hcnn-read --package hcnn-pipeline --package hcnn-trainer --no-default-features";
-    run(cargo(doc).env("RUSTDOCFLAGS", "-D warnings"))
+    lint_firmware()
 }
 
 /// Builds and lints the firmware that [`run_all`] leaves out.
@@ -133,69 +154,61 @@ pub fn slow_boards() -> Result<()> {
 }
 
 /// Clippy on the code that is compiled only for bare metal.
-pub fn lint_firmware() -> Result<()> {
-    let boards = Board::ALL
-        .into_iter()
-        .filter(|own| !Board::SLOW_TO_BUILD.contains(own));
+fn lint_firmware() -> Result<()> {
+    let boards = Board::EMULATED.into_iter().chain([Board::Pico]);
     for (package, target) in boards.map(|board| (board.name(), board.target())).chain([
-        ("link-check", targets::CORTEX_M0),
-        ("kernel-check", targets::CORTEX_M4F),
-        ("kernel-check", targets::AARCH64),
+        ("link-check", CORTEX_M0),
+        ("kernel-check", CORTEX_M4F),
+        ("kernel-check", AARCH64),
     ]) {
-        run(firmware_cargo("clippy", package, target)?
-            .arg("--all-features")
-            .args(DENY_WARNINGS))?;
+        let mut clippy = firmware_cargo("clippy", package, target)?;
+        run(clippy.arg("--all-features").args(DENY_WARNINGS))?;
     }
-    for target in [targets::CORTEX_M4F, targets::AARCH64] {
-        run(cargo("clippy --package hcnn-c --target")
-            .arg(target)
-            .args(DENY_WARNINGS))?;
-    }
-    Ok(())
+    // Core's kernels, which are only a dependency above.
+    run(cmd!(
+        "cargo clippy -p hcnn-c --target {CORTEX_M4F} --target {AARCH64} {DENY_WARNINGS...}"
+    ))
 }
 
-pub fn lint_c() -> Result<()> {
-    let mut format = CLANG_FORMAT.command()?;
-    format
-        .current_dir(root())
-        .args(["--dry-run", "--Werror", "--style=file:core/c/.clang-format"]);
-    run(format
-        .args(HOST_C)
-        .args(FIRMWARE_C)
-        .args(PACKAGE_C)
-        .args(PACKAGE_CXX)
-        .args(ONLY_FORMATTED)
-        .arg("core/c/examples/ask.h"))?;
+/// The files of the checkout that match these patterns, which are separated by spaces.
+fn files(patterns: &str) -> Result<Vec<PathBuf>> {
+    let (root, mut found) = (glob::Pattern::escape(&root().to_string_lossy()), Vec::new());
+    for pattern in patterns.split(' ') {
+        found.extend(glob::glob(&format!("{root}/{pattern}"))?.flatten());
+    }
+    Ok(found)
+}
 
-    let tidy = |files: &[&str], flags: &[&str]| {
-        let mut command = CLANG_TIDY.command()?;
-        command
-            .current_dir(root())
-            .args(["--quiet", "--config-file=core/c/.clang-tidy"]);
-        command
-            .args(files)
-            .args(["--", "-std=c11", "-Wall", "-Wextra", "-Wpedantic"]);
-        run(command
-            .args(["-Icore/c/include", "-Icore/c/examples"])
-            .args(flags))
+fn lint_c() -> Result<()> {
+    let written =
+        files("core/c/examples/**/*.[ch] packages/**/*.[ch] tests/c/**/*.[ch] packages/**/*.ino")?;
+    let cxx = &files("packages/**/*.cpp tests/c/**/*.cpp")?;
+    run(cmd!(
+        "clang-format --dry-run --Werror --style=file:core/c/.clang-format {written...} {cxx...}"
+    ))?;
+
+    // The examples include the header that `trainer export --format c` writes.
+    let exported = tempfile::tempdir()?;
+    let exported = exported.path();
+    fs::write(exported.join("model.h"), MODEL_HEADER)?;
+    let tidy = |files: &[PathBuf], flags: &[&str]| {
+        run(cmd!(
+            "clang-tidy --quiet --config-file=core/c/.clang-tidy {files...} --
+            -Wall -Wextra -Wpedantic -Icore/c/include -Icore/c/examples -I{exported} {flags...}"
+        ))
     };
-    tidy(&HOST_C, &[])?;
-    let libc = output(ARM_GCC.command()?.arg("-print-file-name=libc.a"))?;
+    // Zephyr's and ESP-IDF's examples need headers that come with those.
+    let for_host = files("core/c/examples/*.c tests/c/*.c packages/console/*.c packages/c/**/*.c")?;
+    tidy(&for_host, &["-std=c11", "-Ipackages/console"])?;
+    let libc = output(cmd!("{ARM_GCC} -print-file-name=libc.a"))?;
     let newlib = Path::new(&libc).with_file_name("../include");
     let newlib = format!("-isystem{}", newlib.display());
-    // The example includes the header that `trainer export --format c` writes.
-    let exported = tempfile::tempdir()?;
-    std::fs::write(exported.path().join("model.h"), MODEL_HEADER)?;
-    let exported = format!("-I{}", exported.path().display());
-    tidy(&PACKAGE_C, &[&exported, "-Ipackages/console"])?;
+    let firmware = files("core/c/examples/stm32f405/*.c")?;
+    tidy(
+        &firmware,
+        &["-std=c11", "--target=thumbv7em-none-eabihf", &newlib],
+    )?;
     let arduino =
         "-std=c++11 -Itests/c/arduino -Ipackages/arduino/src -Ipackages/arduino/examples/Kiosk";
-    tidy(
-        &PACKAGE_CXX,
-        &Vec::from_iter(arduino.split(' ').chain([&*exported])),
-    )?;
-    tidy(
-        &FIRMWARE_C,
-        &["--target=thumbv7em-none-eabihf", &newlib, &exported],
-    )
+    tidy(cxx, &Vec::from_iter(arduino.split(' ')))
 }

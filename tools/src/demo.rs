@@ -4,16 +4,16 @@
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::emulator::{qemu, with_console};
+use crate::emulator::console;
 use crate::firmware::Board;
 use crate::line_mode::Kiosk;
-use crate::process::{self, output, output_dir, root};
-use crate::programs::{self, QEMU_ARM};
+use crate::process::{interact, output, output_dir, root};
 use crate::trainer::{self, SAMPLE_QUESTIONS};
+use crate::{cmd, programs};
 
 const BOARD: Board = Board::Stm32f405;
 
@@ -22,7 +22,7 @@ pub fn run() -> Result<()> {
     fs::remove_dir_all(output_dir("demo")?)?;
     let model = trainer::starter_model(&trainer, &output_dir("demo")?)?;
     eprintln!("The model is {}", model.display());
-    match programs::require(&[QEMU_ARM]).and_then(|()| BOARD.build()) {
+    match programs::require(&["qemu-system-arm"]).and_then(|()| BOARD.build()) {
         Ok(firmware) => on_the_chip(&firmware, &model),
         Err(error) => {
             eprintln!("\nThe emulator cannot run: {error:#}");
@@ -37,20 +37,11 @@ pub fn open_screen() -> Result<()> {
     let trainer = trainer::build()?;
     fs::remove_dir_all(output_dir("demo-screen")?)?;
     let dir = output_dir("demo-screen")?;
+    let campus = root().join("tests/data/kiosk-campus");
     for name in ["trainer.toml", "questions.csv", "directory.csv", "logo.svg"] {
-        fs::copy(
-            root().join("tests/data/kiosk-campus").join(name),
-            dir.join(name),
-        )?;
+        fs::copy(campus.join(name), dir.join(name))?;
     }
-    for step in ["fit", "export --format web -o site"] {
-        eprintln!("$ trainer {step}");
-        process::run(
-            Command::new(&trainer)
-                .current_dir(&dir)
-                .args(step.split(' ')),
-        )?;
-    }
+    trainer::run_steps(&trainer, &dir, &["fit", "export --format web -o site"])?;
     let page = dir.join("site").join("index.html");
     eprintln!("\nThis is the screen. If no browser shows it, open it in one:");
     println!("{}", page.display());
@@ -59,8 +50,8 @@ pub fn open_screen() -> Result<()> {
         "windows" => "explorer",
         _ => "xdg-open",
     };
-    let mut open = Command::new(opener);
-    open.arg(&page).stdin(Stdio::null());
+    let mut open = cmd!("{opener} {page}");
+    open.stdin(Stdio::null());
     // It may last as long as the browser does, and a machine with no desktop has none.
     _ = open.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     Ok(())
@@ -69,7 +60,7 @@ pub fn open_screen() -> Result<()> {
 fn on_the_chip(firmware: &Path, model: &Path) -> Result<()> {
     if io::stdin().is_terminal() {
         eprintln!("\nThis is an emulated STM32F405 in a museum's kiosk. Ctrl-C leaves.");
-        return converse(with_console(&mut qemu(BOARD, firmware, Some(model))?));
+        return interact(console(BOARD, firmware, Some(model))?);
     }
     eprintln!("\nAsking an emulated STM32F405:");
     let mut kiosk = Kiosk::start(BOARD, firmware, model)?;
@@ -82,27 +73,15 @@ fn on_the_chip(firmware: &Path, model: &Path) -> Result<()> {
 }
 
 fn on_the_host(trainer: &Path, model: &Path) -> Result<()> {
-    let ask = || {
-        let mut command = Command::new(trainer);
-        command.arg("ask").arg(model);
-        command
-    };
     if io::stdin().is_terminal() {
         eprintln!("\nAsk the museum's kiosk a question. Ctrl-C leaves.");
-        return converse(&mut ask());
+        return interact(cmd!("{trainer} ask {model}"));
     }
     for question in SAMPLE_QUESTIONS {
-        println!("> {question}\n{}", output(ask().arg(question))?);
+        println!(
+            "> {question}\n{}",
+            output(cmd!("{trainer} ask {model} {question}"))?
+        );
     }
-    Ok(())
-}
-
-/// Hands the terminal to `command`.
-pub fn converse(command: &mut Command) -> Result<()> {
-    ensure!(
-        command.status()?.success(),
-        "{:?} failed",
-        command.get_program()
-    );
     Ok(())
 }

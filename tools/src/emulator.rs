@@ -2,20 +2,18 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::path::Path;
+use std::process::{ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::demo::converse;
 use crate::firmware::Board;
 use crate::image::{self, Image};
-use crate::process::cached;
-use crate::programs::{NODE, QEMU_ARM, QEMU_RISCV};
-use crate::web;
+use crate::process::{Running, cached, interact};
+use crate::{cmd, web};
 
 /// How long a silent chip gets before it counts as hung.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -56,21 +54,21 @@ pub fn check_emulated(board: Board) -> Result<()> {
 
 /// A QEMU command for `firmware`, with `model` in its model region and no serial line yet.
 pub fn qemu(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Command> {
-    let (program, machine) = match board {
-        Board::Stm32f405 => (QEMU_ARM, "netduinoplus2"),
-        Board::Mps2An505 => (QEMU_ARM, "mps2-an505"),
-        Board::Microbit => (QEMU_ARM, "microbit"),
-        Board::Hifive1 => (QEMU_RISCV, "sifive_e,revb=true"),
+    let (family, machine) = match board {
+        Board::Stm32f405 => ("arm", "netduinoplus2"),
+        Board::Mps2An505 => ("arm", "mps2-an505"),
+        Board::Microbit => ("arm", "microbit"),
+        Board::Hifive1 => ("riscv32", "sifive_e,revb=true"),
         _ => bail!("QEMU has no {}", board.name()),
     };
-    let mut command = program.command()?;
-    command.args(["-machine", machine, "-nodefaults", "-display", "none"]);
-    command.args(["-icount", &format!("shift={}", icount_shift(board))]);
+    let shift = icount_shift(board).to_string();
+    let mut command = cmd!(
+        "qemu-system-{family} -machine {machine} -nodefaults -display none -icount shift={shift} -kernel {firmware}"
+    );
     if board == Board::Mps2An505 {
         // QEMU warns of an unplugged Ethernet chip, so it gets a network that leads nowhere.
         command.args(["-nic", "user,restrict=on"]);
     }
-    command.arg("-kernel").arg(firmware);
     if let Some(model) = model {
         let (address, blob) = placed(board, &Image::read(firmware)?, model)?;
         // An ELF file, because QEMU refuses a raw one that is larger than the board's RAM.
@@ -107,29 +105,25 @@ fn rp2040js(firmware: &Path, model: Option<&Path>) -> Result<Command> {
         flash.resize((address - start) as usize, 0xFF);
         flash.extend(blob);
     }
-    let mut command = NODE.command()?;
-    command.arg(cached(web::pico_emulator()?.as_bytes(), "mjs")?);
-    command.arg(cached(&flash, "bin")?);
-    Ok(command)
+    let script = cached(web::pico_emulator()?.as_bytes(), "mjs")?;
+    let flash = cached(&flash, "bin")?;
+    Ok(cmd!("node {script} {flash}"))
 }
 
 /// The board's emulator, with its serial line on the standard streams. A fault ends it.
 pub fn console(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Command> {
-    let mut command;
-    if board == Board::Pico {
-        command = rp2040js(firmware, model)?;
-        command.arg("--console");
-    } else {
-        command = qemu(board, firmware, model)?;
-        with_console(&mut command);
-    }
+    let (mut command, options) = match board {
+        Board::Pico => (rp2040js(firmware, model)?, "--console"),
+        _ => (qemu(board, firmware, model)?, "-serial stdio -no-reboot"),
+    };
+    command.args(options.split(' '));
     Ok(command)
 }
 
 /// Runs the board's emulator with its serial line on a pseudo-terminal, whose name is printed.
 pub fn run_on_pty(board: Board, firmware: &Path, model: Option<&Path>) -> Result<()> {
     if board != Board::Pico {
-        return converse(qemu(board, firmware, model)?.args(["-serial", "pty", "-no-reboot"]));
+        return interact(qemu(board, firmware, model)?.args(["-serial", "pty", "-no-reboot"]));
     }
     #[cfg(not(unix))]
     bail!("this computer has no pseudo-terminals");
@@ -137,7 +131,7 @@ pub fn run_on_pty(board: Board, firmware: &Path, model: Option<&Path>) -> Result
     {
         let (mut command, port, _open) = pico_on_pty(firmware, model)?;
         println!("the serial port is {}", port.display());
-        converse(&mut command)
+        interact(&mut command)
     }
 }
 
@@ -146,7 +140,7 @@ pub fn run_on_pty(board: Board, firmware: &Path, model: Option<&Path>) -> Result
 pub fn pico_on_pty(
     firmware: &Path,
     model: Option<&Path>,
-) -> Result<(Command, PathBuf, std::os::fd::OwnedFd)> {
+) -> Result<(Command, std::path::PathBuf, std::os::fd::OwnedFd)> {
     use nix::sys::termios::{SetArg, cfmakeraw, tcgetattr, tcsetattr};
     let mut command = rp2040js(firmware, model)?;
     let ends = nix::pty::openpty(None, None)?;
@@ -157,31 +151,25 @@ pub fn pico_on_pty(
     Ok((command, nix::unistd::ttyname(&ends.slave)?, ends.slave))
 }
 
-/// Puts the UART on QEMU's standard streams. A fault resets the chip, which then ends QEMU.
-pub fn with_console(command: &mut Command) -> &mut Command {
-    command.args(["-serial", "stdio", "-no-reboot"])
-}
-
 /// A running emulator, spoken to through its standard streams. Dropping it stops it.
 pub struct Emulator {
-    child: Child,
+    _process: Running,
     input: ChildStdin,
     lines: Receiver<Vec<u8>>,
 }
 
 impl Emulator {
     pub fn start(command: &mut Command) -> Result<Self> {
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = child.context("cannot start the emulator")?;
-        let input = child.stdin.take().expect("it is piped");
-        let output = BufReader::new(child.stdout.take().expect("it is piped"));
+        let mut process = Running::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        let input = process.0.stdin.take().expect("it is piped");
+        let output = BufReader::new(process.0.stdout.take().expect("it is piped"));
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
             let mut lines = output.split(b'\n').map_while(Result::ok);
             lines.try_for_each(|line| sender.send(line))
         });
         Ok(Self {
-            child,
+            _process: process,
             input,
             lines,
         })
@@ -204,12 +192,5 @@ impl Emulator {
                 bail!("the emulated chip faulted, or the emulator failed")
             }
         }
-    }
-}
-
-impl Drop for Emulator {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
     }
 }

@@ -7,10 +7,11 @@ use std::{env, fs};
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::process::{cached, cargo, lock, root, run};
-use crate::targets;
+use crate::process::{cached, lock, root, run};
+use crate::{cmd, targets};
 
 const PUBLIC_KEY: &str = "HCNN_PUBLIC_KEY";
+const OPEN_PORT: &str = "--features=kiosk/open-port";
 const SIGNATURES: &str = "--features=kiosk/signatures";
 
 /// A crate in `firmware-example/`.
@@ -26,15 +27,6 @@ pub enum Board {
 }
 
 impl Board {
-    pub const ALL: [Self; 7] = [
-        Self::Stm32f405,
-        Self::Mps2An505,
-        Self::Microbit,
-        Self::Hifive1,
-        Self::Pico,
-        Self::Pico2,
-        Self::Esp32c3,
-    ];
     /// Their HALs take minutes to compile. Each is a workspace of its own.
     pub const SLOW_TO_BUILD: [Self; 2] = [Self::Pico2, Self::Esp32c3];
     /// Those that QEMU runs. The Pico has an emulator of its own, which is slower.
@@ -77,57 +69,40 @@ impl Board {
 
     /// Builds the kiosk, and returns its ELF file. It has a key if `HCNN_PUBLIC_KEY` is set.
     pub fn build(self) -> Result<PathBuf> {
-        let (name, target) = (self.name(), self.target());
-        let signatures = env::var_os(PUBLIC_KEY).map(|_| SIGNATURES);
-        run(firmware_cargo("build", name, target)?.args(signatures))?;
-        Ok(binary(name, target))
+        match env::var(PUBLIC_KEY) {
+            Ok(public_key) => self.build_with_key(&public_key),
+            Err(_) => self.build_with(|cargo| cargo),
+        }
     }
 
     /// Builds a kiosk whose port is open to anyone, as QEMU has no button to hold.
     pub fn build_open(self) -> Result<PathBuf> {
-        let mut command = firmware_cargo("build", self.name(), self.target())?;
-        build_aside(
-            command.arg("--features=kiosk/open-port"),
-            self.name(),
-            self.target(),
-        )
+        self.build_with(|cargo| cargo.arg(OPEN_PORT))
     }
 
-    /// Builds a kiosk that takes only models signed for `public_key`, and returns its ELF file.
+    /// Builds a kiosk that takes only models signed for `public_key`.
     pub fn build_with_key(self, public_key: &str) -> Result<PathBuf> {
-        let mut command = firmware_cargo("build", self.name(), self.target())?;
-        command.env(PUBLIC_KEY, public_key).arg(SIGNATURES);
-        build_aside(&mut command, self.name(), self.target())
+        self.build_with(|cargo| cargo.env(PUBLIC_KEY, public_key).arg(SIGNATURES))
     }
 
-    /// Builds the kiosk with only these `parts` of the engine, and returns its ELF file.
+    /// Builds a kiosk with only these `parts` of the engine, and an open port.
     pub fn build_lean(self, parts: &str) -> Result<PathBuf> {
-        build_lean(self.name(), self.name(), self.target(), parts)
+        self.build_with(|cargo| cargo.args(only_parts(parts)).arg(OPEN_PORT))
     }
-}
 
-/// Builds a program with only these `parts` of the engine.
-pub fn build_lean(package: &str, program: &str, target: &str, parts: &str) -> Result<PathBuf> {
-    let mut command = firmware_cargo("build", package, target)?;
-    build_aside(command.args(only_parts(parts)), program, target)
+    /// The variants share one folder and their dependencies, so each gets a copy of its program.
+    fn build_with(self, choose: impl FnOnce(&mut Command) -> &mut Command) -> Result<PathBuf> {
+        let _building = lock(self.name())?;
+        let mut cargo = firmware_cargo("build", self.name(), self.target())?;
+        run(choose(&mut cargo))?;
+        cached(&fs::read(binary(self.name(), self.target()))?, "elf")
+    }
 }
 
 /// Cargo's arguments for an engine with only these `parts`, between commas.
-pub fn only_parts(parts: &str) -> [String; 2] {
+pub fn only_parts(parts: &str) -> Vec<String> {
     let features = format!("--features=hcnn/{}", parts.replace(',', ",hcnn/"));
-    ["--no-default-features".into(), features]
-}
-
-/// Builds a variant of `program`, and returns a copy that no other variant replaces.
-fn build_aside(command: &mut Command, program: &str, target: &str) -> Result<PathBuf> {
-    let (dir, _building) = (folder().join("target/variant"), lock("variant")?);
-    run(command
-        .env("CARGO_TARGET_DIR", &dir)
-        .args(["--bin", program]))?;
-    cached(
-        &fs::read(dir.join(target).join("release").join(program))?,
-        "elf",
-    )
+    vec!["--no-default-features".into(), features]
 }
 
 /// The firmware's workspace.
@@ -140,7 +115,7 @@ pub fn folder() -> PathBuf {
 pub fn firmware_cargo(verb: &str, package: &str, target: &str) -> Result<Command> {
     targets::require(target)?;
     // The folder picks the package, as a dependency may have a board's name too.
-    let mut command = cargo(&format!("{verb} --locked --release --target {target}"));
+    let mut command = cmd!("cargo {verb} --locked --release --target {target}");
     command
         .current_dir(folder().join(package))
         .env("CARGO_TARGET_DIR", folder().join("target"));

@@ -1,4 +1,4 @@
-//! `cargo xtask fuzz`: seeds the targets in `fuzz/`, and runs them side by side.
+//! `cargo xtask fuzz`: seeds the targets in `tests/fuzz`, and runs them side by side.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 
-use crate::process::{cargo, output, output_dir, root, run};
-use crate::{consent, programs, trainer};
+use crate::process::{output, output_dir, root, run};
+use crate::{cmd, consent, programs, trainer};
 
 const TARGETS: [&str; 6] = [
     "blob",
@@ -21,23 +21,27 @@ const TARGETS: [&str; 6] = [
 
 const FEW_WORDS: &str = "--recipe paper --min-count 20 --skip-gram-epochs 0";
 const PASSAGES: &str = "bike-questions.csv --passages bike-manual.md";
+const CONVERSATION: &str = "town-hall/questions.csv --table town-hall/directory.csv";
 
 /// Options of `fit` and of `export` that between them give every precision and kind of model.
-const SEED_MODELS: [([&str; 2], &str); 8] = [
-    (["", ""], "--labels-only --max-size 5KiB --weights int4"),
-    (["", ""], "--labels-only --max-size 3KiB --only index"),
-    ([FEW_WORDS, ""], "--labels-only --weights f32"),
-    ([FEW_WORDS, "--filters 2"], "--labels-only --weights int8"),
+const SEED_MODELS: [(&str, &str, &str); 9] = [
+    ("", "", "--labels-only --max-size 5KiB --weights int4"),
+    ("", "", "--labels-only --max-size 3KiB --only index"),
+    (FEW_WORDS, "", "--labels-only --weights f32"),
+    (FEW_WORDS, "--filters 2", "--labels-only --weights int8"),
     (
-        [FEW_WORDS, "--architecture hcnn"],
+        FEW_WORDS,
+        "--architecture hcnn",
         "--labels-only --weights int4",
     ),
     (
-        [FEW_WORDS, "--architecture cnn-2"],
+        FEW_WORDS,
+        "--architecture cnn-2",
         "--labels-only --weights int2",
     ),
-    ([PASSAGES, ""], ""),
-    ([PASSAGES, "--recipe paper"], ""),
+    (PASSAGES, "", ""),
+    (PASSAGES, "--recipe paper", ""),
+    (CONVERSATION, "", "--max-size 24KiB --only index"),
 ];
 
 #[derive(clap::Args)]
@@ -53,19 +57,18 @@ pub struct Fuzz {
     trainer: Option<PathBuf>,
 }
 
-/// The fuzz targets' workspace.
-pub fn folder() -> PathBuf {
-    root().join("fuzz")
+fn folder() -> PathBuf {
+    root().join("tests/fuzz")
 }
 
 impl Fuzz {
     pub fn run(self) -> Result<()> {
-        if output(&mut cargo("fuzz --version")).is_err() {
+        if output(cmd!("cargo fuzz --version")).is_err() {
             consent::to_install("cargo-fuzz")?;
-            run(&mut cargo("install cargo-fuzz --locked"))?;
+            run(cmd!("cargo install cargo-fuzz --locked"))?;
         }
-        programs::require(&[programs::CXX])?;
-        run(&mut cargo_fuzz("build"))?;
+        programs::require(&["c++"])?;
+        run(cargo_fuzz("build"))?;
         let is_chosen =
             |name: &&str| self.targets.is_empty() || self.targets.iter().any(|t| t == name);
         let targets: Vec<_> = TARGETS.into_iter().filter(is_chosen).collect();
@@ -106,7 +109,7 @@ impl Fuzz {
 
 /// Without a sanitiser, which needs a nightly compiler. Debug assertions and overflow checks are on.
 fn cargo_fuzz(verb: &str) -> Command {
-    cargo(&format!("fuzz {verb} --sanitizer none --codegen-units 16"))
+    cmd!("cargo fuzz {verb} --fuzz-dir tests/fuzz --sanitizer none --codegen-units 16")
 }
 
 fn copy_seeds(target: &str, corpus: &Path) -> Result<()> {
@@ -120,32 +123,18 @@ fn copy_seeds(target: &str, corpus: &Path) -> Result<()> {
 /// Small models, so that a mutation often lands on a length or a shape and not on a weight.
 fn seed_models(program: &Path, corpus: &Path) -> Result<()> {
     let work = tempfile::tempdir()?;
-    let trainer = |arguments: &str| {
-        let mut command = Command::new(program);
-        output(
-            command
-                .current_dir(&work)
-                .args(arguments.split_whitespace()),
-        )
-    };
-    trainer("init")?;
+    let work = work.path();
+    trainer::run_steps(program, work, &["init", "init town-hall --conversations"])?;
     for file in ["bike-manual.md", "bike-questions.csv"] {
-        fs::copy(root().join("tests/data").join(file), work.path().join(file))?;
+        fs::copy(root().join("tests/data").join(file), work.join(file))?;
     }
-    for (number, (fit, export)) in SEED_MODELS.into_iter().enumerate() {
-        trainer(&format!("fit {} --dimensions 4 --epochs 1", fit.join(" ")))?;
-        trainer(&format!("export {export}"))?;
-        let name = format!("seed-{number}");
-        fs::copy(work.path().join("model.hcnn"), corpus.join(name))?;
+    for (number, (recipe, shape, export)) in SEED_MODELS.into_iter().enumerate() {
+        let fit = format!("fit {recipe} {shape} --dimensions 4 --epochs 1");
+        trainer::run_steps(program, work, &[&fit, &format!("export {export}")])?;
+        fs::copy(
+            work.join("model.hcnn"),
+            corpus.join(format!("seed-{number}")),
+        )?;
     }
-    trainer("init town-hall --conversations")?;
-    trainer(
-        "fit town-hall/questions.csv --table town-hall/directory.csv --dimensions 4 --epochs 1",
-    )?;
-    trainer("export --max-size 24KiB --only index")?;
-    fs::copy(
-        work.path().join("model.hcnn"),
-        corpus.join("seed-conversation"),
-    )?;
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use object::elf::PT_LOAD;
 use object::read::elf::{ElfFile32, ProgramHeader};
-use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
+use object::{LittleEndian, Object, ObjectSymbol};
 
 /// A 32-bit ELF file.
 pub struct Image(Vec<u8>);
@@ -68,15 +68,6 @@ impl Image {
             .iter()
             .map(|(_, bytes)| bytes.len() as u64)
             .sum())
-    }
-
-    /// Machine code alone, in bytes.
-    pub fn code_bytes(&self) -> Result<u64> {
-        let elf = self.parse()?;
-        Ok(elf
-            .section_by_name(".text")
-            .context("no .text section")?
-            .size())
     }
 
     fn parse(&self) -> Result<ElfFile32<'_, LittleEndian>> {

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
+use crate::cmd;
 use crate::firmware::{binary, firmware_cargo};
 use crate::process::{output, run};
-use crate::programs::{QEMU_USER_AARCH64, QEMU_USER_ARM};
 use crate::targets::{AARCH64, CORTEX_M0, CORTEX_M4F, CORTEX_M33};
 
 const PROGRAM: &str = "kernel-check";
@@ -22,11 +22,8 @@ const BUILDS: [(&str, &str, &str); 5] = [
 pub fn check() -> Result<()> {
     for (target, flags, expected) in BUILDS {
         run(firmware_cargo("build", PROGRAM, target)?.env("RUSTFLAGS", flags))?;
-        let qemu = match target {
-            AARCH64 => QEMU_USER_AARCH64,
-            _ => QEMU_USER_ARM,
-        };
-        let checked = output(qemu.command()?.arg(binary(PROGRAM, target)))
+        let family = if target == AARCH64 { "aarch64" } else { "arm" };
+        let checked = output(cmd!("qemu-{family}").arg(binary(PROGRAM, target)))
             .with_context(|| format!("the {expected} kernels fail on {target}"))?;
         ensure!(
             checked == expected,

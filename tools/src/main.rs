@@ -12,6 +12,7 @@ use xtask::firmware::Board;
 use xtask::fuzz::Fuzz;
 use xtask::line_mode::{self, Kiosk};
 use xtask::package::Package;
+use xtask::process::interact;
 use xtask::{c_library, checks, costs, demo, emulator, no_panic, pico, release, targets, web};
 
 /// The project's tasks. Each installs, or names, the programs and Rust targets that it needs.
@@ -25,7 +26,11 @@ enum Task {
         screen: bool,
     },
     /// Run every check: formatters, linters, the link check, all tests and the cost baseline
-    Test,
+    Test {
+        /// Only Rust's formatting and lints, and the tests that need no emulator, browser or download
+        #[arg(long)]
+        quick: bool,
+    },
     /// Run only the formatters and linters
     Lint,
     /// Answer each line of standard input on an emulated board, as JSON
@@ -128,7 +133,7 @@ impl Emulate {
         };
         let model = Some(&*self.model);
         if self.console {
-            return demo::converse(&mut emulator::console(self.board, &firmware, model)?);
+            return interact(emulator::console(self.board, &firmware, model)?);
         }
         if self.pty {
             return emulator::run_on_pty(self.board, &firmware, model);
@@ -149,7 +154,8 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo { screen: false } => demo::run()?,
         Task::Demo { screen: true } => demo::open_screen()?,
-        Task::Test => checks::run_all()?,
+        Task::Test { quick: false } => checks::run_all()?,
+        Task::Test { quick: true } => checks::run_quick()?,
         Task::Lint => checks::lint()?,
         Task::Emulate(emulate) => emulate.run()?,
         Task::Kernels => xtask::kernels::check()?,
@@ -171,10 +177,8 @@ fn run(task: Task) -> Result<()> {
             no_passages,
         } => {
             let kinds = parts.map_or(Kinds::unless(no_passages), |own| Kinds::Only(own.leak()));
-            println!(
-                "{}",
-                c_library::build(target.as_deref(), kinds, &ar)?.display()
-            );
+            let folder = c_library::build(target.as_deref(), kinds, &ar)?;
+            println!("{}", folder.display());
         }
         Task::Uf2 {
             board,

@@ -4,12 +4,13 @@
 //! compiler has removed every path to a panic. Checking a signature is the one exception: the Ed25519
 //! crate keeps some bounds checks.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::c_library::{self, Kinds};
-use crate::firmware::{self, binary, firmware_cargo};
+use crate::firmware::{binary, firmware_cargo, only_parts};
 use crate::process::output;
 use crate::targets;
 
@@ -26,10 +27,10 @@ pub fn check() -> Result<()> {
             ("updater", ""),
             ("updater", "passages"),
         ] {
-            link(program, features, target)
+            link(program, &["--features", features], target)
                 .with_context(|| format!("cannot prove `{program}` free of panics on {target}"))?;
         }
-        match link("panics", "", target) {
+        match link("panics", &[""; 0], target) {
             Ok(_) => bail!("the check let a panicking program through on {target}"),
             Err(error) => ensure!(error.to_string().contains(MISSING), error),
         }
@@ -44,9 +45,9 @@ pub fn check() -> Result<()> {
 }
 
 /// Links one program of `firmware-example/link-check`, and returns its ELF file.
-pub fn link(program: &str, features: &str, target: &str) -> Result<PathBuf> {
+fn link(program: &str, options: &[impl AsRef<OsStr>], target: &str) -> Result<PathBuf> {
     let mut command = firmware_cargo("build", "link-check", target)?;
-    output(command.args(["--bin", program, "--features", features]))?;
+    output(command.args(["--bin", program]).args(options))?;
     Ok(binary(program, target))
 }
 
@@ -55,10 +56,8 @@ const FAQ_PARTS: &str = "index,key-words";
 
 /// Links the program that only loads and answers, with every part or with only those.
 pub fn link_engine(target: &str, is_lean: bool) -> Result<PathBuf> {
-    match is_lean {
-        true => firmware::build_lean("link-check", "engine", target, FAQ_PARTS),
-        false => link("engine", "", target),
-    }
+    let options = is_lean.then(|| only_parts(FAQ_PARTS));
+    link("engine", &options.unwrap_or_default(), target)
 }
 
 /// The section of the C library's panic handler.
@@ -73,8 +72,8 @@ fn link_c_library(target: &str, kinds: Kinds) -> Result<()> {
         let kept = exports
             .iter()
             .filter(|name| has_signatures || *name != SIGNATURES);
-        let mut link = targets::bundled_tool("rust-lld")?;
-        link.args("-flavor gnu --gc-sections --print-map --entry=hcnn_open -o".split(' '));
+        let mut link = targets::bundled_tool("rust-lld", "-flavor gnu --gc-sections --print-map")?;
+        link.args(["--entry=hcnn_open", "-o"]);
         link.args([&work.path().join("program"), &archive]);
         Ok(output(link.args(kept.map(|name| format!("--undefined={name}"))))?.contains(HALT))
     };

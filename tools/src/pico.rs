@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::firmware::Board;
+use crate::firmware::{Board, binary};
 use crate::image::Image;
 
 // Compiled here too, because depending on the trainer would make every task wait for its build.
@@ -43,9 +43,12 @@ fn mounted_pico(drive: &str) -> Option<PathBuf> {
 /// Converts `firmware`, or a fresh build of the kiosk, and returns the UF2 file beside it.
 pub fn write_uf2(board: Board, firmware: Option<PathBuf>) -> Result<PathBuf> {
     let (family, _) = identity(board)?;
-    let firmware = firmware.map_or_else(|| board.build(), Ok)?;
+    let (firmware, path) = match firmware {
+        Some(given) => (given.clone(), given),
+        None => (board.build()?, binary(board.name(), board.target())),
+    };
     let (start, flash) = Image::read(&firmware)?.flattened()?;
-    let path = firmware.with_extension("uf2");
+    let path = path.with_extension("uf2");
     fs::write(&path, uf2::encode(family, start, &flash))?;
     Ok(path)
 }

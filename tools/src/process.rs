@@ -1,14 +1,42 @@
 //! Runs other programs, from the project's root.
 
-use std::ffi::{OsStr, OsString};
+use std::borrow::BorrowMut;
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
+pub use xshell;
+
+use crate::programs;
+
+/// A `Command` that starts in the root, written as for [`xshell::cmd`]: `{name}` is one argument
+/// whatever it holds, and `{names...}` is any number.
+#[macro_export]
+macro_rules! cmd {
+    ($line:tt) => {{
+        let shell = $crate::process::xshell::Shell::new().expect("the current folder exists");
+        $crate::process::prepare($crate::process::xshell::cmd!(shell, $line).into())
+    }};
+}
+
+#[doc(hidden)]
+pub fn prepare(mut command: Command) -> Command {
+    command.current_dir(root()).env("PATH", search_path());
+    // What cargo tells this program about itself would make nested builds start over.
+    for (name, _) in env::vars_os() {
+        let name = name.to_string_lossy();
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(&*name);
+        }
+    }
+    command
+}
 
 /// The checkout.
 pub fn root() -> &'static Path {
@@ -49,52 +77,37 @@ pub fn cache_dir() -> PathBuf {
     cache.unwrap_or(root().join("target")).join("hcnn-xtask")
 }
 
-/// `PATH`, then the programs in [`cache_dir`].
+/// `PATH`, then the folders of the running cargo and of the programs in [`cache_dir`].
 pub fn search_path() -> OsString {
     let path = env::var_os("PATH").unwrap_or_default();
-    env::join_paths(env::split_paths(&path).chain([cache_dir().join("bin")])).unwrap_or(path)
-}
-
-/// A command that finds unpacked programs, as does whatever it starts.
-pub fn command(name: impl AsRef<OsStr>) -> Command {
-    let mut command = Command::new(name);
-    command.env("PATH", search_path());
-    command
-}
-
-/// `cargo` in the root, with arguments separated by spaces.
-pub fn cargo(arguments: &str) -> Command {
-    let mut command = outside_cargo(env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.current_dir(root()).args(arguments.split(' '));
-    command
-}
-
-/// A [`command`] that is cargo, or may start it.
-pub fn outside_cargo(name: impl AsRef<OsStr>) -> Command {
-    let mut command = command(name);
-    // What cargo tells this program about itself would make nested builds start over.
-    for (name, _) in env::vars_os() {
-        let name = name.to_string_lossy();
-        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
-            command.env_remove(&*name);
-        }
-    }
-    command
+    let cargo = env::var_os("CARGO").map(|cargo| Path::new(&cargo).with_file_name(""));
+    let folders = env::split_paths(&path).chain(cargo);
+    env::join_paths(folders.chain([cache_dir().join("bin")])).unwrap_or(path)
 }
 
 /// Runs a command to its end. It sees no input and its output counts as progress, because this
 /// program's own standard streams carry questions and answers.
-pub fn run(command: &mut Command) -> Result<()> {
-    let status = command.stdin(Stdio::null()).stdout(io::stderr()).status();
-    let status = status.with_context(|| format!("cannot start {:?}", command.get_program()))?;
+pub fn run(mut command: impl BorrowMut<Command>) -> Result<()> {
+    interact(
+        command
+            .borrow_mut()
+            .stdin(Stdio::null())
+            .stdout(io::stderr()),
+    )
+}
+
+/// Hands the terminal to a command, until it ends.
+pub fn interact(mut command: impl BorrowMut<Command>) -> Result<()> {
+    let command = command.borrow_mut();
+    let status = start(command, Command::status)?;
     ensure!(status.success(), "{} failed", describe(command));
     Ok(())
 }
 
 /// Runs a command and returns what it printed. An error holds what it complained of.
-pub fn output(command: &mut Command) -> Result<String> {
-    let output = command.output();
-    let output = output.with_context(|| format!("cannot start {:?}", command.get_program()))?;
+pub fn output(mut command: impl BorrowMut<Command>) -> Result<String> {
+    let command = command.borrow_mut();
+    let output = start(command, Command::output)?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(
         output.status.success(),
@@ -102,6 +115,58 @@ pub fn output(command: &mut Command) -> Result<String> {
         describe(command)
     );
     Ok(String::from_utf8(output.stdout)?.trim_end().to_owned())
+}
+
+/// A command that runs in the background. Dropping it stops it.
+pub struct Running(pub Child);
+
+impl Running {
+    pub fn start(mut command: impl BorrowMut<Command>) -> Result<Self> {
+        start(command.borrow_mut(), Command::spawn).map(Self)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// Starts a command, and installs its program if that is missing.
+fn start<T>(command: &mut Command, how: fn(&mut Command) -> io::Result<T>) -> Result<T> {
+    let name = command.get_program().display().to_string();
+    let started = match how(command) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && programs::is_known(&name) => {
+            programs::require(&[&name])?;
+            how(command)
+        }
+        started => started,
+    };
+    started.with_context(|| format!("cannot start {name}"))
+}
+
+/// Builds a program of the root workspace with optimisation, and returns it.
+pub fn release_binary(package: &str, name: &str) -> Result<PathBuf> {
+    run(cmd!(
+        "cargo build --release --package {package} --bin {name} --target-dir target"
+    ))?;
+    Ok(root().join(format!("target/release/{name}{EXE_SUFFIX}")))
+}
+
+/// Runs `install`, unless it has already filled `folder` for this version of the file `list`.
+pub fn install_once(
+    list: &Path,
+    folder: &Path,
+    install: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let _installing = lock(&list.file_name().unwrap_or_default().to_string_lossy())?;
+    let (wanted, installed) = (fs::read(list)?, folder.join(".installed-lock.json"));
+    if fs::read(&installed).ok().as_ref() != Some(&wanted) {
+        install()?;
+        fs::write(installed, wanted)?;
+    }
+    Ok(())
 }
 
 fn describe(command: &Command) -> String {

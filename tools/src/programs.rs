@@ -1,92 +1,75 @@
 //! Installs the programs that the tasks need, or names them.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use crate::apt::Apt;
-use crate::consent;
-use crate::process::{cache_dir, command, lock_installing, output, search_path};
+use crate::process::{cache_dir, lock_installing, output, search_path};
+use crate::{cmd, consent};
 
-/// Something to install.
-#[derive(Clone, Copy)]
-pub struct Program {
-    /// The command.
-    pub name: &'static str,
-    /// The Debian packages that supply it.
-    packages: &'static str,
-    /// A library that this compiler must be able to find.
-    library: Option<&'static str>,
+pub const ARM_GCC: &str = "arm-none-eabi-gcc";
+pub const RISCV_GCC: &str = "riscv64-unknown-elf-gcc";
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// Each program, and the Debian packages that supply it.
+const PACKAGES: [(&str, &str); 20] = [
+    (ARM_GCC, "gcc-arm-none-eabi libnewlib-arm-none-eabi"),
+    (RISCV_GCC, "gcc-riscv64-unknown-elf"),
+    (PYTHON, "python3 python3-venv"),
+    ("c++", "g++"),
+    ("chromium", "chromium fonts-dejavu-core"),
+    ("clang-format", "clang-format"),
+    ("clang-tidy", "clang-tidy"),
+    ("cmake", "cmake"),
+    ("fasttext", "fasttext"),
+    ("firefox-esr", "firefox-esr"),
+    ("make", "make"),
+    ("node", "nodejs"),
+    ("npm", "npm"),
+    ("qemu-aarch64", "qemu-user"),
+    ("qemu-arm", "qemu-user"),
+    ("qemu-system-arm", "qemu-system-arm"),
+    ("qemu-system-riscv32", "qemu-system-misc"),
+    ("time", "time"),
+    ("wine", "wine wine64"),
+    ("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64-win32"),
+];
+
+fn packages(program: &str) -> Option<&'static str> {
+    let found = PACKAGES.iter().find(|(name, _)| *name == program);
+    found.map(|&(_, packages)| packages)
 }
 
-pub const QEMU_ARM: Program = Program::new("qemu-system-arm", "qemu-system-arm");
-pub const QEMU_RISCV: Program = Program::new("qemu-system-riscv32", "qemu-system-misc");
-pub const QEMU_USER_ARM: Program = Program::new("qemu-arm", "qemu-user");
-pub const QEMU_USER_AARCH64: Program = Program::new("qemu-aarch64", "qemu-user");
-pub const ARM_GCC: Program = Program {
-    library: Some("libc.a"),
-    ..Program::new(
-        "arm-none-eabi-gcc",
-        "gcc-arm-none-eabi libnewlib-arm-none-eabi",
-    )
-};
-pub const RISCV_GCC: Program = Program::new("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf");
-/// Builds libFuzzer, even to lint the fuzz targets.
-pub const CXX: Program = Program::new("c++", "g++");
-pub const CMAKE: Program = Program::new("cmake", "cmake");
-pub const MAKE: Program = Program::new("make", "make");
-pub const NODE: Program = Program::new("node", "nodejs");
-pub const NPM: Program = Program::new("npm", "npm");
-pub const PYTHON: Program = Program::new(
-    if cfg!(windows) { "python" } else { "python3" },
-    "python3 python3-venv",
-);
-pub const MINGW: Program = Program::new("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64-win32");
-pub const WINE: Program = Program::new("wine", "wine wine64");
-pub const CHROMIUM: Program = Program::new("chromium", "chromium fonts-dejavu-core");
-pub const FASTTEXT: Program = Program::new("fasttext", "fasttext");
-pub const TIME: Program = Program::new("time", "time");
-pub const CLANG_FORMAT: Program = Program::new("clang-format", "clang-format");
-pub const CLANG_TIDY: Program = Program::new("clang-tidy", "clang-tidy");
+/// Whether [`require`] can install it.
+pub fn is_known(program: &str) -> bool {
+    packages(program).is_some()
+}
 
-impl Program {
-    const fn new(name: &'static str, packages: &'static str) -> Self {
-        Self {
-            name,
-            packages,
-            library: None,
-        }
-    }
-
-    /// A command that runs the program, which is installed first if need be.
-    pub fn command(self) -> Result<Command> {
-        require(&[self])?;
-        Ok(command(self.name))
-    }
-
-    fn is_installed(&self) -> bool {
-        let ask = |argument: &str| output(command(self.name).arg(argument));
-        match self.library {
-            // Not every program knows the option, so starting is enough. From 126 up, it did not.
-            None => (command(self.name).arg("--version").output())
-                .is_ok_and(|output| matches!(output.status.code(), Some(..126))),
-            Some(library) => ask(&format!("-print-file-name={library}"))
-                .is_ok_and(|path| Path::new(&path).is_absolute()),
-        }
+fn is_installed(program: &str) -> bool {
+    // Not every program knows the option, so starting is enough. From 126 up, it did not.
+    let starts = |program: &str| {
+        let ended = cmd!("{program} --version").output();
+        ended.is_ok_and(|ended| matches!(ended.status.code(), Some(..126)))
+    };
+    let has_libc = || {
+        let libc = output(cmd!("{program} -print-file-name=libc.a"));
+        libc.is_ok_and(|path| Path::new(&path).is_absolute())
+    };
+    match program {
+        ARM_GCC => starts(program) && has_libc(),
+        "firefox-esr" => starts(program) || starts("firefox"),
+        _ => starts(program),
     }
 }
 
 /// Gets the missing programs with `apt-get` where that is possible, and otherwise names them.
-pub fn require(programs: &[Program]) -> Result<()> {
-    let missing = || -> Vec<&Program> {
-        let programs = programs.iter();
-        programs.filter(|program| !program.is_installed()).collect()
-    };
-    let list = |programs: &[&Program], field: fn(&Program) -> &'static str| {
-        let fields = programs.iter().map(|program| field(program));
-        fields.collect::<Vec<_>>().join(" ")
-    };
+///
+/// Running a command does this for its own program. Call it for those that the command starts.
+pub fn require(programs: &[&str]) -> Result<()> {
+    let missing = || Vec::from_iter(programs.iter().copied().filter(|name| !is_installed(name)));
+    let listed =
+        |names: &[&str]| Vec::from_iter(names.iter().filter_map(|name| packages(name))).join(" ");
     if missing().is_empty() {
         return Ok(());
     }
@@ -98,15 +81,15 @@ pub fn require(programs: &[Program]) -> Result<()> {
     // Whoever held the lock may have installed them.
     let wanted = missing();
     if !wanted.is_empty() && apt.is_present() {
+        let all = listed(&wanted);
         consent::to_install(&format!(
-            "the Debian packages {}, with what they depend on",
-            list(&wanted, |program| program.packages)
+            "the Debian packages {all}, with what they depend on"
         ))?;
         // A stale or partly unreachable package list may still be good enough.
         _ = apt.update();
         for program in wanted {
-            let packages: Vec<_> = program.packages.split(' ').collect();
-            if let Err(error) = apt.supply(program.name, &packages) {
+            let packages = listed(&[program]);
+            if let Err(error) = apt.supply(program, &Vec::from_iter(packages.split(' '))) {
                 eprintln!("{error:#}");
             }
         }
@@ -115,8 +98,8 @@ pub fn require(programs: &[Program]) -> Result<()> {
     ensure!(
         missing.is_empty(),
         "please install {}\nOn Debian or Ubuntu: sudo apt-get install --no-install-recommends {}",
-        list(&missing, |program| program.name),
-        list(&missing, |program| program.packages)
+        missing.join(" "),
+        listed(&missing)
     );
     Ok(())
 }

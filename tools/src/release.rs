@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::process::{cargo, lock, output, output_dir, root, run};
-use crate::{targets, trainer};
+use crate::process::{lock, output, output_dir, root, run};
+use crate::{cmd, targets, trainer};
 
 const CRATES: [&str; 5] = [
     "hcnn",
@@ -81,7 +81,7 @@ fn check_rust_version() -> Result<()> {
         readme.contains(&promise),
         "README.md must say \"{promise}\", as Cargo.toml does"
     );
-    let metadata = output(&mut cargo("metadata --format-version 1 --all-features"))?;
+    let metadata = output(cmd!("cargo metadata --format-version 1 --all-features"))?;
     let metadata: Value = serde_json::from_str(&metadata)?;
     for package in metadata["packages"].as_array().context("no packages")? {
         let needed = package["rust_version"].as_str().unwrap_or(RUST_VERSION);
@@ -109,10 +109,9 @@ struct Release<'w> {
 
 impl Release<'_> {
     fn cargo(&self, arguments: &str) -> Command {
-        let mut command = cargo(arguments);
-        command
-            .current_dir(self.work)
-            .env("CARGO_TARGET_DIR", &self.builds);
+        let mut command = cmd!("cargo");
+        command.args(arguments.split(' ')).current_dir(self.work);
+        command.env("CARGO_TARGET_DIR", &self.builds);
         command
     }
 
@@ -141,10 +140,7 @@ impl Release<'_> {
         run(package.current_dir(root()).args(names))?;
         for name in CRATES {
             let archive = self.builds.join(format!("package/{name}-{VERSION}.crate"));
-            run(Command::new("tar")
-                .current_dir(self.work)
-                .arg("-xzf")
-                .arg(archive))?;
+            run(cmd!("tar -xzf {archive}").current_dir(self.work))?;
             for document in DOCUMENTS {
                 let packaged = fs::read(self.unpacked(name).join(document));
                 ensure!(
@@ -185,8 +181,7 @@ impl Release<'_> {
         let program = prefix.join(format!("bin/trainer{EXE_SUFFIX}"));
         fs::create_dir(&project)?;
         let model = trainer::starter_model(&program, &project)?;
-        let mut ask = Command::new(program);
-        let reply = output(ask.args(["ask", "--json"]).arg(model).arg(QUESTION))?;
+        let reply = output(cmd!("{program} ask --json {model} {QUESTION}"))?;
         ensure!(
             serde_json::from_str::<Value>(&reply)?["answer"] == ANSWER,
             "the {name} trainer should answer {QUESTION:?} with {ANSWER}, and said {reply}"

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::consent;
-use crate::process::{cargo, lock_installing, output, root, run};
+use crate::process::{lock_installing, output, run};
+use crate::{cmd, consent};
 
 pub const CORTEX_M0: &str = "thumbv6m-none-eabi";
 pub const CORTEX_M3: &str = "thumbv7m-none-eabi";
@@ -31,69 +31,58 @@ pub fn require(target: &str) -> Result<()> {
     require_each(&[target])
 }
 
-/// Installs the missing targets, after one question for them all.
+/// Installs the missing targets, after one question for them all: through rustup, or else by
+/// compiling their libraries.
 pub fn require_each(targets: &[&str]) -> Result<()> {
     let _installing = lock_installing()?;
-    let mut missing = Vec::new();
-    for &target in targets {
-        if libraries_in(&library_dir(target)?).is_empty() {
-            missing.push(target);
-        }
+    let sysroot = sysroot()?;
+    let is_missing = |target: &&str| libraries_in(&library_dir(&sysroot, target)).is_empty();
+    let mut missing = Vec::from_iter(targets.iter().copied().filter(is_missing));
+    if missing.is_empty() {
+        return Ok(());
     }
-    if !missing.is_empty() {
-        consent::to_install(&format!("the Rust targets {}", missing.join(" ")))?;
+    let (names, wanted) = (missing.join(" "), &missing);
+    consent::to_install(&format!("the Rust targets {names}"))?;
+    eprintln!("Installing the Rust targets {names}");
+    _ = output(cmd!("rustup target add {wanted...}"));
+    missing.retain(is_missing);
+    if missing.is_empty() {
+        return Ok(());
     }
-    missing.into_iter().try_for_each(install)
+    eprintln!("rustup cannot supply them; building them from Rust's source");
+    build(&missing, &sysroot).with_context(|| format!("please run: rustup target add {names}"))
 }
 
-/// Makes `cargo VERB` work, which rustup's `component` supplies.
-pub fn require_component(verb: &str, component: &str) -> Result<()> {
-    if output(cargo(verb).arg("--version")).is_err() {
-        consent::to_install(&format!("the Rust component {component}"))?;
-        rustup(&["component", "add", component])
-            .with_context(|| format!("please install {component}"))?;
+/// Makes `cargo fmt` and `cargo clippy` work.
+pub fn require_linters() -> Result<()> {
+    let _installing = lock_installing()?;
+    for (verb, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if output(cmd!("cargo {verb} --version")).is_err() {
+            consent::to_install(&format!("the Rust component {component}"))?;
+            output(cmd!("rustup component add {component}"))
+                .with_context(|| format!("please install {component}"))?;
+        }
     }
     Ok(())
 }
 
-fn library_dir(target: &str) -> Result<PathBuf> {
-    rustc_path(&["--print", "target-libdir", "--target", target])
-}
-
-/// Through rustup, or else by compiling the target's libraries.
-fn install(target: &str) -> Result<()> {
-    let destination = library_dir(target)?;
-    eprintln!("Installing the Rust target {target}");
-    if rustup(&["target", "add", target]).is_ok() && !libraries_in(&destination).is_empty() {
-        return Ok(());
-    }
-    eprintln!("rustup cannot supply it; building it from Rust's source");
-    build(target, &destination)
-        .with_context(|| format!("please install the target: rustup target add {target}"))
-}
-
-/// A program that comes with rustc, such as `rust-lld`.
-pub fn bundled_tool(name: &str) -> Result<Command> {
-    let libraries = rustc_path(&["--print", "target-libdir"])?;
-    let mut command = Command::new(libraries.with_file_name("bin").join(name));
+/// A program that comes with rustc, such as `rust-lld`, with options separated by spaces.
+pub fn bundled_tool(name: &str, options: &str) -> Result<Command> {
+    let (sysroot, host, options) = (sysroot()?, host()?, options.split(' '));
+    let mut command = cmd!("{sysroot}/lib/rustlib/{host}/bin/{name} {options...}");
     // Some of them find LLVM only when rustc starts them.
-    let llvm = rustc_path(&["--print", "sysroot"])?.join("lib");
-    command
-        .env("LD_LIBRARY_PATH", &llvm)
-        .env("DYLD_FALLBACK_LIBRARY_PATH", &llvm);
+    for variable in ["LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"] {
+        command.env(variable, sysroot.join("lib"));
+    }
     Ok(command)
 }
 
-fn rustup(arguments: &[&str]) -> Result<String> {
-    output(Command::new("rustup").current_dir(root()).args(arguments))
+fn sysroot() -> Result<PathBuf> {
+    output(cmd!("rustc --print sysroot")).map(PathBuf::from)
 }
 
-fn rustc(arguments: &[&str]) -> Result<String> {
-    output(Command::new("rustc").current_dir(root()).args(arguments))
-}
-
-fn rustc_path(arguments: &[&str]) -> Result<PathBuf> {
-    rustc(arguments).map(PathBuf::from)
+fn library_dir(sysroot: &Path, target: &str) -> PathBuf {
+    sysroot.join("lib/rustlib").join(target).join("lib")
 }
 
 fn libraries_in(dir: &Path) -> Vec<fs::DirEntry> {
@@ -105,7 +94,8 @@ fn libraries_in(dir: &Path) -> Vec<fs::DirEntry> {
     entries.filter(is_library).collect()
 }
 
-fn build(target: &str, destination: &Path) -> Result<()> {
+/// All in one command, which keeps every core busy.
+fn build(targets: &[&str], sysroot: &Path) -> Result<()> {
     let work = tempfile::tempdir()?;
     let work = work.path();
     install_source(work)?;
@@ -113,18 +103,20 @@ fn build(target: &str, destination: &Path) -> Result<()> {
         "[package]\nname = 'empty'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n[workspace]";
     fs::write(work.join("Cargo.toml"), manifest)?;
     fs::write(work.join("lib.rs"), "#![no_std]")?;
-    run(cargo(
-        "build --release -Zbuild-std=core,alloc -Zbuild-std-features=compiler-builtins-mem",
-    )
-    .args(["--target", target, "--manifest-path"])
-    .arg(work.join("Cargo.toml"))
-    .env("CARGO_TARGET_DIR", work)
-    .env("RUSTC_BOOTSTRAP", "1")
+    let flags = targets.iter().map(|target| format!("--target={target}"));
+    let mut cargo = cmd!(
+        "cargo build --release -Zbuild-std=core,alloc -Zbuild-std-features=compiler-builtins-mem
+        --manifest-path {work}/Cargo.toml --target-dir {work} {flags...}"
+    );
     // Link-time optimisation needs the bitcode.
-    .env("RUSTFLAGS", "-Cembed-bitcode=yes"))?;
-    fs::create_dir_all(destination)?;
-    for library in libraries_in(&work.join(target).join("release/deps")) {
-        fs::copy(library.path(), destination.join(library.file_name()))?;
+    cargo.env("RUSTFLAGS", "-Cembed-bitcode=yes");
+    run(cargo.env("RUSTC_BOOTSTRAP", "1"))?;
+    for target in targets {
+        let destination = library_dir(sysroot, target);
+        fs::create_dir_all(&destination)?;
+        for library in libraries_in(&work.join(target).join("release/deps")) {
+            fs::copy(library.path(), destination.join(library.file_name()))?;
+        }
     }
     Ok(())
 }
@@ -142,32 +134,37 @@ pub fn require_source() -> Result<()> {
 
 /// Where the source of Rust's libraries belongs.
 pub fn source_dir() -> Result<PathBuf> {
-    Ok(rustc_path(&["--print", "sysroot"])?.join("lib/rustlib/src/rust/library"))
+    Ok(sysroot()?.join("lib/rustlib/src/rust/library"))
 }
 
 /// The compiler's version, and the kind of computer that it runs on.
 pub fn compiler() -> Result<String> {
-    Ok(format!("{} on {}", rustc(&["--version"])?, host()?))
+    Ok(format!(
+        "{} on {}",
+        output(cmd!("rustc --version"))?,
+        host()?
+    ))
 }
 
 /// This computer's target.
 pub fn host() -> Result<String> {
-    rustc(&["--print", "host-tuple"])
+    output(cmd!("rustc --print host-tuple"))
 }
 
 /// Gets the source of Rust's libraries from rustup, or else from conda-forge.
 fn install_source(work: &Path) -> Result<()> {
-    let rustlib = rustc_path(&["--print", "sysroot"])?.join("lib/rustlib");
-    if source_dir()?.is_dir() || rustup(&["component", "add", "rust-src"]).is_ok() {
+    if source_dir()?.is_dir() || output(cmd!("rustup component add rust-src")).is_ok() {
         return Ok(());
     }
-    let version = rustc(&["--version"])?;
-    let version = version.split(' ').nth(1).context("rustc gave no version")?;
-    let prefix = work.join("source");
-    run(Command::new("micromamba")
-        .args("create --yes --quiet --channel conda-forge --no-deps --prefix".split(' '))
-        .arg(&prefix)
-        .arg(format!("rust-src={version}")))?;
-    let source = prefix.join("lib/rustlib/src");
-    run(Command::new("cp").arg("-R").args([source, rustlib]))
+    let (compiler, sysroot) = (compiler()?, sysroot()?);
+    let version = compiler
+        .split(' ')
+        .nth(1)
+        .context("rustc gave no version")?;
+    run(cmd!(
+        "micromamba create --yes --quiet --channel conda-forge --no-deps --prefix {work}/source rust-src={version}"
+    ))?;
+    run(cmd!(
+        "cp -R {work}/source/lib/rustlib/src {sysroot}/lib/rustlib"
+    ))
 }

@@ -2,11 +2,11 @@
 
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{self, Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 
-use crate::process::{cargo, output_dir, root, run};
+use crate::cmd;
+use crate::process::{output_dir, run};
 
 /// Questions for the starter model, none of them from its training set. The last is off topic.
 pub const SAMPLE_QUESTIONS: [&str; 7] = [
@@ -26,33 +26,31 @@ pub fn build() -> Result<PathBuf> {
     }
     // Its own folder, so that it does not replace a full build in target/release.
     let dir = output_dir("quick-trainer")?;
-    let build = "build --release --package hcnn-trainer --no-default-features --target-dir";
-    run(cargo(build).arg(&dir))?;
+    run(cmd!(
+        "cargo build --release -p hcnn-trainer --no-default-features --target-dir {dir}"
+    ))?;
     Ok(dir.join("release").join(format!("trainer{EXE_SUFFIX}")))
 }
 
-/// The whole trainer, as the tests of the root workspace use it.
-pub fn checked() -> Result<PathBuf> {
-    // The same features as `cargo test` has, so that nothing is compiled again.
-    run(&mut cargo(
-        "test --workspace --all-features --profile checked --no-run",
-    ))?;
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    Ok((root().join(target)).join(format!("checked/trainer{EXE_SUFFIX}")))
+/// Shows and runs each of `steps`, whose arguments are separated by spaces, in `dir`.
+pub fn run_steps(trainer: &Path, dir: &Path, steps: &[&str]) -> Result<()> {
+    for step in steps {
+        eprintln!("$ trainer {step}");
+        run(cmd!("{trainer}")
+            .args(step.split_whitespace())
+            .current_dir(dir))?;
+    }
+    Ok(())
 }
 
 /// Runs `init`, `fit` and `export` in the empty folder `dir`, and returns the model.
 pub fn starter_model(trainer: &Path, dir: &Path) -> Result<PathBuf> {
-    for step in ["init", "fit", "export"] {
-        eprintln!("$ trainer {step}");
-        run(Command::new(trainer).current_dir(dir).args(step.split(' ')))?;
-    }
+    run_steps(trainer, dir, &["init", "fit", "export"])?;
     Ok(dir.join("model.hcnn"))
 }
 
 /// Exports that folder's checkpoint again, as a model that every board can hold and run.
 pub fn small_model(trainer: &Path, dir: &Path) -> Result<PathBuf> {
-    let export = "export --board microbit -o small.hcnn".split(' ');
-    run(Command::new(trainer).current_dir(dir).args(export))?;
+    run_steps(trainer, dir, &["export --board microbit -o small.hcnn"])?;
     Ok(dir.join("small.hcnn"))
 }

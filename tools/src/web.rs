@@ -8,9 +8,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{cargo, lock, output, output_dir, root, run};
-use crate::programs::{self, CHROMIUM, NODE, NPM};
-use crate::{targets, trainer};
+use crate::checks::DENY_WARNINGS;
+use crate::process::{install_once, output, output_dir, root, run};
+use crate::{cmd, programs, targets};
 
 /// Each folder of `web/` that is a page, and where the crate that embeds it has its copy.
 const PAGES: [(&str, &str); 2] = [
@@ -25,6 +25,8 @@ const COMPILER: &str = "trainer/pipeline/assets/engine.txt";
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
+pub const BROWSERS: [&str; 2] = ["chromium", "firefox-esr"];
+
 /// What the linter needs.
 const LEAST_NODE: [u32; 2] = [20, 19];
 
@@ -37,12 +39,12 @@ pub fn set_up() -> Result<()> {
 /// The script that runs a Pico's firmware, with rp2040js bundled in.
 pub fn pico_emulator() -> Result<String> {
     install_packages()?;
-    output(&mut npm("build-emulator")?)
+    output(npm("build-emulator"))
 }
 
 fn install_packages() -> Result<()> {
-    programs::require(&[NODE, NPM])?;
-    let version = output(NODE.command()?.arg("--version"))?;
+    programs::require(&["node", "npm"])?;
+    let version = output(cmd!("node --version"))?;
     let parts = version.trim_start_matches('v').split('.');
     ensure!(
         parts
@@ -52,49 +54,45 @@ fn install_packages() -> Result<()> {
         LEAST_NODE[0],
         LEAST_NODE[1]
     );
-    let _installing = lock("npm")?;
-    let wanted = fs::read(folder().join("package-lock.json"))?;
-    let installed = folder().join("node_modules/.installed-lock.json");
-    if fs::read(&installed).ok().as_ref() != Some(&wanted) {
-        run(NPM.command()?.current_dir(folder()).arg("ci"))?;
-        fs::write(installed, wanted)?;
-    }
-    Ok(())
+    let [list, modules] = ["package-lock.json", "node_modules"].map(|name| folder().join(name));
+    install_once(
+        &list,
+        &modules,
+        || run(cmd!("npm ci").current_dir(folder())),
+    )
 }
 
 /// Runs Prettier, the type checker and ESLint on the pages, and Clippy on the engine.
 pub fn lint() -> Result<()> {
     set_up()?;
-    run(&mut npm("lint")?)?;
-    run(engine_cargo("clippy")?.args(["--", "-D", "warnings"]))
+    run(npm("lint"))?;
+    run(engine_cargo("clippy")?.args(DENY_WARNINGS))
 }
 
-/// Runs the pages' tests in Chromium, with the trainer that the other tests use.
-pub fn test() -> Result<()> {
+/// Runs the pages' tests in each browser. One of them starts an emulated board through `XTASK`.
+pub fn test(trainer: &Path) -> Result<()> {
     set_up()?;
-    programs::require(&[CHROMIUM])?;
-    run(npm("test")?.env("TRAINER", trainer::checked()?))
+    programs::require(&BROWSERS)?;
+    let xtask = env::current_exe()?;
+    run(npm("test").env("TRAINER", trainer).env("XTASK", xtask))
 }
 
 /// Writes the npm package into `dir`, and returns it. Its engine is the trainer's copy.
 pub fn pack(dir: &Path) -> Result<PathBuf> {
     install_packages()?;
-    output(npm("pack-engine")?.arg("--").arg(dir)).map(PathBuf::from)
+    output(npm("pack-engine").arg(dir)).map(PathBuf::from)
 }
 
 /// Builds everything, and fails if a copy differs; or with `update`, replaces the copies.
 pub fn check(update: bool) -> Result<()> {
     set_up()?;
     let pages = output_dir("web/pages")?;
-    run(npm("build")?
-        .arg("--")
-        .arg(&pages)
-        .args(PAGES.map(|own| own.0)))?;
+    run(npm("build").arg(&pages).args(PAGES.map(|own| own.0)))?;
     let mut built = Vec::new();
     for (page, copy) in PAGES {
         built.push((copy, fs::read(pages.join(page).with_extension("html"))?));
     }
-    run(&mut engine_cargo("build")?)?;
+    run(engine_cargo("build")?)?;
     let engine = fs::read(output_dir("web")?.join(TARGET).join("web/hcnn_wasm.wasm"))?;
     let compiler = targets::compiler()?;
     let recorded = fs::read_to_string(root().join(COMPILER)).unwrap_or(compiler.clone());
@@ -102,7 +100,7 @@ pub fn check(update: bool) -> Result<()> {
         built.extend([(ENGINE, engine), (COMPILER, (compiler + "\n").into())]);
     } else {
         eprintln!(
-            "warning: {ENGINE} was NOT compared, as only {} gives its bytes. The tests in Chromium \
+            "warning: {ENGINE} was NOT compared, as only {} gives its bytes. The tests in browsers \
              still compare its replies with this checkout's",
             recorded.trim()
         );
@@ -136,12 +134,10 @@ fn folder() -> PathBuf {
     root().join("web")
 }
 
-fn npm(script: &str) -> Result<Command> {
-    let mut command = NPM.command()?;
+fn npm(script: &str) -> Command {
+    let mut command = cmd!("npm run --silent {script} --");
+    command.current_dir(folder());
     command
-        .current_dir(folder())
-        .args(["run", "--silent", script]);
-    Ok(command)
 }
 
 /// `cargo VERB` on the engine, giving the same bytes in any folder.
@@ -157,10 +153,10 @@ fn engine_cargo(verb: &str) -> Result<Command> {
         (targets::source_dir()?, "library"),
     ];
     let flags = folders.map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display()));
-    let mut command = cargo(&format!(
-        "{verb} --locked --package hcnn-wasm --profile web --target {TARGET} -Zbuild-std=core \
-         -Zbuild-std-features=compiler-builtins-mem"
-    ));
+    let mut command = cmd!(
+        "cargo {verb} --locked --package hcnn-wasm --profile web --target {TARGET} -Zbuild-std=core
+        -Zbuild-std-features=compiler-builtins-mem"
+    );
     command
         .env("CARGO_TARGET_DIR", output_dir("web")?)
         .env("RUSTC_BOOTSTRAP", "1")

@@ -2,16 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::process::{cargo, output, output_dir, run};
-use crate::programs::{self, MINGW, WINE};
-use crate::targets;
+use crate::process::{output, output_dir, run};
+use crate::{cmd, programs, targets};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
+const MINGW: &str = "x86_64-w64-mingw32-gcc";
 
 /// Together they use wildcards, backslashes, spaces, accents, and files that are replaced.
 const STEPS: [&[&str]; 5] = [
@@ -38,14 +37,13 @@ pub fn check() -> Result<()> {
     let prefix = output_dir("windows/wine")?;
     let windows = |arguments: &[&str]| {
         eprintln!("> trainer {}", arguments.join(" "));
-        let mut wine = WINE.command()?;
+        let mut wine = cmd!("wine {trainer} {arguments...}");
         // Wine would offer to download Mono and Gecko.
         wine.env("WINEDLLOVERRIDES", "mscoree,mshtml=");
         wine.env("WINEPREFIX", &prefix).env("WINEDEBUG", "-all");
-        wine.env("LC_ALL", "C.UTF-8").current_dir(&theirs);
-        output(wine.arg(&trainer).args(arguments))
+        output(wine.env("LC_ALL", "C.UTF-8").current_dir(&theirs))
     };
-    let here = |arguments: &[&str]| output(Command::new(host).current_dir(&ours).args(arguments));
+    let here = |arguments: &[&str]| output(cmd!("{host} {arguments...}").current_dir(&ours));
 
     fs::create_dir(&theirs)?;
     STEPS.iter().try_for_each(|step| windows(step).map(drop))?;
@@ -78,27 +76,20 @@ pub fn check() -> Result<()> {
 
 /// Without the teacher and not optimised, which is minutes quicker. A release is built on Windows.
 fn build() -> Result<PathBuf> {
-    programs::require(&[MINGW, WINE])?;
+    programs::require(&[MINGW, "wine"])?;
     targets::require(TARGET)?;
     let dir = output_dir("windows")?;
-    run(
-        cargo("build --locked --package hcnn-trainer --no-default-features")
-            .args(["--target", TARGET, "--target-dir"])
-            .arg(&dir),
-    )?;
+    run(cmd!(
+        "cargo build --locked -p hcnn-trainer --no-default-features --target {TARGET} --target-dir {dir}"
+    ))?;
     Ok(dir.join(TARGET).join("debug/trainer.exe"))
 }
 
 /// Rust's programs import `ProcessPrng`, which Debian's Wine 8 lacks. A library beside `program`
 /// forwards it to the older function that does the same.
 fn supply_randomness(program: &Path) -> Result<()> {
-    let exports = program.with_file_name("bcryptprimitives.def");
-    fs::write(
-        &exports,
-        "EXPORTS\nProcessPrng = advapi32.SystemFunction036\n",
-    )?;
-    run(MINGW
-        .command()?
-        .args(["-shared", "-o"])
-        .args([exports.with_extension("dll"), exports]))
+    let library = program.with_file_name("bcryptprimitives");
+    let exports = "EXPORTS\nProcessPrng = advapi32.SystemFunction036\n";
+    fs::write(library.with_extension("def"), exports)?;
+    run(cmd!("{MINGW} -shared -o {library}.dll {library}.def"))
 }

@@ -1,4 +1,4 @@
-//! Set-up's choice between installing and unpacking, against stand-ins for Debian's tools.
+//! Set-up's choice between installing and unpacking, against mocks of Debian's tools.
 #![cfg(unix)]
 
 use std::process::Command;
@@ -20,9 +20,9 @@ fn supply(simulation: &str, may_install: bool) -> (Vec<String>, bool) {
     if !may_install {
         fs::write(folder.join("forbidden"), "").unwrap();
     }
-    let stand_ins = root().join("tools/tests/stand-ins");
+    let mocks = root().join("tools/tests/mocks");
     let system = env::var_os("PATH").unwrap();
-    let path = [folder.to_owned(), stand_ins].into_iter();
+    let path = [folder.to_owned(), mocks].into_iter();
     let apt = Apt {
         search_path: env::join_paths(path.chain(env::split_paths(&system))).unwrap(),
         folder: folder.join("Jo's $cache"),

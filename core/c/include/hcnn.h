@@ -411,6 +411,10 @@ hcnn_status hcnn_updater_open(const struct hcnn_device *device,
 // place. A firmware that never calls this links no cryptography, given `--gc-sections`.
 hcnn_status hcnn_updater_require_signature(struct hcnn_updater *updater, const uint8_t *public_key);
 
+// While it is locked, `hcnn_updater_receive` takes only signed models, and with no key none at all.
+// Lock it on any port that a visitor can reach, unless a button was held at start-up.
+hcnn_status hcnn_updater_set_locked(struct hcnn_updater *updater, bool is_locked);
+
 // Serves `trainer push`: give it every byte from the serial line. An update's own failures go to
 // the sender, not into the status.
 hcnn_status hcnn_updater_receive(struct hcnn_updater *updater,

@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 
 use super::steps::{Made, beside};
 use super::{Bench, table};
-use crate::emulator::{Emulator, qemu, with_console};
+use crate::cmd;
+use crate::emulator::{Emulator, console};
 use crate::firmware::Board;
 use crate::line_mode::MEASURED_QUESTION;
 use crate::process::output;
-use crate::programs::QEMU_ARM;
 
 /// CNN-2 has one dense layer, of answers × dimensions. Its weights' values do not matter here.
 const ONE_LAYER: &str =
@@ -45,14 +45,14 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
 /// A line for each instruction of booting and answering one question, ending in its function.
 fn trace(model: &Made) -> Result<String> {
     let (board, log) = (Board::Stm32f405, beside(&model.path, "trace"));
-    let mut command = qemu(board, &board.build()?, Some(&model.path))?;
+    let mut command = console(board, &board.build()?, Some(&model.path))?;
     // QEMU 8.1 renamed the option.
-    match output(QEMU_ARM.command()?.arg("-help"))?.contains("one-insn-per-tb") {
+    match output(cmd!("qemu-system-arm -help"))?.contains("one-insn-per-tb") {
         true => command.args(["-accel", "tcg,one-insn-per-tb=on"]),
         false => command.arg("-singlestep"),
     };
     command.args(["-d", "exec,nochain", "-D"]).arg(&log);
-    let mut emulator = Emulator::start(with_console(&mut command))?;
+    let mut emulator = Emulator::start(&mut command)?;
     emulator.read_line()?;
     emulator.write(&[MEASURED_QUESTION, b"name this war\n"].concat())?;
     while !emulator.read_line()?.contains('{') {}

@@ -1,4 +1,4 @@
-//! What visitors get from a thin sheet: a right answer, a right choice, or a wrong answer.
+//! What visitors get from a few-shot sheet: a right answer, a right choice, or a wrong answer.
 
 use anyhow::Result;
 

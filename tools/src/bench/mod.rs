@@ -3,16 +3,13 @@
 mod accuracy;
 mod boards;
 mod fasttext;
-mod generate;
 mod layer;
 mod lobby;
 mod paper;
 mod passages;
 mod plot;
 pub mod python;
-mod scaling;
 mod sets;
-mod stability;
 mod steps;
 mod table;
 mod teacher;
@@ -24,7 +21,7 @@ use std::{fs, path};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-use crate::process::output_dir;
+use crate::process::{output_dir, release_binary};
 
 #[derive(clap::Args)]
 #[command(
@@ -33,7 +30,7 @@ use crate::process::output_dir;
 pub struct Bench {
     /// A folder for each data set, holding train.jsonl and test.jsonl
     data_dir: PathBuf,
-    /// What to measure [default: everything, which takes about four hours on two cores]
+    /// What to measure [default: everything, which takes hours]
     #[arg(value_name = "PART")]
     parts: Vec<Part>,
     /// Measure only these sets, in the parts that have several
@@ -48,9 +45,6 @@ pub struct Bench {
     /// Keep the steps that the last run finished
     #[arg(long)]
     resume: bool,
-    /// Word vectors in text form, which the teacher part then also measures
-    #[arg(long, value_name = "FILE")]
-    vectors: Option<PathBuf>,
     /// The trainer to measure [default: build it]
     #[arg(long, value_name = "FILE")]
     trainer: Option<PathBuf>,
@@ -68,9 +62,7 @@ enum Part {
     Declining,
     /// fastText's accuracy and size
     Fasttext,
-    /// Time to fit and questions a second, beside fastText
-    Speed,
-    /// Code, RAM and instructions on the emulated boards
+    /// RAM and instructions on the emulated boards
     Boards,
     /// Instructions per multiply-add of a 409 x 100 layer
     Layer,
@@ -78,10 +70,6 @@ enum Part {
     Paper,
     /// The paper's word window, also as a plot
     Window,
-    /// Time and memory at ten times the questions, and ten times the answers
-    Scaling,
-    /// Replies that change when the rows are shuffled, or an unrelated one is added
-    Stability,
     /// Fitting with a teacher, which is downloaded
     Teacher,
     /// Passage models
@@ -90,7 +78,7 @@ enum Part {
     Remedies,
     /// The recursive network on a parser's trees, beside core's
     Trees,
-    /// Answers with no question, and a manual that does not answer
+    /// A manual that does not answer
     Withheld,
 }
 
@@ -105,20 +93,10 @@ impl Bench {
         if self.parts.is_empty() {
             self.parts = Part::value_variants().to_vec();
         }
-        if self.trainer.is_none() {
-            use Part::{Boards, Contributions, Lobby, Passages, Remedies, Teacher, Withheld};
-            let taught = [
-                Boards,
-                Contributions,
-                Lobby,
-                Passages,
-                Remedies,
-                Teacher,
-                Withheld,
-            ];
-            let is_taught = |part| taught.contains(part);
-            self.trainer = Some(steps::build_trainer(self.parts.iter().any(is_taught))?);
-        }
+        self.trainer = Some(match &self.trainer {
+            Some(built) => path::absolute(built)?,
+            None => release_binary("hcnn-trainer", "trainer")?,
+        });
         if !self.resume {
             fs::remove_dir_all(output_dir("bench")?)?;
         }
@@ -128,14 +106,11 @@ impl Bench {
                 Part::Contributions => accuracy::contributions(&self),
                 Part::Lobby => lobby::run(&self),
                 Part::Declining => accuracy::declining(&self),
-                Part::Fasttext => fasttext::accuracy(&self),
-                Part::Speed => fasttext::speed(&self),
+                Part::Fasttext => fasttext::run(&self),
                 Part::Boards => boards::run(&self),
                 Part::Layer => layer::run(&self),
                 Part::Paper => paper::models(&self),
                 Part::Window => paper::window(&self),
-                Part::Scaling => scaling::run(&self),
-                Part::Stability => stability::run(&self),
                 Part::Teacher => teacher::run(&self),
                 Part::Passages => passages::run(&self),
                 Part::Remedies => passages::remedies(&self),

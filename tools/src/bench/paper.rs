@@ -1,13 +1,13 @@
 //! The paper's experiments: its Tables IV and V, and Figure 2.
 
 use std::fs;
-use std::process::Command;
 
 use anyhow::Result;
 
 use super::steps::{self, Scored, printed};
 use super::{Bench, plot, python, table};
-use crate::process::output_dir;
+use crate::cmd;
+use crate::process::{output_dir, release_binary};
 
 const MODELS: [(&str, &str, &str); 4] = [
     ("CNN-2, int8", "cnn-2", "int8"),
@@ -33,19 +33,16 @@ fn scores(bench: &Bench, set: &str, architecture: &str, weights: &str) -> Result
 }
 
 pub(super) fn models(bench: &Bench) -> Result<()> {
-    let baselines = steps::build_probe("baselines")?;
+    let baselines = release_binary("probes", "baselines")?;
     table::start(
         "The paper's models",
         &format!("Set | Model | {}", table::OUTCOME),
     );
     for set in sets(bench) {
+        let (data, folder) = (bench.data_dir.join(set), steps::folder(set, "baselines")?);
         let pairs = bench.each_seed(|seed| {
-            let mut command = Command::new(&baselines);
-            command.arg(bench.data_dir.join(set)).arg(seed.to_string());
-            let made = bench.step(
-                &command,
-                steps::folder(set, "baselines")?.join(seed.to_string()),
-            )?;
+            let seed = seed.to_string();
+            let made = bench.step(&cmd!("{baselines} {data} {seed}"), folder.join(seed))?;
             Ok(serde_json::from_str::<[f64; 2]>(&printed(&made)?)?)
         })?;
         for (position, name) in ["BoW-LR", "Average-Embedding-LR"].into_iter().enumerate() {
@@ -53,11 +50,13 @@ pub(super) fn models(bench: &Bench) -> Result<()> {
             baseline_row(set, name, &shares);
         }
         for name in PARSED_BASELINES {
-            let folder = steps::folder(set, "baselines")?;
             let shares = bench.each_seed(|seed| {
                 let mut command = python::script("baselines.py")?;
-                command.arg(name).arg(bench.data_dir.join(set));
-                command.arg(seed.to_string()).arg(&folder);
+                command
+                    .arg(name)
+                    .arg(&data)
+                    .arg(seed.to_string())
+                    .arg(&folder);
                 let made = bench.step(&command, folder.join(format!("{name}-{seed}")))?;
                 Ok(printed(&made)?.trim().parse()?)
             })?;

@@ -1,13 +1,12 @@
 //! Passage models beside BM25 alone, and the remedies that their paper proposes.
 
-use std::fs;
-use std::process::Command;
-
 use anyhow::Result;
 
 use super::steps::{self, Scored};
-use super::{Bench, boards, python, table, teacher};
+use super::{Bench, boards, python, sets, table, teacher};
+use crate::cmd;
 use crate::firmware::Board;
+use crate::process::release_binary;
 
 const WHO: &str = "passages-who";
 const YAHOO: &str = "passages-yahoo";
@@ -56,12 +55,8 @@ fn who(bench: &Bench) -> Result<[Vec<Scored>; 3]> {
     let taught = bench.scores(WHO, teacher::ENGLISH, WHO_BUDGET)?;
     row(WHO, "Default, questions and teacher", "model", &taught)?;
     let with_network = bench.scores(WHO, &format!("{} {NETWORK}", teacher::ENGLISH), WHO_BUDGET)?;
-    row(
-        WHO,
-        &format!("The same, `{NETWORK}`"),
-        "model",
-        &with_network,
-    )?;
+    let name = format!("The same, `{NETWORK}`");
+    row(WHO, &name, "model", &with_network)?;
     Ok([asked, taught, with_network])
 }
 
@@ -70,13 +65,7 @@ fn yahoo(bench: &Bench) -> Result<()> {
     row(YAHOO, "Chance", "chance", &usual)?;
     row(YAHOO, "BM25 alone", "bm25", &usual)?;
     row(YAHOO, "Default", "model", &usual)?;
-    row(
-        YAHOO,
-        "Default, teacher",
-        "model",
-        &bench.scores(YAHOO, teacher::ENGLISH, "")?,
-    )?;
-    for (before, options) in [("The same, ", NETWORK), ("", PAPER)] {
+    for (before, options) in [("Default, ", NETWORK), ("", PAPER)] {
         let seeds = bench.scores(YAHOO, options, "")?;
         row(YAHOO, &format!("{before}`{options}`"), "model", &seeds)?;
     }
@@ -105,24 +94,19 @@ fn row(set: &str, name: &str, ranker: &str, seeds: &[Scored]) -> Result<()> {
 
 /// `--recipe paper` on the host, as core cannot follow a parser's trees.
 pub(super) fn trees(bench: &Bench) -> Result<()> {
-    let probe = steps::build_probe("trees")?;
+    let probe = release_binary("probes", "trees")?;
     table::start("Trees, P@1 found", "Set | Core's pairing | A parser's");
     for set in [WHO, YAHOO].into_iter().filter(|set| bench.includes(set)) {
-        let (folder, mut parse) = (
-            steps::folder(set, "trees")?,
-            python::script("parse_trees.py")?,
-        );
+        let (data, folder) = (bench.data_dir.join(set), steps::folder(set, "trees")?);
+        let mut parse = python::script("parse_trees.py")?;
         for split in ["passages", "train", "test"] {
             parse.arg(bench.file(set, split)?);
         }
         let parses = steps::beside(&bench.step(&parse, folder.join("parses"))?.path, "out");
         let cells = [("paired", None), ("parsed", Some(&parses))].map(|(name, parses)| {
             let shares = bench.each_seed(|seed| {
-                let mut command = Command::new(&probe);
-                command
-                    .arg(bench.data_dir.join(set))
-                    .arg(seed.to_string())
-                    .args(parses);
+                let seed = seed.to_string();
+                let command = cmd!("{probe} {data} {seed} {parses...}");
                 let made = bench.step(&command, folder.join(format!("{name}-{seed}")))?;
                 Ok(steps::printed(&made)?.trim().parse()?)
             });
@@ -144,32 +128,18 @@ pub(super) fn remedies(bench: &Bench) -> Result<()> {
     };
     for (change, options) in [
         ("None", ""),
-        (
-            "The paper's optimiser: `--optimiser sgd`",
-            "--optimiser sgd",
-        ),
-        (
-            "No first-stage negatives: `--negatives random`",
-            "--negatives random",
-        ),
-        ("Pretrained words: `--teacher`", teacher::ENGLISH),
-        (
-            "No training: `--learning-rate 1e-12`",
-            "--learning-rate 1e-12 --epochs 1",
-        ),
+        ("The paper's optimiser", "--optimiser sgd"),
+        ("No first-stage negatives", "--negatives random"),
+        ("Pretrained words", teacher::ENGLISH),
+        ("No training", "--learning-rate 1e-12 --epochs 1"),
     ] {
-        row(
-            change,
-            bench.scores(YAHOO, format!("{PAPER} {options}").trim(), "")?,
-        )?;
+        let seeds = bench.scores(YAHOO, format!("{PAPER} {options}").trim(), "")?;
+        row(&format!("{change}: `{options}`").replace(": ``", ""), seeds)?;
     }
 
-    let mut lines = String::new();
-    for row in bench.rows(YAHOO, "train")?.iter().take(FEW_QUESTIONS) {
-        lines += &(serde_json::to_string(row)? + "\n");
-    }
-    let questions = steps::folder(YAHOO, "")?.join("few.jsonl");
-    fs::write(&questions, lines)?;
+    let mut rows = bench.rows(YAHOO, "train")?;
+    rows.truncate(FEW_QUESTIONS);
+    let questions = sets::write_rows(steps::folder(YAHOO, "")?.join("few.jsonl"), &rows)?;
     let few = bench.each_seed(|seed| {
         let mut fit = bench.fit_on(YAHOO, &questions);
         fit.args(PAPER.split(' '));

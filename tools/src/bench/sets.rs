@@ -1,7 +1,7 @@
 //! The files in the data folder.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
@@ -10,22 +10,21 @@ use serde::{Deserialize, Serialize};
 use super::Bench;
 
 /// A line of a data set.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Deserialize, Serialize)]
 pub(super) struct Row {
     pub question: String,
     /// `None` for a question to decline.
     pub answer: Option<String>,
 }
 
-/// Writes `rows` as the training file in `folder`, and returns its path.
-pub(super) fn write_training(folder: &Path, rows: &[Row]) -> Result<PathBuf> {
-    let lines = rows.iter().map(serde_json::to_string);
-    let file = folder.join("train.jsonl");
-    fs::write(
-        &file,
-        lines.collect::<Result<Vec<_>, _>>()?.join("\n") + "\n",
-    )?;
-    Ok(file)
+/// Writes `rows` to `path` as JSON lines, and returns it.
+pub(super) fn write_rows(path: PathBuf, rows: &[impl Serialize]) -> Result<PathBuf> {
+    let mut lines = String::new();
+    for row in rows {
+        lines += &(serde_json::to_string(row)? + "\n");
+    }
+    fs::write(&path, lines)?;
+    Ok(path)
 }
 
 impl Bench {

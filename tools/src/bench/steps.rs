@@ -1,6 +1,5 @@
 //! Runs and times the trainer. A step that has finished is not run again.
 
-use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,15 +8,13 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::Bench;
+use crate::cmd;
 use crate::line_mode::Answer;
-use crate::process::{cargo, output, output_dir, root, run};
-use crate::programs::TIME;
-use crate::trainer;
+use crate::process::{output, output_dir};
 
 /// What a step took.
 #[derive(Clone, Copy)]
 pub(super) struct Usage {
-    pub wall_seconds: f64,
     pub cpu_seconds: f64,
     pub peak_mib: f64,
 }
@@ -26,7 +23,6 @@ impl Usage {
     /// This step and then another.
     pub(super) fn then(self, next: Self) -> Self {
         Self {
-            wall_seconds: self.wall_seconds + next.wall_seconds,
             cpu_seconds: self.cpu_seconds + next.cpu_seconds,
             peak_mib: self.peak_mib.max(next.peak_mib),
         }
@@ -34,7 +30,6 @@ impl Usage {
 }
 
 /// A file that a step wrote.
-#[derive(Clone)]
 pub(super) struct Made {
     pub path: PathBuf,
     pub usage: Usage,
@@ -60,32 +55,6 @@ impl Scored {
     }
 }
 
-pub(super) fn build_trainer(with_teacher: bool) -> Result<PathBuf> {
-    match with_teacher {
-        true => build("--package hcnn-trainer", "trainer"),
-        false => trainer::build(),
-    }
-}
-
-/// Builds one of the programs in `tools/probes` that need the pipeline.
-pub(super) fn build_probe(name: &str) -> Result<PathBuf> {
-    build("--package probes", name)
-}
-
-/// Builds `predict`, in `tools/probes`.
-pub(super) fn build_predict() -> Result<PathBuf> {
-    build("--package probes --no-default-features", "predict")
-}
-
-fn build(package: &str, name: &str) -> Result<PathBuf> {
-    let dir = root().join("target");
-    run(cargo(&format!(
-        "build --release {package} --bin {name} --target-dir"
-    ))
-    .arg(&dir))?;
-    Ok(dir.join("release").join(format!("{name}{EXE_SUFFIX}")))
-}
-
 /// A folder for one set's files.
 pub(super) fn folder(set: &str, name: &str) -> Result<PathBuf> {
     output_dir(&format!("bench/{set}/{}", file_name(name)))
@@ -105,11 +74,8 @@ impl Bench {
         let (record, unfinished) = (beside(&path, "time"), beside(&path, "running"));
         if !record.exists() {
             eprintln!("making {}", path.display());
-            let mut timed = TIME.command()?;
-            timed
-                .args(["--format=%e %U %S %M", "--output"])
-                .arg(&unfinished);
-            timed.arg(command.get_program()).args(command.get_args());
+            let (program, arguments) = (command.get_program(), command.get_args());
+            let mut timed = cmd!("time -f '%U %S %M' -o {unfinished} {program} {arguments...}");
             let variables = command.get_envs();
             timed.envs(variables.filter_map(|(name, value)| Some((name, value?))));
             timed.env("RAYON_NUM_THREADS", self.threads.to_string());
@@ -118,12 +84,10 @@ impl Bench {
         }
         let record = fs::read_to_string(record)?;
         let numbers = record.split_whitespace().map(str::parse);
-        let [wall_seconds, user, system, kib] = numbers.collect::<Result<Vec<f64>, _>>()?[..]
-        else {
+        let [user, system, kib] = numbers.collect::<Result<Vec<f64>, _>>()?[..] else {
             bail!("GNU time printed {record:?}");
         };
         let usage = Usage {
-            wall_seconds,
             cpu_seconds: user + system,
             peak_mib: kib / 1024.0,
         };
@@ -195,17 +159,9 @@ impl Bench {
     /// [`Self::score`] for each seed.
     pub(super) fn scores(&self, set: &str, fit: &str, export: &str) -> Result<Vec<Scored>> {
         self.each_seed(|seed| {
-            self.score(
-                set,
-                &self.fit(set, &format!("{fit} --seed {seed}"))?,
-                export,
-            )
+            let checkpoint = self.fit(set, &format!("{fit} --seed {seed}"))?;
+            self.score(set, &checkpoint, export)
         })
-    }
-
-    /// The default recipe's model of this size, from the first seed.
-    pub(super) fn usual_model(&self, set: &str, size: &str) -> Result<Made> {
-        self.export(&self.fit(set, "--seed 1")?, &format!("--max-size {size}"))
     }
 
     pub(super) fn inspect(&self, model: &Made) -> Result<Value> {

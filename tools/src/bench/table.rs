@@ -2,10 +2,7 @@
 
 use anyhow::Result;
 
-use super::steps::{Scored, Usage};
-
-/// The headings for [`usage`].
-pub(super) const USAGE: &str = "Wall s | CPU s | Peak MiB";
+use super::steps::Scored;
 
 /// Starts a table. `headings` are separated by bars.
 pub(super) fn start(title: &str, headings: &str) {
@@ -46,15 +43,6 @@ pub(super) fn percent(shares: &[f64]) -> String {
 /// [`percent`] of one figure of each seed's model.
 pub(super) fn share(seeds: &[Scored], pointer: &str) -> Result<String> {
     Ok(percent(&figures(seeds, pointer)?))
-}
-
-pub(super) fn usage(usage: Usage) -> String {
-    let Usage {
-        wall_seconds,
-        cpu_seconds,
-        peak_mib,
-    } = usage;
-    format!("{wall_seconds:.1} | {cpu_seconds:.1} | {peak_mib:.0}")
 }
 
 /// The headings for [`outcome`].

@@ -3,14 +3,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::Args;
 
 use super::{VERSION, copy, folder, zip};
 use crate::c_library::{self, ARCHIVE, HEADER, Kinds};
-use crate::process::output;
 use crate::targets::{self, CORTEX_M0, CORTEX_M3, CORTEX_M4, CORTEX_M4F, RV32, RV32IMAFC, RV32IMC};
 use crate::trainer;
 
@@ -150,12 +148,9 @@ fn fill_in(from: &Path, to: &Path, url: &str) -> Result<()> {
 
 /// Writes the town hall's `model.c` and `model.h`, so that the example builds as it comes.
 fn add_model(example: &Path) -> Result<()> {
-    let trainer = trainer::build()?;
     let project = tempfile::tempdir()?;
-    for step in ["init --conversations", "fit", "export --format c"] {
-        let mut command = Command::new(&trainer);
-        output(command.current_dir(&project).args(step.split(' ')))?;
-    }
+    let steps = ["init --conversations", "fit", "export --format c"];
+    trainer::run_steps(&trainer::build()?, project.path(), &steps)?;
     ["model.c", "model.h"]
         .iter()
         .try_for_each(|file| copy(&project.path().join(file), &example.join(file)))

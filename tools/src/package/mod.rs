@@ -11,9 +11,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 
-use crate::process::{cargo, output_dir, root, run};
-use crate::programs::CMAKE;
-use crate::{targets, web};
+use crate::process::{output_dir, root, run};
+use crate::{cmd, targets, web};
 use embedded::Ecosystem;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -67,15 +66,14 @@ impl Package {
 }
 
 fn trainer(teacher: &Teacher, dir: &Path) -> Result<PathBuf> {
-    let build = "build --locked --release --package hcnn-trainer --target-dir target";
-    run(cargo(build).args(teacher.cargo_flag()))?;
+    let features = teacher.cargo_flag();
+    run(cmd!(
+        "cargo build --locked --release -p hcnn-trainer --target-dir target {features...}"
+    ))?;
     let name = format!("trainer{EXE_SUFFIX}");
-    let work = tempfile::tempdir()?;
+    let (built, work) = (root().join("target/release"), tempfile::tempdir()?);
     let contents = work.path().join("hcnn");
-    copy(
-        &root().join("target/release").join(&name),
-        &contents.join(name),
-    )?;
+    copy(&built.join(&name), &contents.join(name))?;
     zip(&contents, dir, &format!("trainer-{}", targets::host()?))
 }
 
@@ -86,13 +84,8 @@ fn zip(contents: &Path, dir: &Path, name: &str) -> Result<PathBuf> {
     }
     let file = dir.join(format!("hcnn-{name}-{VERSION}.zip"));
     // Unlike `zip`, it is the same program on every system.
-    run(CMAKE
-        .command()?
-        .current_dir(contents.with_file_name(""))
-        .args(["-E", "tar", "cf"])
-        .arg(&file)
-        .arg("--format=zip")
-        .args(contents.file_name()))?;
+    let (parent, entry) = (contents.with_file_name(""), contents.file_name());
+    run(cmd!("cmake -E tar cf {file} --format=zip {entry...}").current_dir(parent))?;
     Ok(file)
 }
 

@@ -1,6 +1,5 @@
 //! Builds, lints and tests the wheel.
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -8,21 +7,26 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use super::copy;
-use crate::process::{self, lock, output_dir, root, run};
+use crate::cmd;
+use crate::process::{install_once, output_dir, run};
 use crate::programs::PYTHON;
 
-/// Installs maturin and the linters into a virtual environment of their own, and returns that.
+/// A virtual environment's folder of programs.
+const SCRIPTS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
+const PIP_INSTALL: [&str; 3] = ["install", "--quiet", "--disable-pip-version-check"];
+
+/// Installs maturin and the linters into a virtual environment of their own, and returns the
+/// folder that has them.
 pub fn set_up() -> Result<PathBuf> {
-    let _installing = lock("pip")?;
-    let environment = output_dir("python-tools")?;
-    let requirements = folder().join("requirements.txt");
-    let (wanted, installed) = (fs::read(&requirements)?, environment.join("installed.txt"));
-    if fs::read(&installed).ok().as_ref() != Some(&wanted) {
-        make_environment(&environment)?;
-        run(pip_install(&environment).arg("-r").arg(requirements))?;
-        fs::write(installed, wanted)?;
-    }
-    Ok(environment)
+    let (environment, list) = (
+        output_dir("python-tools")?,
+        folder().join("requirements.txt"),
+    );
+    install_once(&list, &environment, || {
+        let tools = make_environment(&environment)?;
+        run(cmd!("{tools}/pip {PIP_INSTALL...} -r {list}"))
+    })?;
+    Ok(environment.join(SCRIPTS))
 }
 
 /// Builds the wheel for a release into `dir`, and returns it.
@@ -35,82 +39,60 @@ pub fn build(cargo_flag: Option<&str>, dir: &Path) -> Result<PathBuf> {
 
 /// Runs Ruff on all the project's Python, and mypy on all but the tests.
 pub fn lint() -> Result<()> {
-    let tools = set_up()?;
-    let probes = crate::bench::python::folder();
-    for verb in ["format --check", "check"] {
-        run(program(&tools, "ruff")
-            .args(verb.split(' '))
-            .args(["--quiet", "--no-cache"])
-            .args([&super::folder(), &probes]))?;
-    }
-    run(mypy(&tools)?.current_dir(probes).arg("."))?;
-    run(mypy(&tools)?
-        .current_dir(folder())
-        .args(["hcnn", "examples", "../arduino/extras"]))
+    let (tools, probes) = (set_up()?, crate::bench::python::folder());
+    run(cmd!(
+        "{tools}/ruff format --check --quiet --no-cache packages {probes}"
+    ))?;
+    run(cmd!(
+        "{tools}/ruff check --quiet --no-cache packages {probes}"
+    ))?;
+    run(mypy(&probes)?.arg("."))?;
+    run(mypy(&folder())?.args(["hcnn", "examples", "../arduino/extras"]))
 }
 
 /// Installs a wheel outside the checkout, and tests it there against `trainer`.
 pub fn test(trainer: &Path) -> Result<()> {
-    let work = tempfile::tempdir()?;
+    let (work, source) = (tempfile::tempdir()?, folder());
     let work = work.path();
     let mut build = maturin()?;
     build
         .args(["--profile", "checked"])
         .env("REAL_CARGO", env::var_os("CARGO").unwrap_or("cargo".into()))
-        .env("CARGO", folder().join("tests/cargo"));
+        .env("CARGO", source.join("tests/cargo"));
     let wheel = wheel(&mut build, work)?;
-    let environment = work.join("environment");
-    make_environment(&environment)?;
-    run(pip_install(&environment).arg("--no-index").arg(wheel))?;
+    let user = make_environment(&work.join("environment"))?;
+    run(cmd!("{user}/pip {PIP_INSTALL...} --no-index {wheel}"))?;
 
-    let python = || program(&environment, "python");
-    run(python()
-        .current_dir(work)
-        .args(["-B", "-m", "unittest", "discover", "--start-directory"])
-        .arg(folder().join("tests"))
-        .env("TRAINER", trainer))?;
+    let mut tests = cmd!("{user}/python -B -m unittest discover --start-directory {source}/tests");
+    run(tests.current_dir(work).env("TRAINER", trainer))?;
     // A user's type checker finds the types in the installed wheel.
-    run(mypy(&set_up()?)?
-        .current_dir(work)
-        .arg("--python-executable")
-        .arg(python().get_program())
-        .arg(folder().join("examples/kiosk.py")))
+    let files = [user.join("python"), source.join("examples/kiosk.py")];
+    run(mypy(work)?.arg("--python-executable").args(files))
 }
 
 fn folder() -> PathBuf {
     super::folder().join("python")
 }
 
-fn make_environment(environment: &Path) -> Result<()> {
-    let mut venv = PYTHON.command()?;
-    run(venv.args(["-m", "venv", "--clear"]).arg(environment))
-        .context("please install Python's venv; on Debian or Ubuntu that is python3-venv")
+/// Returns its folder of programs.
+fn make_environment(environment: &Path) -> Result<PathBuf> {
+    run(cmd!("{PYTHON} -m venv --clear {environment}"))
+        .context("please install Python's venv; on Debian or Ubuntu that is python3-venv")?;
+    Ok(environment.join(SCRIPTS))
 }
 
-fn program(environment: &Path, name: &str) -> Command {
-    let scripts = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    process::outside_cargo(scripts.join(format!("{name}{EXE_SUFFIX}")))
-}
-
-fn pip_install(environment: &Path) -> Command {
-    let mut command = program(environment, "pip");
-    command.args(["install", "--quiet", "--disable-pip-version-check"]);
-    command
-}
-
-fn mypy(tools: &Path) -> Result<Command> {
-    let mut command = program(tools, "mypy");
-    command.args(["--strict", "--python-version=3.10", "--cache-dir"]);
-    command.arg(output_dir("mypy")?);
+fn mypy(dir: &Path) -> Result<Command> {
+    let (tools, cache) = (set_up()?, output_dir("mypy")?);
+    let mut command = cmd!("{tools}/mypy --strict --python-version=3.10 --cache-dir {cache}");
+    command.current_dir(dir);
     Ok(command)
 }
 
 fn maturin() -> Result<Command> {
-    let mut command = program(&set_up()?, "maturin");
-    command.current_dir(root());
-    command.args(["build", "--locked", "--manifest-path"]);
-    command.arg(folder().join("Cargo.toml"));
-    Ok(command)
+    let tools = set_up()?;
+    Ok(cmd!(
+        "{tools}/maturin build --locked --manifest-path packages/python/Cargo.toml"
+    ))
 }
 
 /// Finishes the command `maturin`, whose wheel's name depends on the computer, and puts that in `dir`.

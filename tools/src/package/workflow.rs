@@ -1,35 +1,31 @@
 //! Lints the release workflow.
 
-use std::process::Command;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::consent;
-use crate::process::{cache_dir, command, lock_installing, output, root, run};
-
-const ACTIONLINT: &str = "actionlint";
+use crate::process::{cache_dir, lock_installing, output, run};
+use crate::{cmd, consent};
 
 /// Finds actionlint on `PATH`, or else gets it from conda-forge, as Debian lacks it.
-pub fn set_up() -> Result<Command> {
+pub fn set_up() -> Result<PathBuf> {
     let _installing = lock_installing()?;
-    let prefix = cache_dir().join(ACTIONLINT);
-    let own = prefix.join("bin").join(ACTIONLINT);
-    for program in [ACTIONLINT.as_ref(), own.as_path()] {
-        if output(command(program).arg("-version")).is_ok() {
-            return Ok(command(program));
+    let prefix = cache_dir().join("actionlint");
+    let own = prefix.join("bin/actionlint");
+    for program in ["actionlint".into(), own.clone()] {
+        if output(cmd!("{program} -version")).is_ok() {
+            return Ok(program);
         }
     }
     consent::to_install("actionlint, from conda-forge")?;
-    run(command("micromamba")
-        .args("create --yes --quiet --channel conda-forge --prefix".split(' '))
-        .arg(prefix)
-        .arg(ACTIONLINT))
+    run(cmd!(
+        "micromamba create --yes --quiet --channel conda-forge --prefix {prefix} actionlint"
+    ))
     .context("please install actionlint: https://github.com/rhysd/actionlint")?;
-    Ok(command(own))
+    Ok(own)
 }
 
 pub fn lint() -> Result<()> {
-    run(set_up()?
-        .current_dir(root())
-        .arg(".github/workflows/release.yml"))
+    let actionlint = set_up()?;
+    run(cmd!("{actionlint} .github/workflows/release.yml"))
 }

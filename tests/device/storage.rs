@@ -4,7 +4,7 @@ use embedded_storage::nor_flash::{self, ErrorType, NorFlash, NorFlashErrorKind, 
 use hcnn::update::{Flash, Installer, Slot, UpdateError, active_slot, read_model};
 use kiosk::TwoSlots;
 
-const STORED: &[u8] = include_bytes!("../../../trainer/tests/stored/index.hcnn");
+const STORED: &[u8] = include_bytes!("../../trainer/tests/stored/index.hcnn");
 const WORDS: usize = 1024;
 const SLOT_SIZE: usize = 16 * 1024;
 

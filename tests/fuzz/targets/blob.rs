@@ -2,10 +2,10 @@
 #![no_main]
 
 use hcnn::conversation::{Context, Conversation};
-use hcnn::format::{Body, Choices, ExactQuestions, Header, Override, Triggers};
 use hcnn::format::keys::Phrase;
+use hcnn::format::{Body, Choices, ExactQuestions, Header, Override, Triggers};
 use hcnn::text::Phrasing;
-use hcnn::{Engine, FORMAT_VERSION, MAX_CHOICES, Model,  Outcome, Ranking};
+use hcnn::{Engine, FORMAT_VERSION, MAX_CHOICES, Model, Outcome, Ranking};
 
 /// More than any board has. A model that needs more must be refused.
 const MOST_WORDS: usize = 1 << 16;
@@ -133,4 +133,4 @@ fn check(model: &Model<'_>, ranking: Ranking<'_>) {
             .answer()
             .is_none_or(|guess| ranking.top().next() == Some(guess))
     );
-    }
+}

@@ -4,14 +4,15 @@ use std::fs;
 use std::io::{ErrorKind, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::process::Child;
 use std::thread::sleep;
 use std::time::Duration;
 
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use xtask::emulator::{Emulator, console};
+use xtask::emulator::console;
 use xtask::firmware::Board;
+use xtask::process::Running;
 
+use super::start;
 use crate::console::session;
 use crate::models::{starter, visitors_questions};
 
@@ -29,24 +30,13 @@ fn page() -> (Vec<u8>, String) {
 fn every_board_answers_each_line_of_a_pasted_page() {
     let (page, screen) = page();
     for board in Board::EMULATED.into_iter().chain([Board::Pico]) {
-        let mut command = console(board, &board.build().unwrap(), Some(&starter())).unwrap();
-        let mut chip = Emulator::start(&mut command).unwrap();
+        let mut chip = start(board, Some(&starter()));
         for (number, line) in screen.strip_suffix("> ").unwrap().lines().enumerate() {
             assert_eq!(chip.read_line().unwrap(), line, "{board:?}");
             if number == 0 {
                 chip.write(&page).unwrap();
             }
         }
-    }
-}
-
-/// Stops an emulator when it is dropped.
-pub struct Running(pub Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
     }
 }
 
@@ -62,7 +52,7 @@ fn the_page_is_received_while_the_kiosk_reads_none_of_it() {
         let mut command = console(board, &board.build().unwrap(), Some(&starter())).unwrap();
         command.stdin(line.try_clone().unwrap());
         command.stdout(OwnedFd::from(output.try_clone().unwrap()));
-        let _qemu = Running(command.spawn().unwrap());
+        let _qemu = Running::start(&mut command).unwrap();
         display
             .set_read_timeout(Some(Duration::from_secs(120)))
             .unwrap();

@@ -1,19 +1,19 @@
 //! The firmware, in emulators.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use xtask::emulator::{Emulator, qemu, with_console};
 use xtask::firmware::{self, Board};
 use xtask::image::Image;
 use xtask::line_mode::Kiosk;
 use xtask::process::{output, root};
 
+use super::{boot, expect, start};
+use crate::formats::unpack;
 use crate::models::{
-    PASSAGES, QUIZ, RERANKING, STARTER, empty_dir, export, host_answers, questions,
-    quiz_paragraphs, rich_questions, starter, trainer_in, visitors_questions,
+    PASSAGES, QUIZ, RERANKING, STARTER, TOWN_HALL, empty_dir, export, host_answers, printed_for,
+    questions, quiz_paragraphs, rich_questions, starter, trainer_in, visitors_questions,
 };
-use crate::push::{boot, expect};
 
 /// The same bits as the host, within the RAM that `inspect` states.
 fn check(board: Board, model: &Path, questions: &[Vec<u8>]) {
@@ -21,13 +21,13 @@ fn check(board: Board, model: &Path, questions: &[Vec<u8>]) {
 }
 
 pub fn inspect(model: &Path) -> serde_json::Value {
-    let facts = output(trainer_in(root(), "inspect --json").arg(model)).unwrap();
-    serde_json::from_str(&facts).unwrap()
+    let info = output(trainer_in(root(), "inspect --json").arg(model)).unwrap();
+    serde_json::from_str(&info).unwrap()
 }
 
 pub fn check_firmware(board: Board, firmware: &Path, model: &Path, questions: &[Vec<u8>]) {
-    let facts = inspect(model);
-    let stack = facts["ram_bytes"].as_u64().unwrap() - facts["workspace_bytes"].as_u64().unwrap();
+    let info = inspect(model);
+    let stack = info["ram_bytes"].as_u64().unwrap() - info["workspace_bytes"].as_u64().unwrap();
 
     let mut kiosk = Kiosk::start(board, firmware, model).unwrap();
     let mut costs = vec![kiosk.load().unwrap()];
@@ -50,6 +50,10 @@ pub fn check_firmware(board: Board, firmware: &Path, model: &Path, questions: &[
     }
 }
 
+fn many_questions() -> Vec<Vec<u8>> {
+    [visitors_questions(), questions()].concat()
+}
+
 #[test]
 fn every_board_answers_as_the_host_does() {
     for board in Board::EMULATED {
@@ -61,32 +65,23 @@ fn every_board_answers_as_the_host_does() {
 #[test]
 fn the_usual_model_runs_its_network_in_f32_with_the_hosts_bits() {
     let model = STARTER.join("model.hcnn");
-    let facts = inspect(&model);
+    let info = inspect(&model);
     assert!(
-        facts["arithmetic"] == "f32" && facts["network"]["wide_filters"].as_u64() > Some(0),
-        "{facts}"
+        info["arithmetic"] == "f32" && info["network"]["wide_filters"].as_u64() > Some(0),
+        "{info}"
     );
-    check(
-        Board::Stm32f405,
-        &model,
-        &[visitors_questions(), questions()].concat(),
-    );
+    check(Board::Stm32f405, &model, &many_questions());
     let fixed = export(&STARTER, "--arithmetic fixed", "fixed.hcnn");
     for board in [Board::Mps2An505, Board::Hifive1] {
-        [&model, &fixed]
-            .into_iter()
-            .for_each(|own| check(board, own, &questions()));
+        check(board, &model, &questions());
+        check(board, &fixed, &questions());
     }
 }
 
 #[test]
 fn the_pico_and_the_cortex_m33_match_the_host_on_a_hundred_questions() {
     for board in [Board::Pico, Board::Mps2An505] {
-        check(
-            board,
-            &starter(),
-            &[visitors_questions(), questions()].concat(),
-        );
+        check(board, &starter(), &many_questions());
     }
     check(Board::Pico, &PASSAGES[1], &questions());
 }
@@ -94,20 +89,13 @@ fn the_pico_and_the_cortex_m33_match_the_host_on_a_hundred_questions() {
 const CONVERSATION: &str = "quiroga phone\n2\nand the archive?\nwhen does it close\n\ntheir number\n\
     necesito un certificado\nel segundo\nventanilla 12\ncall the council chamber\n";
 
-fn conversation_model(dir: &Path) -> PathBuf {
-    for command in ["init --conversations", "fit"] {
-        output(&mut trainer_in(dir, command)).unwrap();
-    }
-    export(dir, "--board microbit", "model.hcnn")
-}
-
 /// The ring's state lies just below the stack, and an interrupt may come at the deepest moment.
 #[test]
 fn a_conversation_leaves_the_small_boards_stack_to_spare() {
     const STATICS: usize = 64;
     const SPARE: usize = 128;
     let dir = empty_dir("stack");
-    let model = conversation_model(&dir);
+    let model = TOWN_HALL.join("small.hcnn");
     let requests = String::from_iter(CONVERSATION.lines().map(|own| format!("\x01C{own}\n")));
     for (board, ram) in [
         (Board::Microbit, 0x2000_0000),
@@ -127,11 +115,9 @@ fn a_conversation_leaves_the_small_boards_stack_to_spare() {
 
 #[test]
 fn every_board_holds_a_conversation_as_the_host_does() {
-    let dir = empty_dir("conversation");
-    let (model, lines) = (conversation_model(&dir), CONVERSATION);
-    fs::write(dir.join("lines"), lines).unwrap();
-    let mut ask = trainer_in(&dir, "ask model.hcnn --json --conversation");
-    let expected = output(ask.stdin(fs::File::open(dir.join("lines")).unwrap())).unwrap();
+    let (model, lines) = (TOWN_HALL.join("small.hcnn"), CONVERSATION);
+    let mut ask = trainer_in(&TOWN_HALL, "ask small.hcnn --json --conversation");
+    let expected = printed_for(&mut ask, lines.as_bytes());
     let parse = |json: &str| serde_json::from_str::<serde_json::Value>(json).unwrap();
     let expected = Vec::from_iter(expected.lines().map(parse));
     assert_eq!(expected[1]["row"], "martin-quiroga");
@@ -164,10 +150,7 @@ fn the_larger_boards_rank_passages_and_firmware_without_them_says_why_not() {
             check(board, model, &asked);
         }
     }
-    let board = Board::Microbit;
-    let mut command = qemu(board, &board.build().unwrap(), Some(&PASSAGES[1])).unwrap();
-    let greeting = Emulator::start(with_console(&mut command))
-        .unwrap()
+    let greeting = start(Board::Microbit, Some(&PASSAGES[1]))
         .read_line()
         .unwrap();
     assert!(greeting.contains("turn on its feature"), "{greeting}");
@@ -192,8 +175,7 @@ fn a_missing_or_damaged_model_gets_a_message_and_a_live_console() {
     fs::write(&damaged, blob).unwrap();
     for board in Board::EMULATED {
         for (model, cause) in [(None, "erased"), (Some(&*damaged), "damaged")] {
-            let mut command = qemu(board, &board.build().unwrap(), model).unwrap();
-            let mut chip = Emulator::start(with_console(&mut command)).unwrap();
+            let mut chip = start(board, model);
             let greeting = chip.read_line().unwrap();
             assert!(greeting.contains(cause), "{board:?}: {greeting}");
             chip.write(b"hello\r").unwrap();
@@ -236,4 +218,20 @@ fn so_are_those_of_the_boards_that_no_test_builds() {
     assert!(source.contains(&format!(
         "START: u32 = {start:#x};\nconst SIZE: u32 = {size:#x};"
     )));
+}
+
+#[test]
+fn the_picos_firmware_starts_with_its_boot_loader_and_vector_table() {
+    let uf2 = xtask::pico::write_uf2(Board::Pico, None).unwrap();
+    let flash = unpack(&fs::read(uf2).unwrap(), 0x1000_0000);
+    let word = |offset: usize| u32::from_le_bytes(flash[offset..][..4].try_into().unwrap());
+    // The ROM runs the loader only if its CRC-32/MPEG-2 is right.
+    let checksum = flash[..252].iter().fold(u32::MAX, |crc, &byte| {
+        (0..8).fold(crc ^ u32::from(byte) << 24, |crc, _| {
+            (crc << 1) ^ ((crc >> 31) * 0x04C1_1DB7)
+        })
+    });
+    assert_eq!(word(252), checksum);
+    assert_eq!(word(256), 0x2001_0000);
+    assert!((0x1000_0100..0x1004_0000).contains(&word(260)));
 }

@@ -4,44 +4,40 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use xtask::c_library::{self, ARCHIVE, Kinds};
-use xtask::emulator::{Emulator, qemu, with_console};
+use xtask::cmd;
+use xtask::emulator::{Emulator, console};
 use xtask::firmware::Board;
 use xtask::line_mode::Answer;
-use xtask::process::{output, root};
-use xtask::programs::{self, ARM_GCC, CMAKE, MAKE};
+use xtask::process::output;
+use xtask::programs::{self, ARM_GCC};
 
 use crate::models::{
-    EDITIONS, PASSAGES, STARTER, answers_from, empty_dir, export, host_answers, questions, starter,
+    PASSAGES, STARTER, VERSIONS, answers_from, empty_dir, export, host_answers, questions, starter,
 };
-use crate::signing::altered;
-use crate::update::{KEY, PUBLIC_KEY};
+use crate::update::{KEY, PUBLIC_KEY, altered};
 
-fn library(target: Option<&str>) -> PathBuf {
-    c_library::build(target, Kinds::AnswersAndPassages, Path::new("ar")).unwrap()
+pub fn library() -> PathBuf {
+    c_library::build(None, Kinds::AnswersAndPassages, Path::new("ar")).unwrap()
 }
 
 /// Compiles with nothing but the archive and the header.
-fn compile_for_host(name: &str, library: &Path, sources: &[&Path]) -> PathBuf {
+fn compile_for_host(name: &str, library: &Path, sources: &[&str]) -> PathBuf {
     let program = empty_dir(name).join(name);
-    let mut cc = Command::new("cc");
-    cc.current_dir(root())
-        .args(["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]);
-    cc.arg("-I")
-        .arg(library)
-        .args(sources)
-        .arg(library.join(ARCHIVE));
-    output(cc.arg("-o").arg(&program)).unwrap();
+    let cc = cmd!(
+        "cc -std=c11 -Wall -Wextra -Wpedantic -Werror -I{library} {sources...} {library}/{ARCHIVE} -o {program}"
+    );
+    output(cc).unwrap();
     program
 }
 
 fn host_example(name: &str, library: &Path) -> PathBuf {
-    let sources = ["core/c/examples/host.c", "core/c/examples/ask.c"].map(Path::new);
+    let sources = ["core/c/examples/host.c", "core/c/examples/ask.c"];
     compile_for_host(name, library, &sources)
 }
 
 #[test]
 fn the_host_example_answers_as_the_trainer_does() {
-    let example = host_example("host", &library(None));
+    let example = host_example("host", &library());
     for model in [&starter(), &PASSAGES[1]] {
         let answers = answers_from(Command::new(&example).arg(model), &questions());
         assert_eq!(answers, host_answers(model, &questions()));
@@ -63,11 +59,7 @@ fn a_library_without_passages_answers_alike_and_says_why_it_refuses_them() {
 
 #[test]
 fn only_a_passage_has_a_best_sentence() {
-    let program = compile_for_host(
-        "sentence",
-        &library(None),
-        &[Path::new("tests/c/sentence.c")],
-    );
+    let program = compile_for_host("sentence", &library(), &["tests/c/sentence.c"]);
     let sentence = |model: &Path| {
         let mut command = Command::new(&program);
         command.arg("Why is the range worse when it is cold?");
@@ -84,16 +76,20 @@ fn only_a_passage_has_a_best_sentence() {
 #[test]
 fn the_api_refuses_misuse_and_updates_through_callbacks() {
     let model = export(&STARTER, "--board microbit --format c", "embedded.c");
-    let program = compile_for_host("api", &library(None), &[Path::new("tests/c/api.c"), &model]);
-    assert_eq!(output(&mut Command::new(program)).unwrap(), "ok");
+    let program = compile_for_host(
+        "api",
+        &library(),
+        &["tests/c/api.c", model.to_str().unwrap()],
+    );
+    assert_eq!(output(Command::new(program)).unwrap(), "ok");
 }
 
 #[test]
 fn signed_updates_reach_mixed_pages_and_an_open_engine_notices() {
-    let program = compile_for_host("updates", &library(None), &[Path::new("tests/c/updates.c")]);
-    let [old, new] = [0, 1].map(|edition| KEY.sign(&EDITIONS[edition], edition as u64).unwrap());
+    let program = compile_for_host("updates", &library(), &["tests/c/updates.c"]);
+    let [old, new] = [0, 1].map(|version| KEY.sign(&VERSIONS[version], version as u64).unwrap());
     let mut command = Command::new(&program);
-    for (number, file) in [&PUBLIC_KEY[..], &old, &new, &EDITIONS[1], &altered(&new)]
+    for (number, file) in [&PUBLIC_KEY[..], &old, &new, &VERSIONS[1], &altered(&new)]
         .iter()
         .enumerate()
     {
@@ -108,18 +104,16 @@ fn signed_updates_reach_mixed_pages_and_an_open_engine_notices() {
 fn the_firmware_example_builds_with_cmake_and_answers_as_the_trainer_does() {
     let build = empty_dir("c-firmware");
     export(&STARTER, "--format c", "../c-firmware/model.c");
-    programs::require(&[ARM_GCC, MAKE]).unwrap();
-    let cmake = || CMAKE.command().unwrap();
-    let source = root().join("core/c/examples/stm32f405");
-    output(cmake().arg("-S").arg(source).arg("-B").arg(&build)).unwrap();
-    output(cmake().arg("--build").arg(&build)).unwrap();
+    programs::require(&[ARM_GCC, "make"]).unwrap();
+    output(cmd!("cmake -S core/c/examples/stm32f405 -B {build}")).unwrap();
+    output(cmd!("cmake --build {build}")).unwrap();
 
     // The others hold keys that edit or end a line.
     let mut typed = questions();
     typed.retain(|own| str::from_utf8(own).is_ok_and(|own| !own.contains(char::is_control)));
     let expected = host_answers(&STARTER.join("model.hcnn"), &typed);
-    let mut command = qemu(Board::Stm32f405, &build.join("firmware"), None).unwrap();
-    let mut chip = Emulator::start(with_console(&mut command)).unwrap();
+    let mut command = console(Board::Stm32f405, &build.join("firmware"), None).unwrap();
+    let mut chip = Emulator::start(&mut command).unwrap();
     assert_eq!(chip.read_line().unwrap(), "Ready.");
     let endings = ["\r", "\r\n", "\n"].into_iter().cycle();
     for (question, ending) in typed.iter().zip(endings) {

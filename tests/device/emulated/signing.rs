@@ -3,27 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-use hcnn::format::Header;
 use hcnn::update::UpdateError::{Older, Unsigned, WrongSignature};
 use hcnn::update::frame::Decoder;
 use hcnn::update::message::{MAX_DATA, Reply, Request};
 use xtask::firmware::Board;
-use xtask::process::output;
 
-use crate::models::{EDITIONS, empty_dir, trainer_in};
-use crate::push::{boot_firmware, expect};
-
-/// `signed` with one of its answers changed, and a checksum to match.
-pub fn altered(signed: &[u8]) -> Vec<u8> {
-    let mut file = signed.to_vec();
-    let place = file.windows(8).position(|text| text == b"Upstairs");
-    file[place.unwrap()] = b'u';
-    let old = Header::parse(&file).unwrap();
-    let new = Header::for_sections(old.version, &file[Header::SIZE..old.length as usize]);
-    file[..Header::SIZE].copy_from_slice(&new.to_bytes());
-    hcnn::Model::from_bytes(&file).unwrap();
-    file
-}
+use super::{boot_firmware, expect};
+use crate::models::{VERSIONS, empty_dir, try_trainer};
+use crate::update::altered;
 
 /// Sends `file` with none of the checks that `trainer push` makes first. Gives the commit's status.
 fn force(port: &str, file: &[u8]) -> u8 {
@@ -47,12 +34,8 @@ fn force(port: &str, file: &[u8]) -> u8 {
         }
         panic!("no reply to {request:?}");
     };
-    assert_eq!(
-        exchange(Request::Begin {
-            length: file.len() as u32
-        }),
-        0
-    );
+    let length = file.len() as u32;
+    assert_eq!(exchange(Request::Begin { length }), 0);
     for (offset, bytes) in (0..).step_by(MAX_DATA).zip(file.chunks(MAX_DATA)) {
         assert_eq!(exchange(Request::Data { offset, bytes }), 0);
     }
@@ -67,9 +50,9 @@ fn links_cryptography(firmware: &Path) -> bool {
 #[test]
 fn a_board_with_a_key_takes_only_its_owners_models_and_none_that_is_older() {
     let dir = empty_dir("signing");
-    let run = |command: &str| output(&mut trainer_in(&dir, command)).map_err(|own| own.to_string());
-    fs::write(dir.join("old"), &EDITIONS[0]).unwrap();
-    fs::write(dir.join("new"), &EDITIONS[1]).unwrap();
+    let run = |command: &str| try_trainer(&dir, command);
+    fs::write(dir.join("old"), &VERSIONS[0]).unwrap();
+    fs::write(dir.join("new"), &VERSIONS[1]).unwrap();
     let public_key = run("keygen").unwrap();
     run("keygen other.pem").unwrap();
     for options in [
@@ -112,11 +95,8 @@ fn a_board_with_a_key_takes_only_its_owners_models_and_none_that_is_older() {
     runs("new");
 
     let fetch = |options: &str| run(&format!("fetch --port {port} {options}"));
-    assert!(
-        fetch("--key other.pem")
-            .unwrap_err()
-            .contains("another key")
-    );
+    let error = fetch("--key other.pem").unwrap_err();
+    assert!(error.contains("another key"), "{error}");
     fetch("--start").unwrap();
     expect(&port, b"\x01Qzzz\n\x01R0\n", "locked");
     assert_eq!(

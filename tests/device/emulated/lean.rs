@@ -1,24 +1,21 @@
 //! Firmware that is built with only the parts that its model needs.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use xtask::firmware::Board;
 use xtask::line_mode::Kiosk;
-use xtask::process::{output, root};
+use xtask::process::root;
 
-use crate::boards::{check_firmware, inspect};
-use crate::models::{QUIZ, RERANKING, empty_dir, export, questions, rich_questions, trainer_in};
-use crate::push::{boot_firmware, run_push};
+use super::boards::{check_firmware, inspect};
+use super::{boot_firmware, run_push};
+use crate::models::{QUIZ, RERANKING, export, fitted, questions, rich_questions};
 
 const BOARD: Board = Board::Microbit;
 
 fn faq(name: &str, more_rows: &str) -> PathBuf {
-    let dir = empty_dir(name);
     let rows = "question,answer,always\nWhen do you close?,At five.,\n\
         Where is the caf\u{e9}?,Upstairs.,\nDon\u{2019}t you have a lift?,We do.,\n";
-    fs::write(dir.join("questions.csv"), [rows, more_rows].concat()).unwrap();
-    output(&mut trainer_in(&dir, "fit questions.csv")).unwrap();
+    let dir = fitted(name, &[rows, more_rows].concat(), "");
     export(&dir, "--board microbit --only index", "model.hcnn")
 }
 

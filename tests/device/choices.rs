@@ -1,40 +1,13 @@
 //! Choices on the console and in the line mode.
 
-use std::convert::Infallible;
-
-use embedded_io::{ErrorType, Read, Write};
 use hcnn::format::Header;
 
-const STORED: &[u8] = include_bytes!("../../../trainer/tests/stored/index.hcnn");
+use crate::console::session;
+
+const STORED: &[u8] = include_bytes!("../../trainer/tests/stored/index.hcnn");
 /// Offers any three guesses. Only the second answer and the fourth have a question of their own.
 const CHOICES: &[u8] = b"CHOI\0\x29\0\0\0\0\0\0\0\0\x06Maybe:\x08\"W\nC\"\x1b?A\
     \x10\0\0\0\0\x07\0\0\0\x07\0\0\0\x08\0\0\0";
-
-struct Terminal<'a> {
-    keys: &'a [u8],
-    screen: Vec<u8>,
-}
-
-impl ErrorType for Terminal<'_> {
-    type Error = Infallible;
-}
-
-impl Read for Terminal<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Infallible> {
-        self.keys.read(buffer)
-    }
-}
-
-impl Write for Terminal<'_> {
-    fn write(&mut self, bytes: &[u8]) -> Result<usize, Infallible> {
-        self.screen.extend(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> Result<(), Infallible> {
-        Ok(())
-    }
-}
 
 fn screen(keys: &str) -> String {
     let mut sections = [&STORED[Header::SIZE..], CHOICES].concat();
@@ -46,17 +19,7 @@ fn screen(keys: &str) -> String {
         &sections,
     ]
     .concat();
-    let mut terminal = Terminal {
-        keys: keys.as_bytes(),
-        screen: Vec::new(),
-    };
-    kiosk::run(
-        &mut terminal,
-        &mut kiosk::OneSlot(&blob),
-        &mut [0; 64],
-        &mut (),
-    );
-    String::from_utf8(terminal.screen).unwrap()
+    session(&blob, 64, keys.as_bytes()).0
 }
 
 #[test]

@@ -1,0 +1,4 @@
+//! The tests that need a C compiler.
+
+mod library;
+mod packages;
