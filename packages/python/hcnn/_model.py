@@ -92,7 +92,7 @@ class Model:
 
     @property
     def content_version(self) -> str:
-        """The owner's name for this edition, or else a checksum of the content."""
+        """The owner's name for this version, or else a checksum of the content."""
         return self._native.content_version()
 
     @property

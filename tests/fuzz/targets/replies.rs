@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|reply: &str| {
     }
     let reply = Source::new("reply.txt", reply.as_bytes()).unwrap();
     if suggestions.read_reply(&reply, &Silent).is_ok() && suggestions.rows() > 0 {
-        let sheet = String::from_utf8(suggestions.sheet()).unwrap();
+        let sheet = String::from_utf8(suggestions.sheet().unwrap()).unwrap();
         for cell in sheet.split(['\n', ',', ';']) {
             let start = cell.trim_start_matches([' ', '"']);
             assert!(!start.starts_with(['=', '+', '-', '@']));
