@@ -23,7 +23,6 @@ pub fn check() -> Result<()> {
             ("engine", "passages"),
             ("details", "passages"),
             ("conversation", ""),
-            ("screen", ""),
             ("updater", ""),
             ("updater", "passages"),
         ] {

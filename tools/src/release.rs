@@ -8,6 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::checks::DENY_WARNINGS;
 use crate::process::{lock, output, output_dir, root, run};
 use crate::{cmd, targets, trainer};
 
@@ -49,6 +50,10 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
 pub fn check(teacher: bool) -> Result<()> {
     let _checking = lock("release-check")?;
     check_rust_version()?;
+    // `cargo xtask test` leaves this out, as it gives the dependencies other features.
+    run(cmd!(
+        "cargo clippy -p hcnn-trainer --no-default-features {DENY_WARNINGS...}"
+    ))?;
     let work = tempfile::tempdir()?;
     let release = Release {
         work: work.path(),

@@ -1,12 +1,23 @@
-//! Holding a conversation. It is apart, as it is not in the engine's code size.
+//! Holding a conversation, with a screen's buttons, suggestions, JSON and log. It is apart, as it is
+//! not in the engine's code size.
 #![no_std]
 #![no_main]
 
 use core::hint::black_box;
 
 use hcnn::conversation::{Context, Conversation};
+use hcnn::json::{self, Sink};
+use hcnn::log::Masked;
 use hcnn::{Engine, Error, Model};
 use link_check as _;
+
+struct Opaque;
+
+impl Sink for Opaque {
+    fn write(&mut self, bytes: &[u8]) {
+        black_box(bytes);
+    }
+}
 
 fn talk(blob: &[u8], workspace: &mut [u32]) -> Result<(), Error> {
     let model = Model::from_bytes(blob)?;
@@ -28,6 +39,13 @@ fn talk(blob: &[u8], workspace: &mut [u32]) -> Result<(), Error> {
     ));
     black_box(reply.text()).for_each(|piece| _ = black_box(piece));
     reply.choices().for_each(|choice| _ = black_box(choice));
+    json::reply(&mut Opaque, &reply, black_box(Some(("", 0.5))).into_iter());
+    black_box(conversation.complete(engine, context, black_box(&[])));
+    black_box(conversation.give(context, black_box(""), black_box(None)));
+    black_box(conversation.understood(context));
+    black_box(conversation.pick(context, black_box(0)));
+    json::integer(&mut Opaque, b"", black_box(0));
+    json::displayed(&mut Opaque, b"", &Masked(black_box(&[])));
     Ok(())
 }
 
