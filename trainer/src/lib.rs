@@ -62,7 +62,7 @@ pub use hcnn_pipeline::{
     learn::{Architecture, FitOptions, Method, Negatives, Recipe},
     measure::{AnswerFigures, Figures, KindFigures, OutOfScope, PassageFigures, Ranks},
     pack::{Arithmetic, Board, BoardSpec, Caution, ExportOptions, Part, Weights},
-    read::{Dataset, InputFormat, ReadOptions},
+    read::{Dataset, FilteredRows, InputFormat, ReadOptions},
 };
 use terminal::Terminal;
 

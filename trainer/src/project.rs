@@ -7,7 +7,7 @@ use ciborium::Value;
 use hcnn_pipeline::Observer;
 use hcnn_pipeline::content::Kind;
 use hcnn_pipeline::deliver::web::ScreenOptions;
-use hcnn_pipeline::learn::Checkpoint;
+use hcnn_pipeline::learn::{Checkpoint, shifted_pairs};
 use hcnn_pipeline::message::{plain, shortened};
 use hcnn_pipeline::read::passages::Passage;
 use hcnn_pipeline::read::script::Directory;
@@ -136,6 +136,8 @@ impl Project {
             data = read::read_leniently(self.data.iter().map(|path| files::open(path)), options);
         }
         let problems = &mut data.problems;
+        let shifted = data.documents.iter().filter_map(|own| shifted_pairs(own));
+        problems.all.extend(shifted);
         let manual = (self.passages.as_ref())
             .and_then(|path| problems.of_file(files::read_manual(path, options, observer)));
         for log in &self.unlabelled {

@@ -30,6 +30,8 @@ class Reading(TypedDict, total=False):
     question_column: str
     answer_column: str
     label_column: str
+    name_column: str
+    filtered_rows: Literal["keep", "drop"]
     no_header: bool
     fill_down: bool
     fold: str

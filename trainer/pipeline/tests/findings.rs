@@ -1,6 +1,7 @@
 //! What `trainer check` finds in content that was read without error.
 
 use hcnn_pipeline::content::check::{check, summary};
+use hcnn_pipeline::learn::shifted_pairs;
 use hcnn_pipeline::read::{Dataset, ReadOptions, read_bytes};
 
 fn read(name: &str, file: &str) -> Dataset {
@@ -121,4 +122,19 @@ fn a_finding_names_the_row_that_a_spreadsheet_shows() {
         findings("question,answer\nq,\"one\ntwo\"\nq,b\n", 1),
         ["a.csv:4 (row 3): \"q\" has the answer \"b\" here, but \"one two\" at a.csv:2"]
     );
+}
+
+#[test]
+fn a_document_whose_answers_have_slipped_is_noticed() {
+    let starter = read("questions.csv", include_str!("../../starter/questions.csv"));
+    let problem = |offset: usize| {
+        let pairs = (0..12).map(|own| {
+            let question = starter.questions.iter().find(|it| it.answer == Some(own));
+            let answer = starter.answers[own + offset].shown();
+            format!("Q: {}\nA: {answer}\n\n", question.unwrap().text)
+        });
+        shifted_pairs(&read("a.txt", &String::from_iter(pairs)).documents[0])
+    };
+    assert_eq!(problem(0), None);
+    assert!(problem(1).unwrap().contains("a neighbour's answer"));
 }

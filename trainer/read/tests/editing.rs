@@ -303,6 +303,15 @@ fn a_visitors_question_joins_its_answer_in_the_sheets_own_manner() {
 }
 
 #[test]
+fn an_alias_finds_its_row_by_the_name_that_the_directory_gives_it() {
+    let file = "First name,Surname\nAda,Quill\nAda,Marlowe\n";
+    let source = Source::new("a.csv", file.as_bytes()).unwrap();
+    let sheet = Sheet::open(&source, &ReadOptions::default(), Holds::Table);
+    let edited = sheet.unwrap().unwrap().with_alias("Ada Marlowe", "Addy");
+    assert!(edited.unwrap().ends_with(b"Quill,\nAda,Marlowe,Addy\n"));
+}
+
+#[test]
 fn a_visitors_text_is_no_formula_whatever_splits_the_cells() {
     for question in [
         "=cmd|'/c calc'!A1",

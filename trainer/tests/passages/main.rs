@@ -1,6 +1,5 @@
 //! Passage models, from the files that hold a manual to the answers of core.
 
-mod documents;
 mod engine;
 mod meaning;
 mod reading;

@@ -216,12 +216,7 @@ impl Sheet {
             Usage,
             "write the other name first"
         );
-        let rows = 0..self.grid.rows.len();
-        let mut columns = ["id", "name"]
-            .into_iter()
-            .filter_map(|name| self.grid.column(name));
-        let position =
-            columns.find_map(|column| rows.clone().find(|&own| self.cell(own, column) == row));
+        let position = self.grid.row_called(row);
         let position = position.ok_or_else(|| Error::Input("that row is gone".into()))?;
         let column = self.column("aliases")?;
         self.append(position, column, &tidy::line(alias));

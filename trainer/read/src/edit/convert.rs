@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{as_text, csv};
 use crate::message::counted;
-use crate::read::script::Script;
+use crate::read::script::{ASKED_BY, Script, VISITOR};
 use crate::read::{DECLINE_LABEL, Dataset, Split};
 
 /// Two CSV files that read back as the data set that they were made from.
@@ -145,6 +145,9 @@ pub fn converted(data: &Dataset) -> Converted {
         let column = rows.column("question", language.unwrap_or(&script.own_language()));
         let row = rows.add(key.0);
         row.insert(column, question.text.clone());
+        if script.visitors.contains(&question.text) {
+            row.insert(ASKED_BY.into(), VISITOR.into());
+        }
         row.extend(question.kind.clone().map(|kind| ("kind".into(), kind)));
         row.extend(question.split.map(|split| {
             let fold = match split {
@@ -176,7 +179,10 @@ pub fn converted(data: &Dataset) -> Converted {
     let translated = script.languages.iter().skip(1);
     let translated =
         translated.flat_map(|own| ["question", "answer"].map(|stem| rows.column(stem, own)));
-    let optional = ["choices", "after", "always", "language", "fold", "kind"].map(String::from);
+    let optional = [
+        "choices", "after", "always", "language", "fold", "kind", ASKED_BY,
+    ]
+    .map(String::from);
     let is_used = |name: &String| rows.rows.iter().any(|row| row.contains_key(name));
     let mut columns = Vec::from(["id", "question", "answer"].map(String::from));
     columns.extend(translated.chain(optional).filter(is_used));

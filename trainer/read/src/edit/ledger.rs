@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::pairing::Pairing;
-use super::references::{Renames, Successions};
+use super::references::{Entry, Renames, Successions};
 use crate::read::Dataset;
 use crate::words::phrasing;
 
@@ -15,24 +15,6 @@ const MOST_GONE: usize = 1000;
 pub struct Ledger {
     answers: Vec<Entry>,
     rows: Vec<Entry>,
-}
-
-/// An answer, or a row.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Entry {
-    /// Its id, or else its text.
-    pub label: String,
-    /// Its text, if it has an id.
-    pub text: Option<String>,
-    /// The phrasings of its questions, or of a row's cells.
-    pub phrasings: Vec<u32>,
-    pub is_gone: bool,
-}
-
-impl Entry {
-    pub(super) fn shown(&self) -> &str {
-        self.text.as_ref().unwrap_or(&self.label)
-    }
 }
 
 impl Ledger {

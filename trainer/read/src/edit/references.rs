@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::additions::ROW;
-use super::ledger::Entry;
 use super::{Sheet, as_text};
 use crate::Result;
 use crate::read::{GONE, Roles, SAME_AS, tidy};
@@ -11,6 +12,24 @@ use crate::words::phrasing;
 
 /// Starts the label by which a suggestion names an answer with no id. One of its questions follows.
 pub const BY_QUESTION: &str = "Q: ";
+
+/// An answer, or a row.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Entry {
+    /// Its id, or else its text.
+    pub label: String,
+    /// Its text, if it has an id.
+    pub text: Option<String>,
+    /// The phrasings of its questions, or of a row's cells.
+    pub phrasings: Vec<u32>,
+    pub is_gone: bool,
+}
+
+impl Entry {
+    pub(super) fn shown(&self) -> &str {
+        self.text.as_ref().unwrap_or(&self.label)
+    }
+}
 
 /// What has become of some answers or rows.
 pub(super) struct Successions {

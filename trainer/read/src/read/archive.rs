@@ -8,16 +8,25 @@ use zip::ZipArchive;
 use super::Source;
 use super::limits::MAX_UNPACKED_BYTES;
 
-/// What is left of [`MAX_UNPACKED_BYTES`] for one file.
+/// What one file may still expand to.
 pub(crate) struct Allowance<'a> {
-    source: &'a Source,
+    pub source: &'a Source,
+    limit: usize,
     pub left: usize,
 }
 
 impl<'a> Allowance<'a> {
     pub(crate) fn new(source: &'a Source) -> Self {
-        let left = MAX_UNPACKED_BYTES;
-        Self { source, left }
+        Self::of(source, MAX_UNPACKED_BYTES)
+    }
+
+    pub(crate) fn of(source: &'a Source, limit: usize) -> Self {
+        let left = limit;
+        Self {
+            source,
+            limit,
+            left,
+        }
     }
 
     pub(crate) fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -25,7 +34,7 @@ impl<'a> Allowance<'a> {
             bytes <= self.left,
             "{} expands to more than {} MiB, the limit: split it into several",
             self.source.name(),
-            MAX_UNPACKED_BYTES >> 20
+            self.limit >> 20
         );
         self.left -= bytes;
         Ok(())
@@ -34,7 +43,7 @@ impl<'a> Allowance<'a> {
 
 pub(crate) struct Archive<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
-    allowance: Allowance<'a>,
+    pub allowance: Allowance<'a>,
     kind: &'static str,
 }
 

@@ -71,8 +71,8 @@ pub(super) struct Collector<'a> {
     texts: HashMap<String, (String, Place)>,
     /// Labels that must get a text from some row, each with the error to give if none does.
     promised: Vec<(String, String)>,
-    /// The positions of the questions that only stand in for one.
-    stand_ins: HashSet<usize>,
+    /// The positions of the questions that were made from an answer that has none.
+    synthetic: HashSet<usize>,
     remarks: BTreeMap<Remark, BTreeSet<String>>,
     /// The name of each file so far, and what it was taken for.
     files: Vec<(String, String)>,
@@ -127,22 +127,22 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    /// Takes what stands in for a question, unless the answer turns out to have one.
-    pub(super) fn add_stand_in(&mut self, found: Found<'_>) -> Result<()> {
+    /// Takes a question that was made from its answer, unless the answer turns out to have one.
+    pub(super) fn add_synthetic(&mut self, found: Found<'_>) -> Result<()> {
         let position = self.data.questions.len();
         self.add(found)?;
-        self.stand_ins.extend(position..self.data.questions.len());
+        self.synthetic.extend(position..self.data.questions.len());
         Ok(())
     }
 
     /// Takes a question that counts only straight after the answers labelled `after`.
-    pub(super) fn add_follow_up(&mut self, found: Found<'_>, after: &[String]) {
+    pub(super) fn add_follow_up(&mut self, found: Found<'_>, language: &str, after: &[String]) {
         let Some(label) = found.label.map(tidy::block) else {
             return;
         };
         let question = Wording {
             label: label.clone(),
-            language: self.data.script.own_language().into(),
+            language: language.into(),
             text: tidy::line(found.question),
         };
         let after = after.iter().map(|own| tidy::block(own)).collect();
@@ -255,6 +255,12 @@ impl<'a> Collector<'a> {
         self.file_has_content = true;
     }
 
+    /// Notes that a file of a project has no `what` to read.
+    pub(super) fn pass_over(&mut self, source: &Source, what: &str) {
+        self.note(format!("{}: left out, as it has no {what}", source.name()));
+        self.excuse_file();
+    }
+
     /// `kind` completes "took the file for …".
     pub(super) fn end_file(&mut self, source: &Source, kind: String) -> Result<()> {
         let name = source.name();
@@ -293,7 +299,7 @@ impl<'a> Collector<'a> {
              --fold and --category must both fit a question"
         );
         self.decline_by_text();
-        stand_in::settle(&mut self.data, &self.stand_ins);
+        stand_in::settle(&mut self.data, &self.synthetic);
         self.note_surprises(&follow_ups);
         for label in follow_ups {
             if let Some((text, _)) = self.texts.get(&label).cloned() {

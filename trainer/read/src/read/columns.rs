@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 
-use super::names::{ANSWER, CATEGORY, FOLD, ID, LABEL, PAIRS, PASSAGE_ID, QUESTION, REMARKS};
-use super::script::ScriptColumns;
+use super::names::{
+    ANSWER, CATEGORY, FOLD, ID, LABEL, PAIRS, PASSAGE_ID, QUESTION, REMARKS, is_in,
+};
+use super::script::DialogueColumns;
 use super::table::{Cell, Header, Table};
 use super::{ReadOptions, tidy};
 use crate::message::{listed, quoted};
@@ -55,13 +57,13 @@ pub(super) fn is_header(header: &Header, options: &ReadOptions) -> bool {
             .iter()
             .any(|names| has(answer, names))
             || answer.is_none() && is_qanta(header))
-        || answer.is_none() && options.question_column.is_none() && pair(header).is_some()
+        || answer.is_none() && options.question_column.is_none() && pairs(header).next().is_some()
 }
 
-fn pair(header: &Header) -> Option<&'static [&'static str; 2]> {
+fn pairs(header: &Header) -> impl Iterator<Item = &'static [&'static str; 2]> {
     PAIRS
         .iter()
-        .find(|pair| pair.iter().all(|name| header.has(name)))
+        .filter(|pair| pair.iter().all(|name| header.has(name)))
 }
 
 fn named_answer(options: &ReadOptions) -> Option<&String> {
@@ -105,8 +107,12 @@ impl Columns {
         } else {
             Layout::Plain
         };
-        let [paired_question, paired_answer] =
-            pair(header).map_or([&[][..]; 2], |own| [&own[..1], &own[1..]]);
+        // Beside an `input`, an `instruction` may be the question, or the same in every record.
+        let variety =
+            |pair: &&[&str; 2]| header.require(pair[0]).map_or(0, |own| table.distinct(own));
+        let [paired_question, paired_answer] = pairs(header)
+            .max_by_key(variety)
+            .map_or([&[][..]; 2], |own| [&own[..1], &own[1..]]);
         let (questions, answers) = match layout {
             _ if header.is_lettered => (vec!["A"], vec!["B"]),
             Layout::Qanta => (QUESTION.to_vec(), vec!["page"]),
@@ -182,11 +188,8 @@ impl Columns {
         if PASSAGE_ID.contains(&&*tidy::column_key(&names[self.label])) {
             return Ok(());
         }
-        let script = ScriptColumns::choose(&table.header, &|column| self.uses(column));
-        let is_remark = |column: usize| {
-            let key = tidy::column_key(&names[column]);
-            REMARKS.split_whitespace().any(|own| own == key)
-        };
+        let script = DialogueColumns::choose(&table.header, &|column| self.uses(column));
+        let is_remark = |column: usize| is_in(REMARKS, &tidy::column_key(&names[column]));
         // For each column, its cells that are sentences, less those that are not.
         let mut sentences = vec![0_isize; names.len()];
         for row in &table.rows {
@@ -239,8 +242,7 @@ fn is_used(table: &Table, column: usize) -> bool {
 
 /// Whether a quarter of the rows repeat an answer. A few alike, such as "Yes", happen by chance.
 fn often_repeats(table: &Table, column: usize) -> bool {
-    let distinct: HashSet<_> = table.column(column).filter(|c| !c.is_empty()).collect();
-    distinct.len() * 4 <= table.rows.len() * 3
+    table.distinct(column) * 4 <= table.rows.len() * 3
 }
 
 /// Whether `column` holds a serial number for each row, such as 17 or Q17.

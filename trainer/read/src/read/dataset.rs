@@ -1,13 +1,12 @@
 //! Questions and their answers, whatever file they came from.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Problems;
 use super::script::{Marginalia, Script};
+use super::{Place, Problems};
 use crate::message::{counted, quoted};
 use crate::words::{phrasing, words};
 use crate::{Level, Observer};
@@ -43,36 +42,6 @@ pub enum Split {
     Dev,
     /// For reporting.
     Test,
-}
-
-/// Where a question was read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
-pub struct Place {
-    /// The file's path as the user gave it.
-    pub file: String,
-    /// The line, or a spreadsheet's row, counted from 1.
-    pub line: usize,
-    /// The row that a spreadsheet shows, where cells of several lines make that another number.
-    #[serde(skip)]
-    pub(crate) row: Option<usize>,
-}
-
-impl Place {
-    /// A line of a file.
-    pub fn new(file: &str, line: usize) -> Self {
-        Self {
-            file: file.into(),
-            line,
-            row: None,
-        }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)?;
-        self.row.map_or(Ok(()), |row| write!(f, " (row {row})"))
-    }
 }
 
 /// One way to ask for an answer.
@@ -152,6 +121,9 @@ pub struct Dataset {
     /// Where those were read.
     #[doc(hidden)]
     pub marginalia: Marginalia,
+    /// Each document's questions and answers in order. Their pairing is a guess, to be checked.
+    #[doc(hidden)]
+    pub documents: Vec<Vec<(Place, [String; 2])>>,
     /// What could not be read.
     #[doc(hidden)]
     pub problems: Problems,

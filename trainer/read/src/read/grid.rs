@@ -7,9 +7,9 @@ use super::columns::{self, Columns};
 use super::intents::layouts;
 use super::json::JsonFile;
 use super::passages::Passage;
-use super::script::ScriptColumns;
+use super::script::{DialogueColumns, Translated};
 use super::table::{Cell, Header, Table, Wanted, letters};
-use super::{DECLINE_LABEL, Dataset, InputFormat, ReadOptions, Source, tidy};
+use super::{DECLINE_LABEL, Dataset, InputFormat, ReadOptions, Source, name_column, tidy};
 use crate::Result;
 
 /// What a sheet holds, which tells how to find its header.
@@ -50,17 +50,6 @@ pub struct GridRow {
     pub first: Option<usize>,
 }
 
-/// The columns that hold a language's questions and answers.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
-pub struct Translated {
-    /// The language's code.
-    pub language: String,
-    /// Its questions.
-    pub question: Option<usize>,
-    /// Its answers.
-    pub text: Option<usize>,
-}
-
 /// What the columns of a sheet of questions mean.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Roles {
@@ -89,12 +78,7 @@ pub struct Roles {
 impl Roles {
     fn choose(table: &Table, options: &ReadOptions) -> Option<Self> {
         let columns = Columns::choose(table, options).ok()?;
-        let script = ScriptColumns::choose(&table.header, &|column| columns.uses(column));
-        let translations = script.translations.into_iter().map(|own| Translated {
-            language: own.language,
-            question: own.question,
-            text: own.text,
-        });
+        let script = DialogueColumns::choose(&table.header, &|column| columns.uses(column));
         // The reader passes over a column of ids that is still empty.
         let id = table.header.first_of(&["id", "label"], &[]).ok().flatten();
         let id = id.filter(|_| table.rows.is_empty() && columns.text.is_none());
@@ -109,7 +93,7 @@ impl Roles {
             asked_by: script.asked_by,
             fold: columns.fold,
             category: columns.category,
-            translations: translations.collect(),
+            translations: script.translations,
         })
     }
 
@@ -136,6 +120,9 @@ pub struct Grid {
     pub rows: Vec<GridRow>,
     /// `None` unless it holds questions.
     pub roles: Option<Roles>,
+    /// The columns that make up a directory's names.
+    #[serde(skip)]
+    pub(crate) name_columns: Vec<usize>,
     /// The header's line, if it has one.
     #[serde(skip)]
     pub(crate) header_line: Option<usize>,
@@ -150,13 +137,9 @@ impl Grid {
         let options = &holds.options(options, source.name());
         let is_header = &|header: &Header| match holds {
             Holds::Questions => columns::is_header(header, options),
-            Holds::Table => header.has("name"),
             _ => header.names.iter().filter(|name| !name.is_empty()).count() > 1,
         };
-        let columns = &match holds {
-            Holds::Table => "a column called name".into(),
-            _ => columns::wanted(options),
-        };
+        let columns = &columns::wanted(options);
         let wanted = (holds != Holds::Synonyms).then_some(Wanted { is_header, columns });
         let table = match (source.format(options)?, &wanted) {
             (InputFormat::Json, _)
@@ -164,9 +147,11 @@ impl Grid {
             {
                 return Ok(None);
             }
-            (InputFormat::Csv | InputFormat::Xlsx | InputFormat::Json, Some(wanted)) => {
-                Table::read(source, options, wanted)?
-            }
+            (InputFormat::Csv | InputFormat::Xlsx | InputFormat::Json, Some(wanted)) => match holds
+            {
+                Holds::Table => name_column::table(source, options)?,
+                _ => Table::read(source, options, wanted)?,
+            },
             (_, None) => Table::read_ragged(source, options, "Synonyms")?,
             _ => return Ok(None),
         };
@@ -193,7 +178,9 @@ impl Grid {
             })),
             ..GridRow::default()
         });
+        let names = (holds == Holds::Table).then(|| name_column::choose(source, &table, options));
         let mut grid = Self {
+            name_columns: names.and_then(Result::ok).unwrap_or_default(),
             columns,
             rows: rows.collect(),
             roles,
@@ -275,7 +262,19 @@ impl Grid {
 
     /// The column that says what a row is about: its question or its name.
     pub(crate) fn subject(&self) -> Option<usize> {
-        (self.roles.as_ref().map(|own| own.question)).or(self.column("name"))
+        let name = self.name_columns.last().copied().or(self.column("name"));
+        self.roles.as_ref().map(|own| own.question).or(name)
+    }
+
+    /// The position of the directory's row that has this `id` or, failing that, this name.
+    pub(crate) fn row_called(&self, id: &str) -> Option<usize> {
+        [self.column("id").as_slice(), &self.name_columns]
+            .into_iter()
+            .find_map(|columns| {
+                self.rows
+                    .iter()
+                    .position(|row| tidy::block(&name_column::joined(columns, &row.cells)) == id)
+            })
     }
 
     fn link_answers(&mut self, fills_down: bool) {

@@ -1,4 +1,4 @@
-//! JSON as a tree that knows its lines, and is parsed only as deep as it is read.
+//! JSON or YAML as a tree that knows its lines, and is parsed only as deep as it is read.
 
 use std::fmt;
 
@@ -110,6 +110,11 @@ impl<'a> Json<'a> {
             found = children.filter(is_wanted).collect();
         }
         found
+    }
+
+    /// The first of [`Self::at`].
+    pub(crate) fn first(self, path: &str) -> Option<Self> {
+        self.at(path).first().map(|own| own.1)
     }
 
     /// The texts at `path`, or in a list there, that are not blank.

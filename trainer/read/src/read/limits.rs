@@ -15,5 +15,8 @@ pub const MAX_COLUMNS: usize = 16_384;
 /// The answers in all files together: a model numbers them in 16 bits.
 pub const MAX_ANSWERS: usize = 65_535;
 
+/// The rows of all directories together.
+pub const MAX_DIRECTORY_ROWS: usize = 65_534;
+
 /// The questions in all files together.
 pub const MAX_QUESTIONS: usize = 5_000_000;

@@ -17,6 +17,8 @@ mod grid;
 mod intents;
 mod json;
 pub mod limits;
+mod look;
+mod name_column;
 mod names;
 mod options;
 pub mod passages;
@@ -40,14 +42,14 @@ use crate::Result;
 use collector::Collector;
 pub use collector::DECLINE_LABEL;
 
-pub use dataset::{Answer, Dataset, GONE, Place, Question, SAME_AS, Split, Trigger};
+pub use dataset::{Answer, Dataset, GONE, Question, SAME_AS, Split, Trigger};
 use document::Document;
 pub use grid::{Grid, GridRow, Holds, Roles};
 use intents::{dialogflow, layouts, qna, rasa, rasa_markdown};
 use json::JsonFile;
-pub use options::{InputFormat, ReadOptions};
+pub use options::{FilteredRows, InputFormat, ReadOptions};
 pub use problems::Problems;
-pub use source::{Lines, Source, typing_advice};
+pub use source::{Lines, Place, Source, typing_advice};
 pub use table::sheet_names;
 pub use vectors::WordVectors;
 
@@ -98,13 +100,14 @@ fn read_file(
     let kind = match source.format(options)? {
         InputFormat::Csv | InputFormat::Xlsx => return rows::read(source, options, out),
         format @ (InputFormat::Json | InputFormat::Rasa) => {
-            if format == InputFormat::Rasa {
-                let documents = yaml::documents(source, &source.text(options)?)?;
-                if rasa::is_rasa(&documents) {
-                    return rasa::read(source, &documents, out).map(|()| rasa::KIND.into());
-                }
-            }
             let file = JsonFile::read(source, options)?;
+            let roots = file
+                .roots(source)
+                .take_while(|_| format == InputFormat::Rasa);
+            let roots = roots.collect::<anyhow::Result<Vec<_>>>()?;
+            if rasa::is_rasa(&roots) {
+                return rasa::read(source, &roots, out).map(|()| rasa::KIND.into());
+            }
             let Some(kind) = layouts::kind(source, &file) else {
                 drop(file);
                 return rows::read(source, options, out);

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Context, bail};
+use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
-use super::source::encoding_named;
-use super::table::delimiter_named;
+use crate::message::quoted;
 use crate::{Error, Result, require};
 
 /// A kind of file.
@@ -52,6 +53,17 @@ pub enum InputFormat {
     Dialogflow,
 }
 
+/// What to do with the rows that a workbook's filter hides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum FilteredRows {
+    /// Read them, as the filter was only left on
+    Keep,
+    /// Leave them out
+    Drop,
+}
+
 /// How to read questions: command-line options, and the `[read]` table of `trainer.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
@@ -91,6 +103,12 @@ pub struct ReadOptions {
         arg(long, value_name = "NAME", hide_short_help = true)
     )]
     pub label_column: Option<String>,
+    /// The column of a directory that holds what visitors call each row
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub name_column: Option<String>,
+    /// What to do with the rows that a workbook's filter hides [default: stop and ask]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CHOICE"))]
+    pub filtered_rows: Option<FilteredRows>,
     /// The table has no header: its columns are A (questions), B (answers), C and so on
     #[cfg_attr(feature = "clap", arg(long, hide_short_help = true))]
     pub no_header: bool,
@@ -160,17 +178,38 @@ impl ReadOptions {
         }
     }
 
-    /// Those for any other sheet. Of the shared ones only the encoding applies, as the rest describe
-    /// the questions' files.
+    /// Those for any other sheet. The shared ones that describe the questions' files do not apply.
     #[doc(hidden)]
     pub fn of_sheet(&self, name: &str) -> Self {
         let shared = Self {
             encoding: self.encoding.clone(),
+            name_column: self.name_column.clone(),
+            filtered_rows: self.filtered_rows,
             ..Self::default()
         };
         Self {
             files: self.files.clone(),
             ..self.files.get(name).cloned().unwrap_or(shared)
         }
+    }
+}
+
+pub(super) fn encoding_named(label: &str) -> anyhow::Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).with_context(|| {
+        format!(
+            "--encoding {} is not known: try windows-1252, macintosh, shift_jis, gbk or utf-16le",
+            quoted(label)
+        )
+    })
+}
+
+pub(super) fn delimiter_named(name: &str) -> anyhow::Result<u8> {
+    match name.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        &[delimiter] if !matches!(delimiter, b'"' | b'\n' | b'\r') => Ok(delimiter),
+        _ => bail!(
+            "--delimiter takes one ASCII character or \"tab\", not {}",
+            quoted(name)
+        ),
     }
 }

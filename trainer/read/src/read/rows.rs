@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::collector::{Collector, DECLINE_LABEL, Found, Remark};
 use super::columns::{self, Columns, Layout};
-use super::script::{ScriptColumns, ScriptRow};
+use super::script::{DialogueColumns, DialogueRow};
 use super::table::{Cell, Row, Table, Wanted};
 use super::{ReadOptions, SAME_AS, Source, stand_in, tidy};
 use crate::message::{listed, quoted};
@@ -25,8 +25,8 @@ pub(super) fn read(
     let table = Table::read(source, options, &Wanted { is_header, columns })?;
     let header = source.place(table.header.line);
     let columns = Columns::choose(&table, options).context(header)?;
-    table.notes(source).for_each(|note| out.note(note));
-    let script = ScriptColumns::choose(&table.header, &|column| columns.uses(column));
+    out.data.notes.extend_from_slice(&table.notes);
+    let script = DialogueColumns::choose(&table.header, &|column| columns.uses(column));
     note_columns(source, &table, &columns, &script, out);
 
     let has_text = |row: &&Row| columns.text.is_some_and(|text| !row.cell(text).is_empty());
@@ -88,7 +88,7 @@ fn note_columns(
     source: &Source,
     table: &Table,
     columns: &Columns,
-    script: &ScriptColumns,
+    script: &DialogueColumns,
     out: &mut Collector<'_>,
 ) {
     let (file, names) = (source.name(), &table.header.names);
@@ -114,7 +114,7 @@ struct Reader<'a> {
     source: &'a Source,
     table: &'a Table,
     columns: &'a Columns,
-    script: &'a ScriptColumns,
+    script: &'a DialogueColumns,
     fill_down: bool,
     /// The labels that need no text from further rows.
     described: HashSet<&'a str>,
@@ -126,7 +126,8 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn read_row(&mut self, row: &'a Row, out: &mut Collector<'_>) -> Result<()> {
         let place = row.place(self.source);
-        let mut script = ScriptRow {
+        let mut script = DialogueRow {
+            out,
             source: self.source,
             table: self.table,
             columns: self.script,
@@ -160,37 +161,37 @@ impl<'a> Reader<'a> {
         self.above = Some(answer);
         let label = answer.map(|(label, _)| self.unescaped(label));
         script.label = label.as_deref().map(tidy::block);
-        let language = script.language(out);
+        let language = script.language();
         let responses = self.responses(row);
         if let Some((responses, label)) = responses.zip(label.as_deref()) {
-            out.remark(Remark::Intent, label);
+            script.out.remark(Remark::Intent, label);
             if responses.len() > 1 {
-                out.remark(Remark::SeveralResponses, label);
+                script.out.remark(Remark::SeveralResponses, label);
             }
         }
         if let Some(((name, text), label)) = answer.zip(label.as_deref()) {
             if let Some(text) = text {
                 let column = self.columns.text.unwrap_or(self.columns.label);
-                script.add_text((&self.unescaped(text), column), &language, out)?;
+                script.add_text((&self.unescaped(text), column), &language)?;
             } else if let Some(column) = self.columns.text
                 && responses.is_none()
                 && !row.cell(self.columns.label).is_empty()
                 && self.described.insert(name)
             {
-                out.expect_text(label, self.no_answer(row, column));
+                script.out.expect_text(label, self.no_answer(row, column));
             }
         }
         let optional = |column: Option<usize>| Some(row.cell(column?).as_text().unwrap_or(""));
         let mut always = self.table.list(self.source, row, self.columns.always)?;
         for own in &self.script.translations {
             if let Some(text) = self.table.text(self.source, row, own.text)?.zip(own.text) {
-                script.add_text(text, &own.language, out)?;
+                script.add_text(text, &own.language)?;
             }
         }
         if script.is_phrase() {
             return Ok(());
         }
-        script.note_label(self.columns.label, out);
+        script.note_label(self.columns.label);
         let (fold, category) = (optional(self.columns.fold), optional(self.columns.category));
         if let Some(((_, text), label)) = answer.zip(label.as_deref())
             && questions.is_empty()
@@ -199,7 +200,7 @@ impl<'a> Reader<'a> {
             let text = text.map(|text| self.unescaped(text));
             let question = stand_in::question(label, text.as_deref());
             let always = std::mem::take(&mut always);
-            out.add_stand_in(Found {
+            script.out.add_synthetic(Found {
                 fold,
                 category,
                 always,
@@ -219,9 +220,9 @@ impl<'a> Reader<'a> {
                 kind: optional(self.columns.kind).filter(|kind| !kind.is_empty()),
                 always: std::mem::take(&mut always),
             };
-            script.add_question(found, column, language, out)?;
+            script.add_question(found, column, language)?;
         }
-        script.add_links(out)
+        script.add_links()
     }
 
     /// Whether a row says enough of an answer to do without a question. A follow-up cannot.

@@ -1,14 +1,17 @@
 //! A file's bytes, its format and its text.
 
+use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use encoding_rs::Encoding;
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::limits::MAX_FILE_BYTES;
-use super::{Place, ReadOptions};
-use crate::message::{listed, plain, quoted};
+use super::options::{ReadOptions, encoding_named};
+use crate::message::{listed, plain};
 
 /// A file of the user's, held in memory.
 #[derive(Debug)]
@@ -104,13 +107,34 @@ impl Source {
     }
 }
 
-pub(super) fn encoding_named(label: &str) -> Result<&'static Encoding> {
-    Encoding::for_label_no_replacement(label.as_bytes()).with_context(|| {
-        format!(
-            "--encoding {} is not known: try windows-1252, macintosh, shift_jis, gbk or utf-16le",
-            quoted(label)
-        )
-    })
+/// Where a question was read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Place {
+    /// The file's path as the user gave it.
+    pub file: String,
+    /// The line, or a spreadsheet's row, counted from 1.
+    pub line: usize,
+    /// The row that a spreadsheet shows, where cells of several lines make that another number.
+    #[serde(skip)]
+    pub(crate) row: Option<usize>,
+}
+
+impl Place {
+    /// A line of a file.
+    pub fn new(file: &str, line: usize) -> Self {
+        Self {
+            file: file.into(),
+            line,
+            row: None,
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)?;
+        self.row.map_or(Ok(()), |row| write!(f, " (row {row})"))
+    }
 }
 
 /// Finds the line of an offset in a text, from the offset of each line but the first.

@@ -12,7 +12,7 @@ pub fn is_name(label: &str) -> bool {
     letters.any(|run| run.len() >= 3) || !label.contains(|c: char| c.is_ascii_digit())
 }
 
-/// What stands in for the question of the answer with this label and text.
+/// A synthetic question for the answer with this label and text.
 pub(super) fn question<'a>(label: &'a str, text: Option<&'a str>) -> &'a str {
     match text {
         Some(_) if is_name(label) => label,
@@ -24,14 +24,14 @@ pub(super) fn question<'a>(label: &'a str, text: Option<&'a str>) -> &'a str {
     }
 }
 
-/// Removes those of the questions at `stand_ins` whose answer has another, and notes the rest.
-pub(super) fn settle(data: &mut Dataset, stand_ins: &HashSet<usize>) {
+/// Removes those of the questions at `synthetic` whose answer has another, and notes the rest.
+pub(super) fn settle(data: &mut Dataset, synthetic: &HashSet<usize>) {
     let numbered = || data.questions.iter().zip(0..);
-    let real = numbered().filter(|(own, i)| own.is_training() && !stand_ins.contains(i));
+    let real = numbered().filter(|(own, i)| own.is_training() && !synthetic.contains(i));
     let mut asked: HashSet<_> = real.map(|(own, _)| own.answer).chain([None]).collect();
     let (mut position, mut kept) = (0.., Vec::new());
     data.questions.retain(|Question { answer, place, .. }| {
-        let is_real = position.next().is_some_and(|i| !stand_ins.contains(&i));
+        let is_real = position.next().is_some_and(|i| !synthetic.contains(&i));
         let is_needed = !is_real && asked.insert(*answer);
         kept.extend(is_needed.then(|| place.clone()));
         is_real || is_needed

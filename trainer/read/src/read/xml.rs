@@ -1,9 +1,10 @@
 //! The XML of an office document, as a run of tags and texts.
 
 use anyhow::{Result, bail};
-use quick_xml::escape::resolve_predefined_entity;
+use quick_xml::escape::{resolve_predefined_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
+use super::names::is_in;
 use super::{ReadOptions, Source};
 use crate::message::shortened;
 
@@ -17,22 +18,21 @@ pub(crate) enum Xml<'a> {
 pub(crate) struct Attributes<'a>(&'a BytesStart<'a>);
 
 impl Attributes<'_> {
-    /// As it is spelt, which is enough for numbers and identifiers.
     pub(crate) fn get(&self, name: &str) -> Option<String> {
-        self.all(name).next()
-    }
-
-    fn all(&self, name: &str) -> impl Iterator<Item = String> {
         let mut all = self.0.attributes();
-        all.with_checks(false);
-        let named = all.map_while(Result::ok);
-        let named = named.filter(move |own| own.key.local_name().as_ref() == name);
-        named.map(|own| own.value.into_owned())
+        let mut all = all.with_checks(false).map_while(Result::ok);
+        let found = all.find(|own| own.key.local_name().as_ref() == name)?;
+        Some(unescape(&found.value).ok()?.into())
     }
 
-    /// Whether an attribute of that name, in any namespace, has this `value`.
-    pub(crate) fn any(&self, name: &str, value: &str) -> bool {
-        self.all(name).any(|own| own == value)
+    /// The `val` in which Office's tags keep their setting, or else nothing.
+    pub(crate) fn value(&self) -> String {
+        self.get("val").unwrap_or_default()
+    }
+
+    /// Whether the switch called `name` is on. A tag such as `<b/>` has none, and is on by itself.
+    pub(crate) fn is_on(&self, name: &str) -> Option<bool> {
+        Some(!matches!(&*self.get(name)?, "0" | "false" | "off"))
     }
 
     pub(crate) fn number(&self, name: &str) -> Option<usize> {
@@ -40,10 +40,10 @@ impl Attributes<'_> {
     }
 }
 
-/// Calls `visit` for all that `part` holds, except the elements that are `skipped`.
+/// Calls `visit` for all that `part` holds, except the elements that `skipped` lists.
 pub(crate) fn walk(
     part: &Source,
-    skipped: &[&str],
+    skipped: &str,
     mut visit: impl FnMut(Xml<'_>) -> Result<()>,
 ) -> Result<()> {
     let text = part.text(&ReadOptions::default())?;
@@ -52,7 +52,7 @@ pub(crate) fn walk(
     let mut depth = 0_usize;
     let fault = loop {
         match reader.read_event() {
-            Ok(Event::Start(tag)) if skipped.contains(&tag.local_name().as_ref()) => {
+            Ok(Event::Start(tag)) if is_in(skipped, tag.local_name().as_ref()) => {
                 if let Err(error) = reader.read_to_end(tag.name()) {
                     break error.to_string();
                 }

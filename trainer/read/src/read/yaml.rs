@@ -1,201 +1,129 @@
-//! YAML as a tree that remembers its lines.
+//! Rewrites YAML as JSON, with every value on the line that it has in the file.
 //!
 //! Like Rasa's own parser, and unlike most, this one accepts a quoted text whose later lines are
 //! under-indented.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError};
 
 use super::archive::Allowance;
-use super::{Place, Source, typing_advice};
+use super::source::{Source, typing_advice};
 use crate::message::plain;
 
 const MAX_DEPTH: usize = 64;
 
-pub(super) struct Node {
-    /// Where the content starts: for a block of text, the line after its `|`.
-    pub line: usize,
-    pub value: Value,
+/// A list or a map that has not ended yet.
+struct Open {
+    is_map: bool,
+    /// The items so far, or the keys and the values.
+    count: usize,
+    anchor: usize,
+    start: usize,
 }
 
-pub(super) enum Value {
-    Text(String),
-    List(Vec<Rc<Node>>),
-    /// In file order, with any repeated keys.
-    Map(Vec<(Rc<Node>, Rc<Node>)>),
-}
-
-impl Node {
-    pub(super) fn text(&self) -> Option<&str> {
-        match &self.value {
-            Value::Text(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    /// A map's entries whose keys are text; nothing for other nodes.
-    pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Node)> {
-        let entries = match &self.value {
-            Value::Map(entries) => entries.as_slice(),
-            _ => &[],
-        };
-        (entries.iter()).filter_map(|(key, value)| Some((key.text()?, &**value)))
-    }
-
-    /// Every value that a map has for `key`.
-    pub(super) fn all(&self, key: &'static str) -> impl Iterator<Item = &Node> {
-        self.entries()
-            .filter(move |(name, _)| name.eq_ignore_ascii_case(key))
-            .map(|(_, node)| node)
-    }
-}
-
-/// The root of each document in `text`.
-pub(super) fn documents(source: &Source, text: &str) -> Result<Vec<Rc<Node>>> {
-    let mut builder = Builder {
-        source,
-        text,
-        parser: Parser::new_from_str(text),
-        anchors: HashMap::new(),
-    };
-    builder.children(0)
-}
-
-/// The documents of `text` as JSON, with every value on the line that it has there.
+/// The documents of `text`, one after the other.
 pub(super) fn as_json(source: &Source, text: &str) -> Result<String> {
-    let mut writer = JsonWriter {
-        source,
-        json: String::new(),
-        line: 1,
-        allowance: Allowance::new(source),
-    };
-    for root in documents(source, text)? {
-        if root.text() != Some("") {
-            writer.write(&root, 0)?;
-            writer.json.push(' ');
-        }
-    }
-    Ok(writer.json)
-}
-
-struct JsonWriter<'a> {
-    source: &'a Source,
-    json: String,
-    line: usize,
-    /// Aliases of aliases can make a small file as long and as deep as they like.
-    allowance: Allowance<'a>,
-}
-
-impl JsonWriter<'_> {
-    fn write(&mut self, node: &Node, depth: usize) -> Result<()> {
-        ensure!(depth <= MAX_DEPTH, too_deep(&self.source.place(node.line)));
-        (self.allowance).spend(size_of::<Node>() + node.text().map_or(0, str::len))?;
-        self.json.extend((self.line..node.line).map(|_| '\n'));
-        self.line = self.line.max(node.line);
-        match &node.value {
-            Value::Text(text) if text == "null" => self.json += "null",
-            Value::Text(text) => self.json += &serde_json::to_string(text)?,
-            Value::List(items) => {
-                self.json.push('[');
-                for (position, item) in items.iter().enumerate() {
-                    self.json += if position > 0 { "," } else { "" };
-                    self.write(item, depth + 1)?;
+    let (mut json, mut lines, mut open) = (String::new(), 1, Vec::<Open>::new());
+    // Aliases of aliases can make a small file as long as they like.
+    let (mut anchors, mut allowance) = (HashMap::new(), Allowance::new(source));
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| invalid(source, text, &error))?;
+        let (mut line, place) = (span.start.line(), || source.place(span.start.line()));
+        let is_key = open
+            .last()
+            .is_some_and(|own| own.is_map && own.count % 2 == 0);
+        let (anchor, value) = match event {
+            Event::Scalar {
+                anchor_id,
+                value,
+                style,
+                ..
+            } => {
+                if let ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } = style {
+                    // The span leaves out the blank lines that the text starts with.
+                    line = line.saturating_sub(value.len() - value.trim_start_matches('\n').len());
                 }
-                self.json.push(']');
+                // The parser gives a value that was left out as a tilde.
+                let is_empty = value == "~" && matches!(style, ScalarStyle::Plain { .. });
+                match &*value {
+                    _ if open.is_empty() && (is_empty || value.is_empty()) => continue,
+                    "null" if !is_key => (anchor_id, "null".into()),
+                    text => (
+                        anchor_id,
+                        serde_json::to_string(if is_empty { "" } else { text })?,
+                    ),
+                }
             }
-            Value::Map(entries) => {
-                self.json.push('{');
-                for (position, (key, value)) in entries.iter().enumerate() {
-                    let name = key.text().unwrap_or_default();
-                    self.allowance.spend(name.len())?;
-                    self.json += if position > 0 { "," } else { "" };
-                    self.json += &(serde_json::to_string(name)? + ":");
-                    self.write(value, depth + 1)?;
-                }
-                self.json.push('}');
+            Event::SequenceStart { anchor_id, .. } => (anchor_id, "[".into()),
+            Event::MappingStart { anchor_id, .. } => (anchor_id, "{".into()),
+            Event::Alias { anchor_id, .. } => {
+                let endless = || format!("{}: this * names what holds it. Write it out", place());
+                let named = anchors.get(&anchor_id).cloned().with_context(endless)?;
+                (0, str::replace(&json[named], '\n', ""))
             }
-        }
-        Ok(())
-    }
-}
-
-fn too_deep(place: &Place) -> String {
-    format!("{place}: nested more than {MAX_DEPTH} deep, the limit")
-}
-
-struct Builder<'a> {
-    source: &'a Source,
-    text: &'a str,
-    parser: Parser<'a, StrInput<'a>>,
-    anchors: HashMap<usize, Rc<Node>>,
-}
-
-impl Builder<'_> {
-    /// The nodes up to the end of the enclosing list, map or file.
-    fn children(&mut self, depth: usize) -> Result<Vec<Rc<Node>>> {
-        let mut nodes = Vec::new();
-        while let Some(event) = self.parser.next() {
-            let (event, span) = event.map_err(|error| match error.kind() {
-                // The parser looks ahead, so it can meet its own limit before ours applies.
-                ErrorKind::RecursionLimitExceeded => {
-                    anyhow!(too_deep(&self.source.place(error.marker().line())))
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let ended = open
+                    .pop()
+                    .with_context(|| format!("{}: nothing ends here", place()))?;
+                json.push(if ended.is_map { '}' } else { ']' });
+                anchors.insert(ended.anchor, ended.start..json.len());
+                // JSON has only texts for keys. Such a one is mostly a template's `{{ name }}`.
+                if open
+                    .last()
+                    .is_some_and(|own| own.is_map && own.count % 2 == 1)
+                {
+                    let breaks = json.split_off(ended.start).replace(|c| c != '\n', "");
+                    json += &format!("\"\"{breaks}");
+                    anchors.retain(|_, own| own.start < ended.start);
                 }
-                _ => self.invalid(&error),
-            })?;
-            let mut line = span.start.line();
-            let place = self.source.place(line);
-            ensure!(depth <= MAX_DEPTH, too_deep(&place));
-            let (anchor, value) = match event {
-                Event::Scalar {
-                    anchor_id,
-                    value,
-                    style,
-                    ..
-                } => {
-                    if let ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } = style {
-                        // The span leaves out the blank lines that the text starts with.
-                        let blank = value.len() - value.trim_start_matches('\n').len();
-                        line = line.saturating_sub(blank);
-                    }
-                    // The parser gives a value that was left out as a tilde.
-                    let is_empty = value == "~" && matches!(style, ScalarStyle::Plain { .. });
-                    let text = if is_empty { "".into() } else { value };
-                    (anchor_id, Value::Text(text.into_owned()))
-                }
-                Event::SequenceStart { anchor_id, .. } => {
-                    (anchor_id, Value::List(self.children(depth + 1)?))
-                }
-                Event::MappingStart { anchor_id, .. } => {
-                    let mut nodes = self.children(depth + 1)?.into_iter();
-                    let entries = std::iter::from_fn(|| nodes.next().zip(nodes.next()));
-                    (anchor_id, Value::Map(entries.collect()))
-                }
-                Event::Alias { anchor_id, .. } => {
-                    let endless = || format!("{place}: this * names what holds it. Write it out");
-                    let node = self.anchors.get(&anchor_id).with_context(endless)?;
-                    nodes.push(Rc::clone(node));
-                    continue;
-                }
-                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => break,
-                _ => continue,
-            };
-            let node = Rc::new(Node { line, value });
+                continue;
+            }
+            _ => continue,
+        };
+        ensure!(open.len() <= MAX_DEPTH, too_deep(source, line));
+        allowance.spend(value.len())?;
+        json += match open.last_mut().map(|own| (own.is_map, own.count)) {
+            None | Some((_, 0)) => " ",
+            Some((true, _)) if !is_key => ":",
+            _ => ",",
+        };
+        open.last_mut().into_iter().for_each(|own| own.count += 1);
+        json.extend((lines..line).map(|_| '\n'));
+        let (start, is_map) = (json.len(), value == "{");
+        (json, lines) = (json + &value, lines.max(line));
+        match is_map || value == "[" {
+            true => open.push(Open {
+                is_map,
+                count: 0,
+                anchor,
+                start,
+            }),
             // Nodes with no anchor share the id 0, which no alias has.
-            self.anchors.insert(anchor, Rc::clone(&node));
-            nodes.push(node);
+            false => _ = anchors.insert(anchor, start..json.len()),
         }
-        Ok(nodes)
     }
+    Ok(json)
+}
 
-    fn invalid(&self, error: &ScanError) -> anyhow::Error {
-        let place = self.source.place(error.marker().line());
-        let advice = typing_advice(self.text, place.line);
-        let problem = plain(&error.info());
-        anyhow!(
+fn too_deep(source: &Source, line: usize) -> anyhow::Error {
+    let place = source.place(line);
+    anyhow!("{place}: nested more than {MAX_DEPTH} deep, the limit")
+}
+
+fn invalid(source: &Source, text: &str, error: &ScanError) -> anyhow::Error {
+    let line = error.marker().line();
+    let (place, problem, advice) = (
+        source.place(line),
+        plain(&error.info()),
+        typing_advice(text, line),
+    );
+    match error.kind() {
+        // The parser looks ahead, so it can meet its own limit before ours applies.
+        ErrorKind::RecursionLimitExceeded => too_deep(source, line),
+        _ => anyhow!(
             "{place}: this is not valid YAML: {problem}. Check the quotes, and indent with spaces{advice}"
-        )
+        ),
     }
 }

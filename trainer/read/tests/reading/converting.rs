@@ -1,7 +1,7 @@
 //! A converted sheet teaches a model what its source does.
 
 use hcnn_read::edit::converted;
-use hcnn_read::read::{Source, synonyms};
+use hcnn_read::read::synonyms;
 
 use crate::*;
 
@@ -14,7 +14,8 @@ fn a_sheet_reads_back_as_its_source() {
         ("a.csv", languages.as_bytes()),
         ("a.csv", b"question,answer,language\nq,Ja gern,de\n"),
         ("a.lu", b"# hours\n- q\n- r\n# Buy a ticket\n- s\n"),
-        ("a.zip", &intents::agent()),
+        ("a.txt", b"Q: Who?\nA: Us.\nKeywords: staff\n"),
+        ("a.zip", &dialogflow::agent()),
     ] {
         let before = read(name, file);
         let after = read("b.csv", converted(&before).sheet);

@@ -1,37 +1,29 @@
 //! Each kind of file, in each form that people save it in.
 
+mod cases;
 mod converting;
-mod damaged_workbooks;
-mod documents;
-mod intents;
-mod json;
+mod dialogflow;
+mod files;
+mod joining;
 mod limits;
-mod markdown;
-mod plain_formats;
-mod rasa;
-mod synonyms;
-mod tables;
-mod triggers;
 mod workbooks;
 
-use std::io::{Cursor, Write};
-
 use clap::Parser;
-use hcnn_read::read::{self as data, Dataset, ReadOptions};
+use hcnn_read::message::shortened;
+use hcnn_read::read::{self as data, Dataset, ReadOptions, Source};
 
-/// A file's name and the options to read it with, as typed on a command line.
+/// Names for a file and the options to read it with, as typed on a command line.
 #[derive(Parser)]
 #[command(no_binary_name = true)]
 struct Typed {
-    name: String,
+    names: Vec<String>,
     #[command(flatten)]
     options: ReadOptions,
 }
 
 fn try_read(typed: &str, file: impl AsRef<[u8]>) -> hcnn_read::Result<Dataset> {
-    let Typed { name, options } =
-        Typed::try_parse_from(typed.split(' ')).map_err(anyhow::Error::from)?;
-    data::read_bytes(&name, file.as_ref(), &options)
+    let Typed { names, options } = Typed::parse_from(typed.split(' '));
+    data::read_bytes(&names[0], file.as_ref(), &options)
 }
 
 #[track_caller]
@@ -39,70 +31,32 @@ fn read(typed: &str, file: impl AsRef<[u8]>) -> Dataset {
     try_read(typed, file).unwrap()
 }
 
+fn each<T>(items: &[T], shown: impl Fn(&T) -> String) -> Vec<String> {
+    items.iter().map(shown).collect()
+}
+
 /// Each question as `question > label`, with ` = text` if there is one.
 fn pairs(data: &Dataset) -> Vec<String> {
-    let pair = |question: &data::Question| match question.answer.map(|index| &data.answers[index]) {
-        None => format!("{} > DECLINE", question.text),
-        Some(data::Answer { label, text: None }) => format!("{} > {label}", question.text),
-        Some(data::Answer {
-            label,
-            text: Some(text),
-        }) => format!("{} > {label} = {text}", question.text),
-    };
-    data.questions.iter().map(pair).collect()
+    each(&data.questions, |own| {
+        let answer = own.answer.map(|index| &data.answers[index]);
+        let text = answer.and_then(|own| Some(format!(" = {}", own.text.as_ref()?)));
+        let label = answer.map_or("DECLINE", |own| &own.label);
+        format!("{} > {label}{}", own.text, text.unwrap_or_default())
+    })
 }
 
-fn lines(data: &Dataset) -> Vec<usize> {
-    data.questions
-        .iter()
-        .map(|question| question.place.line)
-        .collect()
-}
-
-#[track_caller]
-fn assert_reads(typed: &str, file: impl AsRef<[u8]>, expected: &[&str]) {
-    let shown = String::from_utf8_lossy(file.as_ref()).into_owned();
-    assert_eq!(pairs(&read(typed, file)), expected, "from {shown:?}");
-}
-
-/// Also with Windows' line ends, in UTF-16, with decomposed accents, and under a name in capitals.
-#[track_caller]
-fn assert_reads_however_saved(name: &str, file: &str, expected: &[&str]) {
-    assert_reads(name, file, expected);
-    assert_reads(
-        &name.to_uppercase(),
-        file.replace('é', "e\u{301}"),
-        expected,
-    );
-    let windows = format!("\u{feff}{}", file.replace('\n', "\r\n"));
-    let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes);
-    assert_reads(name, Vec::from_iter(utf16), expected);
-}
-
-fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in parts {
-        let options = zip::write::SimpleFileOptions::default();
-        archive.start_file(*name, options).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
+/// Each trigger as `line: phrase > label`.
+fn triggers(data: &Dataset) -> Vec<String> {
+    each(&data.triggers, |own| {
+        let label = own.answer.map_or("DECLINE", |i| &data.answers[i].label);
+        format!("{}: {} > {label}", own.place.line, own.phrase)
+    })
 }
 
 #[track_caller]
 fn assert_refuses(typed: &str, file: impl AsRef<[u8]>, expected: &[&str]) {
-    let message = format!(
-        "{:#}",
-        try_read(typed, file).map(|data| pairs(&data)).unwrap_err()
-    );
+    let message = try_read(typed, file).unwrap_err().to_string();
     for part in expected {
         assert!(message.contains(part), "{part:?} is not in {message:?}");
     }
-}
-
-fn read_together(files: &[(&str, &str)]) -> hcnn_read::Result<Dataset> {
-    let sources = files
-        .iter()
-        .map(|(name, text)| data::Source::new(name, text.as_bytes()));
-    data::read(sources, &ReadOptions::default())
 }

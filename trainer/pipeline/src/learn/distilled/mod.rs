@@ -7,6 +7,7 @@ mod adapt;
 mod base;
 mod corpus;
 pub(super) mod distiller;
+mod pairing;
 mod paragraphs;
 mod pretrain;
 mod projection;
@@ -19,6 +20,7 @@ mod word_list;
 
 pub use base::Base;
 pub(crate) use base::KNOWN;
+pub use pairing::shifted_pairs;
 pub use pretrain::pretrain;
 pub(crate) use projection::SHARPNESS;
 

@@ -4,18 +4,17 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{Block, Document, Kind, Section};
-use crate::read::source::Lines;
+use crate::read::look::Look;
 use crate::read::{InputFormat, tidy};
 
 /// What a block turns out to be.
 pub(super) enum Role {
     /// With its level, and any anchor.
     Heading(usize, Option<String>),
-    /// With its bullet or number.
-    Item(String),
     Other(Kind),
 }
 
+#[derive(Default)]
 pub(super) struct Builder {
     document: Document,
     anchors: HashSet<String>,
@@ -24,6 +23,8 @@ pub(super) struct Builder {
     bold: Vec<Range<usize>>,
     line: usize,
     has_space: bool,
+    /// A list's bullet or number, to write before the next word.
+    pub bullet: Option<String>,
     /// Those of [`Block`], for the block so far.
     depth: usize,
     shared: usize,
@@ -33,21 +34,6 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub(super) fn new(format: InputFormat) -> Self {
-        Self {
-            document: Document::new(format, String::new(), Lines::default()),
-            anchors: HashSet::new(),
-            text: String::new(),
-            bold: Vec::new(),
-            line: 1,
-            has_space: false,
-            depth: 0,
-            shared: 0,
-            open: 0,
-            fewest_open: 0,
-        }
-    }
-
     /// The block so far.
     pub(super) fn text(&self) -> &str {
         &self.text
@@ -58,17 +44,20 @@ impl Builder {
     }
 
     /// Adds `text`, with one space for each run of them.
-    pub(super) fn write(&mut self, text: &str, is_bold: bool, line: usize) {
+    pub(super) fn write(&mut self, text: &str, look: Look, line: usize) {
+        let struck = &mut self.document.struck;
+        struck.extend((look.is_struck && struck.last() != Some(&line)).then_some(line));
+        let text = look.plain(if self.has_space { "" } else { &self.text }, text);
         for (position, word) in text.split(char::is_whitespace).enumerate() {
             self.has_space |= position > 0;
-            self.write_exactly(word, is_bold, line);
+            self.write_exactly(word, look.is_bold, line);
         }
     }
 
     pub(super) fn write_exactly(&mut self, text: &str, is_bold: bool, line: usize) {
-        // A soft hyphen only says where a word may be broken.
+        // A soft hyphen or a space of no width only says where a line may be broken.
         let text = text.replace(
-            |c: char| c == '\u{ad}' || c.is_control() && !c.is_whitespace(),
+            |c: char| matches!(c, '\u{ad}' | '\u{200b}') || c.is_control() && !c.is_whitespace(),
             "",
         );
         if text.is_empty() {
@@ -83,6 +72,9 @@ impl Builder {
             self.text.push(' ');
         }
         let start = self.text.len();
+        if let Some(bullet) = self.bullet.take().filter(|own| !own.is_empty()) {
+            self.text.extend([&bullet, " "]);
+        }
         self.text += &text;
         match self.bold.last_mut() {
             _ if !is_bold => {}
@@ -119,7 +111,6 @@ impl Builder {
     pub(super) fn end(&mut self, role: Role) -> bool {
         let kind = match role {
             Role::Heading(..) => Kind::Heading,
-            Role::Item(_) => Kind::List,
             Role::Other(kind) => kind,
         };
         let unwanted = |c: char| c.is_whitespace() || kind == Kind::Row && c == '|';
@@ -135,13 +126,9 @@ impl Builder {
         }
         let (start, starts) = (document.text.len(), &mut document.lines.0);
         starts.resize(starts.len().max(self.line.saturating_sub(1)), start);
-        if let Role::Item(bullet) = &role {
-            document.text.extend([bullet, " "]);
-        }
-        let first = document.text.len();
         document.text += text;
         let end = document.text.len();
-        let moved = |run: Range<usize>| first + run.start..end.min(first + run.end);
+        let moved = |run: Range<usize>| start + run.start..end.min(start + run.end);
         let bold = self.bold.drain(..).map(moved);
         document.bold.extend(bold.filter(|run| !run.is_empty()));
         document.blocks.push(Block {
@@ -169,11 +156,12 @@ impl Builder {
         true
     }
 
-    pub(super) fn finish(mut self) -> Document {
+    pub(super) fn finish(mut self, format: InputFormat) -> Document {
         self.end(Role::Other(Kind::Paragraph));
         if let Some(last) = self.document.headings.last_mut() {
             last.body.end = self.document.text.len();
         }
+        self.document.format = format;
         self.document
     }
 }

@@ -1,12 +1,18 @@
 //! A saved web page, without its menus, scripts and footer.
 
+use std::collections::{HashMap, HashSet};
+
 use anyhow::Result;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::builder::{Builder, Role};
-use super::{Document, Kind, SUMMARY_LEVEL, schema_org};
+use super::{Document, Kind, SUMMARY_LEVEL, numbering, schema_org};
+use crate::message::listed;
+use crate::read::look::{Face, Look, Shift};
+use crate::read::names::is_in;
 use crate::read::source::Lines;
 use crate::read::{InputFormat, ReadOptions, Source, tidy};
+use crate::words::count_words;
 
 const HIDDEN: &str = "title script style template noscript svg iframe canvas select textarea nav \
     footer dialog audio video";
@@ -19,9 +25,17 @@ const VOID: &str = "area base br col embed hr img input link meta param source t
 /// Deeper elements are not tracked, as in a browser.
 const MAX_DEPTH: usize = 256;
 
-fn is_in(names: &str, name: &str) -> bool {
-    names.split(' ').any(|own| own == name)
-}
+/// A link to a place on the page that has this many words says something itself.
+const SENTENCE_WORDS: usize = 5;
+
+/// The classes of an element whose text is a picture's name, or is only for screen readers.
+const UNSEEN: [&str; 5] = [
+    "material-icons",
+    "material-symbols",
+    "sr-only",
+    "visually-hidden",
+    "screen-reader",
+];
 
 fn heading_level(name: &str) -> Option<usize> {
     match name.as_bytes() {
@@ -38,7 +52,7 @@ struct Style {
     depth: usize,
     is_hidden: bool,
     in_main: bool,
-    is_bold: bool,
+    look: Look,
     is_code: bool,
     in_row: bool,
     /// In a link to a place on a page.
@@ -52,18 +66,30 @@ struct Element {
     name: String,
     style: Style,
     is_block: bool,
-    /// The items so far, if it is a numbered list.
-    count: Option<usize>,
+    /// If it is a numbered list: its next number, the step to the one after, and its style.
+    numbering: Option<(isize, isize, String)>,
 }
 
-struct Page {
-    builder: Builder,
-    open: Vec<Element>,
+/// What must be known of a page before it is read.
+#[derive(Default)]
+struct Survey {
     /// With a `main` element, the rest is left out.
     has_main: bool,
+    ids: HashSet<String>,
+    /// The declarations of each rule that selects by one class alone.
+    classes: HashMap<String, String>,
+}
+
+#[derive(Default)]
+struct Page {
+    builder: Builder,
+    root: Style,
+    open: Vec<Element>,
     anchor: Option<String>,
-    /// That of a list's item that has had no text yet.
-    bullet: Option<String>,
+    /// Whether the block is the first of a list's item.
+    is_item: bool,
+    /// The lines of the blocks that are hidden until a visitor unfolds them, or for good.
+    folded: Vec<usize>,
     /// Whether the block has a word outside links to places.
     has_prose: bool,
     /// Each JSON-LD script and its line, and whether the last is still open.
@@ -86,32 +112,81 @@ fn is_main(tag: &StartTag<usize>) -> bool {
     tag.name.as_slice() == b"main" || attribute(tag, "role").is_some_and(|own| own == "main")
 }
 
-pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Document> {
-    let html = source.text(options)?;
-    let has_main = tokens(&html).any(|own| matches!(own, Token::StartTag(tag) if is_main(&tag)));
-    let (mut document, mut scripts) = parse(&html, has_main);
-    if has_main && document.text.is_empty() {
-        (document, scripts) = parse(&html, false);
+/// The last value that `css` gives to a `property`.
+fn declared<'a>(css: &'a str, property: &str) -> Option<&'a str> {
+    let mut declarations = css.rsplit(';').filter_map(|own| own.split_once(':'));
+    let (_, value) = declarations.find(|own| own.0.trim() == property)?;
+    Some(value.trim_end_matches("!important").trim())
+}
+
+impl Survey {
+    fn new(html: &str) -> Self {
+        let (mut survey, mut in_style) = (Self::default(), false);
+        for token in tokens(html) {
+            match &token {
+                Token::StartTag(tag) => {
+                    survey.has_main |= is_main(tag);
+                    survey
+                        .ids
+                        .extend(attribute(tag, "id").or(attribute(tag, "name")));
+                }
+                Token::String(css) if in_style => {
+                    let css = String::from_utf8_lossy(css).to_lowercase();
+                    // What follows the first `@media` may be for other screens.
+                    let rules = css.split("@media").next().unwrap_or_default().split('}');
+                    let rules = rules
+                        .filter_map(|own| own.rsplit_once('{'))
+                        .filter(|own| own.1.len() < 1000);
+                    survey.classes.extend(rules.filter_map(|(selector, body)| {
+                        Some((selector.trim().strip_prefix('.')?.into(), body.into()))
+                    }));
+                }
+                _ => {}
+            }
+            in_style = matches!(token, Token::StartTag(tag) if tag.name.as_slice() == b"style");
+        }
+        survey
     }
-    document.declared = schema_org::pairs(source, scripts, |html| parse(html, false).0.text);
+}
+
+pub(super) fn read(
+    source: &Source,
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<Document> {
+    let html = source.text(options)?;
+    let mut survey = Survey::new(&html);
+    survey.has_main = survey.has_main
+        && !parse(&html, &survey)
+            .builder
+            .finish(InputFormat::Html)
+            .text
+            .is_empty();
+    let page = parse(&html, &survey);
+    if !page.folded.is_empty() {
+        let (name, lines) = (source.name(), listed(page.folded));
+        notes.push(format!(
+            "{name}: read text that the page hides, as it may unfold, at lines {lines}"
+        ));
+    }
+    let mut document = page.builder.finish(InputFormat::Html);
+    let text_of = |html: &str| {
+        parse(html, &Survey::default())
+            .builder
+            .finish(InputFormat::Html)
+            .text
+    };
+    document.declared = schema_org::pairs(source, page.scripts, text_of);
     Ok(document)
 }
 
-fn parse(html: &str, has_main: bool) -> (Document, Vec<(usize, String)>) {
+fn parse(html: &str, survey: &Survey) -> Page {
     let lines = Lines::new(html);
-    let mut page = Page {
-        builder: Builder::new(InputFormat::Html),
-        open: Vec::new(),
-        has_main,
-        anchor: None,
-        bullet: None,
-        has_prose: false,
-        scripts: Vec::new(),
-        in_script: false,
-    };
+    let mut page = Page::default();
+    page.root.in_main = !survey.has_main;
     for token in tokens(html) {
         match token {
-            Token::StartTag(tag) => page.start(&tag, lines.at(tag.span.start)),
+            Token::StartTag(tag) => page.start(&tag, survey, lines.at(tag.span.start)),
             Token::EndTag(tag) => page.end(&String::from_utf8_lossy(&tag.name)),
             Token::String(text) => {
                 let blank = text.len() - text.trim_ascii_start().len();
@@ -122,19 +197,19 @@ fn parse(html: &str, has_main: bool) -> (Document, Vec<(usize, String)>) {
         }
     }
     page.close_from(0);
-    (page.builder.finish(), page.scripts)
+    page
 }
 
 impl Page {
     fn style(&self) -> Style {
-        self.open.last().map_or(Style::default(), |own| own.style)
+        self.open.last().map_or(self.root, |own| own.style)
     }
 
     fn write(&mut self, text: &str, line: usize) {
         let style = self.style();
         if let Some((_, script)) = self.scripts.last_mut().filter(|_| self.in_script) {
             *script += text;
-        } else if style.is_hidden || self.has_main && !style.in_main {
+        } else if style.is_hidden || !style.in_main {
         } else if style.is_code {
             self.has_prose = true;
             let is_first = self.builder.text().is_empty();
@@ -146,18 +221,28 @@ impl Page {
             self.builder.write_exactly(text, false, line);
         } else {
             self.has_prose |= !style.in_jump && text.contains(char::is_alphabetic);
-            self.builder.write(text, style.is_bold, line);
+            self.builder.write(text, style.look, line);
         }
     }
 
-    fn start(&mut self, tag: &StartTag<usize>, line: usize) {
+    fn start(&mut self, tag: &StartTag<usize>, survey: &Survey, line: usize) {
         let name = String::from_utf8_lossy(&tag.name).into_owned();
         let value = |name| attribute(tag, name).unwrap_or_default().to_lowercase();
         self.close_implied(&name);
         let outer = self.style();
         let is_named = outer.in_question && value("itemprop") == "name";
         let heading = heading_level(&name).or(is_named.then_some(SUMMARY_LEVEL));
-        let is_icon = value("class").contains("material-")
+        let classes = value("class");
+        let rules = classes
+            .split_whitespace()
+            .filter_map(|own| survey.classes.get(own));
+        let css = Vec::from_iter(rules.take(16).cloned().chain([value("style")])).join(";");
+        let is_folded = attribute(tag, "hidden").is_some()
+            || declared(&css, "display") == Some("none")
+            || declared(&css, "visibility") == Some("hidden");
+        let is_unseen = |class: &str| UNSEEN.iter().any(|own| class.starts_with(own));
+        let is_icon = is_folded
+            || name != "a" && classes.split_whitespace().any(is_unseen)
             || value("aria-hidden") == "true" && is_in("i span a", &name);
         let is_hidden = outer.is_hidden
             || is_in(HIDDEN, &name)
@@ -167,6 +252,7 @@ impl Page {
         let is_block = (is_in(BLOCKS, &name) || is_named) && outer.heading.is_none() && !is_hidden;
         if is_block {
             self.end_block();
+            self.folded.extend(is_folded.then_some(line));
         }
         match &*name {
             "script" if value("type") == "application/ld+json" => {
@@ -179,13 +265,18 @@ impl Page {
             "li" => {
                 let mut lists = self.open.iter_mut().rev();
                 let list = lists.find(|own| is_in("ol ul", &own.name));
-                let number = list.and_then(|own| own.count.as_mut()).map(|count| {
-                    *count += 1;
-                    format!("{count}.")
-                });
-                self.bullet = Some(number.unwrap_or("-".into()));
+                let number =
+                    list.and_then(|own| own.numbering.as_mut())
+                        .map(|(next, step, style)| {
+                            let number = value("value").parse().unwrap_or(*next);
+                            *next = number.saturating_add(*step);
+                            numbering::spelt(number.max(0).unsigned_abs(), style) + "."
+                        });
+                (self.builder.bullet, self.is_item) = (Some(number.unwrap_or("-".into())), true);
             }
-            _ if !is_block && is_in(BLOCKS, &name) => self.builder.write(" ", false, line),
+            _ if !is_block && is_in(BLOCKS, &name) => {
+                self.builder.write(" ", Look::default(), line)
+            }
             _ => {}
         }
         let is_closed = tag.self_closing && (outer.is_hidden || name == "svg");
@@ -196,25 +287,45 @@ impl Page {
             let anchor = attribute(tag, "id").or(attribute(tag, "name"));
             self.anchor = anchor.filter(|own| !own.trim().is_empty());
         }
-        let item = value("itemtype");
+        if heading.is_some() {
+            self.builder.bullet = None;
+        }
+        let (item, address) = (
+            value("itemtype"),
+            attribute(tag, "href").unwrap_or_default(),
+        );
+        // A browser saves a link within the page with the page's whole address.
+        let is_jump = address.split_once('#').is_some_and(|(page, place)| {
+            page.is_empty() || matches!(place, "" | "top") || survey.ids.contains(place)
+        });
         let style = Style {
             depth: outer.depth + usize::from(is_block),
             is_hidden,
             in_main: outer.in_main || is_main(tag),
-            is_bold: outer.is_bold || is_in("b strong button", &name),
+            look: look(outer.look, &name, &css, attribute(tag, "face")),
             is_code: outer.is_code || name == "pre",
             in_row: name == "tr" || outer.in_row && !is_block,
-            in_jump: outer.in_jump || name == "a" && value("href").contains('#'),
+            in_jump: outer.in_jump || name == "a" && is_jump,
             in_question: item.ends_with("/question") || outer.in_question && item.is_empty(),
             heading: outer.heading.or(heading),
         };
         self.builder.set_depth(style.depth);
-        let count = (name == "ol").then_some(0);
+        let numbering = (name == "ol").then(|| {
+            let style = declared(&css, "list-style-type").or(declared(&css, "list-style"));
+            let style = style.map(String::from).or(attribute(tag, "type"));
+            let start = value("start").parse().ok();
+            let is_reversed = attribute(tag, "reversed").and(start).is_some();
+            (
+                start.unwrap_or(1),
+                if is_reversed { -1 } else { 1 },
+                style.unwrap_or_default(),
+            )
+        });
         self.open.push(Element {
             name,
             style,
             is_block,
-            count,
+            numbering,
         });
     }
 
@@ -252,7 +363,9 @@ impl Page {
             if element.is_block {
                 self.end_block();
             }
-            self.bullet.take_if(|_| is_item);
+            if is_item {
+                (self.builder.bullet, self.is_item) = (None, false);
+            }
             self.open.pop();
             self.builder.set_depth(self.style().depth);
         }
@@ -260,18 +373,41 @@ impl Page {
 
     fn end_block(&mut self) {
         let (style, text) = (self.style(), self.builder.text());
-        let is_jump = !std::mem::take(&mut self.has_prose) && text.contains(char::is_alphabetic);
-        let role = match (style.heading, &self.bullet) {
-            (Some(level), _) => Role::Heading(level, self.anchor.take()),
+        let is_jump = !std::mem::take(&mut self.has_prose)
+            && text.contains(char::is_alphabetic)
+            && (self.is_item || count_words(text) < SENTENCE_WORDS);
+        let role = match style.heading {
+            Some(level) => Role::Heading(level, self.anchor.take()),
             // A table of contents or "Back to top", unless it is a question that unfolds.
             _ if is_jump && !tidy::ends_asking(text) => return self.builder.discard(),
             _ if style.is_code => Role::Other(Kind::Code),
             _ if style.in_row => Role::Other(Kind::Row),
-            (_, Some(bullet)) => Role::Item(bullet.clone()),
+            _ if self.is_item => Role::Other(Kind::List),
             _ => Role::Other(Kind::Paragraph),
         };
-        if self.builder.end(role) {
-            self.bullet = None;
-        }
+        self.is_item &= !self.builder.end(role);
+    }
+}
+
+/// The look of an element called `name`, with these declarations and any `face`, within `outer`.
+fn look(outer: Look, name: &str, css: &str, face: Option<String>) -> Look {
+    let weight = declared(css, "font-weight");
+    let is_heavy =
+        |own: &str| own.starts_with("bold") || own.parse().is_ok_and(|own: u32| own >= 600);
+    let shift = declared(css, "vertical-align").filter(|own| own.starts_with("su"));
+    let shift = shift.or(Some(name).filter(|own| is_in("sup sub", own)));
+    let face = declared(css, "font-family")
+        .and_then(|own| own.split(',').next())
+        .or(face.as_deref());
+    let mut lines = ["text-decoration", "text-decoration-line"]
+        .into_iter()
+        .filter_map(|own| declared(css, own));
+    Look {
+        is_bold: weight.map_or(outer.is_bold || is_in("b strong button", name), is_heavy),
+        is_struck: outer.is_struck
+            || is_in("del s strike", name)
+            || lines.any(|own| own.contains("line-through")),
+        shift: shift.map_or(outer.shift, Shift::named),
+        face: face.map_or(outer.face, Face::named),
     }
 }

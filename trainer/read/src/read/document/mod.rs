@@ -9,6 +9,7 @@ mod html;
 mod markdown;
 mod markdown_text;
 mod mdx;
+mod numbering;
 #[cfg(feature = "pdf")]
 mod pdf;
 #[cfg(feature = "html")]
@@ -53,11 +54,14 @@ pub(crate) struct Block {
 }
 
 /// A question and its answer.
+#[derive(Default)]
 pub(crate) struct Pair {
     pub line: usize,
     pub question: String,
     pub answer: String,
     pub anchor: Option<String>,
+    /// Other words to find it by.
+    pub keywords: Vec<String>,
 }
 
 pub(crate) struct Document {
@@ -72,6 +76,14 @@ pub(crate) struct Document {
     pub bold: Vec<Range<usize>>,
     /// The pairs that a web page declares for search engines.
     pub declared: Vec<Pair>,
+    /// The lines that have struck-out text, which is left out.
+    struck: Vec<usize>,
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        Self::new(InputFormat::Text, String::new(), Lines::default())
+    }
 }
 
 impl Document {
@@ -84,22 +96,22 @@ impl Document {
             blocks: Vec::new(),
             bold: Vec::new(),
             declared: Vec::new(),
+            struck: Vec::new(),
         }
     }
 
     /// Any `format` that is no other kind of document is plain text.
-    #[cfg_attr(not(feature = "pdf"), allow(unused_variables, clippy::ptr_arg))]
     pub(crate) fn read(
         source: &Source,
         format: InputFormat,
         options: &ReadOptions,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        match format {
+        let document = match format {
             InputFormat::Markdown => markdown::read(source, options),
-            InputFormat::Word => word::read(source),
+            InputFormat::Word => word::read(source, notes),
             #[cfg(feature = "html")]
-            InputFormat::Html => html::read(source, options),
+            InputFormat::Html => html::read(source, options, notes),
             #[cfg(feature = "pdf")]
             InputFormat::Pdf => pdf::read(source, notes),
             #[cfg(not(all(feature = "html", feature = "pdf")))]
@@ -111,7 +123,9 @@ impl Document {
                 format!("{format:?}").to_lowercase()
             ),
             _ => Ok(Self::of_text(source.text(options)?)),
-        }
+        }?;
+        notes.extend(source.left_out("struck-out text", &document.struck));
+        Ok(document)
     }
 
     /// Plain text, whose blocks lie between blank lines.

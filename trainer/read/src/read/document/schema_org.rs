@@ -38,7 +38,7 @@ pub(super) fn pairs(
                 line,
                 question,
                 answer,
-                anchor: None,
+                ..Pair::default()
             })
         };
         pairs.extend(

@@ -5,54 +5,60 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::builder::{Builder, Role};
+use super::numbering::Lists;
 use super::{Document, Kind};
 use crate::read::archive::Archive;
+use crate::read::look::{Face, Look, Shift};
 use crate::read::xml::{self, Attributes, Xml};
 use crate::read::{InputFormat, Source};
 
 const KIND: &str = "a Word document";
 
 /// Deleted text, fields' codes, earlier formatting, and a drawing's second copy for older programs.
-const SKIPPED: [&str; 9] = [
-    "del",
-    "moveFrom",
-    "instrText",
-    "pPrChange",
-    "rPrChange",
-    "Fallback",
-    "tabs",
-    "rt",
-    "tblStylePr",
-];
+const SKIPPED: &str = "del moveFrom instrText pPrChange rPrChange Fallback tabs rt tblStylePr";
 
 /// Word's outline level for text that is no heading.
 const BODY_LEVEL: usize = 9;
 
-/// What a style or a paragraph says of itself. Whatever it does not say, it takes from its `parent`.
+/// Text that is moved by fewer half-points only sits a little off its line.
+const LEAST_SHIFT: u32 = 4;
+
+/// What a style, a paragraph or a run says of itself. It takes the rest from its `parent`.
 #[derive(Clone, Default)]
 struct Format {
     parent: Option<String>,
     level: Option<usize>,
-    is_bold: Option<bool>,
     is_contents: bool,
     list: Option<usize>,
-    list_level: usize,
+    list_level: Option<usize>,
+    is_bold: Option<bool>,
+    is_struck: [Option<bool>; 2],
+    is_hidden: Option<bool>,
+    shift: Option<Shift>,
+    face: Option<Face>,
 }
 
 type Styles = HashMap<String, Format>;
 
-fn is_on(tag: &Attributes<'_>) -> bool {
-    !matches!(tag.get("val").as_deref(), Some("0" | "false" | "off"))
-}
-
 impl Format {
     fn set(&mut self, name: &str, tag: &Attributes<'_>) {
+        let is_on = || tag.is_on("val").or(Some(true));
+        let is_far = || {
+            tag.value()
+                .parse()
+                .is_ok_and(|own: i32| own.unsigned_abs() >= LEAST_SHIFT)
+        };
         match name {
             "basedOn" | "pStyle" | "rStyle" => self.parent = tag.get("val"),
             "outlineLvl" => self.level = tag.number("val"),
-            "b" => self.is_bold = Some(is_on(tag)),
             "numId" => self.list = tag.number("val"),
-            "ilvl" => self.list_level = tag.number("val").unwrap_or(0).min(BODY_LEVEL),
+            "ilvl" => self.list_level = tag.number("val"),
+            "b" => self.is_bold = is_on(),
+            "strike" | "dstrike" => self.is_struck[usize::from(name == "strike")] = is_on(),
+            "vanish" => self.is_hidden = is_on(),
+            "vertAlign" => self.shift = Some(Shift::named(&tag.value())),
+            "position" if is_far() => self.shift = Some(Shift::named(&tag.value())),
+            "rFonts" => self.face = tag.get("ascii").map(|own| Face::named(&own)),
             _ => {}
         }
     }
@@ -67,11 +73,11 @@ impl Format {
 /// A style's id is in the author's language, but a built-in style's name is English.
 fn styles(part: &Source) -> Result<Styles> {
     let (mut styles, mut id, mut format) = (Styles::new(), None, Format::default());
-    xml::walk(part, &SKIPPED, |event| {
+    xml::walk(part, SKIPPED, |event| {
         match event {
             Xml::Open("style", tag) => (id, format) = (tag.get("styleId"), Format::default()),
             Xml::Open("name", tag) => {
-                let name = tag.get("val").unwrap_or_default().to_lowercase();
+                let name = tag.value().to_lowercase();
                 let level = name
                     .strip_prefix("heading ")
                     .and_then(|own| own.parse().ok());
@@ -87,129 +93,159 @@ fn styles(part: &Source) -> Result<Styles> {
     Ok(styles)
 }
 
-/// Gives a list's items their bullets or numbers, which are not in the text.
+/// The body, while it is read.
 #[derive(Default)]
-struct Lists {
-    /// Each list's definition, and each level of a definition that has numbers.
-    definitions: HashMap<usize, usize>,
-    numbered: HashMap<(usize, usize), bool>,
-    counts: HashMap<usize, Vec<usize>>,
+struct Body {
+    styles: Styles,
+    lists: Lists,
+    builder: Builder,
+    /// The open paragraphs, as a text box's lie inside another, each with whether it has had text.
+    paragraphs: Vec<(Format, bool)>,
+    run: Option<Format>,
+    /// That of the part of an equation that is open.
+    shift: Option<Shift>,
+    in_text: bool,
+    /// The paragraphs so far, and the tables that are open.
+    count: usize,
+    tables: usize,
+    /// The paragraphs that refer to a footnote.
+    footnotes: Vec<usize>,
 }
 
-impl Lists {
-    fn read(part: &Source) -> Result<Self> {
-        let (mut lists, mut id, mut level) = (Self::default(), 0, 0);
-        xml::walk(part, &["lvlOverride"], |event| {
-            if let Xml::Open(name, tag) = event {
-                let number = |name| tag.number(name).unwrap_or(0);
-                match name {
-                    "abstractNum" => id = number("abstractNumId"),
-                    "num" => id = number("numId"),
-                    "lvl" => level = number("ilvl"),
-                    "abstractNumId" => _ = lists.definitions.insert(id, number("val")),
-                    "numFmt" => {
-                        let is_numbered = !tag.any("val", "bullet");
-                        lists.numbered.insert((id, level), is_numbered);
-                    }
-                    _ => {}
-                }
-            }
-            Ok(())
-        })?;
-        Ok(lists)
-    }
-
-    fn next_bullet(&mut self, list: usize, level: usize) -> String {
-        let counts = self.counts.entry(list).or_default();
-        counts.resize(level + 1, 0);
-        counts[level] += 1;
-        let definition = self.definitions.get(&list);
-        match definition.and_then(|&own| self.numbered.get(&(own, level))) {
-            Some(true) => format!("{}.", counts[level]),
-            _ => "-".into(),
-        }
-    }
-}
-
-pub(super) fn read(source: &Source) -> Result<Document> {
+pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Document> {
     let mut archive = Archive::open(source, KIND)?;
     let mut optional = |name| archive.has(name).then(|| archive.part(name)).transpose();
-    let styles = optional("word/styles.xml")?.map_or(Ok(Styles::new()), |own| styles(&own))?;
+    let styles = optional("word/styles.xml")?.map(|own| styles(&own));
     let lists = optional("word/numbering.xml")?.map(|own| Lists::read(&own));
-    let mut lists = lists.transpose()?.unwrap_or_default();
+    let mut body = Body {
+        styles: styles.transpose()?.unwrap_or_default(),
+        lists: lists.transpose()?.unwrap_or_default(),
+        ..Body::default()
+    };
     // Word for the web gives it a number.
     let numbered = Some("word/document2.xml").filter(|own| archive.has(own));
-    let body = archive.part(numbered.unwrap_or("word/document.xml"))?;
-
-    let mut builder = Builder::new(InputFormat::Word);
-    // A text box's paragraphs lie inside another paragraph.
-    let mut paragraphs = Vec::<Format>::new();
-    let (mut run, mut in_text, mut is_hidden) = (None::<Format>, false, false);
-    let (mut count, mut tables) = (0, 0_usize);
-    xml::walk(&body, &SKIPPED, |event| {
-        let mut write = |text: &str| {
-            let mut formats = run.iter().chain(paragraphs.last());
-            let is_bold = formats.find_map(|own| own.inherited(&styles, |own| own.is_bold));
-            if !is_hidden {
-                builder.write(text, is_bold.unwrap_or(false), count);
-            }
-        };
-        match event {
-            Xml::Text(text) if in_text => write(text),
-            Xml::Open("tab", _) => write(" "),
-            Xml::Open("noBreakHyphen", _) => write("-"),
-            Xml::Open("br" | "cr", _) => builder.break_line(),
-            Xml::Open("t", _) => in_text = true,
-            Xml::Close("t") => in_text = false,
-            Xml::Open("r", _) => (run, is_hidden) = (Some(Format::default()), false),
-            Xml::Close("r") => run = None,
-            Xml::Open("vanish", tag) => is_hidden = is_on(&tag),
-            Xml::Open("tbl", _) => tables += 1,
-            Xml::Close("tbl") => {
-                tables = tables.saturating_sub(1);
-                builder.set_depth(2 * tables.min(1));
-            }
-            Xml::Open("tr", _) => builder.set_depth(2),
-            Xml::Open("tc", _) => builder.next_cell(),
-            Xml::Close("tr") if tables == 1 => {
-                builder.end(Role::Other(Kind::Row));
-                builder.set_depth(1);
-            }
-            Xml::Open("p", _) => {
-                if !builder.text().ends_with('|') {
-                    builder.break_line();
-                }
-                (count, run) = (count + 1, None);
-                paragraphs.push(Format::default());
-            }
-            Xml::Close("p") => {
-                let own = paragraphs.pop().unwrap_or_default();
-                let level = own.inherited(&styles, |own| own.level);
-                let list = own.inherited(&styles, |own| own.list);
-                let is_contents = own.inherited(&styles, |own| own.is_contents.then_some(()));
-                match (
-                    level.filter(|&own| own < BODY_LEVEL),
-                    list.filter(|&own| own != 0),
-                ) {
-                    _ if is_contents.is_some() => builder.discard(),
-                    (Some(level), _) => _ = builder.end(Role::Heading(level.min(5) + 1, None)),
-                    _ if tables > 0 || builder.text().is_empty() => {}
-                    (_, Some(list)) => {
-                        _ = builder.end(Role::Item(lists.next_bullet(list, own.list_level)))
-                    }
-                    _ => _ = builder.end(Role::Other(Kind::Paragraph)),
-                }
-            }
-            // A paragraph's own bold is that of its closing mark alone.
-            Xml::Open("b" | "rStyle", _) if run.is_none() => {}
-            Xml::Open(name, tag) => {
-                if let Some(format) = run.as_mut().or(paragraphs.last_mut()) {
-                    format.set(name, &tag);
-                }
-            }
-            _ => {}
-        }
+    let part = archive.part(numbered.unwrap_or("word/document.xml"))?;
+    xml::walk(&part, SKIPPED, |event| {
+        body.visit(event);
         Ok(())
     })?;
-    Ok(builder.finish())
+    notes.extend(source.left_out("a footnote", &body.footnotes));
+    Ok(body.builder.finish(InputFormat::Word))
+}
+
+impl Body {
+    fn visit(&mut self, event: Xml<'_>) {
+        match event {
+            Xml::Text(text) if self.in_text => self.write(text, None),
+            Xml::Open("tab", _) => self.write(" ", None),
+            Xml::Open("noBreakHyphen", _) => self.write("-", None),
+            Xml::Open("den", _) => self.write("/", None),
+            Xml::Open("sym", tag) => {
+                let code = u32::from_str_radix(&tag.get("char").unwrap_or_default(), 16);
+                let sign = String::from_iter(code.ok().and_then(char::from_u32));
+                self.write(&sign, tag.get("font").map(|own| Face::named(&own)));
+            }
+            Xml::Open(name @ ("sup" | "sub"), _) => self.shift = Some(Shift::named(name)),
+            Xml::Close("sup" | "sub") => self.shift = None,
+            Xml::Open("footnoteReference" | "endnoteReference", _) => {
+                self.footnotes.push(self.count)
+            }
+            Xml::Open("br" | "cr", _) => self.builder.break_line(),
+            Xml::Open("t", _) => self.in_text = true,
+            Xml::Close("t") => self.in_text = false,
+            Xml::Open("r", _) => self.run = Some(Format::default()),
+            Xml::Close("r") => self.run = None,
+            Xml::Open("tbl", _) => self.tables += 1,
+            Xml::Close("tbl") => {
+                self.tables = self.tables.saturating_sub(1);
+                self.builder.set_depth(2 * self.tables.min(1));
+            }
+            Xml::Open("tr", _) => self.builder.set_depth(2),
+            Xml::Open("tc", _) => self.builder.next_cell(),
+            Xml::Close("tr") if self.tables == 1 => {
+                self.builder.end(Role::Other(Kind::Row));
+                self.builder.set_depth(1);
+            }
+            Xml::Open("p", _) => {
+                if !self.builder.text().ends_with('|') {
+                    self.builder.break_line();
+                }
+                (self.count, self.run) = (self.count + 1, None);
+                self.paragraphs.push(Default::default());
+            }
+            Xml::Close("p") => self.end_paragraph(),
+            Xml::Open(name, tag) => match (&mut self.run, self.paragraphs.last_mut()) {
+                (Some(run), _) => run.set(name, &tag),
+                // The rest is the look of the paragraph's closing mark alone.
+                (_, Some((own, _)))
+                    if matches!(name, "pStyle" | "outlineLvl" | "numId" | "ilvl") =>
+                {
+                    own.set(name, &tag)
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn setting<T>(&self, own: impl Fn(&Format) -> Option<T>) -> Option<T> {
+        let mut formats = self
+            .run
+            .iter()
+            .chain(self.paragraphs.last().map(|own| &own.0));
+        formats.find_map(|format| format.inherited(&self.styles, &own))
+    }
+
+    fn level(&self) -> Option<usize> {
+        self.setting(|own| own.level)
+            .filter(|&own| own < BODY_LEVEL)
+    }
+
+    fn list(&self) -> Option<usize> {
+        self.setting(|own| own.list).filter(|&own| own != 0)
+    }
+
+    /// Counts the paragraph in its list, once.
+    fn start_item(&mut self) {
+        let is_new =
+            (self.paragraphs.last_mut()).is_some_and(|own| !std::mem::replace(&mut own.1, true));
+        if let Some(list) = self.list().filter(|_| is_new) {
+            let bullet = self
+                .lists
+                .next(list, self.setting(|own| own.list_level).unwrap_or(0));
+            // A heading's number would become part of a passage's id.
+            self.builder.bullet = Some(bullet).filter(|_| self.level().is_none());
+        }
+    }
+
+    fn write(&mut self, text: &str, face: Option<Face>) {
+        self.start_item();
+        let look = Look {
+            is_bold: self.setting(|own| own.is_bold) == Some(true),
+            is_struck: (0..2).any(|kind| self.setting(|own| own.is_struck[kind]) == Some(true)),
+            shift: self
+                .shift
+                .or(self.setting(|own| own.shift))
+                .unwrap_or_default(),
+            face: face.or(self.setting(|own| own.face)).unwrap_or_default(),
+        };
+        if self.setting(|own| own.is_hidden) != Some(true) {
+            self.builder.write(text, look, self.count);
+        }
+    }
+
+    fn end_paragraph(&mut self) {
+        self.start_item();
+        self.builder.bullet = None;
+        match (self.level(), self.list()) {
+            _ if self.setting(|own| own.is_contents.then_some(())).is_some() => {
+                self.builder.discard()
+            }
+            (Some(level), _) => _ = self.builder.end(Role::Heading(level.min(5) + 1, None)),
+            _ if self.tables > 0 => {}
+            (_, Some(_)) => _ = self.builder.end(Role::Other(Kind::List)),
+            _ => _ = self.builder.end(Role::Other(Kind::Paragraph)),
+        }
+        self.paragraphs.pop();
+    }
 }

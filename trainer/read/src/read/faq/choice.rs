@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::lines::{self, Candidate, Style};
 use super::marks::{after_number, after_question_mark, without_answer_mark};
-use crate::read::document::Document;
-use crate::read::tidy;
+use crate::read::document::{Document, Section};
+use crate::read::{InputFormat, tidy};
 
 /// The headings, and the lines of each style that the document asks its questions in. Each body runs
 /// to the next of them.
@@ -54,12 +54,20 @@ pub(super) fn candidates(document: &Document) -> Vec<Candidate> {
     let is_alike = |own: &Candidate| {
         own.asks || own.style != Style::Bold || 2 * starts[start(own)] >= starts.iter().sum()
     };
-    chosen.extend(
-        lines
-            .into_iter()
-            .filter(|own| styles.contains(&own.style) && is_alike(own)),
-    );
+    let is_used = |own: &Candidate| styles.contains(&own.style) && is_alike(own);
+    let (used, others): (Vec<_>, Vec<_>) = lines.into_iter().partition(is_used);
+    chosen.extend(used);
     chosen.sort_by_key(|own| own.section.start);
+    // Such a file is formatted by hand, a question at a time.
+    if styles.contains(&Style::Bold)
+        || matches!(document.format, InputFormat::Word | InputFormat::Pdf)
+    {
+        let missed = others
+            .into_iter()
+            .filter_map(|own| missed(document, &chosen, own));
+        chosen.extend(Vec::from_iter(missed));
+        chosen.sort_by_key(|own| own.section.start);
+    }
 
     let numbered = chosen.iter().filter(|own| own.asks || asked == 0);
     let numbered = Vec::from_iter(numbered.map(|own| after_number(&own.section.title).is_some()));
@@ -78,6 +86,40 @@ pub(super) fn candidates(document: &Document) -> Vec<Candidate> {
         }
     }
     chosen
+}
+
+/// `line` as one of the `chosen`, if it is a question that its author forgot to set apart: a line of
+/// its own that asks, between the end of an answer and more text.
+fn missed(document: &Document, chosen: &[Candidate], mut line: Candidate) -> Option<Candidate> {
+    let Section {
+        start, body, title, ..
+    } = &line.section;
+    let (before, after) = chosen.split_at(chosen.partition_point(|own| own.section.start < *start));
+    let (before, end) = (
+        before.last()?,
+        after
+            .first()
+            .map_or(document.text.len(), |own| own.section.start),
+    );
+    let above = document.text.get(before.section.body.start..*start)?.trim();
+    let below = document.text.get(body.start..end)?.trim();
+    let is_listed = document.text[*start..].starts_with(['-', '•'])
+        && !document.text[before.section.start..].starts_with(['-', '•'])
+        || after_number(title).is_some() && after_number(&before.section.title).is_none();
+    let is_question = line.asks
+        && line.style != Style::Cell
+        && !after_number(title).unwrap_or(title).contains(". ")
+        && !is_listed
+        && (!above.is_empty() || !before.asks)
+        && !above.ends_with([':', '：'])
+        && below
+            .lines()
+            .next()
+            .is_some_and(|own| !tidy::ends_asking(own));
+    if before.asks {
+        line.section.level = before.section.level;
+    }
+    is_question.then_some(line)
 }
 
 fn headings(document: &Document) -> Vec<Candidate> {
@@ -120,9 +162,10 @@ pub(super) fn asking_levels(document: &Document, candidates: &[Candidate]) -> Ve
         counts.entry(own.section.level).or_default()[usize::from(own.asks)] += 1;
     }
     let most = counts.values().map(|own| own[1]).max().unwrap_or(0);
-    // A web page has other headings, of which one or two may ask.
+    // A web page or a PDF has other headings, of which one or two may ask.
+    let has_true_headings = matches!(document.format, InputFormat::Markdown | InputFormat::Word);
     let is_asking = |&[telling, asking]: &[usize; 2]| {
-        asking > 0 && (document.is_markdown() || asking == most || asking > telling)
+        asking > 0 && (has_true_headings || asking == most || asking > telling)
     };
     counts
         .into_iter()

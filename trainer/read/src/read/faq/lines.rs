@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::keywords::after_label;
 use super::marks::{after_question_mark, without_answer_mark};
 use crate::read::document::{Block, Document, Kind, LINE_LEVEL, Section};
-use crate::read::names::A_QUESTION;
-use crate::read::tidy;
+use crate::read::names::{A_QUESTION, is_in};
+use crate::read::{InputFormat, tidy};
 use crate::words::count_words;
 
 /// A longer line that nothing sets apart is a paragraph, even if it ends by asking.
@@ -59,9 +60,11 @@ pub(super) fn candidates(document: &Document) -> Vec<Candidate> {
             }
             // With no blank lines, any line may start a question.
             let is_first = number == 0 || document.blocks.len() == 1 || is_list;
+            let is_closing =
+                number > 0 && number + 1 == lines.len() && document.format == InputFormat::Pdf;
             let next = document.blocks.get(position + 1);
             let own = marked(document, &lines[number..], next)
-                .or_else(|| bold(document, line.clone()))
+                .or_else(|| bold(document, line.clone()).filter(|own| own.asks || !is_closing))
                 .or_else(|| plain(document, line.clone()).filter(|_| is_first));
             found.extend(own);
         }
@@ -94,13 +97,26 @@ fn marked(document: &Document, lines: &[Range<usize>], next: Option<&Block>) -> 
     let is_answer = |span: &Range<usize>| without_answer_mark(text(span), false).is_some();
     let is_question = |span: &&Range<usize>| after_question_mark(text(span)).is_some();
     let below = Vec::from_iter(lines[1..].iter().take_while(|own| !is_question(own)));
-    let on_its_line = [" A:", "\tA:", " Answer:", " **A"].iter().find_map(|mark| {
-        let start = line.end - rest.len() + rest.find(mark)?;
-        is_answer(&(start..line.end)).then_some(start)
+    let spaces = rest.match_indices([' ', '\t']).take(LONGEST_QUESTION);
+    let mut on_its_line = spaces.map(|(at, _)| (&rest[..at], line.end - rest.len() + at));
+    // "R:" may be part of a question that has not ended.
+    let on_its_line = on_its_line.find(|&(before, start)| {
+        let is_plain = ["A:", "Answer:", "**A"]
+            .iter()
+            .any(|own| document.text[start + 1..].starts_with(own));
+        (is_plain || tidy::ends_asking(before)) && is_answer(&(start..line.end))
     });
     let is_last = below.len() == lines.len() - 1;
     let answer = on_its_line
-        .or_else(|| Some(below.iter().find(|own| is_answer(own))?.start))
+        .map(|own| own.1)
+        .or_else(|| {
+            Some(
+                below
+                    .iter()
+                    .find(|own| is_answer(own) || after_label(text(own)).is_some())?
+                    .start,
+            )
+        })
         .or_else(|| {
             Some(
                 next.filter(|own| is_last && is_answer(&own.span))?
@@ -132,8 +148,20 @@ fn bold(document: &Document, line: Range<usize>) -> Option<Candidate> {
     let end = document.text.len() - after.len();
     let title = document.words(line.start..end);
     let is_whole = document.is_bold(line.clone());
-    let is_statement =
-        is_whole && count_words(&title) >= FEWEST_WORDS && !tidy::is_sentence(&title);
+    // One with no text of its own below it is a title, or the last line of an answer.
+    let is_last = || {
+        let next = document.blocks_in(line.end..document.text.len()).first();
+        next.is_none_or(|own| {
+            let below = document.text[own.span.start.max(line.end)..own.span.end].trim_start();
+            own.kind == Kind::Heading || below.lines().next().is_some_and(tidy::ends_asking)
+        })
+    };
+    let is_statement = is_whole
+        && count_words(&title) >= FEWEST_WORDS
+        && !tidy::is_sentence(title.trim_end_matches(')'))
+        && after_label(&title).is_none()
+        && !title.contains("://")
+        && !is_last();
     let is_question = tidy::ends_asking(&title) || is_whole && title.contains(tidy::QUESTION_MARKS);
     let end = if is_whole { end.max(line.end) } else { end };
     let end = end
@@ -164,9 +192,7 @@ fn cell(document: &Document, row: &Block) -> Option<Candidate> {
         if cell.contains(char::is_alphabetic) {
             let words = document.words(start..start + cell.strip_suffix('|')?.len());
             let key = tidy::column_key(&words);
-            let is_header = A_QUESTION
-                .split_whitespace()
-                .any(|own| key.trim_end_matches('s') == own);
+            let is_header = is_in(A_QUESTION, key.trim_end_matches('s'));
             let title = after_question_mark(&words).unwrap_or(&words);
             let is_pair = !is_header && !title.is_empty() && end < row.span.end;
             return is_pair.then(|| candidate(document, row.span.start..end, title, Style::Cell));

@@ -2,7 +2,7 @@
 
 use unicode_normalization::char::is_combining_mark;
 
-use crate::read::names::{A_QUESTION, AN_ANSWER};
+use crate::read::names::{A_QUESTION, AN_ANSWER, is_in};
 use crate::read::tidy;
 
 const SHORT_QUESTION: &str = "q qn que ques 问 問";
@@ -17,13 +17,6 @@ const MARKUP: [char; 10] = [
 
 /// The most characters of bullets, numbers and emphasis before a question's mark.
 const LONGEST_LEAD: usize = 16;
-
-fn is_in(words: &str, word: &str) -> bool {
-    // A key has lost some scripts' marks.
-    words
-        .split_whitespace()
-        .any(|own| own == word || !word.is_ascii() && tidy::column_key(own) == word)
-}
 
 struct Mark<'a> {
     word: String,
@@ -108,6 +101,15 @@ pub(super) fn without_answer_mark(answer: &str, was_marked: bool) -> Option<Stri
         return None;
     }
     sign?;
+    // The first item of a lettered list.
+    if word == "a"
+        && ["\nb.", "\nB.", "\nb)", "\nB)"]
+            .iter()
+            .any(|own| rest.contains(own))
+        && !bare.starts_with("A:")
+    {
+        return None;
+    }
     let before = &answer[..answer.len() - bare.len()];
     let opened = &before[before.trim_end_matches(['*', '_']).len()..];
     let is_closed = bare[..bare.len() - rest.len()].contains(['*', '_']);
@@ -119,11 +121,48 @@ pub(super) fn without_answer_mark(answer: &str, was_marked: bool) -> Option<Stri
     })
 }
 
-/// `question` after its number, if it has one such as `3.`, `3)`, `2.1` or a keycap.
+/// `question` after its number, if it has one such as `3.`, `3)`, `2.1`, `b)`, `iv.` or a keycap.
 pub(super) fn after_number(question: &str) -> Option<&str> {
-    let rest = without_digits(question.strip_prefix('(').unwrap_or(question));
-    let number = question[..question.len() - rest.len()].trim_start_matches('(');
+    let bare = question.strip_prefix('(').unwrap_or(question);
+    let (first, _) = bare.split_once(' ').unwrap_or_default();
+    let letters = first.strip_suffix(['.', ')']).filter(|own| {
+        own.len() == 1 || own.chars().all(|c| "ivx".contains(c.to_ascii_lowercase()))
+    });
+    let rest = letters.map_or(without_digits(bare), |own| &bare[own.len()..]);
+    let number = &bare[..bare.len() - rest.len()];
     let words = rest.trim_start_matches(|c: char| ".):、．）\u{fe0f}\u{20e3}".contains(c));
+    // Keycaps have one digit each.
+    let words = match rest.starts_with(['\u{fe0f}', '\u{20e3}']) {
+        true => words
+            .rsplit_once('\u{20e3}')
+            .filter(|own| own.0.len() < 12)
+            .map_or(words, |own| own.1),
+        false => words,
+    };
     let is_number = !number.is_empty() && (words.len() < rest.len() || number.contains('.'));
-    Some(words.trim_start()).filter(|words| is_number && !words.is_empty())
+    let words = question.strip_prefix('🔟').or(is_number.then_some(words))?;
+    Some(words.trim_start()).filter(|own| !own.is_empty())
+}
+
+/// A `title` after its number, or after the likes of "Part 2:".
+pub(super) fn after_section_number(title: &str) -> Option<&str> {
+    let (word, rest) = title.split_once(' ')?;
+    let is_named = is_in("section part chapter category topic", &word.to_lowercase());
+    let rest = rest
+        .split_once(' ')
+        .filter(|own| is_named && own.0.len() <= 4);
+    rest.map(|own| own.1).or_else(|| after_number(title))
+}
+
+/// Whether a `line` tells a time, a price or an address, as no title does.
+pub(super) fn has_data(line: &str) -> bool {
+    let line = line.trim_end_matches(['*', '_', ':']);
+    // "COVID-19" is a name, and a title may have a year.
+    let is_year = |word: &str| word.len() == 4 && word.starts_with("20");
+    let mut words = line
+        .split_whitespace()
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    words.any(|word| word.starts_with(char::is_numeric) && !is_year(word))
+        || line.contains([':', '@', '\n'])
+        || line.contains("www.")
 }

@@ -1,6 +1,7 @@
 //! An FAQ in any kind of document: questions are set apart, and the text below each is its answer.
 
 mod choice;
+mod keywords;
 mod lines;
 mod marks;
 
@@ -13,7 +14,7 @@ use super::collector::{Collector, Found};
 use super::document::{Document, Kind, Pair, is_contents, without_dividers};
 use super::{InputFormat, Source, tidy};
 use crate::message::quoted;
-use crate::words::count_words;
+use crate::words::{count_words, phrasing};
 use lines::{Candidate, Style};
 
 /// How many more questions than it declares a page may show, as "Still need help?".
@@ -21,6 +22,9 @@ const UNDECLARED: usize = 2;
 
 /// The most words of a line that may be the title of the next group of questions.
 const LONGEST_GROUP_TITLE: usize = 5;
+
+/// The same, if it is bold or in capitals.
+const LONGEST_MARKED_TITLE: usize = 10;
 
 /// Whether plain `text` looks like an FAQ, and not like a table.
 pub(super) fn has_questions(text: &str) -> bool {
@@ -52,14 +56,34 @@ pub(super) fn read(
         "{name} has no question with an answer below it. Make each question a heading or a bold \
          line, or start it with \"Q:\". For a manual, use --passages"
     );
+    // A keyword of several answers tells none of them from the others.
+    let mut uses = HashMap::<_, usize>::new();
+    for text in pairs
+        .iter()
+        .flat_map(|own| own.keywords.iter().chain([&own.question]))
+    {
+        *uses.entry(phrasing(text)).or_default() += 1;
+    }
     for pair in pairs {
         let place = source.place(pair.line);
         if let Some(anchor) = &pair.anchor {
             out.describe(place.clone(), anchor, &pair.answer)?;
         }
         let label = pair.anchor.as_ref().unwrap_or(&pair.answer);
-        out.add(Found::new(place, &pair.question, label))?;
+        out.add(Found::new(place.clone(), &pair.question, label))?;
+        for keyword in pair.keywords.iter().filter(|own| uses[&phrasing(own)] == 1) {
+            // Like a visitor's words, it is learnt from and never shown.
+            *out.visitors.entry(keyword.clone()).or_default() += 1;
+            out.add(Found::new(place.clone(), keyword, label))?;
+        }
     }
+    let texts = pairs.iter().map(|own| {
+        (
+            source.place(own.line),
+            [own.question.clone(), own.answer.clone()],
+        )
+    });
+    out.data.documents.push(texts.collect());
     if is_declared {
         return Ok("a web page that declares schema.org's FAQPage".into());
     }
@@ -114,8 +138,8 @@ fn pairs(
         let mut end = end_of_container(document, whole.clone());
         let inside = inside.iter().take_while(|own| own.section.start < end);
         rest = &later[inside.count()..];
-        if own.style != Style::Heading && !rest.is_empty() {
-            end = group_title(document, whole.start..end).unwrap_or(end);
+        if !rest.is_empty() {
+            end = group_title(document, whole.start..end, own.style).unwrap_or(end);
         }
         let unused = &document.text[end..rest
             .first()
@@ -128,7 +152,8 @@ fn pairs(
                     .at(end + unused.len() - unused.trim_start().len()),
             );
         }
-        let answer = answer(text(whole.start..end), own);
+        let (rest, keywords) = keywords::split(document, whole.start..end);
+        let answer = answer(without_dividers(&rest), own);
         if answer.is_empty() {
             let can_be_mended =
                 matches!(document.format, InputFormat::Markdown | InputFormat::Text);
@@ -145,6 +170,7 @@ fn pairs(
             question: section.title.clone(),
             answer,
             anchor: section.anchor.clone(),
+            keywords,
         });
     }
     // In a list of questions alone, only the titles of their groups would pass for answers.
@@ -189,20 +215,30 @@ fn end_of_container(document: &Document, span: Range<usize>) -> usize {
 }
 
 /// Where the last block of an answer starts, if it is rather the title of the questions that follow.
-fn group_title(document: &Document, answer: Range<usize>) -> Option<usize> {
+fn group_title(document: &Document, answer: Range<usize>, style: Style) -> Option<usize> {
     let [.., before, last] = document.blocks_in(answer.clone()) else {
         return None;
     };
-    let title = &document.text[last.span.clone()];
-    let title = without_dividers(title);
-    let is_data = |c: char| c.is_numeric() || ":/@\n".contains(c);
-    let is_plain_title = !document.is_markdown() && !title.contains(is_data);
-    let is_title = last.kind == Kind::Paragraph
-        && (1..=LONGEST_GROUP_TITLE).contains(&count_words(title))
-        && !tidy::is_sentence(title.trim_end_matches(['*', '_']))
-        && (is_plain_title || document.is_bold(last.span.clone()));
-    let lead = document.text[answer.start.max(before.span.start)..before.span.end]
-        .trim_end_matches(['*', '_']);
-    (is_title && last.span.end <= answer.end && !lead.ends_with([':', '：']))
-        .then_some(last.span.start)
+    let whole = without_dividers(&document.text[last.span.clone()]);
+    let title = marks::after_section_number(whole).unwrap_or(whole);
+    let is_marked = document.is_bold(last.span.clone())
+        || title.contains(char::is_uppercase) && !title.contains(char::is_lowercase);
+    let most_words = match (is_marked, style) {
+        (_, Style::Heading) if document.is_markdown() => 0,
+        (true, _) => LONGEST_MARKED_TITLE,
+        (false, Style::Heading) => 0,
+        _ if document.is_markdown() => 0,
+        _ => LONGEST_GROUP_TITLE,
+    };
+    // A numbered title is no item of a list that the answer ends with.
+    let is_alone = last.kind == Kind::Paragraph
+        || last.kind == Kind::List && before.kind != Kind::List && title.len() < whole.len();
+    let is_title = is_alone
+        && (1..=most_words).contains(&count_words(title))
+        && !tidy::is_sentence(title.trim_end_matches(['*', '_', ':']))
+        && !marks::has_data(title);
+    let lead = &document.text[answer.start.max(before.span.start)..before.span.end];
+    let is_led_to = lead.trim_end_matches(['*', '_']).ends_with([':', '：'])
+        || !lead.contains(char::is_alphanumeric);
+    (is_title && last.span.end <= answer.end && !is_led_to).then_some(last.span.start)
 }

@@ -105,7 +105,7 @@ const LAYOUTS: &[Layout] = &[
         ..USUAL
     },
     Layout {
-        kind: "Rasa's training data",
+        kind: super::rasa::KIND,
         marks: &["rasa_nlu_data"],
         intents: "rasa_nlu_data/common_examples/*",
         name: Some("intent"),
@@ -218,8 +218,7 @@ pub(in crate::read) fn read(
     let unknown = Vec::from_iter(unknown.map(|root| root.0.line()));
     out.left_out(source, "a part that is no intent or entity", &unknown);
     if is_empty {
-        out.note(format!("{}: left out, as it has no intents", source.name()));
-        out.excuse_file();
+        out.pass_over(source, "intents");
     }
     Ok(())
 }

@@ -37,6 +37,7 @@ fn add_all(
     out: &mut Collector<'_>,
 ) -> Result<()> {
     let (mut empty, mut unfilled) = (Vec::new(), Vec::new());
+    let language = out.data.script.own_language().to_owned();
     for intent in intents {
         let label = intent.name.as_ref().or(intent.responses.first());
         let Some(label) = label.filter(|_| !intent.examples.is_empty()) else {
@@ -53,7 +54,7 @@ fn add_all(
             found.label.take_if(|_| intent.is_fallback);
             match &intent.after[..] {
                 [] => out.add(found)?,
-                after => out.add_follow_up(found, after),
+                after => out.add_follow_up(found, &language, after),
             }
         }
     }

@@ -1,165 +1,134 @@
 //! Rasa's training data: `nlu` lists each intent's examples, and `responses` what to say to it.
 
-use std::rc::Rc;
-
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Intent, Markup, add_all, markup, respond};
-use crate::read::archive::Allowance;
 use crate::read::collector::{Collector, Remark};
-use crate::read::yaml::{Node, Value};
+use crate::read::json::Json;
 use crate::read::{Source, tidy};
 
-pub(in crate::read) use super::rasa_markdown::KIND;
+pub(in crate::read) const KIND: &str = "Rasa's training data";
 
 /// Rasa 1's domain calls its responses templates.
 const RESPONSES: [&str; 2] = ["responses", "templates"];
 
-fn under<'a>(documents: &'a [Rc<Node>], key: &'static str) -> impl Iterator<Item = &'a Node> {
-    documents.iter().flat_map(move |root| root.all(key))
+fn under<'a>(roots: &[Json<'a>], keys: &[&str]) -> Vec<Json<'a>> {
+    let values = keys
+        .iter()
+        .flat_map(|key| roots.iter().flat_map(|root| root.at(key)));
+    values.map(|own| own.1).collect()
 }
 
 /// Whether it is any of a Rasa project's files: `data/*.yml` names its stories and rules too.
-pub(in crate::read) fn is_rasa(documents: &[Rc<Node>]) -> bool {
-    let has = |key| under(documents, key).next().is_some();
+pub(in crate::read) fn is_rasa(roots: &[Json<'_>]) -> bool {
     // Other layouts list their intents with examples, where a domain only names them.
-    let is_name = |item: &Rc<Node>| item.entries().count() <= 1;
-    let is_domain = |own: &Node| matches!(&own.value, Value::List(all) if all.iter().all(is_name));
-    let mut responses = RESPONSES.into_iter().flat_map(|key| under(documents, key));
-    ["nlu", "stories", "rules", "pipeline", "policies"]
-        .into_iter()
-        .any(has)
-        || responses.any(|own| !matches!(own.value, Value::List(_)))
-        || under(documents, "intents").any(is_domain)
+    let is_name = |item: &Json<'_>| item.fields().is_none_or(|own| own.len() <= 1);
+    let is_domain = |own: &Json<'_>| own.items().is_some_and(|all| all.iter().all(is_name));
+    !under(roots, &["nlu", "stories", "rules", "pipeline", "policies"]).is_empty()
+        || under(roots, &RESPONSES)
+            .iter()
+            .any(|own| own.items().is_none())
+        || under(roots, &["intents"]).iter().any(is_domain)
 }
 
 pub(in crate::read) fn read(
     source: &Source,
-    documents: &[Rc<Node>],
+    roots: &[Json<'_>],
     out: &mut Collector<'_>,
 ) -> Result<()> {
-    let (mut intents, mut is_empty) = (Vec::new(), true);
-    // An alias may repeat a long list any number of times.
-    let mut allowance = Allowance::new(source);
-    for nlu in under(documents, "nlu") {
-        is_empty = false;
+    let (lists, mut intents) = (under(roots, &["nlu"]), Vec::new());
+    for &nlu in &lists {
         for item in list(source, nlu, "nlu")? {
-            match read_intent(source, item, &mut allowance)? {
+            match read_intent(source, item)? {
                 Some(intent) => intents.push(intent),
                 None => out.excuse_file(),
             }
         }
     }
     add_all(source, intents, Markup::Rasa, out)?;
-    let responses = RESPONSES.into_iter().flat_map(|key| under(documents, key));
-    for (name, variations) in responses.flat_map(Node::entries) {
-        is_empty = false;
+    let responses = under(roots, &RESPONSES)
+        .into_iter()
+        .filter_map(Json::fields);
+    let responses = Vec::from_iter(responses.flatten());
+    if lists.is_empty() && responses.is_empty() {
+        out.pass_over(source, "nlu or responses");
+    }
+    for (name, variations) in responses {
         let mut texts = Vec::new();
         for variation in list(source, variations, "a response")? {
-            let has = |key| variation.all(key).next().is_some();
-            let text = variation.all("text").next().unwrap_or(variation);
-            let words = text.text().unwrap_or_default();
-            allowance.spend(size_of::<Node>() + words.len())?;
-            if !tidy::trimmed(words).is_empty() {
-                let rank = (
-                    has("condition"),
-                    has("channel"),
-                    markup::has_placeholder(words),
-                );
-                texts.push((rank, text.line, words));
+            let text = variation.first("text").unwrap_or(variation);
+            if let Some(words) = text.text().filter(|own| !tidy::trimmed(own).is_empty()) {
+                let limits = ["condition", "channel"].map(|key| variation.first(key).is_some());
+                texts.push((
+                    (limits, markup::has_placeholder(&words)),
+                    text.line(),
+                    words,
+                ));
             }
         }
         // The plainest come first, and only they could be said to anyone.
-        texts.sort_by_key(|own| own.0);
-        let Some(&(rank @ (has_condition, has_channel, _), line, _)) = texts.first() else {
+        let Some(&(rank, line, _)) = texts.iter().min_by_key(|own| own.0) else {
             continue;
         };
-        let label = name.strip_prefix("utter_").unwrap_or(name);
-        if has_condition || has_channel {
+        let label = name.strip_prefix("utter_").unwrap_or(&name);
+        if rank.0.contains(&true) {
             out.remark(Remark::OnlyConditional, label);
         }
-        let alike = texts.iter().filter(|own| own.0 == rank);
-        respond(
-            source,
-            line,
-            label,
-            &Vec::from_iter(alike.map(|own| own.2.into())),
-            out,
-        )?;
-    }
-    if is_empty {
-        out.note(format!(
-            "{}: left out, as it has no nlu or responses",
-            source.name()
-        ));
-        out.excuse_file();
+        let alike = Vec::from_iter(
+            texts
+                .into_iter()
+                .filter(|own| own.0 == rank)
+                .map(|own| own.2),
+        );
+        respond(source, line, label, &alike, out)?;
     }
     Ok(())
 }
 
-fn list<'a>(source: &Source, node: &'a Node, what: &str) -> Result<&'a [Rc<Node>]> {
-    let place = source.place(node.line);
-    match &node.value {
-        Value::List(items) => Ok(items),
-        Value::Text(text) if text.is_empty() => Ok(&[]),
-        _ => bail!("{place}: {what} must be a list, each item after a \"- \""),
-    }
+fn list<'a>(source: &Source, value: Json<'a>, what: &str) -> Result<Vec<Json<'a>>> {
+    let (place, is_empty) = (source.place(value.line()), value.raw() == "\"\"");
+    let items = value.items().or(is_empty.then(Vec::new));
+    items.with_context(|| format!("{place}: {what} must be a list, each item after a \"- \""))
 }
 
 /// `None` for an item that is no intent.
-fn read_intent(
-    source: &Source,
-    item: &Node,
-    allowance: &mut Allowance<'_>,
-) -> Result<Option<Intent>> {
-    let place = source.place(item.line);
-    let mut intents = item.all("intent");
-    let Some(intent) = intents.next().and_then(Node::text) else {
+fn read_intent(source: &Source, item: Json<'_>) -> Result<Option<Intent>> {
+    let (line, names) = (item.line(), item.at("intent"));
+    let Some(name) = names.first().and_then(|own| own.1.text()) else {
         // These teach Rasa entities, which a model here does not extract.
-        let mut others = ["synonym", "regex", "lookup"].into_iter();
-        let is_other = others.any(|key| item.all(key).next().is_some());
+        let is_other = !under(&[item], &["synonym", "regex", "lookup"]).is_empty();
+        let place = source.place(line);
         ensure!(is_other, "{place}: this item has no \"intent: name\"");
         return Ok(None);
     };
-    if let Some(second) = intents.next() {
-        let place = source.place(second.line);
+    if let Some(place) = names.get(1).map(|own| source.place(own.1.line())) {
         bail!("{place}: this intent needs a \"- \" before it");
     }
     let mut examples = Vec::new();
-    for node in item.all("examples") {
-        for (line, example) in examples_in(source, node)? {
-            allowance.spend(size_of::<Node>() + example.len())?;
-            if !tidy::trimmed(example).is_empty() {
-                examples.push((line, example.into()));
-            }
+    for (_, value) in item.at("examples") {
+        for (line, text) in examples_in(source, value)? {
+            let place = source.place(line);
+            let advice = "write each example on its own line, after \"- \", below \"examples: |\"";
+            examples.push((line, text.with_context(|| format!("{place}: {advice}"))?));
         }
     }
+    examples.retain(|own| !tidy::trimmed(&own.1).is_empty());
     Ok(Some(Intent {
-        line: item.line,
-        name: Some(intent.into()),
+        line,
+        name: Some(name),
         examples,
         ..Intent::default()
     }))
 }
 
-/// The examples and their lines, from a block of `- ` lines or a list of `text:` items.
-fn examples_in<'a>(source: &Source, node: &'a Node) -> Result<Vec<(usize, &'a str)>> {
-    let malformed = |line| {
-        let place = source.place(line);
-        format!("{place}: write each example on its own line, after \"- \", below \"examples: |\"")
+/// Each example's line, and its text if it is well formed: in a block of `- ` lines, or a list.
+fn examples_in(source: &Source, value: Json<'_>) -> Result<Vec<(usize, Option<String>)>> {
+    let Some(block) = value.text() else {
+        let example = |item: Json<'_>| (item.line(), item.first("text").unwrap_or(item).text());
+        return list(source, value, "examples").map(|own| own.into_iter().map(example).collect());
     };
-    let Some(block) = node.text() else {
-        let example = |item: &'a Rc<Node>| {
-            let text = item.all("text").next().unwrap_or(item).text();
-            Ok((item.line, text.with_context(|| malformed(item.line))?))
-        };
-        let items = list(source, node, "examples")?;
-        return items.iter().map(example).collect();
-    };
-    (node.line..)
-        .zip(block.lines().map(tidy::trimmed))
-        .filter(|(_, text)| !text.is_empty() && !text.starts_with('#'))
-        .map(|(line, text)| (line, text.strip_prefix('-')))
-        .map(|(line, text)| Ok((line, text.with_context(|| malformed(line))?)))
-        .collect()
+    let lines = (value.line()..).zip(block.lines().map(tidy::trimmed));
+    let filled = lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#'));
+    let examples = filled.map(|(line, text)| (line, text.strip_prefix('-').map(String::from)));
+    Ok(examples.collect())
 }

@@ -7,8 +7,6 @@ use crate::read::collector::Collector;
 use crate::read::document::Document;
 use crate::read::{Source, tidy};
 
-pub(in crate::read) const KIND: &str = "Rasa's training data";
-
 /// The lines that are not blank, with their numbers.
 fn lines(document: &Document) -> impl Iterator<Item = (usize, &str)> {
     let lines = document.lines_in(0..document.text.len());
@@ -82,11 +80,7 @@ pub(in crate::read) fn read(
     let mut responses = turns(document);
     responses.retain(|own| is_retrieval_intent(own.1) && !is_action(own.2));
     if responses.is_empty() {
-        let name = source.name();
-        out.note(format!(
-            "{name}: left out, as it has no intents or responses"
-        ));
-        out.excuse_file();
+        out.pass_over(source, "intents or responses");
     }
     (responses.into_iter())
         .try_for_each(|(line, intent, text)| respond(source, line, intent, &[text.into()], out))

@@ -46,7 +46,7 @@ pub struct Manual {
 type Found = (usize, Passage);
 
 /// Reads `source` as the kind of file that its extension names. Of `options`, only the encoding,
-/// the delimiter and the sheet apply, as the rest describe the questions' files.
+/// the delimiter, the sheet and its filter apply, as the rest describe the questions' files.
 pub fn read(source: &Source, options: &ReadOptions) -> Result<Manual> {
     let mut manual = Manual::default();
     let kind;
@@ -138,6 +138,7 @@ fn read_file(
         encoding: options.encoding.clone(),
         delimiter: options.delimiter.clone(),
         sheet: options.sheet.clone(),
+        filtered_rows: options.filtered_rows,
         ..ReadOptions::default()
     };
     let name = source.name();
@@ -157,14 +158,13 @@ fn read_file(
             rows::read(source, options, notes)?,
             "a table of passages".into(),
         ),
-        _ if format == InputFormat::Text || !format.is_document() => (
-            plain_text::read(source, options, notes)?,
-            "a manual in plain text".into(),
-        ),
         _ => {
             let document = Document::read(source, format, options, notes)?;
-            let kind = format!("a manual in {}", document.medium());
-            (document::read(&document, is_one_of_several), kind)
+            let found = match document.format {
+                InputFormat::Text => plain_text::read(source, &document, notes),
+                _ => document::read(&document, is_one_of_several),
+            };
+            (found, format!("a manual in {}", document.medium()))
         }
     };
     check_count(name, found.len())?;

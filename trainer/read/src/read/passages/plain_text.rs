@@ -1,24 +1,19 @@
 //! Cuts plain text at its blank lines, and takes a short line that stands alone for a heading.
 
-use anyhow::Result;
-
 use super::outline::Outline;
 use super::{Found, LONGEST_HEADING};
 use crate::message::{listed, quoted};
-use crate::read::{ReadOptions, Source, tidy};
+use crate::read::document::{Block, Document};
+use crate::read::{Source, tidy};
 
 /// Lines with their numbers.
 type Lines<'t> = [(usize, &'t str)];
 
-pub(super) fn read(
-    source: &Source,
-    options: &ReadOptions,
-    notes: &mut Vec<String>,
-) -> Result<Vec<Found>> {
-    let text = source.text(options)?;
-    let lines: Vec<_> = (1..).zip(text.lines()).collect();
-    let blocks = lines.split(|(_, line)| tidy::trimmed(line).is_empty());
-    let mut blocks: Vec<&Lines<'_>> = blocks.filter(|block| !block.is_empty()).collect();
+pub(super) fn read(source: &Source, document: &Document, notes: &mut Vec<String>) -> Vec<Found> {
+    let numbered = |(start, line)| (document.lines.at(start), line);
+    let lines = |block: &Block| Vec::from_iter(document.lines_in(block.span.clone()).map(numbered));
+    let blocks = Vec::from_iter(document.blocks.iter().map(lines));
+    let mut blocks = Vec::from_iter(blocks.iter().map(Vec::as_slice));
     // A word processor saves each paragraph as one line, with no blank lines between.
     if let [only] = blocks[..] {
         blocks = only.chunks(1).collect();
@@ -55,7 +50,7 @@ pub(super) fn read(
             listed(&guessed)
         ));
     }
-    Ok(outline.found)
+    outline.found
 }
 
 /// The heading that a block is or starts with, and the lines below it.

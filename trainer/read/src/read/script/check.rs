@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use hcnn::format::Dialogue as Section;
 
-use super::{Directory, Piece, pieces};
+use super::directory::{Directory, check_rows};
+use super::{Piece, pieces};
 use crate::message::{listed, quoted};
 use crate::read::Dataset;
 use crate::{Error, Result, require};
@@ -80,10 +81,13 @@ impl Dataset {
 
     /// Gives the braces in its questions and answers their meaning. With no tables they stay text.
     #[doc(hidden)]
-    pub fn set_tables(&mut self, tables: Vec<Directory>) -> Result<()> {
+    pub fn set_tables(&mut self, mut tables: Vec<Directory>) -> Result<()> {
         if tables.is_empty() {
             return Ok(());
         }
+        self.notes
+            .extend(tables.iter_mut().flat_map(|own| own.notes.drain(..)));
+        check_rows("the tables", tables.iter().map(|own| own.rows.len()).sum())?;
         for (place, table) in tables.iter().enumerate() {
             require!(
                 !tables[..place].iter().any(|own| own.is_called(&table.name)),
@@ -156,7 +160,7 @@ impl Dataset {
     }
 }
 
-/// The position of the table that a hole in `cell` names.
+/// The position of the table that a placeholder in `cell` names.
 fn find(tables: &[Directory], name: &str, column: Option<&str>, cell: &str) -> Result<usize> {
     let found = tables.iter().position(|own| own.is_called(name));
     let table = found.ok_or_else(|| {

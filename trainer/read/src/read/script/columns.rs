@@ -1,8 +1,11 @@
 //! The columns of a sheet that hold translations, follow-ups and a test's expectations.
 
 use anyhow::{Context, Result};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::{ASKED_BY, Expectation, Prompt, VISITOR};
+use crate::read::names::is_in;
 use crate::read::table::{Cell, Header, Row, Table};
 use crate::read::{Source, tidy};
 
@@ -16,7 +19,7 @@ const CODES: &str = "af am ar az be bg bn bs ca cs cy da de el en es et eu fa fi
 fn code(text: &str) -> Option<String> {
     let (language, region) = text.split_once(['-', '_']).unwrap_or((text, ""));
     let language = language.to_lowercase();
-    let is_known = CODES.split_whitespace().any(|own| own == language);
+    let is_known = is_in(CODES, &language);
     match region.len() {
         0 => is_known.then_some(language),
         2..=4 if region.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
@@ -26,15 +29,19 @@ fn code(text: &str) -> Option<String> {
     }
 }
 
-/// The columns of another language.
-pub(crate) struct Translation {
+/// The columns that hold a language's questions and answers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Translated {
+    /// The language's code.
     pub language: String,
+    /// Its questions.
     pub question: Option<usize>,
+    /// Its answers.
     pub text: Option<usize>,
 }
 
-pub(crate) struct ScriptColumns {
-    pub translations: Vec<Translation>,
+pub(crate) struct DialogueColumns {
+    pub translations: Vec<Translated>,
     pub choices: Option<usize>,
     pub after: Option<usize>,
     pub asked_by: Option<usize>,
@@ -47,7 +54,7 @@ pub(crate) struct ScriptColumns {
     expected: [Option<usize>; 3],
 }
 
-impl ScriptColumns {
+impl DialogueColumns {
     /// Among the columns that are not `taken`.
     pub(crate) fn choose(header: &Header, taken: &dyn Fn(usize) -> bool) -> Self {
         let find = |name| {
@@ -56,7 +63,7 @@ impl ScriptColumns {
                 .ok()?
                 .filter(|&own| !taken(own))
         };
-        let mut translations = Vec::<Translation>::new();
+        let mut translations = Vec::<Translated>::new();
         for (column, name) in header.names.iter().enumerate() {
             let Some((stem, suffix)) = name.split_once(['_', ' ', '-']) else {
                 continue;
@@ -67,19 +74,17 @@ impl ScriptColumns {
             else {
                 continue;
             };
-            if translations.iter().all(|own| own.language != language) {
-                translations.push(Translation {
-                    language: language.clone(),
-                    question: None,
-                    text: None,
-                });
-            }
-            for own in translations.iter_mut().filter(|t| t.language == language) {
-                *(if stem == "question" {
-                    &mut own.question
-                } else {
-                    &mut own.text
-                }) = Some(column);
+            let known = translations.iter().position(|own| own.language == language);
+            let own = match known {
+                Some(position) => &mut translations[position],
+                None => translations.push_mut(Translated {
+                    language,
+                    ..Translated::default()
+                }),
+            };
+            match &*stem {
+                "question" => own.question = Some(column),
+                _ => own.text = Some(column),
             }
         }
         let number = find("qnaid");

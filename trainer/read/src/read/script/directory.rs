@@ -6,8 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::message::quoted;
-use crate::read::table::{Cell, Row, Table, Wanted};
-use crate::read::{Problems, ReadOptions, Source, tidy};
+use crate::read::limits::MAX_DIRECTORY_ROWS;
+use crate::read::table::{Cell, Row};
+use crate::read::{Problems, ReadOptions, Source, name_column, tidy};
 use crate::{Result, require};
 
 /// A table of people, places or things.
@@ -15,25 +16,23 @@ use crate::{Result, require};
 pub struct Directory {
     /// Its file's name, without the extension.
     pub name: String,
-    /// As the file spells them.
+    /// As the file spells them, and then `name` if the names were made from others.
     pub columns: Vec<String>,
     /// A cell for each column.
     pub rows: Vec<Vec<String>>,
+    /// What was left out or assumed, until a data set takes the table.
+    #[serde(skip)]
+    pub(super) notes: Vec<String>,
 }
 
 impl Directory {
     /// The error names every row that is at fault.
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
         let options = options.of_sheet(source.name());
-        let wanted = Wanted {
-            is_header: &|header| header.has("name"),
-            columns: "a column called name, which holds what visitors call each row",
-        };
-        let table = Table::read(source, &options, &wanted)?;
-        let (name, id) = (
-            table.header.require("name")?,
-            table.header.first_of(&["id"], &[])?,
-        );
+        let table = name_column::table(source, &options)?;
+        check_rows(source.name(), table.rows.len())?;
+        let parts = name_column::choose(source, &table, &options)?;
+        let id = table.header.first_of(&["id"], &[])?;
         let (mut rows, mut ids) = (Vec::new(), HashMap::new());
         let mut read_row = |row: &Row| -> anyhow::Result<()> {
             let mut cells = Vec::new();
@@ -46,10 +45,10 @@ impl Directory {
             }
             let place = row.place(source);
             require!(
-                !cells[name].is_empty(),
+                parts.iter().any(|&own| !cells[own].is_empty()),
                 Input,
                 "{place}: there is no name in {}. Write one, or remove the row",
-                table.name_cell(row, name)
+                table.name_cell(row, parts[0])
             );
             if let Some(id) = id.filter(|&id| !cells[id].is_empty()) {
                 let first = ids.entry(cells[id].clone()).or_insert(place.clone());
@@ -71,11 +70,35 @@ impl Directory {
         problems.check()?;
         require!(!rows.is_empty(), Input, "{} holds no rows", source.name());
         let stem = Path::new(source.name()).file_stem().unwrap_or_default();
-        Ok(Self {
+        let mut directory = Self {
             name: stem.to_string_lossy().into(),
             columns: table.header.names,
             rows,
-        })
+            notes: table.notes,
+        };
+        directory.name_rows(source, &parts);
+        Ok(directory)
+    }
+
+    /// Makes the column `name` hold the names, which are in the columns `parts`.
+    fn name_rows(&mut self, source: &Source, parts: &[usize]) {
+        let own = self.column("name");
+        if own.as_slice() == parts {
+            return;
+        }
+        let used = Vec::from_iter(parts.iter().map(|&own| quoted(&self.columns[own])));
+        self.notes.push(format!(
+            "{}: took the names from {}",
+            source.name(),
+            used.join(" and ")
+        ));
+        if let Some(own) = own {
+            self.columns[own] += " as written";
+        }
+        self.columns.push("name".into());
+        for row in &mut self.rows {
+            row.push(name_column::joined(parts, row));
+        }
     }
 
     /// What tests and logs call each row.
@@ -87,7 +110,7 @@ impl Directory {
         })
     }
 
-    /// Whether a hole with this `name` means it, whatever the case, spacing or punctuation.
+    /// Whether a placeholder with this `name` means it, whatever the case, spacing or punctuation.
     pub fn is_called(&self, name: &str) -> bool {
         tidy::column_key(&self.name) == tidy::column_key(name)
     }
@@ -97,4 +120,14 @@ impl Directory {
         let key = tidy::column_key(name);
         (self.columns.iter()).position(|own| tidy::column_key(own) == key)
     }
+}
+
+/// Refuses more rows than a model holds, in what is called `name`.
+pub(super) fn check_rows(name: &str, rows: usize) -> Result<()> {
+    require!(
+        rows <= MAX_DIRECTORY_ROWS,
+        Input,
+        "{name}: there are {rows} rows, and a model holds {MAX_DIRECTORY_ROWS}. Remove some"
+    );
+    Ok(())
 }

@@ -3,7 +3,7 @@
 mod check;
 mod columns;
 mod directory;
-mod holes;
+mod placeholders;
 mod prompts;
 mod row;
 
@@ -11,11 +11,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use columns::ScriptColumns;
+pub(super) use columns::{DialogueColumns, Translated};
 pub use directory::Directory;
-pub use holes::{Piece, pieces};
+pub use placeholders::{Piece, pieces};
 pub(super) use prompts::{Prompt, Prompts};
-pub(super) use row::ScriptRow;
+pub(super) use row::DialogueRow;
 
 use super::Place;
 

@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
-
 use super::{FollowUp, Wording};
 use crate::message::{counted, quoted};
-use crate::read::{Dataset, tidy};
+use crate::read::json::{Json, JsonFile};
+use crate::read::{Dataset, Source, tidy};
 
 /// A button under an answer.
 pub(crate) struct Prompt {
@@ -20,26 +19,18 @@ pub(crate) struct Prompt {
 
 impl Prompt {
     pub(super) fn from_json(json: &str, cell: &str) -> Option<Vec<Self>> {
-        let field = |prompt: &Value, name: &str| {
-            let mut fields = prompt.as_object()?.iter();
-            Some(
-                fields
-                    .find(|(own, _)| own.eq_ignore_ascii_case(name))?
-                    .1
-                    .clone(),
-            )
-        };
-        let mut prompts: Vec<Value> = serde_json::from_str(json).ok()?;
-        prompts.sort_by_key(|prompt| field(prompt, "displayOrder").and_then(|own| own.as_i64()));
-        let prompt = |prompt: &Value| {
+        let (file, source) = (JsonFile::new(json.into()), Source::of("", Vec::new()));
+        let mut prompts = file.roots(&source).next()?.ok()?.items()?;
+        prompts.sort_by_key(|own| own.text_at("displayOrder")?.parse::<i64>().ok());
+        let prompt = |prompt: Json<'_>| {
             Some(Self {
-                target: field(prompt, "qnaId")?.to_string().replace('"', ""),
-                text: tidy::line(field(prompt, "displayText")?.as_str()?),
+                target: prompt.text_at("qnaId")?,
+                text: tidy::line(&prompt.first("displayText")?.text()?),
                 is_context_only: false,
                 cell: cell.into(),
             })
         };
-        prompts.iter().map(prompt).collect()
+        prompts.into_iter().map(prompt).collect()
     }
 
     /// Reads `[Yes](#2)` or ``[Yes](#?a question) `context-only` ``.

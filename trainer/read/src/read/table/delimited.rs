@@ -2,9 +2,11 @@
 
 use anyhow::{Result, bail};
 
-use super::{Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size, records};
-use crate::message::{counted, quoted};
+use super::row::{Cell, Row, check_row_size};
+use super::{HEADER_SEARCH_ROWS, Header, Table, Wanted, records};
+use crate::message::counted;
 use crate::read::limits::MAX_ROW_BYTES;
+use crate::read::options::delimiter_named;
 use crate::read::{InputFormat, ReadOptions, Source};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -57,17 +59,6 @@ fn stated_delimiter(text: &str) -> (Option<u8>, &str) {
             (Some(delimiter), &text[5..])
         }
         _ => (None, text),
-    }
-}
-
-pub(crate) fn delimiter_named(name: &str) -> Result<u8> {
-    match name.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        &[delimiter] if !matches!(delimiter, b'"' | b'\n' | b'\r') => Ok(delimiter),
-        _ => bail!(
-            "--delimiter takes one ASCII character or \"tab\", not {}",
-            quoted(name)
-        ),
     }
 }
 

@@ -1,26 +1,29 @@
 //! A workbook's cell as Excel shows it: a price is "£12.50", not 12.5.
 
-use calamine::{DataRef, NumberFormat};
+use calamine::DataRef;
 use ssfmt::{DateSystem, FormatOptions};
 
-use super::Cell;
-use crate::message::shortened;
+use super::row::Cell;
 
 /// Excel's own limit.
 const MAX_FORMAT_CHARS: usize = 255;
 
 const RETYPE: &str = "Type it as text, with an apostrophe in front";
 
-pub(super) fn cell(value: &DataRef<'_>, format: Option<&NumberFormat>, is_1904: bool) -> Cell {
+/// A number format's id and code.
+pub(super) type Format<'a> = (u32, &'a str);
+
+pub(super) const GENERAL: Format<'_> = (0, "General");
+
+pub(super) fn cell(value: &DataRef<'_>, (id, code): Format<'_>, is_1904: bool) -> Cell {
     let number = match value {
+        // The usual way to hide one cell.
+        _ if code == ";;;" => return Cell::Empty,
         DataRef::Empty => return Cell::Empty,
         DataRef::String(text) => return Cell::new(text),
         DataRef::SharedString(text) => return Cell::new(text),
         DataRef::Bool(truth) => return Cell::new(if *truth { "TRUE" } else { "FALSE" }),
-        DataRef::Error(error) => {
-            let error = shortened(&error.to_string());
-            return Cell::Unreadable(format!("shows the error {error}"));
-        }
+        DataRef::Error(error) => return Cell::new(&error.to_string()),
         DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => {
             return Cell::Unreadable(format!(
                 "holds a date or time with no display form. {RETYPE}"
@@ -30,9 +33,6 @@ pub(super) fn cell(value: &DataRef<'_>, format: Option<&NumberFormat>, is_1904: 
         DataRef::Float(number) => *number,
         DataRef::DateTime(date) => date.as_f64(),
     };
-    let (id, code) = format.map_or((0, "General"), |format| {
-        (format.format_id.unwrap_or(0), &format.format_code)
-    });
     if depends_on_region(id, code) {
         return Cell::Unreadable(format!(
             "holds a date, time or price that each computer shows in its own way. {RETYPE}, or \
@@ -69,9 +69,9 @@ fn depends_on_region(id: u32, code: &str) -> bool {
     let code = code.to_ascii_lowercase();
     // ECMA-376 part 1, 18.8.30: a file need not spell out these built-in formats.
     let is_regional_builtin = match id {
-        14 => code == "mm-dd-yy",
+        14 => code == "mm-dd-yy" || code == "m/d/yy",
         22 => code == "m/d/yy h:mm",
-        42 | 44 => code.starts_with("_($*"),
+        42 | 44 => code.starts_with("_($*") || code == "general",
         5..=8 | 23..=36 | 50..=81 => code == "general",
         _ => false,
     };

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::Row;
+use super::row::Row;
 use crate::message::{listed, quoted};
+use crate::read::names::one_language;
 use crate::read::tidy::column_key;
 
 /// Finds columns by name, whatever the case, spacing or punctuation.
@@ -14,12 +15,17 @@ pub(crate) struct Header {
     pub names: Vec<String>,
     /// The file has no header, so the names are A, B, C and so on.
     pub is_lettered: bool,
-    keys: Vec<String>,
+    /// Each name's key, and that of one half if it is in two languages.
+    keys: Vec<[String; 2]>,
 }
 
 impl Header {
     pub(super) fn new(line: usize, names: Vec<String>) -> Self {
-        let keys = names.iter().map(|name| column_key(name)).collect();
+        let keys = Vec::from_iter(
+            names
+                .iter()
+                .map(|name| [name, one_language(name)].map(column_key)),
+        );
         Self {
             line,
             names,
@@ -43,7 +49,8 @@ impl Header {
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.keys.contains(&column_key(name))
+        let key = column_key(name);
+        self.keys.iter().any(|own| own.contains(&key))
     }
 
     pub(crate) fn has_any(&self, names: &[&str]) -> bool {
@@ -56,10 +63,10 @@ impl Header {
         names: &[&str],
         taken: &[Option<usize>],
     ) -> Result<Option<usize>> {
-        for name in names {
+        for (name, half) in names.iter().flat_map(|name| [(name, 0), (name, 1)]) {
             let key = column_key(name);
             let mut found = (0..self.keys.len())
-                .filter(|&column| self.keys[column] == key && !taken.contains(&Some(column)));
+                .filter(|&column| self.keys[column][half] == key && !taken.contains(&Some(column)));
             if let Some(column) = found.next() {
                 let (name, is_alone) = (quoted(name), found.next().is_none());
                 ensure!(is_alone, "two columns are called {name}: rename one");
@@ -81,7 +88,7 @@ impl Header {
         self.first_of(&[name], &[])?.with_context(missing)
     }
 
-    pub(super) fn listed(&self) -> String {
+    pub(crate) fn listed(&self) -> String {
         let names = self.names.iter().filter(|name| !name.is_empty());
         listed(names.map(quoted))
     }

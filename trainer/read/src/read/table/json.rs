@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Cell, HEADER_SEARCH_ROWS, Header, Row, Table, Wanted, check_row_size};
+use super::row::{Cell, Row, check_row_size};
+use super::{HEADER_SEARCH_ROWS, Header, Table, Wanted};
 use crate::message::{listed, quoted};
 use crate::read::filter::split_named;
 use crate::read::json::{Json, JsonFile};
@@ -26,12 +27,13 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
         source,
         wanted,
         columns: HashMap::new(),
+        has_record: false,
         rows: Vec::new(),
         incomplete: Vec::new(),
     };
     let mut listed = records();
     let added = roots.iter().try_for_each(|&root| listed.add_root(root));
-    let is_flat = listed.has_record();
+    let is_flat = listed.has_record;
     let flat = added.and_then(|()| listed.into_table());
     let [only] = roots[..] else { return flat };
     if is_flat || has_split(only) {
@@ -44,25 +46,15 @@ pub(super) fn read(source: &Source, options: &ReadOptions, wanted: &Wanted<'_>) 
     }
     // One that lacks its answer is reported like any other.
     for (line, record) in std::mem::take(&mut nested.incomplete) {
-        let is_question = |name: &String| {
-            let names = vec![name.clone(), "answer".into()];
-            nested.columns.contains_key(&name.to_lowercase())
-                && (wanted.is_header)(&Header::new(1, names))
+        let is_question = |(name, cell): &(String, Cell)| {
+            let is_known = nested.columns.contains_key(&name.to_lowercase());
+            cell.as_text().is_some() && is_known && nested.is_header([name, "answer"])
         };
-        if record
-            .iter()
-            .any(|(name, own)| own.as_text().is_some() && is_question(name))
-        {
+        if record.iter().any(is_question) {
             nested.add_row(line, record)?;
         }
     }
     nested.into_table().or(flat)
-}
-
-/// Whether the fields that can be read are enough for a row.
-fn is_record<'a>(wanted: &Wanted<'_>, fields: impl Iterator<Item = (&'a str, &'a Cell)>) -> bool {
-    let readable = fields.filter(|(_, cell)| !matches!(cell, Cell::Unreadable(_)));
-    (wanted.is_header)(&Header::new(1, readable.map(|own| own.0.into()).collect()))
 }
 
 /// Lists beside `train` or `test` are folds, which must not be merged.
@@ -75,26 +67,25 @@ struct Records<'a> {
     source: &'a Source,
     wanted: &'a Wanted<'a>,
     columns: HashMap<String, usize>,
+    /// Whether one of the first rows is a record. Groups of those have such fields too, but no text.
+    has_record: bool,
     rows: Vec<Row>,
     /// The objects that a search has found to be no records, with their lines.
     incomplete: Vec<(usize, Record)>,
 }
 
 impl Records<'_> {
-    /// Groups of records have fields such as `category` and `questions` too, but no text in those.
-    fn has_record(&self) -> bool {
-        let names: HashMap<_, _> = self
-            .columns
+    fn is_header(&self, names: impl IntoIterator<Item: AsRef<str>>) -> bool {
+        let names = names.into_iter().map(|own| own.as_ref().into());
+        (self.wanted.is_header)(&Header::new(1, names.collect()))
+    }
+
+    /// Whether the fields that can be read are enough for a row.
+    fn is_whole(&self, record: &Record) -> bool {
+        let readable = record
             .iter()
-            .map(|(name, &own)| (own, &**name))
-            .collect();
-        let mut top = self.rows.iter().take(HEADER_SEARCH_ROWS);
-        top.any(|row| {
-            is_record(
-                self.wanted,
-                row.cells.iter().map(|(column, own)| (names[column], own)),
-            )
-        })
+            .filter(|own| !matches!(own.1, Cell::Unreadable(_)));
+        self.is_header(readable.map(|own| &own.0))
     }
 
     fn into_table(self) -> Result<Table> {
@@ -123,8 +114,7 @@ impl Records<'_> {
         }
         let (mut lists, others): (Vec<_>, Vec<_>) = (value.fields().into_iter().flatten())
             .partition(|(_, value)| is_list_of_records(*value));
-        let names = || others.iter().map(|(name, _)| name.clone()).collect();
-        if lists.is_empty() || (self.wanted.is_header)(&Header::new(1, names())) {
+        if lists.is_empty() || self.is_header(others.iter().map(|own| &own.0)) {
             return self.add_record(value, None);
         }
         let split = |name: &str| split_named(fold_of(name)).map(|split| split as u8);
@@ -193,10 +183,7 @@ impl Records<'_> {
             return items.try_for_each(|item| self.search(item, None, depth + 1));
         };
         let mut record = self.cells(&fields);
-        let is_whole = |record: &Record| {
-            is_record(self.wanted, record.iter().map(|(name, own)| (&**name, own)))
-        };
-        let (was_whole, before) = (is_whole(&record), self.rows.len());
+        let (was_whole, before) = (self.is_whole(&record), self.rows.len());
         for (name, own) in fields
             .iter()
             .filter(|own| !was_whole || own.1.text().is_none())
@@ -215,7 +202,7 @@ impl Records<'_> {
             let field = if is_question { "question" } else { "id" };
             record.extend((!names.has(field)).then(|| (field.into(), Cell::new(name))));
         }
-        match is_record(self.wanted, record.iter().map(|(name, own)| (&**name, own))) {
+        match self.is_whole(&record) {
             true => self.add_row(value.line(), record)?,
             false => self.incomplete.push((value.line(), record)),
         }
@@ -242,6 +229,7 @@ impl Records<'_> {
 
     fn add_row(&mut self, line: usize, fields: Record) -> Result<()> {
         let mut row = Row::new(line);
+        self.has_record |= self.rows.len() < HEADER_SEARCH_ROWS && self.is_whole(&fields);
         for (name, mut cell) in fields {
             let next = self.columns.len();
             let column = *self.columns.entry(name.to_lowercase()).or_insert(next);
@@ -285,9 +273,8 @@ impl Records<'_> {
         let Some(fields) = item.fields() else {
             return item.text();
         };
-        let names = Header::new(1, fields.iter().map(|own| own.0.clone()).collect());
-        item.text_at("text")
-            .filter(|_| !(self.wanted.is_header)(&names))
+        let is_record = self.is_header(fields.iter().map(|own| &own.0));
+        item.text_at("text").filter(|_| !is_record)
     }
 }
 

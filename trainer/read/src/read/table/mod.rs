@@ -4,19 +4,23 @@ mod delimited;
 mod displayed;
 mod header;
 mod json;
+mod ods;
 pub(crate) mod records;
-mod sheets;
+mod row;
+mod sheet;
 mod workbook;
+mod xls;
+mod xlsx;
 
-use std::rc::Rc;
+use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 
-use super::limits::{MAX_COLUMNS, MAX_ROW_BYTES};
-use super::{InputFormat, Place, ReadOptions, Source, tidy};
-use crate::message::quoted;
-pub(crate) use delimited::{delimiter_named, has_header};
+use super::{InputFormat, ReadOptions, Source, tidy};
+use crate::message::{quoted, shortened};
+pub(crate) use delimited::has_header;
 pub(crate) use header::{Header, letters};
+pub(crate) use row::{Cell, Row};
 pub use workbook::sheet_names;
 
 /// How many rows that are not blank may be searched for the header.
@@ -32,121 +36,13 @@ pub(crate) struct Wanted<'a> {
     pub columns: &'a str,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Cell {
-    Empty,
-    /// JSON's `null`.
-    Null,
-    /// Trimmed, and never empty.
-    Text(Rc<str>),
-    /// A JSON array of texts.
-    List(Vec<String>),
-    /// An error only if the cell is used. Completes the message "cell B2 …".
-    Unreadable(String),
-}
-
-impl Cell {
-    fn new(text: &str) -> Self {
-        match tidy::trimmed(text) {
-            "" => Self::Empty,
-            text => Self::Text(text.into()),
-        }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::Empty
-    }
-
-    /// The length of the text that it holds.
-    fn bytes(&self) -> usize {
-        match self {
-            Self::Empty | Self::Null => 0,
-            Self::Text(text) => text.len(),
-            Self::List(texts) => texts.iter().map(String::len).sum(),
-            Self::Unreadable(problem) => problem.len(),
-        }
-    }
-
-    pub(crate) fn as_text(&self) -> Option<&str> {
-        match self {
-            Self::Text(text) => Some(text),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Row {
-    pub line: usize,
-    /// The row's number in a spreadsheet: less than `line` after a cell of several lines.
-    pub number: usize,
-    /// The cells that are not empty, by column.
-    cells: Vec<(usize, Cell)>,
-    /// How many cells a line of delimited text has, empty ones too. Otherwise 0.
-    width: usize,
-    /// Why its cells cannot be trusted. The row is kept, so that an editor can show it.
-    problem: Option<String>,
-}
-
-impl Row {
-    fn new(line: usize) -> Self {
-        Self {
-            line,
-            number: line,
-            cells: Vec::new(),
-            width: 0,
-            problem: None,
-        }
-    }
-
-    /// Fails if its cells cannot be trusted.
-    pub(crate) fn check(&self, source: &Source) -> Result<()> {
-        match &self.problem {
-            Some(problem) => bail!("{}: {problem}", self.place(source)),
-            None => Ok(()),
-        }
-    }
-
-    pub(crate) fn place(&self, source: &Source) -> Place {
-        Place {
-            row: Some(self.number).filter(|&number| number != self.line),
-            ..source.place(self.line)
-        }
-    }
-
-    /// The columns in which it has something.
-    pub(crate) fn columns(&self) -> impl Iterator<Item = usize> {
-        self.cells.iter().map(|&(column, _)| column)
-    }
-
-    fn find(&self, column: usize) -> Result<usize, usize> {
-        self.cells.binary_search_by_key(&column, |&(own, _)| own)
-    }
-
-    pub(crate) fn cell(&self, column: usize) -> &Cell {
-        self.find(column).map_or(&Cell::Empty, |i| &self.cells[i].1)
-    }
-
-    fn set(&mut self, column: usize, cell: Cell) {
-        match self.find(column) {
-            _ if cell.is_empty() => {}
-            Ok(index) => self.cells[index].1 = cell,
-            Err(index) => self.cells.insert(index, (column, cell)),
-        }
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct Table {
     pub header: Header,
     /// The rows below the header that are not blank.
     pub rows: Vec<Row>,
-    /// The lines above the header that are not blank.
-    title_lines: Vec<usize>,
-    /// Lines taken out of `rows`: the header again, or a heading merged across the table.
-    heading_lines: Vec<usize>,
-    /// The sheets that were passed over, though not empty, as they have no header.
-    other_sheets: Vec<String>,
+    /// What was left out, to tell the user.
+    pub notes: Vec<String>,
     format: InputFormat,
     /// What separates the cells of delimited text.
     pub delimiter: Option<u8>,
@@ -157,9 +53,7 @@ impl Table {
         Self {
             header,
             rows,
-            title_lines: Vec::new(),
-            heading_lines: Vec::new(),
-            other_sheets: Vec::new(),
+            notes: Vec::new(),
             format,
             delimiter: None,
         }
@@ -186,7 +80,7 @@ impl Table {
     pub(crate) fn read_ragged(source: &Source, options: &ReadOptions, sheet: &str) -> Result<Self> {
         let format = source.format(options)?;
         let rows = match format {
-            InputFormat::Xlsx => workbook::read_ragged(source, sheet)?,
+            InputFormat::Xlsx => workbook::read_ragged(source, options, sheet)?,
             InputFormat::Csv | InputFormat::Text => return delimited::read(source, options, None),
             _ => bail!(
                 "{} is not a sheet. Save it as .xlsx, .csv or .txt",
@@ -224,23 +118,19 @@ impl Table {
             );
         };
         let mut table = Self::new(Header::of(&rows[index]), rows.split_off(index + 1), format);
-        table.title_lines = rows[..index].iter().map(|row| row.line).collect();
-        let repeats = table
-            .rows
-            .extract_if(.., |row| row.cells == rows[index].cells);
-        table.heading_lines = repeats.map(|row| row.line).collect();
+        let titles = Vec::from_iter(rows[..index].iter().map(|row| row.line));
+        table
+            .notes
+            .extend(source.left_out("text above the header", &titles));
+        table.drop_headings(source, |row| row.cells == rows[index].cells);
         Ok(table)
     }
 
-    /// What was left out, to tell the user.
-    pub(crate) fn notes(&self, source: &Source) -> impl Iterator<Item = String> {
-        let name = source.name();
-        let sheets = self.other_sheets.iter().map(quoted).map(move |sheet| {
-            format!("{name}: left out the sheet {sheet}, which has no header that fits")
-        });
-        sheets
-            .chain(source.left_out("text above the header", &self.title_lines))
-            .chain(source.left_out("a heading between the rows", &self.heading_lines))
+    fn drop_headings(&mut self, source: &Source, is_heading: impl Fn(&Row) -> bool) {
+        let headings = self.rows.extract_if(.., |row| is_heading(row));
+        let lines = Vec::from_iter(headings.map(|row| row.line));
+        self.notes
+            .extend(source.left_out("a heading between the rows", &lines));
     }
 
     /// Whether this is a grid, and not a list of records.
@@ -250,6 +140,11 @@ impl Table {
 
     pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = &Cell> {
         self.rows.iter().map(move |row| row.cell(column))
+    }
+
+    /// How many different things a column holds.
+    pub(crate) fn distinct(&self, column: usize) -> usize {
+        HashSet::<_>::from_iter(self.column(column).filter(|own| !own.is_empty())).len()
     }
 
     /// The text in a cell, or `None` if it is empty or null, or there is no such column.
@@ -265,6 +160,10 @@ impl Table {
         };
         let problem = match row.cell(column) {
             Cell::Empty | Cell::Null => return Ok(None),
+            Cell::Text(text) if row::is_error_value(text) => &format!(
+                "shows the error {}. Mend its formula, or type the text",
+                shortened(text)
+            ),
             Cell::Text(text) => return Ok(Some(text)),
             Cell::List(texts) if texts.len() <= 1 => return Ok(texts.first().map(String::as_str)),
             Cell::List(_) => "is a list of several texts: keep one",
@@ -302,19 +201,4 @@ impl Table {
 pub(crate) fn items(text: &str) -> impl Iterator<Item = &str> {
     let items = text.split(LIST_SEPARATORS).map(tidy::trimmed);
     items.filter(|item| !item.is_empty())
-}
-
-fn check_row_size(source: &Source, line: usize, bytes: usize, columns: usize) -> Result<()> {
-    ensure!(
-        bytes <= MAX_ROW_BYTES,
-        "{}: this row is longer than {} MiB, the limit",
-        source.place(line),
-        MAX_ROW_BYTES >> 20
-    );
-    ensure!(
-        columns <= MAX_COLUMNS,
-        "{}: there are more than {MAX_COLUMNS} columns, the limit",
-        source.place(line)
-    );
-    Ok(())
 }

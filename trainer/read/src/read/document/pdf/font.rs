@@ -5,29 +5,22 @@ use std::collections::HashMap;
 use lopdf::{Dictionary, Document, Encoding, Object};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::read::look::Face;
+
 /// The most that a font's table of letters may unpack to.
 pub(super) const MAX_TABLE_BYTES: usize = 4 << 20;
 
 /// For the standard fonts, whose widths a file need not give. Widths are in thousandths of the size.
 const USUAL_WIDTH: f32 = 500.0;
 
-/// TeX's fonts keep these at codes that are no letters in any standard encoding.
-const TEX_LIGATURES: [(u16, &str); 9] = [
-    (11, "ff"),
-    (12, "fi"),
-    (13, "fl"),
-    (14, "ffi"),
-    (15, "ffl"),
-    (27, "ff"),
-    (28, "fi"),
-    (29, "fl"),
-    (30, "ffi"),
-];
+/// TeX's fonts keep these from the codes 11 and 27, which are no letters in any standard encoding.
+const TEX_LIGATURES: [&str; 5] = ["ff", "fi", "fl", "ffi", "ffl"];
 
 pub(super) struct Font<'a> {
     encoding: Option<Encoding<'a>>,
     pub code_bytes: usize,
     pub is_bold: bool,
+    face: Face,
     /// The first and last code of each run, in order, and their width.
     widths: Vec<(u32, u32, f32)>,
     default_width: f32,
@@ -95,9 +88,12 @@ impl<'a> Font<'a> {
             .get_font_encoding_with_limit(file, MAX_TABLE_BYTES)
             .ok();
         let is_guess = |own: &Encoding<'_>| matches!(own, Encoding::OneByteEncoding(_));
+        let face = Face::named(&name);
         let weight = descriptor.and_then(|own| number(own, "FontWeight"));
         Self {
-            encoding: encoding.filter(|own| descendant.is_none() || !is_guess(own)),
+            encoding: encoding
+                .filter(|own| descendant.is_none() && face == Face::Letters || !is_guess(own)),
+            face,
             code_bytes: 1 + usize::from(descendant.is_some()),
             is_bold: ["bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx"]
                 .iter()
@@ -121,6 +117,7 @@ impl<'a> Font<'a> {
     /// The letters of a `code`, if the font names them, and its width at size 1.
     pub(super) fn glyph(&mut self, code: &[u8]) -> (Option<&str>, f32) {
         let number = code.iter().fold(0, |high, &low| high << 8 | u16::from(low));
+        let has_table = matches!(self.encoding, Some(Encoding::UnicodeMapEncoding(_)));
         let (letters, width) = self.known.entry(number).or_insert_with(|| {
             let letters = self
                 .encoding
@@ -128,17 +125,18 @@ impl<'a> Font<'a> {
                 .and_then(|own| own.bytes_to_string(code).ok());
             let letters =
                 letters.filter(|own| !own.is_empty() && !own.contains(['\u{fffd}', '\0']));
-            let ligature = TEX_LIGATURES
-                .iter()
-                .find(|own| own.0 == number && code.len() == 1);
-            let letters = letters.or(ligature.map(|own| own.1.into()));
+            let is_ligature = matches!(code, [11..=15 | 27..=31]) && !has_table;
+            let ligature = is_ligature.then(|| TEX_LIGATURES[usize::from(number % 16 - 11)]);
+            let is_sign = self.face != Face::Letters && code.len() == 1;
+            let sign = is_sign.then(|| self.face.sign(code[0].into()).into());
+            let letters = letters.or(sign).or(ligature.map(String::from));
             let before = self.widths.partition_point(|own| own.0 <= number.into());
             let run = self.widths[..before]
                 .last()
                 .filter(|own| own.1 >= number.into());
             let width = run.map_or(self.default_width, |own| own.2);
             (
-                letters.map(|own| own.chars().map(typed).collect()),
+                letters.map(|own| own.chars().map(|glyph| typed(glyph, self.face)).collect()),
                 width * self.scale,
             )
         });
@@ -147,12 +145,11 @@ impl<'a> Font<'a> {
 }
 
 /// A glyph as someone would type it.
-fn typed(glyph: char) -> String {
+fn typed(glyph: char, face: Face) -> String {
     match glyph {
         // Ligatures, and the radicals that some CJK fonts give for whole characters.
         '\u{fb00}'..='\u{fb06}' | '\u{2f00}'..='\u{2fd5}' => glyph.nfkc().collect(),
-        // Symbol fonts' private codes are mostly bullets.
-        '\u{f000}'..='\u{f0ff}' => "•".into(),
+        '\u{f000}'..='\u{f0ff}' => face.sign(glyph).into(),
         '\u{ad}' => "-".into(),
         _ => glyph.into(),
     }

@@ -1,11 +1,14 @@
 //! Joins a PDF's lines into headings, paragraphs and lists, by their sizes and the gaps between them.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use super::{Line, Page};
+use super::hyphens::Hyphens;
+use super::line::{Line, Page, body_size, commonest};
+use crate::read::InputFormat;
 use crate::read::document::builder::{Builder, Role};
 use crate::read::document::{Document, Kind};
-use crate::read::{InputFormat, tidy};
+use crate::read::look::Look;
+use crate::read::names::is_in;
 use crate::words::is_unspaced;
 
 /// Text this much larger than the body's is a heading, if it is short.
@@ -23,26 +26,11 @@ const BULLETS: [char; 9] = ['•', '◦', '▪', '■', '●', '○', '‣', '�
 /// A line and the number of its page.
 type Placed<'a> = (usize, &'a Line);
 
-/// The value that has the most weight, to the nearest `step`.
-fn commonest(values: impl Iterator<Item = (f32, usize)>, step: f32) -> Option<f32> {
-    let mut weights = BTreeMap::<_, usize>::new();
-    for (value, weight) in values {
-        *weights.entry((value / step).round() as i32).or_default() += weight;
-    }
-    let heaviest = weights.into_iter().rev().max_by_key(|own| own.1)?;
-    Some(heaviest.0 as f32 * step)
-}
-
-pub(super) fn body_size(pages: &[Page]) -> f32 {
-    let lines = pages.iter().flat_map(|page| &page.lines);
-    commonest(lines.map(|own| (own.size, own.text.len())), 0.25).unwrap_or(10.0)
-}
-
 /// Whether `line` leads by a row of dots to a page's number.
 fn is_contents(line: &Line) -> bool {
     let numbered = line
         .text
-        .trim_end_matches(|c: char| c.is_ascii_digit() || "ivx, ".contains(c));
+        .trim_end_matches(|c: char| c.is_ascii_digit() || "ivx,- ".contains(c));
     let title = numbered.trim_end_matches(['.', ' ', '…', '·']);
     let dots = numbered[title.len()..].chars().filter(|&c| c != ' ');
     dots.count() >= 4 && numbered.len() < line.text.trim_end().len()
@@ -56,106 +44,125 @@ fn is_item(line: &Line) -> bool {
         || line.text.starts_with('•')
 }
 
-fn is_bold(line: &Line) -> bool {
-    line.bold > 0 && !line.text[line.bold..].contains(char::is_alphanumeric)
-}
-
-fn ends_sentence(line: &Line) -> bool {
-    let text = line.text.trim_end();
-    tidy::ends_asking(text) || tidy::is_sentence(text) && !text.ends_with([',', ';', '，', '、'])
-}
-
 pub(super) fn document(pages: &[Page]) -> Document {
     let lines = (1..)
         .zip(pages)
         .flat_map(|(number, page)| page.lines.iter().map(move |own| (number, own)));
     let lines = Vec::from_iter(lines.filter(|own| !is_contents(own.1)));
-    let body = body_size(pages);
-    // Measured where a sentence goes on, as a file of one-line paragraphs has only their gaps.
-    let wrapped = lines.windows(2).filter(|own| {
-        !ends_sentence(own[0].1)
-            && own[1]
-                .1
-                .text
-                .starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())
-    });
-    let pitches = wrapped.map(|own| (own[1].1.y - own[0].1.y) / own[0].1.size);
-    let pitches = pitches.filter(|own| (0.9..2.6).contains(own));
-    let pitch = commonest(pitches.map(|own| (own, 1)), 0.05).unwrap_or(1.2);
-
-    let blocks = lines.chunk_by(|&one, &next| is_one_block(one, next, pitch));
-    let paragraphs = Vec::from_iter(blocks.flat_map(|block| {
-        let right = block.iter().map(|own| own.1.right).fold(f32::MIN, f32::max);
-        let is_short = move |line: &Line| line.right - line.left < FULL * (right - line.left);
-        let ends = move |one: &Line, next: &Line| {
-            ends_sentence(one)
-                && (is_short(one) || next.left > one.left + 0.8 * one.size && !is_item(one))
-        };
-        (block.chunk_by(move |one, next| !ends(one.1, next.1))).map(move |own| (own, is_short))
-    }));
+    let (body, hyphens) = (
+        body_size(pages),
+        Hyphens::new(&Vec::from_iter(lines.iter().map(|own| own.1))),
+    );
+    let paragraphs = paragraphs(&lines);
     let heading_size = |lines: &[Placed<'_>]| {
         let (first, length) = (
             lines[0].1,
             lines.iter().map(|own| own.1.text.chars().count()),
         );
-        let is_short = length.sum::<usize>() <= LONGEST_HEADING;
-        let is_large = first.size >= LARGE * body && first.text.contains(char::is_alphabetic);
-        (is_short && is_large).then_some(first.size.round() as i32)
+        let is_large =
+            first.size >= LARGE * body && first.text.matches(char::is_alphabetic).count() > 1;
+        (is_large && length.sum::<usize>() <= LONGEST_HEADING).then_some(first.size.round() as i32)
     };
-    let mut sizes = Vec::from_iter(paragraphs.iter().filter_map(|own| heading_size(own.0)));
-    sizes.sort_unstable();
-    sizes.dedup();
+    let sizes = BTreeSet::from_iter(paragraphs.iter().filter_map(|own| heading_size(own.0)));
 
-    let mut builder = Builder::new(InputFormat::Pdf);
-    for (lines, is_short) in paragraphs {
+    let mut builder = Builder::default();
+    let look = |is_bold| Look {
+        is_bold,
+        ..Look::default()
+    };
+    for (lines, right) in paragraphs {
         let size = heading_size(lines);
         for (position, &(page, line)) in lines.iter().enumerate() {
-            let mut text = line.text.trim_end();
-            let next = lines.get(position + 1).map(|own| &*own.1.text);
-            let unbroken = text
-                .strip_suffix('-')
-                .filter(|own| own.ends_with(char::is_alphabetic));
-            if next.is_some_and(|own| own.starts_with(char::is_lowercase)) {
-                text = unbroken.unwrap_or(text);
-            }
+            let (whole, next) = (
+                line.text.trim_end(),
+                lines.get(position + 1).map(|own| own.1),
+            );
+            let is_break = next.is_some_and(|next| hyphens.is_break(line, next));
+            let text = &whole[..whole.len() - usize::from(is_break)];
             let (bold, rest) = text.split_at(line.bold.min(text.len()));
-            builder.write(bold, true, page);
-            builder.write(rest, false, page);
-            let is_joined = unbroken.is_some()
-                || next.is_some_and(|own| own.starts_with(is_unspaced))
-                    && !text.ends_with(|c: char| c.is_ascii());
-            match is_short(line) && size.is_none() {
-                true => builder.break_line(),
-                false if is_joined => {}
-                false => builder.write(" ", false, page),
+            builder.write(bold, look(true), page);
+            builder.write(rest, look(false), page);
+            let Some(next) = next else { break };
+            // "Pre- and post-natal" keeps its space.
+            let is_joined = whole
+                .strip_suffix(['-', '/'])
+                .is_some_and(|own| own.ends_with(char::is_alphanumeric))
+                && !next
+                    .text
+                    .split(' ')
+                    .next()
+                    .is_some_and(|own| is_in("and or und oder", own))
+                || next.text.starts_with(is_unspaced) && !text.ends_with(|c: char| c.is_ascii());
+            if is_short(line, right) && size.is_none() && !is_break {
+                builder.break_line();
+            } else if !is_joined {
+                builder.write(" ", look(false), page);
             }
         }
         builder.end(match size {
-            Some(size) => {
-                // The smallest sizes are a manual's sections, however many its cover has.
-                let rank = sizes.partition_point(|&own| own < size);
-                Role::Heading(6_usize.saturating_sub(rank).max(1), None)
-            }
+            // The smallest sizes are a manual's sections, however many its cover has.
+            Some(size) => Role::Heading(6 - sizes.range(..size).take(5).count(), None),
             None if is_item(lines[0].1) => Role::Other(Kind::List),
             None => Role::Other(Kind::Paragraph),
         });
     }
-    builder.finish()
+    builder.finish(InputFormat::Pdf)
 }
 
-/// Whether `next` lies just below `one` in the same type, or carries its sentence to another column.
-fn is_one_block((page, one): Placed<'_>, (next_page, next): Placed<'_>, pitch: f32) -> bool {
+fn is_short(line: &Line, right: f32) -> bool {
+    line.right - line.left < FULL * (right - line.left)
+}
+
+/// Each with the right edge of the block that it is part of.
+fn paragraphs<'l, 'a>(lines: &'l [Placed<'a>]) -> Vec<(&'l [Placed<'a>], f32)> {
+    // Measured where a sentence goes on, as a file of one-line paragraphs has only their gaps.
+    let wrapped = lines
+        .windows(2)
+        .filter(|own| !own[0].1.ends_sentence() && own[1].1.goes_on());
+    let pitches = wrapped.map(|own| (own[1].1.y - own[0].1.y) / own[0].1.size);
+    let pitches = pitches.filter(|own| (0.9..2.6).contains(own));
+    let pitch = commonest(pitches.map(|own| (own, 1)), 0.05).unwrap_or(1.2);
+    let (mut blocks, mut start) = (Vec::new(), 0);
+    for end in 1..=lines.len() {
+        if !is_one_block(&lines[end - 1..], pitch) {
+            blocks.push(&lines[std::mem::replace(&mut start, end)..end]);
+        }
+    }
+    let paragraphs = blocks.into_iter().flat_map(|block| {
+        let right = block.iter().map(|own| own.1.right).fold(f32::MIN, f32::max);
+        let ends = move |one: &Line, next: &Line| {
+            let is_indented = next.left > one.left + 0.8 * one.size && !is_item(one);
+            let is_stressed = next.is_bold() && !one.is_bold();
+            one.ends_sentence() && !is_stressed && (is_short(one, right) || is_indented)
+        };
+        block
+            .chunk_by(move |one, next| !ends(one.1, next.1))
+            .map(move |own| (own, right))
+    });
+    paragraphs.collect()
+}
+
+/// Whether the second of `lines` lies just below the first in the same type, or carries its sentence
+/// to another column.
+fn is_one_block(lines: &[Placed<'_>], pitch: f32) -> bool {
+    let &[(page, one), (next_page, next), ref later @ ..] = lines else {
+        return false;
+    };
     let down = (next.y - one.y) / one.size;
-    let is_alike = (next.size / one.size - 1.0).abs() < 0.1
-        && (is_bold(one) == is_bold(next) || is_bold(one) && next.bold > 0 && !ends_sentence(one));
+    // A bold line is stressed text, and no title, if it lies closer to what is above it.
+    let gap_below = later
+        .first()
+        .filter(|own| own.0 == page && own.1.y > next.y)
+        .map(|own| (own.1.y - next.y) / one.size);
+    let is_stressed = !next.asks() && down > 0.5 && gap_below.is_none_or(|own| own > APART * down);
+    let is_alike = match (one.is_bold(), next.is_bold()) {
+        (true, false) => !one.ends_sentence() && (next.bold > 0 || next.goes_on()),
+        (false, true) => is_stressed && !one.asks() || !one.ends_sentence() && next.goes_on(),
+        _ => true,
+    };
     let goes_on = match page == next_page && down > -0.5 {
         true => down <= APART * pitch,
-        false => {
-            !ends_sentence(one)
-                && next
-                    .text
-                    .starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())
-        }
+        false => !one.ends_sentence() && next.goes_on(),
     };
-    is_alike && goes_on && !is_item(next)
+    is_alike && (next.size / one.size - 1.0).abs() < 0.1 && goes_on && !is_item(next)
 }

@@ -1,8 +1,11 @@
 //! A PDF's text layer. lopdf opens the file and decodes its letters; their places tell the rest.
 
 mod font;
+mod hyphens;
 mod layout;
+mod line;
 mod margins;
+mod order;
 mod text;
 
 use anyhow::{Result, ensure};
@@ -14,39 +17,12 @@ use crate::read::Source;
 use crate::read::archive::{Allowance, damaged};
 use crate::read::contained::contained;
 use crate::read::limits::MAX_UNPACKED_BYTES;
+use line::Page;
 
 const KIND: &str = "a PDF";
 
 /// With fewer letters, a page of pictures has only a stamp or a number for its text.
 const FEW_LETTERS: usize = 40;
-
-/// Text on one baseline. `y` grows down the page.
-#[derive(Clone, Debug, Default)]
-struct Line {
-    text: String,
-    /// The length of the bold text that it starts with.
-    bold: usize,
-    left: f32,
-    right: f32,
-    y: f32,
-    size: f32,
-}
-
-#[derive(Default)]
-struct Page {
-    /// In the order that they are drawn, which is nearly always the order to read them in.
-    lines: Vec<Line>,
-    has_picture: bool,
-    /// The glyphs whose font does not say which letters they are.
-    unknown: usize,
-}
-
-impl Page {
-    fn letters(&self) -> impl Iterator<Item = char> {
-        let all = self.lines.iter().flat_map(|line| line.text.chars());
-        all.filter(|own| own.is_alphabetic())
-    }
-}
 
 pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Document> {
     let (name, mut pages) = (source.name(), contained(source, KIND, || pages(source))?);
@@ -69,12 +45,7 @@ pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Document>
     );
     let is_scan = |page: &Page| page.has_picture && page.letters().nth(FEW_LETTERS).is_none();
     let numbers = |is_meant: &dyn Fn(&Page) -> bool| {
-        Vec::from_iter(
-            (1..)
-                .zip(&pages)
-                .filter(|own| is_meant(own.1))
-                .map(|own| own.0),
-        )
+        Vec::from_iter((1..=pages.len()).filter(|number| is_meant(&pages[number - 1])))
     };
     let (scans, garbled) = (numbers(&is_scan), numbers(&|own| own.unknown > FEW_LETTERS));
     ensure!(
@@ -98,6 +69,9 @@ pub(super) fn read(source: &Source, notes: &mut Vec<String>) -> Result<Document>
     }
     if let Some(note) = margins::drop_running_lines(&mut pages) {
         notes.push(format!("{name}: {note}"));
+    }
+    for page in &mut pages {
+        page.lines = order::as_read(std::mem::take(&mut page.lines));
     }
     Ok(layout::document(&pages))
 }

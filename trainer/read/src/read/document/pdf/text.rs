@@ -8,8 +8,10 @@ use lopdf::content::Content;
 use lopdf::{DecompressError, Dictionary, Document, Error, Object, ObjectId, Stream};
 
 use super::font::{Font, field};
-use super::{Line, Page};
+use super::line::{Line, Page};
+use super::order::GUTTER;
 use crate::read::archive::Allowance;
+use crate::read::look::{Look, Shift};
 use crate::words::is_unspaced;
 
 /// How deep forms may draw other forms.
@@ -17,6 +19,9 @@ const MAX_DEPTH: usize = 8;
 
 /// What opening a stream or a font costs of the allowance, however small it is.
 const OPENING_BYTES: usize = 4096;
+
+/// For a page that does not give its size.
+const A4: [f32; 4] = [0.0, 0.0, 595.0, 842.0];
 
 /// A gap of this share of the font's size is a space.
 const SPACE: f32 = 0.15;
@@ -42,7 +47,7 @@ fn numbers(operands: &[Object]) -> Vec<f32> {
     numbers.collect()
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct State<'a> {
     page: Matrix,
     text: Matrix,
@@ -53,6 +58,9 @@ struct State<'a> {
     letter_spacing: f32,
     word_spacing: f32,
     stretch: f32,
+    rise: f32,
+    /// Letters are filled and then stroked, which makes them bold.
+    is_stroked: bool,
 }
 
 pub(super) struct Reader<'a, 's> {
@@ -60,8 +68,10 @@ pub(super) struct Reader<'a, 's> {
     allowance: &'a mut Allowance<'s>,
     fonts: HashMap<*const Dictionary, Font<'a>>,
     page: Page,
-    /// The lines that run right, up, left and down, each with its count of glyphs.
-    lines: [Vec<(Line, f32)>; 4],
+    /// What marked content says that its glyphs stand for, and has not been written yet.
+    actual_text: Option<String>,
+    /// The lines that run right, up, left and down.
+    lines: [Vec<Line>; 4],
 }
 
 impl<'a, 's> Reader<'a, 's> {
@@ -71,6 +81,7 @@ impl<'a, 's> Reader<'a, 's> {
             allowance,
             fonts: HashMap::new(),
             page: Page::default(),
+            actual_text: None,
             lines: Default::default(),
         }
     }
@@ -90,21 +101,26 @@ impl<'a, 's> Reader<'a, 's> {
             page: IDENTITY,
             text: IDENTITY,
             line: IDENTITY,
-            font: None,
-            size: 0.0,
-            leading: 0.0,
-            letter_spacing: 0.0,
-            word_spacing: 0.0,
             stretch: 1.0,
+            ..State::default()
         };
         self.draw(&content, resources, state, 0)?;
-        let length =
-            |lines: &Vec<(Line, _)>| lines.iter().map(|own| own.0.text.len()).sum::<usize>();
-        let lines = std::mem::take(&mut self.lines)
-            .into_iter()
-            .max_by_key(length);
-        let lines = lines.into_iter().flatten().map(|own| own.0);
-        self.page.lines = lines.filter(|own| !own.text.trim().is_empty()).collect();
+        let length = |lines: &[Line]| lines.iter().map(|own| own.text.len()).sum::<usize>();
+        let way = (0..4)
+            .rev()
+            .max_by_key(|&own| length(&self.lines[own]))
+            .unwrap_or(0);
+        self.page.lines = std::mem::take(&mut std::mem::take(&mut self.lines)[way]);
+        let parent = |own: &&'a Dictionary| field(file, own, "Parent")?.as_dict().ok();
+        let pages = std::iter::successors(file.get_dictionary(id).ok(), parent);
+        let paper = pages.take(MAX_DEPTH).find_map(|own| {
+            numbers(field(file, own, "MediaBox")?.as_array().ok()?)
+                .try_into()
+                .ok()
+        });
+        let [left, foot, right, top] = paper.unwrap_or(A4);
+        let [one, other] = [[-top, -foot], [left, right], [foot, top], [-right, -left]][way];
+        self.page.edges = [one.min(other), one.max(other)];
         Ok(std::mem::take(&mut self.page))
     }
 
@@ -164,6 +180,8 @@ impl<'a, 's> Reader<'a, 's> {
                 ("TL", &[leading]) => state.leading = leading,
                 ("Tc", &[spacing]) => state.letter_spacing = spacing,
                 ("Tw", &[spacing]) => state.word_spacing = spacing,
+                ("Ts", &[rise]) => state.rise = rise,
+                ("Tr", &[mode]) => state.is_stroked = mode == 2.0,
                 ("Tz", &[percent]) => state.stretch = percent / 100.0,
                 ("Tf", &[size]) => {
                     let font = resource("Font", operands.first());
@@ -172,10 +190,12 @@ impl<'a, 's> Reader<'a, 's> {
                 ("BMC" | "BDC", _) => {
                     let properties = operands.get(1).and_then(|own| own.as_dict().ok());
                     let is_margin = properties.is_some_and(|own| own.has_type(b"Pagination"));
+                    let text = properties.and_then(|own| own.get(b"ActualText").ok());
+                    self.actual_text = text.and_then(|own| lopdf::decode_text_string(own).ok());
                     (margin, marks) = (margin.or(is_margin.then_some(marks)), marks + 1);
                 }
                 ("EMC", _) => {
-                    marks = marks.saturating_sub(1);
+                    (marks, self.actual_text) = (marks.saturating_sub(1), None);
                     margin.take_if(|own| *own == marks);
                 }
                 ("BI", _) => self.page.has_picture = true,
@@ -245,9 +265,11 @@ impl<'a, 's> Reader<'a, 's> {
                 font
             }
         };
-        let is_bold = font.is_bold;
+        let is_bold = font.is_bold || state.is_stroked;
         for code in codes.chunks(font.code_bytes) {
             let (letters, width) = font.glyph(code);
+            let actual = self.actual_text.as_mut().map(std::mem::take);
+            let letters = actual.as_deref().or(letters);
             let width = width * state.size * state.stretch;
             match (letters, placed(state, width)) {
                 (Some(letters), Some((direction, glyph))) => {
@@ -275,7 +297,7 @@ impl<'a, 's> Reader<'a, 's> {
 /// Which way the next glyph runs, and where it lies when the page is turned that way. `None` if it
 /// is slanted or has no size.
 fn placed(state: &State<'_>, width: f32) -> Option<(usize, Line)> {
-    let [a, b, c, d, x, y] = product(state.text, state.page);
+    let [a, b, c, d, x, y] = product(moved(state.text, 0.0, state.rise), state.page);
     let ways = [(a, b, x, -y), (b, a, y, x), (-a, b, -x, y), (-b, a, -y, -x)];
     let is_along = |own: &(f32, f32, _, _)| own.0 > 5.0 * own.1.abs();
     let direction = ways.iter().position(is_along)?;
@@ -292,45 +314,41 @@ fn placed(state: &State<'_>, width: f32) -> Option<(usize, Line)> {
 }
 
 /// Adds a `glyph` to the last line if it goes on from that, and otherwise starts a line.
-fn add(lines: &mut Vec<(Line, f32)>, glyph: Line, letters: &str, is_bold: bool) {
-    let goes_on = lines.last().is_some_and(|(line, _)| {
-        let size = line.size.max(glyph.size);
-        (glyph.y - line.y).abs() < 0.6 * size && glyph.left > line.right - 2.0 * size
-    });
+fn add(lines: &mut Vec<Line>, mut glyph: Line, letters: &str, is_bold: bool) {
     let is_blank = letters.trim().is_empty();
-    if !goes_on && !is_blank {
-        lines.push((glyph.clone(), 0.0));
-    }
-    let Some((line, count)) = lines.last_mut().filter(|_| goes_on || !is_blank) else {
-        return;
+    let goes_on = |line: &&mut Line| {
+        let gap = (glyph.left - line.right) / line.size.max(glyph.size);
+        line.is_level_with(&glyph) && (-2.0..GUTTER).contains(&gap)
     };
-    let (gap, last) = (glyph.left - line.right, line.text.chars().next_back());
-    let is_unspaced = !letters.is_ascii()
-        && gap > SPACE * glyph.size
-        && gap < glyph.size
-        && last.is_some_and(is_unspaced);
-    let has_gap = *count > 0.0 && gap > SPACE * glyph.size && !is_unspaced;
-    if (is_blank || has_gap) && last != Some(' ') {
-        line.text.push(' ');
+    let line = lines.last_mut().filter(goes_on);
+    let shift = match &line {
+        Some(line) if glyph.y < line.y - 0.2 * line.size => Shift::Raised,
+        Some(line) if glyph.y > line.y + 0.07 * line.size && glyph.size < 0.9 * line.size => {
+            Shift::Lowered
+        }
+        _ => Shift::Level,
+    };
+    glyph.text = Look {
+        shift,
+        ..Look::default()
     }
-    if is_blank {
-        return;
+    .plain("", letters);
+    glyph.bold = if is_bold { glyph.text.len() } else { 0 };
+    match line {
+        Some(line) if letters.is_empty() => line.right = glyph.right,
+        Some(line) if is_blank => line
+            .text
+            .extend(Some(' ').filter(|_| !line.text.ends_with(' '))),
+        Some(line) => {
+            let gap = (glyph.left - line.right) / glyph.size;
+            let has_space =
+                gap > SPACE && (letters.is_ascii() || !line.text.ends_with(is_unspaced));
+            if shift != Shift::Level {
+                (glyph.y, glyph.size) = (line.y, line.size);
+            }
+            line.append(&glyph, has_space);
+        }
+        None if is_blank => {}
+        None => lines.push(glyph),
     }
-    // A bullet or a number before a bold run does not count against it.
-    let is_bold_so_far = is_bold
-        && !line.text[line.bold..]
-            .chars()
-            .rev()
-            .take(16)
-            .any(char::is_alphabetic)
-        && line.text.len() - line.bold < 16;
-    line.text += letters;
-    if is_bold_so_far {
-        line.bold = line.text.len();
-    }
-    // Means, so that a raised or an outsize letter does not move the line.
-    *count += 1.0;
-    line.size += (glyph.size - line.size) / *count;
-    line.y += (glyph.y - line.y) / *count;
-    line.right = glyph.right;
 }
