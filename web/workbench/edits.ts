@@ -141,7 +141,10 @@ function send(key: string): void {
       const later = Object.entries(now?.typed ?? {}).filter(
         ([name, text]) => text !== sent.typed[name],
       );
-      if (!grid || (later.length === 0 && opened().value !== key)) return discard(key);
+      if (!grid || (later.length === 0 && opened().value !== key)) {
+        discard(key);
+        return;
+      }
       // The row was opened again meanwhile.
       const fresh = {
         seen: cellsOf(grid, row),

@@ -100,9 +100,9 @@ function Cells({
   }
   const question = [roles, ...roles.translations].map((own) => cell(own.question)).find(Boolean);
   const [column, givesAnswers] = [roles.text ?? roles.label, index.sheet.role === "questions"];
-  const text =
-    (givesAnswers && (cell(column) || index.holder(row)?.cells[column])) ||
-    named(index.topics, cell(roles.label) || cell(roles.text));
+  const text = givesAnswers
+    ? cell(column) || index.holder(row)?.cells[column]
+    : named(index.topics, cell(roles.label) || cell(roles.text));
   return (
     <>
       <bdi class="lead">

@@ -94,7 +94,7 @@ function Problems({ sheet }: { sheet: Sheet }): View {
       {all.map((own) => (
         <div key={JSON.stringify(own)} class={`notice ${own.severity}`}>
           <span>
-            {own.line && `${isOwn(own) ? "" : `${own.file}: `}`}
+            {own.line && !isOwn(own) && `${own.file}: `}
             {sentence(own.message)}
           </span>
           {own.file && (!isOwn(own) || (own.line && sheet.grid)) && (

@@ -53,7 +53,7 @@ test("another program's edit is never overwritten unasked", async (t) => {
 
   await bench.row("my dog").click();
   await bench.field("Answer").fill("Mine.");
-  const theirs = elsewhere.replace("my dog?,Only guide dogs.", "a dog?,Theirs.");
+  const theirs = elsewhere.replace("Only guide dogs.", "Theirs.");
   bench.write("q.csv", theirs);
   await bench.press("Save");
   await bench.see("Its answer is now: Theirs.");
