@@ -12,11 +12,13 @@ use crate::checks::DENY_WARNINGS;
 use crate::process::{lock, output, output_dir, root, run};
 use crate::{cmd, targets, trainer};
 
-const CRATES: [&str; 5] = [
+const CRATES: [&str; 7] = [
     "hcnn",
     "hcnn-c",
     "hcnn-read",
     "hcnn-pipeline",
+    "hcnn-project",
+    "hcnn-workbench",
     "hcnn-trainer",
 ];
 const DOCUMENTS: [&str; 3] = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"];
@@ -123,7 +125,10 @@ impl Release<'_> {
     /// As if the libraries had been published.
     fn cargo_with_packages(&self, arguments: &str) -> Command {
         let mut command = self.cargo(arguments);
-        for name in ["hcnn", "hcnn-read", "hcnn-pipeline"] {
+        for name in CRATES
+            .into_iter()
+            .filter(|name| !["hcnn-c", "hcnn-trainer"].contains(name))
+        {
             let path = self.unpacked(name);
             command.arg(format!(
                 "--config=patch.crates-io.{name}.path='{}'",

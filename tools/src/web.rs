@@ -15,7 +15,7 @@ use crate::{cmd, programs, targets};
 /// Each folder of `web/` that is a page, and where the crate that embeds it has its copy.
 const PAGES: [(&str, &str); 2] = [
     ("screen", "trainer/pipeline/assets/screen.html"),
-    ("workbench", "trainer/assets/workbench.html"),
+    ("workbench", "trainer/workbench/assets/workbench.html"),
 ];
 
 const ENGINE: &str = "trainer/pipeline/assets/engine.wasm";

@@ -4,44 +4,17 @@
 use std::path::Path;
 
 use anyhow::Result;
-use hcnn_pipeline::content::Content;
-use hcnn_pipeline::read::passages::Passage;
-use hcnn_pipeline::{Observer, learn, pack, suggest};
+use hcnn_pipeline::{learn, pack};
+use hcnn_project::files;
+use hcnn_project::fitting::fit;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::terminal::Terminal;
-use crate::{Dataset, ExportOptions, FitOptions, ReadOptions, files, teacher};
+use crate::{Dataset, ExportOptions, FitOptions, ReadOptions};
 
 /// What a fit learnt, in f32, and the questions that it learnt from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checkpoint(learn::Checkpoint);
-
-/// Fits with the teacher that `options` names.
-pub(crate) fn fit(
-    manual: Option<&[Passage]>,
-    data: &Dataset,
-    dev: Option<&Dataset>,
-    options: &FitOptions,
-    observer: &dyn Observer,
-) -> hcnn_pipeline::Result<learn::Checkpoint> {
-    let mut content = Content::new(manual, data, dev, observer)?;
-    if let Some(sheet) = &data.suggested {
-        content.suggested = suggest::examples(&content, sheet, observer);
-    }
-    options.check(content.kind(), !content.unlabelled.is_empty())?;
-    let teacher = teacher::open(options, &content, observer)?;
-    let base = options
-        .base_file()
-        .map(|path| files::read_base(path))
-        .transpose()?;
-    learn::fit(
-        content,
-        options,
-        teacher.as_deref(),
-        base.as_ref(),
-        observer,
-    )
-}
 
 impl Checkpoint {
     /// Fits a model that chooses among the answers of `data`. It stops early and calibrates on

@@ -21,34 +21,10 @@
 //! Later releases keep what is documented here. That does not cover items marked `#[doc(hidden)]`,
 //! which serve the project's own programs and tests, or the options' `clap` traits.
 
-mod chat;
 mod checkpoint;
 #[doc(hidden)]
 pub mod cli;
-mod device;
-#[cfg(feature = "teacher")]
-mod encoder;
-#[doc(hidden)]
-pub mod files;
-mod follow;
-mod http;
-mod log_file;
-#[doc(hidden)]
-pub mod project;
-mod publish;
-mod review;
-mod roles;
-mod serve;
-mod settings;
-mod signing;
-mod site;
-#[doc(hidden)]
-pub mod sources;
-mod starter;
-mod suggestions;
-mod teacher;
 mod terminal;
-mod writes;
 
 use std::path::PathBuf;
 
@@ -74,7 +50,7 @@ use terminal::Terminal;
 /// message names the file, the line and the remedy.
 pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<Dataset> {
     Ok(reading::read(
-        paths.iter().map(|path| files::open(path)),
+        paths.iter().map(|path| hcnn_project::files::open(path)),
         options,
     )?)
 }

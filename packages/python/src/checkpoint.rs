@@ -3,8 +3,9 @@
 use std::path::{self, PathBuf};
 
 use hcnn_pipeline::{learn, pack};
-use hcnn_trainer::project::Project;
-use hcnn_trainer::{ExportOptions, files, sources};
+use hcnn_project::project::Project;
+use hcnn_project::{files, sources};
+use hcnn_trainer::ExportOptions;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 

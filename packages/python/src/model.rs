@@ -10,7 +10,7 @@ use hcnn_pipeline::deliver::c_source;
 use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::message::{listed, quoted};
 use hcnn_pipeline::run::Runner;
-use hcnn_trainer::files;
+use hcnn_project::files;
 use pyo3::prelude::*;
 use self_cell::self_cell;
 

@@ -10,7 +10,7 @@ use hcnn_pipeline::edit::converted;
 use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::read::script::Directory;
 use hcnn_pipeline::read::{ReadOptions, Source, passages, read_bytes, unlabelled};
-use hcnn_trainer::project::Project;
+use hcnn_project::project::Project;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 

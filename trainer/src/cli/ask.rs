@@ -12,11 +12,11 @@ use hcnn_pipeline::message::{listed, quoted};
 use hcnn_pipeline::pack::parse_threshold;
 use hcnn_pipeline::require;
 use hcnn_pipeline::run::Runner;
+use hcnn_project::files::read_model;
+use hcnn_project::log_file::{LogFile, today};
 use rustyline::error::ReadlineError;
 
 use super::{rendered, show, show_to_reader};
-use crate::files::read_model;
-use crate::log_file::{LogFile, today};
 
 /// Answers questions exactly as a device would
 #[derive(clap::Args)]

@@ -4,11 +4,12 @@ use anyhow::Result;
 use hcnn_pipeline::edit::{converted, csv};
 use hcnn_pipeline::read::Grid;
 use hcnn_pipeline::require;
+use hcnn_project::files;
 
 use super::guard::Guard;
 use super::{show, wrote};
+use crate::ReadOptions;
 use crate::terminal::{Terminal, note};
-use crate::{ReadOptions, files};
 
 /// Writes files of questions, in any format that is read, as one sheet to edit
 #[derive(clap::Args)]

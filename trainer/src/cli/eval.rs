@@ -10,14 +10,15 @@ use hcnn_pipeline::pack::parse_threshold;
 use hcnn_pipeline::read::{Question, Split};
 use hcnn_pipeline::report::{Evaluation, FOLDS, Findings, can_cross_validate, exported_like};
 use hcnn_pipeline::{Silent, require};
+use hcnn_project::files::{self, has_extension, read_data, read_model};
+use hcnn_project::fitting;
+use hcnn_project::project::{Project, adds_to, overlay};
 
 use super::guard::Guard;
 use super::settings::{Reading, checked};
 use super::{rendered, show, wrote};
-use crate::files::{self, has_extension, read_data, read_model};
-use crate::project::{Project, adds_to, overlay};
 use crate::terminal::{Terminal, note};
-use crate::{Dataset, ExportOptions, FitOptions, Recipe, Size, checkpoint};
+use crate::{Dataset, ExportOptions, FitOptions, Recipe, Size};
 
 /// Measures a model on questions whose answers are known or, with no test file, cross-validates
 #[derive(clap::Args)]
@@ -193,7 +194,7 @@ impl Args {
         }
         note(format!("with no test file, cross-validating on {title}"));
         let deal = (self.folds.unwrap_or(FOLDS).into(), fit.seed.unwrap_or(1));
-        let fit = |data: &Dataset| checkpoint::fit(None, data, None, &fit, &Terminal);
+        let fit = |data: &Dataset| fitting::fit(None, data, None, &fit, &Terminal);
         let evaluation = Evaluation::cross_validated(&data, deal, fit, export, &Terminal)?;
         self.measure(&title, evaluation, against)
     }

@@ -5,14 +5,14 @@ use hcnn_pipeline::content::Kind;
 use hcnn_pipeline::deliver::{c_source, uf2, web};
 use hcnn_pipeline::measure::Description;
 use hcnn_pipeline::pack::{Board, Export, ExportOptions, export};
+use hcnn_project::files::has_extension;
+use hcnn_project::project::{Project, adds_to};
+use hcnn_project::{files, site, sources};
 
 use super::guard::Guard;
 use super::settings::{checked, project_unless};
 use super::{bad_usage, show, wrote};
-use crate::files::has_extension;
-use crate::project::{Project, adds_to};
 use crate::terminal::{Terminal, warn};
-use crate::{files, site, sources};
 
 const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
     threshold is the usual one\n";

@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hcnn_pipeline::deliver::log::Record;
 use hcnn_pipeline::message::counted;
+use hcnn_project::files;
+use hcnn_project::log_file::LogFile;
 
 use super::push::SerialLine;
 use super::show;
-use crate::files;
-use crate::log_file::LogFile;
 use crate::terminal::{Terminal, note};
 
 /// Moves the questions that a device could not answer into a log

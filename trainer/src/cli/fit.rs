@@ -4,14 +4,15 @@ use anyhow::Result;
 use hcnn_pipeline::content::check::similar_answers;
 use hcnn_pipeline::message::counted;
 use hcnn_pipeline::require;
+use hcnn_project::follow::follow_in_folder;
+use hcnn_project::project::{Project, adds_to};
+use hcnn_project::{files, fitting, sources};
 
 use super::guard::Guard;
 use super::settings::{Reading, checked};
 use super::{show, wrote};
-use crate::follow::follow_in_folder;
-use crate::project::{Project, adds_to};
 use crate::terminal::{Terminal, note, warn};
-use crate::{Dataset, FitOptions, checkpoint, files, sources};
+use crate::{Dataset, FitOptions};
 
 /// With fewer questions an answer than this, `suggest` is advised.
 const THIN: usize = 15;
@@ -85,7 +86,7 @@ impl Args {
             }
             None => describe(&data, &project.fit)?,
         }
-        let mut checkpoint = checkpoint::fit(
+        let mut checkpoint = fitting::fit(
             manual.as_deref(),
             &data,
             dev.as_ref(),

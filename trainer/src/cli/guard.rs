@@ -8,9 +8,9 @@ use anyhow::Result;
 use hcnn_pipeline::deliver::{c_source, web};
 use hcnn_pipeline::learn::{Base, Checkpoint};
 use hcnn_pipeline::report;
+use hcnn_project::files::{self, has_extension};
 
 use super::bad_usage;
-use crate::files::{self, has_extension};
 
 /// How to know an earlier output of the same kind, which may be replaced.
 pub(super) struct Guard {

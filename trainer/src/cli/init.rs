@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use hcnn_project::files;
+use hcnn_project::project::Project;
+use hcnn_project::starter::{EXAMPLE, SETTINGS, SMALL_TALK, TOWN_HALL, for_excel};
 
 use super::{show, wrote};
-use crate::files;
-use crate::project::Project;
-use crate::starter::{EXAMPLE, SETTINGS, SMALL_TALK, TOWN_HALL, for_excel};
 use crate::terminal::note;
 
 /// Writes trainer.toml and a starter questions.csv

@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hcnn_pipeline::measure::Description;
+use hcnn_project::files::read_model;
 
 use super::{rendered, show};
-use crate::files::read_model;
 
 /// Shows what a model holds, and the flash and RAM that it needs
 #[derive(clap::Args)]

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hcnn_pipeline::deliver::signing::hexadecimal;
+use hcnn_project::{files, signing};
 
 use super::show;
 use crate::terminal::note;
-use crate::{files, signing};
 
 /// Makes a key to sign models with, and prints the public key for the firmware
 #[derive(clap::Args)]

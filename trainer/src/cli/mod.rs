@@ -32,9 +32,8 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 use hcnn_pipeline::Error;
 use hcnn_pipeline::message::{plain_json, plain_lines};
+use hcnn_project::files;
 use serde::Serialize;
-
-use crate::files;
 
 /// Runs the command that `arguments` give, after the program's name, and returns its exit status.
 pub fn run(mut arguments: Vec<OsString>) -> u8 {

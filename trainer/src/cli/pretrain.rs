@@ -4,11 +4,12 @@ use anyhow::Result;
 use hcnn_pipeline::learn::pretrain;
 use hcnn_pipeline::message::counted;
 use hcnn_pipeline::read::{phrasebook, unlabelled};
+use hcnn_project::{files, teacher};
 
 use super::guard::Guard;
 use super::{show, wrote};
+use crate::ReadOptions;
 use crate::terminal::Terminal;
-use crate::{ReadOptions, files, teacher};
 
 /// Teaches a network a language, and writes a base for `fit --base`
 #[derive(clap::Args)]

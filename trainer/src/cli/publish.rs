@@ -2,13 +2,13 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use hcnn_pipeline::message::plain;
+use hcnn_project::follow::follow_in_folder;
+use hcnn_project::project::Project;
+use hcnn_project::publish::versions::{self, CHECKPOINT, MODEL, Versions};
+use hcnn_project::publish::{Draft, read_tests};
 
 use super::guard::Guard;
 use super::{rendered, show};
-use crate::follow::follow_in_folder;
-use crate::project::Project;
-use crate::publish::versions::{self, CHECKPOINT, MODEL, Versions};
-use crate::publish::{Draft, read_tests};
 use crate::terminal::{Terminal, note};
 
 /// Fits, exports and compares with the last model, and writes model.hcnn only if the tests hold

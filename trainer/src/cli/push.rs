@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hcnn_project::device::{self, Device};
+use hcnn_project::files::{name, read_model};
 
 use super::show;
-use crate::device::{self, Device};
-use crate::files::{name, read_model};
 use crate::terminal::{Terminal, note};
 
 /// Sends a model to a running device over its serial line

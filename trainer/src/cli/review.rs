@@ -4,13 +4,13 @@ use anstream::eprint;
 use anyhow::Result;
 use hcnn_pipeline::require;
 use hcnn_pipeline::review::{Review, join};
+use hcnn_project::files::{self, has_extension};
+use hcnn_project::project::Project;
+use hcnn_project::publish::versions::{self, Versions};
+use hcnn_project::review::{REVIEWED, read_log, reviewed};
 
 use super::guard::Guard;
 use super::{rendered, show, wrote};
-use crate::files::{self, has_extension};
-use crate::project::Project;
-use crate::publish::versions::{self, Versions};
-use crate::review::{REVIEWED, read_log, reviewed};
 use crate::terminal::{Terminal, note};
 
 /// Groups and counts what visitors asked in vain, into a sheet with the likely answers

@@ -3,10 +3,10 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use hcnn_project::files;
+use hcnn_workbench::Claim;
 
 use super::show;
-use crate::files;
-use crate::serve::{self, Claim};
 
 /// A bookmark keeps working, unless another program has taken this.
 const USUAL_PORT: u16 = 8642;
@@ -50,6 +50,6 @@ impl Args {
             // The address is printed for a computer that has no browser.
             let _ = open::that_detached(once);
         }
-        serve::run(listener, claim, self.device)
+        hcnn_workbench::run(listener, claim, self.device)
     }
 }

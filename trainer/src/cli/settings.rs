@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hcnn_project::project::{Project, adds_to, overlay};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::bad_usage;
 use crate::ReadOptions;
-use crate::project::{Project, adds_to, overlay};
 use crate::terminal::note;
 
 /// The options that were `given` over those of `trainer.toml`, if together they pass `check`.

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hcnn_project::{files, signing};
 
 use super::guard::Guard;
 use super::{show, wrote};
-use crate::{files, signing};
 
 /// Signs a model, for devices that have a key
 #[derive(clap::Args)]

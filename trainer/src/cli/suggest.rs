@@ -6,16 +6,16 @@ use hcnn_pipeline::message::{counted, plain, plain_lines};
 use hcnn_pipeline::read::Source;
 use hcnn_pipeline::require;
 use hcnn_pipeline::suggest::{DEFAULT_COUNT, Subject, Suggestions, Tally};
+use hcnn_project::chat::{Client, EXPOSED, Limits};
+use hcnn_project::files::{self, has_extension};
+use hcnn_project::follow::follow_in_folder;
+use hcnn_project::http::Environment;
+use hcnn_project::project::Project;
+use hcnn_project::suggestions::SuggestionFiles;
 
 use super::guard::Guard;
 use super::settings::Reading;
 use super::{bad_usage, show, wrote};
-use crate::chat::{Client, EXPOSED, Limits};
-use crate::files::{self, has_extension};
-use crate::follow::follow_in_folder;
-use crate::http::Environment;
-use crate::project::Project;
-use crate::suggestions::SuggestionFiles;
 use crate::terminal::{Terminal, note, warn};
 
 /// Has a language model write more ways to ask for each answer, into a sheet of their own

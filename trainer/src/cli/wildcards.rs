@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use glob::MatchOptions;
+use hcnn_project::files;
 
 use super::bad_usage;
-use crate::files;
 
 /// `arguments`, with each pattern replaced by its files as a Unix shell would.
 pub(super) fn expand(command: clap::Command, arguments: &[OsString]) -> Result<Vec<OsString>> {

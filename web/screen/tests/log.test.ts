@@ -73,7 +73,7 @@ test("a full log drops its oldest, and holding the notice opens the panel", () =
   visit(SITE.url, async (visitor, page) => {
     await visitor.ask("oldest");
     await page.evaluate(() => {
-      const key = localStorage.key(0) ?? "";
+      const key = Object.keys(localStorage).find((own) => own.endsWith("/")) ?? "";
       const line = localStorage.getItem(key) ?? "";
       localStorage.setItem(key, line + `\n${line.replace("oldest", "old")}`.repeat(4999));
     });

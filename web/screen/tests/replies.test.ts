@@ -105,8 +105,8 @@ test("a page of its own origin that frames it hears every reply, equal to ask's 
     // Messages from one page arrive in order, so this one comes last.
     await frame.evaluate(() => parent.postMessage({ type: "end" }, "*"));
     await page.waitForFunction((heard) => String(heard.at(-1)?.type) === "end", messages);
-    const stored = await frame.evaluate(() => localStorage.length);
-    assert.equal(stored, framing === origin ? 0 : 1, "only a preview keeps no log");
+    const stored = await frame.evaluate(() => Object.values(localStorage).join());
+    assert.equal(stored.includes("question"), framing !== origin, "only a preview keeps no log");
     return (await messages.jsonValue()).slice(0, -1);
   };
   const heard = (await heardAt(origin)).flatMap((own) => ("reply" in own ? [own.reply] : []));

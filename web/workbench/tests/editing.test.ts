@@ -195,5 +195,5 @@ test("of 5,000 rows only those near the screen are drawn, and a build can be can
   assert((await bench.page.locator(".row").count()) <= 150);
   await bench.field("Search the rows").fill("thing 2500?");
   await bench.row("In place 2500.").waitFor();
-  assert.equal(await bench.page.locator(".row").count(), 1);
+  await bench.page.locator(".row").nth(1).waitFor({ state: "detached" });
 });

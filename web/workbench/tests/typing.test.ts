@@ -71,7 +71,7 @@ test("a draft outlasts Escape, an input method, another tab, a reload and a rebu
   bench.write("q.csv", QUESTIONS.replace("By the exit.", "Upstairs."));
   const screen = await bench.screen();
   await bench.page.keyboard.type("hop\n");
-  await screen.getByText("Upstairs.").waitFor();
+  await screen.locator("#reply").getByText("Upstairs.").waitFor();
   await bench.see("Why: gift shop");
 });
 
@@ -79,10 +79,12 @@ test("a setting that was not saved says so, and a damaged logo is refused", asyn
   const bench = await Bench.open(t, PROJECT);
   await bench.go("Settings");
   await bench.stop();
-  await bench.field("PIN for the log").pressSequentially("2468\t");
+  await bench.field("PIN for the log").pressSequentially("2468");
+  await bench.page.keyboard.press("Tab");
   await bench.see("Not saved: the trainer is not running");
   await bench.start();
-  await bench.field("Idle time, in seconds").pressSequentially("2\t");
+  await bench.field("Idle time, in seconds").pressSequentially("2");
+  await bench.page.keyboard.press("Tab");
   await bench.see("Not saved: the idle time must be from 5");
   await bench.page.getByLabel("Keep a log").check();
   await bench.see("Saved “Keep a log");

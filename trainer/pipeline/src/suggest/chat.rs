@@ -28,6 +28,7 @@ pub trait Chat {
     fn ask(
         &self,
         prompts: &[Prompt],
+        observer: &dyn Observer,
         hear: &mut dyn FnMut(usize, Reply) -> Result<()>,
     ) -> Result<()>;
 }
@@ -44,7 +45,7 @@ impl Suggestions<'_> {
         let prompts: Vec<_> = subjects.iter().map(|&s| self.prompt(s)).collect();
         let progress = Progress::new(observer, "asking for questions", prompts.len());
         let (mut failures, mut has_worked) = (0, false);
-        chat.ask(&prompts, &mut |position, reply| {
+        chat.ask(&prompts, observer, &mut |position, reply| {
             let subject = subjects[position];
             match list_in(reply) {
                 Ok(list) => {
