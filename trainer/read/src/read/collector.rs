@@ -382,7 +382,7 @@ impl<'a> Collector<'a> {
         for (remark, mut labels) in std::mem::take(&mut self.remarks) {
             labels.retain(|label| self.numbers.contains_key(label) || follow_ups.contains(label));
             let what = match remark {
-                Remark::Intent if !labels.iter().any(|own| self.texts.contains_key(own)) => {
+                Remark::Intent if self.texts.is_empty() => {
                     continue;
                 }
                 Remark::Intent => {

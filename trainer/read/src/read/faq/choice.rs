@@ -20,11 +20,18 @@ pub(super) fn candidates(document: &Document) -> Vec<Candidate> {
     };
     let (headings, mut asked) = (chosen.len(), chosen.iter().filter(|own| own.asks).count());
     let mut styles = Vec::new();
-    for style in [Style::Marked, Style::Bold, Style::Cell, Style::Plain] {
+    for style in [
+        Style::Marked,
+        Style::Bold,
+        Style::Cell,
+        Style::Plain,
+        Style::Inline,
+    ] {
         // A few such lines among many questions of another style lie inside their answers.
         let count = asking(style);
         let is_used = match style {
             Style::Marked | Style::Bold => 2 * count > asked,
+            Style::Inline => count > 2 * asked.max(1) && count > headings,
             _ => count > asked && 2 * count > headings,
         };
         if is_used {
@@ -107,7 +114,7 @@ fn missed(document: &Document, chosen: &[Candidate], mut line: Candidate) -> Opt
         && !document.text[before.section.start..].starts_with(['-', '•'])
         || after_number(title).is_some() && after_number(&before.section.title).is_none();
     let is_question = line.asks
-        && line.style != Style::Cell
+        && !matches!(line.style, Style::Cell | Style::Inline)
         && !after_number(title).unwrap_or(title).contains(". ")
         && !is_listed
         && (!above.is_empty() || !before.asks)

@@ -23,6 +23,8 @@ pub(super) enum Style {
     Bold,
     Cell,
     Plain,
+    /// Its answer follows on the same line.
+    Inline,
 }
 
 /// A heading or a line that may be a question.
@@ -65,7 +67,8 @@ pub(super) fn candidates(document: &Document) -> Vec<Candidate> {
             let next = document.blocks.get(position + 1);
             let own = marked(document, &lines[number..], next)
                 .or_else(|| bold(document, line.clone()).filter(|own| own.asks || !is_closing))
-                .or_else(|| plain(document, line.clone()).filter(|_| is_first));
+                .or_else(|| plain(document, line.clone()).filter(|_| is_first))
+                .or_else(|| inline(document, line.clone(), Style::Inline).filter(|_| is_first));
             found.extend(own);
         }
     }
@@ -74,7 +77,7 @@ pub(super) fn candidates(document: &Document) -> Vec<Candidate> {
 
 /// `span` runs from the line's start to the answer's.
 fn candidate(document: &Document, span: Range<usize>, title: &str, style: Style) -> Candidate {
-    let title = title.trim_start_matches(['-', '*', '+', '•', '>', ' ']);
+    let title = title.trim_start_matches(['-', '*', '+', '•', '●', '▪', '>', ' ']);
     Candidate {
         section: Section {
             level: LINE_LEVEL,
@@ -148,21 +151,29 @@ fn bold(document: &Document, line: Range<usize>) -> Option<Candidate> {
     let end = document.text.len() - after.len();
     let title = document.words(line.start..end);
     let is_whole = document.is_bold(line.clone());
+    let is_question = tidy::ends_asking(&title) || is_whole && title.contains(tidy::QUESTION_MARKS);
+    let next = document.blocks_in(line.end..document.text.len()).first();
+    // With more bold text below it, the line must hold its own answer.
+    let is_above_bold = next.is_none_or(|own| {
+        own.span.start > line.end && document.bold_start(own.span.clone()).is_some()
+    });
+    if (is_above_bold || !is_whole)
+        && !tidy::ends_asking(&title)
+        && title.contains(tidy::QUESTION_MARKS)
+    {
+        return inline(document, line, Style::Bold);
+    }
     // One with no text of its own below it is a title, or the last line of an answer.
-    let is_last = || {
-        let next = document.blocks_in(line.end..document.text.len()).first();
-        next.is_none_or(|own| {
-            let below = document.text[own.span.start.max(line.end)..own.span.end].trim_start();
-            own.kind == Kind::Heading || below.lines().next().is_some_and(tidy::ends_asking)
-        })
-    };
+    let is_last = next.is_none_or(|own| {
+        let below = document.text[own.span.start.max(line.end)..own.span.end].trim_start();
+        own.kind == Kind::Heading || below.lines().next().is_some_and(tidy::ends_asking)
+    });
     let is_statement = is_whole
         && count_words(&title) >= FEWEST_WORDS
         && !tidy::is_sentence(title.trim_end_matches(')'))
         && after_label(&title).is_none()
         && !title.contains("://")
-        && !is_last();
-    let is_question = tidy::ends_asking(&title) || is_whole && title.contains(tidy::QUESTION_MARKS);
+        && !is_last;
     let end = if is_whole { end.max(line.end) } else { end };
     let end = end
         + after
@@ -182,6 +193,26 @@ fn plain(document: &Document, line: Range<usize>) -> Option<Candidate> {
     let title = is_question.then(|| document.words(line.start..line.start + end + mark.len()))?;
     (without_answer_mark(&title, false).is_none())
         .then(|| candidate(document, line, &title, Style::Plain))
+}
+
+/// The question, or the run of them, that a `line` starts with, if more words follow.
+fn inline(document: &Document, line: Range<usize>, style: Style) -> Option<Candidate> {
+    let text = &document.text[line.clone()];
+    let start = text.find(char::is_alphabetic)?;
+    let stops = text.match_indices(". ").map(|own| own.0);
+    // A stop after a single letter belongs to the likes of "e.g.".
+    let mut stops = stops.filter(|&at| {
+        at > start + 2 && !text[..at].chars().rev().take(2).any(|c| ". ".contains(c))
+    });
+    let first = &text[..stops.next().unwrap_or(text.len())];
+    let (at, mark) = first
+        .rmatch_indices(tidy::QUESTION_MARKS)
+        .find(|own| text[own.0 + own.1.len()..].starts_with(char::is_whitespace))?;
+    let span = line.start..line.start + at + mark.len();
+    let title = document.words(span.clone());
+    let is_pair = count_words(&text[at..]) > 1 && title.chars().nth(LONGEST_QUESTION).is_none();
+    (is_pair && without_answer_mark(&title, false).is_none())
+        .then(|| candidate(document, span, &title, style))
 }
 
 /// A row's first cell that is more than a number, if another follows it.

@@ -8,7 +8,7 @@ use crate::read::tidy;
 const SHORT_QUESTION: &str = "q qn que ques 问 問";
 /// Frage, pregunta, domanda, vraag, вопрос and soru. `P:` and `F:` are also a phone and a fax.
 const OTHER_LETTERS: &str = "f p d v в s س";
-const SHORT_ANSWER: &str = "a ans r о 答 ج";
+const SHORT_ANSWER: &str = "a ans response reply r о 答 ج";
 
 /// What may stand before a mark: emphasis, a heading's, a list's or a quotation's sign.
 const MARKUP: [char; 10] = [

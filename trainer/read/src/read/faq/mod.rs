@@ -140,6 +140,9 @@ fn pairs(
         rest = &later[inside.count()..];
         if !rest.is_empty() {
             end = group_title(document, whole.start..end, own.style).unwrap_or(end);
+            // A section's title may stand above that of its first part.
+            let outer = group_title(document, whole.start..end, Style::Heading);
+            end = outer.filter(|_| end < whole.end).unwrap_or(end);
         }
         let unused = &document.text[end..rest
             .first()
@@ -232,7 +235,9 @@ fn group_title(document: &Document, answer: Range<usize>, style: Style) -> Optio
     };
     // A numbered title is no item of a list that the answer ends with.
     let is_alone = last.kind == Kind::Paragraph
-        || last.kind == Kind::List && before.kind != Kind::List && title.len() < whole.len();
+        || last.kind == Kind::List
+            && (is_marked || before.kind != Kind::List)
+            && title.len() < whole.len();
     let is_title = is_alone
         && (1..=most_words).contains(&count_words(title))
         && !tidy::is_sentence(title.trim_end_matches(['*', '_', ':']))

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::quoted;
 use crate::read::limits::MAX_DIRECTORY_ROWS;
+use crate::read::names::is_in;
 use crate::read::table::{Cell, Row};
 use crate::read::{Problems, ReadOptions, Source, name_column, tidy};
 use crate::{Result, require};
@@ -29,9 +30,18 @@ impl Directory {
     /// The error names every row that is at fault.
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
         let options = options.of_sheet(source.name());
-        let table = name_column::table(source, &options)?;
+        let mut table = name_column::table(source, &options)?;
         check_rows(source.name(), table.rows.len())?;
+        require!(
+            !table.rows.is_empty(),
+            Input,
+            "{} holds no rows",
+            source.name()
+        );
         let parts = name_column::choose(source, &table, &options)?;
+        if let Some(row) = table.rows.pop_if(|row| is_total(row)) {
+            table.notes.extend(source.left_out("a total", &[row.line]));
+        }
         let id = table.header.first_of(&["id"], &[])?;
         let (mut rows, mut ids) = (Vec::new(), HashMap::new());
         let mut read_row = |row: &Row| -> anyhow::Result<()> {
@@ -45,7 +55,9 @@ impl Directory {
             }
             let place = row.place(source);
             require!(
-                parts.iter().any(|&own| !cells[own].is_empty()),
+                parts
+                    .iter()
+                    .any(|&own| cells[own].contains(char::is_alphanumeric)),
                 Input,
                 "{place}: there is no name in {}. Write one, or remove the row",
                 table.name_cell(row, parts[0])
@@ -68,7 +80,6 @@ impl Directory {
         let read = all.try_for_each(|row| problems.of_row(source.name(), read_row(row)));
         problems.of_file(read);
         problems.check()?;
-        require!(!rows.is_empty(), Input, "{} holds no rows", source.name());
         let stem = Path::new(source.name()).file_stem().unwrap_or_default();
         let mut directory = Self {
             name: stem.to_string_lossy().into(),
@@ -120,6 +131,14 @@ impl Directory {
         let key = tidy::column_key(name);
         (self.columns.iter()).position(|own| tidy::column_key(own) == key)
     }
+}
+
+/// Whether a `row` has nothing but a word for "total", and numbers.
+fn is_total(row: &Row) -> bool {
+    const TOTALS: &str = "total totals grandtotal sum summe gesamt totale totaal итого 合计 合計";
+    let texts = row.columns().filter_map(|own| row.cell(own).as_text());
+    let words = Vec::from_iter(texts.filter(|own| own.contains(char::is_alphabetic)));
+    matches!(words[..], [only] if is_in(TOTALS, &tidy::column_key(only)))
 }
 
 /// Refuses more rows than a model holds, in what is called `name`.

@@ -50,7 +50,7 @@ impl Hyphens {
             .filter(|own| all.contains(&own.concat()))
             .count();
         Self {
-            breaks_words: known > 0 && 5 * known >= breaks.len(),
+            breaks_words: known > 1 && 3 * known >= breaks.len(),
             words: all,
         }
     }

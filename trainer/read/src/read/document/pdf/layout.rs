@@ -9,7 +9,7 @@ use crate::read::document::builder::{Builder, Role};
 use crate::read::document::{Document, Kind};
 use crate::read::look::Look;
 use crate::read::names::is_in;
-use crate::words::is_unspaced;
+use crate::words::{count_words, is_unspaced};
 
 /// Text this much larger than the body's is a heading, if it is short.
 const LARGE: f32 = 1.12;
@@ -41,7 +41,7 @@ fn is_item(line: &Line) -> bool {
     let number = first.strip_suffix(['.', ')']).filter(|own| own.len() <= 2);
     number.is_some_and(|own| own.parse::<u8>().is_ok())
         || first.strip_prefix(BULLETS) == Some("")
-        || line.text.starts_with('•')
+        || line.text.starts_with(['•', '●', '▪'])
 }
 
 pub(super) fn document(pages: &[Page]) -> Document {
@@ -93,7 +93,12 @@ pub(super) fn document(pages: &[Page]) -> Document {
                     .next()
                     .is_some_and(|own| is_in("and or und oder", own))
                 || next.text.starts_with(is_unspaced) && !text.ends_with(|c: char| c.is_ascii());
-            if is_short(line, right) && size.is_none() && !is_break {
+            // A line was broken on purpose only if the next word would have fitted on it.
+            let word = next.text.find(' ').unwrap_or(next.text.len()) + 1;
+            let needed = (next.right - next.left) * word as f32 / next.text.len() as f32;
+            let is_wrapped =
+                size.is_some() || line.is_bold() && next.is_bold() || line.right + needed > right;
+            if is_short(line, right) && !is_wrapped {
                 builder.break_line();
             } else if !is_joined {
                 builder.write(" ", look(false), page);
@@ -161,8 +166,15 @@ fn is_one_block(lines: &[Placed<'_>], pitch: f32) -> bool {
         _ => true,
     };
     let goes_on = match page == next_page && down > -0.5 {
-        true => down <= APART * pitch,
-        false => !one.ends_sentence() && next.goes_on(),
+        true => (0.5..=APART * pitch).contains(&down),
+        false => {
+            !one.ends_sentence()
+                && (next.goes_on()
+                    || one.is_bold() && next.asks() && next.is_bold() && count_words(&one.text) > 4)
+        }
     };
-    is_alike && (next.size / one.size - 1.0).abs() < 0.1 && goes_on && !is_item(next)
+    is_alike
+        && (next.size / one.size - 1.0).abs() < 0.1
+        && goes_on
+        && (!is_item(next) || one.text.trim_end().ends_with('-'))
 }

@@ -45,10 +45,11 @@ pub(super) fn as_read(pieces: Vec<Line>) -> Vec<Line> {
     lines
 }
 
-/// Whether `next` goes on from the piece to its left, or that is its bullet or its `Q:`.
+/// Whether `next` goes on from the piece to its left, or that is its bullet, its `Q:` or a row of dots.
 fn belongs_with(left: &Line, next: &Line) -> bool {
     let (gap, label) = ((next.left - left.right) / next.size, left.text.trim_end());
-    let is_label = label.chars().nth(3).is_none() && !label.ends_with(char::is_alphanumeric);
+    let is_label = label.chars().nth(3).is_none() && !label.ends_with(char::is_alphanumeric)
+        || label.ends_with("....");
     left.is_level_with(next) && (-1.0..if is_label { 4.0 } else { GUTTER }).contains(&gap)
 }
 
@@ -152,12 +153,23 @@ fn add_blocks(mut pieces: Vec<Piece>, lines: &mut Vec<Line>) {
             cell.sort_by_key(|own| (own[0].1.y as i32, own[0].1.left as i32));
         }
     }
-    for (_, piece) in blocks.into_iter().flatten() {
-        let is_beside = |last: &&mut Line| last.is_level_with(piece) && last.left < piece.left;
-        match lines[start..].last_mut().filter(is_beside) {
-            Some(last) if !last.asks() => last.append(piece, true),
-            _ => lines.push(piece.clone()),
-        }
+    // Cells of one line make one line, and a label goes with its text. A question stands alone.
+    let mut was_short = false;
+    for block in blocks {
+        let (first, is_short) = (&block[0].1, block.len() == 1 && !block[0].1.asks());
+        let is_label = |last: &Line| last.text.trim_end().ends_with(':') || last.text.len() < 5;
+        let beside = lines[start..].last_mut().filter(|last| {
+            last.is_level_with(first)
+                && last.left < first.left
+                && was_short
+                && (is_short || is_label(last))
+        });
+        let joined = beside
+            .map(|last| last.append(first, true))
+            .into_iter()
+            .count();
+        lines.extend(block[joined..].iter().map(|own| own.1.clone()));
+        was_short = is_short;
     }
 }
 
