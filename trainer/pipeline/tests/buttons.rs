@@ -13,8 +13,8 @@ use hcnn_pipeline::read::{ReadOptions, Source, read_bytes};
 use hcnn_pipeline::run::Runner;
 
 static BLOB: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let sheet = include_bytes!("../../starter/town-hall/questions.csv");
-    let table = include_bytes!("../../starter/town-hall/directory.csv");
+    let sheet = include_bytes!("../../project/starter/town-hall/questions.csv");
+    let table = include_bytes!("../../project/starter/town-hall/directory.csv");
     let options = ReadOptions::default();
     let mut data = read_bytes("questions.csv", sheet, &options).unwrap();
     let table = Directory::read(&Source::new("directory.csv", &table[..]).unwrap(), &options);

@@ -99,7 +99,10 @@ fn test_questions_that_flatter_or_cannot_be_met() {
 
 #[test]
 fn the_starter_set_is_clean() {
-    let starter = read("questions.csv", include_str!("../../starter/questions.csv"));
+    let starter = read(
+        "questions.csv",
+        include_str!("../../project/starter/questions.csv"),
+    );
     assert_eq!((starter.answers.len(), &starter.notes[..]), (40, &[][..]));
     assert_eq!(check(&starter, 8), []);
 }
@@ -126,7 +129,10 @@ fn a_finding_names_the_row_that_a_spreadsheet_shows() {
 
 #[test]
 fn a_document_whose_answers_have_slipped_is_noticed() {
-    let starter = read("questions.csv", include_str!("../../starter/questions.csv"));
+    let starter = read(
+        "questions.csv",
+        include_str!("../../project/starter/questions.csv"),
+    );
     let problem = |offset: usize| {
         let pairs = (0..12).map(|own| {
             let question = starter.questions.iter().find(|it| it.answer == Some(own));
