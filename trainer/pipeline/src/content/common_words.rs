@@ -72,10 +72,8 @@ mod tests {
     #[test]
     fn each_language_of_a_sheet_is_found_and_no_other() {
         let found = |texts: &[&str]| detect(texts.iter().copied()).0;
-        let (english, french) = (
-            "Where is a cafe, and can I pay?",
-            "Où est le café de la gare ?",
-        );
+        let english = "Where is a cafe, and can I pay?";
+        let french = "Où est le café de la gare ?";
         assert_eq!(found(&[english]), ["en"]);
         assert_eq!(found(&[english, french]), ["en", "fr"]);
         assert!(found(&["Missä vessa sijaitsee"]).is_empty());

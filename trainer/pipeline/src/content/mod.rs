@@ -52,13 +52,19 @@ pub enum Origin {
 }
 
 impl Example {
-    /// One of the keeper's questions.
-    pub fn question(answer: Option<usize>, text: impl Into<String>) -> Self {
+    /// A text of any origin.
+    pub fn new(answer: Option<usize>, text: impl Into<String>, origin: Origin) -> Self {
+        let text = text.into();
         Self {
             answer,
-            text: text.into(),
-            origin: Origin::Question,
+            text,
+            origin,
         }
+    }
+
+    /// One of the keeper's questions.
+    pub fn question(answer: Option<usize>, text: impl Into<String>) -> Self {
+        Self::new(answer, text, Origin::Question)
     }
 }
 
@@ -191,11 +197,7 @@ impl Content {
                 .chain(translated.get(&own.label).into_iter().flatten().copied()))
             .map(|text| (text.clone(), Origin::Text));
             let texts = name.into_iter().chain(texts);
-            texts.map(move |(text, origin)| Example {
-                answer: Some(index),
-                text,
-                origin,
-            })
+            texts.map(move |(text, origin)| Example::new(Some(index), text, origin))
         });
         examples.collect()
     }

@@ -88,11 +88,7 @@ impl Content {
                     let text = kept
                         .as_ref()
                         .map_or(text.clone(), |kept| text.replace(name, kept));
-                    examples.push(Example {
-                        answer: Some(position),
-                        text,
-                        origin,
-                    });
+                    examples.push(Example::new(Some(position), text, origin));
                 };
                 let cells = columns
                     .iter()

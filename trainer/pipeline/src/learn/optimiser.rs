@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::maths::linear::add_scaled;
 
 /// How a gradient becomes a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
@@ -69,10 +68,8 @@ pub(super) struct Optimiser {
 
 impl Optimiser {
     pub(super) fn new(method: Method, rates: Vec<f32>) -> Self {
-        let (sum, moments) = (
-            Gradient::new(rates.len()),
-            [(); 2].map(|()| vec![0.0; rates.len()]),
-        );
+        let sum = Gradient::new(rates.len());
+        let moments = [(); 2].map(|()| vec![0.0; rates.len()]);
         Self {
             method,
             rates,

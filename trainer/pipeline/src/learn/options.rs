@@ -10,8 +10,7 @@ use crate::content::Kind;
 use crate::{Result, require};
 
 /// A whole set of choices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Recipe {
@@ -23,8 +22,7 @@ pub enum Recipe {
 }
 
 /// The paper's network, or one with fewer layers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Architecture {
@@ -33,7 +31,7 @@ pub enum Architecture {
     /// No pairwise layer and no answer vectors
     Hcnn,
     /// Word convolution only; sentences are averaged
-    #[cfg_attr(feature = "clap", value(name = "cnn-2"))]
+    #[value(name = "cnn-2")]
     #[serde(rename = "cnn-2")]
     Cnn2,
     /// Word convolution only, over the whole question as one sentence
@@ -41,8 +39,7 @@ pub enum Architecture {
 }
 
 /// The wrong passages that the recursive network learns to rank below the right one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Negatives {
@@ -54,230 +51,166 @@ pub enum Negatives {
 }
 
 /// How to fit: command-line options, and the `[fit]` table of `trainer.toml`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
-#[cfg_attr(feature = "clap", command(about = None, long_about = None))]
+#[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct FitOptions {
     /// Sets every option that is not given [default: default]
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[arg(long)]
     pub recipe: Option<Recipe>,
     /// The same seed gives the same bytes, on any number of threads [default: 1]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Start from this file, which `trainer pretrain` wrote, or from `none` [default: the built-in
     /// base, for a sheet in English]
-    #[cfg_attr(
-        feature = "clap",
-        arg(long, value_name = "FILE|none", help_heading = "Teacher")
-    )]
+    #[arg(long, value_name = "FILE|none", help_heading = "Teacher")]
     pub base: Option<PathBuf>,
     /// Learn paraphrases from a sentence-embedding model, on huggingface.co or in a folder
-    #[cfg_attr(
-        feature = "clap",
-        arg(long, value_name = "NAME|DIR", help_heading = "Teacher")
-    )]
+    #[arg(long, value_name = "NAME|DIR", help_heading = "Teacher")]
     pub teacher: Option<String>,
     /// Learn from word2vec or GloVe vectors in text form instead
-    #[cfg_attr(
-        feature = "clap",
-        arg(long, value_name = "FILE", help_heading = "Teacher")
-    )]
+    #[arg(long, value_name = "FILE", help_heading = "Teacher")]
     pub vectors: Option<PathBuf>,
     /// The network or one of its ablations [default: hcnn-e]
-    #[cfg_attr(
-        feature = "clap",
-        arg(long, hide_short_help = true, help_heading = "Network")
-    )]
+    #[arg(long, hide_short_help = true, help_heading = "Network")]
     pub architecture: Option<Architecture>,
     /// The length of a word's vector, d
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Network"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Network"
     )]
     pub dimensions: Option<usize>,
     /// Filters in the word convolution, k
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Network"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Network"
     )]
     pub filters: Option<usize>,
     /// Words in a window, hs
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Network"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Network"
     )]
     pub word_window: Option<usize>,
     /// Sentences in a window, ht
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Network"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Network"
     )]
     pub sentence_window: Option<usize>,
     /// A word needs this many occurrences to get a vector
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Network"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Network"
     )]
     pub min_count: Option<usize>,
     /// The most passes over the questions
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub epochs: Option<usize>,
     /// Stop after this many epochs with no gain on held-out questions
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub patience: Option<usize>,
     /// Questions a step
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub batch: Option<usize>,
     /// How a gradient becomes a step [default: adam]
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            alias = "optimizer",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        alias = "optimizer",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub optimiser: Option<Method>,
     /// The first learning rate; it falls in a line to zero
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "RATE",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "RATE",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub learning_rate: Option<f32>,
     /// The chance that an input of a softmax layer is dropped
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "CHANCE",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "CHANCE",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub dropout: Option<f32>,
     /// The chance that a word of a long paragraph is dropped
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "CHANCE",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "CHANCE",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub word_dropout: Option<f32>,
     /// Fixes the pairwise loss's share, which the paper's recipe otherwise learns
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "SHARE",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "SHARE",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub alpha: Option<f32>,
     /// Passes of skip-gram that start the vectors; 0 starts them at random
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub skip_gram_epochs: Option<usize>,
     /// Skip-gram's window [default: 5]
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Training"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Training"
     )]
     pub skip_gram_window: Option<usize>,
     /// How many of a passage's best-matching sentences the recursive network compares; 0 leaves
     /// the network out [default: 2 if held-out questions show a clear gain, and all in the paper's
     /// recipe]
-    #[cfg_attr(
-        feature = "clap",
-        arg(
-            long,
-            value_name = "N",
-            hide_short_help = true,
-            help_heading = "Passages"
-        )
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        help_heading = "Passages"
     )]
     pub best_sentences: Option<u8>,
     /// The wrong passages that the recursive network learns from [default: first-stage]
-    #[cfg_attr(
-        feature = "clap",
-        arg(long, hide_short_help = true, help_heading = "Passages")
-    )]
+    #[arg(long, hide_short_help = true, help_heading = "Passages")]
     pub negatives: Option<Negatives>,
     /// Stored files may have it. It comes last, as options are overlaid by their positions.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "clap", arg(skip))]
+    #[arg(skip)]
     pub(crate) format_version: Option<u16>,
 }
 

@@ -250,6 +250,16 @@ impl SizeVariant {
         }
     }
 
+    /// All that a scorer has at this precision.
+    pub(crate) const fn whole(precision: Precision, rows: usize, bytes: usize) -> Self {
+        Self {
+            precision,
+            rows,
+            bytes,
+            is_whole: true,
+        }
+    }
+
     /// The precision of a layer beside the table. One that is small keeps eight bits.
     pub(crate) fn of_layer(self, is_small: bool) -> Precision {
         match self.precision {
@@ -279,12 +289,7 @@ impl Table {
             sections.0.len()
         };
         let sizes = |&precision| {
-            let whole = SizeVariant {
-                precision,
-                rows,
-                bytes: size(precision, rows),
-                is_whole: true,
-            };
+            let whole = SizeVariant::whole(precision, rows, size(precision, rows));
             (whole, size(precision, 0))
         };
         let precisions = choices

@@ -115,10 +115,8 @@ pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<V
 fn fault(verdicts: &[Verdict], all: usize) -> Option<String> {
     let useful = verdicts.iter().filter(|verdict| verdict.is_useful).count();
     let opinions = verdicts.iter().filter_map(|verdict| verdict.agrees);
-    let (clear, astray) = (
-        opinions.clone().count(),
-        opinions.filter(|agrees| !agrees).count(),
-    );
+    let clear = opinions.clone().count();
+    let astray = opinions.filter(|agrees| !agrees).count();
     if (useful as f32) < LEAST_USEFUL * all as f32 {
         Some(format!(
             "only {useful} of {all} both fit their answer and add a word to it"

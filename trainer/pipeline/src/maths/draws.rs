@@ -46,3 +46,8 @@ pub fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31
 }
+
+/// The `i`-th of a `key`'s numbers from -1 to 1.
+pub fn noise(key: u64, i: usize) -> f32 {
+    (mix(key ^ i as u64) >> 40) as f32 / (1 << 23) as f32 - 1.0
+}

@@ -38,6 +38,15 @@ pub struct Case {
 }
 
 impl Case {
+    /// One that counts once.
+    pub const fn new(columns: Vec<Vec<f32>>, right: usize) -> Self {
+        Self {
+            columns,
+            right,
+            count: 1.0,
+        }
+    }
+
     /// A case of logistic regression.
     pub fn yes_or_no(values: &[f32], is_yes: bool, count: f32) -> Self {
         let columns = values.iter().map(|&value| vec![0.0, value]).collect();
@@ -66,14 +75,10 @@ fn objective(
 ) -> (f64, DVector<f64>, DMatrix<f64>) {
     let each =
         |value: &dyn Fn(usize) -> f32| DVector::from_fn(priors.len(), |i, _| f64::from(value(i)));
-    let (l2_strengths, offsets) = (
-        each(&|i| priors[i].l2_strength),
-        each(&|i| weights[i] - priors[i].mean),
-    );
-    let (mut gradient, mut hessian) = (
-        l2_strengths.component_mul(&offsets),
-        DMatrix::from_diagonal(&l2_strengths),
-    );
+    let l2_strengths = each(&|i| priors[i].l2_strength);
+    let offsets = each(&|i| weights[i] - priors[i].mean);
+    let mut gradient = l2_strengths.component_mul(&offsets);
+    let mut hessian = DMatrix::from_diagonal(&l2_strengths);
     let mut loss = gradient.dot(&offsets) / 2.0;
     for Case {
         columns,

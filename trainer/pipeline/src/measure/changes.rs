@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use hcnn::conversation::{Context, Conversation};
-use hcnn::{Guess, Model};
+use hcnn::{Engine, Guess, Model};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::offered;
+use super::{answer, offered};
 use crate::message::{counted, listed, plain, quoted};
 use crate::read::{Answer, Dataset, Place, Question};
 use crate::run::{self, Runner};
@@ -103,7 +103,7 @@ impl Changes {
         is_asked: fn(&Question) -> bool,
         threshold: Option<f32>,
     ) -> Result<Self> {
-        let editions = Editions::new([old, new].map(|model| offered(model).collect()));
+        let matcher = AnswerMatcher::new([old, new].map(|model| offered(model).collect()));
         let mut runners = [old, new].map(|model| Runner::new(model, threshold));
         let (mut questions, mut changes) = (0, Vec::new());
         for question in data.questions.iter().filter(|question| is_asked(question)) {
@@ -112,8 +112,8 @@ impl Changes {
             let ((old, old_choices), (new, new_choices)) = (old?, new?);
             let expected = question.answer.map(|answer| &data.answers[answer]);
             let verdict = match (&old, &new) {
-                (None, None) => editions.verdict_on_choices([&old_choices, &new_choices], expected),
-                _ => editions.verdict(old.as_ref(), new.as_ref(), expected),
+                (None, None) => matcher.verdict_on_choices([&old_choices, &new_choices], expected),
+                _ => matcher.verdict(old.as_ref(), new.as_ref(), expected),
             };
             let labels = |choices: Vec<Answer>| choices.into_iter().map(|c| c.label).collect();
             changes.extend(verdict.map(|verdict| Change {
@@ -137,32 +137,28 @@ impl Changes {
         questions: impl Iterator<Item = &'q str>,
     ) -> Result<Self> {
         let models = [Model::from_bytes(blobs[0])?, Model::from_bytes(blobs[1])?];
-        let editions = Editions::new(models.each_ref().map(|model| offered(model).collect()));
+        let matcher = AnswerMatcher::new(models.each_ref().map(|model| offered(model).collect()));
         let mut seen = HashSet::new();
         let questions: Vec<_> = questions.filter(|own| seen.insert(phrasing(own))).collect();
         let replies = |side: usize| {
             let conversation = Conversation::new(&models[side], blobs[side])?;
-            run::each(
-                blobs[side],
-                &questions,
-                &Progress::new(&Silent, "", 0),
-                |question, engine| {
-                    let said = conversation.ask(engine, &mut Context::new(), question.as_bytes());
-                    let answer = said.label().map(|label| Answer {
-                        label: label.into(),
-                        text: Some(said.text().collect()).filter(|text| text != label),
-                    });
-                    let choices = said.choices().filter(|_| answer.is_none());
-                    let choices: Vec<String> = choices.map(|own| own.label.into()).collect();
-                    (answer, choices)
-                },
-            )
+            let reply = |question: &&str, engine: &mut Engine<'_>| {
+                let said = conversation.ask(engine, &mut Context::new(), question.as_bytes());
+                let given = said
+                    .label()
+                    .map(|label| answer(label, &said.text().to_string()));
+                let choices = said.choices().filter(|_| given.is_none());
+                let choices: Vec<String> = choices.map(|own| own.label.into()).collect();
+                (given, choices)
+            };
+            let progress = Progress::new(&Silent, "", 0);
+            run::each(blobs[side], &questions, &progress, reply)
         };
         let both = replies(0)?
             .into_iter()
             .zip(replies(1)?)
             .zip(questions.iter().zip(1..));
-        let changed = both.filter(|((old, new), _)| !editions.same(old.0.as_ref(), new.0.as_ref()));
+        let changed = both.filter(|((old, new), _)| !matcher.same(old.0.as_ref(), new.0.as_ref()));
         let changes = changed.map(|((old, new), (&question, number))| Change {
             verdict: Verdict::Changed,
             place: Place::new("question", number),
@@ -196,20 +192,17 @@ impl Changes {
 
 /// The answer, and the choices.
 fn reply(runner: &mut Runner<'_>, question: &Question) -> Result<(Option<Answer>, Vec<Answer>)> {
-    let answer = |guess: Guess<'_>| Answer {
-        label: guess.label.into(),
-        text: (guess.text != guess.label).then(|| guess.text.into()),
-    };
+    let of = |guess: Guess<'_>| answer(guess.label, guess.text);
     Ok(runner.ask(question.text.as_bytes(), |ranking| {
         (
-            ranking.answer().map(answer),
-            ranking.choices().map(answer).collect(),
+            ranking.answer().map(of),
+            ranking.choices().map(of).collect(),
         )
     })?)
 }
 
 /// What the old and the new model offer, to tell which of their answers are the same.
-struct Editions<'m> {
+struct AnswerMatcher<'m> {
     /// The new model's text for each label.
     latest: HashMap<&'m str, &'m str>,
     /// The old model's texts, and the new one's.
@@ -218,7 +211,7 @@ struct Editions<'m> {
     shifted: HashSet<&'m str>,
 }
 
-impl<'m> Editions<'m> {
+impl<'m> AnswerMatcher<'m> {
     /// From each model's labels and texts.
     fn new([old, new]: [HashSet<(&'m str, &'m str)>; 2]) -> Self {
         let mut shifted = HashSet::new();
@@ -350,14 +343,14 @@ mod tests {
             (Some(&unnamed), Some(&nine), Some(&nine), None),
             (None, None, Some(&nine), None),
         ] {
-            let editions = Editions::new([old, new].map(|given| {
+            let matcher = AnswerMatcher::new([old, new].map(|given| {
                 let offered = given.into_iter().chain([&other]);
                 offered
                     .map(|answer| (answer.label.as_str(), answer.shown()))
                     .collect()
             }));
             assert_eq!(
-                editions.verdict(old, new, expected),
+                matcher.verdict(old, new, expected),
                 outcome,
                 "{old:?} {new:?}"
             );
@@ -373,11 +366,7 @@ mod tests {
             ("3", "Free"),
             ("Above", "Above"),
         ];
-        let editions = Editions::new([old.into(), new.into()]);
-        let answer = |(label, text): (&str, &str)| Answer {
-            label: label.into(),
-            text: (text != label).then(|| text.into()),
-        };
+        let matcher = AnswerMatcher::new([old.into(), new.into()]);
         for (answers, outcome) in [
             ([old[0], new[1], new[1]], None),
             ([old[1], new[1], ("2", "2")], Some(Verdict::Fixed)),
@@ -385,8 +374,8 @@ mod tests {
             ([old[2], new[3], old[2]], Some(Verdict::Changed)),
             ([old[2], new[3], new[3]], Some(Verdict::Changed)),
         ] {
-            let [old, new, expected] = answers.map(answer);
-            let verdict = editions.verdict(Some(&old), Some(&new), Some(&expected));
+            let [old, new, expected] = answers.map(|(label, text)| answer(label, text));
+            let verdict = matcher.verdict(Some(&old), Some(&new), Some(&expected));
             assert_eq!(verdict, outcome, "{answers:?}");
         }
     }

@@ -33,20 +33,20 @@ pub fn explain(
     rival: Option<usize>,
 ) -> Result<Vec<Influence>, Error> {
     let rules = runner.model().rules();
-    let leaders: Vec<usize> = runner.ask(question.as_bytes(), |ranking| {
+    let rivals: Vec<usize> = runner.ask(question.as_bytes(), |ranking| {
         let mut top = ranking.top().map(|guess| guess.index);
-        let leaders = [top.next(), rival.or(top.next())];
-        leaders.into_iter().flatten().collect()
+        let rivals = [top.next(), rival.or(top.next())];
+        rivals.into_iter().flatten().collect()
     })?;
     let mut lead_without = |spans: &[Range<usize>]| {
         let text = without(question, spans, rules);
         let mut engine = runner.engine()?;
         engine.push(text.as_bytes());
         // Without the word a passage may leave the shortlist, and it still has a score.
-        let signed = leaders
+        let signed = rivals
             .iter()
             .zip([1.0, -1.0])
-            .filter_map(|(&leader, sign)| Some(sign * engine.score_of(leader)?));
+            .filter_map(|(&answer, sign)| Some(sign * engine.score_of(answer)?));
         Ok::<f32, Error>(signed.sum())
     };
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use hcnn::format::{
-    Answers, Body, Calibration, Calibrator, Choices, Details, Embeddings, ExactQuestions,
+    Answers, Body, Calibration, Calibrator, Choices, Details, Dialogue, Embeddings, ExactQuestions,
     FloatArithmetic, Index, Info, KeyWords, Latin, Network, Padding, Passages, Precision,
     Recursive, Reranking, ScoredRows, Stems, Tag, Triggers, VectorTable, Vocabulary, WideFilters,
 };
@@ -20,6 +20,15 @@ const STACK_BYTES: usize = 2944;
 const CONVERSATION_STACK_BYTES: usize = 3584;
 /// For a passage model that builds trees, or that tokenises its passages.
 const DEEP_PASSAGE_STACK_BYTES: usize = 3584;
+
+/// These take a few bytes or none, and show in the other rows.
+const UNLISTED: [Tag; 5] = [
+    Latin::TAG,
+    Padding::TAG,
+    Reranking::TAG,
+    FloatArithmetic::TAG,
+    ScoredRows::TAG,
+];
 
 /// What `inspect` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -121,7 +130,7 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         KeyWords::TAG => "key words".into(),
         Choices::TAG => "choices".into(),
         ExactQuestions::TAG => "exact matches".into(),
-        hcnn::format::Dialogue::TAG => "conversation".into(),
+        Dialogue::TAG => "conversation".into(),
         Triggers::TAG => "triggers".into(),
         other => other.to_string(),
     };
@@ -156,25 +165,15 @@ impl Description {
             recursive: section::<Recursive<'_>>(blob).map(|network| table(network.leaves)),
             meaning: section::<Embeddings<'_>>(blob).map(|meaning| table(meaning.words)),
         });
-        let stack = match (&passages, section::<hcnn::format::Dialogue<'_>>(blob)) {
+        let stack = match (&passages, section::<Dialogue<'_>>(blob)) {
             (Some(own), _) if own.recursive.is_some() || section::<Stems<'_>>(blob).is_none() => {
                 DEEP_PASSAGE_STACK_BYTES
             }
             (_, Some(_)) => CONVERSATION_STACK_BYTES,
             (_, None) => STACK_BYTES,
         };
-        // These take a few bytes or none, and show in the other rows.
         let sizes = section_sizes(blob)?.into_iter();
-        let sizes = sizes.filter(|(tag, _)| {
-            ![
-                Latin::TAG,
-                Padding::TAG,
-                Reranking::TAG,
-                FloatArithmetic::TAG,
-                ScoredRows::TAG,
-            ]
-            .contains(tag)
-        });
+        let sizes = sizes.filter(|(tag, _)| !UNLISTED.contains(tag));
         Ok(Self {
             format_version: model.format_version(),
             content_version: model.content_version().into(),

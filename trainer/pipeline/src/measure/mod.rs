@@ -21,7 +21,7 @@ use hcnn::format::Dialogue;
 use hcnn::{Engine, Guess, Model, Ranking};
 
 use crate::read::script::{Expectation, pieces};
-use crate::read::{Dataset, Question};
+use crate::read::{Answer, Dataset, Question};
 use crate::words::split_sentences;
 use crate::{Observer, Progress, Result, require, run};
 
@@ -100,10 +100,8 @@ pub fn outcomes<'d>(
         "there is no test question; choose others with --fold"
     );
     let positions: HashMap<_, _> = offered(&model).map(|(label, _)| label).zip(0..).collect();
-    let has_script = crate::blob::section::<Dialogue<'_>>(blob).is_some();
-    let script = has_script
-        .then(|| Conversation::new(&model, blob))
-        .transpose()?;
+    let has_dialogue = crate::blob::section::<Dialogue<'_>>(blob).is_some();
+    let conversation = Conversation::new(&model, blob)?;
     let expectations: HashMap<_, _> = (data.marginalia.expectations.iter())
         .map(|(place, text, expected)| ((&place.file, place.line, text), expected))
         .collect();
@@ -147,19 +145,11 @@ pub fn outcomes<'d>(
             }),
             met: conversation::Met::default(),
         };
-        // A question of the sheet itself, with a hole where a row's name would be, is for the scorers.
-        if let Some(script) = script
-            .as_ref()
-            .filter(|_| pieces(&question.text).len() == 1)
-        {
-            let expected =
-                expectations.get(&(&question.place.file, question.place.line, &question.text));
-            conversation::converse(
-                script,
-                engine,
-                expected.map_or(&nothing, |own| own),
-                &mut outcome,
-            );
+        // A question of the sheet itself, with a placeholder for a row's name, is for the scorers.
+        if has_dialogue && pieces(&question.text).len() == 1 {
+            let key = (&question.place.file, question.place.line, &question.text);
+            let expected = expectations.get(&key).map_or(&nothing, |own| own);
+            conversation::converse(&conversation, engine, expected, &mut outcome);
         }
         outcome
     };
@@ -169,6 +159,14 @@ pub fn outcomes<'d>(
 
 fn choices(ranking: &Ranking<'_>) -> Vec<String> {
     ranking.choices().map(|guess| guess.label.into()).collect()
+}
+
+/// An answer as a sheet has it, where a model shows its label for want of a text.
+fn answer(label: &str, text: &str) -> Answer {
+    Answer {
+        label: label.into(),
+        text: (text != label).then(|| text.into()),
+    }
 }
 
 /// The label and the text of each of a model's answers.

@@ -65,10 +65,7 @@ impl TestResults {
         let mut tests = tests.clone();
         tests.adopt_labels(offered(&Model::from_bytes(blob)?), observer);
         let texts: HashMap<_, _> = offered(&Model::from_bytes(blob)?).collect();
-        let answer = |label: &str| Answer {
-            label: label.into(),
-            text: (texts.get(label).filter(|&&text| text != label)).map(|&text| text.into()),
-        };
+        let answer = |label: &str| super::answer(label, texts.get(label).unwrap_or(&label));
         // An earlier model may have another id for the same text.
         let mut described = tests.clone();
         for own in &mut described.answers {

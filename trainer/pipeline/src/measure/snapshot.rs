@@ -164,10 +164,8 @@ impl Snapshot {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (item, name) = (
-            format!("{:?}", self.item).to_lowercase(),
-            quoted(&self.name),
-        );
+        let item = format!("{:?}", self.item).to_lowercase();
+        let name = quoted(&self.name);
         match (&self.old, &self.new) {
             (Some(old), Some(new)) => {
                 let (old, new) = (plain(old), plain(new));

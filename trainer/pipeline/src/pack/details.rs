@@ -86,10 +86,8 @@ impl Lists {
                     .map(|own| groups(&own)),
             )
         };
-        let (mut unlike, without) = (
-            ["unlike", "unlike-before", "unlike-beside"].map(all),
-            all("without"),
-        );
+        let mut unlike = ["unlike", "unlike-before", "unlike-beside"].map(all);
+        let without = all("without");
         for mut units in all("units") {
             units
                 .iter_mut()
@@ -233,10 +231,8 @@ impl Lists {
             .iter()
             .filter(|word| word.len() >= 4 && is_subject(word))
         {
-            let (plain, opposite) = (
-                word.strip_prefix(&['u', 'n']),
-                [&['u', 'n'], &word[..]].concat(),
-            );
+            let plain = word.strip_prefix(&['u', 'n']);
+            let opposite = [&['u', 'n'], &word[..]].concat();
             let other = plain.map_or(opposite, Vec::from);
             let is_word = self.words.contains(&other) || plain.is_some() && KNOWN.contains(&other);
             kinds.extend(

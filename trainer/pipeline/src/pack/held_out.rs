@@ -8,6 +8,7 @@ use super::packer::{Packer, Plan};
 use super::search::{Search, hits_and_loss, weigh};
 use crate::learn::scorer::{ScorerInfo, Settings, SizeVariant};
 use crate::maths::linear::rank_of;
+use crate::maths::regression::Case;
 use crate::message::{counted, percent};
 use crate::{Level, Observer, Result};
 
@@ -61,46 +62,33 @@ impl HeldOut {
             _ => *variant,
         };
         let exact: Plan = plan.iter().zip(&packer.infos).map(unquantised).collect();
+        let mut add = |name: String, cases: &[Case], weights: &[f32]| {
+            rows.push((name, hits_and_loss(cases, weights).0))
+        };
         if exact != *plan {
-            let weights: Vec<f32> = signals
-                .iter()
-                .map(|signal| settings.weight(signal.source))
-                .collect();
-            rows.push((
+            let weights = Vec::from_iter(signals.iter().map(|own| settings.weight(own.source)));
+            add(
                 "before quantising".into(),
-                hits_and_loss(&search.cases(&exact)?.0, &weights).0,
-            ));
+                &search.cases(&exact)?.0,
+                &weights,
+            );
         }
         let (cases, _) = search.cases(plan)?;
-        for signal in signals
-            .iter()
-            .filter(|signal| signal.stands_alone && signals.len() > 1)
-        {
-            let alone: Vec<f32> = signals
-                .iter()
-                .map(|s| f32::from(s.name == signal.name))
-                .collect();
-            rows.push((
-                format!("{} alone", signal.name),
-                hits_and_loss(&cases, &alone).0,
-            ));
+        for signal in &signals {
+            if signal.stands_alone && signals.len() > 1 {
+                let alone =
+                    Vec::from_iter(signals.iter().map(|s| f32::from(s.name == signal.name)));
+                add(format!("{} alone", signal.name), &cases, &alone);
+            }
         }
         for (i, info) in packer.infos.iter().enumerate() {
-            if plan[i].is_some()
-                && info
-                    .signals
-                    .first()
-                    .is_some_and(|signal| !signal.stands_alone)
-                && signals.len() > 2
-            {
+            let only_adds = info.signals.first().is_some_and(|own| !own.stands_alone);
+            if plan[i].is_some() && only_adds && signals.len() > 2 {
                 let mut rest = plan.clone();
                 rest[i] = None;
                 let (cases, _) = search.cases(&rest)?;
                 let weights = weigh(&cases, &packer.signals(&rest));
-                rows.push((
-                    format!("without {}", info.name),
-                    hits_and_loss(&cases, &weights).0,
-                ));
+                add(format!("without {}", info.name), &cases, &weights);
             }
         }
         let questions = ranked.iter().filter(|question| question.has_answer).count();
@@ -120,19 +108,11 @@ impl HeldOut {
 
 impl fmt::Display for HeldOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "accuracy on {}",
-            counted(self.questions, "held-out question")
-        )?;
-        for (name, hits) in &self.rows {
-            writeln!(
-                f,
-                "  {name:<19}{}",
-                percent(f64::from(*hits) / self.questions as f64)
-            )?;
-        }
-
-        Ok(())
+        let questions = counted(self.questions, "held-out question");
+        writeln!(f, "accuracy on {questions}")?;
+        self.rows.iter().try_for_each(|(name, hits)| {
+            let accuracy = percent(f64::from(*hits) / self.questions as f64);
+            writeln!(f, "  {name:<19}{accuracy}")
+        })
     }
 }

@@ -37,10 +37,8 @@ pub(super) fn usual(
     let (content, options) = (&checkpoint.content, &checkpoint.options);
     // The score that parts questions on a manual's subject from others grows with the greatest
     // IDF, and with the titles, which add two signals.
-    let (passages, titled) = (
-        content.titles.len(),
-        content.titles.iter().filter(|t| !t.is_empty()),
-    );
+    let passages = content.titles.len();
+    let titled = content.titles.iter().filter(|t| !t.is_empty());
     let parting = idf(0, passages) * (0.85 + 0.3 * titled.count() as f32 / passages as f32);
     let (threshold, in_scope) = match (content.kind(), options.is_paper()) {
         (Kind::Answers, true) if export.only != Some(Part::Index) => return UNCALIBRATED,

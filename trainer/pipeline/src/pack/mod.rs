@@ -175,10 +175,8 @@ fn assemble(
     budget: &Budget,
     exact_rows: &[Override],
 ) -> Result<Vec<u8>> {
-    let (checkpoint, decision) = (
-        packer.checkpoint,
-        decision(packer, design, budget.has_choices),
-    );
+    let checkpoint = packer.checkpoint;
+    let decision = decision(packer, design, budget.has_choices);
     // With no budget, a base's words fill what a small sheet leaves of the usual size.
     let fills = distilled::has_base(checkpoint) && packer.options.weights.is_none();
     let mut plan = design.plan.clone();

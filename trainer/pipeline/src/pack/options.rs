@@ -8,8 +8,7 @@ use crate::content::Kind;
 use crate::{Result, Size, require};
 
 /// How the network's weights are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 #[non_exhaustive]
@@ -32,8 +31,7 @@ impl From<Weights> for Precision {
 }
 
 /// What the network is run in. Every machine gives a blob the same bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Arithmetic {
@@ -44,8 +42,7 @@ pub enum Arithmetic {
 }
 
 /// One of the two parts of a default model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Part {
@@ -56,8 +53,7 @@ pub enum Part {
 }
 
 /// How readily a model answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Caution {
@@ -70,48 +66,47 @@ pub enum Caution {
 }
 
 /// How to export: command-line options, and the `[export]` table of `trainer.toml`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
-#[cfg_attr(feature = "clap", command(about = None, long_about = None))]
+#[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct ExportOptions {
     /// The most accurate model within this size, answers' text included [default: about
     /// 383KiB from a base, or else the smallest that loses nothing measurable]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "SIZE"))]
+    #[arg(long, value_name = "SIZE")]
     pub max_size: Option<Size>,
     /// Stay within this board's flash and RAM, as --max-size does
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[arg(long)]
     pub board: Option<Board>,
     /// A board of your own, which counts unless `board` names another
-    #[cfg_attr(feature = "clap", arg(skip))]
+    #[arg(skip)]
     pub own_board: Option<BoardSpec>,
     /// The network's precision [default: chosen by measurement]
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[arg(long)]
     pub weights: Option<Weights>,
     /// What the network is run in [default: f32, or fixed for a board with no FPU]
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[arg(long)]
     pub arithmetic: Option<Arithmetic>,
     /// Leave the answers' text out, for firmware that keeps its own
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[arg(long)]
     pub labels_only: bool,
     /// The least confidence that is answered, from 0 to 1 [default: set by --caution]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold))]
+    #[arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold)]
     pub threshold: Option<f32>,
     /// How sure the model must be to answer, or to offer choices [default: normal]
-    #[cfg_attr(feature = "clap", arg(long))]
+    #[arg(long)]
     pub caution: Option<Caution>,
     /// What to show above choices [default: "Did you mean:"]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
+    #[arg(long, value_name = "TEXT")]
     pub choice_text: Option<String>,
     /// What to show when the model declines [default: "Sorry, I don't know."]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
+    #[arg(long, value_name = "TEXT")]
     pub decline_text: Option<String>,
     /// Your name for this edition, which the device reports [default: a checksum of the content]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
+    #[arg(long, value_name = "TEXT")]
     pub content_version: Option<String>,
     /// Export one part alone, to see what it contributes
-    #[cfg_attr(feature = "clap", arg(long, value_name = "PART"))]
+    #[arg(long, value_name = "PART")]
     pub only: Option<Part>,
 }
 

@@ -99,11 +99,7 @@ mod tests {
     fn cases(place: usize, step: f32) -> Vec<Case> {
         let network = (0..100).map(|answer| 30.0 * f32::from(answer == place));
         let index = (0..100).map(|answer| -step * answer as f32);
-        let case = Case {
-            columns: vec![network.collect(), index.collect()],
-            right: place,
-            count: 1.0,
-        };
+        let case = Case::new(vec![network.collect(), index.collect()], place);
         vec![case; 300]
     }
 

@@ -98,14 +98,7 @@ impl<'a> Search<'a> {
             .filter_map(|i| {
                 let right = runs[0].questions[i].0?;
                 let columns = runs.iter().flat_map(|run| run.questions[i].1.clone());
-                Some(narrowed(
-                    Case {
-                        columns: columns.collect(),
-                        right,
-                        count: 1.0,
-                    },
-                    &usual,
-                ))
+                Some(narrowed(Case::new(columns.collect(), right), &usual))
             });
         Ok((cases.collect(), runs.iter().map(|run| run.size).sum()))
     }
@@ -124,11 +117,7 @@ fn narrowed(case: Case, weights: &[f32]) -> Case {
         .columns
         .iter()
         .map(|column| kept.iter().map(|&i| column[i]).collect());
-    Case {
-        columns: columns.collect(),
-        right: MOST_OPTIONS,
-        ..case
-    }
+    Case::new(columns.collect(), MOST_OPTIONS)
 }
 
 /// How many cases these weights get right, and their summed log loss, which is steadier.
@@ -156,9 +145,11 @@ pub(super) fn weigh(cases: &[Case], signals: &[Signal]) -> Vec<f32> {
     if signals.len() > 1 && signals.iter().any(|signal| signal.trust < 1.0) {
         (weights.iter_mut().zip(signals)).for_each(|(weight, signal)| *weight *= signal.trust);
         // That moved the softmax's temperature, which is fitted again.
-        let joined = |case: &Case| Case {
-            columns: vec![regression::scores(&case.columns, &weights)],
-            ..*case
+        let joined = |case: &Case| {
+            Case::new(
+                vec![regression::scores(&case.columns, &weights)],
+                case.right,
+            )
         };
         let factor = regression::fit(
             &cases.iter().map(joined).collect::<Vec<_>>(),

@@ -110,10 +110,8 @@ impl<'o> Evaluation<'o> {
     /// The figures of all tests together, and what changed since an older model.
     pub fn findings(self, threshold: Option<f32>, against: Option<Changes>) -> Result<Findings> {
         let outcomes = self.outcomes(threshold)?.concat();
-        let (figures, conversations) = (
-            self.is_measured().then(|| Figures::new(&outcomes)),
-            ConversationFigures::new(&outcomes),
-        );
+        let figures = self.is_measured().then(|| Figures::new(&outcomes));
+        let conversations = ConversationFigures::new(&outcomes);
         Ok(Findings {
             figures,
             conversations,

@@ -1,9 +1,7 @@
 //! The trainer's forward pass, core's in f32 and core's in fixed point give the same probabilities.
 
-use hcnn::Model;
 use hcnn::format::{Arithmetic, Precision};
 use hcnn_pipeline::maths::linear::softmax;
-use hcnn_pipeline::run::Runner;
 
 use crate::models::*;
 
@@ -59,13 +57,9 @@ fn narrow_and_wide_postings_name_the_right_answers() {
         let mut sections = sections(answers);
         add_index(&mut sections, answers);
         let blob = sections.finish();
-        let model = Model::from_bytes(&blob).unwrap();
         for (question, answer) in QUESTIONS[..6].iter().zip(answers - QUESTIONS.len()..) {
             let best = |ranking: hcnn::Ranking<'_>| ranking.top().next().unwrap().label.to_owned();
-            let found = Runner::new(&model, None)
-                .ask(question.as_bytes(), best)
-                .unwrap();
-            assert_eq!(found, format!("é{answer}"));
+            assert_eq!(ranked(&blob, question, best), format!("é{answer}"));
         }
     }
 }
@@ -75,18 +69,16 @@ fn top_lists_every_answer_once_and_breaks_ties_by_position() {
     let mut sections = sections(9);
     add_index(&mut sections, 9);
     let blob = sections.finish();
-    let model = Model::from_bytes(&blob).unwrap();
-    let mut runner = Runner::new(&model, None);
     let order =
         |ranking: hcnn::Ranking<'_>| ranking.top().map(|g| (g.index, g.probability)).collect();
-    let tied: Vec<_> = runner.ask(b"", order).unwrap();
+    let tied: Vec<_> = ranked(&blob, b"", order);
     let is_even =
         |(place, own): (usize, &(usize, f32))| own.0 == place && (9.0 * own.1 - 1.0).abs() < 1e-4;
     assert!(
         tied.len() == 9 && tied.iter().enumerate().all(is_even),
         "{tied:?}"
     );
-    let ranked: Vec<_> = runner.ask(b"sell tickets", order).unwrap();
+    let ranked: Vec<_> = ranked(&blob, b"sell tickets", order);
     assert!(ranked.len() == 9 && ranked.is_sorted_by(|a, b| a.1 >= b.1));
     assert!((ranked.iter().map(|guess| guess.1).sum::<f32>() - 1.0).abs() < 1e-3);
 }

@@ -153,9 +153,17 @@ pub fn numbers(ranking: Ranking<'_>) -> Vec<f32> {
         .collect()
 }
 
-pub fn ask(blob: &[u8], question: impl AsRef<[u8]>) -> Vec<f32> {
+/// What `read` makes of the ranking for a question.
+pub fn ranked<R>(
+    blob: &[u8],
+    question: impl AsRef<[u8]>,
+    read: impl FnOnce(Ranking<'_>) -> R,
+) -> R {
     let model = Model::from_bytes(blob).unwrap();
-    Runner::new(&model, None)
-        .ask(question.as_ref(), numbers)
-        .unwrap()
+    let mut runner = Runner::new(&model, None);
+    runner.ask(question.as_ref(), read).unwrap()
+}
+
+pub fn ask(blob: &[u8], question: impl AsRef<[u8]>) -> Vec<f32> {
+    ranked(blob, question, numbers)
 }

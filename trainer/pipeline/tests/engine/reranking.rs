@@ -5,7 +5,6 @@ use hcnn::{Engine, Error, Model};
 use hcnn_pipeline::blob::section;
 use hcnn_pipeline::learn::network::{self, Shape};
 use hcnn_pipeline::learn::scorer::SizeVariant;
-use hcnn_pipeline::run::Runner;
 
 use crate::models::*;
 
@@ -50,13 +49,9 @@ fn it_gives_the_whole_networks_scores_to_the_best_answers_or_is_skipped() {
         );
         for question in &QUESTIONS[..6] {
             let scores = |blob: &[u8]| {
-                let model = Model::from_bytes(blob).unwrap();
-                let read = |own: hcnn::Ranking<'_>| {
+                ranked(blob, question, |own| {
                     Vec::from_iter(own.top().map(|guess| (guess.index, guess.score)))
-                };
-                Runner::new(&model, None)
-                    .ask(question.as_bytes(), read)
-                    .unwrap()
+                })
             };
             assert!(
                 scores(&whole).contains(&scores(&run)[0]),

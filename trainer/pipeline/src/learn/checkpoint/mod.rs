@@ -141,16 +141,7 @@ impl Checkpoint {
                 .filter(|_| example.origin == Origin::Question);
             let respelt = respeller.flat_map(|own| own.respell(&example.text));
             let texts = synonyms.reword(&example.text).into_iter().chain(respelt);
-            texts.map(move |text| {
-                (
-                    *position,
-                    Example {
-                        answer: example.answer,
-                        text,
-                        origin,
-                    },
-                )
-            })
+            texts.map(move |text| (*position, Example::new(example.answer, text, origin)))
         });
         all.extend(reworded.collect::<Vec<_>>());
         all.extend(content.suggested.iter().map(|own| (None, own.clone())));
@@ -345,11 +336,7 @@ fn content_of(record: &ArrayRecord, script: Script) -> Option<Content> {
         let pairs = record.integers(name)?.iter().zip(record.texts(name)?);
         Some(
             pairs
-                .map(|(number, text)| Example {
-                    answer: number.checked_sub(1),
-                    text,
-                    origin,
-                })
+                .map(|(number, text)| Example::new(number.checked_sub(1), text, origin))
                 .collect(),
         )
     };

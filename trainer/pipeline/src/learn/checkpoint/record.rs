@@ -77,10 +77,8 @@ impl ArrayRecord {
             .iter()
             .map(|&bytes| {
                 let bits = u64::from_le_bytes(bytes);
-                let (answer, weight) = (
-                    (bits >> 32) as u16,
-                    f32::from_bits((bits >> 48 << 16) as u32),
-                );
+                let answer = (bits >> 32) as u16;
+                let weight = f32::from_bits((bits >> 48 << 16) as u32);
                 (usize::from(answer) < answers && weight.is_finite()).then_some(Posting {
                     hash: bits as u32,
                     answer,

@@ -4,11 +4,12 @@ use nalgebra::DMatrix;
 
 use super::base::Base;
 use super::projection::SHARPNESS;
+use super::word_list::unseen_count;
 use crate::content::{Example, Origin};
 use crate::learn::Checkpoint;
 use crate::learn::key_words::KeyCounts;
 use crate::learn::network::{Entry, Lexicon, Network, Tensor};
-use crate::maths::draws::{key, mix};
+use crate::maths::draws::{key, noise};
 use crate::maths::linear::{add_scaled, dot, softmax};
 use crate::maths::similarity::{nearest, unit_columns};
 use crate::words::Word;
@@ -80,9 +81,7 @@ impl Base {
                 vector.copy_from_slice(base.vector(row));
             } else {
                 // A new word starts near those that it resembles, and apart from all others.
-                let noise =
-                    |i| (mix(key(&entry.text) ^ i as u64) >> 40) as f32 / (1 << 23) as f32 - 1.0;
-                vector = Vec::from_iter((0..d).map(|i| new * usual * noise(i)));
+                vector = Vec::from_iter((0..d).map(|i| new * usual * noise(key(&entry.text), i)));
                 (known.word(&word).iter())
                     .for_each(|&row| add_scaled(&mut vector, near, base.vector(row as usize)));
             }
@@ -145,19 +144,9 @@ impl Base {
             });
         let mut odds = Vec::from_iter(odds.enumerate().filter(|word| word.1 > 0.0));
         odds.sort_by(|a, b| b.1.total_cmp(&a.1));
-        // Good and Turing: new words will be about as common as those that were seen once.
-        let once = network
-            .lexicon
-            .entries
-            .iter()
-            .filter(|own| own.frequency == 1.0)
-            .count();
-        let unit = once.max(1) as f32
-            / odds
-                .iter()
-                .map(|word| word.1)
-                .sum::<f32>()
-                .max(f32::MIN_POSITIVE);
+        let total: f32 = odds.iter().map(|word| word.1).sum();
+        let counts = network.lexicon.entries.iter().map(|own| own.frequency);
+        let unit = unseen_count(counts) / total.max(f32::MIN_POSITIVE);
         for (row, odds) in odds.into_iter().take(EVERYDAY_WORDS) {
             let entry = Entry {
                 text: base.lexicon.entries[row].text.clone(),

@@ -162,10 +162,8 @@ impl<'c> Reading<'c> {
         };
         let mut network = wordless(shape, &(&axes * entities));
         network.tensor_mut(Tensor::W3).copy_from_slice(&taps);
-        let (start, mut rows) = (
-            &axes * &self.word_directions * FIRST_LENGTH,
-            vec![0; counts.len()],
-        );
+        let start = &axes * &self.word_directions * FIRST_LENGTH;
+        let mut rows = vec![0; counts.len()];
         for word in (0..counts.len()).filter(|&word| counts[word] > 0.0) {
             rows[word] = network.lexicon.entries.len() as u32;
             let entry = Entry {

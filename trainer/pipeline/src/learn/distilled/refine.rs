@@ -55,10 +55,8 @@ pub(super) fn refine(
     );
     let copies = (COPIES / checkpoint.content.questions_per_answer()) as u64;
     for own in examples {
-        let (paragraph, seed) = (
-            network.shape.arrange(reader.text(&own.text)),
-            key(&own.text),
-        );
+        let paragraph = network.shape.arrange(reader.text(&own.text));
+        let seed = key(&own.text);
         if !paragraph.is_empty() {
             let rows = paragraph.concat();
             // Few words say too little to be found in the middle of others.

@@ -20,12 +20,7 @@ pub(super) fn choose(corpus: &Corpus, may_use: impl Fn(usize) -> bool) -> Lexico
     for word in questions.flat_map(|(_, text)| words(text)) {
         *counts.entry(word).or_default() += 1.0;
     }
-    // Good and Turing: new words will be about as common as those that were seen once.
-    let seen_once = counts
-        .values()
-        .filter(|&&count| count == 1.0)
-        .count()
-        .max(1) as f32;
+    let seen_once = unseen_count(counts.values().copied());
     let likely = largest(&corpus.log_odds(may_use), EVERYDAY_WORDS);
     let total_odds: f32 = likely.iter().map(|word| word.1.exp()).sum();
     for (word, log_odds) in likely {
@@ -34,4 +29,9 @@ pub(super) fn choose(corpus: &Corpus, may_use: impl Fn(usize) -> bool) -> Lexico
         }
     }
     Lexicon::of_counts(counts, Lexicon::MAX_ROWS, Spelling::Pieces)
+}
+
+/// Good and Turing: new words will be about as common as those that were seen once.
+pub(super) fn unseen_count(counts: impl Iterator<Item = f32>) -> f32 {
+    counts.filter(|&count| count == 1.0).count().max(1) as f32
 }

@@ -86,10 +86,8 @@ impl<'c> Vectors<'c> {
     }
 
     fn write(&self, variant: SizeVariant, sections: &mut Sections) {
-        let (d, precision) = (
-            self.dimensions,
-            variant.of_layer(self.passages.len() < self.words.len() / 4),
-        );
+        let d = self.dimensions;
+        let precision = variant.of_layer(self.passages.len() < self.words.len() / 4);
         sections.add(&format::Embeddings {
             words: PackedTable::new(
                 &self.hashes[..variant.rows.min(self.hashes.len())],

@@ -108,10 +108,8 @@ fn learn(checkpoint: &Checkpoint, fold: usize, observer: &dyn Observer) -> Resul
         true => Vec::new(),
         false => names::penalties(&checkpoint.content.descriptions(), &examples, features),
     };
-    let (mut record, mut sizes) = (
-        ArrayRecord::default().with_postings("penalties", &penalties),
-        Vec::new(),
-    );
+    let mut record = ArrayRecord::default().with_postings("penalties", &penalties);
+    let mut sizes = Vec::new();
     for bytes in rungs {
         progress.advance(1)?;
         if sizes.is_empty()

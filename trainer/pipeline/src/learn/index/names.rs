@@ -74,10 +74,7 @@ mod tests {
     #[test]
     fn a_name_counts_against_its_answer_only_where_questions_avoid_their_own() {
         let name = |answer: usize| (1000 + answer % 40).to_string();
-        let label = |answer| Example {
-            origin: Origin::Label,
-            ..Example::question(Some(answer), name(answer))
-        };
+        let label = |answer| Example::new(Some(answer), name(answer), Origin::Label);
         let names = Vec::from_iter((0..40).map(label));
         let found = |also_own: usize| {
             let question = |answer| {

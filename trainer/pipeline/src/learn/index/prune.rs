@@ -105,10 +105,8 @@ impl LearntIndex {
             let usual = texts / self.solutions.len() as f32;
             let share = libm::powf(usual / own.len().max(1) as f32, tuning.balance);
             for &(column, weight) in &solution.weights {
-                let (worth, feature) = (
-                    weight.abs() * reach[column as usize],
-                    &features[column as usize],
-                );
+                let worth = weight.abs() * reach[column as usize];
+                let feature = &features[column as usize];
                 let posting = Posting {
                     hash: feature.hash,
                     answer,

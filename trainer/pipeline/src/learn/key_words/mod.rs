@@ -26,12 +26,7 @@ pub(super) const LEARNER: Learner = Learner {
         let variants = MOST_KEYS.map(|rows| {
             let mut written = Sections::default();
             sections::add(&mut written, &whole, rows);
-            SizeVariant {
-                precision: Precision::Int8,
-                rows,
-                bytes: written.0.len(),
-                is_whole: true,
-            }
+            SizeVariant::whole(Precision::Int8, rows, written.0.len())
         });
         let by_fold = HashMap::from([(checkpoint.whole(), whole)]);
         Ok(Some(Box::new(KeyWords {
@@ -65,11 +60,8 @@ impl Scorer for KeyWords<'_> {
     }
 
     fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
-        Vec::from_iter(
-            self.variants
-                .into_iter()
-                .find(|variant| bytes.is_none_or(|bytes| variant.bytes <= bytes)),
-        )
+        let fits = |own: &SizeVariant| bytes.is_none_or(|bytes| own.bytes <= bytes);
+        Vec::from_iter(self.variants.into_iter().find(fits))
     }
 
     fn prepare(&mut self, fold: usize, _: &[SizeVariant], observer: &dyn Observer) -> Result<()> {

@@ -97,16 +97,12 @@ impl WideFilters<'_> {
     ) {
         let (padded, d) = (self.padded(words), words[0].len());
         let (count, length) = (self.bias.len(), self.window * d);
-        let (share, mut d_padded) = (
-            count as f32 / features.len() as f32,
-            vec![0.0; padded.len()],
-        );
+        let share = count as f32 / features.len() as f32;
+        let mut d_padded = vec![0.0; padded.len()];
         for (i, _) in features.iter().enumerate().filter(|own| *own.1 > 0.0) {
             let (start, filter) = (i / count * d, i % count);
-            let (d_sum, row) = (
-                share * d_average[filter],
-                filter * length..(filter + 1) * length,
-            );
+            let d_sum = share * d_average[filter];
+            let row = filter * length..(filter + 1) * length;
             d_bias[filter] += d_sum;
             add_scaled(&mut d_weights[row.clone()], d_sum, &padded[start..]);
             add_scaled(&mut d_padded[start..], d_sum, &self.weights[row]);

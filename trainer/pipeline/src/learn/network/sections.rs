@@ -131,10 +131,8 @@ pub fn add(
             Arithmetic::F32 => 1.0,
             Arithmetic::Fixed => (1 << Numbers::FRACTION_BITS) as f32,
         };
-        let (weights, bias) = (
-            scaled(Tensor::Wide, words.unit * one),
-            network.tensor(Tensor::WideBias),
-        );
+        let weights = scaled(Tensor::Wide, words.unit * one);
+        let bias = network.tensor(Tensor::WideBias);
         let columns = shape.word_window * shape.dimensions;
         sections.add(&WideFilters(
             PackedDense::with_numbers(numbers, &weights, columns, bias, wide).view(),

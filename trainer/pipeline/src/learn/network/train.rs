@@ -56,10 +56,8 @@ fn settle(checkpoint: &Checkpoint) -> (Shape, Objective, Schedule) {
         learn_alpha: options.alpha.is_none(),
         tied_pairwise: [0.0; 2],
     };
-    let (batch, method) = (
-        options.batch.unwrap_or(32),
-        options.optimiser.unwrap_or(Method::Adam),
-    );
+    let batch = options.batch.unwrap_or(32);
+    let method = options.optimiser.unwrap_or(Method::Adam);
     let enough = MIN_STEPS.div_ceil(content.questions.len().div_ceil(batch).max(1));
     let epochs = options.epochs.unwrap_or(enough.clamp(count(12, 30), 200));
     let rate = match method {

@@ -8,7 +8,7 @@ use nalgebra::DMatrix;
 use super::{Entry, Lexicon, Paragraph};
 use crate::learn::Architecture;
 use crate::learn::checkpoint::ArrayRecord;
-use crate::maths::draws::{key, mix};
+use crate::maths::draws::{key, mix, noise};
 
 /// Every size but the vocabulary's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,9 +169,7 @@ impl Network {
         answer_keys: &[u64],
         seed: u64,
     ) -> Self {
-        let noise = |key: u64, i: usize| {
-            (mix(mix(key ^ seed) ^ i as u64) >> 40) as f32 / (1 << 23) as f32 - 1.0
-        };
+        let noise = |key: u64, i: usize| noise(mix(key ^ seed), i);
         let (window, d) = (shape.word_window, shape.dimensions);
         let mut parameters = Vec::new();
         for tensor in Tensor::ALL {
@@ -330,13 +328,9 @@ impl Network {
         };
         let words = record.texts("words")?;
         let layers = record.floats("layers", shape.range(Tensor::WideBias).end)?;
-        let vectors = (record.rounded("vectors", words.len(), shape.dimensions)).or_else(|| {
-            Some(
-                record
-                    .floats("vectors", words.len() * shape.dimensions)?
-                    .to_vec(),
-            )
-        })?;
+        let exact = || record.floats("vectors", words.len() * shape.dimensions);
+        let rounded = record.rounded("vectors", words.len(), shape.dimensions);
+        let vectors = rounded.or_else(|| exact().map(Vec::from))?;
         let entries = record.floats("frequencies", words.len())?.iter().zip(words);
         let lexicon = Lexicon {
             entries: entries

@@ -87,10 +87,8 @@ impl Scorer for Networks {
 impl RecursiveNetwork {
     fn write(&self, variant: SizeVariant, sections: &mut Sections) {
         let (d, [compose, bias, logistic]) = (self.dimensions, self.layers());
-        let (stems, leaves) = (
-            &self.stems[..variant.rows.min(self.stems.len())],
-            &self.parameters[self.leaf(0).start..],
-        );
+        let stems = &self.stems[..variant.rows.min(self.stems.len())];
+        let leaves = &self.parameters[self.leaf(0).start..];
         sections.add(&format::Recursive {
             leaves: PackedTable::new(stems, leaves, d, variant.precision).view(),
             compose: PackedDense::new(compose, 2 * d, bias, variant.of_layer(true)).view(),

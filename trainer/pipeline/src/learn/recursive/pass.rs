@@ -80,6 +80,13 @@ impl<'s> Tree<'s> {
     }
 }
 
+fn trees<'s>(
+    network: &RecursiveNetwork,
+    sentences: impl IntoIterator<Item = &'s Sentence>,
+) -> Vec<Tree<'s>> {
+    Vec::from_iter(sentences.into_iter().map(|words| Tree::new(network, words)))
+}
+
 /// Sets `input` to two nodes' vectors, end to end.
 fn join(nodes: &[f32], children: [usize; 2], d: usize, input: &mut Vec<f32>) {
     input.clear();
@@ -160,10 +167,7 @@ struct Match<'s> {
 
 impl<'s> Match<'s> {
     fn new(network: &RecursiveNetwork, question: &[Tree<'_>], passage: &[&'s Sentence]) -> Self {
-        let trees: Vec<_> = passage
-            .iter()
-            .map(|words| Tree::new(network, words))
-            .collect();
+        let trees = trees(network, passage.iter().copied());
         let best = question.iter().filter_map(|asked| {
             let scores = trees
                 .iter()
@@ -190,10 +194,7 @@ pub(super) fn add_loss(
     (passages, right): (&[(Vec<&Sentence>, f32)], usize),
     gradient: &mut Gradient,
 ) -> f32 {
-    let mut asked: Vec<_> = question
-        .iter()
-        .map(|words| Tree::new(network, words))
-        .collect();
+    let mut asked = trees(network, question);
     let matches: Vec<_> = passages
         .iter()
         .map(|(told, _)| Match::new(network, &asked, told))
@@ -236,9 +237,5 @@ pub(super) fn score(
     question: &[Sentence],
     passage: &[&Sentence],
 ) -> f32 {
-    let asked: Vec<_> = question
-        .iter()
-        .map(|words| Tree::new(network, words))
-        .collect();
-    Match::new(network, &asked, passage).score
+    Match::new(network, &trees(network, question), passage).score
 }

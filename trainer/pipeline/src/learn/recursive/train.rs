@@ -102,10 +102,8 @@ impl<'c> Course<'c> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let (options, content) = (&checkpoint.options, &checkpoint.content);
-        let (d, counts) = (
-            options.dimensions.unwrap_or(DIMENSIONS),
-            TermCounts::new(content),
-        );
+        let d = options.dimensions.unwrap_or(DIMENSIONS);
+        let counts = TermCounts::new(content);
         let sentences = options
             .best_sentences
             .or((!options.is_paper()).then_some(BEST_SENTENCES));
@@ -145,10 +143,8 @@ impl<'c> Course<'c> {
             checkpoint, start, ..
         } = self;
         let (options, content, d) = (&checkpoint.options, &checkpoint.content, start.dimensions);
-        let (method, epochs) = (
-            options.optimiser.unwrap_or(Method::Adam),
-            options.epochs.unwrap_or(EPOCHS),
-        );
+        let method = options.optimiser.unwrap_or(Method::Adam);
+        let epochs = options.epochs.unwrap_or(EPOCHS);
         let schedule = Schedule {
             method,
             epochs,
@@ -204,13 +200,9 @@ impl<'c> Course<'c> {
                 (question.answer.and_then(|answer| list.place(answer)), list)
             },
         )?;
-        let cases = lists.iter().filter_map(|(place, list)| {
-            Some(Case {
-                columns: list.columns.clone(),
-                right: (*place)?,
-                count: 1.0,
-            })
-        });
+        let cases = lists
+            .iter()
+            .filter_map(|(place, list)| Some(Case::new(list.columns.clone(), (*place)?)));
         let mut weights = Vec::new();
         if !options.is_paper() {
             weights = regression::fit(

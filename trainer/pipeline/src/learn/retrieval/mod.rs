@@ -194,17 +194,8 @@ impl Scorer for Retrieval<'_> {
     }
 
     fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
-        let whole = SizeVariant {
-            precision: Precision::Int8,
-            rows: 0,
-            bytes: self.bytes,
-            is_whole: true,
-        };
-        Vec::from_iter(
-            bytes
-                .is_none_or(|bytes| bytes >= self.bytes)
-                .then_some(whole),
-        )
+        let fits = bytes.is_none_or(|bytes| bytes >= self.bytes);
+        Vec::from_iter(fits.then_some(SizeVariant::whole(Precision::Int8, 0, self.bytes)))
     }
 
     fn prepare(&mut self, fold: usize, _: &[SizeVariant], _: &dyn Observer) -> Result<()> {
