@@ -53,7 +53,7 @@ impl Face {
         match font.trim_matches([' ', '"', '\'']).to_lowercase().as_str() {
             "symbol" | "symbolmt" => Self::Symbol,
             "wingdings" | "wingdings-regular" => Self::Wingdings,
-            name if name.contains("dings") => Self::Dingbats,
+            name if name.contains("dings") || name.contains("dingbats") => Self::Dingbats,
             _ => Self::Letters,
         }
     }
