@@ -48,6 +48,13 @@ impl<'e> Engine<'e> {
         self.overrides.reset();
     }
 
+    /// Starts the next question with `text`.
+    #[inline(never)]
+    pub(crate) fn restart(&mut self, text: &[u8]) {
+        self.reset();
+        self.push(text);
+    }
+
     /// Reads more of the question. A piece may end anywhere, even inside a character, and bytes
     /// that are not UTF-8 separate words.
     pub fn push(&mut self, text: &[u8]) {

@@ -24,7 +24,8 @@
 //!
 //! # Features
 //!
-//! Each [`Part`] of the engine is a Cargo feature, and all are on by default. `passages` adds models
+//! Each [`Part`] of the engine is a Cargo feature, and all are on by default. So are `small-talk` and
+//! `clock`, for a [`conversation`]; a model runs without those. `passages` adds models
 //! that answer from a manual, and `signatures` lets an updater demand signed models.
 //!
 //! # Compatibility

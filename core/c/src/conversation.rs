@@ -13,8 +13,8 @@ use crate::status::{Failure, HCNN_OUT_OF_RANGE, hcnn_status, status_of};
 /// A model's tables, follow-ups and languages. It points into the engine's memory and the model.
 #[repr(C)]
 pub struct hcnn_conversation {
-    opaque: [usize; 14],
-    more_opaque: [usize; 5],
+    opaque: [usize; 24],
+    more_opaque: [u32; 10],
 }
 
 /// What an `hcnn_conversation` holds.

@@ -15,15 +15,18 @@ impl Conversation<'_> {
     /// a table needs a `row`. For anything that the model lacks, `context` stays as it is.
     pub fn give(&self, context: &mut Context, label: &str, row: Option<&str>) -> Option<Reply<'_>> {
         let mut answers = self.answers();
-        let answer = answers.find(|&own| self.label(Topic::plain(own)) == Some(label))?;
+        let answer = answers.find(|&own| self.label(Topic::plain(own)) == Some(label));
+        let answer = answer.filter(|&own| self.clock.shows(own))?;
         let mut topics = self.topics(answer);
         let topic = topics.find(|&own| self.showing(Context::new(), own).row() == row)?;
+        context.set_asked(0);
         Some(self.give_topic(context, topic))
     }
 
     /// The answer that `context` was last given, as a choice. Its question tells the visitor how
     /// theirs was understood.
     pub fn understood(&self, context: &Context) -> Option<Choice<'_>> {
+        self.last_reply(context).understood()?;
         self.button(context.language, context.given)
     }
 

@@ -3,7 +3,7 @@
 use super::context::{Context, NONE, Topic};
 use super::dialogue::{cell, split};
 use super::{Conversation, MAX_QUESTION};
-use crate::format::{Dialogue, Link};
+use crate::format::{Dialogue, Link, SmallTalk};
 use crate::text::{Rules, word_hash};
 use crate::{Engine, MAX_CHOICES};
 
@@ -120,11 +120,12 @@ impl Conversation<'_> {
         let typed = Typed::new(typed);
         let mut best = self.shortlist(&typed, &replied, replied.language);
         offer.language = replied.language;
+        offer.set_asked(replied.asked());
         for language in (0..self.dialogue.languages).filter(|&own| own != replied.language) {
             let other = self.shortlist(&typed, &replied, language);
             if other.0[0].0 > best.0[0].0 {
                 best = other;
-                if context.is_language_set == 0 {
+                if !context.is_language_set() {
                     offer.language = language;
                 }
             }
@@ -156,7 +157,7 @@ impl Conversation<'_> {
         }
         let mut list = Shortlist::EMPTY;
         for (topic, bonus) in bonuses {
-            if topic.answer != NONE {
+            if topic.answer != NONE && SmallTalk::label(topic.answer).is_none() {
                 list.add((bonus, 0, topic));
             }
         }
@@ -179,7 +180,10 @@ impl Conversation<'_> {
             button.and_then(|mut own| own.question.next()).unwrap_or("")
         };
         for answer in 0..self.model.answer_count().min(NONE.into()) as u16 {
-            if let Some(topic) = self.topic(answer, NONE).filter(|own| own.row == NONE) {
+            if let Some(topic) = self
+                .topic(answer, NONE)
+                .filter(|own| own.row == NONE && self.clock.shows(answer))
+            {
                 let question = question(answer);
                 let (found, order) = (typed.found_in(question), question.len());
                 visit(Candidate {
@@ -198,7 +202,10 @@ impl Conversation<'_> {
         for table in (0..NONE).take_while(|&own| self.link(Link::End, 0, own.into()).is_some()) {
             let mut kinds = [(NONE, 0); MOST_KINDS];
             for (place, kind) in kinds.iter_mut().enumerate() {
-                if let Some(answer) = self.link(Link::Kind, table, place) {
+                if let Some(answer) = self
+                    .link(Link::Kind, table, place)
+                    .filter(|&own| self.clock.shows(own))
+                {
                     *kind = (answer, found_around_placeholders(typed, question(answer)));
                 }
             }

@@ -27,11 +27,12 @@ impl Topic {
 #[repr(C)]
 pub struct Context {
     pub(super) given: Topic,
-    /// What was offered in place of an answer.
+    /// What was offered in place of an answer, or with it for a second question.
     pub(super) guesses: [Topic; MAX_CHOICES],
     pub(super) language: u8,
-    /// Not a `bool`, so that any bytes are a context.
-    pub(super) is_language_set: u8,
+    /// A bit for a language that the program has set, and above it the time that was asked about.
+    /// Any bytes are a context.
+    pub(super) rest: [u8; 3],
 }
 
 impl Context {
@@ -41,16 +42,36 @@ impl Context {
             given: Topic::NONE,
             guesses: [Topic::NONE; MAX_CHOICES],
             language: 0,
-            is_language_set: 0,
+            rest: [0; 3],
         }
     }
 
     /// Forgets the visitor, but keeps a language that the program has set.
     pub const fn reset(&mut self) {
         (self.given, self.guesses) = (Topic::NONE, [Topic::NONE; MAX_CHOICES]);
-        if self.is_language_set == 0 {
+        self.set_asked(0);
+        if !self.is_language_set() {
             self.language = 0;
         }
+    }
+
+    pub(super) const fn is_language_set(&self) -> bool {
+        self.rest[0] & 1 != 0
+    }
+
+    pub(super) const fn fix_language(&mut self, is_set: bool) {
+        self.rest[0] = self.rest[0] & !1 | is_set as u8;
+    }
+
+    /// The time that was asked about, in the clock's terms. Zero is now.
+    pub(super) const fn asked(&self) -> u32 {
+        let [a, b, c] = self.rest;
+        u32::from_le_bytes([a, b, c, 0]) >> 1
+    }
+
+    pub(super) const fn set_asked(&mut self, asked: u32) {
+        let [a, b, c, _] = (asked << 1 | self.is_language_set() as u32).to_le_bytes();
+        self.rest = [a, b, c];
     }
 
     /// Adds a guess, if it is new and there is room.

@@ -106,12 +106,22 @@ impl<'a> Conversation<'a> {
     /// The choice at `place` among those that `context` has shown.
     #[inline(never)]
     pub(super) fn choice(&self, context: &Context, place: usize) -> Option<Topic> {
-        match context.given {
-            Topic { answer: NONE, .. } => {
-                (context.guesses.get(place).copied()).filter(|guess| guess.answer != NONE)
+        let Topic { answer, row } = context.given;
+        let guesses = (context.guesses.iter())
+            .take_while(|own| own.answer != NONE)
+            .count();
+        let Some(mut place) = place.checked_sub(guesses) else {
+            return context.guesses.get(place).copied();
+        };
+        for own in (0..).map_while(|place| self.link(Link::Choice, answer, place)) {
+            if self.clock.shows(own) && own != context.guesses[0].answer {
+                let Some(later) = place.checked_sub(1) else {
+                    return self.topic(own, row);
+                };
+                place = later;
             }
-            Topic { answer, row } => self.topic(self.link(Link::Choice, answer, place)?, row),
         }
+        None
     }
 
     #[inline(never)]

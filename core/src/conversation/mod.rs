@@ -1,4 +1,4 @@
-//! Tables, follow-ups and languages, on top of the engine's decision.
+//! Tables, follow-ups, languages, small talk and opening hours, on top of the engine's decision.
 //!
 //! ```
 //! use hcnn::conversation::{Context, Conversation};
@@ -21,25 +21,40 @@
 //! ```
 
 mod buttons;
+mod clock;
 mod complete;
 mod context;
+mod dated;
 mod dialogue;
 mod language;
 mod likeness;
 mod names;
+mod phrases;
 mod plain;
 mod reply;
+mod small_talk;
 mod turn;
+mod two_questions;
 mod words;
 
+pub use clock::LocalTime;
 pub use context::Context;
 pub use reply::{Choice, Reply, Text};
 
-use crate::format::{Body, Dialogue, Error, Header, sections};
+use crate::format::{Body, Dialogue, Error, Header, SmallTalk, Timetable, sections};
 use crate::{Engine, Model, Ranking};
+use clock::Clock;
+use context::{NONE, Topic};
+use small_talk::HAS_SMALL_TALK;
 
 /// A longer question, in bytes, is left to the scorers: it names no row and picks no choice.
 pub const MAX_QUESTION: usize = 256;
+
+fn kept(question: &[u8]) -> &[u8] {
+    Some(question)
+        .filter(|own| own.len() <= MAX_QUESTION)
+        .unwrap_or_default()
+}
 
 /// A model's tables, follow-ups and languages. With a model that has none, it gives the engine's
 /// replies, and lets the visitor pick among their choices.
@@ -47,21 +62,41 @@ pub const MAX_QUESTION: usize = 256;
 pub struct Conversation<'a> {
     model: &'a Model<'a>,
     dialogue: Dialogue<'a>,
+    small_talk: SmallTalk<'a>,
+    clock: Clock<'a>,
 }
 
 impl<'a> Conversation<'a> {
     /// `bytes` are those that `model` was made from.
     pub fn new(model: &'a Model<'a>, bytes: &'a [u8]) -> Result<Self, Error> {
-        let mut dialogue = None;
+        let (mut dialogue, mut small_talk, mut clock) = (None, None, Clock::UNSET);
         let body = bytes.get(Header::SIZE..model.size());
         for section in sections(body.ok_or(Error::Damaged)?) {
             let section = section?;
-            if section.tag == Dialogue::TAG && section.decode_into(&mut dialogue).is_err() {
-                return Err(Error::InvalidSection(Dialogue::TAG));
-            }
+            let decoded = match section.tag {
+                Dialogue::TAG => section.decode_into(&mut dialogue),
+                SmallTalk::TAG if HAS_SMALL_TALK => section.decode_into(&mut small_talk),
+                Timetable::TAG if cfg!(feature = "clock") => {
+                    clock.timetable = section.body;
+                    continue;
+                }
+                _ => continue,
+            };
+            decoded.or(Err(Error::InvalidSection(section.tag)))?;
         }
-        let dialogue = dialogue.unwrap_or_default();
-        Ok(Self { model, dialogue })
+        Ok(Self {
+            model,
+            dialogue: dialogue.unwrap_or_default(),
+            small_talk: small_talk.unwrap_or_default(),
+            clock,
+        })
+    }
+
+    /// Tells it the time, for opening hours and dated answers. It has no clock of its own, so call
+    /// this before each question. With `None`, or a time before the model was built, every answer
+    /// exists and is its plain text.
+    pub fn set_time(&mut self, now: Option<LocalTime>) {
+        self.clock.set(now);
     }
 
     /// The model that it is part of.
@@ -87,29 +122,67 @@ impl<'a> Conversation<'a> {
         context: &mut Context,
         question: &[u8],
     ) -> Reply<'_> {
-        engine.reset();
-        engine.push(question);
-        self.reply(&engine.rank(), context, question)
+        engine.restart(question);
+        self.answer(engine, context, question).0
     }
 
-    /// [`Self::ask`] for a question that the engine has ranked. A program that has not kept all of
-    /// a long question passes an empty one.
+    /// [`Self::ask`] for a question that the engine has read, with the ranking that decided. A
+    /// program that has not kept all of a long question passes an empty one.
+    pub fn answer<'e>(
+        &self,
+        engine: &'e mut Engine<'_>,
+        context: &mut Context,
+        question: &[u8],
+    ) -> (Reply<'_>, Ranking<'e>) {
+        let mut first = kept(question);
+        let second = HAS_SMALL_TALK
+            .then(|| self.split(engine, context, &mut first))
+            .flatten();
+        let ranking = engine.rank();
+        let confidence = self.reply(&ranking, context, first).confidence();
+        if let Some(second) = second {
+            context.offer(second);
+            self.clock.listen(context, question);
+        }
+        (Reply::new(self, *context, confidence), ranking)
+    }
+
+    /// [`Self::answer`] for a question that the engine has ranked. It takes two questions for one.
+    #[inline(never)]
     pub fn reply(
         &self,
         ranking: &Ranking<'_>,
         context: &mut Context,
         question: &[u8],
     ) -> Reply<'_> {
-        let question = if question.len() > MAX_QUESTION {
-            &[]
-        } else {
-            question
-        };
-        let confidence = match self.dialogue.languages {
+        let (question, before) = (kept(question), *context);
+        let mut confidence = match self.dialogue.languages {
             0 => plain::take(ranking, context, question),
             _ => turn::take(self, ranking, context, question),
         };
+        let is_only_time = self.clock.listen(context, question);
+        if is_only_time && self.has_hours(before) {
+            // "And on Sunday?"
+            (context.given, context.guesses) = (before.given, [Topic::NONE; _]);
+            confidence = 1.0;
+        } else if HAS_SMALL_TALK && !ranking.is_fixed && self.chat(context, question) {
+            confidence = 1.0;
+        } else if context.asked() == 0
+            && context.given.answer != NONE
+            && before.guesses.contains(&context.given)
+        {
+            // A choice is for the time that it was offered for.
+            context.set_asked(before.asked());
+        }
+        if self.clock.is_set() && self.drop_absent(ranking, context, question) {
+            confidence = f32::from(context.given.answer != NONE);
+        }
         Reply::new(self, *context, confidence)
+    }
+
+    fn has_hours(&self, mut context: Context) -> bool {
+        context.set_asked(0);
+        self.last_reply(&context).open().is_some()
     }
 
     /// The reply that left `context` as it is, to show it again. Its confidence is zero.
@@ -134,7 +207,7 @@ impl<'a> Conversation<'a> {
     pub fn set_language(&self, context: &mut Context, code: &[u8]) -> bool {
         let found = self.languages().position(|own| own.as_bytes() == code);
         context.language = found.map_or(context.language, |found| found as u8);
-        context.is_language_set = found.is_some().into();
+        context.fix_language(found.is_some());
         found.is_some()
     }
 }

@@ -3,14 +3,17 @@
 use core::fmt;
 
 use super::Conversation;
+use super::clock::Clock;
 use super::context::{Context, NONE, Topic};
 use super::dialogue::{cell, split};
-use crate::Outcome;
-use crate::format::Dialogue;
+use crate::format::{Dialogue, SmallTalk};
+use crate::{Guess, Outcome, Ranking};
 
-/// A text with a row's cells filled in. It comes in pieces, which all lie in the model.
+/// A text with a row's cells filled in. It comes in pieces, which need no buffer.
 #[derive(Clone, Debug, Default)]
 pub struct Text<'a> {
+    /// What finds the hours that come first, and how many of their pieces have been given.
+    lead: Option<(&'a Clock<'a>, Context, u16)>,
     rest: &'a str,
     row: &'a str,
     /// What stands for an empty cell.
@@ -24,6 +27,21 @@ impl<'a> Iterator for Text<'a> {
 
     #[inline(never)]
     fn next(&mut self) -> Option<&'a str> {
+        if let Some((clock, context, given)) = &mut self.lead
+            && clock.is_set()
+        {
+            // With no buffer, they are worded anew for each piece.
+            let (mut place, mut wanted) = (0_u16, None);
+            clock.lead(context, &mut |piece| {
+                wanted = if place == *given { Some(piece) } else { wanted };
+                place = place.saturating_add(1);
+            });
+            *given = given.saturating_add(1);
+            match wanted.filter(|_| *given < u16::MAX) {
+                Some(piece) => return Some(piece),
+                None => self.lead = None,
+            }
+        }
         let piece;
         if self.rest.is_empty() {
             return None;
@@ -116,10 +134,28 @@ impl<'a> Reply<'a> {
         self.confidence
     }
 
-    /// The answer's text, the words above the guesses, or the words for declining.
+    /// Whether the place is open at the time or on the day that was asked about, or else now. `None`
+    /// if the answer has no hours, the conversation has no time, or the time asked about is unclear.
+    pub fn open(&self) -> Option<bool> {
+        self.conversation.clock.lead(&self.context, &mut |_| {})
+    }
+
+    /// [`Ranking::top`] without the answers that do not exist today.
+    pub fn top<'r>(&self, ranking: &Ranking<'r>) -> impl Iterator<Item = Guess<'r>> + use<'a, 'r> {
+        let clock = &self.conversation.clock;
+        ranking.top().filter(|own| clock.shows(own.index as u16))
+    }
+
+    /// The answer's text, the words above the guesses, or the words for declining. An answer that has
+    /// hours starts with those that were asked about.
     #[inline(never)]
     pub fn text(&self) -> Text<'a> {
-        let Conversation { model, dialogue } = self.conversation;
+        let Conversation {
+            model,
+            dialogue,
+            clock,
+            ..
+        } = self.conversation;
         let mut text = self.filled(self.context.given, TEXT);
         let (phrase, own) = match (self.outcome(), &model.choices) {
             (Outcome::Answer, _) => {
@@ -138,6 +174,7 @@ impl<'a> Reply<'a> {
                     tells |= is_fact && piece.as_ptr() != text.unlisted.as_ptr();
                 }
                 if tells || !asks {
+                    text.lead = clock.is_set().then_some((clock, self.context, 0));
                     return text;
                 }
                 (4, "")
@@ -154,13 +191,16 @@ impl<'a> Reply<'a> {
     }
 
     /// The answer's own question. Show it with the answer, so that a visitor sees when it is not theirs.
+    /// Small talk has none.
     #[inline(never)]
     pub fn understood(&self) -> Option<Text<'a>> {
         let given = self.context.given;
-        (given.answer != NONE).then(|| self.filled(given, QUESTION))
+        let is_asked = given.answer != NONE && SmallTalk::label(given.answer).is_none();
+        is_asked.then(|| self.filled(given, QUESTION))
     }
 
-    /// The guesses that are offered in place of an answer, or the answer's own follow-ups.
+    /// The guesses that are offered in place of an answer; or a second question that came with the
+    /// first, and the answer's own follow-ups.
     pub fn choices(&self) -> impl Iterator<Item = Choice<'a>> {
         (0..).map_while(|place| self.choice(place))
     }
@@ -178,7 +218,7 @@ impl<'a> Reply<'a> {
 
     #[inline(never)]
     fn label_of(&self, answer: u16) -> &'a str {
-        let own = self.conversation.answer_string(answer, 0);
+        let own = SmallTalk::label(answer).unwrap_or(self.conversation.answer_string(answer, 0));
         self.conversation.model.label(answer.into()).unwrap_or(own)
     }
 
@@ -192,6 +232,10 @@ impl<'a> Reply<'a> {
     fn filled(&self, Topic { answer, row }: Topic, part: usize) -> Text<'a> {
         let (conversation, language) = (self.conversation, self.context.language);
         let mut rest = conversation.answer_string(answer, part + 2 * usize::from(language));
+        rest = conversation
+            .small_talk
+            .text(answer, language)
+            .unwrap_or(rest);
         if rest.is_empty() {
             rest = conversation.answer_string(answer, part);
         }
@@ -203,6 +247,7 @@ impl<'a> Reply<'a> {
             rest = own.unwrap_or(self.label_of(answer));
         }
         Text {
+            lead: None,
             rest,
             row: conversation.row(row),
             unlisted: conversation.phrase(language, 3),

@@ -63,7 +63,7 @@ pub(super) fn take(
     if found.best.score == 0 || words.content & !words.generic & !found.best.words != 0 {
         found.search(conversation, &words);
     }
-    if before.is_language_set == 0 {
+    if !before.is_language_set() {
         context.language =
             language::detect(conversation, &words, typed, &found.best).unwrap_or(before.language);
     }
@@ -200,7 +200,10 @@ impl Turn<'_> {
         }
 
         // With no name in it, a question may be about the last row, or the one that was offered.
-        let offered = before.guesses[0];
+        let offered = match before.given.answer {
+            NONE => before.guesses[0],
+            _ => Topic::NONE,
+        };
         let last = if offered.answer == NONE {
             before.given
         } else {

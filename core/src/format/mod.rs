@@ -15,7 +15,9 @@ pub mod keys;
 mod passages;
 pub(crate) mod rows;
 mod sections;
+mod small_talk;
 mod tag;
+mod timetable;
 mod version;
 mod vocabulary;
 
@@ -30,5 +32,7 @@ pub use key_words::KeyWords;
 #[cfg(feature = "passages")]
 pub use passages::*;
 pub use sections::*;
+pub use small_talk::SmallTalk;
 pub use tag::Tag;
+pub use timetable::{Fact, Saying, TimeWord, Timetable};
 pub use version::FORMAT_VERSION;

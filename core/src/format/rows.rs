@@ -2,7 +2,17 @@
 
 /// The row with this `key`, where `key_of` the rows rises.
 #[inline(always)]
-pub(crate) fn find<const WIDTH: usize, K: Ord>(
+pub(crate) fn find<const WIDTH: usize, K: Ord + Copy>(
+    rows: &[u8],
+    key: K,
+    key_of: impl Fn(&[u8; WIDTH]) -> K,
+) -> Option<&[u8; WIDTH]> {
+    floor(rows, key, &key_of).filter(|row| key_of(row) == key)
+}
+
+/// The last row whose key is at most `key`, or else the first.
+#[inline(always)]
+pub(crate) fn floor<const WIDTH: usize, K: Ord>(
     mut rows: &[u8],
     key: K,
     key_of: impl Fn(&[u8; WIDTH]) -> K,
@@ -19,7 +29,7 @@ pub(crate) fn find<const WIDTH: usize, K: Ord>(
         }
         step /= 2;
     }
-    rows.first_chunk().filter(|row| key_of(row) == key)
+    rows.first_chunk()
 }
 
 #[cfg(test)]

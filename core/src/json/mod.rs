@@ -58,6 +58,11 @@ pub fn reply<'a>(
         Some(question) => pieces(sink, br#","understood":""#, question),
         None => sink.write(br#","understood":null"#),
     }
+    sink.write(match reply.open() {
+        Some(true) => br#","open":true"#,
+        Some(false) => br#","open":false"#,
+        None => br#","open":null"#,
+    });
     sink.write(br#","choices":["#);
     let mut place = 0;
     while let Some(own) = reply.choice(place) {

@@ -39,9 +39,11 @@ impl<'a> Visit<'a> {
     pub fn ask(&mut self, sink: &mut impl Sink, question: &[u8]) {
         self.engine.reset();
         self.engine.push(question);
-        let ranking = self.engine.rank();
-        let reply = (self.conversation).reply(&ranking, &mut self.context, question);
-        let top = ranking.top().map(|guess| (guess.label, guess.probability));
+        let (reply, ranking) =
+            (self.conversation).answer(&mut self.engine, &mut self.context, question);
+        let top = reply
+            .top(&ranking)
+            .map(|guess| (guess.label, guess.probability));
         json::reply(sink, &reply, top);
         if let Some(sentence) = (self.conversation).best_sentence(&mut self.engine, &self.context) {
             json::string(sink, br#","sentence":"#, sentence);

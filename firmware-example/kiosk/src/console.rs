@@ -151,10 +151,10 @@ impl Console {
             return port.write(b"Some of that was lost on the line. Please type it again.");
         }
         running.engine.push(line.tail());
-        let ranking = running.engine.rank();
         let question = typed.unwrap_or_default();
         let before = running.context;
-        let reply = (running.conversation).reply(&ranking, &mut running.context, question);
+        let (reply, _) =
+            (running.conversation).answer(running.engine, &mut running.context, question);
         misses.note(running.conversation, &before, question, &reply);
         if let Some(question) = reply.understood() {
             port.write(b"Q: ");

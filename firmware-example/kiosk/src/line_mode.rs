@@ -130,17 +130,18 @@ fn answer(
     let before = *context;
     let (mut engine, mut ranked) = (Some(&mut *running.engine), None);
     measure(cost.as_mut(), board, &mut || {
-        ranked = engine.take().map(|engine| {
-            let ranking = engine.rank();
-            (conversation.reply(&ranking, context, question), ranking)
-        });
+        ranked = engine
+            .take()
+            .map(|engine| conversation.answer(engine, context, question));
     });
     if let Some(cost) = &mut cost {
         // The engine's state is on the stack too, in a caller's frame.
         cost.stack_bytes += size_of::<Model<'_>>() + size_of::<Engine<'_>>();
     }
     if let Some((reply, ranking)) = &ranked {
-        let top = ranking.top().map(|guess| (guess.label, guess.probability));
+        let top = reply
+            .top(ranking)
+            .map(|guess| (guess.label, guess.probability));
         port.start_line();
         hcnn::json::reply(port, reply, top);
         json::end(port, cost);

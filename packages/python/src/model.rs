@@ -120,9 +120,10 @@ impl Visit {
             let mut runner = Runner::new(conversation.model(), None);
             let mut engine = runner.engine()?;
             engine.push(question);
-            let ranking = engine.rank();
-            let reply = conversation.reply(&ranking, context, question);
-            let top = ranking.top().map(|guess| (guess.label, guess.probability));
+            let (reply, ranking) = conversation.answer(&mut engine, context, question);
+            let top = reply
+                .top(&ranking)
+                .map(|guess| (guess.label, guess.probability));
             let mut line = Line::of(&reply, top);
             if let Some(sentence) = conversation.best_sentence(&mut engine, context) {
                 json::string(&mut line, br#","sentence":"#, sentence);

@@ -10,7 +10,7 @@ use hcnn_pipeline::read::passages::Passage;
 use hcnn_pipeline::{Observer, suggest};
 
 use crate::project::Project;
-use crate::{files, sources, teacher};
+use crate::{clock, files, sources, teacher};
 
 /// Fits with the teacher that `options` names.
 pub fn fit(
@@ -21,6 +21,7 @@ pub fn fit(
     observer: &dyn Observer,
 ) -> hcnn_pipeline::Result<Checkpoint> {
     let mut content = Content::new(manual, data, dev, observer)?;
+    content.script.today = content.needs_clock().then(clock::today);
     if let Some(sheet) = &data.suggested {
         content.suggested = suggest::examples(&content, sheet, observer);
     }

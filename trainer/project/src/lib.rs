@@ -4,6 +4,7 @@
 //! Depend on `hcnn-trainer`. Only what it re-exports stays the same between releases.
 
 pub mod chat;
+pub mod clock;
 pub mod device;
 #[cfg(feature = "teacher")]
 mod encoder;

@@ -3,7 +3,6 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use hcnn_pipeline::Silent;
@@ -97,28 +96,5 @@ fn ends_with(file: &mut File, text: &str) -> std::io::Result<bool> {
 
 /// The date in UTC, as [`Record::day`] has it.
 pub fn today() -> String {
-    day_of(SystemTime::now())
-}
-
-fn day_of(time: SystemTime) -> String {
-    // As in "Mon, 09 Mar 2026 08:49:37 GMT".
-    let date = httpdate::fmt_http_date(time.max(SystemTime::UNIX_EPOCH));
-    let month = "JanFebMarAprMayJunJulAugSepOctNovDec".find(&date[8..11]);
-    let month = 1 + month.unwrap_or(0) / 3;
-    format!("{}-{month:02}-{}", &date[12..16], &date[5..7])
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-
-    #[test]
-    fn the_day_is_that_of_utc() {
-        let day = |seconds| day_of(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
-        assert_eq!(day(0), "1970-01-01");
-        assert_eq!(day(1_709_251_199), "2024-02-29");
-        assert_eq!(day(1_735_689_599), "2024-12-31");
-    }
+    chrono::Utc::now().date_naive().to_string()
 }

@@ -18,8 +18,8 @@ use hcnn_pipeline::{Observer, Silent};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::files;
 use crate::roles::Role;
+use crate::{clock, files};
 
 /// The contents of `trainer.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -151,6 +151,7 @@ impl Project {
         if !self.data.is_empty() {
             data = read::read_leniently(self.data.iter().map(|path| files::open(path)), options);
         }
+        data.script.today = Some(clock::today());
         let problems = &mut data.problems;
         let shifted = data.documents.iter().filter_map(|own| shifted_pairs(own));
         problems.all.extend(shifted);

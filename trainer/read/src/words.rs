@@ -4,6 +4,20 @@
 
 use hcnn::text::{Phrasing, Rules, Token};
 
+/// The parts of each of a language's lists with this name. Each line of `lists` has a language, a
+/// list's name, and its parts between bars.
+pub fn listed_parts(
+    lists: &'static str,
+    code: &str,
+    name: &str,
+) -> impl Iterator<Item = Vec<&'static str>> + use<> {
+    let start = format!("{} {name} ", code.split('-').next().unwrap_or(code));
+    let lines = lists
+        .lines()
+        .filter_map(move |line| line.strip_prefix(&start));
+    lines.map(|line| line.split('|').map(str::trim).collect())
+}
+
 /// A word as core reads it: in lower case and without accents.
 pub type Word = Vec<char>;
 

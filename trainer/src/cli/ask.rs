@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anstream::eprintln;
 use anyhow::{Context as _, Result};
 use hcnn::Model;
-use hcnn::conversation::{Context, Conversation};
+use hcnn::conversation::{Context, Conversation, LocalTime};
 use hcnn_pipeline::deliver::log::{Record, Visit};
 use hcnn_pipeline::measure::{Reply, SignalParts, explain};
 use hcnn_pipeline::message::{listed, quoted};
@@ -35,6 +35,9 @@ pub struct Args {
     /// Reply in this language, such as fr [default: the question's]
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
+    /// The local time, such as 2027-03-14T15:00, for opening hours and dated answers [default: none]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    now: Option<LocalTime>,
     /// How many of the best guesses to list [default: 3 at the prompt and with --json or --explain,
     /// otherwise 0]
     #[arg(long, value_name = "N")]
@@ -50,6 +53,11 @@ pub struct Args {
     log: Option<PathBuf>,
 }
 
+pub(super) fn parse_time(text: &str) -> Result<LocalTime, &'static str> {
+    LocalTime::parse(text.as_bytes())
+        .ok_or("write a date and a time from 2000 to 2099, such as 2027-03-14T15:00")
+}
+
 /// A model, and the visitor who is asking it.
 struct Kiosk<'m> {
     runner: Runner<'m>,
@@ -61,7 +69,8 @@ struct Kiosk<'m> {
 
 impl<'m> Kiosk<'m> {
     fn new(model: &'m Model<'m>, blob: &'m [u8], args: &Args) -> Result<Self> {
-        let (conversation, mut context) = (Conversation::new(model, blob)?, Context::new());
+        let (mut conversation, mut context) = (Conversation::new(model, blob)?, Context::new());
+        conversation.set_time(args.now);
         if let Some(code) = &args.language {
             require!(
                 conversation.set_language(&mut context, code.as_bytes()),
@@ -155,14 +164,7 @@ impl Args {
             context,
             ..
         } = kiosk;
-        let mut engine = runner.engine()?;
-        engine.push(question);
-        let ranking = engine.rank();
-        // A device gets no carriage return, so it must not count towards the length.
-        let line = question.strip_suffix(b"\r").unwrap_or(question);
-        let said = conversation.reply(&ranking, context, line);
-        let mut reply = Reply::in_conversation(&said, ranking, top);
-        reply.sentence = (conversation.best_sentence(&mut engine, context)).map(String::from);
+        let mut reply = Reply::new(conversation, &mut runner.engine()?, context, question, top);
         if self.explain {
             reply.explanation = Some(explain(runner, &String::from_utf8_lossy(question), None)?);
             reply.passage = SignalParts::new(runner, question)?;
@@ -219,6 +221,7 @@ mod tests {
             threshold: Some(2.0),
             conversation: false,
             language: None,
+            now: None,
             log: None,
         };
         let mut kiosk = Kiosk::new(&model, &blob, &args).unwrap();

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use anstream::eprint;
 use anyhow::{Result, ensure};
 use hcnn::Model;
+use hcnn::conversation::LocalTime;
 use hcnn_pipeline::content::{Content, Kind};
 use hcnn_pipeline::learn::Checkpoint;
 use hcnn_pipeline::measure::{Changes, offered};
@@ -14,6 +15,7 @@ use hcnn_project::files::{self, has_extension, read_data, read_model};
 use hcnn_project::fitting;
 use hcnn_project::project::{Project, adds_to, overlay};
 
+use super::ask::parse_time;
 use super::guard::Guard;
 use super::settings::{Reading, checked};
 use super::{rendered, show, wrote};
@@ -41,6 +43,9 @@ pub struct Args {
     /// Overrides the model's threshold
     #[arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold)]
     threshold: Option<f32>,
+    /// The local time at which to ask DATA, such as 2027-03-14T15:00 [default: none]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "data")]
+    now: Option<LocalTime>,
     /// List the questions that this older model answers differently
     #[arg(long, value_name = "OLD")]
     against: Option<PathBuf>,
@@ -113,7 +118,8 @@ impl Args {
         if read != self.read.options {
             note("using the [read] options of trainer.toml");
         }
-        let data = read_data(&self.data, &read, &Terminal)?;
+        let mut data = read_data(&self.data, &read, &Terminal)?;
+        data.marginalia.now = self.now;
         let is_answerable = |question: &Question| question.is_test() && question.answer.is_some();
         ensure!(
             self.report.is_none() || data.questions.iter().any(is_answerable),

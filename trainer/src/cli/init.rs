@@ -22,7 +22,7 @@ pub struct Args {
     /// Write an example with a directory, follow-ups and a second language
     #[arg(long, conflicts_with = "empty")]
     conversations: bool,
-    /// Add small-talk.csv, which answers hello, thanks and goodbye in English
+    /// Add small-talk.csv, in which to reword the replies to hello, thanks, goodbye and help
     #[arg(long)]
     small_talk: bool,
 }
@@ -54,7 +54,7 @@ impl Args {
         }
         let mut settings: String = settings.split_inclusive('\n').filter(is_kept).collect();
         if self.small_talk {
-            self.write_sheet("small-talk.csv", SMALL_TALK, "model-written")?;
+            self.write_sheet("small-talk.csv", SMALL_TALK, "to reword")?;
             settings =
                 settings.replace("\"questions.csv\"", "\"questions.csv\", \"small-talk.csv\"");
         }

@@ -288,13 +288,17 @@ fn init_offers_an_empty_sheet_and_small_talk() {
     assert_eq!(folder.read("questions.csv"), "\u{feff}id,question,answer\n");
     assert!(folder.run("fit", 1)[1].contains("questions.csv holds no questions"));
     folder.write("questions.csv", QUESTIONS);
-    assert!(
-        folder
-            .output("fit --epochs 1")
-            .contains("49 questions for 7 answers")
-    );
+    let reworded = folder
+        .read("small-talk.csv")
+        .replace("You're welcome.", "Any time.");
+    folder.write("small-talk.csv", &reworded);
+    folder.output("fit --epochs 1");
     folder.output("export");
-    assert_eq!(folder.json("ask model.hcnn thanks")["answer"], "thanks");
+    let reply = folder.json("ask model.hcnn thanks");
+    assert_eq!(
+        [&reply["answer"], &reply["text"]],
+        ["(thanks)", "Any time."]
+    );
 }
 
 #[test]

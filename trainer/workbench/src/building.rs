@@ -145,19 +145,20 @@ impl Workbench {
     pub fn reply(&self, asked: &Turn) -> Result<(Reply, Arc<Built>)> {
         let built = self.built().context("there is no model to ask yet")?;
         let model = Model::from_bytes(&built.draft.blob)?;
-        let conversation = Conversation::new(&model, &built.draft.blob)?;
+        let mut conversation = Conversation::new(&model, &built.draft.blob)?;
         let (mut runner, mut context) = (Runner::new(&model, None), Context::new());
-        let mut ask = |line: &String| {
-            runner.ask(line.as_bytes(), |ranking| {
-                let said = conversation.reply(&ranking, &mut context, line.as_bytes());
-                Reply::in_conversation(&said, ranking, GUESSES)
-            })
-        };
-        asked
-            .before
-            .iter()
-            .try_for_each(|line| ask(line).map(drop))?;
-        let mut reply = ask(&asked.question)?;
+        conversation.set_time(hcnn_project::clock::now());
+        let mut engine = runner.engine()?;
+        for line in &asked.before {
+            conversation.ask(&mut engine, &mut context, line.as_bytes());
+        }
+        let mut reply = Reply::new(
+            &conversation,
+            &mut engine,
+            &mut context,
+            asked.question.as_bytes(),
+            GUESSES,
+        );
         reply.explanation = Some(explain(&mut runner, &asked.question, None)?);
         Ok((reply, built.clone()))
     }

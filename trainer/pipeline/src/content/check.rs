@@ -44,6 +44,10 @@ pub enum Fault {
     MissingTranslation,
     /// An answer has no question in the keeper's words, to show on a button.
     OnlyVisitors,
+    /// An `hours` cell is no schedule, and is shown as it is.
+    UnreadHours,
+    /// An answer's last day has passed.
+    Ended,
 }
 
 /// One fault in the data.
@@ -107,6 +111,7 @@ pub fn check(data: &Dataset, min_questions: usize) -> Vec<Finding> {
     findings.extend(similar_answers(data));
     findings.extend(missing_translations(data));
     findings.extend(only_visitors(data));
+    findings.extend(times(data));
     findings.extend(few_shot_answers(data, min_questions));
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
@@ -237,6 +242,30 @@ fn only_visitors(data: &Dataset) -> impl Iterator<Item = Finding> {
     })
 }
 
+fn times(data: &Dataset) -> impl Iterator<Item = Finding> {
+    let unread = data.marginalia.unread_hours.iter().map(|(place, text)| {
+        let message = format!(
+            "the hours {} are shown as they are, so the kiosk cannot say whether it is open. For that, write only days, dates and times, as in Mon-Fri 9am-5pm; 25 Dec closed",
+            quoted(text)
+        );
+        Finding::new(Fault::UnreadHours, place, None, message)
+    });
+    let ended = first_questions(data).filter_map(|(answer, first)| {
+        let until = data
+            .script
+            .times
+            .get(&data.answers[answer].label)?
+            .until
+            .filter(|&own| Some(own) < data.script.today)?;
+        let message = format!(
+            "the answer {} ended on {until}. Remove it, or give it new dates",
+            answer_name(data, Some(answer))
+        );
+        Some(Finding::new(Fault::Ended, &first.place, None, message))
+    });
+    unread.chain(ended)
+}
+
 fn faulty_triggers(data: &Dataset) -> Vec<Finding> {
     let mut firsts = HashMap::new();
     let finding = |trigger: &Trigger| {
@@ -272,7 +301,13 @@ fn repeated_questions(data: &Dataset) -> Vec<Finding> {
             let message = format!("{text} {fault} at {other}");
             findings.push(Finding::new(kind, &question.place, Some(other), message));
         };
-        if first.answer != question.answer {
+        let times = |own: &Question| data.script.times.get(&data.answers[own.answer?].label);
+        if times(first)
+            .zip(times(question))
+            .is_some_and(|(one, other)| !one.overlaps(other))
+        {
+            continue;
+        } else if first.answer != question.answer {
             let [here, there] = answer_names(data, [question.answer, first.answer]);
             let fault = format!("has the answer {here} here, but {there}");
             found(Fault::ConflictingQuestion, &fault);

@@ -26,6 +26,15 @@ impl Content {
         Vec::from_iter(codes)
     }
 
+    /// The codes of the languages that a conversation has, in its order. A sheet that names none has
+    /// the one that it seems to be written in.
+    pub(crate) fn spoken(&self) -> Vec<&str> {
+        match self.script.languages[..] {
+            [] => vec![self.detected().0.first().unwrap_or(&Script::USUAL_LANGUAGE)],
+            _ => self.script.languages.iter().map(String::as_str).collect(),
+        }
+    }
+
     fn detected(&self) -> Detected {
         let found = detect(self.questions.iter().map(|question| question.text.as_str()));
         // Where the questions are only headings, the answers tell the language.

@@ -1,7 +1,7 @@
 //! What each language says in any conversation: numbers, titles, opposites, and the usual ways to ask
 //! where, when or how much. The lists are model-written.
 
-use crate::words::{Word, tokens};
+use crate::words::{Word, listed_parts, tokens};
 
 /// On each line a language, a list's name, and its parts between bars.
 const LISTS: &str = include_str!("conversation_words.txt");
@@ -16,11 +16,7 @@ pub fn base(code: &str) -> &str {
 
 /// The parts of each of a language's lists with this name.
 pub fn all(code: &str, list: &str) -> impl Iterator<Item = Vec<&'static str>> + use<> {
-    let start = format!("{} {list} ", base(code));
-    let lines = LISTS
-        .lines()
-        .filter_map(move |line| line.strip_prefix(&start));
-    lines.map(|line| line.split('|').map(str::trim).collect())
+    listed_parts(LISTS, code, list)
 }
 
 /// The parts of a list; none if the language lacks it.

@@ -110,6 +110,7 @@ impl Content {
             answer.inspect(|&answer| content.first_questions[answer].clone_from(text));
         }
         content.add_extras(&data);
+        content.add_hours();
         content.questions.sort();
         content.dev.sort();
         content.unlabelled.sort();

@@ -6,6 +6,7 @@ pub mod conversation_words;
 pub(crate) mod english;
 pub mod folds;
 mod gather;
+mod hours;
 mod neighbour_cosine;
 mod respell;
 mod rows;
@@ -118,6 +119,20 @@ impl Content {
             [] => Kind::Answers,
             _ => Kind::Passages,
         }
+    }
+
+    /// The labels of the answers, and then of those that are only follow-ups.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
+        let follow_ups = self
+            .script
+            .follow_ups
+            .iter()
+            .map(|own| &*own.question.label);
+        let (all, mut seen) = (
+            self.answers.iter().map(|own| &*own.label).chain(follow_ups),
+            HashSet::new(),
+        );
+        all.filter(move |own| seen.insert(*own))
     }
 
     /// Each passage's title and text.

@@ -22,7 +22,7 @@ const DESCRIBING: [&str; 8] = [
 
 impl Content {
     /// The tables that answers use, with their positions.
-    fn used_tables(&self) -> impl Iterator<Item = (usize, &Directory)> {
+    pub(crate) fn used_tables(&self) -> impl Iterator<Item = (usize, &Directory)> {
         let tables = self.script.tables.iter().enumerate();
         tables.filter(|(place, _)| self.script.uses.iter().any(|own| own.1 == *place))
     }

@@ -5,7 +5,8 @@ use std::fmt;
 use hcnn::format::{
     Answers, Body, Calibration, Calibrator, Choices, Details, Dialogue, Embeddings, ExactQuestions,
     FloatArithmetic, Index, Info, KeyWords, Latin, Network, Padding, Passages, Precision,
-    Recursive, Reranking, ScoredRows, Stems, Tag, Triggers, VectorTable, Vocabulary, WideFilters,
+    Recursive, Reranking, ScoredRows, SmallTalk, Stems, Tag, Timetable, Triggers, VectorTable,
+    Vocabulary, WideFilters,
 };
 use hcnn::{Model, Part};
 use serde::Serialize;
@@ -131,6 +132,8 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         Choices::TAG => "choices".into(),
         ExactQuestions::TAG => "exact matches".into(),
         Dialogue::TAG => "conversation".into(),
+        SmallTalk::TAG => "small talk".into(),
+        Timetable::TAG => "timetable".into(),
         Triggers::TAG => "triggers".into(),
         other => other.to_string(),
     };
@@ -189,7 +192,12 @@ impl Description {
             },
             network,
             passages,
-            parts: model.parts().map(Part::name).collect(),
+            parts: model
+                .parts()
+                .map(Part::name)
+                .chain(section::<SmallTalk<'_>>(blob).map(|_| "small-talk"))
+                .chain(section::<Timetable<'_>>(blob).map(|_| "clock"))
+                .collect(),
             sections: sizes.map(sized).collect(),
         })
     }

@@ -17,9 +17,10 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use hcnn::conversation::Conversation;
-use hcnn::format::Dialogue;
+use hcnn::format::{Dialogue, SmallTalk};
 use hcnn::{Engine, Guess, Model, Ranking};
 
+use crate::blob::section;
 use crate::read::script::{Expectation, pieces};
 use crate::read::{Answer, Dataset, Question};
 use crate::words::split_sentences;
@@ -100,8 +101,10 @@ pub fn outcomes<'d>(
         "there is no test question; choose others with --fold"
     );
     let positions: HashMap<_, _> = offered(&model).map(|(label, _)| label).zip(0..).collect();
-    let has_dialogue = crate::blob::section::<Dialogue<'_>>(blob).is_some();
-    let conversation = Conversation::new(&model, blob)?;
+    let converses =
+        section::<Dialogue<'_>>(blob).is_some() || section::<SmallTalk<'_>>(blob).is_some();
+    let mut conversation = Conversation::new(&model, blob)?;
+    conversation.set_time(data.marginalia.now);
     let expectations: HashMap<_, _> = (data.marginalia.expectations.iter())
         .map(|(place, text, expected)| ((&place.file, place.line, text), expected))
         .collect();
@@ -146,7 +149,7 @@ pub fn outcomes<'d>(
             met: conversation::Met::default(),
         };
         // A question of the sheet itself, with a placeholder for a row's name, is for the scorers.
-        if has_dialogue && pieces(&question.text).len() == 1 {
+        if converses && pieces(&question.text).len() == 1 {
             let key = (&question.place.file, question.place.line, &question.text);
             let expected = expectations.get(&key).map_or(&nothing, |own| own);
             conversation::converse(&conversation, engine, expected, &mut outcome);

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use hcnn::{Ranking, conversation};
+use hcnn::Engine;
+use hcnn::conversation::{Context, Conversation};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -27,6 +28,8 @@ pub struct Reply {
     pub language: String,
     /// The answer's own question, which shows how the visitor's was understood.
     pub understood: Option<String>,
+    /// Whether the place is open at the time that was asked about, if that can be told.
+    pub open: Option<bool>,
     /// What is offered in place of an answer, best first, or the answer's own follow-ups.
     pub choices: Vec<Choice>,
     /// The part of a passage's text that answers best, if one stands out.
@@ -64,13 +67,20 @@ pub struct Choice {
 }
 
 impl Reply {
-    /// What a conversation has made of `ranking`, with that one's best `top` guesses.
-    pub fn in_conversation(
-        said: &conversation::Reply<'_>,
-        ranking: Ranking<'_>,
+    /// What a conversation makes of `question`, with its best `top` guesses.
+    pub fn new(
+        conversation: &Conversation<'_>,
+        engine: &mut Engine<'_>,
+        context: &mut Context,
+        question: &[u8],
         top: usize,
     ) -> Self {
-        let guesses = ranking.top().take(top).map(|guess| Alternative {
+        engine.reset();
+        engine.push(question);
+        // A device gets no carriage return, so it must not count towards the length.
+        let line = question.strip_suffix(b"\r").unwrap_or(question);
+        let (said, ranking) = conversation.answer(engine, context, line);
+        let guesses = said.top(&ranking).take(top).map(|guess| Alternative {
             answer: guess.label.into(),
             probability: guess.probability,
         });
@@ -87,8 +97,9 @@ impl Reply {
             row: said.row().map(String::from),
             language: said.language().into(),
             understood: said.understood().map(String::from_iter),
+            open: said.open(),
             choices: choices.collect(),
-            sentence: None,
+            sentence: (conversation.best_sentence(engine, context)).map(String::from),
             explanation: None,
             passage: None,
         }

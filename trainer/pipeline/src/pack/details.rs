@@ -310,6 +310,15 @@ pub(super) fn section(content: &Content) -> Sections {
             if are_questions { questions } else { others }.push(lists.read(text));
         }
     }
+    // An answer with a schedule is right for any day and hour.
+    for answer in (0..texts.len()).filter(|&own| content.has_schedule(own)) {
+        texts[answer].1.extend(
+            content
+                .time_phrases()
+                .into_iter()
+                .map(|own| lists.read(own)),
+        );
+    }
     let mut words = BTreeMap::from_iter(
         lists
             .roles

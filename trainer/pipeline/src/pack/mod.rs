@@ -12,10 +12,13 @@ mod in_scope;
 mod options;
 mod overrides;
 mod packer;
+mod phrases;
 mod plan;
 mod reranking;
 mod search;
+mod small_talk;
 mod thresholds;
+mod timetable;
 mod triggers;
 
 use hcnn::Model;

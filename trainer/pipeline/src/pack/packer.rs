@@ -4,9 +4,9 @@ use hcnn::Engine;
 use hcnn::format::{Info, Latin, ScoredRows};
 use hcnn::text::needs_all_scripts;
 
-use super::{ExportOptions, Part, details, dialogue, triggers};
+use super::{Board, ExportOptions, Part, details, dialogue, small_talk, timetable, triggers};
 use crate::blob::{Sections, UNCALIBRATED, UNVERSIONED};
-use crate::content::Example;
+use crate::content::{Example, Kind};
 use crate::learn::scorer::{
     Scorer, ScorerInfo, ScorerOptions, Settings, Signal, SizeVariant, Source,
 };
@@ -55,6 +55,12 @@ fn fixed_sections(checkpoint: &Checkpoint, options: &ExportOptions) -> Result<Se
         !options.labels_only,
     );
     sections.append(&dialogue::section(content, options)?);
+    sections.append(&timetable::section(content)?);
+    // That board's firmware has no room for it, and the host must answer as the chip does.
+    let has_room = options.board != Some(Board::Microbit);
+    if has_room && (checkpoint.has_key_words() || content.kind() == Kind::Passages) {
+        sections.append(&small_talk::section(content));
+    }
     if checkpoint.rows > 0 {
         sections.add(&ScoredRows(checkpoint.rows as u16));
     }

@@ -144,7 +144,11 @@ fn warn_of_unknown_answers(
         None => "the model does not have the answer",
     };
     let mut known: HashSet<_> = offered(model).map(|(label, _)| label).collect();
-    known.extend(conversation.follow_up_labels());
+    known.extend(
+        conversation
+            .follow_up_labels()
+            .chain(hcnn::format::SmallTalk::LABELS),
+    );
     let asked = data.questions.iter().filter(|question| question.is_test());
     let named = asked.filter_map(|q| Some((&q.place, data.answers[q.answer?].label.as_str())));
     for (place, label) in named.filter(|(_, label)| known.insert(label)).take(SHOWN) {

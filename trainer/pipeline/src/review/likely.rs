@@ -105,10 +105,14 @@ impl<'a> Adviser<'a> {
 
         let mut given = None;
         if let Some(((runner, conversation), question)) = self.model.as_mut().zip(question) {
-            let reply = runner.ask(question.as_bytes(), |ranking| {
-                let said = conversation.reply(&ranking, &mut Context::new(), question.as_bytes());
-                Reply::in_conversation(&said, ranking, MOST_LIKELY)
-            })?;
+            let (engine, context) = (&mut runner.engine()?, &mut Context::new());
+            let reply = Reply::new(
+                conversation,
+                engine,
+                context,
+                question.as_bytes(),
+                MOST_LIKELY,
+            );
             given = reply.answer.as_ref().map(|own| choice(own, &reply.row));
             let choices = reply.choices.iter().filter(|_| given.is_none());
             let top = reply

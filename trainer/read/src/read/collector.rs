@@ -76,7 +76,7 @@ pub(super) struct Collector<'a> {
     remarks: BTreeMap<Remark, BTreeSet<String>>,
     /// The name of each file so far, and what it was taken for.
     files: Vec<(String, String)>,
-    file_has_content: bool,
+    pub(super) file_has_content: bool,
 }
 
 impl<'a> Collector<'a> {

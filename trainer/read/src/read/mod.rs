@@ -14,6 +14,7 @@ mod fasttext;
 mod filter;
 mod format;
 mod grid;
+pub mod hours;
 mod intents;
 mod json;
 pub mod limits;

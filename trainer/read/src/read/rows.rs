@@ -133,6 +133,7 @@ impl<'a> Reader<'a> {
             columns: self.script,
             row,
             label: row.cell(self.columns.label).as_text().map(tidy::block),
+            has_question: !row.cell(self.columns.question).is_empty(),
         };
         let mut translated = Vec::new();
         for own in &self.script.translations {
@@ -222,6 +223,7 @@ impl<'a> Reader<'a> {
             };
             script.add_question(found, column, language)?;
         }
+        script.add_times()?;
         script.add_links()
     }
 

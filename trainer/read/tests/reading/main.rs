@@ -4,6 +4,7 @@ mod cases;
 mod converting;
 mod dialogflow;
 mod files;
+mod hours;
 mod joining;
 mod limits;
 mod workbooks;

@@ -145,6 +145,7 @@ impl Checkpoint {
         });
         all.extend(reworded.collect::<Vec<_>>());
         all.extend(content.suggested.iter().map(|own| (None, own.clone())));
+        all.extend(content.hours_examples().into_iter().map(|own| (None, own)));
         all.retain(|(_, own)| !self.is_scored_by_row(own));
         all
     }

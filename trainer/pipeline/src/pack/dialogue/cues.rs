@@ -206,6 +206,15 @@ pub(super) fn add(
         let (numbers, kinds): (Vec<_>, Vec<_>) = kinds.map(|own| (own.2, &parts[own.2])).unzip();
         all.extend(numbers.into_iter().zip(reader.kinds(&kinds)));
     }
+    let timely = all_stems(content.time_phrases().into_iter());
+    for (_, cues) in all
+        .iter_mut()
+        .filter(|own| content.shows_row_hours(parts[*own.0].label))
+    {
+        timely
+            .iter()
+            .for_each(|&stem| _ = cues.entry(stem).or_insert(FITS));
+    }
     let kinds = BTreeSet::from_iter(all.keys().copied());
     for &(_, from, to) in links
         .iter()

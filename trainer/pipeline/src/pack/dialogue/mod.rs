@@ -61,17 +61,14 @@ fn parts<'c>(
 ) -> (Vec<AnswerTexts<'c>>, HashMap<&'c str, usize>) {
     let script = &content.script;
     let (mut parts, mut numbers) = (Vec::new(), HashMap::new());
-    let follow_ups = script.follow_ups.iter().map(|own| &own.question.label);
-    for label in content.answers.iter().map(|a| &a.label).chain(follow_ups) {
-        numbers.entry(label.as_str()).or_insert_with(|| {
-            parts.push(AnswerTexts {
-                label,
-                table: script.table_of(label),
-                texts: vec![""; languages.len()],
-                buttons: vec![""; languages.len()],
-                ..AnswerTexts::default()
-            });
-            parts.len() - 1
+    for label in content.labels() {
+        numbers.insert(label, parts.len());
+        parts.push(AnswerTexts {
+            label,
+            table: script.table_of(label),
+            texts: vec![""; languages.len()],
+            buttons: vec![""; languages.len()],
+            ..AnswerTexts::default()
         });
     }
     let place = |own: &Wording| {

@@ -87,6 +87,8 @@ impl Dataset {
         }
         self.notes
             .extend(tables.iter_mut().flat_map(|own| own.notes.drain(..)));
+        (self.marginalia.unread_hours)
+            .extend(tables.iter_mut().flat_map(|own| own.unread_hours.drain(..)));
         check_rows("the tables", tables.iter().map(|own| own.rows.len()).sum())?;
         for (place, table) in tables.iter().enumerate() {
             require!(

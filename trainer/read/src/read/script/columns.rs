@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::times::HOURS;
 use super::{ASKED_BY, Expectation, Prompt, VISITOR};
 use crate::read::names::is_in;
 use crate::read::table::{Cell, Header, Row, Table};
@@ -45,6 +46,8 @@ pub(crate) struct DialogueColumns {
     pub choices: Option<usize>,
     pub after: Option<usize>,
     pub asked_by: Option<usize>,
+    /// `hours`, `show_from` and `show_until`.
+    pub times: [Option<usize>; 3],
     language: Option<usize>,
     /// QnA Maker's.
     pub number: Option<usize>,
@@ -93,6 +96,11 @@ impl DialogueColumns {
             choices: find("choices"),
             after: find("after"),
             asked_by: find(ASKED_BY),
+            times: [
+                HOURS.into_iter().find_map(find),
+                find("showfrom"),
+                find("showuntil"),
+            ],
             language: find("language"),
             number,
             prompts: number.and(find("prompts")),
@@ -105,6 +113,7 @@ impl DialogueColumns {
         let translated = self.translations.iter().flat_map(|t| [t.question, t.text]);
         let mut all = translated
             .chain([self.choices, self.after, self.asked_by, self.language])
+            .chain(self.times)
             .chain(self.expected);
         all.any(|own| own == Some(column))
     }

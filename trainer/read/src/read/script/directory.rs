@@ -5,11 +5,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::times::{HOURS, schedule};
 use crate::message::quoted;
 use crate::read::limits::MAX_DIRECTORY_ROWS;
 use crate::read::names::is_in;
 use crate::read::table::{Cell, Row};
-use crate::read::{Problems, ReadOptions, Source, name_column, tidy};
+use crate::read::{Place, Problems, ReadOptions, Source, name_column, tidy};
 use crate::{Result, require};
 
 /// A table of people, places or things.
@@ -24,6 +25,9 @@ pub struct Directory {
     /// What was left out or assumed, until a data set takes the table.
     #[serde(skip)]
     pub(super) notes: Vec<String>,
+    /// Each `hours` cell that is no schedule, likewise.
+    #[serde(skip)]
+    pub(super) unread_hours: Vec<(Place, String)>,
 }
 
 impl Directory {
@@ -44,6 +48,8 @@ impl Directory {
         }
         let id = table.header.first_of(&["id"], &[])?;
         let (mut rows, mut ids) = (Vec::new(), HashMap::new());
+        let hours = table.header.first_of(&HOURS, &[])?;
+        let mut unread_hours = Vec::new();
         let mut read_row = |row: &Row| -> anyhow::Result<()> {
             let mut cells = Vec::new();
             for column in 0..table.header.names.len() {
@@ -72,6 +78,11 @@ impl Directory {
                     table.name_cell(row, id)
                 );
             }
+            if let Some(column) = hours.filter(|&own| !cells[own].is_empty()) {
+                let cell = format!("{place}: {}", table.name_cell(row, column));
+                let is_text = schedule(&cell, &cells[column])?.is_none();
+                unread_hours.extend(is_text.then(|| (place, cells[column].clone())));
+            }
             rows.push(cells);
             Ok(())
         };
@@ -86,6 +97,7 @@ impl Directory {
             columns: table.header.names,
             rows,
             notes: table.notes,
+            unread_hours,
         };
         directory.name_rows(source, &parts);
         Ok(directory)
@@ -124,6 +136,11 @@ impl Directory {
     /// Whether a placeholder with this `name` means it, whatever the case, spacing or punctuation.
     pub fn is_called(&self, name: &str) -> bool {
         tidy::column_key(&self.name) == tidy::column_key(name)
+    }
+
+    /// The position of the column of opening hours.
+    pub fn hours_column(&self) -> Option<usize> {
+        HOURS.iter().find_map(|own| self.column(own))
     }
 
     /// The position of a column, whatever its case, spacing or punctuation.

@@ -6,9 +6,12 @@ mod directory;
 mod placeholders;
 mod prompts;
 mod row;
+mod times;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use chrono::NaiveDate;
+use hcnn::conversation::LocalTime;
 use serde::{Deserialize, Serialize};
 
 pub(super) use columns::{DialogueColumns, Translated};
@@ -16,6 +19,7 @@ pub use directory::Directory;
 pub use placeholders::{Piece, pieces};
 pub(super) use prompts::{Prompt, Prompts};
 pub(super) use row::DialogueRow;
+pub use times::Times;
 
 use super::Place;
 
@@ -84,6 +88,12 @@ pub struct Script {
     pub uses: Vec<(String, usize)>,
     /// The questions that are in a visitor's words. A model learns from them, and never shows them.
     pub visitors: BTreeSet<String>,
+    /// The hours and the dates of the answers that have any.
+    pub times: BTreeMap<String, Times>,
+    /// The day on which it was read, which a front end fills in. A model's hours start from it.
+    pub today: Option<NaiveDate>,
+    /// The keeper's own replies to small talk.
+    pub small_talk: Vec<Wording>,
 }
 
 /// Where the parts of a script were read, for messages, and what only a test file has.
@@ -97,6 +107,10 @@ pub struct Marginalia {
     pub follow_ups: Vec<(String, Place)>,
     /// The labels that have a text only in another language than the first.
     pub borrowed: Vec<String>,
+    /// Each `hours` cell that is no schedule, and its text.
+    pub unread_hours: Vec<(Place, String)>,
+    /// The time at which to ask a test file's questions.
+    pub now: Option<LocalTime>,
     /// By a question's place and words.
     pub expectations: Vec<(Place, String, Expectation)>,
 }

@@ -1,6 +1,7 @@
 //! Reads what one row of a sheet adds to the script.
 
 use anyhow::Result;
+use hcnn::format::SmallTalk;
 
 use super::{DialogueColumns, PHRASE_LABELS, Script, Wording};
 use crate::read::collector::{Collector, Found};
@@ -15,17 +16,27 @@ pub(crate) struct DialogueRow<'a, 'o> {
     pub columns: &'a DialogueColumns,
     pub row: &'a Row,
     pub label: Option<String>,
+    pub has_question: bool,
 }
 
 impl DialogueRow<'_, '_> {
-    fn cell(&self, column: usize) -> String {
+    pub(super) fn cell(&self, column: usize) -> String {
         let cell = self.table.name_cell(self.row, column);
         format!("{}: {cell}", self.row.place(self.source))
     }
 
     /// Whether it holds the words for declining or the like, and no question.
     pub(crate) fn is_phrase(&self) -> bool {
-        (self.label.as_ref()).is_some_and(|label| PHRASE_LABELS.contains(&&*label.to_lowercase()))
+        self.is_among(&PHRASE_LABELS) || self.is_small_talk()
+    }
+
+    /// With a question, it is an answer like any other, which takes the place of the built-in one.
+    fn is_small_talk(&self) -> bool {
+        !self.has_question && self.is_among(&SmallTalk::LABELS)
+    }
+
+    fn is_among(&self, labels: &[&str]) -> bool {
+        (self.label.as_ref()).is_some_and(|label| labels.contains(&&*label.to_lowercase()))
     }
 
     /// The language of its columns with no suffix.
@@ -87,6 +98,11 @@ impl DialogueRow<'_, '_> {
         let Some(own) = self.wording(text, language, false) else {
             return Ok(());
         };
+        if self.is_small_talk() {
+            self.out.file_has_content = true;
+            self.out.data.script.small_talk.push(own);
+            return Ok(());
+        }
         if language == self.out.data.script.own_language() && !self.is_phrase() {
             return self
                 .out
