@@ -66,6 +66,8 @@ impl<'e> Engine<'e> {
     }
 
     /// Ranks the answers for the text so far. More text may be pushed afterwards.
+    // Not inlined, so that its temporaries are off the stack during a conversation's turn.
+    #[inline(never)]
     pub fn rank(&mut self) -> Ranking<'_> {
         let fixed = self.end();
         let scores = self.state.score(fixed.and_then(FixedReply::answer));

@@ -3,8 +3,11 @@
 //! Each program's panic handler calls a function that does not exist, so it links only if the
 //! compiler has removed every path to a panic. Checking a signature is the one exception: the Ed25519
 //! crate keeps some bounds checks.
+//!
+//! The same programs show that one which never sets the time links none of the clock.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -23,11 +26,17 @@ pub fn check() -> Result<()> {
             ("engine", "passages"),
             ("details", "passages"),
             ("conversation", ""),
+            ("conversation", "time"),
             ("updater", ""),
             ("updater", "passages"),
         ] {
-            link(program, &["--features", features], target)
+            let linked = link(program, &["--features", features], target)
                 .with_context(|| format!("cannot prove `{program}` free of panics on {target}"))?;
+            check_clock(
+                &String::from_utf8_lossy(&fs::read(linked)?),
+                features == "time",
+            )
+            .with_context(|| format!("`{program}` on {target}"))?;
         }
         match link("panics", &[""; 0], target) {
             Ok(_) => bail!("the check let a panicking program through on {target}"),
@@ -39,6 +48,20 @@ pub fn check() -> Result<()> {
             })?;
         }
         eprintln!("{target}: no panic path in the engine, the updater or the C library");
+    }
+    Ok(())
+}
+
+/// In the names of the functions through which core reaches all of its clock.
+const CLOCK: [&str; 3] = ["5clock5shows", "5clock6listen", "5clock4lead"];
+
+fn check_clock(symbols: &str, sets_time: bool) -> Result<()> {
+    for name in CLOCK {
+        match (symbols.contains(name), sets_time) {
+            (true, false) => bail!("it never sets the time, but links {name}"),
+            (false, true) => bail!("the check did not find {name}"),
+            _ => {}
+        }
     }
     Ok(())
 }
@@ -67,19 +90,18 @@ const SIGNATURES: &str = "hcnn_updater_require_signature";
 fn link_c_library(target: &str, kinds: Kinds) -> Result<()> {
     let archive = c_library::build(Some(target), kinds, Path::new("ar"))?.join(c_library::ARCHIVE);
     let (work, exports) = (tempfile::tempdir()?, c_library::exports()?);
-    let can_panic = |has_signatures: bool| -> Result<bool> {
-        let kept = exports
-            .iter()
-            .filter(|name| has_signatures || *name != SIGNATURES);
+    let map_without = |unused: &str| {
+        let kept = exports.iter().filter(|name| *name != unused);
         let mut link = targets::bundled_tool("rust-lld", "-flavor gnu --gc-sections --print-map")?;
         link.args(["--entry=hcnn_open", "-o"]);
         link.args([&work.path().join("program"), &archive]);
-        Ok(output(link.args(kept.map(|name| format!("--undefined={name}"))))?.contains(HALT))
+        output(link.args(kept.map(|name| format!("--undefined={name}"))))
     };
-    ensure!(!can_panic(false)?, "it links its panic handler");
+    let (unsigned, timeless) = (map_without(SIGNATURES)?, map_without("hcnn_set_time")?);
+    ensure!(!unsigned.contains(HALT), "it links its panic handler");
     ensure!(
-        can_panic(true)?,
+        timeless.contains(HALT),
         "the check did not find the Ed25519 crate's panics"
     );
-    Ok(())
+    check_clock(&unsigned, true).and(check_clock(&timeless, false))
 }

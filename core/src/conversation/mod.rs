@@ -95,6 +95,7 @@ impl<'a> Conversation<'a> {
     /// Tells it the time, for opening hours and dated answers. It has no clock of its own, so call
     /// this before each question. With `None`, or a time before the model was built, every answer
     /// exists and is its plain text.
+    #[inline(always)]
     pub fn set_time(&mut self, now: Option<LocalTime>) {
         self.clock.set(now);
     }
@@ -135,7 +136,8 @@ impl<'a> Conversation<'a> {
         question: &[u8],
     ) -> (Reply<'_>, Ranking<'e>) {
         let mut first = kept(question);
-        let second = HAS_SMALL_TALK
+        // Without the section, every engine must reply as one that lacks the feature.
+        let second = (HAS_SMALL_TALK && !self.small_talk.phrases.is_empty())
             .then(|| self.split(engine, context, &mut first))
             .flatten();
         let ranking = engine.rank();
@@ -167,7 +169,8 @@ impl<'a> Conversation<'a> {
             confidence = 1.0;
         } else if HAS_SMALL_TALK && !ranking.is_fixed && self.chat(context, question) {
             confidence = 1.0;
-        } else if context.asked() == 0
+        } else if self.clock.is_set()
+            && context.asked() == 0
             && context.given.answer != NONE
             && before.guesses.contains(&context.given)
         {

@@ -1,7 +1,7 @@
 //! Any sections behind a correct header are refused, or answer with sound numbers.
 #![no_main]
 
-use hcnn::conversation::{Context, Conversation};
+use hcnn::conversation::{Context, Conversation, LocalTime};
 use hcnn::format::keys::Phrase;
 use hcnn::format::{Body, Choices, ExactQuestions, Header, Override, Triggers};
 use hcnn::text::Phrasing;
@@ -94,20 +94,24 @@ fn run(version: u16, sections: &[u8]) {
         }
         assert!(engine.score_of(model.answer_count() - 1).is_some());
     }
-    if let Ok(conversation) = Conversation::new(&model, &blob) {
-        converse(&conversation, &mut engine);
+    if let Ok(mut conversation) = Conversation::new(&model, &blob) {
+        for year in [0, 2027, 2099] {
+            conversation.set_time(LocalTime::new(year, 12, 31, 23, 59));
+            converse(&conversation, &mut engine);
+        }
     }
 }
 
 fn converse(conversation: &Conversation<'_>, engine: &mut Engine<'_>) {
     let mut context = Context::new();
-    let lines =
-        "quiroga phone|last|and counter 2|and 12|their number|certificate|2|donde esta hacienda";
+    let lines = "quiroga phone|last|and counter 2|and 12|their number|certificate|2|donde esta hacienda|\
+        is it open now|at the weekend|29 feb at 9:30 am|thanks|wifi and toilets";
     for question in lines.split('|') {
         let reply = conversation.ask(engine, &mut context, question.as_bytes());
         assert!((0.0..=1.0).contains(&reply.confidence()));
         assert_eq!(reply.outcome() == Outcome::Answer, reply.label().is_some());
         assert!(reply.label().is_some() || reply.choices().count() <= MAX_CHOICES);
+        assert!(reply.open().is_none() || reply.label().is_some());
         assert!(reply.text().eq(conversation.last_reply(&context).text()));
         reply
             .choices()

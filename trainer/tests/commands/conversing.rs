@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 
 use hcnn::Model;
 use hcnn::conversation::{Context, Conversation};
-use hcnn::format::{Body, Dialogue, Header};
+use hcnn::format::{Body, Dialogue, Header, Saying, SmallTalk, Timetable};
+use hcnn_project::clock;
 use serde_json::Value;
 
 use crate::folder::Folder;
@@ -183,37 +184,72 @@ fn a_program_that_holds_no_conversation_shows_no_hole_and_no_follow_up() {
     }
 }
 
-#[test]
-fn a_damaged_script_is_refused_or_replies() {
-    let blob = TOWN_HALL.bytes("model.hcnn");
-    let mut sections = hcnn::format::sections(&blob[Header::SIZE..]).flatten();
-    let body = sections.find(|own| own.tag == Dialogue::TAG).unwrap().body;
-    let start = body.as_ptr().addr() - blob.as_ptr().addr();
-    let model = Model::from_bytes(&blob).unwrap();
+/// Holds a conversation tomorrow, unless `damaged` is refused. Returns how many replies had hours.
+fn converse_with(model: &Model<'_>, damaged: &[u8]) -> usize {
+    let Ok(mut conversation) = Conversation::new(model, damaged) else {
+        return 0;
+    };
+    conversation.set_time(Some(clock::now().unwrap().after(24 * 60)));
     let mut workspace = vec![0; model.workspace_words()];
-    let mut engine = hcnn::Engine::new(&model, &mut workspace).unwrap();
-    let (ends, mut replied) = ((0..12).chain(body.len() - 200..body.len()), 0);
-    for place in (0..body.len()).step_by(37).chain(ends) {
-        let mut damaged = blob.clone();
-        damaged[start + place] ^= 0x55;
-        let Ok(conversation) = Conversation::new(&model, &damaged) else {
-            continue;
-        };
-        let mut context = Context::new();
-        for question in [
-            "quiroga phone",
-            "last",
-            "certificate",
-            "2",
-            "counter 2",
-            "and 12",
-        ] {
-            let reply = conversation.ask(&mut engine, &mut context, question.as_bytes());
-            assert!(reply.text().count() < 100 && reply.choices().count() < 100);
-            replied += 1;
+    let mut engine = hcnn::Engine::new(model, &mut workspace).unwrap();
+    let mut context = Context::new();
+    let questions = "quiroga phone|last|certificate|2|counter 2|and 12|when is the tax office open|\
+        at the weekend|thanks|wifi and toilets";
+    let has_hours = |question: &&str| {
+        let reply = conversation.ask(&mut engine, &mut context, question.as_bytes());
+        assert!(reply.text().count() < 4000 && reply.choices().count() < 100);
+        reply.open().is_some()
+    };
+    questions.split('|').filter(has_hours).count()
+}
+
+#[test]
+fn a_damaged_script_or_timetable_is_refused_or_replies() {
+    let blob = TOWN_HALL.bytes("model.hcnn");
+    let model = Model::from_bytes(&blob).unwrap();
+    for (tag, step) in [
+        (Dialogue::TAG, 37),
+        (SmallTalk::TAG, 37),
+        (Timetable::TAG, 11),
+    ] {
+        let mut sections = hcnn::format::sections(&blob[Header::SIZE..]).flatten();
+        let body = sections.find(|own| own.tag == tag).unwrap().body;
+        let start = body.as_ptr().addr() - blob.as_ptr().addr();
+        let (ends, mut timed) = ((0..12).chain(body.len() - 200..body.len()), 0);
+        for place in (0..body.len()).step_by(step).chain(ends) {
+            let mut damaged = blob.clone();
+            damaged[start + place] ^= 0x55;
+            timed += converse_with(&model, &damaged);
         }
+        assert!(timed > 200, "{tag}");
     }
-    assert!(replied > 1000);
+}
+
+/// Bounded by their depth alone, they would make billions of pieces.
+#[test]
+fn sayings_that_name_each_other_come_to_an_end() {
+    let blob = TOWN_HALL.bytes("model.hcnn");
+    let timetable: Timetable<'_> = hcnn_pipeline::blob::section(&blob).unwrap();
+    let offset = |own: &[u8]| own.as_ptr().addr() - blob.as_ptr().addr();
+    let (mut damaged, strings) = (blob.clone(), timetable.strings.as_bytes());
+    let parts = b"{w".iter().cycle();
+    (damaged[offset(strings)..][..strings.len()]
+        .iter_mut()
+        .zip(parts))
+    .for_each(|(to, from)| *to = *from);
+    // The first sayings are one part each, and that for "now" has all the rest.
+    for (number, end) in damaged[offset(timetable.ends)..][..timetable.ends.len()]
+        .chunks_mut(4)
+        .enumerate()
+    {
+        let place = if number < Saying::Now as usize {
+            2 * number + 2
+        } else {
+            strings.len()
+        };
+        end.copy_from_slice(&(place as u32).to_le_bytes());
+    }
+    assert!(converse_with(&Model::from_bytes(&blob).unwrap(), &damaged) > 0);
 }
 
 #[test]

@@ -39,6 +39,8 @@ impl<'a> Hours<'a> {
         spans
             .unwrap_or_default()
             .iter()
+            // No day has room for more, unless the blob is damaged.
+            .take(DAY as usize / 2)
             .map_while(move |&[a, b, c, d]| {
                 let [opens, closes] =
                     [[a, b], [c, d]].map(|own| day * DAY + u32::from(u16::from_le_bytes(own)));

@@ -14,6 +14,9 @@ const PERIODS: [u32; 3] = [6 * 60, 12 * 60, 18 * 60];
 /// No saying lies deeper in others than this, unless the blob is damaged.
 const DEEPEST: u8 = 5;
 
+/// Nor do a lead's sayings have so many bytes. It bounds the work where they name each other.
+pub(super) const MOST_BYTES: usize = 2048;
+
 /// A day has no more spans worth reading out.
 const MOST_SPANS: usize = 12;
 
@@ -26,6 +29,8 @@ pub(super) struct Lead<'a, 't, 'w> {
     pub(super) language: u8,
     /// In minutes since the timetable's first day began.
     pub(super) now: u32,
+    /// What is left of [`MOST_BYTES`].
+    pub(super) room: usize,
     pub(super) write: &'w mut dyn FnMut(&'a str),
 }
 
@@ -141,7 +146,8 @@ impl<'a> Lead<'a, '_, '_> {
         let number = usize::from(self.language) * Saying::COUNT + first as usize + place as usize;
         let mut rest = string(self.strings.0, self.strings.1, number).unwrap_or_default();
         parts.depth += 1;
-        while !rest.is_empty() && parts.depth <= DEEPEST {
+        self.room = self.room.saturating_sub(rest.len());
+        while !rest.is_empty() && parts.depth <= DEEPEST && self.room > 0 {
             let (words, after) = split(rest, b'{');
             (self.write)(words);
             after

@@ -48,27 +48,37 @@ impl<'a> Clock<'a> {
         set: None,
     };
 
+    // Inlined, so that a constant `None` links nothing either.
+    #[inline(always)]
     pub(super) fn set(&mut self, now: Option<LocalTime>) {
+        self.set = None;
         // A clock that shows a time before the model was built has lost its battery.
-        let is_sound = |now: &LocalTime| {
-            Set(self.timetable, *now)
-                .open()
-                .is_some_and(|own| now.day() >= own.first_day.into())
-        };
-        self.set = now.filter(is_sound).map(|now| (now, &CALLS));
+        if let Some(now) = now
+            && cfg!(feature = "clock")
+            && let Some(timetable) = Set(self.timetable, now).open()
+            && now.day() >= timetable.first_day.into()
+        {
+            self.set = Some((now, &CALLS));
+        }
     }
 
     /// So written that the compiler sees that there is none in a build without a clock.
     #[inline(always)]
     fn time(&self) -> Option<(LocalTime, &'static Calls)> {
-        self.set.filter(|_| cfg!(feature = "clock"))
+        if cfg!(feature = "clock") {
+            self.set
+        } else {
+            None
+        }
     }
 
+    #[inline(always)]
     pub(super) fn is_set(&self) -> bool {
         self.time().is_some()
     }
 
     /// Whether an answer exists today. With no time, all do.
+    #[inline(always)]
     pub(super) fn shows(&self, answer: u16) -> bool {
         self.time()
             .is_none_or(|(now, calls)| (calls.shows)(&Set(self.timetable, now), answer))
@@ -125,6 +135,7 @@ fn lead<'a>(clock: &Set<'a>, context: &Context, write: Write<'a, '_>) -> Option<
         strings: (timetable.strings, timetable.ends),
         language: context.language,
         now: clock.1.day().checked_sub(timetable.first_day.into())? * DAY + clock.1.minute(),
+        room: lead::MOST_BYTES,
         write,
     };
     lead.tell(When::from_bits(context.asked()))

@@ -5,7 +5,7 @@
 
 use core::hint::black_box;
 
-use hcnn::conversation::{Context, Conversation};
+use hcnn::conversation::{Context, Conversation, LocalTime};
 use hcnn::json::{self, Sink};
 use hcnn::log::Masked;
 use hcnn::{Engine, Error, Model};
@@ -21,7 +21,14 @@ impl Sink for Opaque {
 
 fn talk(blob: &[u8], workspace: &mut [u32]) -> Result<(), Error> {
     let model = Model::from_bytes(blob)?;
-    let conversation = black_box(Conversation::new(black_box(&model), black_box(blob))?);
+    let mut conversation = Conversation::new(black_box(&model), black_box(blob))?;
+    if cfg!(feature = "time") {
+        let (year, month, day, hour, minute) = black_box((0, 0, 0, 0, 0));
+        let now =
+            LocalTime::new(year, month, day, hour, minute).or(LocalTime::parse(black_box(&[])));
+        conversation.set_time(now.map(|own| own.after(black_box(0))));
+    }
+    let conversation = black_box(conversation);
     let (mut engine, mut context) = (Engine::new(&model, workspace)?, Context::new());
     black_box(&mut context).reset();
     black_box(conversation.set_language(black_box(&mut context), black_box(&[])));
@@ -30,12 +37,15 @@ fn talk(blob: &[u8], workspace: &mut [u32]) -> Result<(), Error> {
         .for_each(|code| _ = black_box(code));
     black_box(conversation.last_reply(black_box(&context)));
     let (engine, context) = black_box((&mut engine, &mut context));
-    let reply = black_box(conversation.ask(engine, context, black_box(&[])));
+    black_box(conversation.ask(engine, context, black_box(&[])));
+    let (reply, ranking) = black_box(conversation.answer(engine, context, black_box(&[])));
+    reply.top(&ranking).for_each(|guess| _ = black_box(guess));
     black_box((
         reply.outcome(),
         reply.label(),
         reply.row(),
         reply.language(),
+        reply.open(),
     ));
     black_box(reply.text()).for_each(|piece| _ = black_box(piece));
     reply.choices().for_each(|choice| _ = black_box(choice));
