@@ -2,7 +2,7 @@
 #
 #   set(HCNN_TARGET thumbv7em-none-eabihf)   # leave it out to build for this computer
 #   set(HCNN_NO_PASSAGES ON)                 # optional: less code, and no passage models
-#   set(HCNN_PARTS index,key-words)          # or instead: only these parts of the engine
+#   set(HCNN_PARTS index,key-words,clock)    # or instead: only these parts of the engine
 #   add_subdirectory(path/to/core/c hcnn)
 #   target_link_libraries(firmware PRIVATE hcnn::hcnn)
 cmake_minimum_required(VERSION 3.18)

@@ -33,14 +33,15 @@ static void reply(void) {
     static char text[MAX_TEXT];
     size_t length = 0;
     hcnn_turn turn;
+    // For opening hours and dated answers, give your clock's time to hcnn_set_time here.
     hcnn_status status = hcnn_converse(engine, &conversation, &visitor, question, typed, &turn);
     if (status != HCNN_OK) {
         printf("%s\n", hcnn_status_text(status));
         return;
     }
     // To open a door or light a lamp, act on turn.label, which stays when the wording changes.
-    if (turn.outcome == HCNN_ANSWERED) {
-        hcnn_turn_understood(&conversation, &visitor, text, sizeof text, &length);
+    hcnn_turn_understood(&conversation, &visitor, text, sizeof text, &length);
+    if (length > 0) {
         printf("Q: ");
         print_line(text, length);
     }

@@ -137,6 +137,14 @@ static void test_conversing(void) {
     CHECK(length > 5 && strlen(text) == 4 && text[5] == '#');
     CHECK(hcnn_turn_text(&talk, &context, NULL, 0, &length) == HCNN_OK && length > 5);
     CHECK(hcnn_turn_text(&talk, &context, NULL, 5, &length) == HCNN_NULL_POINTER);
+
+    hcnn_hours hours = HCNN_HOURS_OPEN;
+    CHECK(hcnn_set_time(NULL, NULL) == HCNN_NULL_POINTER);
+    CHECK(hcnn_set_time(&talk, &(hcnn_time){2028, 2, 29, 23, 59}) == HCNN_OK);
+    CHECK(hcnn_set_time(&talk, &(hcnn_time){2027, 2, 29, 23, 59}) == HCNN_OUT_OF_RANGE);
+    CHECK(hcnn_set_time(&talk, NULL) == HCNN_OK);
+    CHECK(hcnn_turn_open(&talk, &context, NULL) == HCNN_NULL_POINTER);
+    CHECK(hcnn_turn_open(&talk, &context, &hours) == HCNN_OK && hours == HCNN_HOURS_UNKNOWN);
 }
 
 static hcnn_status install(hcnn_updater *updater) {

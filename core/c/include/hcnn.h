@@ -30,16 +30,30 @@ typedef struct hcnn_updater hcnn_updater;
 // `HCNN_OK`, or why a call failed. Later releases may add codes.
 typedef int32_t hcnn_status;
 
-// A model's tables, follow-ups and languages. It points into the engine's memory and the model.
+// A model's tables, follow-ups and languages, and the time. It points into the engine's memory and the model.
 typedef struct hcnn_conversation {
-  size_t opaque[14];
-  size_t more_opaque[5];
+  size_t opaque[22];
+  uint32_t more_opaque[8];
 } hcnn_conversation;
 
 // One visitor's conversation so far. It holds no pointer, and may be copied.
 typedef struct hcnn_context {
   uint32_t opaque[5];
 } hcnn_context;
+
+// The date and the time on the wall where the kiosk stands.
+typedef struct hcnn_time {
+  // From 2000 to 2099.
+  uint16_t year;
+  // From 1 to 12.
+  uint8_t month;
+  // From 1.
+  uint8_t day;
+  // From 0 to 23.
+  uint8_t hour;
+  // From 0 to 59.
+  uint8_t minute;
+} hcnn_time;
 
 // What a question gets.
 typedef int32_t hcnn_outcome;
@@ -64,9 +78,13 @@ typedef struct hcnn_turn {
   struct hcnn_text language;
   // From 0 to 1.
   float confidence;
-  // The guesses in place of an answer, or the answer's follow-ups, which may be more than three.
+  // The guesses in place of an answer; or a second question that came with the first, and the
+  // answer's follow-ups. They may be more than three.
   size_t choice_count;
 } hcnn_turn;
+
+// Whether a place is open.
+typedef int32_t hcnn_hours;
 
 // What a choice leads to.
 typedef struct hcnn_topic {
@@ -198,6 +216,15 @@ typedef struct hcnn_device {
 // What `hcnn_updater_receive` did with a byte.
 typedef int32_t hcnn_progress;
 
+// The answer has no hours, no time is set, or the time that was asked about is unclear.
+#define HCNN_HOURS_UNKNOWN 0
+
+// It is open.
+#define HCNN_HOURS_OPEN 1
+
+// It is closed.
+#define HCNN_HOURS_CLOSED 2
+
 // The model says that it does not know.
 #define HCNN_DECLINED 0
 
@@ -281,7 +308,7 @@ extern "C" {
 #endif // __cplusplus
 
 // Finds the conversation of the `model` that `engine` was opened with. A model with no tables,
-// follow-ups or languages has one too, which gives `hcnn_decide`'s replies.
+// follow-ups or languages has one too, for small talk and opening hours. It starts with no time.
 hcnn_status hcnn_conversation_open(const struct hcnn_engine *engine,
                                    const void *model,
                                    size_t model_size,
@@ -296,6 +323,11 @@ hcnn_status hcnn_set_language(const struct hcnn_conversation *conversation,
                               struct hcnn_context *context,
                               const char *code,
                               size_t length);
+
+// Sets the time for opening hours and dated answers. It does not run on, so call this before each
+// question. With a null `now`, or a time before the model was built, every answer exists and is its
+// plain text. A time that does not exist has that effect too, and gives `HCNN_OUT_OF_RANGE`.
+hcnn_status hcnn_set_time(struct hcnn_conversation *conversation, const struct hcnn_time *now);
 
 // Replies to a whole question, and moves `context` on. To pick a choice, pass its number, from "1".
 hcnn_status hcnn_converse(struct hcnn_engine *engine,
@@ -314,8 +346,14 @@ hcnn_status hcnn_turn_text(const struct hcnn_conversation *conversation,
                            size_t capacity,
                            size_t *length);
 
-// Writes the last answer's own question as `hcnn_turn_text` does, or nothing if there was no answer.
-// Show it with the answer, so that a visitor sees when it is not theirs.
+// Says whether the last answer's place is open at the time or on the day that was asked about, or
+// else now. The reply's text starts with the same in words.
+hcnn_status hcnn_turn_open(const struct hcnn_conversation *conversation,
+                           const struct hcnn_context *context,
+                           hcnn_hours *hours);
+
+// Writes the last answer's own question as `hcnn_turn_text` does, or nothing for small talk or if
+// there was no answer. Show it with the answer, so that a visitor sees when it is not theirs.
 hcnn_status hcnn_turn_understood(const struct hcnn_conversation *conversation,
                                  const struct hcnn_context *context,
                                  char *buffer,

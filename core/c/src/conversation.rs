@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use hcnn::conversation::{Context, Conversation, Reply, Text};
+use hcnn::conversation::{Context, Conversation, LocalTime, Reply, Text};
 
 use crate::engine::{hcnn_engine, hcnn_text, model_of, running};
 use crate::pointers::{byte_slice, check, exclusive, fill, maybe_empty, output, shared};
@@ -10,11 +10,11 @@ use crate::reply::{hcnn_outcome, outcome_of};
 use crate::seal::Seal;
 use crate::status::{Failure, HCNN_OUT_OF_RANGE, hcnn_status, status_of};
 
-/// A model's tables, follow-ups and languages. It points into the engine's memory and the model.
+/// A model's tables, follow-ups and languages, and the time. It points into the engine's memory and the model.
 #[repr(C)]
 pub struct hcnn_conversation {
-    opaque: [usize; 24],
-    more_opaque: [u32; 10],
+    opaque: [usize; 22],
+    more_opaque: [u32; 8],
 }
 
 /// What an `hcnn_conversation` holds.
@@ -45,7 +45,8 @@ pub struct hcnn_turn {
     pub language: hcnn_text,
     /// From 0 to 1.
     pub confidence: f32,
-    /// The guesses in place of an answer, or the answer's follow-ups, which may be more than three.
+    /// The guesses in place of an answer; or a second question that came with the first, and the
+    /// answer's follow-ups. They may be more than three.
     pub choice_count: usize,
 }
 
@@ -57,6 +58,30 @@ pub struct hcnn_topic {
     /// The row's id, or else its name; or empty.
     pub row: hcnn_text,
 }
+
+/// The date and the time on the wall where the kiosk stands.
+#[repr(C)]
+pub struct hcnn_time {
+    /// From 2000 to 2099.
+    pub year: u16,
+    /// From 1 to 12.
+    pub month: u8,
+    /// From 1.
+    pub day: u8,
+    /// From 0 to 23.
+    pub hour: u8,
+    /// From 0 to 59.
+    pub minute: u8,
+}
+
+/// Whether a place is open.
+pub type hcnn_hours = i32;
+/// The answer has no hours, no time is set, or the time that was asked about is unclear.
+pub const HCNN_HOURS_UNKNOWN: hcnn_hours = 0;
+/// It is open.
+pub const HCNN_HOURS_OPEN: hcnn_hours = 1;
+/// It is closed.
+pub const HCNN_HOURS_CLOSED: hcnn_hours = 2;
 
 unsafe fn opened<'a>(own: *const hcnn_conversation) -> Result<&'a Conversation<'static>, Failure> {
     let own = own.cast::<Opened>();
@@ -103,7 +128,7 @@ unsafe fn write(
 }
 
 /// Finds the conversation of the `model` that `engine` was opened with. A model with no tables,
-/// follow-ups or languages has one too, which gives `hcnn_decide`'s replies.
+/// follow-ups or languages has one too, for small talk and opening hours. It starts with no time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hcnn_conversation_open(
     engine: *const hcnn_engine,
@@ -146,6 +171,30 @@ pub unsafe extern "C" fn hcnn_set_language(
         // SAFETY: the crate's contract.
         let is_set = own.set_language(context, unsafe { maybe_empty(code.cast(), length) }?);
         is_set.then_some(()).ok_or(Failure(HCNN_OUT_OF_RANGE))
+    })
+}
+
+/// Sets the time for opening hours and dated answers. It does not run on, so call this before each
+/// question. With a null `now`, or a time before the model was built, every answer exists and is its
+/// plain text. A time that does not exist has that effect too, and gives `HCNN_OUT_OF_RANGE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_set_time(
+    conversation: *mut hcnn_conversation,
+    now: *const hcnn_time,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let own =
+            unsafe { opened(conversation).and_then(|_| exclusive(conversation.cast::<Opened>())) }?;
+        // SAFETY: the crate's contract.
+        let now = (!now.is_null())
+            .then(|| unsafe { shared(now) })
+            .transpose()?;
+        let time = now.and_then(|at| LocalTime::new(at.year, at.month, at.day, at.hour, at.minute));
+        own.conversation.set_time(time);
+        (time.is_some() || now.is_none())
+            .then_some(())
+            .ok_or(Failure(HCNN_OUT_OF_RANGE))
     })
 }
 
@@ -198,8 +247,28 @@ pub unsafe extern "C" fn hcnn_turn_text(
     })
 }
 
-/// Writes the last answer's own question as `hcnn_turn_text` does, or nothing if there was no answer.
-/// Show it with the answer, so that a visitor sees when it is not theirs.
+/// Says whether the last answer's place is open at the time or on the day that was asked about, or
+/// else now. The reply's text starts with the same in words.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_turn_open(
+    conversation: *const hcnn_conversation,
+    context: *const hcnn_context,
+    hours: *mut hcnn_hours,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let (reply, hours) = unsafe { (last_reply(conversation, context)?, output(hours)?) };
+        hours.write(match reply.open() {
+            Some(true) => HCNN_HOURS_OPEN,
+            Some(false) => HCNN_HOURS_CLOSED,
+            None => HCNN_HOURS_UNKNOWN,
+        });
+        Ok(())
+    })
+}
+
+/// Writes the last answer's own question as `hcnn_turn_text` does, or nothing for small talk or if
+/// there was no answer. Show it with the answer, so that a visitor sees when it is not theirs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hcnn_turn_understood(
     conversation: *const hcnn_conversation,

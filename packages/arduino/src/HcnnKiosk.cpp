@@ -86,6 +86,14 @@ bool HcnnKiosk::setLanguage(const String &code) {
            hcnn_set_language(&conversation_, &visitor_, code.c_str(), code.length()) == HCNN_OK;
 }
 
+bool HcnnKiosk::setTime(const hcnn_time &now) {
+    return status_ == HCNN_OK && hcnn_set_time(&conversation_, &now) == HCNN_OK;
+}
+
+void HcnnKiosk::clearTime() {
+    setTime(hcnn_time());
+}
+
 bool HcnnKiosk::answered() const {
     return turn_.outcome == HCNN_ANSWERED;
 }
@@ -118,6 +126,14 @@ String HcnnKiosk::row() const {
 
 String HcnnKiosk::language() const {
     return copied(turn_.language);
+}
+
+hcnn_hours HcnnKiosk::hours() const {
+    hcnn_hours hours = HCNN_HOURS_UNKNOWN;
+    if (answered()) {
+        hcnn_turn_open(&conversation_, &visitor_, &hours);
+    }
+    return hours;
 }
 
 float HcnnKiosk::confidence() const {

@@ -33,6 +33,11 @@ class HcnnKiosk {
     void reset();
     // Replies in a language such as "fr" until reset(). Returns false if the model lacks it.
     bool setLanguage(const String &code);
+    // Sets the local time, for opening hours and dated answers. It does not run on, so call this
+    // before each question. A time that does not exist clears it, and returns false.
+    bool setTime(const hcnn_time &now);
+    // With no time, as after begin(), every answer exists and is its plain text.
+    void clearTime();
 
     // False when the last reply offers choices in place of an answer, or declines.
     bool answered() const;
@@ -45,9 +50,11 @@ class HcnnKiosk {
     // The table's row that the answer is about, or empty.
     String row() const;
     String language() const;
+    // Whether the answer's place is open at the time that was asked about, or else now.
+    hcnn_hours hours() const;
     // From 0 to 1.
     float confidence() const;
-    // The guesses in place of an answer, or the answer's follow-ups.
+    // The guesses in place of an answer, or else a second question and the follow-ups.
     size_t choiceCount() const;
     // The words for a choice's button.
     String choice(size_t place) const;

@@ -9,6 +9,7 @@ StandardStreams Serial;
 static void check_without_a_model(HcnnKiosk &own) {
     assert(!own.ask("wifi") && !own.pick(0) && !own.setLanguage("es"));
     assert(own.text() == "" && own.label() == "" && own.choice(0) == "");
+    assert(!own.setTime({2027, 3, 12, 10, 0}) && own.hours() == HCNN_HOURS_UNKNOWN);
 }
 
 static void check_the_class() {
@@ -26,6 +27,13 @@ static void check_the_class() {
     own.reset();
     assert(own.text() == "" && own.ask("where is the tax office") && own.language() == "en");
     assert(!own.ask("") && !own.answered() && own.label() == "");
+
+    assert(own.ask("when is the tax office open") && own.hours() == HCNN_HOURS_UNKNOWN);
+    assert(own.setTime({2027, 3, 12, 10, 0}) && own.hours() == HCNN_HOURS_OPEN);
+    assert(strstr(own.text().c_str(), "Open now, until 2 pm.") != nullptr);
+    assert(own.setTime({2027, 3, 12, 14, 0}) && own.hours() == HCNN_HOURS_CLOSED);
+    own.clearTime();
+    assert(own.hours() == HCNN_HOURS_UNKNOWN);
 
     assert(!own.begin(model, MODEL_SIZE / 2));
     assert(strcmp(own.error(), hcnn_status_text(HCNN_TRUNCATED)) == 0);

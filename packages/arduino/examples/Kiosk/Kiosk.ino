@@ -15,7 +15,8 @@ char previous;
 
 void reply() {
     // To open a door or light a lamp, act on kiosk.label().
-    if (kiosk.ask(question)) {
+    // For opening hours and dated answers, first give your clock's time to kiosk.setTime().
+    if (kiosk.ask(question) && kiosk.understood().length() > 0) {
         Serial.print("Q: ");
         Serial.println(kiosk.understood());
     }
