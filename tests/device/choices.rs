@@ -50,7 +50,7 @@ fn the_line_mode_always_has_a_row_and_choices() {
         "{offer}"
     );
     let ending = concat!(
-        r#"],"row":null,"language":"en","understood":null,"choices":["#,
+        r#"],"row":null,"language":"en","understood":null,"open":null,"choices":["#,
         r#"{"answer":"toilets","row":null,"question":"\"W\u000aC\"\u001b?"},"#,
         r#"{"answer":"cafe","row":null,"question":"cafe"},"#,
         r#"{"answer":"opening_hours","row":null,"question":"opening_hours"}]}"#,
@@ -58,6 +58,6 @@ fn the_line_mode_always_has_a_row_and_choices() {
     assert!(offer.trim_end().ends_with(ending), "{offer}");
     assert!(
         screen("\x01Qzzz\n")
-            .ends_with("\"language\":\"en\",\"understood\":null,\"choices\":[]}\r\n")
+            .ends_with("\"language\":\"en\",\"understood\":null,\"open\":null,\"choices\":[]}\r\n")
     );
 }

@@ -56,18 +56,22 @@ impl Board for Labels {
 }
 
 pub fn session(blob: &[u8], words: usize, keys: &[u8]) -> (String, Vec<String>) {
+    let mut labels = Labels::default();
+    (shown_on(&mut labels, blob, words, keys), labels.0)
+}
+
+pub fn shown_on(board: &mut impl Board, blob: &[u8], words: usize, keys: &[u8]) -> String {
     let mut terminal = Terminal {
         keys,
         screen: Vec::new(),
     };
-    let mut labels = Labels::default();
     kiosk::run(
         &mut terminal,
         &mut OneSlot(blob),
         &mut vec![0; words],
-        &mut labels,
+        board,
     );
-    (String::from_utf8_lossy(&terminal.screen).into(), labels.0)
+    String::from_utf8_lossy(&terminal.screen).into()
 }
 
 /// What follows the greeting.

@@ -3,6 +3,7 @@
 //! `cargo xtask test --quick` leaves out `emulated` and `from_c`.
 
 mod choices;
+mod clock;
 mod console;
 mod emulated;
 mod formats;

@@ -28,6 +28,23 @@ pub static TOWN_HALL: LazyLock<PathBuf> = LazyLock::new(|| {
     dir
 });
 
+/// The folder of a `model.hcnn` with opening hours, a dated answer and small talk.
+pub static LOBBY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let dir = empty_dir("lobby");
+    let sheet = "id,question,answer,hours,show_until\n\
+        hours,When are you open?,See the door.,Mon-Fri 9am-8pm; Sat 10pm-2am; 25 Dec closed,\n\
+        fair,When is the craft fair?,On 12 March.,,2027-03-12\n\
+        toilets,Where are the toilets?,On the left.,,\nwifi,Is there Wi-Fi?,It is free.,,\n";
+    fs::write(dir.join("q.csv"), sheet).unwrap();
+    trainer::run_steps(
+        &TRAINER,
+        &dir,
+        &["fit q.csv", "export --board pico --max-size 64KiB"],
+    )
+    .unwrap();
+    dir
+});
+
 /// The paper's network at every precision, from quiz paragraphs.
 pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     let dir = empty_dir("quiz");

@@ -105,6 +105,11 @@ impl Kiosk {
         Ok(self.exchange(format!("\x01C{question}\n").as_bytes())?.0)
     }
 
+    /// Sets the local time, such as `2027-03-14T15:00`. The port must be open.
+    pub fn set_time(&mut self, now: &str) -> Result<()> {
+        self.exchange(format!("\x01T{now}\n").as_bytes()).map(drop)
+    }
+
     /// What `Model::from_bytes` costs.
     pub fn load(&mut self) -> Result<Cost> {
         Ok(self.exchange(MEASURED_LOAD)?.1)

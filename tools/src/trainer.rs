@@ -19,6 +19,9 @@ pub const SAMPLE_QUESTIONS: [&str; 7] = [
     "explain quantum chromodynamics",
 ];
 
+/// 1 January 2026. A model with opening hours would otherwise differ from day to day.
+pub const FIRST_DAY: &str = "1767225600";
+
 /// The program that `TRAINER` names, or else a new build without the teacher, which takes minutes.
 pub fn build() -> Result<PathBuf> {
     if let Some(built) = env::var_os("TRAINER") {
@@ -38,6 +41,7 @@ pub fn run_steps(trainer: &Path, dir: &Path, steps: &[&str]) -> Result<()> {
         eprintln!("$ trainer {step}");
         run(cmd!("{trainer}")
             .args(step.split_whitespace())
+            .env("SOURCE_DATE_EPOCH", FIRST_DAY)
             .current_dir(dir))?;
     }
     Ok(())

@@ -22,6 +22,11 @@ impl kiosk::Board for Hooks {
         self.0.is_low()
     }
 
+    fn uptime(&mut self) -> Option<kiosk::Uptime> {
+        let seconds = Instant::now().duration_since_epoch().as_secs();
+        Some(kiosk::Uptime::from_crystal(seconds as u32))
+    }
+
     fn ticks(&mut self) -> u32 {
         Instant::now().duration_since_epoch().as_micros() as u32
     }

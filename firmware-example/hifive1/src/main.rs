@@ -24,10 +24,11 @@ fn main() -> ! {
 
     let mut uart = kiosk::Serial(uart::Uart::new(chip.uart0, &chip.gpio0));
     let mut flash = kiosk::OneSlot(model);
-    // This firmware takes no updates and keeps no log, so it has nothing to unlock.
+    // This firmware takes no updates and keeps neither log nor time, so it has nothing to unlock.
     let mut hooks = memory_map::Hooks {
         is_in_maintenance: false,
         ticks: || riscv::register::mcycle::read() as u32,
+        uptime: || None,
     };
     loop {
         kiosk::run(&mut uart, &mut flash, &mut workspace, &mut hooks);

@@ -1,6 +1,26 @@
 //! What a product adds to the kiosk.
 
+use hcnn::conversation::LocalTime;
 use hcnn::update::Candidate;
+
+/// How long a board has been running.
+#[derive(Clone, Copy, Debug)]
+pub struct Uptime {
+    /// It must count on while the kiosk waits for input.
+    pub seconds: u32,
+    /// How far out the count may be, in parts per million.
+    pub drift_ppm: u32,
+}
+
+impl Uptime {
+    /// As counted from a crystal.
+    pub const fn from_crystal(seconds: u32) -> Self {
+        Self {
+            seconds,
+            drift_ppm: 50,
+        }
+    }
+}
 
 /// The kiosk's hooks. Each has a default, and `()` takes them all.
 pub trait Board {
@@ -14,7 +34,8 @@ pub trait Board {
     }
 
     /// Whether staff have held a button or fitted a jumper. It is asked once, at start-up. Otherwise
-    /// the port, which visitors can reach, takes updates and gives the log only to the key's owner.
+    /// the port, which visitors can reach, takes updates and the time, and gives the log, only
+    /// to the key's owner.
     fn is_in_maintenance(&mut self) -> bool {
         false
     }
@@ -23,6 +44,16 @@ pub trait Board {
     /// Otherwise they are only once `trainer fetch --start` asks.
     fn keeps_misses(&mut self) -> bool {
         false
+    }
+
+    /// The time on a clock of the board's own, for opening hours and dated answers.
+    fn local_time(&mut self) -> Option<LocalTime> {
+        None
+    }
+
+    /// With this, a host can set the time over the port, which then comes before [`Self::local_time`].
+    fn uptime(&mut self) -> Option<Uptime> {
+        None
     }
 
     /// A counter that runs freely and wraps, for measured questions and for the log's challenges.

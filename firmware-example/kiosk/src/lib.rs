@@ -8,13 +8,13 @@
 #![deny(missing_docs)]
 
 mod board;
+mod clock;
 mod console;
 mod cost;
 mod json;
 mod key;
 mod line;
 mod line_mode;
-#[cfg(feature = "misses")]
 mod lock;
 #[cfg_attr(not(feature = "misses"), path = "no_misses.rs")]
 mod misses;
@@ -31,7 +31,7 @@ use hcnn::conversation::{Context, Conversation};
 use hcnn::update::{Flash, Progress, START, Slot, UpdateError, Updater, active_slot, read_model};
 use hcnn::{Engine, Model};
 
-pub use board::Board;
+pub use board::{Board, Uptime};
 pub use line_mode::REQUEST;
 pub use ring::Ring;
 pub use storage::{OneSlot, TwoSlots};
@@ -40,6 +40,7 @@ pub use uart::{Overrun, Serial, Uart};
 pub use usb::UsbSerial;
 pub use workspace::Workspace;
 
+use clock::Clock;
 use console::Console;
 use line::Line;
 use misses::Misses;
@@ -58,10 +59,11 @@ pub fn run(
     updater.set_locked(is_locked);
     key::require_signature(&mut updater);
     let mut misses = Misses::new(board.keeps_misses(), is_locked);
-    let mut greet = true;
+    let (mut clock, mut greet) = (Clock::default(), true);
     loop {
         let blob = active_blob(flash, workspace.words());
-        if answer_questions(&mut port, blob, workspace, board, &mut misses, greet).is_none() {
+        let (misses, clock) = (&mut misses, &mut clock);
+        if answer_questions(&mut port, blob, workspace, board, misses, clock, greet).is_none() {
             return;
         }
         match receive_frames(&mut port, &mut updater, flash, board) {
@@ -75,7 +77,7 @@ struct Running<'r, 'a> {
     blob: &'a [u8],
     model: &'a Model<'a>,
     engine: &'r mut Engine<'a>,
-    conversation: &'a Conversation<'a>,
+    conversation: &'r mut Conversation<'a>,
     /// One visitor is served at a time, on the console or through a host.
     context: Context,
 }
@@ -100,6 +102,7 @@ fn answer_questions(
     workspace: &mut (impl Workspace + ?Sized),
     board: &mut impl Board,
     misses: &mut Misses,
+    clock: &mut Clock,
     greet: bool,
 ) -> Option<()> {
     // The model and the engine are borrowed where they stand: each move would cost stack.
@@ -108,11 +111,11 @@ fn answer_questions(
         Ok(model) => start_engine(model, workspace),
         Err(error) => Err(*error),
     };
-    let conversation = match &model {
+    let mut conversation = match &model {
         Ok(model) => Conversation::new(model, blob.unwrap_or_default()),
         Err(error) => Err(*error),
     };
-    let mut loaded = match (blob, &conversation, &mut engine) {
+    let mut loaded = match (blob, &mut conversation, &mut engine) {
         (Ok(blob), Ok(conversation), Ok(engine)) => Ok(Running {
             blob,
             model: conversation.model(),
@@ -121,7 +124,7 @@ fn answer_questions(
             context: Context::new(),
         }),
         (Err(error), ..) => Err(error),
-        (_, &Err(error), _) | (.., &mut Err(error)) => Err(error.into()),
+        (_, &mut Err(error), _) | (.., &mut Err(error)) => Err(error.into()),
     };
     let mut line = Line::new();
     let mut console = Console::new();
@@ -136,9 +139,14 @@ fn answer_questions(
             }
             REQUEST => {
                 console = Console::new();
-                line_mode::serve(port, &mut line, &mut loaded, board, misses)?;
+                line_mode::serve(port, &mut line, &mut loaded, board, misses, clock)?;
             }
-            key => console.press(key, port, &mut line, &mut loaded, board, misses),
+            key => {
+                if key == b'\n' {
+                    clock.tell(&mut loaded, board);
+                }
+                console.press(key, port, &mut line, &mut loaded, board, misses);
+            }
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The line mode for a host controller: one request a line, one line of JSON in reply, no echo.
 
 use embedded_io::{Read, Write};
+use hcnn::conversation::Reply;
 use hcnn::update::{ESCAPE, ESCAPE_MASK, START};
-use hcnn::{Engine, Model};
+use hcnn::{Engine, Model, Ranking};
 
+use crate::clock::Clock;
 use crate::cost::{Cost, measure};
 use crate::json;
 use crate::line::{Line, is_blank};
@@ -20,6 +22,7 @@ const NEXT_QUESTION: u8 = b'C';
 const LANGUAGE: u8 = b'G';
 const MORE: u8 = b'+';
 const INFO: u8 = b'I';
+const TIME: u8 = b'T';
 const MEASURED_LOAD: u8 = b'L';
 
 /// Serves the request whose [`REQUEST`] byte was just read. Returns `None` at the end of input.
@@ -29,6 +32,7 @@ pub fn serve(
     loaded: &mut Loaded<'_, '_>,
     board: &mut impl Board,
     misses: &mut Misses,
+    clock: &mut Clock,
 ) -> Option<()> {
     let kind = port.read()?;
     if !kind.is_ascii_graphic() {
@@ -54,6 +58,7 @@ pub fn serve(
         return Some(());
     }
     feed(line.tail());
+    clock.tell(loaded, board);
 
     match (kind, loaded) {
         _ if port.take_lost_input() => {
@@ -62,6 +67,19 @@ pub fn serve(
         _ if Misses::serves(kind) => {
             port.start_line();
             misses.serve(port, kind, line.tail(), board);
+        }
+        // A board that cannot count would keep a stale time, so it does not know this request.
+        (TIME, _) if let Some(uptime) = board.uptime() => {
+            if !misses.lock.is_open() {
+                json::write_refusal(port, "locked");
+            } else if clock.set(line.tail(), uptime.seconds) {
+                port.start_line();
+                let time = str::from_utf8(line.tail()).unwrap_or_default();
+                hcnn::json::string(port, br#"{"time":"#, time);
+                port.write(b"}\r\n");
+            } else {
+                json::write_refusal(port, "bad time");
+            }
         }
         (_, Err(error)) => json::write_error(port, error),
         (MEASURED_LOAD, Ok(Running { blob, .. })) => measure_load(port, blob, board),
@@ -126,7 +144,7 @@ fn answer(
     board: &mut impl Board,
     misses: &mut Misses,
 ) {
-    let (conversation, context) = (running.conversation, &mut running.context);
+    let (conversation, context) = (&*running.conversation, &mut running.context);
     let before = *context;
     let (mut engine, mut ranked) = (Some(&mut *running.engine), None);
     measure(cost.as_mut(), board, &mut || {
@@ -139,16 +157,22 @@ fn answer(
         cost.stack_bytes += size_of::<Model<'_>>() + size_of::<Engine<'_>>();
     }
     if let Some((reply, ranking)) = &ranked {
-        let top = reply
-            .top(ranking)
-            .map(|guess| (guess.label, guess.probability));
-        port.start_line();
-        hcnn::json::reply(port, reply, top);
+        write_reply(port, reply, ranking);
         json::end(port, cost);
         // A measured question is no visitor's.
         let asked = if cost.is_some() { b"" } else { question };
         misses.note(conversation, &before, asked, reply);
     }
+}
+
+// Not inlined, so that its texts are off the stack while the engine works.
+#[inline(never)]
+fn write_reply(port: &mut Port<impl Read + Write>, reply: &Reply<'_>, ranking: &Ranking<'_>) {
+    let top = reply
+        .top(ranking)
+        .map(|guess| (guess.label, guess.probability));
+    port.start_line();
+    hcnn::json::reply(port, reply, top);
 }
 
 fn measure_load(port: &mut Port<impl Read + Write>, blob: &[u8], board: &mut impl Board) {

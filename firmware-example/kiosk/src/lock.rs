@@ -1,4 +1,7 @@
-//! Gives the log only to staff: in the maintenance mode, or for a challenge that the key has signed.
+//! Keeps the log and the clock for staff: in the maintenance mode, or for a challenge that the key
+//! has signed.
+
+use hcnn::json::{self, Sink};
 
 /// The request that asks for a challenge, or answers one.
 pub const AUTHORISE: u8 = b'A';
@@ -37,15 +40,28 @@ impl Lock {
             .wrapping_add(1);
     }
 
-    /// A new challenge, unless no key is needed or none would help.
-    pub fn challenge(&mut self) -> Option<u64> {
+    /// Serves [`AUTHORISE`]. If it returns true the lock is open, and the caller replies.
+    pub fn serve(&mut self, port: &mut impl Sink, text: &str) -> bool {
+        if !text.is_empty() {
+            self.answer(text);
+            if !self.is_open() {
+                port.write(b"{\"error\":\"that is another key than mine\"}\r\n");
+            }
+            return self.is_open();
+        }
         self.close();
+        // There is none if no key is needed, or none would help.
         self.challenge = (self.is_locked && cfg!(feature = "signatures")).then_some(self.pool);
-        self.challenge
+        match self.challenge {
+            Some(challenge) => json::integer(port, br#"{"challenge":"#, challenge),
+            None => port.write(br#"{"challenge":null"#),
+        }
+        port.write(b"}\r\n");
+        false
     }
 
     /// Gives leave, until the next question or challenge, if `_signature` answers the last challenge.
-    pub fn answer(&mut self, _signature: &str) {
+    fn answer(&mut self, _signature: &str) {
         #[cfg(feature = "signatures")]
         if let Some((challenge, signature)) = self
             .challenge

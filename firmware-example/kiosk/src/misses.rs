@@ -30,7 +30,7 @@ pub struct Misses {
     is_open: bool,
     /// Whether the record being written is too long even alone.
     has_overflowed: bool,
-    lock: Lock,
+    pub lock: Lock,
 }
 
 impl Misses {
@@ -108,21 +108,9 @@ impl Misses {
     pub fn serve(&mut self, port: &mut impl Sink, kind: u8, text: &[u8], board: &mut impl Board) {
         let text = str::from_utf8(text).unwrap_or("?");
         self.lock.stir(board.ticks());
-        if kind == AUTHORISE && text.is_empty() {
-            match self.lock.challenge() {
-                Some(challenge) => json::integer(port, br#"{"challenge":"#, challenge),
-                None => port.write(br#"{"challenge":null"#),
-            }
-            return port.write(b"}\r\n");
-        }
-        if kind == AUTHORISE {
-            self.lock.answer(text);
-        }
         match (kind, text.parse::<u32>().ok()) {
-            (AUTHORISE, _) if self.lock.is_open() => {}
-            (AUTHORISE, _) => {
-                return port.write(b"{\"error\":\"that is another key than mine\"}\r\n");
-            }
+            (AUTHORISE, _) if self.lock.serve(port, text) => {}
+            (AUTHORISE, _) => return,
             _ if !self.lock.is_open() => return port.write(b"{\"error\":\"locked\"}\r\n"),
             (KEEP, None) if text.is_empty() => {}
             (KEEP, Some(switch @ (0 | 1))) => self.is_keeping = switch == 1,

@@ -39,16 +39,22 @@ pub fn model_region() -> *mut [u8] {
 }
 
 /// The hooks that the example boards have. A product implements [`kiosk::Board`] itself.
-pub struct Hooks<T> {
+pub struct Hooks<T, U> {
     /// Whether the button was held, or the jumper fitted, at start-up.
     pub is_in_maintenance: bool,
     /// Reads a counter that runs freely.
     pub ticks: T,
+    /// Gives the seconds since start-up, on a board that keeps the time.
+    pub uptime: U,
 }
 
-impl<T: FnMut() -> u32> kiosk::Board for Hooks<T> {
+impl<T: FnMut() -> u32, U: FnMut() -> Option<kiosk::Uptime>> kiosk::Board for Hooks<T, U> {
     fn is_in_maintenance(&mut self) -> bool {
         self.is_in_maintenance
+    }
+
+    fn uptime(&mut self) -> Option<kiosk::Uptime> {
+        (self.uptime)()
     }
 
     fn ticks(&mut self) -> u32 {

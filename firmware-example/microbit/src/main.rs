@@ -3,6 +3,7 @@
 #![no_main]
 
 mod flash;
+mod memory;
 mod uart;
 
 use nrf51_pac::Peripherals;
@@ -32,6 +33,7 @@ fn main() -> ! {
             timer.tasks_capture[0].write(|w| unsafe { w.bits(1) });
             timer.cc[0].read().bits()
         },
+        uptime: || None,
     };
     let mut uart = kiosk::Serial(uart::Uart::new(chip.UART0, &chip.GPIO));
     // SAFETY: nothing else uses the model region.

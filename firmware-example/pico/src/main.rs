@@ -40,6 +40,10 @@ fn main() -> ! {
     let mut hooks = memory_map::Hooks {
         is_in_maintenance: jumper.is_low() == Ok(true),
         ticks: || timer.get_counter_low().wrapping_mul(CYCLES_PER_MICROSECOND),
+        uptime: || {
+            let seconds = timer.get_counter().duration_since_epoch().to_secs();
+            Some(kiosk::Uptime::from_crystal(seconds as u32))
+        },
     };
     let bus = UsbBusAllocator::new(UsbBus::new(
         chip.USBCTRL_REGS,

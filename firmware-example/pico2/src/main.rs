@@ -6,7 +6,7 @@ mod flash;
 
 use cortex_m::peripheral::DWT;
 use embedded_hal::digital::InputPin;
-use rp235x_hal::{Sio, Watchdog, block::ImageDef, clocks, gpio::Pins, pac, usb::UsbBus};
+use rp235x_hal::{Sio, Timer, Watchdog, block::ImageDef, clocks, gpio::Pins, pac, usb::UsbBus};
 use usb_device::bus::UsbBusAllocator;
 
 #[unsafe(link_section = ".start_block")]
@@ -32,6 +32,7 @@ fn main() -> ! {
         &mut Watchdog::new(chip.WATCHDOG),
     )
     .unwrap();
+    let timer = Timer::new_timer0(chip.TIMER0, &mut chip.RESETS, &clocks);
     let bank = Sio::new(chip.SIO).gpio_bank0;
     let pins = Pins::new(chip.IO_BANK0, chip.PADS_BANK0, bank, &mut chip.RESETS);
     // GP22 is pin 29, next to ground on pin 28.
@@ -40,6 +41,10 @@ fn main() -> ! {
     let mut hooks = memory_map::Hooks {
         is_in_maintenance: jumper.is_low() == Ok(true),
         ticks: DWT::cycle_count,
+        uptime: || {
+            let seconds = timer.get_counter().duration_since_epoch().to_secs();
+            Some(kiosk::Uptime::from_crystal(seconds as u32))
+        },
     };
     let (usb, clock) = (chip.USB, clocks.usb_clock);
     let bus = UsbBusAllocator::new(UsbBus::new(

@@ -6,6 +6,8 @@
 mod flash;
 mod uart;
 
+use core::sync::atomic::{AtomicU32, Ordering};
+
 use cortex_m::peripheral::syst::SystClkSource;
 use memory_map::{Hooks, ModelFlash, Workspace};
 use stm32f4::stm32f405::{DBGMCU, Peripherals};
@@ -14,6 +16,11 @@ use flash::Controller;
 use uart::Uart;
 
 const CLOCK_HZ: u32 = 16_000_000;
+
+/// That clock is no crystal: the data sheet gives it 1% at room temperature.
+const DRIFT_PPM: u32 = 10_000;
+
+static SECONDS: AtomicU32 = AtomicU32::new(0);
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
@@ -39,6 +46,12 @@ fn main() -> ! {
     let mut hooks = Hooks {
         is_in_maintenance: chip.GPIOA.idr().read().idr0().bit_is_set(),
         ticks: || timer.cnt().read().bits(),
+        uptime: || {
+            Some(kiosk::Uptime {
+                seconds: SECONDS.load(Ordering::Relaxed),
+                drift_ppm: DRIFT_PPM,
+            })
+        },
     };
     loop {
         kiosk::run(&mut uart, &mut flash, &mut workspace, &mut hooks);
@@ -52,8 +65,10 @@ fn allow_probe() {
     debug.cr().modify(|_, w| w.dbg_sleep().set_bit());
 }
 
-/// Once a second, because probe-rs takes the permission away again as it leaves.
+/// Once a second.
 #[cortex_m_rt::exception]
 fn SysTick() {
+    SECONDS.fetch_add(1, Ordering::Relaxed);
+    // probe-rs takes the permission away again as it leaves.
     allow_probe();
 }

@@ -95,15 +95,21 @@ fn a_conversation_leaves_the_small_boards_stack_to_spare() {
     const STATICS: usize = 64;
     const SPARE: usize = 128;
     let dir = empty_dir("stack");
-    let model = TOWN_HALL.join("small.hcnn");
-    let requests = String::from_iter(CONVERSATION.lines().map(|own| format!("\x01C{own}\n")));
+    // Two questions in one go deepest.
+    let lines = format!("{CONVERSATION}what is quiroga's phone and where is the tax ofice?\n");
+    let requests = String::from_iter(lines.lines().map(|own| format!("\x01C{own}\n")));
     for (board, ram) in [
         (Board::Microbit, 0x2000_0000),
         (Board::Hifive1, 0x8000_0000),
     ] {
+        let model = export(
+            &TOWN_HALL,
+            &format!("--board {}", board.name()),
+            board.name(),
+        );
         let (mut qemu, port) = boot(board, Some(&model));
         expect(&port, b"\x01I\n", "size_bytes");
-        let everything = format!("{CONVERSATION}{requests}\x01Z\n");
+        let everything = format!("{lines}{requests}\x01Z\n");
         expect(&port, everything.as_bytes(), "unknown request");
         let file = dir.join(board.name());
         let save = format!("memsave {} {SPARE} {file:?}\ninfo status\n", ram + STATICS);

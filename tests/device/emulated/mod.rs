@@ -1,6 +1,7 @@
 //! The tests that build firmware, and what they share to talk to it.
 
 mod boards;
+mod clock;
 mod fetch;
 mod lean;
 mod pasting;

@@ -9,7 +9,7 @@ use hcnn::update::message::{MAX_DATA, Reply, Request};
 use xtask::firmware::Board;
 
 use super::{boot_firmware, expect};
-use crate::models::{VERSIONS, empty_dir, try_trainer};
+use crate::models::{LOBBY, VERSIONS, empty_dir, try_trainer};
 use crate::update::altered;
 
 /// Sends `file` with none of the checks that `trainer push` makes first. Gives the commit's status.
@@ -104,4 +104,10 @@ fn a_board_with_a_key_takes_only_its_owners_models_and_none_that_is_older() {
         "added 1 question to log.jsonl\nit keeps no more"
     );
     expect(&port, b"\x01K\n", "locked");
+
+    // The key sets the time too, and leaves no leave behind.
+    fs::copy(LOBBY.join("model.hcnn"), dir.join("lobby")).unwrap();
+    push("lobby").unwrap();
+    expect(&port, b"\x01T2027-03-12T15:00\n", "locked");
+    expect(&port, b"\x01Qwhen are you open\n", " now");
 }

@@ -64,6 +64,7 @@ pub fn test(trainer: &Path) -> Result<()> {
     run(cmd!("{user}/pip {PIP_INSTALL...} --no-index {wheel}"))?;
 
     let mut tests = cmd!("{user}/python -B -m unittest discover --start-directory {source}/tests");
+    tests.env("SOURCE_DATE_EPOCH", crate::trainer::FIRST_DAY);
     run(tests.current_dir(work).env("TRAINER", trainer))?;
     // A user's type checker finds the types in the installed wheel.
     let files = [user.join("python"), source.join("examples/kiosk.py")];

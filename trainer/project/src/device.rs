@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use hcnn::Model;
+use hcnn::format::{Body, Header, Timetable, sections};
 use hcnn_pipeline::deliver::Misses;
 use hcnn_pipeline::deliver::log::Record;
 use hcnn_pipeline::message::plain;
-use hcnn_pipeline::{Observer, deliver};
+use hcnn_pipeline::{Level, Observer, deliver};
 use serial2::SerialPort;
 
 use crate::{files, signing};
@@ -60,13 +61,32 @@ impl Device {
     }
 
     /// Sends `blob`, and gives what to tell the user. If the device wants it signed, that is done with
-    /// `key`, or else with the project's.
+    /// `key`, or else with the project's. A model with hours or dates gets this computer's time too.
     pub fn push(self, blob: &[u8], key: Option<&Path>, observer: &dyn Observer) -> Result<String> {
         let start = Instant::now();
         let sign =
             |file: &[u8]| Ok(signing::chosen_key(key)?.sign(file, signing::sequence_now()?)?);
-        deliver::push(self.0, blob, &sign, &|| start.elapsed(), observer)?;
-        let version = plain(Model::from_bytes(blob)?.content_version());
+        let clock = || start.elapsed();
+        deliver::push(&self.0, blob, &sign, &clock, observer)?;
+        let model = Model::from_bytes(blob)?;
+        let mut sections = sections(&blob[Header::SIZE..model.size()]).flatten();
+        if sections.any(|own| own.tag == Timetable::TAG) {
+            let mut line = Misses::new(&self.0, &clock);
+            let now = || chrono::Local::now().format("%FT%T").to_string();
+            let opened = line.open(&|| signing::chosen_key(key));
+            match opened.and_then(|()| line.set_time(&now())) {
+                Ok(()) => observer.tell(Level::Note, "the device has this computer's time"),
+                Err(cause) => {
+                    let warning = format!(
+                        "the device's time, which hours and dates need, was not set: {cause}"
+                    );
+                    observer.tell(Level::Warning, &warning);
+                }
+            }
+            // The next to use the port may be a visitor.
+            _ = line.challenge();
+        }
+        let version = plain(model.content_version());
         Ok(format!("the device now runs version {version}"))
     }
 

@@ -1,4 +1,4 @@
-//! Fetches the questions that a device could not answer, through its line mode.
+//! Fetches the questions that a device could not answer, and sets its time, through its line mode.
 
 use std::io::{ErrorKind, Read, Write};
 use std::time::Duration;
@@ -45,6 +45,11 @@ struct Challenge {
 }
 
 #[derive(Deserialize)]
+struct Timed {
+    time: String,
+}
+
+#[derive(Deserialize)]
 struct Refusal {
     error: String,
 }
@@ -71,7 +76,7 @@ impl<'c, P: Read + Write> Misses<'c, P> {
             }
             _ => return Ok(()),
         };
-        let key = key().context("the device gives its log only to the owner of its key")?;
+        let key = key().context("the device does that only for the owner of its key")?;
         self.exchange(&format!("A{}", key.open_log(challenge)), |_: &Kept| true)
             .map(drop)
     }
@@ -80,6 +85,12 @@ impl<'c, P: Read + Write> Misses<'c, P> {
     pub fn challenge(&mut self) -> Result<Option<u64>> {
         self.exchange("A", |_: &Challenge| true)
             .map(|own| own.challenge)
+    }
+
+    /// Sets the device's time to one such as `2027-03-14T15:00:30`.
+    pub fn set_time(&mut self, time: &str) -> Result<()> {
+        self.exchange(&format!("T{time}"), |own: &Timed| own.time == time)
+            .map(drop)
     }
 
     /// Turns the keeping on or off, or with `None` leaves it.
@@ -139,6 +150,9 @@ impl<'c, P: Read + Write> Misses<'c, P> {
             }
         }
         Err(Error::Device(match refusal.as_deref() {
+            Some("unknown request") if request.starts_with('T') => {
+                "its firmware counts no time".into()
+            }
             Some("unknown request") => "the device's firmware keeps no misses; build it with the \
                 kiosk crate's feature `misses`"
                 .into(),

@@ -17,10 +17,12 @@ use crate::{Result, Size};
 
 // Each covers the `Model`, the `Engine` and the deepest call that loads or answers, on a 32-bit
 // chip. The emulator tests hold every board's measurement under it.
-const STACK_BYTES: usize = 2944;
-const CONVERSATION_STACK_BYTES: usize = 3584;
+const STACK_BYTES: usize = 3072;
+const CONVERSATION_STACK_BYTES: usize = 3712;
 /// For a passage model that builds trees, or that tokenises its passages.
-const DEEP_PASSAGE_STACK_BYTES: usize = 3584;
+const DEEP_PASSAGE_STACK_BYTES: usize = 3712;
+/// On top of any of those, to try two questions in one apart.
+const SMALL_TALK_STACK_BYTES: usize = 256;
 
 /// These take a few bytes or none, and show in the other rows.
 const UNLISTED: [Tag; 5] = [
@@ -175,6 +177,7 @@ impl Description {
             (_, Some(_)) => CONVERSATION_STACK_BYTES,
             (_, None) => STACK_BYTES,
         };
+        let stack = stack + section::<SmallTalk<'_>>(blob).map_or(0, |_| SMALL_TALK_STACK_BYTES);
         let sizes = section_sizes(blob)?.into_iter();
         let sizes = sizes.filter(|(tag, _)| !UNLISTED.contains(tag));
         Ok(Self {
