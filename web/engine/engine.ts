@@ -19,9 +19,11 @@ export interface Reply {
   top: { answer: string; probability: number }[];
   row: string | null;
   language: string;
-  /** The answer's own question. Show it, so that a visitor sees when it is not theirs. */
+  /** The answer's own question, which small talk lacks. It shows a visitor when it is not theirs. */
   understood: string | null;
-  /** What is offered in place of an answer, or the answer's own follow-ups. */
+  /** Whether the place is open when asked about, or else now; null without hours or a time. */
+  open: boolean | null;
+  /** What is offered in place of an answer, or else a second question and the follow-ups. */
   choices: Choice[];
   /** The part of a passage's text that answers best, if one stands out. */
   sentence?: string;
@@ -41,11 +43,12 @@ interface Exports {
   hcnn_open(): void;
   hcnn_ask(): void;
   hcnn_pick(place: number): void;
-  hcnn_give(labelLength: number): void;
+  hcnn_give(labelLength: number, isTrial: boolean): void;
   hcnn_complete(): void;
   hcnn_pick_completion(place: number): void;
   hcnn_understood(): void;
   hcnn_set_language(): void;
+  hcnn_set_time(): void;
   hcnn_reset(): void;
   hcnn_mask(): void;
 }
@@ -93,8 +96,12 @@ export class Engine {
 
   /** Gives an answer by its label. One that uses a table needs a row. */
   give(answer: string, row: string | null = null): Reply | null {
-    const length = encoder.encode(answer).length;
-    return this.call(answer + (row ?? ""), () => this.exports.hcnn_give(length)) as Reply | null;
+    return this.labelled(answer, row, false);
+  }
+
+  /** Whether `give` would give it today. The conversation stays where it is. */
+  has(answer: string, row: string | null = null): boolean {
+    return this.labelled(answer, row, true) !== null;
   }
 
   /** Up to three whole questions for the start of one. The conversation stays where it is. */
@@ -121,7 +128,19 @@ export class Engine {
     throw new RangeError(`the model has no language "${code ?? ""}"; choose from ${known}`);
   }
 
-  /** Forgets the visitor, but keeps a language that was fixed. */
+  /**
+   * Sets the time for opening hours and dated answers, as this computer's zone has it. Call it before
+   * each question. With null, or a time before the model was built, every answer exists and is its
+   * plain text. Returns the last reply at that time.
+   */
+  setTime(now: Date | null): Reply {
+    const shifted = now && new Date(now.getTime() - 60_000 * now.getTimezoneOffset());
+    // An invalid date has null for its JSON.
+    const local = (shifted?.toJSON() ?? "").slice(0, "2027-03-14T15:00".length);
+    return this.call(local, () => this.exports.hcnn_set_time()) as Reply;
+  }
+
+  /** Forgets the visitor, but keeps the time, and a language that was fixed. */
   reset(): void {
     this.call("", () => this.exports.hcnn_reset());
   }
@@ -129,6 +148,11 @@ export class Engine {
   /** What a log may keep of a question: no long numbers and no e-mail addresses. */
   mask(question: string): string {
     return this.call(question, () => this.exports.hcnn_mask()) as string;
+  }
+
+  private labelled(answer: string, row: string | null, isTrial: boolean): Reply | null {
+    const give = (): void => this.exports.hcnn_give(encoder.encode(answer).length, isTrial);
+    return this.call(answer + (row ?? ""), give) as Reply | null;
   }
 
   private call(input: string | Uint8Array, run: () => void): unknown {

@@ -8,6 +8,8 @@ export type { Choice, Description, Engine as Conversation, Reply } from "../engi
 export interface Options {
   /** Reply in this language, such as "fr", and not in the question's own. */
   language?: string;
+  /** The time, for opening hours and dated answers. A conversation's moves on with `setTime`. */
+  now?: Date;
 }
 
 /** A name is a file's in Node, and an address elsewhere. */
@@ -41,16 +43,18 @@ export class Model {
   }
 
   /** Replies to a question that stands alone. */
-  ask(question: string, { language }: Options = {}): Reply {
+  ask(question: string, { language, now }: Options = {}): Reply {
     this.engine.setLanguage(language ?? null);
     this.engine.reset();
+    this.engine.setTime(now ?? null);
     return this.engine.ask(question);
   }
 
   /** Starts one visitor's conversation, which holds its own copy of the model. */
-  async conversation({ language }: Options = {}): Promise<Engine> {
+  async conversation({ language, now }: Options = {}): Promise<Engine> {
     const engine = await Engine.load(wasm, this.bytes);
     engine.setLanguage(language ?? null);
+    engine.setTime(now ?? null);
     return engine;
   }
 }

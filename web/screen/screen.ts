@@ -10,6 +10,11 @@ import { tellParent } from "./parent.ts";
 import type { Language, Site } from "./site.ts";
 import { type Turn, Views } from "./views.ts";
 
+/** How soon after midnight the tiles change. Timers stop while a computer sleeps, so it looks often. */
+const WATCH_MS = 5000;
+
+const today = (): string => new Date().toDateString();
+
 export class Screen {
   language: Language;
   private turn: Turn | null = null;
@@ -21,6 +26,8 @@ export class Screen {
   /** Whether the visitor last used real keys, and not a finger or a mouse. */
   private hasKeys = false;
   private isLanguageChosen = false;
+  private drawnOn = "";
+  private repliedOn = "";
 
   constructor(
     private readonly site: Site,
@@ -33,6 +40,9 @@ export class Screen {
     document.addEventListener("keydown", () => (this.hasKeys = true), true);
     document.addEventListener("pointerdown", () => (this.hasKeys = false), true);
     this.draw();
+    setInterval(() => {
+      if (this.drawnOn !== today()) this.draw();
+    }, WATCH_MS);
     tellParent({ type: "hcnn-ready" });
   }
 
@@ -58,25 +68,30 @@ export class Screen {
   }
 
   ask(question: string): void {
-    this.show(question, false, this.engine.ask(question));
+    this.show(question, false, this.timed().ask(question));
   }
 
   suggest(typed: string): { questions: string[]; tag: string } {
     if (!this.site.suggests) return { questions: [], tag: "" };
-    const { choices, language } = this.engine.complete(typed);
+    const { choices, language } = this.timed().complete(typed);
     return { questions: choices.map((own) => own.question), tag: this.withCode(language).tag };
   }
 
   takeSuggestion(place: number, question: string): void {
-    this.show(question, true, this.engine.pickCompletion(place));
+    this.show(question, true, this.timed().pickCompletion(place));
   }
 
   takeTile({ answer, row, question }: Choice): void {
-    this.show(question, true, this.engine.give(answer, row));
+    const reply = this.timed().give(answer, row);
+    // It may have ended since it was drawn.
+    if (reply) this.show(question, true, reply);
+    else this.restart();
   }
 
-  takeChoice(place: number, { question }: Choice): void {
-    this.show(question, true, this.engine.pick(place));
+  takeChoice(place: number, choice: Choice): void {
+    // Midnight may add or end a follow-up, which moves the others.
+    if (this.repliedOn !== today()) this.takeTile(choice);
+    else this.show(choice.question, true, this.timed().pick(place));
   }
 
   giveOpinion(helped: boolean): void {
@@ -92,11 +107,22 @@ export class Screen {
   }
 
   private chooseLanguage(language: Language): void {
-    const reply = this.engine.setLanguage(language.code);
-    if (this.turn) this.turn.reply = reply;
+    const reply = this.timed().setLanguage(language.code);
+    if (this.turn) Object.assign(this.turn, { reply, lead: this.leadOf(reply) });
     [this.language, this.isLanguageChosen] = [language, true];
     this.field.changed();
     this.draw();
+  }
+
+  /** The engine, at the browser's time. */
+  private timed(): Engine {
+    this.engine.setTime(new Date());
+    return this.engine;
+  }
+
+  /** What the engine's last `reply` says of the hours: all that it would not say with no time. */
+  private leadOf({ open, text }: Reply): string {
+    return open === null ? "" : text.slice(0, text.length - this.engine.setTime(null).text.length);
   }
 
   private withCode(code: string): Language {
@@ -106,7 +132,8 @@ export class Screen {
   private show(question: string, isButton: boolean, reply: Reply | null): void {
     if (!reply) return;
     const keepsTyping = this.hasKeys && document.activeElement === this.field.input;
-    this.turn = { question, reply, helped: null };
+    this.turn = { question, reply, lead: this.leadOf(reply), helped: null };
+    this.repliedOn = today();
     this.language = this.withCode(reply.language);
     this.field.clear();
     this.keyboard.hide();
@@ -126,8 +153,11 @@ export class Screen {
     this.keyboard.setLanguage(language);
     this.field.input.placeholder = language.words[turn ? "another" : "field"];
     document.body.classList.toggle("replied", turn !== null);
-    const views = new Views(language, this.site.pictures, this);
-    const parts = turn ? views.reply(turn, this.engine.understood()) : views.tiles();
+    const engine = this.timed();
+    const tiles = language.tiles.filter(({ answer, row }) => engine.has(answer, row));
+    this.drawnOn = today();
+    const views = new Views({ ...language, tiles }, this.site.pictures, this);
+    const parts = turn ? views.reply(turn, engine.understood()) : views.tiles();
     this.content.replaceChildren(...parts);
     typeset(this.content);
   }

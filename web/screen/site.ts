@@ -68,10 +68,15 @@ export async function loadEngine(site: Site): Promise<Engine> {
   return Engine.load(await unpacked(site.engine), await unpacked(site.model));
 }
 
-/** Undoes Base64, and then gzip. */
+/** Undoes the pipeline's base 85, and then gzip. */
 async function unpacked(text: string): Promise<Uint8Array<ArrayBuffer>> {
-  const binary = atob(text);
-  const zipped = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+  const digits = new TextEncoder().encode(text.replaceAll("!", "<").replaceAll("#", "\\"));
+  const zipped = new Uint8Array(Math.floor((4 * digits.length) / 5));
+  for (let group = 0; 5 * group < digits.length; group++) {
+    const own = digits.subarray(5 * group, 5 * group + 5);
+    const number = own.reduceRight((high, digit) => 85 * high + digit - "(".charCodeAt(0), 0);
+    for (let at = 0; at < own.length - 1; at++) zipped[4 * group + at] = number >>> (8 * at);
+  }
   const stream = new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }

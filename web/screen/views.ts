@@ -16,6 +16,8 @@ const LINE = 40;
 export interface Turn {
   question: string;
   reply: Reply;
+  /** The start of its text that tells the opening hours, or nothing. */
+  lead: string;
   /** What the visitor said of it. */
   helped: boolean | null;
 }
@@ -45,21 +47,27 @@ export class Views {
 
   /** `understood` is the answer's own question, which shows a visitor when it is not theirs. */
   reply(turn: Turn, understood: Choice | null): HTMLElement[] {
-    const { answer, choices, text, sentence } = turn.reply;
+    const { answer, choices, open, sentence } = turn.reply;
+    const text = turn.reply.text.slice(turn.lead.length);
+    const isSmallTalk = answer !== null && turn.reply.understood === null;
     const isDeadEnd = answer === null && (choices.length === 0 || turn.helped === false);
     // A model without its questions has only labels.
     const own = understood?.question === answer ? undefined : understood?.question;
     const asked = element("h2", { id: "asked" }, element("bdi", {}, own ?? turn.question));
+    const isSorry = isDeadEnd && choices.length > 0;
+    const said = this.said(isSorry ? this.language.words.sorry : text, sentence);
+    if (turn.lead !== "") {
+      const kind = open ? "lead open" : "lead";
+      said.prepend(element("div", { class: kind }, icon("clock"), this.prose(turn.lead)));
+    }
     const card = element(
       "section",
       { id: "reply", tabindex: "-1", "aria-labelledby": "asked", "aria-describedby": "said" },
       asked,
-      this.said(isDeadEnd && choices.length > 0 ? this.language.words.sorry : text, sentence),
+      said,
     );
-    if (isDeadEnd) {
-      card.append(this.help());
-      return [card, ...this.tiles()];
-    }
+    if (isDeadEnd) card.append(this.help());
+    if (isDeadEnd || isSmallTalk) return [card, ...this.tiles()];
     if (choices.length > 0) {
       const buttons = choices.map((choice, place) =>
         this.choice(choice, () => this.listener.takeChoice(place, choice)),

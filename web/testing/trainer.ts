@@ -11,6 +11,10 @@ export const ROOT = resolve("..");
 
 export const TRAINER = resolve(process.env.TRAINER ?? join(ROOT, "target/release/trainer"));
 
+/** The day on which the tests' models are built, and a later Friday's local time. */
+const BUILT = "2027-01-01";
+export const NOW = "2027-03-12T15:00";
+
 const scratch = mkdtempSync(join(tmpdir(), "hcnn-web-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
@@ -29,6 +33,7 @@ export function trainer(folder: string, args: string[], input = ""): string {
   const run = spawnSync(TRAINER, args, {
     cwd: folder,
     input,
+    env: { ...process.env, SOURCE_DATE_EPOCH: String(Date.parse(BUILT) / 1000) },
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });

@@ -106,11 +106,13 @@ pub extern "C" fn hcnn_pick(place: usize) {
 }
 
 /// Gives the answer whose label is the input's first `label_length` bytes. Any others are its row.
+/// A trial leaves the conversation where it is.
 #[unsafe(no_mangle)]
-pub extern "C" fn hcnn_give(label_length: usize) {
+pub extern "C" fn hcnn_give(label_length: usize, is_trial: bool) {
     with_visit(|visit, input| {
         let (label, row) = str::from_utf8(input).ok()?.split_at_checked(label_length)?;
-        visit.give(&mut Host, label, Some(row).filter(|row| !row.is_empty()))
+        let row = Some(row).filter(|row| !row.is_empty());
+        visit.give(&mut Host, label, row, is_trial)
     });
 }
 
@@ -140,6 +142,16 @@ pub extern "C" fn hcnn_understood() {
 #[unsafe(no_mangle)]
 pub extern "C" fn hcnn_set_language() {
     with_visit(|visit, code| visit.set_language(&mut Host, code));
+}
+
+/// Takes the input as the local time, such as `2027-03-14T15:00`; any other text is no time. Gives
+/// the last reply again, at that time.
+#[unsafe(no_mangle)]
+pub extern "C" fn hcnn_set_time() {
+    with_visit(|visit, time| {
+        visit.set_time(&mut Host, time);
+        Some(())
+    });
 }
 
 /// Forgets the visitor, but keeps a language that was set. Gives `null`.

@@ -3,7 +3,7 @@
 use core::iter;
 
 use hcnn::Engine;
-use hcnn::conversation::{Context, Conversation, Reply};
+use hcnn::conversation::{Context, Conversation, LocalTime, Reply};
 use hcnn::json::{self, Sink};
 
 pub struct Visit<'a> {
@@ -56,8 +56,20 @@ impl<'a> Visit<'a> {
         reply.map(|reply| write_unranked(sink, &reply))
     }
 
-    pub fn give(&mut self, sink: &mut impl Sink, label: &str, row: Option<&str>) -> Option<()> {
-        let reply = self.conversation.give(&mut self.context, label, row);
+    pub fn give(
+        &mut self,
+        sink: &mut impl Sink,
+        label: &str,
+        row: Option<&str>,
+        is_trial: bool,
+    ) -> Option<()> {
+        let mut copy = self.context;
+        let context = if is_trial {
+            &mut copy
+        } else {
+            &mut self.context
+        };
+        let reply = self.conversation.give(context, label, row);
         reply.map(|reply| write_unranked(sink, &reply))
     }
 
@@ -85,6 +97,11 @@ impl<'a> Visit<'a> {
             (self.context, self.completions) = (context, Context::new());
             write_unranked(sink, &self.conversation.last_reply(&context));
         })
+    }
+
+    pub fn set_time(&mut self, sink: &mut impl Sink, time: &[u8]) {
+        self.conversation.set_time(LocalTime::parse(time));
+        write_unranked(sink, &self.conversation.last_reply(&self.context));
     }
 
     pub fn reset(&mut self) {

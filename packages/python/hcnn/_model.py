@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from . import _native
@@ -43,11 +44,13 @@ class Reply:
     """The table's row that the answer is about."""
     language: str
     choices: list[Choice]
-    """What is offered in place of an answer, or the answer's own follow-ups."""
+    """What is offered in place of an answer, or else a second question and the follow-ups."""
     sentence: str | None = None
     """The part of a passage's text that answers best, if one stands out."""
     understood: str | None = None
     """The answer's own question. Show it, so that a visitor sees when it is not theirs."""
+    open: bool | None = None
+    """Whether the place is open when asked about, or else now; None without hours or a time."""
 
 
 def _reply(line: bytes) -> Reply:
@@ -72,9 +75,13 @@ class Model:
         except _native.Error as error:
             raise _native.Error(f"{path}: {error}") from None
 
-    def ask(self, question: str, *, language: str | None = None) -> Reply:
+    def ask(
+        self, question: str, *, language: str | None = None, now: datetime | None = None
+    ) -> Reply:
         """Replies to a question that stands alone, in its own language unless one is given."""
-        return self.conversation(language=language).ask(question)
+        visitor = self.conversation(language=language)
+        visitor.set_time(now)
+        return visitor.ask(question)
 
     def conversation(self, *, language: str | None = None) -> Conversation:
         """Starts one visitor's conversation."""
@@ -140,6 +147,14 @@ class Conversation:
             raise LookupError(f"the model has no answer {answer!r} with the row {row!r}")
         return _reply(line)
 
+    def set_time(self, now: datetime | None) -> None:
+        """Sets the time for opening hours and dated answers. Call it before each question.
+
+        It is taken as it reads on the wall, whatever its zone. With None, or a time before the
+        model was built, every answer exists and is its plain text.
+        """
+        self._visit.set_time("" if now is None else datetime.isoformat(now)[:16])
+
     def reset(self) -> None:
-        """Forgets the visitor, but keeps a language that was given."""
+        """Forgets the visitor, but keeps the time, and a language that was given."""
         self._visit.reset()

@@ -4,7 +4,7 @@ use std::iter;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hcnn::conversation::{Context, Conversation, Reply};
+use hcnn::conversation::{Context, Conversation, LocalTime, Reply};
 use hcnn::json::{self, Sink};
 use hcnn_pipeline::deliver::c_source;
 use hcnn_pipeline::learn::Checkpoint;
@@ -101,7 +101,11 @@ impl Model {
             )));
         }
         let model = self.0.clone();
-        Ok(Visit { model, context })
+        Ok(Visit {
+            model,
+            context,
+            now: None,
+        })
     }
 }
 
@@ -110,12 +114,20 @@ impl Model {
 pub struct Visit {
     model: Arc<Opened>,
     context: Context,
+    now: Option<LocalTime>,
+}
+
+/// The model's conversation, which all visitors share, at one visitor's time.
+fn at(model: &Opened, now: Option<LocalTime>) -> Conversation<'_> {
+    let mut conversation = *model.borrow_dependent();
+    conversation.set_time(now);
+    conversation
 }
 
 #[pymethods]
 impl Visit {
     fn ask(&mut self, py: Python<'_>, question: &[u8]) -> PyResult<Vec<u8>> {
-        let (conversation, context) = (self.model.borrow_dependent(), &mut self.context);
+        let (conversation, context) = (at(&self.model, self.now), &mut self.context);
         let line = py.detach(|| {
             let mut runner = Runner::new(conversation.model(), None);
             let mut engine = runner.engine()?;
@@ -134,13 +146,19 @@ impl Visit {
     }
 
     fn pick(&mut self, place: usize) -> Option<Vec<u8>> {
-        let reply = (self.model.borrow_dependent()).pick(&mut self.context, place)?;
+        let conversation = at(&self.model, self.now);
+        let reply = conversation.pick(&mut self.context, place)?;
         Some(Line::of(&reply, iter::empty()).end())
     }
 
     fn give(&mut self, label: &str, row: Option<&str>) -> Option<Vec<u8>> {
-        let reply = (self.model.borrow_dependent()).give(&mut self.context, label, row)?;
+        let conversation = at(&self.model, self.now);
+        let reply = conversation.give(&mut self.context, label, row)?;
         Some(Line::of(&reply, iter::empty()).end())
+    }
+
+    fn set_time(&mut self, now: &str) {
+        self.now = LocalTime::parse(now.as_bytes());
     }
 
     fn reset(&mut self) {

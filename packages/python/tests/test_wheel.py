@@ -11,6 +11,7 @@ import sys
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import Any
 
@@ -89,6 +90,18 @@ class Asking(TownHall):
         for visitor, flags in enumerate([[], ["--language=es"]]):
             expected = asked("model.hcnn", LINES, "--conversation", *flags)
             self.assertEqual(fields([both[visitor] for both in replies]), expected)
+
+    def test_a_time_gives_opening_hours(self) -> None:
+        question, zone = "when is the tax office open", timezone(timedelta(hours=13))
+        now = datetime(2027, 3, 12, 10, tzinfo=zone)
+        expected = asked("model.hcnn", [question], "--now=2027-03-12T10:00")
+        self.assertEqual(fields([self.model.ask(question, now=now)]), expected)
+        visitor = self.model.conversation()
+        later, reset = now.replace(hour=15), now.replace(year=1970)
+        for time, is_open in [(now, True), (None, None), (later, False), (reset, None)]:
+            visitor.set_time(time)
+            self.assertIs(visitor.give(expected[0]["answer"], "tax").open, is_open)
+        self.assertRaises(TypeError, visitor.set_time, "2027-03-12T10:00")
 
     def test_buttons_give_answers_and_a_reset_forgets_them(self) -> None:
         visitor = self.model.conversation()

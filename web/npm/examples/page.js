@@ -23,6 +23,7 @@ const show = (reply) => {
 
 field.form.addEventListener("submit", (event) => {
   event.preventDefault();
+  conversation.setTime(new Date());
   show(conversation.ask(field.value));
 });
 field.disabled = false;

@@ -12,7 +12,7 @@ import { build } from "esbuild";
 
 import { served } from "../../screen/tests/server.ts";
 import { launch } from "../../testing/browser.ts";
-import { folderWith, ROOT, trainer } from "../../testing/trainer.ts";
+import { folderWith, NOW, ROOT, trainer } from "../../testing/trainer.ts";
 import type * as Package from "../index.ts";
 
 const LINES = [
@@ -58,6 +58,24 @@ test("a language holds for one question only", async () => {
   assert.deepEqual([model.ask("wifi", { language: "es" })], asked(file, ["wifi"], "--language=es"));
   assert.deepEqual([model.ask("wifi")], asked(file, ["wifi"]));
   assert.throws(() => model.ask("wifi", { language: "xx" }), /choose from en, es/);
+});
+
+test("a time gives opening hours, and holds for one question or until it is set again", async () => {
+  const [model, question, now] = [
+    await Model.load(file),
+    "when is the tax office open",
+    new Date(NOW),
+  ];
+  const [timed, plain] = [asked(file, [question], "--now", NOW), asked(file, [question])];
+  assert.deepEqual([timed[0]?.open, plain[0]?.open], [false, null]);
+  assert.deepEqual([model.ask(question, { now })], timed);
+  assert.deepEqual([model.ask(question)], plain);
+  const visitor = await model.conversation({ now });
+  assert.deepEqual([visitor.ask(question)], timed);
+  assert.equal(visitor.setTime(new Date("2027-03-12T10:00")).open, true);
+  for (const none of [null, new Date(0), new Date(NaN), new Date("2100-01-01T10:00")]) {
+    assert.equal(visitor.setTime(none).text, plain[0]?.text);
+  }
 });
 
 test("two conversations at once each follow `ask --conversation`", async () => {

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import type { Page } from "playwright-core";
 
 import { Engine, type Reply } from "../../engine/engine.ts";
-import { folderWith, ROOT, trainer } from "../../testing/trainer.ts";
+import { folderWith, NOW, ROOT, trainer } from "../../testing/trainer.ts";
 import type { LogRecord } from "../log.ts";
 import type { ScreenMessage } from "../parent.ts";
 import { served } from "./server.ts";
@@ -35,7 +35,7 @@ const VISITS = [
 /** The replies to each of `visits`, from the command line. */
 function asked(folder: string, visits: string[][], ...flags: string[]): Reply[] {
   const lines = visits.flatMap((questions) => [...questions, ""]);
-  const args = ["ask", "model.hcnn", "--json", "--conversation", ...flags];
+  const args = ["ask", "model.hcnn", "--json", "--conversation", "--now", NOW, ...flags];
   const replies = parsed<Reply>(trainer(folder, args, `${lines.join("\n")}\n`));
   return replies.filter((_, place) => lines[place] !== "");
 }
@@ -62,12 +62,17 @@ test("from a file it shows and logs what ask does, and requests only its own fil
     const replies = asked(SITE.folder, VISITS, "--log", "log.jsonl");
     assert(replies.length > 400);
     const expected = replies.map(({ text, choices }) => [
-      text,
+      text.replaceAll("\n\n", ""),
       ...choices.map((own) => own.question),
     ]);
+    await page.clock.setFixedTime(new Date(NOW));
     assert.deepEqual(await typeEach(page), expected);
 
-    const stored = await page.evaluate(() => localStorage.getItem(localStorage.key(0) ?? "") ?? "");
+    const stored = await page.evaluate(() =>
+      Object.values<string>(localStorage)
+        .filter((own) => own.startsWith("{"))
+        .join(),
+    );
     // Midnight may pass between the two.
     const records = (log: string): LogRecord[] =>
       parsed<LogRecord>(log).map((own) => ({ ...own, day: own.day.replace(/\d/g, "0") }));
@@ -89,6 +94,7 @@ test("a page of its own origin that frames it hears every reply, equal to ask's 
   const stranger = await served(t, join(SITE.folder, "site"));
   const context = await newContext();
   t.after(() => context.close());
+  await context.clock.setFixedTime(new Date(NOW));
   const heardAt = async (framing: string): Promise<ScreenMessage[]> => {
     const page = await context.newPage();
     await page.goto(`${framing}/blank`);

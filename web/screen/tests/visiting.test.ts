@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { SIZES } from "../../testing/browser.ts";
+import { NOW } from "../../testing/trainer.ts";
 import { ARABIC, MAP, MARKDOWN } from "./sheets.ts";
 import { campus, newContext, project, visit } from "./visitor.ts";
 
@@ -89,7 +90,7 @@ test("a dead end says where to turn, and offers the tiles", () =>
 test("it warns before it starts again, a touch keeps it, and then nothing is left", () =>
   visit(CAMPUS.url, async (visitor, page) => {
     const pass = (seconds: number): Promise<void> => page.clock.fastForward(1000 * seconds);
-    await page.clock.pauseAt(Date.now() + 600_000);
+    await page.clock.pauseAt(Date.parse(NOW) + 600_000);
     await visitor.tap("Where is the library?");
     await pass(69);
     assert.deepEqual(await visitor.texts("#idle p"), []);

@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 
 import { launch, SIZES } from "../../testing/browser.ts";
-import { folderWith, ROOT, trainer } from "../../testing/trainer.ts";
+import { folderWith, NOW, ROOT, trainer } from "../../testing/trainer.ts";
 
 export const CAMPUS = join(ROOT, "tests/data/kiosk-campus");
 
@@ -108,7 +108,7 @@ export async function visit(
   const context = await newContext(options);
   try {
     const visitor = new Visitor(await context.newPage());
-    await context.clock.install();
+    await context.clock.install({ time: new Date(NOW) });
     await use(await visitor.open(url), visitor.page);
     visitor.assertNoFaults();
   } finally {

@@ -9,7 +9,6 @@ mod tiles;
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use flate2::{Compression, write::GzEncoder};
 use hcnn::Model;
 use hcnn::conversation::{Context, Conversation};
@@ -98,11 +97,21 @@ pub fn site(
     Ok(files)
 }
 
-/// `bytes` as text, since a page that is opened from a file may read no other file.
+/// `bytes` as text, since a page that is opened from a file may read no other file. After gzip, each
+/// four bytes are five digits of base 85, the lowest first, which takes 6% less than Base64.
 fn packed(bytes: &[u8]) -> String {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
     let zipped = encoder.write_all(bytes).and_then(|()| encoder.finish());
-    BASE64_STANDARD.encode(zipped.expect("writing to memory cannot fail"))
+    let mut text = String::new();
+    for group in zipped.expect("writing to memory cannot fail").chunks(4) {
+        let mut number = (group.iter().rev()).fold(0, |high, &byte| high << 8 | u32::from(byte));
+        for _ in 0..=group.len() {
+            text.push(char::from(b'(' + (number % 85) as u8));
+            number /= 85;
+        }
+    }
+    // These two would need escapes.
+    text.replace('<', "!").replace('\\', "#")
 }
 
 /// A new visitor who has chosen the language with this code.
