@@ -123,7 +123,7 @@ impl Project {
 
     /// Whether it names nothing to learn from.
     pub fn is_empty(&self) -> bool {
-        self.data.is_empty() && self.passages.is_none()
+        self.data.is_empty() && self.passages.is_none() && self.tables.is_empty()
     }
 
     pub fn kind(&self) -> Kind {
@@ -171,8 +171,11 @@ impl Project {
             .tables
             .iter()
             .map(|path| Directory::read(&files::open(path)?, options));
-        let tables = tables.filter_map(|read| problems.of_file(read)).collect();
+        let mut tables = Vec::from_iter(tables.filter_map(|read| problems.of_file(read)));
         if !problems.is_partial {
+            if self.passages.is_none() {
+                tables.iter_mut().for_each(|own| data.add_defaults(own));
+            }
             let result = data.set_tables(tables);
             data.problems.of_file(result);
         }

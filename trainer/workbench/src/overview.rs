@@ -153,7 +153,7 @@ impl Workbench {
                 label: answer.label.clone(),
                 question: first.map_or(String::new(), |own| own.text.clone()),
                 text: answer.shown().into(),
-                place: first.map(|own| own.place.clone()),
+                place: (first.map(|own| own.place.clone())).filter(|own| !own.is_default()),
                 directory: None,
             });
         let rows = project

@@ -74,7 +74,6 @@ test("an edit stays with its row when another program deletes it, or adds a colu
     "staff.csv": staff,
   });
   await bench.page.getByRole("link", { name: "staff.csv" }).click();
-  await bench.see("Visitors cannot ask about these yet");
   await bench.row("Ann").click();
   await bench.field("room").fill("9");
   bench.write("staff.csv", "name,room,floor\nBob,2,First\n");

@@ -113,6 +113,7 @@ pub fn check(data: &Dataset, min_questions: usize) -> Vec<Finding> {
     findings.extend(only_visitors(data));
     findings.extend(times(data));
     findings.extend(few_shot_answers(data, min_questions));
+    findings.retain(|finding| !finding.place.is_default());
     findings.sort_by_key(|finding| finding.kind as u8);
     findings
 }

@@ -175,6 +175,9 @@ impl Sheet {
                     (Some(label), None, _) => named(&label),
                     (Some(label), Some(_), _) => (String::new(), label),
                     (_, Some(_), None) => (String::new(), answer.label.clone()),
+                    (_, Some(_), Some(text)) if data.is_default(answer) => {
+                        (answer.label.clone(), text.clone())
+                    }
                     (_, Some(_), Some(_)) => named(&answer.label),
                     (_, None, _) => named(answer.shown()),
                 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod columns;
+mod defaults;
 mod directory;
 mod placeholders;
 mod prompts;
