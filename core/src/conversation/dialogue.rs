@@ -103,6 +103,18 @@ impl<'a> Conversation<'a> {
         }
     }
 
+    /// A table's `answer` about `row`, or the sheet's own where it has one. `is_asked` is whether
+    /// the question asks for that answer, and does not only name the row.
+    #[inline(never)]
+    pub(super) fn about_row(&self, answer: u16, row: u16, is_asked: bool) -> Topic {
+        let mut own = (0..).map_while(|place| self.link(Link::Own, row, place));
+        let found = own.find(|&kind| kind == answer || kind == NONE && !is_asked);
+        match found.and_then(|_| own.next()) {
+            Some(own) => Topic::plain(own),
+            None => Topic { answer, row },
+        }
+    }
+
     /// The choice at `place` among those that `context` has shown.
     #[inline(never)]
     pub(super) fn choice(&self, context: &Context, place: usize) -> Option<Topic> {

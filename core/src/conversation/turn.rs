@@ -7,8 +7,8 @@ use super::dialogue::cell;
 use super::names::Found;
 use super::words::{Set, Words, count};
 use super::{Conversation, language};
-use crate::Ranking;
 use crate::format::{Dialogue, Link};
+use crate::{MAX_CHOICES, Ranking};
 
 /// Cues this strong ask for an answer by themselves.
 const STRONG: u32 = 2;
@@ -73,7 +73,7 @@ pub(super) fn take(
         .next()
         .map_or(NONE, |best| best as u16);
     let is_sure = ranking.outcome() == crate::Outcome::Answer;
-    let turn = Turn {
+    let mut turn = Turn {
         conversation,
         ranking,
         before: &before,
@@ -83,6 +83,8 @@ pub(super) fn take(
         best,
         sure: if is_sure { best } else { NONE },
     };
+    let described = turn.described();
+    turn.found = described.as_ref().unwrap_or(&found);
     context.guesses = [Topic::NONE; _];
     let given = picked.or_else(|| turn.decide(context));
     context.given = given.unwrap_or(Topic::NONE);
@@ -142,6 +144,35 @@ fn pick(conversation: &Conversation<'_>, before: &Context, words: &Words) -> Opt
 }
 
 impl Turn<'_> {
+    /// Those of the scorers' best rows whose descriptions have all of the question's subject, where no
+    /// name has it. They then count as named: "front desk" is Reception, and not Concierge Desk.
+    #[inline(never)]
+    fn described(&self) -> Option<Found> {
+        let (words, mut found) = (self.words, Found::new());
+        let mut free = found.rows.iter_mut();
+        for (place, entry) in self.ranking.top_k().enumerate().take(MAX_CHOICES) {
+            let Some(row) = entry.checked_sub(self.conversation.model.answer_count()) else {
+                continue;
+            };
+            let table = self.conversation.table_of_row(row as u16);
+            let kind = self.cued(Link::Kind, table, Set::MAX);
+            let subject = words.content & !words.generic & !kind.fitting_any;
+            let mut fitting = words.cues(self.conversation, !(row as u16), Set::MAX).1;
+            if self.found.rows.contains(&(row as u16)) {
+                fitting |= self.found.best.words;
+            }
+            // The sheet's own words and guesses yield only to a question such as "where is".
+            let is_likely = kind.strength >= STRONG
+                || (place == 0 || found.best.score != 0) && subject & !words.asked != 0;
+            if is_likely && subject & !fitting == 0 && subject & !self.found.best.words != 0 {
+                found.best.score = 1;
+                (found.best.words, found.best.telling) = (subject, subject);
+                *free.next()? = row as u16;
+            }
+        }
+        (found.best.score != 0 && !self.rejects).then_some(found)
+    }
+
     /// The answer; or `None`, with any guesses added to `next`.
     fn decide(&self, next: &mut Context) -> Option<Topic> {
         let Self {
@@ -267,14 +298,16 @@ impl Turn<'_> {
                 let table = conversation.table_of_row(row);
                 let is_kind = |&own: &u16| conversation.link(Link::Table, own, 0) == Some(table);
                 let first = conversation.link(Link::Kind, table, 0);
-                let Some(answer) = answers.into_iter().find(is_kind).or(first) else {
+                let asked = answers.into_iter().find(is_kind);
+                let Some(answer) = asked.or(first) else {
                     break;
                 };
+                let topic = conversation.about_row(answer, row, asked.is_some());
                 let is_torn = kind.answer == NONE && kind.strength >= STRONG;
                 if is_one && is_clear && !is_torn {
-                    return Some(Topic { answer, row });
+                    return Some(topic);
                 }
-                next.offer(Topic { answer, row });
+                next.offer(topic);
                 if is_one {
                     if !is_torn && rest != 0 {
                         self.offer_top_k(next, true);
@@ -282,7 +315,7 @@ impl Turn<'_> {
                     let kinds =
                         (0..).map_while(|place| conversation.link(Link::Kind, table, place));
                     for answer in kinds.filter(|&other| other != answer) {
-                        next.offer(Topic { answer, row });
+                        next.offer(conversation.about_row(answer, row, true));
                     }
                     break;
                 }
@@ -347,14 +380,12 @@ impl Turn<'_> {
             return conversation.topic(entry as u16, NONE);
         };
         let table = conversation.table_of_row(row as u16);
-        let answer = match self.cued(Link::Kind, table, Set::MAX).answer {
+        let asked = self.cued(Link::Kind, table, Set::MAX).answer;
+        let answer = match asked {
             NONE => conversation.link(Link::Kind, table, 0)?,
             asked => asked,
         };
-        Some(Topic {
-            answer,
-            row: row as u16,
-        })
+        Some(conversation.about_row(answer, row as u16, asked != NONE))
     }
 
     /// Which of the answers linked `from` a number the words `among` ask for.

@@ -48,6 +48,9 @@ pub enum Link {
     Table,
     /// Zero, to the row after each table's last.
     End,
+    /// A row, by turns to an answer of its table and to the sheet's own that is given in its place.
+    /// 65,535 in place of the first stands for a question that only names the row.
+    Own,
 }
 
 impl Dialogue<'_> {
@@ -97,7 +100,8 @@ impl Dialogue<'_> {
     pub const BESIDE_NUMBER: u8 = 254;
 
     /// The key under which `words` says how strongly a stem asks for an answer. The value 1 is for
-    /// a word that fits the answer but does not ask for it.
+    /// a word that fits the answer but does not ask for it. In place of an answer, a row's number
+    /// with its bits inverted has the words that describe that row.
     pub const fn cue(stem: u32, answer: u16) -> u32 {
         stem ^ (answer as u32 + 1).wrapping_mul(0x9E37_79B1)
     }

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, check_all, summary};
+use hcnn_pipeline::learn::missing_topics;
 use hcnn_pipeline::message::counted;
 use hcnn_pipeline::read::Split;
 use hcnn_pipeline::require;
@@ -48,6 +49,9 @@ impl Args {
         );
         let (manual, mut data, dev) = project.read_all(&Terminal)?;
         data.summaries.iter().for_each(note);
+        if manual.is_none() {
+            missing_topics(&data).iter().for_each(note);
+        }
         let test = project.read_held_out(&self.test, &Terminal)?;
         test.summaries.iter().for_each(note);
         let held_out = [(test, Split::Test), (dev.unwrap_or_default(), Split::Dev)];

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, Fault, check_all};
+use hcnn_pipeline::learn::missing_topics;
 use hcnn_pipeline::read::{Answer, Dataset, Split};
 use hcnn_pipeline::{Level, Observer, Silent};
 use hcnn_project::files;
@@ -185,7 +186,7 @@ impl Reading {
         for (place, (path, table)) in project.tables.iter().zip(&data.script.tables).enumerate() {
             if data.script.uses.iter().all(|own| own.1 != place) {
                 let message = format!(
-                    "visitors cannot ask about these yet. Add a question such as \"Where is {{{}}}?\"",
+                    "visitors cannot ask about these yet, as no column is plainly meant for them. Add a question such as \"Where is {{{}}}?\"",
                     table.name
                 );
                 self.findings.push(Remark::new(
@@ -195,6 +196,12 @@ impl Reading {
                     &message,
                 ));
             }
+        }
+        // The page shows a note under the sheet that it starts with.
+        if let Some(path) = project.data.first().filter(|_| manual.is_none())
+            && let Some(advice) = missing_topics(&data)
+        {
+            notes.tell(Level::Note, &format!("{}: {advice}", files::name(path)));
         }
         for passage in manual.into_iter().flatten() {
             let answer = Answer {

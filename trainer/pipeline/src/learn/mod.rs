@@ -16,7 +16,7 @@ mod suggestions;
 pub mod teacher;
 
 pub use checkpoint::{Checkpoint, Fingerprint};
-pub use distilled::{Base, pretrain, shifted_pairs};
+pub use distilled::{Base, missing_topics, pretrain, shifted_pairs};
 pub use optimiser::Method;
 pub use options::{Architecture, FitOptions, Negatives, Recipe};
 #[doc(hidden)]

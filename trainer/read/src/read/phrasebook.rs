@@ -5,9 +5,12 @@ use serde::Deserialize;
 use super::{ReadOptions, Source};
 use crate::{Error, Result};
 
-/// One line of a phrasebook. Other fields, such as its name, are for people.
+/// One line of a phrasebook. Other fields are for people.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Topic {
+    /// Its name.
+    #[serde(default)]
+    pub topic: String,
     /// As a keeper would head an entry.
     #[serde(default)]
     pub formal: Vec<String>,

@@ -6,6 +6,7 @@ use hcnn::conversation::{Context, Conversation};
 use serde::Serialize;
 
 use super::speaking;
+use crate::learn::distilled::topics::most_asked;
 use crate::message::quoted;
 use crate::read::GONE;
 use crate::run::Runner;
@@ -82,7 +83,7 @@ pub(super) fn named<'a>(
     Ok(starts)
 }
 
-/// Brief and distinct questions, spread evenly over the answers.
+/// Brief and distinct questions: those that visitors ask most, and then others, spread evenly over the answers.
 pub(super) fn usual(conversation: &Conversation<'_>) -> Vec<Start<'static>> {
     let (model, mut brief) = (conversation.model(), Vec::new());
     let first = speaking(
@@ -106,17 +107,21 @@ pub(super) fn usual(conversation: &Conversation<'_>) -> Vec<Start<'static>> {
             && question.chars().count() <= BRIEF
             && seen.insert(phrasing(&question))
         {
-            brief.push((is_asking, context));
+            brief.push((is_asking, context, question));
         }
     }
     // Small talk rarely ends in a question mark.
     if brief.iter().filter(|own| own.0).count() >= USUAL_COUNT.min(model.answer_count()) {
         brief.retain(|own| own.0);
     }
+    let mut places = most_asked(&Vec::from_iter(brief.iter().map(|own| &*own.2)));
     let count = USUAL_COUNT.min(brief.len());
+    places.extend((0..count).map(|place| (2 * place + 1) * brief.len() / (2 * count)));
+    let mut taken = HashSet::new();
+    places.retain(|&place| taken.insert(place));
     let start = |place: usize| Start {
-        context: brief[(2 * place + 1) * brief.len() / (2 * count)].1,
+        context: brief[place].1,
         words: None,
     };
-    (0..count).map(start).collect()
+    places.into_iter().take(count).map(start).collect()
 }

@@ -16,6 +16,7 @@ pub(super) mod student;
 mod synthetic;
 #[cfg(test)]
 mod tests;
+pub(crate) mod topics;
 mod word_list;
 
 pub use base::Base;
@@ -23,6 +24,7 @@ pub(crate) use base::KNOWN;
 pub use pairing::shifted_pairs;
 pub use pretrain::pretrain;
 pub(crate) use projection::SHARPNESS;
+pub use topics::missing_topics;
 
 use super::key_words::KeyCounts;
 use super::network::Network;

@@ -174,6 +174,7 @@ fn a_pretrained_base_carries_its_teachers_words_to_a_fit_that_has_no_teacher() {
         &Vec::from_iter(texts.iter().map(|own| &**own)),
     );
     let topics = Vec::from_iter(questions().chunks(8).map(|typed| Topic {
+        topic: String::new(),
         formal: Vec::new(),
         typed: typed.into(),
         answers: Vec::new(),

@@ -8,6 +8,7 @@ use super::{AnswerTexts, Lexicon, words_of};
 use crate::content::conversation_words::{self as lists, SUBJECTS};
 use crate::content::typos::typos;
 use crate::content::{Content, Respeller, Synonyms};
+use crate::learn::distilled::topics::row_words;
 use crate::words::{Word, stem};
 
 /// A word that belongs with an answer, but does not ask for it.
@@ -179,12 +180,13 @@ impl Reader<'_> {
     }
 }
 
-/// Adds the cues of every answer that `links` lead to.
+/// Adds the cues of every answer that `links` lead to, and the words that describe each row.
 pub(super) fn add(
     lexicon: &mut Lexicon,
     parts: &[AnswerTexts<'_>],
     links: &[(Link, usize, usize)],
     languages: &[&str],
+    names: &[&[String]],
     content: &Content,
 ) {
     let groups = [
@@ -224,6 +226,15 @@ pub(super) fn add(
         for (stem, value) in reader.follow_up(&parts[from], &parts[to]) {
             let own = cues.entry(stem).or_default();
             *own = value.max(*own);
+        }
+    }
+    if content.rows_to_score() > 0 {
+        for (row, text) in row_words(content) {
+            // Names are matched more strictly: "internet" has the stem of "International".
+            let name = all_stems(names[row].iter().map(String::as_str));
+            let stems = reader.stems([&*text]);
+            let cues = all.entry(usize::from(!(row as u16))).or_default();
+            cues.extend(stems.difference(&name).map(|&stem| (stem, FITS)));
         }
     }
     for (answer, cues) in all {

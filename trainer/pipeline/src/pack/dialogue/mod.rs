@@ -205,10 +205,13 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
     );
     let strings = PackedStrings::new(strings);
 
-    let links = links(script, &parts, &numbers, content.answers.len());
+    let mut links = links(script, &parts, &numbers, content.answers.len());
+    for [row, kind, own] in content.own_answers() {
+        links.extend([(Link::Own, row, kind), (Link::Own, row, own)]);
+    }
     let names: Vec<_> = rows.iter().map(|row| &row[1..=layout.name_cells]).collect();
     let mut lexicon = Lexicon::new(&parts, &languages, &names);
-    cues::add(&mut lexicon, &parts, &links, &languages, content);
+    cues::add(&mut lexicon, &parts, &links, &languages, &names, content);
     let (row_bits, index) = names::index(&names, &lexicon);
     let links = links
         .iter()
