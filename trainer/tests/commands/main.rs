@@ -5,6 +5,7 @@ mod chat_server;
 mod choices;
 mod conversing;
 mod converting;
+mod directory;
 mod exporting;
 mod files;
 mod fitting;
