@@ -272,10 +272,8 @@ fn each_file_has_its_own_role_and_way_of_reading() {
         "{topics}"
     );
     let staff = server.get("sheet?name=Staff%20list.csv");
-    assert_eq!(
-        [&staff["role"], &staff["findings"][0]["severity"]],
-        ["table", "warning"]
-    );
+    assert_eq!(staff["role"], "table");
+    assert_eq!(staff["findings"], json!([]));
     server.settle(
         "annie",
         json!({"kind": "alias", "directory": "Staff list.csv", "row": "Ann", "alias": "Annie"}),
