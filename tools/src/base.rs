@@ -8,7 +8,8 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::cmd;
-use crate::process::{output, output_dir, release_binary, root, run};
+use crate::process::{output, output_dir, root, run};
+use crate::programs::release_binary;
 
 const TEACHER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const FOLDER: &str = "trainer/pipeline/base";

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::firmware::{self, Board, firmware_cargo};
 use crate::package::{python, workflow};
-use crate::process::{output, root, run};
+use crate::process::{DENY_WARNINGS, output, root, run};
 use crate::programs::{self, ARM_GCC, RISCV_GCC};
 use crate::targets::{self, AARCH64, CORTEX_M0, CORTEX_M4F};
 use crate::{cmd, costs, kernels, no_panic, web};
@@ -21,8 +21,6 @@ const WORKSPACE: [&str; 4] = [
     "--all-features",
     "--profile=checked",
 ];
-
-pub const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
 /// Parts of the names of the tests that need an emulator, a C compiler or a download.
 const SLOW_TESTS: [&str; 3] = ["emulated::", "from_c::", "the_real_teacher"];

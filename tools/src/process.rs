@@ -1,7 +1,6 @@
 //! Runs other programs, from the project's root.
 
 use std::borrow::BorrowMut;
-use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -11,21 +10,11 @@ use std::process::{Child, Command, Stdio};
 use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
-pub use xshell;
 
-use crate::programs;
+/// Ends a Clippy command.
+pub const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
-/// A `Command` that starts in the root, written as for [`xshell::cmd`]: `{name}` is one argument
-/// whatever it holds, and `{names...}` is any number.
-#[macro_export]
-macro_rules! cmd {
-    ($line:tt) => {{
-        let shell = $crate::process::xshell::Shell::new().expect("the current folder exists");
-        $crate::process::prepare($crate::process::xshell::cmd!(shell, $line).into())
-    }};
-}
-
-#[doc(hidden)]
+/// Makes a command start in the root, and find the programs that were installed for it.
 pub fn prepare(mut command: Command) -> Command {
     command.current_dir(root()).env("PATH", search_path());
     // What cargo tells this program about itself would make nested builds start over.
@@ -133,25 +122,8 @@ impl Drop for Running {
     }
 }
 
-/// Starts a command, and installs its program if that is missing.
 fn start<T>(command: &mut Command, how: fn(&mut Command) -> io::Result<T>) -> Result<T> {
-    let name = command.get_program().display().to_string();
-    let started = match how(command) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound && programs::is_known(&name) => {
-            programs::require(&[&name])?;
-            how(command)
-        }
-        started => started,
-    };
-    started.with_context(|| format!("cannot start {name}"))
-}
-
-/// Builds a program of the root workspace with optimisation, and returns it.
-pub fn release_binary(package: &str, name: &str) -> Result<PathBuf> {
-    run(cmd!(
-        "cargo build --release --package {package} --bin {name} --target-dir target"
-    ))?;
-    Ok(root().join(format!("target/release/{name}{EXE_SUFFIX}")))
+    how(command).with_context(|| format!("cannot start {}", command.get_program().display()))
 }
 
 /// Runs `install`, unless it has already filled `folder` for this version of the file `list`.

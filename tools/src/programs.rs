@@ -1,12 +1,25 @@
 //! Installs the programs that the tasks need, or names them.
 
-use std::path::Path;
+use std::env::{self, consts::EXE_SUFFIX};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, ensure};
+pub use xshell;
 
 use crate::apt::Apt;
-use crate::process::{cache_dir, lock_installing, output, search_path};
-use crate::{cmd, consent};
+use crate::consent;
+use crate::process::{cache_dir, lock_installing, output, prepare, root, run, search_path};
+
+/// A `Command` that starts in the root, written as for [`xshell::cmd`]: `{name}` is one argument
+/// whatever it holds, and `{names...}` is any number. Its program is installed if it is missing.
+#[macro_export]
+macro_rules! cmd {
+    ($line:tt) => {{
+        let shell = $crate::programs::xshell::Shell::new().expect("the current folder exists");
+        $crate::programs::supplied($crate::programs::xshell::cmd!(shell, $line).into())
+    }};
+}
 
 pub const ARM_GCC: &str = "arm-none-eabi-gcc";
 pub const RISCV_GCC: &str = "riscv64-unknown-elf-gcc";
@@ -41,19 +54,27 @@ fn packages(program: &str) -> Option<&'static str> {
     found.map(|&(_, packages)| packages)
 }
 
-/// Whether [`require`] can install it.
-pub fn is_known(program: &str) -> bool {
-    packages(program).is_some()
+#[doc(hidden)]
+pub fn supplied(command: Command) -> Command {
+    let name = command.get_program().display().to_string();
+    let is_found = env::split_paths(&search_path()).any(|own| own.join(&name).exists());
+    if !is_found
+        && packages(&name).is_some()
+        && let Err(error) = require(&[&name])
+    {
+        eprintln!("{error:#}");
+    }
+    prepare(command)
 }
 
 fn is_installed(program: &str) -> bool {
     // Not every program knows the option, so starting is enough. From 126 up, it did not.
     let starts = |program: &str| {
-        let ended = cmd!("{program} --version").output();
+        let ended = prepare(Command::new(program)).arg("--version").output();
         ended.is_ok_and(|ended| matches!(ended.status.code(), Some(..126)))
     };
     let has_libc = || {
-        let libc = output(cmd!("{program} -print-file-name=libc.a"));
+        let libc = output(prepare(Command::new(program)).arg("-print-file-name=libc.a"));
         libc.is_ok_and(|path| Path::new(&path).is_absolute())
     };
     match program {
@@ -65,7 +86,7 @@ fn is_installed(program: &str) -> bool {
 
 /// Gets the missing programs with `apt-get` where that is possible, and otherwise names them.
 ///
-/// Running a command does this for its own program. Call it for those that the command starts.
+/// [`cmd`] does this for its own program. Call it for those that the command starts.
 pub fn require(programs: &[&str]) -> Result<()> {
     let missing = || Vec::from_iter(programs.iter().copied().filter(|name| !is_installed(name)));
     let listed =
@@ -102,4 +123,12 @@ pub fn require(programs: &[&str]) -> Result<()> {
         listed(&missing)
     );
     Ok(())
+}
+
+/// Builds a program of the root workspace with optimisation, and returns it.
+pub fn release_binary(package: &str, name: &str) -> Result<PathBuf> {
+    run(cmd!(
+        "cargo build --release --package {package} --bin {name} --target-dir target"
+    ))?;
+    Ok(root().join(format!("target/release/{name}{EXE_SUFFIX}")))
 }

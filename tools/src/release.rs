@@ -8,8 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::checks::DENY_WARNINGS;
-use crate::process::{lock, output, output_dir, root, run};
+use crate::process::{DENY_WARNINGS, lock, output, output_dir, root, run};
 use crate::{cmd, targets, trainer};
 
 const CRATES: [&str; 7] = [

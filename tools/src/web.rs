@@ -8,8 +8,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::checks::DENY_WARNINGS;
-use crate::process::{install_once, output, output_dir, root, run};
+use crate::process::{DENY_WARNINGS, install_once, output, output_dir, root, run};
 use crate::{cmd, programs, targets};
 
 /// Each folder of `web/` that is a page, and where the crate that embeds it has its copy.

@@ -5,7 +5,14 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 import axe from "axe-core";
-import { type Browser, chromium, firefox, type LaunchOptions, type Page } from "playwright-core";
+import {
+  type Browser,
+  chromium,
+  firefox,
+  type LaunchOptions,
+  type Locator,
+  type Page,
+} from "playwright-core";
 
 /** The screens that every page must suit. */
 export const SIZES = {
@@ -42,6 +49,11 @@ export function launchOptions(): LaunchOptions {
 
 export function launch(): Promise<Browser> {
   return ENGINE.launch(launchOptions());
+}
+
+/** Taps with a finger. Playwright cannot in Firefox, where it clicks instead. */
+export function touch(target: Locator): Promise<void> {
+  return IS_FIREFOX ? target.click() : target.tap();
 }
 
 /** Fails on any violation of WCAG 2.2 AA, or of axe's best practices, in the page as it stands. */

@@ -40,7 +40,7 @@ export type Remark = { severity: Severity, file: string, line: number | null, me
 export type Reply = { answer: string | null, text: string, confidence: number, top: Array<Alternative>, row: string | null, language: string, understood: string | null, choices: Array<Choice>, sentence: string | null, explanation: Array<Influence> | null, };
 export type Review = { questions: number, answered: number, settled: number, days: [string, string] | null, groups: Array<Group>, };
 export type Role = "questions" | "passages" | "table" | "synonyms" | "suggested" | "tests";
-export type Roles = { question: number, label: number, text: number | null, always: number | null, choices: number | null, after: number | null, asked_by: number | null, fold: number | null, category: number | null, translations: Array<Translated>, };
+export type Roles = { question: number, label: number, text: number | null, always: number | null, choices: number | null, after: number | null, times: [number | null, number | null, number | null], asked_by: number | null, fold: number | null, category: number | null, translations: Array<Translated>, };
 export type Scope = "this" | "all";
 export type Setting = { table: string, key: string, value: unknown, name: string, };
 export type Settlement = { questions: Array<Asked>, decision: Decision, };
@@ -82,6 +82,7 @@ export interface Api {
   "setting": [Setting, Done];
   "build": [null, null];
   "cancel": [JobKind, null];
+  "week": [{cell:string,text:string}, {cell:string, days:Array<[string,string]>, fault:string|null}];
   "why": [Turn, Why];
   "settle": [Settlement, Done];
   "test": [Turn, Done];

@@ -14,10 +14,13 @@ import {
   discard,
   isChanged,
   open,
+  opened,
   type RowDraft,
+  rowDraft,
   save,
   write,
 } from "./edits.ts";
+import { Hours } from "./hours.tsx";
 import { ObstacleNotice } from "./obstacles.tsx";
 import { Fault, TextArea, Tick, type View } from "./parts.tsx";
 import { DECLINE, named, pick } from "./picker.tsx";
@@ -168,9 +171,49 @@ function Answer({ draft, roles }: { draft: Draft; roles: Roles }): View {
   );
 }
 
+const TIMES = [
+  ["hours", "Opening hours", "As in: Mon-Fri 9am-5pm; Sat 10am-2pm; 25 Dec closed"],
+  ["show_from", "First day", "The answer does not exist before it. As in: 14 March 2027"],
+  ["show_until", "Last day", "After it, the answer ends by itself."],
+] as const;
+
+/** The answer's hours and dates, whose columns are added when they are first needed. */
+function Times({ draft, roles }: { draft: Draft; roles: Roles }): View {
+  const { sheet, own } = draft.subject;
+  const addColumn = (name: string): Promise<unknown> =>
+    inTurn(() => write(sheet.name, { kind: "add-column", name }));
+  const use = async (cell: string): Promise<void> => {
+    const name = draft.name(roles.times[0]) || "hours";
+    if (roles.times[0] === null) await addColumn(name);
+    change(own.key, { typed: { ...rowDraft(own.key).value?.typed, [name]: cell } });
+    if (opened().value === own.key) save();
+  };
+  const addAll = async (): Promise<void> => {
+    for (const [at, [name]] of TIMES.entries()) if (roles.times[at] === null) await addColumn(name);
+  };
+  const isOpen = useRef(roles.times.some((column) => draft.text(column) !== ""));
+  return (
+    <>
+      <details open={isOpen.current}>
+        <summary>Opening hours and dates</summary>
+        <div class="columns">
+          {TIMES.map(([, label, help], at) => draft.field(roles.times[at] ?? null, label, help))}
+        </div>
+        {roles.times.includes(null) && <Button act={addAll}>Add their columns to the sheet</Button>}
+      </details>
+      <Hours
+        cell={draft.text(roles.times[0])}
+        text={draft.text(roles.text ?? roles.label)}
+        use={use}
+      />
+    </>
+  );
+}
+
 function Fields({ draft, roles }: { draft: Draft; roles: Roles }): View {
   const { sheet, holder, remarks, own } = draft.subject;
   const givesAnswers = sheet.role === "questions";
+  const hasTimes = givesAnswers && !holder && sheet.access === "editable";
   const wasVisitors = Boolean(own.seen?.[draft.name(roles.asked_by)]);
   const { question, label, text, always, choices, after, asked_by, translations } = roles;
   const translated = translations.flatMap((own) => [own.question, own.text]);
@@ -193,7 +236,17 @@ function Fields({ draft, roles }: { draft: Draft; roles: Roles }): View {
       "After",
       "The question counts only straight after the answers with these short names.",
     ),
-    ...draft.rest([question, label, text, always, choices, after, asked_by, ...translated]),
+    ...draft.rest([
+      question,
+      label,
+      text,
+      always,
+      choices,
+      after,
+      asked_by,
+      ...translated,
+      ...(hasTimes ? roles.times : []),
+    ]),
   ].filter(Boolean);
   const isOpen = useRef(
     remarks.some((remark) => remark.severity !== "hint") || own.obstacle !== undefined,
@@ -221,6 +274,7 @@ function Fields({ draft, roles }: { draft: Draft; roles: Roles }): View {
             draft.field(own.text, `Answer in ${languageName(own.language)}`, undefined, 2)}
         </div>
       ))}
+      {hasTimes && <Times draft={draft} roles={roles} />}
       {others.length > 0 && (
         <details open={isOpen.current}>
           <summary>More columns</summary>

@@ -21,7 +21,8 @@ use std::{fs, path};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-use crate::process::{output_dir, release_binary};
+use crate::process::output_dir;
+use crate::programs::release_binary;
 
 #[derive(clap::Args)]
 #[command(

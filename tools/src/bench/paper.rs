@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::steps::{self, Scored, printed};
 use super::{Bench, plot, python, table};
 use crate::cmd;
-use crate::process::{output_dir, release_binary};
+use crate::process::output_dir;
+use crate::programs::release_binary;
 
 const MODELS: [(&str, &str, &str); 4] = [
     ("CNN-2, int8", "cnn-2", "int8"),

@@ -6,7 +6,7 @@ use super::steps::{self, Scored};
 use super::{Bench, boards, python, sets, table, teacher};
 use crate::cmd;
 use crate::firmware::Board;
-use crate::process::release_binary;
+use crate::programs::release_binary;
 
 const WHO: &str = "passages-who";
 const YAHOO: &str = "passages-yahoo";

@@ -5,8 +5,8 @@ use std::fs::File;
 use anyhow::Context;
 use hcnn_pipeline::content::Content;
 use hcnn_pipeline::learn::FitOptions;
-use hcnn_pipeline::learn::teacher::{MeanOfVectors, Teacher};
-use hcnn_pipeline::{Error, Observer, Result};
+use hcnn_pipeline::learn::teacher::{MeanOfVectors, Teacher, failed};
+use hcnn_pipeline::{Observer, Result};
 
 use crate::files;
 
@@ -46,10 +46,4 @@ pub fn open(
         }
         (None, None) => None,
     })
-}
-
-/// A teacher's failure, unless the pipeline itself stopped it.
-pub fn failed(error: anyhow::Error) -> Error {
-    let own = error.downcast_ref::<Error>().cloned();
-    own.unwrap_or_else(|| Error::Teacher(format!("{error:#}")))
 }

@@ -18,8 +18,8 @@ use hcnn_project::site;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::folder::stamp;
 use crate::job::JobKind;
+use crate::stamp::stamp;
 use crate::{Workbench, lock};
 
 /// A build that takes longer than this waits for the keeper to ask for the next.

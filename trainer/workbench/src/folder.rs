@@ -1,7 +1,6 @@
-//! The project's folder, which is the current one: what lies in it, and whether it has changed.
+//! The project's folder, which is the current one: what lies in it, and the steps that change it.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,9 +16,6 @@ use crate::history::History;
 use crate::reading::Reading;
 
 const KEYS: &str = ".trainer/rows.json";
-
-/// A file of up to this size is known by its bytes, as a clock may not tell two saves apart.
-const HASHED_BYTES: u64 = 4 << 20;
 
 const MAX_NAME_BYTES: usize = 120;
 
@@ -137,28 +133,6 @@ pub fn unused(path: &Path) -> PathBuf {
     paths
         .find(|own| own.symlink_metadata().is_err())
         .unwrap_or_default()
-}
-
-/// Changes whenever `value` or one of the files does.
-pub fn stamp(value: impl Hash, paths: impl IntoIterator<Item: AsRef<Path>>) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    let files = paths
-        .into_iter()
-        .flat_map(|path| match path.as_ref().is_dir() {
-            true => files::documents(path.as_ref()),
-            false => vec![path.as_ref().into()],
-        });
-    for path in files {
-        path.hash(&mut hasher);
-        match path.metadata().ok().filter(|own| own.is_file()) {
-            Some(own) if own.len() <= HASHED_BYTES => std::fs::read(path).ok().hash(&mut hasher),
-            own => own
-                .map(|own| (own.len(), own.modified().ok()))
-                .hash(&mut hasher),
-        }
-    }
-    format!("{:016x}", hasher.finish())
 }
 
 /// Whether Excel or LibreOffice has left its mark that it has the file open.

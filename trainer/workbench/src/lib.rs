@@ -7,6 +7,7 @@ mod building;
 mod claim;
 mod folder;
 mod history;
+mod hours;
 mod http;
 mod job;
 mod overview;
@@ -16,6 +17,7 @@ mod reviewing;
 mod routes;
 mod settings;
 mod sheets;
+mod stamp;
 mod suggesting;
 #[cfg(test)]
 mod typescript;

@@ -11,10 +11,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::building::DraftStatus;
-use crate::folder::{is_open_elsewhere, stamp};
+use crate::folder::is_open_elsewhere;
 use crate::history::Step;
 use crate::job::JobStatus;
 use crate::reading::{Reading, Remark, Severity};
+use crate::stamp::stamp;
 use crate::{Workbench, adding, lock};
 
 #[derive(Serialize, TS)]

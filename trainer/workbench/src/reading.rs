@@ -16,9 +16,9 @@ use hcnn_project::writes::Write;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::folder::stamp;
-use crate::lock;
+use crate::stamp::stamp;
 use crate::wording::{for_page, options_in};
+use crate::{hours, lock};
 
 #[derive(Clone, Copy, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -202,6 +202,15 @@ impl Reading {
             && let Some(advice) = missing_topics(&data)
         {
             notes.tell(Level::Note, &format!("{}: {advice}", files::name(path)));
+        }
+        for place in hours::unconfirmed(&data) {
+            let message = "confirm the opening hours of this answer, so that the kiosk can say whether it is open";
+            (self.findings).push(Remark::new(
+                Severity::Warning,
+                &place.file,
+                Some(place.line),
+                message,
+            ));
         }
         for passage in manual.into_iter().flatten() {
             let answer = Answer {

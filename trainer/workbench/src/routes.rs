@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::adding::{Taken, Upload, found};
+use crate::hours::Week;
 use crate::http::{blocking, page};
 use crate::{Workbench, lock};
 
@@ -59,6 +60,7 @@ pub fn all() -> Routes {
         .post("setting", |own, setting| own.folder().set(&setting))
         .post("build", |own, ()| own.build())
         .post("cancel", |own, kind| own.cancel(kind))
+        .post("week", |_, row| Ok(Week::new(row)))
         .post("why", |own, turn| own.why(&turn))
         .post("settle", |own, settlement| own.folder().settle(&settlement))
         .post("test", |own, turn| own.add_test(&turn))

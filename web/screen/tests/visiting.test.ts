@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { SIZES } from "../../testing/browser.ts";
+import { SIZES, touch } from "../../testing/browser.ts";
 import { NOW } from "../../testing/trainer.ts";
 import { ARABIC, MAP, MARKDOWN } from "./sheets.ts";
 import { campus, newContext, project, visit } from "./visitor.ts";
@@ -14,22 +14,22 @@ const CAMPUS = campus();
 
 test("a finger alone types, corrects, takes a suggestion and follows up", () =>
   visit(CAMPUS.url, async (visitor, page) => {
-    await page.locator("#field").tap();
+    await touch(page.locator("#field"));
     await visitor.tapKeys("parq");
     await visitor.tap("Delete");
     await visitor.tapKeys("king");
     assert.equal(await page.locator("#field").inputValue(), "parking");
-    await page.getByRole("option", { name: "Where can I park" }).tap();
+    await touch(page.getByRole("option", { name: "Where can I park" }));
     assert(await page.locator("#keyboard").isHidden());
     const [first = ""] = await visitor.texts("#reply .choices button");
     await visitor.tap(first);
     assert.deepEqual(await visitor.texts("#asked"), [first]);
 
-    await page.locator("#field").tap();
+    await touch(page.locator("#field"));
     await visitor.tapKeys("hall ");
     await visitor.tap("123: More keys");
     await visitor.tapKeys("12");
-    await page.locator("#keyboard .enter").tap();
+    await touch(page.locator("#keyboard .enter"));
     assert.match(await visitor.said(), /Hall 12/);
   }));
 
@@ -67,7 +67,7 @@ test("the language follows the question until it is chosen, and the next visitor
     assert.match(await visitor.said(), /^The nearest toilets/);
     assert.match(await visitor.ask("où sont les objets trouvés"), /^Lost items/);
     await visitor.tap("Français");
-    await page.locator("#field").tap();
+    await touch(page.locator("#field"));
     assert.equal(await page.locator("#keyboard button").first().innerText(), "a");
     await visitor.tap("Recommencer");
     assert.equal(await language(), "en");
@@ -95,7 +95,7 @@ test("it warns before it starts again, a touch keeps it, and then nothing is lef
     await pass(69);
     assert.deepEqual(await visitor.texts("#idle p"), []);
     await pass(2);
-    await page.locator("#idle p").tap();
+    await touch(page.locator("#idle p"));
     await pass(69);
     assert.match(await visitor.said(), /Library/);
     await page.locator("#field").pressSequentially("my secret");
@@ -120,7 +120,7 @@ test("the keeper can turn off the keyboard, the tiles, suggestions and the reset
     "keyboard = false\ntiles = []\nsuggestions = false\nidle-seconds = 0",
   );
   return visit(site.url, async (visitor, page) => {
-    await page.locator("#field").tap();
+    await touch(page.locator("#field"));
     assert.equal(
       await page.locator("#keyboard, #keys, .tiles, footer").filter({ visible: true }).count(),
       0,
@@ -141,7 +141,7 @@ test("a second tap does nothing, nor does an input method's Enter, and a time st
     `,Is door ${at} open?,From 8 am to 4 pm.\n`.replace("8", `${at}`),
   );
   return visit(project(`id,question,answer\n${rows.join("")}`).url, async (visitor, page) => {
-    await page.locator(".tiles button").first().tap();
+    await touch(page.locator(".tiles button").first());
     assert.match((await visitor.texts("#said .unbroken")).join(), /^\d am,4 pm$/);
     const box = (await page.getByRole("button", { name: "Yes" }).boundingBox()) ?? assert.fail();
     await visitor.tap("Start again");
@@ -168,7 +168,7 @@ test("a phone uses its own keyboard", () =>
   visit(
     CAMPUS.url,
     async (_, page) => {
-      await page.locator("#field").tap();
+      await touch(page.locator("#field"));
       assert(await page.locator("#keyboard").isHidden());
       assert.equal(await page.locator("#field").getAttribute("inputmode"), "search");
     },
@@ -203,7 +203,7 @@ test("Arabic runs from the right, with its own keys, even if the sheet names no 
   const site = project(ARABIC.replace(/,(ar|language)$/gm, ""));
   return visit(site.url, async (visitor, page) => {
     assert.equal(await page.locator("html").getAttribute("dir"), "rtl");
-    await page.locator("#field").tap();
+    await touch(page.locator("#field"));
     await visitor.tapKeys("أين المكتبة");
     await visitor.tap("اسأل");
     assert.match(await visitor.said(), /104/);
@@ -226,7 +226,7 @@ __proto__,What is ${hostile}?,${hostile} ${marks}
       assert.equal(await page.locator("a, b, img:not(#logo), main script").count(), 0);
     assert.equal(await page.title(), hostile);
     await assertText();
-    await page.locator(".tiles button").first().tap();
+    await touch(page.locator(".tiles button").first());
     assert.equal(await visitor.said(), `${hostile} a b c`);
     await page.locator("#field").fill("what is script");
     assert.match(await page.getByRole("option").first().innerText(), /<\/script>/);

@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 
-import { launch, SIZES } from "../../testing/browser.ts";
+import { launch, SIZES, touch } from "../../testing/browser.ts";
 import { folderWith, NOW, ROOT, trainer } from "../../testing/trainer.ts";
 
 export const CAMPUS = join(ROOT, "tests/data/kiosk-campus");
@@ -52,7 +52,7 @@ export class Visitor {
   private readonly faults: string[] = [];
 
   constructor(readonly page: Page) {
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(60_000);
     page.on("request", (request) => this.requests.push(request.url()));
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("dialog", (dialog) => this.faults.push(dialog.message()));
@@ -78,14 +78,14 @@ export class Visitor {
   }
 
   async tap(name: string): Promise<void> {
-    await this.page.getByRole("button", { name, exact: true }).first().tap();
+    await touch(this.page.getByRole("button", { name, exact: true }).first());
   }
 
   /** Types on the screen's keyboard, which must be open. */
   async tapKeys(text: string): Promise<void> {
     for (const key of text) {
       const keys = this.page.locator("#keyboard");
-      await (key === " " ? keys.locator(".space") : keys.getByText(key, { exact: true })).tap();
+      await touch(key === " " ? keys.locator(".space") : keys.getByText(key, { exact: true }));
     }
   }
 

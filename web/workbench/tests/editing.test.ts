@@ -117,6 +117,23 @@ test("a document's pairs are shown before they count, and a staff list is no FAQ
   await bench.see("words or phrases that mean the same");
 });
 
+test("hours that stand in a text are proposed with their week, and outlast their row", async (t) => {
+  const sheet = QUESTIONS.replace("At nine.", "Every day from 9 am to 5 pm. Do come.");
+  const bench = await Bench.open(t, { ...PROJECT, "q.csv": sheet });
+  await bench.row("onfirm the opening hours").click();
+  await bench.page.getByText("9:00–17:00").nth(6).waitFor();
+  await assertAccessible(bench.page);
+  await bench.press("Use these hours");
+  await bench.see("Saved the row");
+  assert.match(await bench.ask("are you open tomorrow"), /Open tomorrow, 9 am to 5 pm/);
+  await bench.row("When do you open?").click();
+  await bench.field("Opening hours").fill("Mon 2-5");
+  await bench.see("Add am or pm");
+  await bench.press("Delete row");
+  await bench.see("Deleted");
+  assert.match(bench.read("q.csv"), /opening times\?,.*Do come\.,Every day from 9 am to 5 pm\n/);
+});
+
 test("a restart loses neither what was typed nor what can be undone", async (t) => {
   const bench = await Bench.open(t, PROJECT);
   await bench.edit("my dog", "Answer", "No dogs.");

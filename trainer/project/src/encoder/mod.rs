@@ -19,12 +19,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use hcnn_pipeline::learn::teacher::failed;
 use hcnn_pipeline::learn::teacher::{Piece, Teacher};
 use hcnn_pipeline::{Observer, Progress};
 use rayon::prelude::*;
 
 use crate::http::Environment;
-use crate::teacher::failed;
 
 use cache::EmbeddingCache;
 use files::Files;

@@ -17,6 +17,8 @@ pub struct Converted {
     pub notes: Vec<String>,
 }
 
+const TIMES: [&str; 3] = ["hours", "show_from", "show_until"];
+
 /// A row's cells, by their columns' names.
 type Row = HashMap<String, String>;
 
@@ -164,9 +166,15 @@ pub fn converted(data: &Dataset) -> Converted {
         let cells = [(column, own.question.text.clone()), ("after".into(), after)];
         rows.add(&own.question.label).extend(cells);
     }
-    for own in &script.texts {
+    for own in script.texts.iter().chain(&script.small_talk) {
         let column = rows.column("answer", &own.language);
         rows.first(&own.label).insert(column, own.text.clone());
+    }
+    for (label, times) in &script.times {
+        let [from, until] = [times.from, times.until].map(|own| own.map(|own| own.to_string()));
+        let cells = TIMES.into_iter().zip([times.hours.clone(), from, until]);
+        rows.first(label)
+            .extend(cells.filter_map(|(name, text)| Some((name.into(), text?))));
     }
     for (from, to) in &script.choices {
         let id = rows.id(to).to_owned();
@@ -185,7 +193,12 @@ pub fn converted(data: &Dataset) -> Converted {
     .map(String::from);
     let is_used = |name: &String| rows.rows.iter().any(|row| row.contains_key(name));
     let mut columns = Vec::from(["id", "question", "answer"].map(String::from));
-    columns.extend(translated.chain(optional).filter(is_used));
+    columns.extend(
+        translated
+            .chain(TIMES.map(String::from))
+            .chain(optional)
+            .filter(is_used),
+    );
     let cells = |row: &Row| {
         Vec::from_iter(
             columns

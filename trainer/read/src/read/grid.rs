@@ -65,6 +65,8 @@ pub struct Roles {
     pub choices: Option<usize>,
     /// The ids that the question must follow.
     pub after: Option<usize>,
+    /// The hours, and the first and the last day.
+    pub times: [Option<usize>; 3],
     /// Whether a visitor wrote the question.
     pub asked_by: Option<usize>,
     /// The part of the data set.
@@ -90,6 +92,7 @@ impl Roles {
             always: columns.always,
             choices: script.choices,
             after: script.after,
+            times: script.times,
             asked_by: script.asked_by,
             fold: columns.fold,
             category: columns.category,
@@ -97,10 +100,13 @@ impl Roles {
         })
     }
 
-    /// The columns of the answer's text, in each language.
+    /// The columns of the answer's text in each language, and of its times.
     pub(crate) fn texts(&self) -> impl Iterator<Item = usize> {
         let translated = self.translations.iter().filter_map(|own| own.text);
-        self.text.into_iter().chain(translated)
+        self.text
+            .into_iter()
+            .chain(translated)
+            .chain(self.times.into_iter().flatten())
     }
 
     /// The label that `cells` give their question, unless they leave it to the row above.

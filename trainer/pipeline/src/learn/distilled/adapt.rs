@@ -1,6 +1,7 @@
 //! Gives a base a sheet's words and answers.
 
 use nalgebra::DMatrix;
+use rayon::prelude::*;
 
 use super::base::Base;
 use super::projection::SHARPNESS;
@@ -158,8 +159,12 @@ impl Base {
 
     /// A column for each of its words: the z of that word alone.
     pub(super) fn words_alone(&self) -> DMatrix<f32> {
-        let rows = 0..self.0.lexicon.entries.len() as u32;
-        let each = rows.flat_map(|row| self.0.forward(&vec![vec![row]]).z);
-        DMatrix::from_iterator(self.0.shape.z_length(), self.0.lexicon.entries.len(), each)
+        let rows = (0..self.0.lexicon.entries.len() as u32).into_par_iter();
+        let each = rows.flat_map_iter(|row| self.0.forward(&vec![vec![row]]).z);
+        DMatrix::from_vec(
+            self.0.shape.z_length(),
+            self.0.lexicon.entries.len(),
+            each.collect(),
+        )
     }
 }

@@ -77,9 +77,18 @@ impl WideFilters<'_> {
     pub(super) fn forward(&self, words: &[&[f32]], average: &mut [f32]) -> Vec<f32> {
         let (padded, d) = (self.padded(words), words[0].len());
         let mut features = Vec::new();
-        for window in padded.windows(self.window * d).step_by(d) {
+        let filled = self.padding * d..(self.padding + words.len()) * d;
+        for (window, start) in padded
+            .windows(self.window * d)
+            .step_by(d)
+            .zip((0..).step_by(d))
+        {
+            // The padding adds nothing, and is most of a short text's windows.
+            let [from, to] =
+                [filled.start, filled.end].map(|own| own.saturating_sub(start).min(window.len()));
             let filters = self.weights.chunks_exact(window.len()).zip(self.bias);
-            features.extend(filters.map(|(filter, bias)| (dot(filter, window) + bias).max(0.0)));
+            let sum = |filter: &[f32]| dot(&filter[from..to], &window[from..to]);
+            features.extend(filters.map(|(filter, bias)| (sum(filter) + bias).max(0.0)));
         }
         let share = self.bias.len() as f32 / features.len() as f32;
         (features.chunks_exact(self.bias.len())).for_each(|own| add_scaled(average, share, own));

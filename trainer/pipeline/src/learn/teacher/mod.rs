@@ -60,3 +60,9 @@ pub(super) fn directions(
     }
     Ok(directions)
 }
+
+/// A teacher's failure, unless the pipeline itself stopped it.
+pub fn failed(error: anyhow::Error) -> crate::Error {
+    let own = error.downcast_ref::<crate::Error>().cloned();
+    own.unwrap_or_else(|| crate::Error::Teacher(format!("{error:#}")))
+}

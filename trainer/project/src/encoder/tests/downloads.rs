@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hcnn_pipeline::learn::teacher::Teacher;
+use hcnn_pipeline::learn::teacher::failed;
 use hcnn_pipeline::{Error, Level, Observer, Silent};
 
 use super::mock_hub::{Fault, MockHub, NAME, TOKEN, files_under};
 use super::{Notes, tiny};
 use crate::encoder::files::{CONFIG, INPUT, TOKENIZER, WEIGHTS};
-use crate::teacher::failed;
 
 const BUSY: Fault = Fault::Status("503 Unavailable");
 
