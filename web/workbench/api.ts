@@ -19,6 +19,7 @@ export type Edited = { obstacle: Obstacle | null, done: Done, sheet: Sheet, };
 export type Grid = { columns: Array<string>, rows: Array<GridRow>, roles: Roles | null, };
 export type GridRow = { key: string, line: number, number: number, cells: Array<string>, first: number | null, };
 export type Group = { id: number, wordings: Array<Wording>, count: number, declined: number, offered: number, unhelpful: number, rejected: Likely | null, said: string | null, place: Place | null, likely: Array<Likely>, };
+export type HoursRow = { cell: string, text: string, };
 export type Influence = { word: string, weight: number, };
 export type Item = "answer" | "translation" | "row" | "question" | "trigger" | "choice" | "synonym" | "setting";
 export type JobKind = "build" | "suggest" | "report" | "device";
@@ -37,7 +38,7 @@ export type PublishRequest = { note: string, allows_failing: boolean, };
 export type Put = { key: string, below: string | null, seen: { [key in string]: string } | null, typed: { [key in string]: string }, scope: Scope | null, ends_answer: boolean, };
 export type ReadAs = { name: string, role: Role, options: Record<string, unknown>, };
 export type Remark = { severity: Severity, file: string, line: number | null, message: string, options: Array<string>, };
-export type Reply = { answer: string | null, text: string, confidence: number, top: Array<Alternative>, row: string | null, language: string, understood: string | null, choices: Array<Choice>, sentence: string | null, explanation: Array<Influence> | null, };
+export type Reply = { answer: string | null, text: string, confidence: number, top: Array<Alternative>, row: string | null, language: string, understood: string | null, open: boolean | null, choices: Array<Choice>, sentence: string | null, explanation: Array<Influence> | null, };
 export type Review = { questions: number, answered: number, settled: number, days: [string, string] | null, groups: Array<Group>, };
 export type Role = "questions" | "passages" | "table" | "synonyms" | "suggested" | "tests";
 export type Roles = { question: number, label: number, text: number | null, always: number | null, choices: number | null, after: number | null, times: [number | null, number | null, number | null], asked_by: number | null, fold: number | null, category: number | null, translations: Array<Translated>, };
@@ -59,6 +60,7 @@ export type Verdict = "broken" | "worse" | "fixed" | "better" | "changed" | "rew
 export type Version = { number: number, time: number, note: string, model_digest: string, checkpoint_digest: string | null, site_digest: string | null, content_version: string, size_bytes: number, answers: number, threshold: number, choice_threshold: number | null, };
 export type Wanted = "picture" | "log";
 export type Way = { reply: string, } | { endpoint: string, model: string, key: string, };
+export type Week = { cell: string, days: Array<[string, string]>, fault: string | null, };
 export type Why = { reply: Reply, texts: Array<string | null>, threshold: number, listed: Place | null, trigger: string | null, };
 export type Wording = { question: string, language: string, count: number, is_alike: boolean, };
 
@@ -82,7 +84,7 @@ export interface Api {
   "setting": [Setting, Done];
   "build": [null, null];
   "cancel": [JobKind, null];
-  "week": [{cell:string,text:string}, {cell:string, days:Array<[string,string]>, fault:string|null}];
+  "week": [HoursRow, Week];
   "why": [Turn, Why];
   "settle": [Settlement, Done];
   "test": [Turn, Done];

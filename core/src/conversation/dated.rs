@@ -1,15 +1,44 @@
-//! Keeps a reply to the answers that exist today.
+//! What the time changes about which answer is given.
 
 use super::Conversation;
 use super::context::{Context, NONE, Topic};
-use crate::Ranking;
 use crate::text::Phrasing;
+use crate::{Engine, Ranking};
 
 /// So many answers may share a question, each for its own dates.
 const MOST_SEASONS: usize = 12;
 
 impl Conversation<'_> {
-    /// Takes the others out of `context`, and returns whether there were any.
+    /// Whether the reply that left `context` has a schedule.
+    pub(super) fn has_hours(&self, mut context: Context) -> bool {
+        context.set_asked(0);
+        self.last_reply(&context).open().is_some()
+    }
+
+    /// A date says nothing of the subject, and the scorers take it for words that the answer lacks. So
+    /// where `question` gets no answer, `engine` is left with the rest of it, if that gets one with hours.
+    #[inline(never)]
+    pub(super) fn leave_time_out(
+        &self,
+        engine: &mut Engine<'_>,
+        before: &Context,
+        question: &[u8],
+    ) {
+        let replied = |engine: &mut Engine<'_>| {
+            let mut context = *before;
+            self.reply(&engine.rank(), &mut context, question);
+            context
+        };
+        if self.clock.subject(question, &mut |_| {}) && replied(engine).given.answer == NONE {
+            engine.reset();
+            self.clock.subject(question, &mut |part| engine.push(part));
+            if !self.has_hours(replied(engine)) {
+                engine.restart(question);
+            }
+        }
+    }
+
+    /// Takes the answers that do not exist today out of `context`, and returns whether there were any.
     #[inline(never)]
     pub(super) fn drop_absent(
         &self,

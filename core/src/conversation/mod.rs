@@ -140,6 +140,9 @@ impl<'a> Conversation<'a> {
         let second = (HAS_SMALL_TALK && !self.small_talk.phrases.is_empty())
             .then(|| self.split(engine, context, &mut first))
             .flatten();
+        if self.clock.is_set() {
+            self.leave_time_out(engine, context, first);
+        }
         let ranking = engine.rank();
         let confidence = self.reply(&ranking, context, first).confidence();
         if let Some(second) = second {
@@ -168,7 +171,7 @@ impl<'a> Conversation<'a> {
             (context.given, context.guesses) = (before.given, [Topic::NONE; _]);
             confidence = 1.0;
         } else if HAS_SMALL_TALK && !ranking.is_fixed && self.chat(context, question) {
-            confidence = 1.0;
+            confidence = f32::from(context.given.answer != NONE);
         } else if self.clock.is_set()
             && context.asked() == 0
             && context.given.answer != NONE
@@ -181,11 +184,6 @@ impl<'a> Conversation<'a> {
             confidence = f32::from(context.given.answer != NONE);
         }
         Reply::new(self, *context, confidence)
-    }
-
-    fn has_hours(&self, mut context: Context) -> bool {
-        context.set_asked(0);
-        self.last_reply(&context).open().is_some()
     }
 
     /// The reply that left `context` as it is, to show it again. Its confidence is zero.

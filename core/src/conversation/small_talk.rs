@@ -7,9 +7,6 @@ use crate::format::{SmallTalk, string};
 
 pub(super) const HAS_SMALL_TALK: bool = cfg!(feature = "small-talk");
 
-/// The number that stands for the first of [`SmallTalk::LABELS`]. No answer of a sheet has it.
-const FIRST: u16 = NONE - SmallTalk::LABELS.len() as u16;
-
 impl<'a> SmallTalk<'a> {
     /// The kind of small talk that is all of `question`, and a bit for each language that it may be in.
     #[doc(hidden)]
@@ -28,7 +25,7 @@ impl<'a> SmallTalk<'a> {
 
     /// The label of `answer`, if it is small talk.
     pub(super) fn label(answer: u16) -> Option<&'static str> {
-        let label = Self::LABELS.get(usize::from(answer.wrapping_sub(FIRST)));
+        let label = Self::LABELS.get(usize::from(answer.wrapping_sub(Self::FIRST)));
         label.copied().filter(|_| HAS_SMALL_TALK)
     }
 
@@ -36,7 +33,11 @@ impl<'a> SmallTalk<'a> {
     pub(super) fn text(&self, answer: u16, language: u8) -> Option<&'a str> {
         Self::label(answer)?;
         let first = usize::from(language) * Self::LABELS.len();
-        string(self.strings, self.ends, first + usize::from(answer - FIRST))
+        string(
+            self.strings,
+            self.ends,
+            first + usize::from(answer - Self::FIRST),
+        )
     }
 }
 
@@ -49,15 +50,15 @@ impl Conversation<'_> {
             return false;
         };
         let place = kind.min(SmallTalk::PERSON - 1) - 1;
-        let own = *(self.small_talk.answers.get(usize::from(place))).unwrap_or(&NONE);
-        if context.given.answer != NONE && (own != NONE || kind == SmallTalk::PERSON) {
+        let answer = *(self.small_talk.answers.get(usize::from(place))).unwrap_or(&NONE);
+        if context.given.answer != NONE && (answer < SmallTalk::FIRST || kind == SmallTalk::PERSON)
+        {
             return false;
         }
         let is_spoken = languages >> (context.language & 7) & 1 != 0;
         if !context.is_language_set() && !is_spoken && languages != 0 {
             context.language = languages.trailing_zeros() as u8;
         }
-        let answer = if own == NONE { FIRST + place } else { own };
         (context.given, context.guesses) = (Topic::plain(answer), [Topic::NONE; _]);
         true
     }

@@ -13,13 +13,17 @@ pub struct SmallTalk<'a> {
     pub strings: &'a str,
     /// Where each of those ends, as u32.
     pub ends: &'a [u8],
-    /// For each of [`Self::LABELS`], the sheet's own answer to it, or else `u16::MAX`.
+    /// For each of [`Self::LABELS`], the answer to give: the sheet's own, a built-in one from
+    /// [`Self::FIRST`] on, or `u16::MAX` to decline.
     pub answers: [u16; 4],
 }
 
 impl SmallTalk<'_> {
     /// The ids of its replies. Of several in one question, the last is given.
     pub const LABELS: [&'static str; 4] = ["(hello)", "(thanks)", "(goodbye)", "(help)"];
+
+    /// The number that stands for the first of those. No answer of a sheet has it.
+    pub const FIRST: u16 = u16::MAX - Self::LABELS.len() as u16;
 
     /// The bits of a code that hold one more than a place in [`Self::LABELS`], or [`Self::PERSON`].
     pub const KIND: u16 = 7;

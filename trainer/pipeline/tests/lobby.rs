@@ -106,6 +106,7 @@ fn a_reply_leads_with_the_time_that_was_asked_about() {
         2027-03-12T15:00 > are you open on christmas day > false Closed on 25 December; opens 27 December at 9 am. See the door.
         2027-03-12T15:00 > are you open on the 3rd of august > false Closed on 3 August; opens 1 September at 9 am. See the door.
         2027-03-12T15:00 > are you open 29/02 > true Open on 29 February, 9 am to 8 pm. See the door.
+        2027-03-12T15:00 > open 5th april > true Open on 5 April, 9 am to 8 pm. See the door.
         2027-03-12T15:00 > are you open; and on monday? > true Open on Monday, 9 am to 8 pm. See the door.
         2027-03-12T15:00 > êtes-vous ouvert dimanche > false Fermé dimanche, ouvre lundi à 9 h. Voir la porte.
         2027-03-12T23:00 > is the bar open > true Open now, until 2 am. Upstairs.

@@ -27,11 +27,15 @@ pub(super) struct Clock<'a> {
 struct Calls {
     shows: fn(&Set<'_>, u16) -> bool,
     listen: fn(&Set<'_>, &mut Context, &[u8]) -> bool,
+    subject: fn(&Set<'_>, &[u8], Take<'_>) -> bool,
     lead: for<'a> fn(&Set<'a>, &Context, Write<'a, '_>) -> Option<bool>,
 }
 
 /// Takes the pieces of a text.
 type Write<'a, 'w> = &'w mut dyn FnMut(&'a str);
+
+/// Takes the pieces of a question.
+type Take<'t> = &'t mut dyn FnMut(&[u8]);
 
 /// A clock that has been set.
 struct Set<'a>(&'a [u8], LocalTime);
@@ -39,6 +43,7 @@ struct Set<'a>(&'a [u8], LocalTime);
 static CALLS: Calls = Calls {
     shows,
     listen,
+    subject,
     lead,
 };
 
@@ -91,6 +96,12 @@ impl<'a> Clock<'a> {
         })
     }
 
+    /// Gives `question` without its days and times, and returns whether it has any.
+    pub(super) fn subject(&self, question: &[u8], take: Take<'_>) -> bool {
+        self.time()
+            .is_some_and(|(now, calls)| (calls.subject)(&Set(self.timetable, now), question, take))
+    }
+
     /// Writes what leads the reply that left `context`, and returns whether the place is open.
     pub(super) fn lead(&self, context: &Context, write: Write<'a, '_>) -> Option<bool> {
         let (now, calls) = self.time()?;
@@ -119,6 +130,10 @@ fn listen(clock: &Set<'_>, context: &mut Context, question: &[u8]) -> bool {
     let (when, is_all) = when::read(&clock.open().unwrap_or_default(), clock.1, question);
     context.set_asked(when.to_bits());
     is_all
+}
+
+fn subject(clock: &Set<'_>, question: &[u8], take: Take<'_>) -> bool {
+    when::subject(&clock.open().unwrap_or_default(), question, take)
 }
 
 fn lead<'a>(clock: &Set<'a>, context: &Context, write: Write<'a, '_>) -> Option<bool> {

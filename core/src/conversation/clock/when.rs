@@ -261,3 +261,27 @@ pub(super) fn read(timetable: &Timetable<'_>, now: LocalTime, question: &[u8]) -
         has_time && !has_other,
     )
 }
+
+/// Gives the parts of `question` that tell no day or time, and returns whether any other does.
+pub(super) fn subject(
+    timetable: &Timetable<'_>,
+    question: &[u8],
+    take: &mut dyn FnMut(&[u8]),
+) -> bool {
+    let (mut phrases, mut kept, mut has_time) = (Phrases::new(timetable.phrases), Some(0), false);
+    for (code, start) in phrases.read(question) {
+        let is_time =
+            code > TimeWord::FILLER || question.get(start).is_some_and(u8::is_ascii_digit);
+        has_time |= code > TimeWord::FILLER || is_time && question.contains(&b'/');
+        if !is_time {
+            kept.get_or_insert(start);
+        } else if let Some(part) = kept.take().and_then(|from| question.get(from..start)) {
+            take(part);
+        }
+    }
+    take(
+        kept.and_then(|from| question.get(from..))
+            .unwrap_or_default(),
+    );
+    has_time
+}

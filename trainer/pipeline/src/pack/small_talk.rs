@@ -124,11 +124,12 @@ pub(super) fn section(content: &Content) -> Sections {
     });
     let replies = PackedStrings::new(replies);
     Sections::of(&SmallTalk {
-        phrases: &phrases(&languages, splits, |place| {
-            is_off(place) || owners[place] == Some(None)
-        }),
+        phrases: &phrases(&languages, splits, is_off),
         strings: replies.view().strings,
         ends: replies.view().ends,
-        answers: owners.map(|own| own.flatten().map_or(u16::MAX, |own| own as u16)),
+        answers: std::array::from_fn(|place| match owners[place] {
+            Some(own) => own.map_or(u16::MAX, |own| own as u16),
+            None => SmallTalk::FIRST + place as u16,
+        }),
     })
 }
