@@ -15,7 +15,7 @@ Fri 10pm-2am; Sat 10am-4pm > 2027-03-05 > 22-24 | 0-2 10-16 |
 24/7 > 2027-03-05 > 0-24 | 0-24
 Open 24 hours, closed Christmas Day > 2027-12-24 > 0-24 | | 0-24
 MONDAY TO FRIDAY: 8.30 a.m. – 5 p.m.\\nSaturday: 9 am to noon\\nSunday: Closed > 2027-03-05 > 8:30-17 | 9-12 |
-9-5 > 2027-03-06 > 9-17 | 9-17
+Daily 9-5 > 2027-03-06 > 9-17 | 9-17
 9:00-5:00 weekdays > 2027-03-05 > 9-17 |
 Mon-Fri 9-12, 2-5 > 2027-03-05 > 9-12 14-17 |
 Tue & Thu 2-5pm > 2027-03-02 > 14-17 | | 14-17
@@ -70,7 +70,8 @@ fn a_schedule_is_read_as_it_is_meant() {
 #[test]
 fn what_the_calendar_cannot_settle_stays_text() {
     let cells = "By appointment|Mon-Fri 9-5, closed bank holidays|Mo-Fr 09:00-17:00; PH off|sunrise-sunset|\
-        Mo-Fr 17:00+|Closed Sundays|24 Dec 9am-1pm|Term time 9am-3pm|Mon-Fri 9am-5pm except Wed|37|Mon 25:00-26:00";
+        Mo-Fr 17:00+|Closed Sundays|24 Dec 9am-1pm|Term time 9am-3pm|Mon-Fri 9am-5pm except Wed|37|Mon 25:00-26:00|\
+        9 to 5|8 to 9|09:00-17:00";
     for cell in cells.split('|') {
         assert!(matches!(Schedule::parse(cell), Ok(None)), "{cell}");
     }

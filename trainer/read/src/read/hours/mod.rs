@@ -48,7 +48,7 @@ pub struct Schedule(OpeningHours);
 
 impl Schedule {
     /// `None` if `text` is no schedule, or has words that the calendar alone cannot settle, such as
-    /// "bank holidays" or "dusk".
+    /// "bank holidays" or "dusk", or names no days: "9 to 5" seldom includes Sunday.
     pub fn parse(text: &str) -> Result<Option<Self>, Unclear> {
         if text.len() > LONGEST {
             return Ok(None);
@@ -57,7 +57,10 @@ impl Schedule {
             true => Some(text.trim().to_owned()),
             false => {
                 let mut all = languages().map(|code| lexer::tokens(text, code));
-                let Some(tokens) = all.find(|own| !own.contains(&Token::Other)) else {
+                let is_days =
+                    |own: &Token| matches!(own, Token::Days(_) | Token::Month(_) | Token::AllDay);
+                let tokens = all.find(|own| !own.contains(&Token::Other));
+                let Some(tokens) = tokens.filter(|own| own.iter().any(is_days)) else {
                     return Ok(None);
                 };
                 items::read(&tokens)?
@@ -120,7 +123,7 @@ fn is_openstreetmap(text: &str) -> bool {
     // To a person 9:00-5:00 ends in the afternoon, and 17:00+ has no end.
     let is_loose =
         |own: &[u8]| matches!(own, [..b'0' | b';'.., b'0'..=b'9', b':', _] | [b':', _, _, b'+']);
-    lower.contains([':', '/'])
+    (lower.contains(':') && lower.contains(char::is_alphabetic) || lower.contains("24/7"))
         && !needs_more.iter().any(|own| lower.contains(own))
         && !format!(" {lower}").as_bytes().windows(4).any(is_loose)
         && text.trim().parse::<OpeningHours>().is_ok()
