@@ -127,11 +127,12 @@ pub fn check(
 
 fn changes(checkpoint: &Checkpoint, path: &Path, in_use: &Project) -> Vec<String> {
     let folder = folder_of(path);
-    let (mut changes, mut listed) = (
-        Vec::new(),
-        in_use.inputs().map(PathBuf::from).collect::<Vec<_>>(),
-    );
-    let mut recorded = Vec::new();
+    let (mut changes, mut recorded, mut listed) = (Vec::new(), Vec::new(), Vec::new());
+    // A fit of named files passed over the project as it was then.
+    let saved = |path: &Path| path.metadata().and_then(|own| own.modified()).ok();
+    if saved(Project::FILE.as_ref()) > saved(path) {
+        listed.extend(in_use.inputs().map(PathBuf::from));
+    }
     for Fingerprint {
         path,
         sha256: before,

@@ -49,5 +49,5 @@ fn a_folder_is_one_manual_whose_changes_are_noticed() {
     );
     folder.output("export");
     folder.write("manual/new.md", "Ring the bell.");
-    assert!(folder.run("export", 0)[1].contains("manual has changed"));
+    assert!(folder.run("export", 1)[1].contains("manual has changed"));
 }
