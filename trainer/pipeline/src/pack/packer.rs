@@ -20,6 +20,9 @@ pub(super) type Plan = Vec<Option<SizeVariant>>;
 /// questions are measured.
 const MAX_SCORES: usize = 2_000_000;
 
+/// In a smaller model the sheet's own answers need every byte.
+const SMALL_TALK_BUDGET: usize = 16 << 10;
+
 /// A fold, and questions that it was not fitted to.
 pub(super) struct Trial<'c> {
     fold: usize,
@@ -57,7 +60,10 @@ fn fixed_sections(checkpoint: &Checkpoint, options: &ExportOptions) -> Result<Se
     sections.append(&dialogue::section(content, options)?);
     sections.append(&timetable::section(content)?);
     // That board's firmware has no room for it, and the host must answer as the chip does.
-    let has_room = options.board != Some(Board::Microbit);
+    let has_room = options.board != Some(Board::Microbit)
+        && options
+            .max_size
+            .is_none_or(|size| size.0 >= SMALL_TALK_BUDGET);
     if has_room && (checkpoint.has_key_words() || content.kind() == Kind::Passages) {
         sections.append(&small_talk::section(content));
     }
