@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::roles::Role;
-use crate::{clock, files};
+use crate::{clock, files, starter};
 
 /// The contents of `trainer.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -167,8 +167,13 @@ impl Project {
             data.synonyms
                 .extend(problems.of_file(read).unwrap_or_default());
         }
-        let tables = self
-            .tables
+        let (left_over, tables): (Vec<_>, Vec<_>) =
+            (self.tables.iter()).partition(|path| starter::is_left_over(path, &data.answers));
+        data.notes.extend(left_over.iter().map(|path| {
+            let name = files::name(path);
+            format!("{name} is still the example's, and is left out until you put in your own rows")
+        }));
+        let tables = tables
             .iter()
             .map(|path| Directory::read(&files::open(path)?, options));
         let mut tables = Vec::from_iter(tables.filter_map(|read| problems.of_file(read)));

@@ -3,12 +3,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use hcnn_project::files;
 use hcnn_project::project::Project;
-use hcnn_project::starter::{EXAMPLE, SETTINGS, SMALL_TALK, TOWN_HALL, for_excel};
+use hcnn_project::starter::{MUSEUM, SMALL_TALK, TOWN_HALL, for_excel};
 
 use super::{show, wrote};
 use crate::terminal::note;
 
-/// Writes trainer.toml and a starter questions.csv
+/// Writes trainer.toml, and a starter questions.csv and directory.csv
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  trainer init my-kiosk\n  \
     trainer init my-kiosk --empty --small-talk")]
@@ -19,7 +19,7 @@ pub struct Args {
     /// Give questions.csv only its header, in place of the example
     #[arg(long)]
     empty: bool,
-    /// Write an example with a directory, follow-ups and a second language
+    /// Write an example with follow-ups and a second language
     #[arg(long, conflicts_with = "empty")]
     conversations: bool,
     /// Add small-talk.csv, in which to reword the replies to hello, thanks, goodbye and help
@@ -37,22 +37,28 @@ impl Args {
         );
         std::fs::create_dir_all(&self.dir)
             .with_context(|| format!("cannot make {}", self.dir.display()))?;
+        let [settings, questions, directory] = if self.conversations {
+            TOWN_HALL
+        } else {
+            MUSEUM
+        };
         let (sheet, description) = match self.empty {
             true => (
                 "id,question,answer\n",
                 "empty: give it a row for each answer",
             ),
-            false if self.conversations => (TOWN_HALL[1], "a model-written example"),
-            false => (EXAMPLE, "a model-written example"),
+            false => (questions, "a model-written example"),
         };
         let is_example = self.write_sheet("questions.csv", sheet, description)? && !self.empty;
-        let is_kept = |line: &&str| !self.empty || !line.starts_with("# The starter questions");
-        let mut settings = SETTINGS;
-        if self.conversations {
-            self.write_sheet("directory.csv", TOWN_HALL[2], "model-written")?;
-            settings = TOWN_HALL[0];
+        let mut settings = settings.to_owned();
+        if is_example {
+            self.write_sheet("directory.csv", directory, "model-written")?;
+        } else {
+            // The example's rooms and people must not reach the keeper's own visitors.
+            let lines = MUSEUM[0].split_inclusive('\n');
+            settings = String::from_iter(lines.filter(|own| !own.starts_with("# The starter")))
+                .replace("\ntables", "\n# tables");
         }
-        let mut settings: String = settings.split_inclusive('\n').filter(is_kept).collect();
         if self.small_talk {
             self.write_sheet("small-talk.csv", SMALL_TALK, "to reword")?;
             settings =

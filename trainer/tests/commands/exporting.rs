@@ -111,7 +111,7 @@ fn a_network_that_is_not_worth_its_time_is_left_out_unless_asked_for() {
     let [shown, notes] = folder.run("export", 0);
     assert!(notes.contains("the model has no network"), "{notes}");
     assert!(
-        shown.contains("engine parts     index,key-words\n"),
+        shown.contains("engine parts     index,key-words,small-talk,clock\n"),
         "{shown}"
     );
     assert!(folder.output("export --weights int8").contains("d 200"));

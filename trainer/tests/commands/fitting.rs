@@ -24,6 +24,7 @@ fn init_keeps_what_is_there() {
     folder.write("questions.csv", "mine");
     assert!(folder.output("init").contains("kept"));
     assert_eq!(folder.read("questions.csv"), "mine");
+    assert!(folder.read("trainer.toml").contains("\n# tables ="));
     assert!(folder.run("init", 1)[1].contains("exists already"));
 
     folder.output("init \x1b[2J");
@@ -32,6 +33,26 @@ fn init_keeps_what_is_there() {
             .read("\x1b[2J/questions.csv")
             .starts_with("\u{feff}id,")
     );
+}
+
+#[test]
+fn the_starter_has_hours_and_a_directory_that_goes_with_its_questions() {
+    let folder = Folder::starter();
+    let replies = || {
+        let [_, notes] = folder.run("fit", 0);
+        folder.output("export");
+        let ask = "ask model.hcnn --now 2027-03-12T15:00";
+        let [hours, room] = ["open?", "okonjo"].map(|own| folder.output(&format!("{ask} {own}")));
+        (notes, hours, room)
+    };
+    let (_, hours, room) = replies();
+    assert!(hours.contains("Open now, until 9 pm"), "{hours}");
+    assert!(room.contains("Amara Okonjo"), "{room}");
+
+    folder.write("questions.csv", &Folder::new().read("q.csv"));
+    let (notes, _, room) = replies();
+    assert!(notes.contains("still the example's"), "{notes}");
+    assert!(!room.contains("Amara"), "{room}");
 }
 
 #[test]

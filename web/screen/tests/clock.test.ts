@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { touch } from "../../testing/browser.ts";
 import type { LogRecord } from "../log.ts";
 import { project, visit } from "./visitor.ts";
 
@@ -41,7 +42,7 @@ test("a reply leads with the hours, by a clock that runs on", () =>
     await page.locator("#field").fill("when are you o");
     await page.getByRole("option").first().waitFor();
     await page.clock.fastForward(5 * HOUR);
-    await page.getByRole("option").first().tap();
+    await touch(page.getByRole("option").first());
     assert.deepEqual(await lead(), ["lead", "Closed now; opens Sunday at 10 am."]);
 
     await page.clock.setSystemTime(new Date("2001-01-01T12:00"));
