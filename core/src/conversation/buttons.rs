@@ -17,7 +17,7 @@ impl Conversation<'_> {
         let mut answers = self.answers();
         let answer = answers.find(|&own| self.label(Topic::plain(own)) == Some(label));
         let answer = answer.filter(|&own| self.clock.shows(own))?;
-        let mut topics = self.topics(answer);
+        let mut topics = self.with_rows(answer);
         let topic = topics.find(|&own| self.showing(Context::new(), own).row() == row)?;
         context.set_asked(0);
         Some(self.give_topic(context, topic))
@@ -34,8 +34,18 @@ impl Conversation<'_> {
     /// each row of its table.
     #[doc(hidden)]
     pub fn every_answer(&self, context: Context) -> impl Iterator<Item = Context> {
-        let topics = self.answers().flat_map(|answer| self.topics(answer));
+        let topics = self.answers().flat_map(|answer| self.with_rows(answer));
         topics.map(move |topic| giving(context, topic))
+    }
+
+    /// For a list to browse, the context that each of today's answers leaves once it is picked.
+    /// [`Self::understood`] gives its question. Follow-ups are left out.
+    pub fn topics(&self, mut context: Context) -> impl Iterator<Item = Context> {
+        context.set_asked(0);
+        self.every_answer(context).filter(|own| {
+            let answer = own.given.answer;
+            usize::from(answer) < self.model.answer_count() && self.clock.shows(answer)
+        })
     }
 
     /// The rows of a table.
@@ -59,7 +69,7 @@ impl Conversation<'_> {
         0..count.min(NONE.into()) as u16
     }
 
-    fn topics(&self, answer: u16) -> impl Iterator<Item = Topic> + use<> {
+    fn with_rows(&self, answer: u16) -> impl Iterator<Item = Topic> + use<> {
         let rows = self.link(Link::Table, answer, 0).map(|own| self.rows(own));
         let plain = rows.is_none().then_some(NONE);
         let rows = rows.unwrap_or_default().chain(plain);
@@ -80,7 +90,7 @@ impl Conversation<'_> {
     }
 }
 
-fn giving(mut context: Context, topic: Topic) -> Context {
+pub(super) fn giving(mut context: Context, topic: Topic) -> Context {
     (context.given, context.guesses) = (topic, [Topic::NONE; _]);
     context
 }

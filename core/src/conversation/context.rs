@@ -55,6 +55,12 @@ impl Context {
         }
     }
 
+    /// The answer and the row that were last given, as a tile stores them.
+    #[doc(hidden)]
+    pub const fn given(&self) -> [u16; 2] {
+        [self.given.answer, self.given.row]
+    }
+
     pub(super) const fn is_language_set(&self) -> bool {
         self.rest[0] & 1 != 0
     }

@@ -32,6 +32,7 @@ mod names;
 mod phrases;
 mod plain;
 mod reply;
+mod screen;
 mod small_talk;
 mod turn;
 mod two_questions;
@@ -40,6 +41,7 @@ mod words;
 pub use clock::LocalTime;
 pub use context::Context;
 pub use reply::{Choice, Reply, Text};
+pub use screen::{Screen, Tile, Word};
 
 use crate::format::{Body, Dialogue, Error, Header, SmallTalk, Timetable, sections};
 use crate::{Engine, Model, Ranking};

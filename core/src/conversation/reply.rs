@@ -61,6 +61,15 @@ impl<'a> Iterator for Text<'a> {
     }
 }
 
+impl<'a> From<&'a str> for Text<'a> {
+    fn from(rest: &'a str) -> Self {
+        Self {
+            rest,
+            ..Self::default()
+        }
+    }
+}
+
 impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.clone().try_for_each(|piece| f.write_str(piece))

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use ciborium::Value;
 use hcnn_pipeline::content::Kind;
-use hcnn_pipeline::deliver::web::ScreenOptions;
 use hcnn_pipeline::learn::{FitOptions, shifted_pairs};
 use hcnn_pipeline::message::{plain, shortened};
 use hcnn_pipeline::pack::ExportOptions;
+use hcnn_pipeline::pack::screen::ScreenOptions;
 use hcnn_pipeline::read::passages::Passage;
 use hcnn_pipeline::read::script::Directory;
 use hcnn_pipeline::read::{

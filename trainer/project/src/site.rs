@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use hcnn_pipeline::Observer;
-use hcnn_pipeline::deliver::web::{self, Pictures, ScreenOptions, SiteFile};
+use hcnn_pipeline::deliver::web::{self, Pictures, SiteFile};
+use hcnn_pipeline::pack::screen::ScreenOptions;
 
 use crate::files;
 

@@ -190,9 +190,8 @@ impl Args {
             warn_of_extension(output);
         }
         let format = format.unwrap_or(Format::Blob);
-        if format == Format::Web {
-            project.screen.check().context(Project::FILE)?;
-        }
+        project.screen.check().context(Project::FILE)?;
+        options.screen = project.screen.clone();
         choose_board(&mut options, format)?;
         let outputs = format.paths(self.output.unwrap_or(format.usual_output().into()))?;
         let path = self.checkpoint.unwrap_or("model.ckpt".into());

@@ -136,7 +136,7 @@ fn a_board_of_ones_own_sets_the_budget_and_the_place_in_a_uf2_file() {
         let board = "[export.own-board]\nname = 'lobby panel'\nslot = '24KiB'";
         folder.write(
             "trainer.toml",
-            &format!("data = ['questions.csv']\n{board}\n{more}"),
+            &format!("data = ['questions.csv']\ntables = ['directory.csv']\n{board}\n{more}"),
         );
     };
     describe("workspace = 16");

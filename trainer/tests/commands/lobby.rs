@@ -127,7 +127,7 @@ fn a_project_that_asks_for_format_1_is_told_that_it_gets_format_2() {
 #[test]
 fn the_sheets_own_questions_hold_at_a_tight_budget() {
     let folder = Folder::starter();
-    folder.output("fit");
+    folder.output("fit questions.csv");
     folder.output("export --labels-only --max-size 12KiB");
     let figures = folder.json("eval model.hcnn questions.csv");
     assert_eq!(figures["answered_correctly"], 1.0);

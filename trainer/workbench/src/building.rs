@@ -41,13 +41,18 @@ pub struct Built {
 impl Built {
     fn site_stamp(&self, project: &Project) -> String {
         let pictures = self.pictures.iter().chain(&project.screen.logo);
-        stamp((&self.stamp, format!("{:?}", project.screen)), pictures)
+        stamp(&self.stamp, pictures)
     }
 }
 
 /// Changes whenever a build would give another model.
 fn model_stamp(project: &Project) -> String {
-    let options = (&project.read, &project.fit, &project.export);
+    let options = (
+        &project.read,
+        &project.fit,
+        &project.export,
+        &project.screen,
+    );
     stamp(format!("{options:?}"), project.inputs())
 }
 

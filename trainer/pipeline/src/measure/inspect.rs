@@ -5,8 +5,8 @@ use std::fmt;
 use hcnn::format::{
     Answers, Body, Calibration, Calibrator, Choices, Details, Dialogue, Embeddings, ExactQuestions,
     FloatArithmetic, Index, Info, KeyWords, Latin, Network, Padding, Passages, Precision,
-    Recursive, Reranking, ScoredRows, SmallTalk, Stems, Tag, Timetable, Triggers, VectorTable,
-    Vocabulary, WideFilters,
+    Recursive, Reranking, ScoredRows, ScreenSettings, SmallTalk, Stems, Tag, Timetable, Triggers,
+    VectorTable, Vocabulary, WideFilters,
 };
 use hcnn::{Model, Part};
 use serde::Serialize;
@@ -135,6 +135,7 @@ fn sized((tag, bytes): (Tag, usize)) -> SectionSize {
         ExactQuestions::TAG => "exact matches".into(),
         Dialogue::TAG => "conversation".into(),
         SmallTalk::TAG => "small talk".into(),
+        ScreenSettings::TAG => "screen".into(),
         Timetable::TAG => "timetable".into(),
         Triggers::TAG => "triggers".into(),
         other => other.to_string(),

@@ -22,6 +22,8 @@ pub enum Board {
     Hifive1,
     /// Raspberry Pi Pico
     Pico,
+    /// Raspberry Pi Pico with a touch screen
+    PicoTouch,
     /// Arm MPS2+ with the AN505 image, a Cortex-M33
     Mps2An505,
     /// Raspberry Pi Pico 2
@@ -47,6 +49,9 @@ pub struct BoardSpec {
     /// Whether the chip has a floating-point unit. Without one, networks run in integers.
     #[serde(default)]
     pub fpu: bool,
+    /// Whether it shows the example screen, whose fonts do not have every character.
+    #[serde(default)]
+    pub screen: bool,
     /// Where the first slot starts. Only a UF2 file needs it.
     pub address: Option<u32>,
     /// The family that its boot loader expects in a UF2 file, if it takes one.
@@ -67,6 +72,7 @@ impl Board {
             Self::Microbit => ("microbit", 0x0001_0000, 96, 11, None),
             Self::Hifive1 => ("hifive1", 0x2004_0000, 3840, 11, None),
             Self::Pico => ("pico", 0x1004_0000, 896, 64, Some(RP2040_FAMILY)),
+            Self::PicoTouch => ("pico-touch", 0x1004_0000, 896, 16, Some(RP2040_FAMILY)),
             Self::Mps2An505 => ("mps2-an505", 0x1004_0000, 1920, 64, None),
             Self::Pico2 => ("pico2", 0x1004_0000, 1916, 64, Some(ABSOLUTE_FAMILY)),
             Self::Esp32c3 => ("esp32c3", 0x0010_0000, 1536, 64, None),
@@ -75,8 +81,9 @@ impl Board {
             name: name.into(),
             slot: Size(slot * KIB),
             workspace: Size(workspace * KIB),
-            passages: self != Self::Microbit,
+            passages: !matches!(self, Self::Microbit | Self::PicoTouch),
             fpu: matches!(self, Self::Stm32f405 | Self::Mps2An505 | Self::Pico2),
+            screen: self == Self::PicoTouch,
             address: Some(address),
             uf2_family,
         }

@@ -1,11 +1,12 @@
-//! Shares a blob's bytes out: first what the sheet needs, then the choices, and the scorers get the rest.
+//! Shares a blob's bytes out: first what the sheet needs, then the choices and small talk, and the scorers get the rest.
 
 use hcnn::format::Calibrator;
 
 use super::overrides::exact_bytes;
 use super::packer::{Packer, Plan};
-use super::{choices, plan};
+use super::{choices, plan, small_talk};
 use crate::blob::{Sections, UNCALIBRATED};
+use crate::content::Kind;
 use crate::learn::scorer::{Need, Settings};
 use crate::{Level, Result, Size, require};
 
@@ -23,6 +24,8 @@ pub(super) struct Budget {
     /// Whether those are all of the sheet's.
     pub(super) lists_all: bool,
     pub(super) has_choices: bool,
+    /// Empty where the sheet's own answers need every byte.
+    pub(super) small_talk: Sections,
 }
 
 impl Budget {
@@ -63,13 +66,19 @@ impl Budget {
         if !has_choices {
             packer.observer.tell(Level::Warning, "there is no room for the questions that choices show, so the model offers none; raise --max-size");
         }
-        let taken = overhead + exact + usize::from(has_choices) * choices;
+        let talks = checkpoint.has_key_words() || checkpoint.content.kind() == Kind::Passages;
+        let small_talk = (talks && options.takes_extras())
+            .then(|| small_talk::section(&checkpoint.content))
+            .filter(|own| own.0.len() <= (spare - exact) / 4)
+            .unwrap_or_default();
+        let taken = overhead + exact + usize::from(has_choices) * choices + small_talk.0.len();
         Ok(Self {
             total,
             scorers: total.map(|total| total - taken),
             exact,
             lists_all,
             has_choices,
+            small_talk,
         })
     }
 }

@@ -15,6 +15,7 @@ mod packer;
 mod phrases;
 mod plan;
 mod reranking;
+pub mod screen;
 mod search;
 mod small_talk;
 mod thresholds;
@@ -34,7 +35,7 @@ use crate::blob::Sections;
 use crate::learn::scorer::{ScorerInfo, Settings};
 use crate::learn::{Checkpoint, distilled};
 use crate::message::plain;
-use crate::{Error, Level, Observer, Result};
+use crate::{Error, Level, Observer, Result, Silent};
 use budget::Budget;
 use packer::{Packer, Plan};
 
@@ -74,7 +75,13 @@ pub fn export(
                 let reason = format!("{} has too little RAM for", plain(&board.name));
                 packer.leave_out(last, &reason);
             }
-            _ => return board.check(&model).map(|()| export),
+            _ => {
+                board.check(&model)?;
+                if board.screen {
+                    screen::check_fonts(&export.blob, &board.name, observer)?;
+                }
+                return Ok(export);
+            }
         }
     }
 }
@@ -170,6 +177,40 @@ fn decision(packer: &Packer<'_>, design: &Design, has_choices: bool) -> Sections
     sections
 }
 
+/// Adds the screen's section to `others`, if the scorers of `plan` can spare the room.
+fn add_screen(
+    packer: &mut Packer<'_>,
+    design: &Design,
+    budget: &Budget,
+    plan: &mut Plan,
+    others: &mut Sections,
+) -> Result<()> {
+    let (options, whole) = (packer.options, packer.checkpoint.whole());
+    if !options.takes_extras() {
+        return Ok(());
+    }
+    packer.prepare(whole, std::slice::from_ref(plan))?;
+    let blob = packer
+        .sections(whole, plan, &design.settings, others)
+        .finish();
+    Model::from_bytes(&blob).or(Err(Error::Diverged))?;
+    // Whoever makes a site hears the same from that.
+    let has_screen = options.board_spec().is_some_and(|board| board.screen);
+    let observer = if has_screen { packer.observer } else { &Silent };
+    let section = screen::section(&blob, &options.screen, observer)?;
+    let size = blob.len() + budget.exact + section.0.len();
+    let excess = size.saturating_sub(budget.total.unwrap_or(usize::MAX));
+    // A very small model is no place for them, unless the board will show them.
+    let is_slight = has_screen || section.0.len() <= budget.scorers.unwrap_or(usize::MAX) / 32;
+    if excess == 0 || is_slight && plan::shrink(packer, plan, excess) {
+        others.append(&section);
+    } else {
+        let warning = "there is no room for the screen's words and tiles; raise --max-size";
+        observer.tell(Level::Warning, warning);
+    }
+    Ok(())
+}
+
 /// Writes the blob. While it fails on some of the sheet's own questions, it lists those among its
 /// exact ones, and takes the room for that from the scorers.
 fn assemble(
@@ -179,11 +220,13 @@ fn assemble(
     exact_rows: &[Override],
 ) -> Result<Vec<u8>> {
     let checkpoint = packer.checkpoint;
-    let decision = decision(packer, design, budget.has_choices);
+    let mut decision = decision(packer, design, budget.has_choices);
+    decision.append(&budget.small_talk);
     // With no budget, a base's words fill what a small sheet leaves of the usual size.
     let fills = distilled::has_base(checkpoint) && packer.options.weights.is_none();
     let mut plan = design.plan.clone();
     let mut rows = Vec::from(if budget.lists_all { exact_rows } else { &[] });
+    add_screen(packer, design, budget, &mut plan, &mut decision)?;
     loop {
         packer.prepare(checkpoint.whole(), std::slice::from_ref(&plan))?;
         let blob = |plan: &Plan, rows: &[Override]| {

@@ -3,6 +3,7 @@
 use hcnn::format::{self, Precision};
 use serde::{Deserialize, Serialize};
 
+use super::screen::ScreenOptions;
 use super::{Board, BoardSpec};
 use crate::content::Kind;
 use crate::{Result, Size, require};
@@ -108,6 +109,10 @@ pub struct ExportOptions {
     /// Export one part alone, to see what it contributes
     #[arg(long, value_name = "PART")]
     pub only: Option<Part>,
+    /// What a screen on the chip shows: the `[screen]` table
+    #[arg(skip)]
+    #[serde(skip)]
+    pub screen: ScreenOptions,
 }
 
 /// Reads a threshold from the command line.
@@ -127,6 +132,11 @@ impl ExportOptions {
     #[doc(hidden)]
     pub fn board_spec(&self) -> Option<BoardSpec> {
         (self.board.map(Board::spec)).or_else(|| self.own_board.clone())
+    }
+
+    /// Whether the firmware can use small talk and a screen's words. The host must answer as the chip does.
+    pub(super) fn takes_extras(&self) -> bool {
+        self.board != Some(Board::Microbit)
     }
 
     /// What the blob's network is run in.

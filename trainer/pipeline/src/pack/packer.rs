@@ -4,9 +4,9 @@ use hcnn::Engine;
 use hcnn::format::{Info, Latin, ScoredRows};
 use hcnn::text::needs_all_scripts;
 
-use super::{Board, ExportOptions, Part, details, dialogue, small_talk, timetable, triggers};
+use super::{ExportOptions, Part, details, dialogue, timetable, triggers};
 use crate::blob::{Sections, UNCALIBRATED, UNVERSIONED};
-use crate::content::{Example, Kind};
+use crate::content::Example;
 use crate::learn::scorer::{
     Scorer, ScorerInfo, ScorerOptions, Settings, Signal, SizeVariant, Source,
 };
@@ -19,9 +19,6 @@ pub(super) type Plan = Vec<Option<SizeVariant>>;
 /// Every answer's score is kept for every held-out question, so with very many answers only some
 /// questions are measured.
 const MAX_SCORES: usize = 2_000_000;
-
-/// In a smaller model the sheet's own answers need every byte.
-const SMALL_TALK_BUDGET: usize = 16 << 10;
 
 /// A fold, and questions that it was not fitted to.
 pub(super) struct Trial<'c> {
@@ -59,14 +56,6 @@ fn fixed_sections(checkpoint: &Checkpoint, options: &ExportOptions) -> Result<Se
     );
     sections.append(&dialogue::section(content, options)?);
     sections.append(&timetable::section(content)?);
-    // That board's firmware has no room for it, and the host must answer as the chip does.
-    let has_room = options.board != Some(Board::Microbit)
-        && options
-            .max_size
-            .is_none_or(|size| size.0 >= SMALL_TALK_BUDGET);
-    if has_room && (checkpoint.has_key_words() || content.kind() == Kind::Passages) {
-        sections.append(&small_talk::section(content));
-    }
     if checkpoint.rows > 0 {
         sections.add(&ScoredRows(checkpoint.rows as u16));
     }

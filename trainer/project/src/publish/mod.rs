@@ -61,7 +61,9 @@ impl Draft {
             .check(project.kind())
             .context(Project::FILE)?;
         let checkpoint = project.fit_all(true, CHECKPOINT.as_ref(), observer)?;
-        let blob = pack::export(&checkpoint, &project.export, observer)?.blob;
+        let mut options = project.export.clone();
+        options.screen = project.screen.clone();
+        let blob = pack::export(&checkpoint, &options, observer)?.blob;
         Ok(Self { checkpoint, blob })
     }
 

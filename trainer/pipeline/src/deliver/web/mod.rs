@@ -1,25 +1,20 @@
 //! The visitor's screen: one page that holds the engine and the model, and its pictures.
 
-mod keys;
-mod languages;
-mod options;
 mod pictures;
-mod tiles;
 
 use std::collections::BTreeMap;
 use std::io::Write;
 
 use flate2::{Compression, write::GzEncoder};
 use hcnn::Model;
-use hcnn::conversation::{Context, Conversation};
+use hcnn::conversation::Conversation;
 use serde::Serialize;
 
-pub use options::{Colour, ScreenOptions, Translated};
 pub use pictures::{FOLDER as PICTURES, Pictures, is_copy, is_picture, wanted_pictures};
 
 use super::log::MAX_RECORDS;
+use crate::pack::screen::{Language, ScreenOptions, describe};
 use crate::{Observer, Result};
-use languages::Language;
 
 /// The page's path in a site.
 pub const PAGE: &str = "index.html";
@@ -78,11 +73,11 @@ pub fn site(
     let settings = Settings {
         colour: options.colour.unwrap_or_default().0,
         logo: options.logo.as_ref().and_then(|logo| paths.get(logo)),
-        idle_seconds: options.idle_seconds.unwrap_or(options::IDLE_SECONDS),
+        idle_seconds: options.idle_seconds(),
         suggests: options.suggestions != Some(false),
         log_records: if options.log { MAX_RECORDS } else { 0 },
         log_pin: options.log_pin.as_ref(),
-        languages: languages::describe(&conversation, options, observer)?,
+        languages: describe(&conversation, options, observer)?,
         pictures: &paths,
         engine: packed(ENGINE),
         model: packed(&blob[..model.size()]),
@@ -112,11 +107,4 @@ fn packed(bytes: &[u8]) -> String {
     }
     // These two would need escapes.
     text.replace('<', "!").replace('\\', "#")
-}
-
-/// A new visitor who has chosen the language with this code.
-fn speaking(conversation: &Conversation<'_>, code: &str) -> Context {
-    let mut context = Context::new();
-    conversation.set_language(&mut context, code.as_bytes());
-    context
 }

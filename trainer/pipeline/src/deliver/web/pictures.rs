@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use hcnn::Model;
 use hcnn::conversation::Conversation;
 
-use super::{ScreenOptions, SiteFile, speaking};
+use super::SiteFile;
 use crate::message::quoted;
+use crate::pack::screen::{ScreenOptions, speaking};
 use crate::{Level, Observer, Result, require};
 
 /// Where a site has its pictures.

@@ -35,7 +35,7 @@ const MOST_LETTERS: usize = 6 * WIDEST_ROW;
 pub(super) struct Keys {
     /// The letters come first, and then the digits, the marks and any rarer letters. Another script
     /// has a third layer of Latin letters, for names.
-    layers: Vec<Vec<String>>,
+    pub(super) layers: Vec<Vec<String>>,
 }
 
 impl Keys {

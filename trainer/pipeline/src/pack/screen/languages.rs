@@ -32,21 +32,21 @@ const SCRIPTS: [(&str, char, char); 9] = [
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Language {
+pub(crate) struct Language {
     /// What the model calls it.
     code: String,
     /// What it is to a browser.
     tag: String,
     is_right_to_left: bool,
-    words: BTreeMap<&'static str, String>,
+    pub(super) words: BTreeMap<&'static str, String>,
     /// The language of `words`, which is English where there are none in this one.
     words_tag: String,
-    tiles: Vec<Tile>,
-    keys: Option<Keys>,
+    pub(super) tiles: Vec<Tile>,
+    pub(super) keys: Option<Keys>,
 }
 
 /// Each of the model's languages, its own first.
-pub(super) fn describe(
+pub(crate) fn describe(
     conversation: &Conversation<'_>,
     options: &ScreenOptions,
     observer: &dyn Observer,

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use hcnn::format::ScreenSettings;
 use serde::Deserialize;
 
 use super::languages::word_names;
 use crate::message::{listed, quoted};
 use crate::{Result, require};
-
-pub(super) const IDLE_SECONDS: u32 = 90;
 
 /// More would not fit on a screen.
 const MAX_TILES: usize = 12;
@@ -77,8 +76,13 @@ impl ScreenOptions {
         Ok(())
     }
 
+    pub(crate) fn idle_seconds(&self) -> u32 {
+        self.idle_seconds
+            .unwrap_or(ScreenSettings::USUAL.idle_seconds)
+    }
+
     /// A warning for the languages that it names and that are not `known`.
-    pub(super) fn unknown_languages(&self, known: &[&str]) -> Option<String> {
+    pub(crate) fn unknown_languages(&self, known: &[&str]) -> Option<String> {
         let texts = [&self.title, &self.welcome, &self.help]
             .into_iter()
             .flatten();
@@ -114,7 +118,7 @@ pub enum Translated {
 }
 
 impl Translated {
-    pub(super) fn get(&self, code: &str) -> Option<&str> {
+    pub(crate) fn get(&self, code: &str) -> Option<&str> {
         match self {
             Self::Same(text) => Some(text),
             Self::Each(texts) => texts.get(code).map(String::as_str),
@@ -129,7 +133,7 @@ pub struct Colour(pub [u8; 3]);
 
 impl Default for Colour {
     fn default() -> Self {
-        Self([0x14, 0x53, 0x6b])
+        Self(ScreenSettings::USUAL.colour)
     }
 }
 

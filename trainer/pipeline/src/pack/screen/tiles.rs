@@ -25,6 +25,11 @@ pub(super) struct Tile {
     answer: String,
     row: Option<String>,
     pub(super) question: String,
+    #[serde(skip)]
+    pub(super) given: [u16; 2],
+    /// Whether the question is in the keeper's own words.
+    #[serde(skip)]
+    pub(super) is_reworded: bool,
 }
 
 /// An answer to start from, and the keeper's own words for it.
@@ -43,6 +48,8 @@ impl Start<'_> {
             answer: choice.label.into(),
             row: choice.row.map(String::from),
             question: words.map_or_else(|| choice.question.collect(), String::from),
+            given: context.given(),
+            is_reworded: words.is_some(),
         })
     }
 }
