@@ -13,5 +13,6 @@ mod mock_flash;
 mod models;
 mod push;
 mod ring;
+mod screen;
 mod storage;
 mod update;

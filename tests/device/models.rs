@@ -28,6 +28,13 @@ pub static TOWN_HALL: LazyLock<PathBuf> = LazyLock::new(|| {
     dir
 });
 
+/// The folder of the museum whose `model.hcnn` and `model.uf2` are for the touch screen.
+pub static MUSEUM: LazyLock<PathBuf> = LazyLock::new(|| {
+    let dir = empty_dir("museum");
+    xtask::touch::museum(&TRAINER, &dir).unwrap();
+    dir
+});
+
 /// The folder of a `model.hcnn` with opening hours, a dated answer and small talk.
 pub static LOBBY: LazyLock<PathBuf> = LazyLock::new(|| {
     let dir = empty_dir("lobby");

@@ -153,7 +153,9 @@ pub fn slow_boards() -> Result<()> {
 
 /// Clippy on the code that is compiled only for bare metal.
 fn lint_firmware() -> Result<()> {
-    let boards = Board::EMULATED.into_iter().chain([Board::Pico]);
+    let boards = Board::EMULATED
+        .into_iter()
+        .chain([Board::Pico, Board::PicoTouch]);
     for (package, target) in boards.map(|board| (board.name(), board.target())).chain([
         ("link-check", CORTEX_M0),
         ("kernel-check", CORTEX_M4F),

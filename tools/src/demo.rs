@@ -8,22 +8,29 @@ use std::process::Stdio;
 
 use anyhow::Result;
 
-use crate::emulator::console;
+use crate::emulator::{check_emulated, console};
 use crate::firmware::Board;
 use crate::line_mode::Kiosk;
 use crate::process::{interact, output, output_dir, root};
 use crate::trainer::{self, SAMPLE_QUESTIONS};
-use crate::{cmd, programs};
+use crate::{cmd, programs, touch};
 
-const BOARD: Board = Board::Stm32f405;
-
-pub fn run() -> Result<()> {
+pub fn run(board: Board) -> Result<()> {
+    check_emulated(board)?;
     let trainer = trainer::build()?;
     fs::remove_dir_all(output_dir("demo")?)?;
-    let model = trainer::starter_model(&trainer, &output_dir("demo")?)?;
+    let dir = output_dir("demo")?;
+    let export = format!("export --board {}", board.name());
+    trainer::run_steps(&trainer, &dir, &["init", "fit", &export])?;
+    let model = dir.join("model.hcnn");
     eprintln!("The model is {}", model.display());
-    match programs::require(&["qemu-system-arm"]).and_then(|()| BOARD.build()) {
-        Ok(firmware) => on_the_chip(&firmware, &model),
+    let emulator = match board {
+        Board::Pico => "node",
+        Board::Hifive1 => "qemu-system-riscv32",
+        _ => "qemu-system-arm",
+    };
+    match programs::require(&[emulator]).and_then(|()| board.build()) {
+        Ok(firmware) => on_the_chip(board, &firmware, &model),
         Err(error) => {
             eprintln!("\nThe emulator cannot run: {error:#}");
             eprintln!("Until then, this computer answers in the chip's place.");
@@ -42,7 +49,32 @@ pub fn open_screen() -> Result<()> {
         fs::copy(campus.join(name), dir.join(name))?;
     }
     trainer::run_steps(&trainer, &dir, &["fit", "export --format web -o site"])?;
-    let page = dir.join("site").join("index.html");
+    show(&dir.join("site").join("index.html"))
+}
+
+/// Puts the museum on an emulated Pico with a touch screen: in the browser, or for `screenshots` of a visit.
+pub fn touch(screenshots: Option<&Path>) -> Result<()> {
+    let trainer = trainer::build()?;
+    fs::remove_dir_all(output_dir("demo-touch")?)?;
+    let dir = output_dir("demo-touch")?;
+    touch::museum(&trainer, &dir)?;
+    let uf2 = touch::blocks(&dir)?;
+    let Some(folder) = screenshots else {
+        fs::write(dir.join("index.html"), touch::page(&uf2)?)?;
+        return show(&dir.join("index.html"));
+    };
+    fs::create_dir_all(folder)?;
+    let mut pico = touch::Panel::start(&uf2)?;
+    for (name, steps) in touch::VISIT {
+        steps.iter().try_for_each(|&step| pico.take(step))?;
+        let path = folder.join(format!("{name}.png"));
+        fs::write(&path, touch::png(&pico.picture()?)?)?;
+        println!("{}", path.display());
+    }
+    Ok(())
+}
+
+fn show(page: &Path) -> Result<()> {
     eprintln!("\nThis is the screen. If no browser shows it, open it in one:");
     println!("{}", page.display());
     let opener = match std::env::consts::OS {
@@ -57,13 +89,16 @@ pub fn open_screen() -> Result<()> {
     Ok(())
 }
 
-fn on_the_chip(firmware: &Path, model: &Path) -> Result<()> {
+fn on_the_chip(board: Board, firmware: &Path, model: &Path) -> Result<()> {
     if io::stdin().is_terminal() {
-        eprintln!("\nThis is an emulated STM32F405 in a museum's kiosk. Ctrl-C leaves.");
-        return interact(console(BOARD, firmware, Some(model))?);
+        eprintln!(
+            "\nThis is an emulated {} in a museum's kiosk. Ctrl-C leaves.",
+            board.name()
+        );
+        return interact(console(board, firmware, Some(model))?);
     }
-    eprintln!("\nAsking an emulated STM32F405:");
-    let mut kiosk = Kiosk::start(BOARD, firmware, model)?;
+    eprintln!("\nAsking an emulated {}:", board.name());
+    let mut kiosk = Kiosk::start(board, firmware, model)?;
     for question in SAMPLE_QUESTIONS {
         let reply = kiosk.ask(question.as_bytes())?;
         println!("> {question}\n{}", reply.answer.text);

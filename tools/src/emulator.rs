@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// How far the board's counter advances for each instruction in its emulator.
 pub fn ticks_per_instruction(board: Board) -> f64 {
-    if board == Board::Pico {
+    if board.is_pico() {
         // An instruction lasts a microsecond there.
         return 125.0;
     }
@@ -45,8 +45,8 @@ fn icount_shift(board: Board) -> u32 {
 /// Refuses a board that nothing here can run.
 pub fn check_emulated(board: Board) -> Result<()> {
     ensure!(
-        board == Board::Pico || Board::EMULATED.contains(&board),
-        "{} has no emulator here; choose stm32f405, mps2-an505, microbit, hifive1 or pico",
+        board.is_pico() || Board::EMULATED.contains(&board),
+        "{} has no emulator here; choose stm32f405, mps2-an505, microbit, hifive1, pico or pico-touch",
         board.name()
     );
     Ok(())
@@ -105,7 +105,7 @@ fn rp2040js(firmware: &Path, model: Option<&Path>) -> Result<Command> {
         flash.resize((address - start) as usize, 0xFF);
         flash.extend(blob);
     }
-    let script = cached(web::pico_emulator()?.as_bytes(), "mjs")?;
+    let script = cached(web::emulator("pico")?.as_bytes(), "mjs")?;
     let flash = cached(&flash, "bin")?;
     Ok(cmd!("node {script} {flash}"))
 }
@@ -113,7 +113,7 @@ fn rp2040js(firmware: &Path, model: Option<&Path>) -> Result<Command> {
 /// The board's emulator, with its serial line on the standard streams. A fault ends it.
 pub fn console(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Command> {
     let (mut command, options) = match board {
-        Board::Pico => (rp2040js(firmware, model)?, "--console"),
+        Board::Pico | Board::PicoTouch => (rp2040js(firmware, model)?, "--console"),
         _ => (qemu(board, firmware, model)?, "-serial stdio -no-reboot"),
     };
     command.args(options.split(' '));
@@ -122,7 +122,7 @@ pub fn console(board: Board, firmware: &Path, model: Option<&Path>) -> Result<Co
 
 /// Runs the board's emulator with its serial line on a pseudo-terminal, whose name is printed.
 pub fn run_on_pty(board: Board, firmware: &Path, model: Option<&Path>) -> Result<()> {
-    if board != Board::Pico {
+    if !board.is_pico() {
         return interact(qemu(board, firmware, model)?.args(["-serial", "pty", "-no-reboot"]));
     }
     #[cfg(not(unix))]

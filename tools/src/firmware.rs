@@ -22,6 +22,7 @@ pub enum Board {
     Microbit,
     Hifive1,
     Pico,
+    PicoTouch,
     Pico2,
     Esp32c3,
 }
@@ -44,6 +45,7 @@ impl Board {
             Self::Microbit => "microbit",
             Self::Hifive1 => "hifive1",
             Self::Pico => "pico",
+            Self::PicoTouch => "pico-touch",
             Self::Pico2 => "pico2",
             Self::Esp32c3 => "esp32c3",
         }
@@ -53,10 +55,15 @@ impl Board {
         match self {
             Self::Stm32f405 => targets::CORTEX_M4F,
             Self::Mps2An505 | Self::Pico2 => targets::CORTEX_M33,
-            Self::Microbit | Self::Pico => targets::CORTEX_M0,
+            Self::Microbit | Self::Pico | Self::PicoTouch => targets::CORTEX_M0,
             Self::Hifive1 => targets::RV32,
             Self::Esp32c3 => targets::RV32IMC,
         }
+    }
+
+    /// Whether rp2040js runs it.
+    pub fn is_pico(self) -> bool {
+        matches!(self, Self::Pico | Self::PicoTouch)
     }
 
     /// How many of the largest model that a probe may write fit its model region.

@@ -21,6 +21,7 @@ pub mod process;
 pub mod programs;
 pub mod release;
 pub mod targets;
+pub mod touch;
 pub mod trainer;
 pub mod web;
 pub mod windows;

@@ -24,6 +24,17 @@ enum Task {
         /// Open a campus kiosk's screen in your browser instead
         #[arg(long)]
         screen: bool,
+        /// stm32f405, mps2-an505, hifive1, microbit or pico; or pico-touch, which opens in your browser
+        #[arg(
+            long,
+            default_value = "stm32f405",
+            hide_possible_values = true,
+            conflicts_with = "screen"
+        )]
+        board: Board,
+        /// Play a visit to pico-touch instead, and save its pictures here
+        #[arg(long, value_name = "DIR", requires = "board")]
+        screenshots: Option<PathBuf>,
     },
     /// Run every check: formatters, linters, the link check, all tests and the cost baseline
     Test {
@@ -92,7 +103,7 @@ enum Task {
     },
     /// Write a Pico's firmware as a UF2 file, and print its path
     Uf2 {
-        /// pico or pico2
+        /// pico, pico-touch or pico2
         #[arg(long, default_value = "pico", hide_possible_values = true)]
         board: Board,
         /// An ELF file to convert [default: build the kiosk]
@@ -109,7 +120,7 @@ enum Task {
 
 #[derive(Args)]
 struct Emulate {
-    /// stm32f405, mps2-an505, microbit, hifive1 or pico
+    /// stm32f405, mps2-an505, microbit, hifive1, pico or pico-touch
     #[arg(long, default_value = "stm32f405", hide_possible_values = true)]
     board: Board,
     /// The file that `trainer export` wrote
@@ -152,8 +163,17 @@ impl Emulate {
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Demo { screen: false } => demo::run()?,
-        Task::Demo { screen: true } => demo::open_screen()?,
+        Task::Demo { screen: true, .. } => demo::open_screen()?,
+        Task::Demo {
+            board: Board::PicoTouch,
+            screenshots,
+            ..
+        } => demo::touch(screenshots.as_deref())?,
+        Task::Demo {
+            screenshots: Some(_),
+            ..
+        } => anyhow::bail!("only pico-touch has a screen"),
+        Task::Demo { board, .. } => demo::run(board)?,
         Task::Test { quick: false } => checks::run_all()?,
         Task::Test { quick: true } => checks::run_quick()?,
         Task::Lint => checks::lint()?,

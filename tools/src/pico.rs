@@ -15,9 +15,12 @@ mod uf2;
 /// The family of the board's programs, and the name of its drive.
 fn identity(board: Board) -> Result<(u32, &'static str)> {
     match board {
-        Board::Pico => Ok((0xE48B_FF56, "RPI-RP2")),
+        Board::Pico | Board::PicoTouch => Ok((0xE48B_FF56, "RPI-RP2")),
         Board::Pico2 => Ok((0xE48B_FF59, "RP2350")),
-        _ => bail!("{} takes no UF2 file; choose pico or pico2", board.name()),
+        _ => bail!(
+            "{} takes no UF2 file; choose pico, pico-touch or pico2",
+            board.name()
+        ),
     }
 }
 

@@ -35,10 +35,10 @@ pub fn set_up() -> Result<()> {
     targets::require_source()
 }
 
-/// The script that runs a Pico's firmware, with rp2040js bundled in.
-pub fn pico_emulator() -> Result<String> {
+/// One of the scripts in `web/emulator`, with rp2040js bundled in.
+pub fn emulator(name: &str) -> Result<String> {
     install_packages()?;
-    output(npm("build-emulator"))
+    output(npm("build-emulator").arg(format!("emulator/{name}.ts")))
 }
 
 fn install_packages() -> Result<()> {

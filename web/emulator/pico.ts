@@ -2,14 +2,10 @@
 // `cargo xtask emulate --board pico` starts it.
 
 import { readFileSync } from "node:fs";
-import { ConsoleLogger, LogLevel, Simulator, USBCDC } from "rp2040js";
+import { USBCDC } from "rp2040js";
 
-import { installBootRom } from "./boot-rom.ts";
+import { startPico } from "./chip.ts";
 
-const FLASH_START = 0x1000_0000;
-const RAM_END = 0x2004_2000;
-/** The register through which a program resets the chip. */
-const AIRCR = 0xd0c;
 /** So the chip's timer, which counts microseconds, counts instructions. */
 const NANOSECONDS_AN_INSTRUCTION = 1000;
 /** rp2040js's usual ten microseconds, at the chip's real speed. */
@@ -21,23 +17,8 @@ const BATCH = 50_000;
 const IDLE_READS = 1000;
 const CTRL_C = 3;
 
-const { rp2040: chip, clock } = new Simulator();
-chip.logger = new ConsoleLogger(LogLevel.Error, true);
-installBootRom(chip);
-chip.flash.set(readFileSync(process.argv[2] ?? ""));
-// As the boot ROM leaves things for the second-stage loader, which starts the flash.
-chip.core.SP = RAM_END;
-chip.core.LR = 0;
-chip.core.PC = FLASH_START;
-
-// The jumper of the maintenance mode grounds a pin that is otherwise pulled up.
-chip.gpio[22]?.setInputValue(!process.argv.includes("--jumper"));
-
-const writeSystem = chip.ppb.writeUint32.bind(chip.ppb);
-chip.ppb.writeUint32 = (offset, value) => {
-  if (offset === AIRCR) throw new Error("the firmware faulted, and reset the chip");
-  writeSystem(offset, value);
-};
+const flash = readFileSync(process.argv[2] ?? "");
+const { rp2040: chip, clock } = startPico(flash, process.argv.includes("--jumper"));
 
 let quietReads = 0;
 const readUsb = chip.usbCtrl.readUint32.bind(chip.usbCtrl);

@@ -1,7 +1,8 @@
 //! What a product adds to the kiosk.
 
-use hcnn::conversation::LocalTime;
-use hcnn::update::Candidate;
+use hcnn::Engine;
+use hcnn::conversation::{Context, Conversation, LocalTime};
+use hcnn::update::{Candidate, UpdateError};
 
 /// How long a board has been running.
 #[derive(Clone, Copy, Debug)]
@@ -22,11 +23,31 @@ impl Uptime {
     }
 }
 
+/// The running model, lent to a board that has a screen.
+#[non_exhaustive]
+pub struct Desk<'d, 'a> {
+    /// The model's bytes.
+    pub blob: &'a [u8],
+    /// It has been told the time.
+    pub conversation: &'d Conversation<'a>,
+    /// Reset it after use.
+    pub engine: &'d mut Engine<'a>,
+    /// Whether this model has just been loaded, so that earlier contexts mean nothing.
+    pub is_new: bool,
+    /// Whether questions that get no answer are kept.
+    pub is_logged: bool,
+    /// Takes each turn: the context before it, what was typed, and the context after.
+    pub log: &'d mut dyn FnMut(&Context, &[u8], &Context),
+}
+
 /// The kiosk's hooks. Each has a default, and `()` takes them all.
 pub trait Board {
     /// A person was given the answer with this label. Labels outlive changes of wording, so this is
     /// the place to light a lamp or open a door.
     fn answered(&mut self, _label: &str) {}
+
+    /// A read of the serial line has timed out. This is the place to serve a screen.
+    fn attend(&mut self, _desk: Result<Desk<'_, '_>, UpdateError>) {}
 
     /// Whether a valid model may replace the running one. Any signature has been checked by then.
     fn accept(&mut self, _candidate: &Candidate<'_>) -> bool {

@@ -31,20 +31,20 @@ use hcnn::conversation::{Context, Conversation};
 use hcnn::update::{Flash, Progress, START, Slot, UpdateError, Updater, active_slot, read_model};
 use hcnn::{Engine, Model};
 
-pub use board::{Board, Uptime};
+pub use board::{Board, Desk, Uptime};
 pub use line_mode::REQUEST;
 pub use ring::Ring;
 pub use storage::{OneSlot, TwoSlots};
 pub use uart::{Overrun, Serial, Uart};
 #[cfg(feature = "usb")]
-pub use usb::UsbSerial;
+pub use usb::{Impatient, UsbSerial};
 pub use workspace::Workspace;
 
 use clock::Clock;
 use console::Console;
 use line::Line;
 use misses::Misses;
-use port::Port;
+use port::{Port, Silence};
 
 /// Serves the serial line until it reports the end of its input, which a UART never does.
 pub fn run(
@@ -131,23 +131,54 @@ fn answer_questions(
     if greet {
         console.greet(port, &loaded, misses);
     }
+    let mut is_new = true;
     loop {
-        match port.read()? {
-            START => {
+        match port.poll() {
+            Err(Silence::End) => return None,
+            Err(Silence::Pause) => {
+                clock.tell(&mut loaded, board);
+                attend(&mut loaded, board, misses, core::mem::take(&mut is_new));
+            }
+            Ok(START) => {
                 port.unread(START);
                 return Some(());
             }
-            REQUEST => {
+            Ok(REQUEST) => {
                 console = Console::new();
                 line_mode::serve(port, &mut line, &mut loaded, board, misses, clock)?;
             }
-            key => {
+            Ok(key) => {
                 if key == b'\n' {
                     clock.tell(&mut loaded, board);
                 }
                 console.press(key, port, &mut line, &mut loaded, board, misses);
             }
         }
+    }
+}
+
+/// Lets the board serve a visitor of its own.
+fn attend(loaded: &mut Loaded<'_, '_>, board: &mut impl Board, misses: &mut Misses, is_new: bool) {
+    match loaded {
+        Ok(running) => {
+            let (conversation, is_logged) = (&*running.conversation, misses.is_keeping());
+            board.attend(Ok(Desk {
+                blob: running.blob,
+                conversation,
+                engine: running.engine,
+                is_new,
+                is_logged,
+                log: &mut |before, question, after| {
+                    misses.note(
+                        conversation,
+                        before,
+                        question,
+                        &conversation.last_reply(after),
+                    );
+                },
+            }));
+        }
+        Err(error) => board.attend(Err(*error)),
     }
 }
 
@@ -170,7 +201,14 @@ fn receive_frames(
     board: &mut impl Board,
 ) -> Option<Progress> {
     loop {
-        let byte = port.read()?;
+        let byte = match port.read() {
+            Ok(byte) => byte,
+            Err(Silence::End) => return None,
+            Err(Silence::Pause) => {
+                updater.drop_frame();
+                return Some(Progress::Ignored);
+            }
+        };
         if byte == REQUEST {
             // The host has given up on the frame: drop it, and serve the request.
             updater.drop_frame();

@@ -34,7 +34,7 @@ pub fn serve(
     misses: &mut Misses,
     clock: &mut Clock,
 ) -> Option<()> {
-    let kind = port.read()?;
+    let kind = port.read().ok()?;
     if !kind.is_ascii_graphic() {
         port.unread(kind);
     }
@@ -122,7 +122,7 @@ pub fn serve(
 pub fn read_text(port: &mut Port<impl Read + Write>, mut take: impl FnMut(u8)) -> Option<bool> {
     let mut mask = 0;
     loop {
-        match port.read()? {
+        match port.read().ok()? {
             b'\n' => return Some(true),
             byte @ (REQUEST | START) => {
                 port.unread(byte);

@@ -2,8 +2,19 @@
 
 use core::fmt;
 
-use embedded_io::{Read, Write};
+use embedded_io::{Error, ErrorKind, Read, Write};
 use hcnn::json::{self, Sink};
+
+/// So many reads may time out in a row before a host's request counts as abandoned.
+const PATIENCE: u32 = 1000;
+
+/// Why there is no byte.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Silence {
+    /// The read timed out, as on a board that has a screen to serve.
+    Pause,
+    End,
+}
 
 pub struct Port<S> {
     serial: S,
@@ -24,26 +35,35 @@ impl<S: Read + Write> Port<S> {
         }
     }
 
-    /// Waits for a byte, or returns `None` at the end of input. CR, LF and CRLF all read as LF.
-    pub fn read(&mut self) -> Option<u8> {
+    /// The next byte. CR, LF and CRLF all read as LF.
+    pub fn poll(&mut self) -> Result<u8, Silence> {
         if let Some(byte) = self.unread.take() {
-            return Some(byte);
+            return Ok(byte);
         }
         loop {
             let mut byte = [0];
             match self.serial.read(&mut byte) {
-                Ok(0) => return None,
+                Ok(0) => return Err(Silence::End),
                 Ok(_) => match (
                     byte[0],
                     core::mem::replace(&mut self.after_return, byte == *b"\r"),
                 ) {
                     (b'\n', true) => {}
-                    (b'\r', _) => return Some(b'\n'),
-                    (byte, _) => return Some(byte),
+                    (b'\r', _) => return Ok(b'\n'),
+                    (byte, _) => return Ok(byte),
                 },
+                Err(error) if error.kind() == ErrorKind::TimedOut => return Err(Silence::Pause),
                 Err(_) => self.lost_input = true,
             }
         }
+    }
+
+    /// Waits for the next byte of a request.
+    pub fn read(&mut self) -> Result<u8, Silence> {
+        let mut polls = (0..PATIENCE).map(|_| self.poll());
+        polls
+            .find(|own| *own != Err(Silence::Pause))
+            .unwrap_or(Err(Silence::Pause))
     }
 
     /// Makes `byte` the next one read.

@@ -30,8 +30,18 @@ impl<'a, B: UsbBus> UsbSerial<'a, B> {
         Self { device, port }
     }
 
+    /// For a board that has more to do than wait. `milliseconds` reads a counter, which may wrap.
+    pub fn impatient<T: Fn() -> u32>(self, milliseconds: T) -> Impatient<'a, B, T> {
+        Impatient {
+            serial: self,
+            milliseconds,
+            is_heard: false,
+        }
+    }
+
     fn wait<T>(
         &mut self,
+        gives_up: impl Fn() -> bool,
         mut attempt: impl FnMut(&mut SerialPort<'a, B>) -> usb_device::Result<T>,
     ) -> Result<T, ErrorKind> {
         loop {
@@ -41,6 +51,9 @@ impl<'a, B: UsbBus> UsbSerial<'a, B> {
                     Err(UsbError::WouldBlock) => {}
                     result => return result.map_err(|_| ErrorKind::Other),
                 }
+            }
+            if gives_up() {
+                return Err(ErrorKind::TimedOut);
             }
         }
     }
@@ -52,16 +65,58 @@ impl<B: UsbBus> ErrorType for UsbSerial<'_, B> {
 
 impl<B: UsbBus> Read for UsbSerial<'_, B> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
-        self.wait(|port| port.read(buffer))
+        self.wait(|| false, |port| port.read(buffer))
     }
 }
 
 impl<B: UsbBus> Write for UsbSerial<'_, B> {
     fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
-        self.wait(|port| port.write(bytes))
+        self.wait(|| false, |port| port.write(bytes))
     }
 
     fn flush(&mut self) -> Result<(), ErrorKind> {
-        self.wait(SerialPort::flush)
+        self.wait(|| false, SerialPort::flush)
+    }
+}
+
+/// A [`UsbSerial`] that needs no host. Its reads time out, and it writes only while one listens.
+pub struct Impatient<'a, B: UsbBus, T> {
+    serial: UsbSerial<'a, B>,
+    milliseconds: T,
+    is_heard: bool,
+}
+
+/// How long a read waits, and a write, in milliseconds.
+const PATIENCE: [u32; 2] = [4, 2000];
+
+fn deadline(milliseconds: &impl Fn() -> u32, patience: u32) -> impl Fn() -> bool {
+    let start = milliseconds();
+    move || milliseconds().wrapping_sub(start) >= patience
+}
+
+impl<B: UsbBus, T> ErrorType for Impatient<'_, B, T> {
+    type Error = ErrorKind;
+}
+
+impl<B: UsbBus, T: Fn() -> u32> Read for Impatient<'_, B, T> {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        let deadline = deadline(&self.milliseconds, PATIENCE[0]);
+        (self.serial.wait(deadline, |port| port.read(buffer))).inspect(|_| self.is_heard = true)
+    }
+}
+
+impl<B: UsbBus, T: Fn() -> u32> Write for Impatient<'_, B, T> {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        if !self.is_heard {
+            return Ok(bytes.len());
+        }
+        let deadline = deadline(&self.milliseconds, PATIENCE[1]);
+        (self.serial.wait(deadline, |port| port.write(bytes)))
+            .inspect_err(|_| self.is_heard = false)
+    }
+
+    fn flush(&mut self) -> Result<(), ErrorKind> {
+        self.serial
+            .wait(deadline(&self.milliseconds, PATIENCE[1]), SerialPort::flush)
     }
 }

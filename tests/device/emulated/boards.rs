@@ -199,6 +199,7 @@ fn the_trainers_budgets_are_the_firmwares() {
         (Board::Microbit, hcnn_trainer::Board::Microbit),
         (Board::Hifive1, hcnn_trainer::Board::Hifive1),
         (Board::Pico, hcnn_trainer::Board::Pico),
+        (Board::PicoTouch, hcnn_trainer::Board::PicoTouch),
     ] {
         let (image, spec) = (Image::read(&board.build().unwrap()).unwrap(), budget.spec());
         let start = u64::from(spec.address.unwrap());

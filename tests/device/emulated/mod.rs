@@ -7,6 +7,7 @@ mod lean;
 mod pasting;
 mod push;
 mod signing;
+mod touch;
 
 use std::io::Read;
 use std::path::Path;

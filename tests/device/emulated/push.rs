@@ -66,6 +66,16 @@ fn the_pico_takes_updates_over_usb() {
     }
 }
 
+#[test]
+fn so_does_the_pico_that_serves_a_screen() {
+    let firmware = Board::PicoTouch.build().unwrap();
+    let (mut command, port, _open) = pico_on_pty(&firmware, None).unwrap();
+    command.arg("--jumper");
+    let (_chip, port) = (Running::start(command).unwrap(), port.to_str().unwrap());
+    run_push(&version_file("new"), port).unwrap();
+    expect(port, b"\x01I\n", "new");
+}
+
 /// QEMU has no flash controller for this chip, so an update gets only as far as the first erase.
 #[test]
 fn the_stm32f405_has_two_slots_unless_its_model_needs_more_than_one() {

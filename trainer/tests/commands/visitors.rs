@@ -139,7 +139,11 @@ fn no_detail_name_or_earlier_question_leads_to_a_wrong_answer() {
         {
             expected += usize::from(text.is_some());
             let is_the_sheets = |id: &&str| !hcnn::format::SmallTalk::LABELS.contains(id);
-            match reply["answer"].as_str().filter(is_the_sheets).and(reply["text"].as_str()) {
+            match reply["answer"]
+                .as_str()
+                .filter(is_the_sheets)
+                .and(reply["text"].as_str())
+            {
                 given if given == text.as_deref() => {}
                 None => missed.push(question),
                 Some(given) => wrong.push(format!("{question}: {given}")),

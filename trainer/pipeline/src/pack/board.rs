@@ -72,7 +72,7 @@ impl Board {
             Self::Microbit => ("microbit", 0x0001_0000, 96, 11, None),
             Self::Hifive1 => ("hifive1", 0x2004_0000, 3840, 11, None),
             Self::Pico => ("pico", 0x1004_0000, 896, 64, Some(RP2040_FAMILY)),
-            Self::PicoTouch => ("pico-touch", 0x1004_0000, 896, 16, Some(RP2040_FAMILY)),
+            Self::PicoTouch => ("pico-touch", 0x1004_0000, 896, 12, Some(RP2040_FAMILY)),
             Self::Mps2An505 => ("mps2-an505", 0x1004_0000, 1920, 64, None),
             Self::Pico2 => ("pico2", 0x1004_0000, 1916, 64, Some(ABSOLUTE_FAMILY)),
             Self::Esp32c3 => ("esp32c3", 0x0010_0000, 1536, 64, None),
