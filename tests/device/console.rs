@@ -1,5 +1,6 @@
 //! The kiosk library, on the host.
 
+use std::cell::RefCell;
 use std::convert::Infallible;
 
 use embedded_io::{ErrorKind, ErrorType, Read, Write};
@@ -48,6 +49,10 @@ struct Labels(Vec<String>);
 impl Board for Labels {
     fn is_in_maintenance(&mut self) -> bool {
         true
+    }
+
+    fn log_flash(&mut self) -> Option<&'static dyn kiosk::LogFlash> {
+        Some(Box::leak(Box::new(RefCell::new([0; 16 * 1024]))))
     }
 
     fn answered(&mut self, label: &str) {

@@ -8,6 +8,7 @@ mod console;
 mod emulated;
 mod formats;
 mod from_c;
+mod log_flash;
 mod misses;
 mod mock_flash;
 mod models;

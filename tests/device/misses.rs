@@ -52,7 +52,7 @@ fn the_oldest_make_room_and_erasing_spares_what_came_since() {
         panic!("a request got no reply");
     };
     assert!(
-        (250..300).contains(&full["first"].as_u64().unwrap()),
+        (250..320).contains(&full["first"].as_u64().unwrap()),
         "{full}"
     );
     assert_eq!(

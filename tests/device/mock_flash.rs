@@ -16,6 +16,31 @@ pub enum Tear {
     Everything,
 }
 
+impl Tear {
+    /// Changes `bytes` to `wanted` in the operation with this `number`, as far as the `cut` allows.
+    pub fn apply(
+        cut: Option<(usize, Self)>,
+        number: usize,
+        bytes: &mut [u8],
+        wanted: &[u8],
+    ) -> Result<(), FlashError> {
+        let (tear, result) = match cut {
+            Some((at, tear)) if number == at => (tear, Err(FlashError)),
+            Some((at, _)) if number > at => return Err(FlashError),
+            _ => (Tear::Everything, Ok(())),
+        };
+        for (i, (byte, new)) in bytes.iter_mut().zip(wanted).enumerate() {
+            let changed = match (tear, i < wanted.len() / 2) {
+                (Tear::Everything, _) | (Tear::FirstHalf, true) | (Tear::SecondHalf, false) => 0xFF,
+                (Tear::SomeBits, _) => 0x55,
+                _ => 0,
+            };
+            *byte = *byte & !changed | new & changed;
+        }
+        result
+    }
+}
+
 /// Each slot's pages, of which the last repeats, and the bytes that are written at once.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout(pub [&'static [u32]; 2], pub u32);
@@ -61,20 +86,7 @@ impl MockFlash {
     fn change(&mut self, offset: usize, wanted: &[u8]) -> Result<(), FlashError> {
         let number = self.operations;
         self.operations += 1;
-        let (tear, result) = match self.cut {
-            Some((at, tear)) if number == at => (tear, Err(FlashError)),
-            Some((at, _)) if number > at => return Err(FlashError),
-            _ => (Tear::Everything, Ok(())),
-        };
-        for (i, (byte, new)) in self.bytes[offset..].iter_mut().zip(wanted).enumerate() {
-            let changed = match (tear, i < wanted.len() / 2) {
-                (Tear::Everything, _) | (Tear::FirstHalf, true) | (Tear::SecondHalf, false) => 0xFF,
-                (Tear::SomeBits, _) => 0x55,
-                _ => 0,
-            };
-            *byte = *byte & !changed | new & changed;
-        }
-        result
+        Tear::apply(self.cut, number, &mut self.bytes[offset..], wanted)
     }
 }
 

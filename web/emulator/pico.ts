@@ -1,7 +1,7 @@
 // Runs a Pico's flash image in rp2040js, with its USB serial port on the standard streams.
 // `cargo xtask emulate --board pico` starts it.
 
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { USBCDC } from "rp2040js";
 
 import { startPico } from "./chip.ts";
@@ -16,8 +16,11 @@ const BATCH = 50_000;
 /** A firmware that looks at USB so often with nothing to send or receive is waiting for input. */
 const IDLE_READS = 1000;
 const CTRL_C = 3;
+const FLASH_SIZE = 2 << 20;
 
-const flash = readFileSync(process.argv[2] ?? "");
+// With `--keep-flash FILE`, the next start finds the flash as it was at the last reply.
+const kept = process.argv.find((_, at) => process.argv[at - 1] === "--keep-flash");
+const flash = readFileSync(kept && existsSync(kept) ? kept : (process.argv[2] ?? ""));
 const { rp2040: chip, clock } = startPico(flash, process.argv.includes("--jumper"));
 
 let quietReads = 0;
@@ -66,6 +69,7 @@ function run(): void {
     chip.core.executeInstruction();
     clock.tick(NANOSECONDS_AN_INSTRUCTION);
   }
+  if (output.length > 0 && kept) writeFileSync(kept, chip.flash.subarray(0, FLASH_SIZE));
   if (output.length > 0) process.stdout.write(Buffer.from(output));
   output = [];
   isRunning = !isConnected || input.length > 0 || quietReads < IDLE_READS;

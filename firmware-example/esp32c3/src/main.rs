@@ -5,6 +5,8 @@
 
 mod flash;
 
+use core::cell::RefCell;
+
 use esp_hal::clock::CpuClock;
 use esp_hal::gpio::{Input, InputConfig, Pull};
 use esp_hal::time::Instant;
@@ -20,6 +22,13 @@ struct Hooks(Input<'static>);
 impl kiosk::Board for Hooks {
     fn is_in_maintenance(&mut self) -> bool {
         self.0.is_low()
+    }
+
+    fn log_flash(&mut self) -> Option<&'static dyn kiosk::LogFlash> {
+        static mut RAM: RefCell<[u8; 16 * 1024]> = RefCell::new([0; _]);
+        let ram = &raw const RAM;
+        // SAFETY: there are only shared references, and no interrupt has one.
+        Some(unsafe { &*ram })
     }
 
     fn uptime(&mut self) -> Option<kiosk::Uptime> {

@@ -26,6 +26,7 @@ fn main() -> ! {
     let mut flash = kiosk::OneSlot(model);
     // This firmware takes no updates and keeps neither log nor time, so it has nothing to unlock.
     let mut hooks = memory_map::Hooks {
+        log: || None,
         is_in_maintenance: false,
         ticks: || riscv::register::mcycle::read() as u32,
         uptime: || None,

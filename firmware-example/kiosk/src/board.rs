@@ -62,9 +62,14 @@ pub trait Board {
     }
 
     /// Whether questions that get no answer are kept from the start, with the feature `misses`.
-    /// Otherwise they are only once `trainer fetch --start` asks.
+    /// The keeper's `trainer fetch --start` or `--stop` comes before it.
     fn keeps_misses(&mut self) -> bool {
         false
+    }
+
+    /// Where they are kept. Without it, none are.
+    fn log_flash(&mut self) -> Option<&'static dyn crate::LogFlash> {
+        None
     }
 
     /// The time on a clock of the board's own, for opening hours and dated answers.

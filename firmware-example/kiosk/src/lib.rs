@@ -11,11 +11,14 @@ mod board;
 mod clock;
 mod console;
 mod cost;
+#[cfg(feature = "misses")]
+mod journal;
 mod json;
 mod key;
 mod line;
 mod line_mode;
 mod lock;
+mod log_flash;
 #[cfg_attr(not(feature = "misses"), path = "no_misses.rs")]
 mod misses;
 mod port;
@@ -33,6 +36,7 @@ use hcnn::{Engine, Model};
 
 pub use board::{Board, Desk, Uptime};
 pub use line_mode::REQUEST;
+pub use log_flash::{LOG_PAGE, LogFlash};
 pub use ring::Ring;
 pub use storage::{OneSlot, TwoSlots};
 pub use uart::{Overrun, Serial, Uart};
@@ -58,7 +62,7 @@ pub fn run(
     let is_locked = !cfg!(feature = "open-port") && !board.is_in_maintenance();
     updater.set_locked(is_locked);
     key::require_signature(&mut updater);
-    let mut misses = Misses::new(board.keeps_misses(), is_locked);
+    let mut misses = Misses::new(board, is_locked);
     let (mut clock, mut greet) = (Clock::default(), true);
     loop {
         let blob = active_blob(flash, workspace.words());

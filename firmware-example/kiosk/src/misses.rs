@@ -1,6 +1,7 @@
-//! Keeps the latest questions that got no answer, in RAM, for `trainer fetch`.
+//! Keeps the latest questions that got no answer, for `trainer fetch`.
 //!
-//! Each is held as its line of the log, so it still means the same after a model update.
+//! Each is held as its line of the log, so it still means the same after a model update. The line stops
+//! at `"picked":`, as flash cannot be rewritten; a choice that is then picked is its sequel.
 
 use hcnn::Outcome;
 use hcnn::conversation::{Choice, Context, Conversation, Reply};
@@ -8,50 +9,42 @@ use hcnn::json::{self, Sink};
 use hcnn::log::Masked;
 
 use crate::Board;
+use crate::journal::{Draft, Journal, Kind};
 use crate::lock::{AUTHORISE, Lock};
-
-const CAPACITY: usize = 16 * 1024;
 
 const KEEP: u8 = b'K';
 const READ: u8 = b'R';
 const ERASE: u8 = b'E';
 
-/// How a record ends until a choice is picked.
-const UNPICKED: &[u8] = b"null}\n";
+const ENDING: &[u8] = br#"],"picked":"#;
 
 pub struct Misses {
-    lines: [u8; CAPACITY],
-    length: usize,
-    /// The numbers of the oldest record, and of the next.
-    first: u32,
-    next: u32,
-    is_keeping: bool,
-    /// Whether the newest record is that of the last question.
+    /// There is none if the board gives it no working flash.
+    journal: Option<Journal>,
+    /// The board's choice, until the keeper makes one.
+    keeps_at_first: bool,
+    /// Whether the newest item is the record of the last question.
     is_open: bool,
-    /// Whether the record being written is too long even alone.
-    has_overflowed: bool,
     pub lock: Lock,
 }
 
 impl Misses {
-    pub const fn new(is_keeping: bool, is_locked: bool) -> Self {
+    pub fn new(board: &mut impl Board, is_locked: bool) -> Self {
         Self {
-            lines: [0; CAPACITY],
-            length: 0,
-            first: 0,
-            next: 0,
-            is_keeping,
+            journal: board.log_flash().and_then(Journal::open),
+            keeps_at_first: board.keeps_misses(),
             is_open: false,
-            has_overflowed: false,
             lock: Lock::new(is_locked),
         }
     }
 
-    pub const fn is_keeping(&self) -> bool {
-        self.is_keeping
+    pub fn is_keeping(&self) -> bool {
+        (self.journal.as_ref()).is_some_and(|own| own.state.keeps.unwrap_or(self.keeps_at_first))
     }
 
     /// Hears of a turn, and of the context `before` it. An empty `question` is not kept.
+    // Not inlined, so that its draft is off the stack while the engine works.
+    #[inline(never)]
     pub fn note(
         &mut self,
         conversation: &Conversation<'_>,
@@ -61,42 +54,43 @@ impl Misses {
     ) {
         self.lock.close();
         let was_open = core::mem::take(&mut self.is_open);
-        if !self.is_keeping {
+        let (true, Some(journal)) = (self.is_keeping(), &mut self.journal) else {
             return;
-        }
+        };
+        let draft = &mut Draft::new();
         if reply.outcome() == Outcome::Answer {
             let offered = conversation.last_reply(before);
             let is_given =
                 |own: &Choice<'_>| (Some(own.label), own.row) == (reply.label(), reply.row());
             if was_open && let Some(picked) = offered.choices().find(is_given) {
-                self.length -= UNPICKED.len();
-                self.next -= 1;
-                self.write_choice(b"", &picked);
-                self.end(b"}\n");
+                write_choice(draft, b"", &picked);
+                // A failing flash must not keep a visitor from their answer.
+                _ = journal.add(Kind::Sequel, draft);
             }
         } else if !question.trim_ascii().is_empty() {
-            json::displayed(self, br#"{"question":"#, &Masked(question));
+            json::displayed(draft, br#"{"question":"#, &Masked(question));
             let outcome = reply.choice(0).map_or("declined", |_| "choices");
-            json::string(self, br#","outcome":"#, outcome);
-            json::string(self, br#","language":"#, reply.language());
+            json::string(draft, br#","outcome":"#, outcome);
+            json::string(draft, br#","language":"#, reply.language());
             let version = conversation.model().content_version();
-            json::string(self, br#","content_version":"#, version);
-            self.write(br#","choices":["#);
-            for (place, choice) in reply.choices().enumerate() {
-                self.write_choice(if place == 0 { b"" } else { b"," }, &choice);
+            json::string(draft, br#","content_version":"#, version);
+            draft.write(br#","choices":["#);
+            // A label may be a whole answer, and the question matters more.
+            let mut comma: &[u8] = b"";
+            for choice in reply.choices() {
+                if draft.write_if_room(ENDING.len(), |own| write_choice(own, comma, &choice)) {
+                    comma = b",";
+                }
             }
-            self.write(br#"],"picked":"#);
-            self.is_open = self.end(UNPICKED);
+            draft.write(ENDING);
+            self.is_open = journal.add(Kind::Record, draft).is_ok();
         }
     }
 
     /// Forgets the last question, which turned out to be only the start of one.
     pub fn retract(&mut self) {
-        if core::mem::take(&mut self.is_open) {
-            let earlier = &self.lines[..self.length - 1];
-            self.length =
-                (earlier.iter().rposition(|&byte| byte == b'\n')).map_or(0, |end| end + 1);
-            self.next -= 1;
+        if let (true, Some(journal)) = (core::mem::take(&mut self.is_open), &mut self.journal) {
+            journal.take_back();
         }
     }
 
@@ -108,74 +102,53 @@ impl Misses {
     pub fn serve(&mut self, port: &mut impl Sink, kind: u8, text: &[u8], board: &mut impl Board) {
         let text = str::from_utf8(text).unwrap_or("?");
         self.lock.stir(board.ticks());
-        match (kind, text.parse::<u32>().ok()) {
-            (AUTHORISE, _) if self.lock.serve(port, text) => {}
-            (AUTHORISE, _) => return,
-            _ if !self.lock.is_open() => return port.write(b"{\"error\":\"locked\"}\r\n"),
-            (KEEP, None) if text.is_empty() => {}
-            (KEEP, Some(switch @ (0 | 1))) => self.is_keeping = switch == 1,
-            (ERASE, Some(end)) => while self.first < end && self.drop_oldest() {},
-            (READ, Some(number)) => {
-                let mut lines = self.lines[..self.length].split(|&byte| byte == b'\n');
-                let place = number
-                    .checked_sub(self.first)
-                    .filter(|_| number < self.next);
-                let line = place.and_then(|place| lines.nth(place as usize));
+        let outcome = match (kind, text.parse::<u32>().ok(), &mut self.journal) {
+            (AUTHORISE, ..) if self.lock.serve(port, text) => Ok(()),
+            (AUTHORISE, ..) => return,
+            _ if !self.lock.is_open() => return refuse(port, "locked"),
+            (.., None) => return refuse(port, "the log has no flash; see `Board::log_flash`"),
+            (KEEP, None, _) if text.is_empty() => Ok(()),
+            (KEEP, Some(switch @ (0 | 1)), Some(journal)) => {
+                self.is_open = false;
+                journal.choose(switch == 1)
+            }
+            (ERASE, Some(end), Some(journal)) => {
+                self.is_open = false;
+                journal.erase(end)
+            }
+            (READ, Some(number), Some(journal)) => {
                 json::integer(port, br#"{"number":"#, number.into());
                 port.write(br#","miss":"#);
-                port.write(line.unwrap_or(b"null"));
-                return port.write(b"}\r\n");
+                let ending: &[u8] = match journal.read(number, port) {
+                    Kind::Nothing => b"null}\r\n",
+                    Kind::Record => b"null}}\r\n",
+                    Kind::Sequel => b"}}\r\n",
+                };
+                return port.write(ending);
             }
-            _ => return port.write(b"{\"error\":\"bad number\"}\r\n"),
-        }
-        port.write(br#"{"keeping":"#);
-        port.write(if self.is_keeping { b"true" } else { b"false" });
-        json::integer(port, br#","first":"#, self.first.into());
-        json::integer(port, br#","next":"#, self.next.into());
-        port.write(b"}\r\n");
-    }
-
-    fn write_choice(&mut self, before: &[u8], choice: &Choice<'_>) {
-        self.write(before);
-        json::string(self, br#"{"answer":"#, choice.label);
-        json::optional(self, br#","row":"#, choice.row);
-        self.write(b"}");
-    }
-
-    /// Ends the record being written, and returns whether it fitted.
-    fn end(&mut self, ending: &[u8]) -> bool {
-        self.write(ending);
-        let has_fitted = !core::mem::take(&mut self.has_overflowed);
-        match has_fitted {
-            true => self.next += 1,
-            false => self.length = 0,
-        }
-        has_fitted
-    }
-
-    /// Returns whether there was a whole record to drop.
-    fn drop_oldest(&mut self) -> bool {
-        let lines = &mut self.lines[..self.length];
-        let Some(end) = lines.iter().position(|&byte| byte == b'\n') else {
-            return false;
+            _ => return refuse(port, "bad number"),
         };
-        lines.copy_within(end + 1.., 0);
-        self.length -= end + 1;
-        self.first += 1;
-        self.is_open &= self.length > 0;
-        true
+        if outcome.is_err() {
+            return refuse(port, "the log's flash cannot be written");
+        }
+        let (first, next) =
+            (self.journal.as_ref()).map_or((0, 0), |own| (own.first(), own.state.next));
+        port.write(br#"{"keeping":"#);
+        port.write(if self.is_keeping() { b"true" } else { b"false" });
+        json::integer(port, br#","first":"#, first.into());
+        json::integer(port, br#","next":"#, next.into());
+        port.write(b"}\r\n");
     }
 }
 
-/// Adds to the record being written. The oldest make room.
-impl Sink for Misses {
-    fn write(&mut self, bytes: &[u8]) {
-        while !self.has_overflowed && self.length + bytes.len() > CAPACITY {
-            self.has_overflowed = !self.drop_oldest();
-        }
-        if !self.has_overflowed {
-            self.lines[self.length..][..bytes.len()].copy_from_slice(bytes);
-            self.length += bytes.len();
-        }
-    }
+fn write_choice(draft: &mut Draft, before: &[u8], choice: &Choice<'_>) {
+    draft.write(before);
+    json::string(draft, br#"{"answer":"#, choice.label);
+    json::optional(draft, br#","row":"#, choice.row);
+    draft.write(b"}");
+}
+
+fn refuse(port: &mut impl Sink, cause: &str) {
+    json::string(port, br#"{"error":"#, cause);
+    port.write(b"}\r\n");
 }

@@ -13,7 +13,7 @@ pub struct Misses {
 }
 
 impl Misses {
-    pub const fn new(_: bool, is_locked: bool) -> Self {
+    pub const fn new(_: &mut impl Board, is_locked: bool) -> Self {
         Self {
             lock: Lock::new(is_locked),
         }

@@ -19,14 +19,14 @@ pub trait Programmer {
     ///
     /// # Safety
     ///
-    /// `page` must start a page of the model region, and nothing may borrow it.
+    /// `page` must start a page of the model's or the log's region, and nothing may borrow it.
     unsafe fn erase(&mut self, page: *mut u8) -> Result<(), Cause>;
 
     /// Programs erased flash.
     ///
     /// # Safety
     ///
-    /// The destination must be whole words inside the model region, and nothing may borrow it.
+    /// The destination must be whole words inside one of those regions, and nothing may borrow it.
     unsafe fn write(&mut self, start: *mut u8, bytes: &[u8]) -> Result<(), Cause>;
 }
 

@@ -3,6 +3,7 @@
 #![deny(missing_docs)]
 
 mod flash;
+mod log;
 mod ram;
 #[cfg(feature = "cortex-m-reset")]
 mod reset;
@@ -10,6 +11,7 @@ mod reset;
 use core::ptr;
 
 pub use flash::{Cause, ModelFlash, Programmer, in_blocks};
+pub use log::{LogRegion, log_in_ram};
 pub use ram::{Workspace, fill_input, take_input, wait_for_input};
 
 // Only addresses: nothing is read or written through these.
@@ -39,22 +41,33 @@ pub fn model_region() -> *mut [u8] {
 }
 
 /// The hooks that the example boards have. A product implements [`kiosk::Board`] itself.
-pub struct Hooks<T, U> {
+pub struct Hooks<T, U, L> {
     /// Whether the button was held, or the jumper fitted, at start-up.
     pub is_in_maintenance: bool,
     /// Reads a counter that runs freely.
     pub ticks: T,
     /// Gives the seconds since start-up, on a board that keeps the time.
     pub uptime: U,
+    /// Gives the place for the log of misses, on a board that keeps one.
+    pub log: L,
 }
 
-impl<T: FnMut() -> u32, U: FnMut() -> Option<kiosk::Uptime>> kiosk::Board for Hooks<T, U> {
+impl<T, U, L> kiosk::Board for Hooks<T, U, L>
+where
+    T: FnMut() -> u32,
+    U: FnMut() -> Option<kiosk::Uptime>,
+    L: FnMut() -> Option<&'static dyn kiosk::LogFlash>,
+{
     fn is_in_maintenance(&mut self) -> bool {
         self.is_in_maintenance
     }
 
     fn uptime(&mut self) -> Option<kiosk::Uptime> {
         (self.uptime)()
+    }
+
+    fn log_flash(&mut self) -> Option<&'static dyn kiosk::LogFlash> {
+        (self.log)()
     }
 
     fn ticks(&mut self) -> u32 {

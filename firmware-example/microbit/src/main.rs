@@ -27,6 +27,7 @@ fn main() -> ! {
     }
     chip.GPIO.pin_cnf[BUTTON_A].write(|w| w.input().connect().pull().pullup());
     let mut hooks = memory_map::Hooks {
+        log: || None,
         is_in_maintenance: chip.GPIO.in_.read().bits() & 1 << BUTTON_A == 0,
         ticks: move || {
             // SAFETY: writing 1 is how a task is triggered.

@@ -25,6 +25,8 @@ fn main() -> ! {
     // SAFETY: the registers are always there, and reading them changes nothing.
     let read = |register: *const u32| unsafe { register.read_volatile() };
     let mut hooks = memory_map::Hooks {
+        // SAFETY: only the kiosk calls it.
+        log: || Some(unsafe { memory_map::log_in_ram() }),
         is_in_maintenance: read(BUTTONS) & 1 != 0,
         ticks: || read(COUNTER),
         uptime: || Some(kiosk::Uptime::from_crystal(read(SECONDS))),

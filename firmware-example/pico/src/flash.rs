@@ -6,6 +6,7 @@ use rp2040_flash::flash::{flash_range_erase, flash_range_program};
 /// Where the flash is mapped. The ROM counts from here.
 const FLASH_START: usize = 0x1000_0000;
 
+#[derive(Clone, Copy)]
 pub struct BootRom;
 
 impl memory_map::Programmer for BootRom {
@@ -13,7 +14,7 @@ impl memory_map::Programmer for BootRom {
 
     unsafe fn erase(&mut self, page: *mut u8) -> Result<(), Cause> {
         let offset = page.addr() - FLASH_START;
-        // SAFETY: the caller gives a page of the model region. Interrupts are off, and neither DMA
+        // SAFETY: the caller gives a page of its own region. Interrupts are off, and neither DMA
         // nor the second core is running.
         unsafe { flash_range_erase(offset as u32, Self::PAGE_SIZE as u32, true) };
         Ok(())

@@ -12,6 +12,10 @@ use usb_device::bus::UsbBusAllocator;
 #[unsafe(no_mangle)]
 static BOOT2_FIRMWARE: [u8; 256] = rp2040_boot2::BOOT_LOADER_W25Q080;
 
+// SAFETY: nothing else uses the log's region.
+static LOG: memory_map::LogRegion<flash::BootRom> =
+    unsafe { memory_map::LogRegion::new(flash::BootRom) };
+
 const CRYSTAL_HZ: u32 = 12_000_000;
 const CYCLES_PER_MICROSECOND: u32 = 125;
 
@@ -38,6 +42,7 @@ fn main() -> ! {
     let mut jumper = pins.gpio22.into_pull_up_input();
     cortex_m::asm::delay(100 * CYCLES_PER_MICROSECOND);
     let mut hooks = memory_map::Hooks {
+        log: || Some(&LOG as _),
         is_in_maintenance: jumper.is_low() == Ok(true),
         ticks: || timer.get_counter_low().wrapping_mul(CYCLES_PER_MICROSECOND),
         uptime: || {

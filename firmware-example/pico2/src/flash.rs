@@ -45,7 +45,7 @@ unsafe fn run(steps: &Steps, offset: u32, block: *const u8, size: usize) {
 
 /// # Safety
 ///
-/// The bytes must be the model region's, and `block` must be in RAM. Interrupts must be off, and
+/// The bytes must be the model's or the log's, and `block` must be in RAM. Interrupts must be off, and
 /// neither DMA nor the second core may be running.
 unsafe fn change(offset: u32, block: *const u8, size: usize) {
     // SAFETY: the boot RAM is always there. Code cannot run in it, hence the copy.
@@ -67,6 +67,7 @@ unsafe fn change(offset: u32, block: *const u8, size: usize) {
     core::hint::black_box(&code);
 }
 
+#[derive(Clone, Copy)]
 pub struct BootRom;
 
 impl memory_map::Programmer for BootRom {
@@ -74,7 +75,7 @@ impl memory_map::Programmer for BootRom {
 
     unsafe fn erase(&mut self, page: *mut u8) -> Result<(), Cause> {
         let offset = page.addr() - FLASH_START;
-        // SAFETY: the caller gives a page of the model region, and nothing else ever runs.
+        // SAFETY: the caller gives a page of its own region, and nothing else ever runs.
         unsafe { change(offset as u32, ptr::null(), Self::PAGE_SIZE) };
         Ok(())
     }

@@ -13,6 +13,10 @@ use usb_device::bus::UsbBusAllocator;
 #[used]
 static IMAGE: ImageDef = ImageDef::secure_exe();
 
+// SAFETY: nothing else uses the log's region.
+static LOG: memory_map::LogRegion<flash::BootRom> =
+    unsafe { memory_map::LogRegion::new(flash::BootRom) };
+
 const CRYSTAL_HZ: u32 = 12_000_000;
 
 #[rp235x_hal::entry]
@@ -39,6 +43,7 @@ fn main() -> ! {
     let mut jumper = pins.gpio22.into_pull_up_input();
     cortex_m::asm::delay(15_000);
     let mut hooks = memory_map::Hooks {
+        log: || Some(&LOG as _),
         is_in_maintenance: jumper.is_low() == Ok(true),
         ticks: DWT::cycle_count,
         uptime: || {

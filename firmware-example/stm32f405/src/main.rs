@@ -44,6 +44,8 @@ fn main() -> ! {
     chip.GPIOA.pupdr().modify(|_, w| w.pupdr0().pull_down());
     cortex_m::asm::delay(CLOCK_HZ / 10_000);
     let mut hooks = Hooks {
+        // SAFETY: only the kiosk calls it.
+        log: || Some(unsafe { memory_map::log_in_ram() }),
         is_in_maintenance: chip.GPIOA.idr().read().idr0().bit_is_set(),
         ticks: || timer.cnt().read().bits(),
         uptime: || {

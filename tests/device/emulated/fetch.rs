@@ -5,6 +5,7 @@ use std::fs;
 use hcnn_pipeline::Silent;
 use hcnn_pipeline::deliver::log::{self, Record};
 use hcnn_pipeline::read::Source;
+use xtask::emulator::{Emulator, console};
 use xtask::firmware::Board;
 
 use super::{boot, expect};
@@ -15,7 +16,7 @@ fn fetch_gives_the_misses_that_ask_logs_and_then_erases_them() {
     let dir = empty_dir("misses");
     let (_qemu, port) = boot(Board::Stm32f405, Some(&starter()));
     let fetch = |flags: &str| trainer(&dir, &format!("fetch --port {port}{flags}"));
-    assert!(fetch(" --start").ends_with("it now keeps them, until it restarts"));
+    assert!(fetch(" --start").ends_with("it now keeps them"));
     let questions = "zzz \"5551234\" z@example.org\ntoilets cafe shop\n2\nwhen do you open\n";
     let mut line = serial2::SerialPort::open(&port, 115_200).unwrap();
     expect(&port, b"\x01K\n", r#""next":0"#);
@@ -35,6 +36,33 @@ fn fetch_gives_the_misses_that_ask_logs_and_then_erases_them() {
     let misses: Vec<_> = misses.map(|own| Record { day: None, ..own }).collect();
     assert_eq!(records("log.jsonl"), misses);
     assert!(misses[1].picked.is_some());
+}
+
+#[test]
+fn the_pico_has_its_misses_after_a_restart() {
+    let flash = empty_dir("pico-log").join("flash.bin");
+    let firmware = Board::Pico.build().unwrap();
+    let replies = |requests: &[&str]| {
+        let mut command = console(Board::Pico, &firmware, Some(&starter())).unwrap();
+        let mut chip =
+            Emulator::start(command.args(["--jumper", "--keep-flash"]).arg(&flash)).unwrap();
+        let reply = |request: &&str| {
+            chip.write(format!("\x01{request}\n").as_bytes()).unwrap();
+            let mut lines = std::iter::repeat_with(|| chip.read_line().unwrap());
+            lines.find(|line| line.starts_with('{')).unwrap()
+        };
+        Vec::from_iter(requests.iter().map(reply))
+    };
+    let has_words = || {
+        let log = &fs::read(&flash).unwrap()[0x3_7000..0x3_F000];
+        String::from_utf8_lossy(log).contains("zzz qqq")
+    };
+    replies(&["K1", "Qzzz qqq", "K"]);
+    assert!(has_words());
+    let second = replies(&["K", "R0", "E1"]);
+    assert_eq!(second[0], r#"{"keeping":true,"first":0,"next":1}"#);
+    assert!(second[1].contains("zzz qqq") && !has_words());
+    assert_eq!(replies(&["K"]), [r#"{"keeping":true,"first":1,"next":1}"#]);
 }
 
 #[test]

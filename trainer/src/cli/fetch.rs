@@ -25,7 +25,7 @@ pub struct Args {
     /// The key that the device asks for, if any [default: trainer.toml's signing-key]
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
-    /// Have the device keep its misses from now on, until it restarts
+    /// Have the device keep its misses from now on
     #[arg(long)]
     start: bool,
     /// Have it keep no more
@@ -54,7 +54,7 @@ impl Args {
             show("the device has no misses\n")?;
         }
         if self.start {
-            show("it now keeps them, until it restarts\n")?;
+            show("it now keeps them\n")?;
         } else if self.stop {
             show("it keeps no more\n")?;
         } else if !is_keeping {

@@ -18,7 +18,7 @@ const ATTEMPTS: usize = 10;
 /// At 9,600 baud, the longest record takes this many times [`REPLY_TIME`].
 const LONGEST_REPLY: u32 = 20;
 
-/// What a device says of its misses, which it numbers from its start.
+/// What a device says of its misses, which it numbers in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct Kept {
     /// Whether it adds to them.
