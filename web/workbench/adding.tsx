@@ -90,6 +90,7 @@ export async function take(files: File[], wanted: Said = {}): Promise<void> {
     if (!taken || !("message" in taken)) continue;
     tell(taken);
     if (taken.kind === "log") location.hash = "#review";
+    if (taken.kind === "firmware") location.hash = "#publish";
     if (taken.kind === "sheet") location.hash = sheetAddress(areFirst ? { file: null } : taken);
   }
 }

@@ -16,6 +16,7 @@ export type DraftStatus = { preview: string | null, is_fresh: boolean, is_attemp
 export type Edit = { "kind": "put" } & Put | { "kind": "remove", key: string, seen: { [key in string]: string }, } | { "kind": "add-column", name: string, };
 export type EditRequest = { sheet: string, edit: Edit, };
 export type Edited = { obstacle: Obstacle | null, done: Done, sheet: Sheet, };
+export type FirmwareFound = { file: string | null, };
 export type Grid = { columns: Array<string>, rows: Array<GridRow>, roles: Roles | null, };
 export type GridRow = { key: string, line: number, number: number, cells: Array<string>, first: number | null, };
 export type Group = { id: number, wordings: Array<Wording>, count: number, declined: number, offered: number, unhelpful: number, rejected: Likely | null, said: string | null, place: Place | null, likely: Array<Likely>, };
@@ -49,7 +50,7 @@ export type Severity = "error" | "warning" | "hint";
 export type Sheet = { name: string, role: Role, findings: Array<Remark>, grid: Grid | null, access: Access, options: Record<string, unknown>, headings: Array<string>, tabs: Array<string>, has_encoding: boolean, };
 export type Standing = "broken" | "failing" | "fixed";
 export type Step = { id: number, name: string, };
-export type Taken = { "kind": "sheet" } & Done | { "kind": "log" } & Done | { "kind": "picture" } & Done | { "kind": "unclear", role: Role, } | { "kind": "unchecked", pairs: Array<[string, string]>, };
+export type Taken = { "kind": "sheet" } & Done | { "kind": "log" } & Done | { "kind": "picture" } & Done | { "kind": "firmware" } & Done | { "kind": "unclear", role: Role, } | { "kind": "unchecked", pairs: Array<[string, string]>, };
 export type TestResult = { standing: Standing, question: string, expected: Answer | null, got: Answer | null, choices: Array<Answer>, file: string, line: number, };
 export type TestResults = { total: number, passed: number, results: Array<TestResult>, };
 export type Topic = { label: string, question: string, text: string, place: Place | null, directory: string | null, };
@@ -74,6 +75,7 @@ export interface Api {
   "comparison": [null, Checked];
   "versions": [null, Array<Version>];
   "devices": [null, Array<string>];
+  "firmware": [null, FirmwareFound | null];
   "edit": [EditRequest, Edited];
   "undo": [number, Done];
   "redo": [number, Done];

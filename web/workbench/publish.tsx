@@ -1,5 +1,6 @@
 // The Publish tab: checks the draft, publishes it, and takes a version to the kiosk.
 
+import { FileButton, take } from "./adding.tsx";
 import { sheetAddress } from "./address.ts";
 import type { Checked, Version } from "./api.ts";
 import { ChangesCard, TestsCard } from "./changes.tsx";
@@ -106,6 +107,32 @@ function restore(number: number): Promise<unknown> {
   ));
 }
 
+/** For a board that takes a file by drag and drop. */
+function WithFirmware({ number }: { number: number }): View {
+  const { value, error } = useLoaded(() => get("firmware", null));
+  if (!value && !error) return <></>;
+  return (
+    <>
+      <p>
+        {value?.file
+          ? `One file holds both this version and the firmware ${value.file}. Hold the board's BOOTSEL button while you plug it in, and drag the file onto the drive that appears.`
+          : "Add the board's firmware, a .uf2 file, to get one file that sets up a new board."}
+      </p>
+      <Fault message={error} />
+      <div class="actions">
+        {value?.file && (
+          <a href={`download/${number}/kiosk.uf2`} download class="button primary">
+            Download firmware and model
+          </a>
+        )}
+        <FileButton act={take} accept=".uf2">
+          {value?.file ? "Change the firmware…" : "Add the firmware…"}
+        </FileButton>
+      </div>
+    </>
+  );
+}
+
 function Versions({ versions }: { versions: Version[] }): View {
   const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
   const current = versions.find(({ number }) => number === overview().version);
@@ -128,6 +155,7 @@ function Versions({ versions }: { versions: Version[] }): View {
             <Button act={() => chooseDevice("push")}>Send to a device…</Button>
           </div>
           <Progress job={job("device")} />
+          <WithFirmware number={current.number} />
         </Card>
       )}
       <Card title="Versions">

@@ -21,11 +21,13 @@ const CAUTIONS: Choices = [
 
 const BOARDS: Choices = [
   ["pico", "Raspberry Pi Pico"],
+  ["pico-touch", "Raspberry Pi Pico with a touch screen"],
   ["pico2", "Raspberry Pi Pico 2"],
   ["esp32c3", "ESP32-C3"],
   ["microbit", "BBC micro:bit v1"],
   ["stm32f405", "STM32F405"],
   ["hifive1", "SiFive HiFive1 Rev B"],
+  ["mps2-an505", "Arm MPS2+ (AN505)"],
 ];
 
 function text(value: unknown): string {

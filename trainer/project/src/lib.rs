@@ -9,6 +9,7 @@ pub mod device;
 #[cfg(feature = "teacher")]
 mod encoder;
 pub mod files;
+pub mod firmware;
 pub mod fitting;
 pub mod follow;
 pub mod http;

@@ -2,12 +2,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hcnn_pipeline::content::Kind;
-use hcnn_pipeline::deliver::{c_source, uf2, web};
+use hcnn_pipeline::deliver::{Firmware, c_source, uf2, web};
 use hcnn_pipeline::measure::Description;
 use hcnn_pipeline::pack::{Board, Export, ExportOptions, export};
 use hcnn_project::files::has_extension;
 use hcnn_project::project::{Project, adds_to};
-use hcnn_project::{files, site, sources};
+use hcnn_project::{files, firmware, site, sources};
 
 use super::guard::Guard;
 use super::settings::{checked, project_unless};
@@ -35,6 +35,9 @@ pub struct Args {
     /// The kind of file [default: by the output's extension, or else blob]
     #[arg(long)]
     format: Option<Format>,
+    /// The board's firmware as a UF2 file, to get one such file with both it and the model
+    #[arg(long, value_name = "FILE")]
+    firmware: Option<PathBuf>,
     #[command(flatten)]
     export: ExportOptions,
     /// Export even if the files have changed since the checkpoint was fitted
@@ -110,9 +113,11 @@ impl Format {
         project: &Project,
         options: &ExportOptions,
         folder: &Path,
+        firmware: Option<Firmware>,
     ) -> Result<()> {
         let contents = match self {
             Self::Blob => vec![blob.to_vec()],
+            Self::Uf2 if let Some(firmware) = firmware => vec![firmware.join(blob)?],
             Self::Uf2 => {
                 let (family, address) = uf2_place(options)?;
                 vec![uf2::encode(family, address, blob)]
@@ -186,6 +191,12 @@ impl Args {
         })?;
         options.labels_only &= !self.no_labels_only;
         let format = self.format.or_else(|| Format::of(self.output.as_ref()?));
+        let format = format.or(self.firmware.as_ref().map(|_| Format::Uf2));
+        if self.firmware.is_some() && format != Some(Format::Uf2) {
+            return Err(bad_usage(
+                "a firmware goes only in a UF2 file; write --format uf2",
+            ));
+        }
         if let (None, Some(output)) = (format, &self.output) {
             warn_of_extension(output);
         }
@@ -198,16 +209,22 @@ impl Args {
         // A site's folder is made only once there is something to put in it.
         let is_checked = |output: &&PathBuf| format != Format::Web || output.exists();
         for output in outputs.iter().filter(is_checked) {
-            format
-                .guard()
-                .check(output, project.inputs().chain([&*path]))?;
+            format.guard().check(
+                output,
+                project
+                    .inputs()
+                    .chain([&*path])
+                    .chain(self.firmware.as_deref()),
+            )?;
         }
+        let read = |path: &PathBuf| firmware::read(path, files::open(path)?.bytes(), &options);
+        let firmware = self.firmware.as_ref().map(read).transpose()?;
 
         let checkpoint = files::read_checkpoint(&path)?;
         sources::check(&checkpoint, &path, &project, self.allow_stale, &Terminal)?;
         let Export { blob, held_out } = export(&checkpoint, &options, &Terminal)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        format.write(&blob, &outputs, &project, &options, folder)?;
+        format.write(&blob, &outputs, &project, &options, folder, firmware)?;
         show(Description::new(&blob)?)?;
         show(held_out.map_or(UNMEASURED.into(), |held_out| held_out.to_string()))?;
         outputs.iter().try_for_each(|path| show(wrote(path)))

@@ -8,6 +8,7 @@ mod converting;
 mod directory;
 mod exporting;
 mod files;
+mod firmware;
 mod fitting;
 mod folder;
 mod identity;

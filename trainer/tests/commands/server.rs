@@ -52,6 +52,11 @@ impl Server {
 
     /// The status and the body. `headers` each end in a line break.
     pub fn send(&self, request: &str, headers: &str, body: &[u8]) -> (u16, String) {
+        let (status, body) = self.exchange(request, headers, body);
+        (status, String::from_utf8(body).unwrap())
+    }
+
+    pub fn exchange(&self, request: &str, headers: &str, body: &[u8]) -> (u16, Vec<u8>) {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         let request = request.replacen(" /", &format!(" /{}/", self.token), 1);
         let mut head = format!("{request} HTTP/1.1\r\nConnection: close\r\n{headers}");
@@ -66,12 +71,11 @@ impl Server {
         stream
             .write_all(&[head.as_bytes(), b"\r\n", body].concat())
             .unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
-        (
-            response[9..12].parse().unwrap(),
-            response.split_once("\r\n\r\n").unwrap().1.into(),
-        )
+        let mut response = Vec::new();
+        stream.read_to_end(&mut response).unwrap();
+        let head = response.windows(4).position(|own| own == b"\r\n\r\n");
+        let status = str::from_utf8(&response[9..12]).unwrap().parse().unwrap();
+        (status, response.split_off(head.unwrap() + 4))
     }
 
     pub fn get(&self, path: &str) -> Value {

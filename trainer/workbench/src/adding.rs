@@ -9,6 +9,7 @@ use hcnn_pipeline::read::{
     self, Grid, Holds, InputFormat, Question, ReadOptions, Source, passages,
 };
 use hcnn_project::files::{self, has_extension};
+use hcnn_project::firmware;
 use hcnn_project::project::Project;
 use hcnn_project::roles::Role;
 use hcnn_project::settings::Settings;
@@ -55,6 +56,7 @@ pub enum Taken {
     Sheet(Done),
     Log(Done),
     Picture(Done),
+    Firmware(Done),
     /// Nothing was written. The keeper must say what it is, which may be this.
     Unclear {
         role: Role,
@@ -160,6 +162,14 @@ impl Folder {
             );
             let done = self.step(&format!("add {name}"), format!("added {name}"), vec![write])?;
             return Ok(Taken::Picture(done.about(name.as_ref())));
+        }
+        if has_extension(&name, &["uf2"]) && upload.wanted.is_none() {
+            firmware::read(&name, bytes, &project.export)?;
+            let path = firmware::usual_path(&project.export);
+            let (name, write) = (files::name(&path), Write::of(&path, |_| Ok(bytes.into()))?);
+            let said = format!("added the firmware, as {name}");
+            let done = self.step(&format!("add {name}"), said, vec![write])?;
+            return Ok(Taken::Firmware(done.about(&path)));
         }
         let notes = Notes::default();
         match log::read(&source, &notes) {

@@ -6,7 +6,7 @@ use hcnn_pipeline::read::Place;
 use hcnn_project::project::Project;
 use hcnn_project::publish::versions::{MODEL, Versions, published};
 use hcnn_project::roles::Role;
-use hcnn_project::{files, review, teacher};
+use hcnn_project::{files, firmware, review, teacher};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -73,8 +73,15 @@ impl Reading {
         // A log is never edited, and there may be many.
         let sized = |path: PathBuf| (path.metadata().map_or(0, |own| own.len()), path);
         let logs = Vec::from_iter(review::log_paths().into_iter().map(sized));
+        let dated = |path: PathBuf| {
+            (
+                path.metadata().and_then(|own| own.modified()).ok(),
+                sized(path),
+            )
+        };
+        let firmware = Vec::from_iter(firmware::paths().into_iter().map(dated));
         stamp(
-            (&self.stamp, logs),
+            (&self.stamp, logs, firmware),
             [MODEL, review::REVIEWED, Versions::INDEX],
         )
     }

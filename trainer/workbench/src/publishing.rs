@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use hcnn_pipeline::Silent;
+use hcnn_pipeline::deliver::Firmware;
 use hcnn_pipeline::deliver::log::{self, Record};
 use hcnn_pipeline::message::{counted, quoted};
 use hcnn_pipeline::read::{Dataset, Split};
@@ -13,7 +14,7 @@ use hcnn_project::device::{Device, USUAL_BAUD, ports};
 use hcnn_project::project::Project;
 use hcnn_project::publish::versions::{CHECKPOINT, MODEL, SITE, Versions, published};
 use hcnn_project::publish::{Comparison, read_tests};
-use hcnn_project::{files, fitting};
+use hcnn_project::{files, firmware, fitting};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -34,7 +35,44 @@ pub struct Checked {
     warnings: Vec<String>,
 }
 
+/// For a board that takes UF2 files.
+#[derive(Serialize, TS)]
+pub struct FirmwareFound {
+    /// The firmware that [`KIOSK`] is made with, if there is any.
+    file: Option<String>,
+}
+
+/// Firmware and model in one file. It is made when it is asked for, as the firmware may change.
+const KIOSK: &str = "kiosk.uf2";
+
+/// Fails as the download would, since a browser shows no message for that.
+pub fn firmware_found() -> Result<Option<FirmwareFound>> {
+    let options = Project::load()?.export;
+    if options
+        .board_spec()
+        .is_none_or(|own| own.uf2_family.is_none())
+    {
+        return Ok(None);
+    }
+    let found = firmware::find(&options)?;
+    if let Some(((_, firmware), blob)) = found.as_ref().zip(published()?) {
+        joined(firmware, &blob)?;
+    }
+    let file = found.map(|(path, _)| files::name(&path));
+    Ok(Some(FirmwareFound { file }))
+}
+
+fn joined(firmware: &Firmware, blob: &[u8]) -> Result<Vec<u8>> {
+    (firmware.join(blob)).context("this version does not suit the board, so publish again")
+}
+
 pub fn download(number: u32, name: &str) -> Result<Vec<u8>> {
+    if name == KIOSK {
+        let found = firmware::find(&Project::load()?.export)?;
+        let (_, firmware) =
+            found.context("there is no firmware; drop its UF2 file on this page")?;
+        return joined(&firmware, &download(number, MODEL)?);
+    }
     ensure!(
         [MODEL, SITE].contains(&name),
         "a version has no file {}",
@@ -127,7 +165,7 @@ impl Workbench {
             let (count, is_keeping) =
                 Device::open(&port, USUAL_BAUD)?.fetch(keeps, None, store, job)?;
             let next = match is_keeping {
-                true => "It keeps more until it restarts",
+                true => "It keeps more",
                 false => "It keeps none; turn the log on in Settings, and fetch again",
             };
             Ok(format!(

@@ -50,6 +50,7 @@ pub fn all() -> Routes {
         .get("comparison", |own, ()| own.comparison())
         .get("versions", |_, ()| Ok(Versions::read()?.all))
         .get("devices", |own, ()| Ok(own.devices()))
+        .get("firmware", |_, ()| crate::publishing::firmware_found())
         .post("edit", |own, edit| own.folder().edit(&edit))
         .post("undo", |own, id| own.folder().travel(id, true))
         .post("redo", |own, id| own.folder().travel(id, false))

@@ -3,6 +3,7 @@
 
 pub mod archive;
 pub mod c_source;
+mod firmware;
 pub mod log;
 mod misses;
 mod push;
@@ -10,5 +11,6 @@ pub mod signing;
 pub mod uf2;
 pub mod web;
 
+pub use firmware::Firmware;
 pub use misses::{Kept, Misses};
 pub use push::{REPLY_TIME, push};

@@ -58,10 +58,10 @@ pub struct BoardSpec {
     pub uf2_family: Option<u32>,
 }
 
-const RP2040_FAMILY: u32 = 0xE48B_FF56;
+pub(crate) const RP2040_FAMILY: u32 = 0xE48B_FF56;
 /// An RP2350 writes such a file where it says, whatever its partitions.
-const ABSOLUTE_FAMILY: u32 = 0xE48B_FF57;
-const UF2_SECTOR: u32 = 4096;
+pub(crate) const ABSOLUTE_FAMILY: u32 = 0xE48B_FF57;
+pub(crate) const UF2_SECTOR: u32 = 4096;
 
 impl Board {
     /// What its example firmware offers.

@@ -26,6 +26,7 @@ use hcnn::Model;
 use hcnn::format::{Calibration, Override};
 
 pub(crate) use board::check_fit;
+pub(crate) use board::{ABSOLUTE_FAMILY, RP2040_FAMILY, UF2_SECTOR};
 pub use board::{Board, BoardSpec};
 pub use held_out::HeldOut;
 pub use options::{Arithmetic, Caution, ExportOptions, Part, Weights, parse_threshold};
