@@ -251,3 +251,23 @@ test("every view suits three sizes, in light and dark", async (t) => {
     }
   }
 });
+
+test("a dropped firmware is downloaded with the model, as one file", async (t) => {
+  const settings = `${PROJECT["trainer.toml"]}[export]\nboard = "pico"\n`;
+  const bench = await Bench.open(t, { ...PROJECT, "trainer.toml": settings });
+  trainer(bench.folder, ["publish"]);
+  await bench.go("Publish");
+  await bench.see("Add the board's firmware");
+  const block = Buffer.alloc(512);
+  const head = [0x0a324655, 0x9e5d5157, 0x2000, 0x10000000, 256, 0, 1, 0xe48bff56];
+  head.forEach((word, at) => block.writeUInt32LE(word, 4 * at));
+  await bench.drop("mine.uf2", block);
+  await bench.see("mine.uf2 is damaged");
+  block.writeUInt32LE(0x0ab16f30, 508);
+  await bench.drop("mine.uf2", block);
+  const download = bench.page.waitForEvent("download");
+  await bench.page.getByRole("link", { name: "Download firmware and model" }).click();
+  const file = readFileSync(await (await download).path());
+  assert(file.includes(readFileSync(join(bench.folder, "model.hcnn")).subarray(0, 256)));
+  await assertAccessible(bench.page);
+});
