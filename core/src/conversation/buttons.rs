@@ -39,13 +39,17 @@ impl Conversation<'_> {
     }
 
     /// For a list to browse, the context that each of today's answers leaves once it is picked.
-    /// [`Self::understood`] gives its question. Follow-ups are left out.
+    /// [`Self::understood`] gives its question. Tables come last, and follow-ups are left out.
     pub fn topics(&self, mut context: Context) -> impl Iterator<Item = Context> {
         context.set_asked(0);
-        self.every_answer(context).filter(|own| {
-            let answer = own.given.answer;
-            usize::from(answer) < self.model.answer_count() && self.clock.shows(answer)
-        })
+        let those = move |has_rows: bool| {
+            let answers = self.answers().take(self.model.answer_count());
+            answers.filter(move |&own| {
+                self.clock.shows(own) && self.link(Link::Table, own, 0).is_some() == has_rows
+            })
+        };
+        let topics = (those(false).chain(those(true))).flat_map(|own| self.with_rows(own));
+        topics.map(move |topic| giving(context, topic))
     }
 
     /// The rows of a table.

@@ -2,6 +2,7 @@
 #![no_std]
 #![no_main]
 
+mod display_port;
 #[path = "../../pico/src/flash.rs"]
 mod flash;
 mod touch;
@@ -13,7 +14,6 @@ use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::prelude::*;
 use embedded_hal::digital::{InputPin, PinState};
 use embedded_hal::spi::MODE_0;
-use embedded_hal_bus::spi::RefCellDevice;
 use mipidsi::{interface::SpiInterface, models::ST7789, options::ColorInversion};
 use rp2040_hal::gpio::{FunctionSpi, Pins};
 use rp2040_hal::{Clock, Sio, Spi, Timer, Watchdog, clocks, fugit::HertzU32, pac, usb::UsbBus};
@@ -65,10 +65,14 @@ fn main() -> ! {
     let spi =
         Spi::<_, _, _, 8>::new(chip.SPI1, lines).init(&mut chip.RESETS, rate, DISPLAY_RATE, MODE_0);
     let (spi, mut pixels) = (RefCell::new(spi), [0; 256]);
-    let device = RefCellDevice::new_no_delay(&spi, display_select).unwrap();
+    let device = display_port::DisplayPort {
+        bus: &spi,
+        select: display_select,
+    };
     let interface = SpiInterface::new(device, pins.gpio8.into_push_pull_output(), &mut pixels);
     let mut display = mipidsi::Builder::new(ST7789, interface)
         .reset_pin(pins.gpio15.into_push_pull_output())
+        // The maker's example inverts through the XINV bit of LCMCTRL, to the same effect.
         .invert_colors(ColorInversion::Inverted)
         .init(&mut timer)
         .unwrap();

@@ -9,7 +9,11 @@ use kiosk::{Desk, Uptime};
 use kiosk_screen::{Calibrating, Calibration, Input, Screen, Source};
 use rp2040_hal::Timer;
 
+use crate::flash::BootRom;
 use crate::touch::store_calibration;
+
+// SAFETY: nothing else uses the log's region.
+static LOG: memory_map::LogRegion<BootRom> = unsafe { memory_map::LogRegion::new(BootRom) };
 
 pub struct Visitor<D, T> {
     pub display: D,
@@ -64,6 +68,10 @@ impl<D: DrawTarget<Color = Rgb565>, T: FnMut() -> Option<[u16; 2]>> kiosk::Board
 
     fn is_in_maintenance(&mut self) -> bool {
         self.is_in_maintenance
+    }
+
+    fn log_flash(&mut self) -> Option<&'static dyn kiosk::LogFlash> {
+        Some(&LOG)
     }
 
     fn uptime(&mut self) -> Option<Uptime> {

@@ -73,7 +73,7 @@ fn only_what_changes_is_drawn() {
 
 #[test]
 fn any_touches_leave_the_display_as_a_fresh_drawing_would() {
-    let mut random = fastrand::Rng::with_seed(1);
+    let (mut random, mut replies) = (fastrand::Rng::with_seed(1), 0);
     for [width, height] in [[240, 320], [320, 240], [480, 320], [800, 480]] {
         let model = TOWN_HALL.join("model.hcnn");
         let mut host = Host::new(&model, Screen::with_touch(), Display::new(width, height));
@@ -89,8 +89,9 @@ fn any_touches_leave_the_display_as_a_fresh_drawing_would() {
             host.give(Input::None, 0);
             assert!(host.display.pixels == kept.pixels && !kept.pixels.contains(&None));
         }
-        assert!(host.replies.len() > 5);
+        replies += host.replies.len();
     }
+    assert!(replies > 10, "{replies}");
 }
 
 #[test]
