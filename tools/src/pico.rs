@@ -24,8 +24,18 @@ fn identity(board: Board) -> Result<(u32, &'static str)> {
     }
 }
 
+/// Names a Pico's drive, and so keeps every other from being written.
+pub const DRIVE: &str = "HCNN_PICO_DRIVE";
+
 /// Where desktops mount a Pico that was plugged in with BOOTSEL held.
 fn mounted_pico(drive: &str) -> Option<PathBuf> {
+    let is_pico = |place: &PathBuf| {
+        let info = fs::read_to_string(place.join("INFO_UF2.TXT"));
+        info.is_ok_and(|info| info.contains(drive))
+    };
+    if let Some(named) = std::env::var_os(DRIVE) {
+        return Some(named.into()).filter(is_pico);
+    }
     let user = std::env::var("USER").unwrap_or_default();
     let folders = [
         format!("/media/{user}"),
@@ -37,10 +47,7 @@ fn mounted_pico(drive: &str) -> Option<PathBuf> {
         .iter()
         .map(|folder| Path::new(folder).join(drive))
         .chain(drives);
-    places.find(|place| {
-        let info = fs::read_to_string(place.join("INFO_UF2.TXT"));
-        info.is_ok_and(|info| info.contains(drive))
-    })
+    places.find(is_pico)
 }
 
 /// Converts `firmware`, or a fresh build of the kiosk, and returns the UF2 file beside it.

@@ -3,6 +3,7 @@
 mod boards;
 mod clock;
 mod fetch;
+mod flashing;
 mod lean;
 mod pasting;
 mod push;
