@@ -1,5 +1,6 @@
 //! A running kiosk at the other end of a serial line.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -52,10 +53,10 @@ impl Device {
         let open = || {
             let mut port = SerialPort::open(path, baud)?;
             port.set_read_timeout(deliver::REPLY_TIME)?;
-            // Windows leaves both low, and pico-sdk's stdio says nothing until DTR is high. RTS alone
-            // would reset an ESP32, so it comes second. A pseudo-terminal has neither.
-            _ = port.set_dtr(true).and_then(|()| port.set_rts(true));
-            port.discard_input_buffer().map(|()| Self(port))
+            // Windows leaves both low, and pico-sdk's stdio says nothing until DTR is high.
+            set_lines(true, |own| port.set_dtr(own), |own| port.set_rts(own));
+            let device = Self(port);
+            device.0.discard_input_buffer().map(|()| device)
         };
         open().with_context(|| format!("cannot open {} as a serial port", files::name(path)))
     }
@@ -101,7 +102,7 @@ impl Device {
     ) -> Result<(usize, bool)> {
         let start = Instant::now();
         let clock = || start.elapsed();
-        let mut misses = Misses::new(self.0, &clock);
+        let mut misses = Misses::new(&self.0, &clock);
         misses.open(&|| signing::chosen_key(key))?;
         let kept = misses.keep(keeps)?;
         let records = misses.read(kept, observer)?;
@@ -116,9 +117,45 @@ impl Device {
     }
 }
 
+impl Drop for Device {
+    /// Closing the port on Windows would lower DTR first.
+    fn drop(&mut self) {
+        set_lines(false, |own| self.0.set_dtr(own), |own| self.0.set_rts(own));
+    }
+}
+
+/// Raises or lowers DTR and RTS. RTS is never high alone, as that resets an ESP32. A pseudo-terminal
+/// has neither, so a failure is ignored.
+fn set_lines(
+    is_high: bool,
+    dtr: impl Fn(bool) -> io::Result<()>,
+    rts: impl Fn(bool) -> io::Result<()>,
+) {
+    _ = match is_high {
+        true => dtr(true).and_then(|()| rts(true)),
+        false => rts(false).and_then(|()| dtr(false)),
+    };
+}
+
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use super::*;
+
+    #[test]
+    fn the_lines_go_up_and_down_without_resetting_an_esp32() {
+        let (dtr, rts) = (Cell::new(false), Cell::new(false));
+        let set = |line: &Cell<bool>, level| {
+            line.set(level);
+            assert!(dtr.get() || !rts.get(), "RTS is high alone");
+            Ok(())
+        };
+        for is_high in [true, false] {
+            set_lines(is_high, |own| set(&dtr, own), |own| set(&rts, own));
+            assert_eq!([dtr.get(), rts.get()], [is_high; 2]);
+        }
+    }
 
     #[test]
     fn the_only_usb_port_is_chosen_and_several_are_listed() {
