@@ -18,6 +18,9 @@
 // `uint64_t` has it.
 #define HCNN_ALIGNMENT 8
 
+// The bytes that hold any masked question, and its NUL.
+#define HCNN_MASKED_SIZE 257
+
 // The most choices that are offered in place of an answer.
 #define HCNN_MAX_CHOICES 3
 
@@ -40,20 +43,6 @@ typedef struct hcnn_conversation {
 typedef struct hcnn_context {
   uint32_t opaque[5];
 } hcnn_context;
-
-// The date and the time on the wall where the kiosk stands.
-typedef struct hcnn_time {
-  // From 2000 to 2099.
-  uint16_t year;
-  // From 1 to 12.
-  uint8_t month;
-  // From 1.
-  uint8_t day;
-  // From 0 to 23.
-  uint8_t hour;
-  // From 0 to 59.
-  uint8_t minute;
-} hcnn_time;
 
 // What a question gets.
 typedef int32_t hcnn_outcome;
@@ -83,16 +72,30 @@ typedef struct hcnn_turn {
   size_t choice_count;
 } hcnn_turn;
 
-// Whether a place is open.
-typedef int32_t hcnn_hours;
-
-// What a choice leads to.
+// What a choice, a tile or a listed answer leads to.
 typedef struct hcnn_topic {
   // The answer's label.
   struct hcnn_text label;
   // The row's id, or else its name; or empty.
   struct hcnn_text row;
 } hcnn_topic;
+
+// The date and the time on the wall where the kiosk stands.
+typedef struct hcnn_time {
+  // From 2000 to 2099.
+  uint16_t year;
+  // From 1 to 12.
+  uint8_t month;
+  // From 1.
+  uint8_t day;
+  // From 0 to 23.
+  uint8_t hour;
+  // From 0 to 59.
+  uint8_t minute;
+} hcnn_time;
+
+// Whether a place is open.
+typedef int32_t hcnn_hours;
 
 // Facts about a model.
 typedef struct hcnn_info {
@@ -157,6 +160,35 @@ typedef struct hcnn_choice {
   // What to show the visitor who picks it.
   struct hcnn_text text;
 } hcnn_choice;
+
+// The keeper's settings under `[screen]`. A model that lacks them has the usual colour and idle
+// time, empty words and no tiles.
+typedef struct hcnn_screen {
+  // That of the top and of the buttons, as 0xRRGGBB.
+  uint32_t colour;
+  // How long after the last touch to start again; 0 for never.
+  uint32_t idle_seconds;
+  // Whether to show `hcnn_complete`'s questions during typing.
+  bool suggests;
+  // How many tiles exist today.
+  size_t tile_count;
+  // The name at the top.
+  struct hcnn_text title;
+  // The heading above the field.
+  struct hcnn_text welcome;
+  // What an empty field says.
+  struct hcnn_text field;
+  // The key that asks.
+  struct hcnn_text ask;
+  // Where to turn when the kiosk does not know, in Markdown.
+  struct hcnn_text help;
+  // The warning before the idle reset.
+  struct hcnn_text idle;
+  // What tells visitors that their questions are kept. Show it if you keep them.
+  struct hcnn_text notice;
+  // The keyboard: a character a key, with a line feed between rows and a tab between layers.
+  struct hcnn_text keys;
+} hcnn_screen;
 
 // A valid model that awaits your verdict. The file is `header`, `body` and `trailer` in that order.
 typedef struct hcnn_candidate {
@@ -307,6 +339,45 @@ typedef int32_t hcnn_progress;
 extern "C" {
 #endif // __cplusplus
 
+// Replies to the last reply's choice at `place`, from 0, and moves `context` on. Past the last it
+// gives `HCNN_OUT_OF_RANGE`, and changes nothing.
+hcnn_status hcnn_pick(const struct hcnn_conversation *conversation,
+                      struct hcnn_context *context,
+                      size_t place,
+                      struct hcnn_turn *turn);
+
+// Replies with the answer that has `topic`'s label, and moves `context` on. An answer that uses a
+// table needs a row, and any other an empty one. For a topic that the model lacks, or lacks today,
+// it gives `HCNN_OUT_OF_RANGE`, and changes nothing.
+hcnn_status hcnn_give(const struct hcnn_conversation *conversation,
+                      struct hcnn_context *context,
+                      const struct hcnn_topic *topic,
+                      struct hcnn_turn *turn);
+
+// Suggests up to `HCNN_MAX_CHOICES` whole questions for what has been `typed` so far. They are the
+// `*count` choices of `*offer`, for `hcnn_turn_choice`. If the visitor takes one, pass `offer` to
+// `hcnn_pick`, and carry on with it in place of `context`.
+//
+// It reads every question and every row's names, so call it when the typing pauses.
+hcnn_status hcnn_complete(struct hcnn_engine *engine,
+                          const struct hcnn_conversation *conversation,
+                          const struct hcnn_context *context,
+                          const char *typed,
+                          size_t length,
+                          struct hcnn_context *offer,
+                          size_t *count);
+
+// Describes the one at `place`, from 0, of all today's answers, for `hcnn_give`, and writes its
+// question as `hcnn_turn_text` does. An answer that uses a table comes once for each row, and a
+// follow-up does not come. Past the last it gives `HCNN_OUT_OF_RANGE`.
+hcnn_status hcnn_list_answer(const struct hcnn_conversation *conversation,
+                             const struct hcnn_context *context,
+                             size_t place,
+                             struct hcnn_topic *topic,
+                             char *buffer,
+                             size_t capacity,
+                             size_t *length);
+
 // Finds the conversation of the `model` that `engine` was opened with. A model with no tables,
 // follow-ups or languages has one too, for small talk and opening hours. It starts with no time.
 hcnn_status hcnn_conversation_open(const struct hcnn_engine *engine,
@@ -316,6 +387,12 @@ hcnn_status hcnn_conversation_open(const struct hcnn_engine *engine,
 
 // Starts a new visitor, whose language is to be detected. Call it before a context's first use.
 hcnn_status hcnn_context_reset(struct hcnn_context *context);
+
+// Sets `*code` to that of the model's language at `place`, from 0, which is the sheet's own. Past
+// the last it gives `HCNN_OUT_OF_RANGE`.
+hcnn_status hcnn_list_language(const struct hcnn_conversation *conversation,
+                               size_t place,
+                               struct hcnn_text *code);
 
 // Makes every reply in `context` use a language, such as "fr". A code that the model lacks gives
 // `HCNN_OUT_OF_RANGE`, and the language is then detected.
@@ -329,7 +406,8 @@ hcnn_status hcnn_set_language(const struct hcnn_conversation *conversation,
 // plain text. A time that does not exist has that effect too, and gives `HCNN_OUT_OF_RANGE`.
 hcnn_status hcnn_set_time(struct hcnn_conversation *conversation, const struct hcnn_time *now);
 
-// Replies to a whole question, and moves `context` on. To pick a choice, pass its number, from "1".
+// Replies to a whole question, and moves `context` on. A typed number picks a choice; for a button,
+// call `hcnn_pick`.
 hcnn_status hcnn_converse(struct hcnn_engine *engine,
                           const struct hcnn_conversation *conversation,
                           struct hcnn_context *context,
@@ -416,6 +494,15 @@ hcnn_status hcnn_best_sentence(struct hcnn_engine *engine,
                                size_t index,
                                struct hcnn_text *sentence);
 
+// Writes what a log may keep of a question, as `hcnn_turn_text` does: one line of UTF-8, with
+// `[email]` for each address and `[number]` for five or more digits. Names stay. `buffer` must not
+// overlap `question`.
+hcnn_status hcnn_mask(const char *question,
+                      size_t question_length,
+                      char *buffer,
+                      size_t capacity,
+                      size_t *length);
+
 // Answers the text so far, offers choices, or declines. More may be pushed afterwards.
 //
 // Up to `choice_capacity` choices go to `choices`, and up to `top_capacity` guesses to `top`
@@ -426,6 +513,21 @@ hcnn_status hcnn_decide(struct hcnn_engine *engine,
                         size_t choice_capacity,
                         struct hcnn_guess *top,
                         size_t top_capacity);
+
+// Describes the screen, in the language of `context`.
+hcnn_status hcnn_get_screen(const struct hcnn_conversation *conversation,
+                            const struct hcnn_context *context,
+                            struct hcnn_screen *screen);
+
+// Describes today's starting question at `place`, from 0, for `hcnn_give`, and writes the words
+// for its button as `hcnn_turn_text` does. Past the last it gives `HCNN_OUT_OF_RANGE`.
+hcnn_status hcnn_list_tile(const struct hcnn_conversation *conversation,
+                           const struct hcnn_context *context,
+                           size_t place,
+                           struct hcnn_topic *topic,
+                           char *buffer,
+                           size_t capacity,
+                           size_t *length);
 
 // The status in words, as a constant NUL-terminated string. Never null.
 const char *hcnn_status_text(hcnn_status status);

@@ -2,10 +2,11 @@
 
 use core::ffi::{c_char, c_void};
 
-use hcnn::conversation::{Context, Conversation, LocalTime, Reply, Text};
+use hcnn::conversation::{Context, Conversation, LocalTime, Reply, Screen};
 
+use crate::buffer::write;
 use crate::engine::{hcnn_engine, hcnn_text, model_of, running};
-use crate::pointers::{byte_slice, check, exclusive, fill, maybe_empty, output, shared};
+use crate::pointers::{byte_slice, check, exclusive, maybe_empty, output, shared};
 use crate::reply::{hcnn_outcome, outcome_of};
 use crate::seal::Seal;
 use crate::status::{Failure, HCNN_OUT_OF_RANGE, hcnn_status, status_of};
@@ -50,7 +51,21 @@ pub struct hcnn_turn {
     pub choice_count: usize,
 }
 
-/// What a choice leads to.
+impl From<Reply<'_>> for hcnn_turn {
+    #[inline(never)]
+    fn from(reply: Reply<'_>) -> Self {
+        Self {
+            outcome: outcome_of(reply.outcome()),
+            label: reply.label().unwrap_or_default().into(),
+            row: reply.row().unwrap_or_default().into(),
+            language: reply.language().into(),
+            confidence: reply.confidence(),
+            choice_count: reply.choices().count(),
+        }
+    }
+}
+
+/// What a choice, a tile or a listed answer leads to.
 #[repr(C)]
 pub struct hcnn_topic {
     /// The answer's label.
@@ -83,11 +98,23 @@ pub const HCNN_HOURS_OPEN: hcnn_hours = 1;
 /// It is closed.
 pub const HCNN_HOURS_CLOSED: hcnn_hours = 2;
 
-unsafe fn opened<'a>(own: *const hcnn_conversation) -> Result<&'a Conversation<'static>, Failure> {
+pub(crate) unsafe fn opened<'a>(
+    own: *const hcnn_conversation,
+) -> Result<&'a Conversation<'static>, Failure> {
     let own = own.cast::<Opened>();
     check(own)?;
     // SAFETY: `hcnn_conversation_open` wrote one there.
     unsafe { (*own).seal.check().map(|()| &(*own).conversation) }
+}
+
+pub(crate) unsafe fn screen_of(own: *const hcnn_conversation) -> Result<Screen<'static>, Failure> {
+    // SAFETY: the crate's contract, and the seal has just shown that the whole model is there.
+    unsafe {
+        let conversation = opened(own)?;
+        let start = (*own.cast::<Opened>()).seal.start();
+        let blob = byte_slice(start, conversation.model().size())?;
+        Ok(Screen::new(conversation, blob))
+    }
 }
 
 unsafe fn last_reply<'a>(
@@ -96,35 +123,6 @@ unsafe fn last_reply<'a>(
 ) -> Result<Reply<'a>, Failure> {
     // SAFETY: the crate's contract.
     unsafe { Ok(opened(conversation)?.last_reply(shared(context.cast())?)) }
-}
-
-/// Writes as many whole characters as fit before a NUL, and sets `*length` to that of all `text`.
-unsafe fn write(
-    text: Text<'_>,
-    buffer: *mut c_char,
-    capacity: usize,
-    length: *mut usize,
-) -> Result<(), Failure> {
-    // SAFETY: the crate's contract.
-    let length = unsafe { output(length) }?;
-    let (mut whole, mut written) = (0_usize, 0);
-    for piece in text {
-        if written == whole {
-            let mut end = piece.len().min(capacity.saturating_sub(written + 1));
-            while !piece.is_char_boundary(end) {
-                end -= 1;
-            }
-            let place = buffer.cast::<u8>().wrapping_add(written);
-            // SAFETY: the crate's contract, and `written + end` is less than `capacity`.
-            written += unsafe { fill(place, end, piece.bytes()) }?;
-        }
-        whole = whole.saturating_add(piece.len());
-    }
-    let place = buffer.cast::<u8>().wrapping_add(written);
-    // SAFETY: as above.
-    unsafe { fill(place, capacity.min(1), core::iter::once(0_u8)) }?;
-    length.write(whole);
-    Ok(())
 }
 
 /// Finds the conversation of the `model` that `engine` was opened with. A model with no tables,
@@ -154,6 +152,23 @@ pub unsafe extern "C" fn hcnn_conversation_open(
 pub unsafe extern "C" fn hcnn_context_reset(context: *mut hcnn_context) -> hcnn_status {
     // SAFETY: the crate's contract, and the size is asserted above.
     status_of(|| unsafe { output(context.cast()) }.map(|own| _ = own.write(Context::new())))
+}
+
+/// Sets `*code` to that of the model's language at `place`, from 0, which is the sheet's own. Past
+/// the last it gives `HCNN_OUT_OF_RANGE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hcnn_list_language(
+    conversation: *const hcnn_conversation,
+    place: usize,
+    code: *mut hcnn_text,
+) -> hcnn_status {
+    status_of(|| {
+        // SAFETY: the crate's contract.
+        let (own, code) = unsafe { (opened(conversation)?, output(code)?) };
+        let found = own.languages().nth(place);
+        code.write(found.ok_or(Failure(HCNN_OUT_OF_RANGE))?.into());
+        Ok(())
+    })
 }
 
 /// Makes every reply in `context` use a language, such as "fr". A code that the model lacks gives
@@ -198,7 +213,8 @@ pub unsafe extern "C" fn hcnn_set_time(
     })
 }
 
-/// Replies to a whole question, and moves `context` on. To pick a choice, pass its number, from "1".
+/// Replies to a whole question, and moves `context` on. A typed number picks a choice; for a button,
+/// call `hcnn_pick`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hcnn_converse(
     engine: *mut hcnn_engine,
@@ -217,14 +233,7 @@ pub unsafe extern "C" fn hcnn_converse(
         let reply = own.ask(engine, context, unsafe {
             maybe_empty(question.cast(), length)
         }?);
-        turn.write(hcnn_turn {
-            outcome: outcome_of(reply.outcome()),
-            label: reply.label().unwrap_or_default().into(),
-            row: reply.row().unwrap_or_default().into(),
-            language: reply.language().into(),
-            confidence: reply.confidence(),
-            choice_count: reply.choices().count(),
-        });
+        turn.write(reply.into());
         Ok(())
     })
 }

@@ -10,17 +10,24 @@
     reason = "one contract covers every function"
 )]
 
+mod buffer;
+mod buttons;
 mod conversation;
 mod engine;
+mod log;
 mod pointers;
 mod reply;
+mod screen;
 mod seal;
 mod status;
 mod update;
 
+pub use buttons::*;
 pub use conversation::*;
 pub use engine::*;
+pub use log::*;
 pub use reply::*;
+pub use screen::*;
 pub use status::*;
 pub use update::*;
 

@@ -29,6 +29,11 @@ impl Seal {
         }
     }
 
+    /// The model's first byte.
+    pub const fn start(&self) -> *const core::ffi::c_void {
+        self.place.cast()
+    }
+
     /// Must pass before anything that borrows the model is itself borrowed.
     ///
     /// # Safety

@@ -1,7 +1,9 @@
 //! The C library, built, linked and run as its users would.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use xtask::c_library::{self, ARCHIVE, Kinds};
 use xtask::cmd;
@@ -13,12 +15,29 @@ use xtask::programs::{self, ARM_GCC};
 
 use crate::models::{
     PASSAGES, STARTER, VERSIONS, answers_from, empty_dir, export, host_answers, questions, starter,
+    trainer,
 };
 use crate::update::{KEY, PUBLIC_KEY, altered};
 
 pub fn library() -> PathBuf {
     c_library::build(None, Kinds::AnswersAndPassages, Path::new("ar")).unwrap()
 }
+
+/// The town hall, with settings for its screen and an answer that has ten buttons.
+pub static WITH_BUTTONS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let dir = empty_dir("with-buttons");
+    trainer(&dir, "init --conversations");
+    let menu = "menu,Show me everything,Pick one.,,,birth; marriage; residence; bins; bins-holiday; \
+        permit; permit-cost; toilets; emergency; wifi,,\n";
+    let screen = "[screen]\ntitle = { en = 'Town Hall', es = 'Ayuntamiento' }\ncolour = '#7a1f3d'\n\
+        idle-seconds = 45\ntiles = ['bins', 'certificate', 'where is the tax office']\n";
+    for (name, added) in [("questions.csv", menu), ("trainer.toml", screen)] {
+        let text = fs::read_to_string(dir.join(name)).unwrap();
+        fs::write(dir.join(name), text + added).unwrap();
+    }
+    trainer(&dir, "fit --base none");
+    export(&dir, "", "model.hcnn")
+});
 
 /// Compiles with nothing but the archive and the header.
 fn compile_for_host(name: &str, library: &Path, sources: &[&str]) -> PathBuf {
@@ -63,7 +82,7 @@ fn only_a_passage_has_a_best_sentence() {
     let sentence = |model: &Path| {
         let mut command = Command::new(&program);
         command.arg("Why is the range worse when it is cold?");
-        output(command.stdin(std::fs::File::open(model).unwrap())).unwrap()
+        output(command.stdin(fs::File::open(model).unwrap())).unwrap()
     };
     let found = sentence(&PASSAGES[1]);
     assert!(
@@ -84,6 +103,29 @@ fn the_api_refuses_misuse_and_updates_through_callbacks() {
     assert_eq!(output(Command::new(program)).unwrap(), "ok");
 }
 
+fn assert_passes_with_buttons(name: &str, sources: &[&str]) {
+    let mut program = Command::new(compile_for_host(name, &library(), sources));
+    let model = fs::File::open(&*WITH_BUTTONS).unwrap();
+    assert_eq!(output(program.stdin(model)).unwrap(), "ok");
+}
+
+#[test]
+fn a_screen_can_pick_give_complete_list_and_mask() {
+    assert_passes_with_buttons("buttons", &["tests/c/buttons.c"]);
+}
+
+#[test]
+fn the_lvgl_example_takes_a_visit_on_a_stand_in() {
+    let sources = [
+        "-Icore/c/examples",
+        "-Itests/c/lvgl",
+        "core/c/examples/touch_screen.c",
+        "tests/c/lvgl/stand_in.c",
+        "tests/c/lvgl/visit.c",
+    ];
+    assert_passes_with_buttons("lvgl", &sources);
+}
+
 #[test]
 fn signed_updates_reach_mixed_pages_and_an_open_engine_notices() {
     let program = compile_for_host("updates", &library(), &["tests/c/updates.c"]);
@@ -94,7 +136,7 @@ fn signed_updates_reach_mixed_pages_and_an_open_engine_notices() {
         .enumerate()
     {
         let path = program.with_extension(number.to_string());
-        std::fs::write(&path, file).unwrap();
+        fs::write(&path, file).unwrap();
         command.arg(path);
     }
     assert_eq!(output(&mut command).unwrap(), "ok");
