@@ -94,9 +94,18 @@ jobs:
       - name: Check that the committed engine is this source's
         run: cargo xtask web
       - run: cargo xtask package npm
+      - name: Install Espressif's toolchain, for the ESP32 and ESP32-S3
+        uses: esp-rs/xtensa-toolchain@v1.6
+        with:
+          buildtargets: esp32,esp32s3
+          override: false
+          # 1.94 and 1.95 stop at "Cannot select: PCREL_WRAPPER" on some constants.
+          version: 1.93.0.0
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
       - run: |
           for package in arduino esp-idf zephyr c; do
-            cargo xtask package "$package" --url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+            cargo xtask package "$package" --xtensa true --url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
           done
       - uses: actions/upload-artifact@v4
         with:

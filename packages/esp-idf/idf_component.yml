@@ -6,6 +6,7 @@ tags:
   - kiosk
   - nlp
 targets:
+  - esp32
   - esp32c2
   - esp32c3
   - esp32c5
@@ -13,5 +14,6 @@ targets:
   - esp32c61
   - esp32h2
   - esp32p4
+  - esp32s3
 dependencies:
   idf: ">=5.0"

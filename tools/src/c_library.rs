@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cmd;
 use crate::firmware::only_parts;
 use crate::process::{lock, output_dir, root, run};
 use crate::targets::{self, bundled_tool};
+use crate::{cmd, xtensa};
 
 pub const ARCHIVE: &str = "libhcnn.a";
 pub const HEADER: &str = "hcnn.h";
@@ -45,7 +45,7 @@ pub fn build(target: Option<&str>, kinds: Kinds, ar: &Path) -> Result<PathBuf> {
     finish(&compile(target.as_slice(), kinds)?, target, kinds, ar)
 }
 
-/// [`build`] for each of `targets`, side by side.
+/// [`build`] for each of `targets`, side by side. They are all Xtensa, or none is.
 pub fn build_each(targets: &[&str], kinds: Kinds, ar: &Path) -> Result<Vec<PathBuf>> {
     let _building = lock(LOCK)?;
     let build_dir = compile(targets, kinds)?;
@@ -56,17 +56,21 @@ pub fn build_each(targets: &[&str], kinds: Kinds, ar: &Path) -> Result<Vec<PathB
 /// With no `targets`, for this computer. All share the folder that it returns, and so the macros
 /// and build scripts.
 fn compile(targets: &[&str], kinds: Kinds) -> Result<PathBuf> {
-    targets::require_each(targets)?;
-    let build_dir = output_dir("c/build")?;
+    let (mut cargo, build_dir) = if targets.iter().copied().any(xtensa::has) {
+        targets.iter().copied().try_for_each(xtensa::require)?;
+        (xtensa::cargo_build(), output_dir("c/build-xtensa")?)
+    } else {
+        targets::require_each(targets)?;
+        (cmd!("cargo build"), output_dir("c/build")?)
+    };
     let targets = targets.iter().map(|target| format!("--target={target}"));
     let features = match kinds {
         Kinds::Answers => only_parts("default"),
         Kinds::AnswersAndPassages => Vec::new(),
         Kinds::Only(parts) => only_parts(parts),
     };
-    run(cmd!(
-        "cargo build --package hcnn-c --profile firmware --target-dir {build_dir} {targets...} {features...}"
-    ))?;
+    cargo.args(["--package=hcnn-c", "--profile=firmware", "--target-dir"]);
+    run(cargo.arg(&build_dir).args(targets).args(features))?;
     Ok(build_dir)
 }
 
@@ -89,7 +93,7 @@ fn finish(build_dir: &Path, target: Option<&str>, kinds: Kinds, ar: &Path) -> Re
     let work = work.path();
     if name.contains("-none") {
         let object = work.join("hcnn.o");
-        seal(&built, &object)?;
+        seal(name, &built, &object)?;
         run(cmd!("{ar} rcs {work}/{ARCHIVE} {object}").current_dir("."))?;
     } else {
         fs::copy(built, work.join(ARCHIVE))?;
@@ -118,12 +122,19 @@ pub fn header() -> PathBuf {
     root().join("core/c/include").join(HEADER)
 }
 
-fn seal(archive: &Path, object: &Path) -> Result<()> {
-    let mut linker = bundled_tool("rust-lld", "-flavor gnu --gc-sections --relocatable -o")?;
+fn seal(target: &str, archive: &Path, object: &Path) -> Result<()> {
+    let tool = |name: &str, bundled: &str, options: &str| match xtensa::has(target) {
+        true => Ok(xtensa::binutil(target, name)),
+        false => bundled_tool(bundled, options),
+    };
+    let mut linker = tool("ld", "rust-lld", "-flavor gnu")?;
+    linker.args(["--gc-sections", "--relocatable", "-o"]);
     linker.args([object, archive]);
     run(linker.args(exports()?.iter().map(|name| format!("--undefined={name}"))))?;
-    let objcopy = |options| {
-        run(bundled_tool("rust-objcopy", options)?
+    let objcopy = |options: &str| {
+        let mut objcopy = tool("objcopy", "rust-objcopy", "")?;
+        run(objcopy
+            .args(options.split(' '))
             .arg("--wildcard")
             .arg(object))
     };

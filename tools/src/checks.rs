@@ -198,8 +198,12 @@ fn lint_c() -> Result<()> {
         ))
     };
     // Zephyr's and ESP-IDF's examples need headers that come with those.
-    let for_host = files("core/c/examples/*.c tests/c/*.c packages/console/*.c packages/c/**/*.c")?;
-    tidy(&for_host, &["-std=c11", "-Ipackages/console"])?;
+    let for_host =
+        files("core/c/examples/*.c tests/c/**/*.c packages/console/*.c packages/c/**/*.c")?;
+    tidy(
+        &for_host,
+        &["-std=c11", "-Ipackages/console", "-Itests/c/lvgl"],
+    )?;
     let libc = output(cmd!("{ARM_GCC} -print-file-name=libc.a"))?;
     let newlib = Path::new(&libc).with_file_name("../include");
     let newlib = format!("-isystem{}", newlib.display());
@@ -208,7 +212,6 @@ fn lint_c() -> Result<()> {
         &firmware,
         &["-std=c11", "--target=thumbv7em-none-eabihf", &newlib],
     )?;
-    let arduino =
-        "-std=c++11 -Itests/c/arduino -Ipackages/arduino/src -Ipackages/arduino/examples/Kiosk";
+    let arduino = "-std=c++11 -DARDUINO_ARCH_RENESAS -Dsbrk=heap_end -Itests/c/arduino -Ipackages/arduino/src -Ipackages/arduino/examples/Kiosk";
     tidy(cxx, &Vec::from_iter(arduino.split(' ')))
 }

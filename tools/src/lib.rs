@@ -25,3 +25,4 @@ pub mod touch;
 pub mod trainer;
 pub mod web;
 pub mod windows;
+pub mod xtensa;

@@ -68,7 +68,7 @@ pub fn require_linters() -> Result<()> {
 
 /// A program that comes with rustc, such as `rust-lld`, with options separated by spaces.
 pub fn bundled_tool(name: &str, options: &str) -> Result<Command> {
-    let (sysroot, host, options) = (sysroot()?, host()?, options.split(' '));
+    let (sysroot, host, options) = (sysroot()?, host()?, options.split_whitespace());
     let mut command = cmd!("{sysroot}/lib/rustlib/{host}/bin/{name} {options...}");
     // Some of them find LLVM only when rustc starts them.
     for variable in ["LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"] {

@@ -21,7 +21,7 @@ def link(env: Any, src: Path) -> None:  # noqa: ANN401 - SCons has no types
     mcu = env.BoardConfig().get("build.mcu", "")
     folder = folder_for(src, mcu, env.subst("$CCFLAGS").split())
     if folder is None:
-        sys.exit(f"hcnn has no archive for {mcu}; choose a board with Cortex-M or RISC-V")
+        sys.exit(f"hcnn has no archive for {mcu}; its README lists the boards")
     env.Append(LIBPATH=[str(folder)], LIBS=["libhcnn.a"])
 
 

@@ -2,7 +2,22 @@
 
 #include <stdlib.h>
 
+#ifdef ARDUINO_ARCH_RENESAS
+extern "C" void *sbrk(ptrdiff_t increment);
+#endif
+
 namespace {
+
+// The UNO R4 reserves 1 KiB of stack. Beyond that it grows, unchecked, towards the heap's end.
+bool hasStack() {
+#ifdef ARDUINO_ARCH_RENESAS
+    const uintptr_t needed = 6144;
+    const uintptr_t stack = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    return stack - reinterpret_cast<uintptr_t>(sbrk(0)) >= needed;
+#else
+    return true;
+#endif
+}
 
 // Not every core's String can be made from a pointer and a length.
 String copied(hcnn_text text) {
@@ -41,13 +56,15 @@ bool HcnnKiosk::begin(const void *model, size_t size) {
     memory_ = nullptr;
     reset();
     size_t needed = 0;
-    status_ = hcnn_memory_size(model, size, &needed);
+    hadStack_ = hasStack();
+    status_ = hadStack_ ? hcnn_memory_size(model, size, &needed) : HCNN_MEMORY_TOO_SMALL;
     if (status_ != HCNN_OK) {
         return false;
     }
     // The ESP32's malloc aligns to only four bytes.
     memory_ = malloc(needed + HCNN_ALIGNMENT);
-    if (memory_ == nullptr) {
+    hadStack_ = hasStack();
+    if (memory_ == nullptr || !hadStack_) {
         status_ = HCNN_MEMORY_TOO_SMALL;
         return false;
     }
@@ -60,19 +77,22 @@ bool HcnnKiosk::begin(const void *model, size_t size) {
 }
 
 const char *HcnnKiosk::error() const {
-    return hcnn_status_text(status_);
+    return hadStack_ ? hcnn_status_text(status_) : "the heap leaves less than 6 KiB for the stack";
 }
 
 bool HcnnKiosk::ask(const String &question) {
     // A String whose allocation failed has no buffer.
     const char *text = question.length() > 0 ? question.c_str() : "";
-    hasReply_ = status_ == HCNN_OK && hcnn_converse(engine_, &conversation_, &visitor_, text,
-                                                    question.length(), &turn_) == HCNN_OK;
+    turn_ = hcnn_turn();
+    hadStack_ = hasStack();
+    hasReply_ = status_ == HCNN_OK && hadStack_ &&
+                hcnn_converse(engine_, &conversation_, &visitor_, text, question.length(),
+                              &turn_) == HCNN_OK;
     return answered();
 }
 
 bool HcnnKiosk::pick(size_t place) {
-    return place < choiceCount() && ask(String(static_cast<unsigned>(place + 1)));
+    return place < choiceCount() && hcnn_pick(&conversation_, &visitor_, place, &turn_) == HCNN_OK;
 }
 
 void HcnnKiosk::reset() {

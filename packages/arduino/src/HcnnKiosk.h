@@ -2,11 +2,16 @@
 #ifndef HCNN_KIOSK_H
 #define HCNN_KIOSK_H
 
-#if defined(__AVR__) || defined(__XTENSA__)
-#error "hcnn needs a Cortex-M or RISC-V board, such as the Pico, the UNO R4 or the ESP32-C3"
-#endif
-
 #include <Arduino.h>
+
+#if defined(CONFIG_IDF_TARGET_ESP32) || defined(CONFIG_IDF_TARGET_ESP32S3)
+#if !__has_include("esp32/libhcnn.a")
+#error                                                                                             \
+    "this copy of hcnn was packaged without the ESP32's and ESP32-S3's archives; take a release's"
+#endif
+#elif defined(__AVR__) || defined(__XTENSA__)
+#error "hcnn needs a Cortex-M or RISC-V board, an ESP32 or an ESP32-S3"
+#endif
 
 #include "hcnn.h"
 
@@ -24,7 +29,8 @@ class HcnnKiosk {
     const char *error() const;
 
     // Replies to a question, which follows on from the last. A number picks one of the choices.
-    // Returns answered().
+    // Returns answered(). If there is no memory for its stack, it has no reply, and error() says
+    // so.
     bool ask(const String &question);
     // Replies to the last reply's choice at `place`, from 0. Past the last, nothing changes and it
     // returns false.
@@ -67,6 +73,7 @@ class HcnnKiosk {
     hcnn_context visitor_ = {};
     hcnn_turn turn_ = {};
     bool hasReply_ = false;
+    bool hadStack_ = true;
 };
 
 #endif

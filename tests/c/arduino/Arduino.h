@@ -10,8 +10,6 @@ class String {
   public:
     String(const char *text = "") : text_(text) {
     }
-    explicit String(unsigned number) : text_(std::to_string(number)) {
-    }
     void reserve(size_t size) {
         text_.reserve(size);
     }

@@ -1,10 +1,17 @@
 // Checks the Arduino class with the town hall's model, and then runs the sketch on standard input.
+// Its argument is a model whose answer "menu" has ten choices.
 #include <cassert>
 #include <cstring>
 
 #include "Kiosk.ino" // NOLINT(bugprone-suspicious-include)
 
 StandardStreams Serial;
+
+// Stands in for sbrk on the UNO R4, where the heap ends so far below the stack.
+static ptrdiff_t free_bytes = 16384;
+extern "C" void *heap_end(ptrdiff_t /*increment*/) {
+    return static_cast<char *>(__builtin_frame_address(0)) - free_bytes;
+}
 
 static void check_without_a_model(HcnnKiosk &own) {
     assert(!own.ask("wifi") && !own.pick(0) && !own.setLanguage("es"));
@@ -40,8 +47,27 @@ static void check_the_class() {
     check_without_a_model(own);
 }
 
-int main() {
+static void check_a_full_heap() {
+    HcnnKiosk own;
+    assert(own.begin(model, MODEL_SIZE) && own.ask("where are the toilets"));
+    free_bytes = 2048;
+    assert(!own.ask("where are the toilets") && own.text() == "");
+    assert(!own.begin(model, MODEL_SIZE) && strstr(own.error(), "stack") != nullptr);
+    free_bytes = 16384;
+}
+
+static void check_the_tenth_button(const char *path) {
+    static unsigned char bytes[1024 * 1024];
+    FILE *file = fopen(path, "rb");
+    HcnnKiosk own;
+    assert(own.begin(bytes, fread(bytes, 1, sizeof bytes, file)) && fclose(file) == 0);
+    assert(own.ask("Show me everything") && own.pick(9) && own.label() == "wifi");
+}
+
+int main(int /*count*/, char **arguments) {
     check_the_class();
+    check_a_full_heap();
+    check_the_tenth_button(arguments[1]);
     setup();
     while (StandardStreams::available() > 0) {
         loop();

@@ -3,18 +3,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
 
 use tempfile::TempDir;
 use xtask::c_library::{self, ARCHIVE};
 use xtask::cmd;
-use xtask::package::embedded::{Ecosystem, Options, TARGETS};
+use xtask::package::embedded::{ARDUINO_EXPORT, ARDUINO_SOURCES, Ecosystem, Options, TARGETS};
 use xtask::process::{output, root};
 use xtask::programs::{self, ARM_GCC, PYTHON, RISCV_GCC};
 use xtask::targets::{CORTEX_M0, CORTEX_M3, CORTEX_M4, CORTEX_M4F, RV32, RV32IMAFC, RV32IMC};
 
-use super::library::library;
-use crate::models::{TOWN_HALL, printed_for, trainer_in};
+use super::library::{WITH_BUTTONS, library};
+use crate::models::{TOWN_HALL, export, printed_for, trainer_in};
 
 /// The archive that suits a processor, the `build.mcu` of Arduino boards that have it, and the
 /// values of its compiler's flags, which [`compiler`] names.
@@ -32,7 +31,7 @@ const PROCESSORS: [(&str, &str, &str); 20] = [
     (CORTEX_M4F, "cortex-m4", "cortex-m4 hard fpv4-sp-d16"),
     (CORTEX_M4F, "cortex-m7", "cortex-m7 hard fpv4-sp-d16"),
     (CORTEX_M4F, "cortex-m7", "cortex-m7 hard fpv5-sp-d16"),
-    (CORTEX_M4F, "cortex-m7 imxrt1062", "cortex-m7 hard fpv5-d16"),
+    (CORTEX_M4F, "cortex-m7", "cortex-m7 hard fpv5-d16"),
     (CORTEX_M4F, "cortex-m33", "cortex-m33 hard fpv4-sp-d16"),
     (CORTEX_M4F, "cortex-m33", "cortex-m33 hard fpv5-sp-d16"),
     (CORTEX_M4F, "", "cortex-m55 hard"),
@@ -61,9 +60,10 @@ fn compiler(processor: &str) -> (&'static str, Vec<String>) {
 const TYPED: &str = "I need a copy of a certificate\r2\r\nwhere is the tax ofice\nwhen is it open\n\n\
     ¿Dónde está Hacienda?\nquantum chromodynamics\n";
 
-/// What `trainer ask` prints for [`TYPED`], with the examples' model.
-static EXPECTED: LazyLock<String> = LazyLock::new(|| {
-    let mut ask = trainer_in(&TOWN_HALL, "ask model.hcnn --conversation");
+/// What `trainer ask` prints for [`TYPED`], with a model of the town hall.
+fn expected(model: &Path) -> String {
+    let mut ask = trainer_in(&TOWN_HALL, "ask --conversation");
+    ask.arg(model);
     let lines = TYPED.replace("\r\n", "\n").replace('\r', "\n");
     let visitors = lines.split("\n\n");
     let replies = visitors.map(|typed| printed_for(&mut ask, typed.as_bytes()));
@@ -77,7 +77,7 @@ static EXPECTED: LazyLock<String> = LazyLock::new(|| {
         }
     }
     lines.join("\n")
-});
+}
 
 struct Unzipped(TempDir);
 
@@ -87,6 +87,7 @@ impl Unzipped {
             no_passages: false,
             ar: "ar".into(),
             url: "https://example.org/hcnn".into(),
+            xtensa: Some(false),
         };
         let own = Self(tempfile::tempdir().unwrap());
         let zip = ecosystem.build(&options, own.0.path()).unwrap();
@@ -188,9 +189,10 @@ fn the_c_example_converses_as_the_trainer_does() {
     .unwrap();
     output(cmd!("cmake --build {build}")).unwrap();
     let mut kiosk = Command::new(package.path("build/kiosk"));
-    assert_eq!(printed_for(&mut kiosk, TYPED.as_bytes()), *EXPECTED);
+    let expected = expected(&TOWN_HALL.join("model.hcnn"));
+    assert_eq!(printed_for(&mut kiosk, TYPED.as_bytes()), expected);
     let erased = TYPED.replace("2\r", "2é\x7f3\x08\r");
-    assert_eq!(printed_for(&mut kiosk, erased.as_bytes()), *EXPECTED);
+    assert_eq!(printed_for(&mut kiosk, erased.as_bytes()), expected);
     assert!(printed_for(&mut kiosk, &[b'a'; 257]).starts_with("That is too long"));
 }
 
@@ -238,11 +240,70 @@ fn the_arduino_sketch_converses_as_the_trainer_does() {
     let (library, mock) = (library(), root().join("tests/c/arduino"));
     let mut cxx = cmd!(
         "c++ -Wall -Wextra -Werror -fsanitize=address -Isrc -Iexamples/Kiosk -I{mock} {mock}/main.cpp
-        src/HcnnKiosk.cpp {library}/{ARCHIVE} -xc examples/Kiosk/model.c -o sketch"
+        -DARDUINO_ARCH_RENESAS -Dsbrk=heap_end src/HcnnKiosk.cpp {library}/{ARCHIVE} -xc examples/Kiosk/model.c -o sketch"
     );
     output(cxx.current_dir(package.path(""))).unwrap();
-    let printed = printed_for(&mut Command::new(package.path("sketch")), TYPED.as_bytes());
-    assert_eq!(printed.split_once('\n').unwrap().1, *EXPECTED);
+    let mut sketch = Command::new(package.path("sketch"));
+    let printed = printed_for(sketch.arg(&*WITH_BUTTONS), TYPED.as_bytes());
+    let model = export(&TOWN_HALL, ARDUINO_EXPORT, "arduino.hcnn");
+    assert_eq!(printed.split_once('\n').unwrap().1, expected(&model));
+}
+
+#[test]
+fn the_due_and_the_teensy_get_the_archives_own_code_from_a_source_file() {
+    let package = Unzipped::new(Ecosystem::Arduino);
+    let run = |mut command: Command| output(command.current_dir(package.path(""))).unwrap();
+    let script = "SECTIONS { .all 0x80000 : SUBALIGN(32) { *(.text* .rodata*) } }";
+    fs::write(package.path("link.ld"), script).unwrap();
+    let boards = [
+        ("cortex-m3", "cortex-m3"),
+        ("cortex-m7 hard fpv5-d16", "cortex-m7/fpv5-d16-hard"),
+    ];
+    for ((_, source, board), (processor, folder)) in ARDUINO_SOURCES.into_iter().zip(boards) {
+        let (gcc, flags) = &compiler(processor);
+        let image = |input: &str, board: &str| {
+            run(cmd!(
+                "{gcc} {flags...} -D{board} -nostdlib -Tlink.ld -Wl,--whole-archive {input} -o linked"
+            ));
+            run(cmd!("arm-none-eabi-objcopy -O binary linked image"));
+            fs::read(package.path("image")).unwrap()
+        };
+        // The linker would join equal constants, in the archive alone.
+        run(cmd!(
+            "arm-none-eabi-objcopy --set-section-flags .rodata*=alloc,load,readonly,data
+            src/{folder}/{ARCHIVE} plain.a"
+        ));
+        assert!(image("plain.a", board) == image(source, board), "{source}");
+        let program = root().join("tests/c/link.c");
+        run(cmd!(
+            "{gcc} {flags...} -D{board} -Isrc -nostdlib -Wl,--fatal-warnings,--entry=main
+            {program} {source} -lgcc -o linked"
+        ));
+        run(cmd!("{gcc} -c {source} -o elsewhere.o"));
+        assert_eq!(run(cmd!("arm-none-eabi-nm elsewhere.o")), "");
+    }
+    // The Teensy's linker script leaves only this section's constants in flash.
+    let model = "examples/Kiosk/model.c";
+    let assembly = run(cmd!("{ARM_GCC} -D__IMXRT1062__ -S {model} -o -"));
+    assert!(assembly.contains(".progmem"));
+}
+
+#[test]
+fn esp_idf_takes_an_xtensa_chips_own_archive_or_says_that_it_has_none() {
+    let work = tempfile::tempdir().unwrap();
+    let work = work.path();
+    let stand_ins = "macro(idf_component_register)\nendmacro()\nmacro(target_link_libraries)\n\
+        endmacro()\nmacro(add_prebuilt_library name file)\nmessage(STATUS ${file})\nendmacro()\n";
+    let component = fs::read_to_string(root().join("packages/esp-idf/CMakeLists.txt")).unwrap();
+    fs::write(work.join("run.cmake"), stand_ins.to_owned() + &component).unwrap();
+    let chosen = |chip: &str| output(cmd!("cmake -DIDF_TARGET={chip} -P {work}/run.cmake"));
+    for (chip, target) in ["esp32", "esp32s3"].into_iter().zip(xtask::xtensa::TARGETS) {
+        assert!(chosen(chip).unwrap_err().to_string().contains("no archive"));
+        let archive = work.join("lib").join(target).join(ARCHIVE);
+        fs::create_dir_all(archive.with_file_name("")).unwrap();
+        fs::write(&archive, "").unwrap();
+        assert!(chosen(chip).unwrap().contains(target));
+    }
 }
 
 /// Their own build systems are too large to install here, so this holds the names to the files.
@@ -256,7 +317,7 @@ fn zephyr_and_esp_idf_name_exactly_the_archives_that_they_hold_and_those_link() 
         let chooser = package.read(chooser);
         let named = chooser
             .split(['"', ' ', ')'])
-            .filter(|word| word.contains("-none-"));
+            .filter(|word| word.contains("-none-") && !word.starts_with("xtensa"));
         let mut archives = Vec::new();
         for target in named {
             let archive = package.path(&format!("lib/{target}/{ARCHIVE}"));

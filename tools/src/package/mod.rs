@@ -1,5 +1,6 @@
 //! `cargo xtask package`: what people without Rust install.
 
+mod assembly;
 pub mod embedded;
 pub mod python;
 pub mod workflow;
@@ -26,7 +27,7 @@ pub enum Package {
     Npm,
     /// A library for the Arduino IDE and PlatformIO
     Arduino(embedded::Options),
-    /// A component for Espressif's RISC-V chips
+    /// A component for Espressif's chips
     EspIdf(embedded::Options),
     /// A Zephyr module
     Zephyr(embedded::Options),

@@ -9,6 +9,9 @@ const BYTES_A_LINE: usize = 16;
 /// Any alignment works, but a Cortex-M4 multiplies sooner at this one.
 const ALIGNED: &str = "#ifdef __GNUC__\n__attribute__((aligned(4)))\n#endif\n";
 
+/// The Teensy 4 copies every constant to RAM, but for this section's.
+const IN_FLASH: &str = "#ifdef __IMXRT1062__\n__attribute__((section(\".progmem\")))\n#endif\n";
+
 /// How both files start.
 pub const NOTICE: &str = "// Written by `trainer export --format c`.";
 
@@ -63,7 +66,8 @@ extern const unsigned char {name}[{upper}_SIZE];
 #endif
 "
     );
-    let mut source = format!("{NOTICE}\n{ALIGNED}const unsigned char {name}[{size}] = {{\n");
+    let mut source =
+        format!("{NOTICE}\n{ALIGNED}{IN_FLASH}const unsigned char {name}[{size}] = {{\n");
     for line in blob.chunks(BYTES_A_LINE) {
         source += "   ";
         source.extend(line.iter().map(|byte| format!(" {byte:#04x},")));
