@@ -12,13 +12,14 @@ use crate::models::empty_dir;
 fn each_picos_runner_starts_in_its_own_folder_and_copies_the_firmware_to_the_drive() {
     let work = empty_dir("flashing");
     let program = work.join("firmware");
-    // The Pico 2's own takes minutes to build, and converts alike.
+    // The others take minutes to build, and convert alike.
     fs::copy(Board::Pico.build().unwrap(), &program).unwrap();
     for (board, name, family) in [
         ("pico", "RPI-RP2", 0xE48B_FF56_u32),
+        ("pico-touch", "RPI-RP2", 0xE48B_FF56),
         ("pico2", "RP2350", 0xE48B_FF59),
     ] {
-        let (folder, drive) = (firmware::folder().join(board), work.join(name));
+        let (folder, drive) = (firmware::folder().join(board), work.join(board));
         fs::create_dir(&drive).unwrap();
         fs::write(drive.join("INFO_UF2.TXT"), format!("Board-ID: {name}")).unwrap();
         let config = fs::read_to_string(folder.join(".cargo/config.toml")).unwrap();
