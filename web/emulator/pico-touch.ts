@@ -102,7 +102,7 @@ export class PicoTouch {
 
   /** Runs until the firmware has spent so long waiting, and so has done its work. */
   settle(milliseconds: number): void {
-    for (const end = this.waited + milliseconds * 1e6; this.waited < end; ) this.run(0.1);
+    for (const end = this.waited + milliseconds * 1e6; this.waited < end;) this.run(0.1);
   }
 
   /** Starts it, and touches the four crosses as its keeper would. */

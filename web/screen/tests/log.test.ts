@@ -1,12 +1,11 @@
 // The log in the page: kept over a restart, bounded, and downloaded by staff.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import type { Page } from "playwright-core";
 
-import { ENGINE, launchOptions } from "../../testing/browser.ts";
+import { ENGINE, launchOptions, madeFile } from "../../testing/browser.ts";
 import { folderWith } from "../../testing/trainer.ts";
 import type { LogRecord } from "../log.ts";
 import { MARKDOWN } from "./sheets.ts";
@@ -17,14 +16,9 @@ const SITE = project(MARKDOWN, 'log = true\nlog-pin = "2468"');
 /** Passes the PIN in the staff's panel, which must be open, and downloads the log. */
 async function downloaded(page: Page): Promise<LogRecord[]> {
   for (const digit of "11112468") await page.getByRole("button", { name: digit }).click();
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: "Download" }).click(),
-  ]);
-  assert.match(download.suggestedFilename(), /^log-\d{4}-\d\d-\d\d\.jsonl$/);
-  const lines = readFileSync(await download.path(), "utf8")
-    .trimEnd()
-    .split("\n");
+  const [name, text] = await madeFile(page.getByRole("button", { name: "Download" }));
+  assert.match(name, /^log-\d{4}-\d\d-\d\d\.jsonl$/);
+  const lines = text.trimEnd().split("\n");
   return lines.map((line) => JSON.parse(line) as LogRecord);
 }
 

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { SIZES, touch } from "../../testing/browser.ts";
+import { doubleClick, SIZES, touch } from "../../testing/browser.ts";
 import { NOW } from "../../testing/trainer.ts";
 import { ARABIC, MAP, MARKDOWN } from "./sheets.ts";
 import { campus, newContext, project, visit } from "./visitor.ts";
@@ -152,7 +152,7 @@ test("a second tap does nothing, nor does an input method's Enter, and a time st
       .evaluate((tile, { x, y }) => {
         Object.assign(tile.style, { position: "fixed", left: `${x}px`, top: `${y}px` });
       }, box);
-    await page.mouse.dblclick(box.x + 9, box.y + 9);
+    await doubleClick(page, box.x + 9, box.y + 9);
     assert.equal(await page.getByRole("button", { name: "Yes" }).count(), 1);
 
     const isTaken = await page.locator("#field").evaluate((field) => {
@@ -235,7 +235,10 @@ __proto__,What is ${hostile}?,${hostile} ${marks}
     await visitor.ask("<svg onload=zzz()>");
     assert.deepEqual(await visitor.texts("#asked"), ["<svg onload=zzz()>"]);
     await assertText();
-    assert.deepEqual(visitor.requests, [site.url]);
+    assert.deepEqual(
+      visitor.requests.filter((url) => url !== site.url),
+      [],
+    );
   });
 });
 

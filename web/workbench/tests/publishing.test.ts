@@ -128,7 +128,7 @@ test("a broken test stops publishing, and an earlier version can be restored", a
 test("the settings reach trainer.toml and the visitor's screen", async (t) => {
   const bench = await Bench.open(t, PROJECT);
   await bench.go("Settings");
-  await bench.field("Title").fill("Harbour Museum");
+  await bench.field("Title").pressSequentially("Harbour Museum");
   await bench.page.getByLabel("Keep a log").check();
   await bench.press("Add a tile…");
   await bench.page.getByRole("dialog").getByText("By the exit.").click();
@@ -193,10 +193,11 @@ test("a teacher in a folder of the project's builds the draft, and the page leav
 test("a device on a pseudo-terminal takes the model, and gives its misses", async (t) => {
   const bench = await Bench.open(t, {
     ...PROJECT,
-    "trainer.toml": 'data = ["q.csv"]\nscreen.log = true',
+    "trainer.toml": 'data = ["q.csv"]\nscreen.log = true\nexport.max-size = "24KiB"',
   });
   trainer(bench.folder, ["publish"]);
-  const task = ["emulate", "--pty", "--model", join(bench.folder, "model.hcnn")];
+  const model = join(bench.folder, "model.hcnn");
+  const task = ["emulate", "--board", "mps2-an505", "--pty", "--model", model];
   const xtask = process.env.XTASK ?? join(ROOT, "target/debug/xtask");
   const chip = spawn(xtask, task, { detached: true, stdio: ["ignore", "pipe", "inherit"] });
   t.after(() => chip.pid && process.kill(-chip.pid));
