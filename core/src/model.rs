@@ -1,9 +1,11 @@
 //! Checks a blob once, so that nothing after it can fail.
 
+#[cfg(feature = "compressed-text")]
+use crate::format::Symbols;
 use crate::format::{
-    Answers, Body, Calibration, Calibrator, Choices, Error, FloatArithmetic, Header, Index, Info,
-    KeyWords, Latin, Malformed, Network, Precision, Reranking, Section, Triggers, Vocabulary,
-    WideFilters, checked, in_range, sections,
+    Answers, Body, Calibration, Calibrator, Choices, CompressedText, Error, FloatArithmetic,
+    Header, Index, Info, KeyWords, Latin, Malformed, Network, Precision, Reranking, Section,
+    Triggers, Vocabulary, WideFilters, checked, in_range, sections,
 };
 use crate::memory::Memory;
 use crate::parts::{HAS_NETWORK, Part};
@@ -19,6 +21,8 @@ pub struct Model<'a> {
     is_latin: bool,
     info: Info<'a>,
     pub(crate) answers: Answers<'a>,
+    #[cfg(feature = "compressed-text")]
+    compressed: Option<CompressedText<'a>>,
     pub(crate) calibration: Calibration,
     pub(crate) calibrator: Option<Calibrator<'a>>,
     pub(crate) choices: Option<Choices<'a>>,
@@ -31,6 +35,8 @@ pub struct Model<'a> {
 struct Sections<'a> {
     info: Option<Info<'a>>,
     answers: Option<Answers<'a>>,
+    #[cfg(feature = "compressed-text")]
+    compressed: Option<CompressedText<'a>>,
     calibration: Option<Calibration>,
     calibrator: Option<Calibrator<'a>>,
     choices: Option<Choices<'a>>,
@@ -45,6 +51,10 @@ impl<'a> Sections<'a> {
         match section.tag {
             tag if tag == Info::TAG => section.decode_into(&mut self.info)?,
             tag if tag == Answers::TAG => section.decode_into(&mut self.answers)?,
+            #[cfg(feature = "compressed-text")]
+            tag if tag == CompressedText::TAG && version >= 2 => {
+                section.decode_into(&mut self.compressed)?
+            }
             tag if tag == Calibration::TAG => section.decode_into(&mut self.calibration)?,
             tag if tag == Calibrator::TAG => section.decode_into(&mut self.calibrator)?,
             tag if tag == Choices::TAG && version >= 2 => section.decode_into(&mut self.choices)?,
@@ -66,6 +76,7 @@ fn refuse(section: &Section<'_>) -> Result<(), Error> {
         tag if tag == Index::TAG && !Part::Index.is_built() => Some(Part::Index),
         tag if tag == KeyWords::TAG && !Part::KeyWords.is_built() => Some(Part::KeyWords),
         tag if tag == Triggers::TAG && !Part::Triggers.is_built() => Some(Part::Triggers),
+        CompressedText::TAG if !Part::CompressedText.is_built() => Some(Part::CompressedText),
         _ => None,
     };
     Err(missing.map_or(Error::UnknownSection(section.tag), Error::MissingPart))
@@ -100,6 +111,8 @@ impl<'a> Model<'a> {
         let Sections {
             info,
             answers,
+            #[cfg(feature = "compressed-text")]
+            compressed,
             calibration,
             calibrator,
             choices,
@@ -117,6 +130,12 @@ impl<'a> Model<'a> {
                 choices.is_valid(answers.count())
             })?;
         }
+        #[cfg(feature = "compressed-text")]
+        if compressed.is_some() {
+            checked(compressed, |text: &CompressedText<'_>| {
+                text.is_valid(answers.count())
+            })?;
+        }
         if calibrator.is_some() {
             checked(calibrator, Calibrator::is_valid)?;
         }
@@ -130,6 +149,8 @@ impl<'a> Model<'a> {
             is_latin: *is_latin,
             info: *info,
             answers: *answers,
+            #[cfg(feature = "compressed-text")]
+            compressed: *compressed,
             calibration: *calibration,
             calibrator: *calibrator,
             choices: *choices,
@@ -154,6 +175,7 @@ impl<'a> Model<'a> {
             Part::Format1 => self.version < 2,
             Part::AllScripts => !self.is_latin,
             Part::Triggers => self.overrides.triggers().is_some(),
+            Part::CompressedText => self.has_compressed_text(),
             _ => self.kind.needs(part),
         })
     }
@@ -183,9 +205,28 @@ impl<'a> Model<'a> {
         self.answers.label(answer)
     }
 
-    /// What to show the visitor for an answer. It is the label if the answer has no other text.
+    /// What to show the visitor for an answer. It is the label if the answer has no other text,
+    /// or if that is [compressed](Self::has_compressed_text).
     pub fn text(&self, answer: usize) -> Option<&'a str> {
         self.answers.text(answer)
+    }
+
+    /// Whether only a [`Conversation`](crate::conversation::Conversation) can show its answers' text.
+    /// Such a model loads only with the feature `compressed-text`.
+    pub const fn has_compressed_text(&self) -> bool {
+        #[cfg(feature = "compressed-text")]
+        return self.compressed.is_some();
+        #[cfg(not(feature = "compressed-text"))]
+        false
+    }
+
+    /// An answer's text, if that is compressed.
+    #[cfg(feature = "compressed-text")]
+    #[doc(hidden)]
+    pub fn compressed_text(&self, answer: usize) -> Option<Symbols<'_>> {
+        let table = self.compressed.as_ref()?;
+        let codes = table.codes(answer).filter(|codes| !codes.is_empty())?;
+        Some(Symbols { table, codes })
     }
 
     /// What to show for an answer as a choice: its first question, or else its label.

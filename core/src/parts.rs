@@ -4,8 +4,8 @@ use core::fmt;
 
 /// A part of the engine that only some models need.
 ///
-/// Each is a Cargo feature of its [name](Self::name), and all are on by default. A build without one
-/// has no code for it, and refuses a model that needs it with
+/// Each is a Cargo feature of its [name](Self::name), and all but [`Self::CompressedText`] are on by
+/// default. A build without one has no code for it, and refuses a model that needs it with
 /// [`Error::MissingPart`](crate::Error::MissingPart). `trainer inspect` prints a model's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,6 +34,9 @@ pub enum Part {
     AllScripts,
     /// Models in format 1.
     Format1,
+    /// Compressed answers. Their text comes only through a
+    /// [`Conversation`](crate::conversation::Conversation), and every borrowed text is the label.
+    CompressedText,
 }
 
 /// A bit for each part that this build has.
@@ -66,6 +69,7 @@ impl Part {
         Self::Pairwise,
         Self::AllScripts,
         Self::Format1,
+        Self::CompressedText,
     ];
 
     /// The name of its Cargo feature.
@@ -83,6 +87,7 @@ impl Part {
             Self::Pairwise => "pairwise",
             Self::AllScripts => "all-scripts",
             Self::Format1 => "format-1",
+            Self::CompressedText => "compressed-text",
         }
     }
 
@@ -102,6 +107,7 @@ impl Part {
             Self::Pairwise => cfg!(feature = "pairwise"),
             Self::AllScripts => cfg!(feature = "all-scripts"),
             Self::Format1 => cfg!(feature = "format-1"),
+            Self::CompressedText => cfg!(feature = "compressed-text"),
         }
     }
 
@@ -110,16 +116,19 @@ impl Part {
         1 << self as u32
     }
 
-    /// Refuses a model that `needs` a part which this build lacks.
+    /// Refuses a network that `needs` a part which this build lacks.
     #[inline(always)]
     pub(crate) fn require(needs: impl Fn(Self) -> bool) -> Result<(), Self> {
-        let lacks_any = BUILT.count_ones() as usize != Self::ALL.len();
-        let is_missing = |part: &Self| lacks_any && BUILT & part.bit() == 0 && needs(*part);
-        Self::ALL
-            .iter()
-            .copied()
-            .find(is_missing)
-            .map_or(Ok(()), Err)
+        let is_missing = |part: &Self| !part.is_built() && needs(*part);
+        let parts = [
+            Self::Int2,
+            Self::Int4,
+            Self::Int8,
+            Self::F32,
+            Self::SentenceConvolution,
+            Self::Pairwise,
+        ];
+        parts.into_iter().find(is_missing).map_or(Ok(()), Err)
     }
 
     /// `slot`, as the compiler can see that it is empty when the part is left out.

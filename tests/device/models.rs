@@ -52,6 +52,12 @@ pub static LOBBY: LazyLock<PathBuf> = LazyLock::new(|| {
     dir
 });
 
+/// The starter with its text compressed, though it saves too little for that to be the default.
+pub static COMPRESSED: LazyLock<PathBuf> = LazyLock::new(|| {
+    let options = "--text compressed --only index --max-size 64KiB";
+    export(&STARTER, options, "compressed.hcnn")
+});
+
 /// The paper's network at every precision, from quiz paragraphs.
 pub static QUIZ: LazyLock<[PathBuf; 4]> = LazyLock::new(|| {
     let dir = empty_dir("quiz");

@@ -65,7 +65,7 @@ fn compile(targets: &[&str], kinds: Kinds) -> Result<PathBuf> {
     };
     let targets = targets.iter().map(|target| format!("--target={target}"));
     let features = match kinds {
-        Kinds::Answers => only_parts("default"),
+        Kinds::Answers => only_parts("default,compressed-text"),
         Kinds::AnswersAndPassages => Vec::new(),
         Kinds::Only(parts) => only_parts(parts),
     };

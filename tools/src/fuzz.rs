@@ -24,9 +24,10 @@ const PASSAGES: &str = "bike-questions.csv --passages bike-manual.md";
 const CONVERSATION: &str = "town-hall/questions.csv --table town-hall/directory.csv";
 
 /// Options of `fit` and of `export` that between them give every precision and kind of model.
-const SEED_MODELS: [(&str, &str, &str); 9] = [
+const SEED_MODELS: [(&str, &str, &str); 10] = [
     ("", "", "--labels-only --max-size 5KiB --weights int4"),
     ("", "", "--labels-only --max-size 3KiB --only index"),
+    ("", "", "--text compressed --max-size 16KiB --only index"),
     (FEW_WORDS, "", "--labels-only --weights f32"),
     (FEW_WORDS, "--filters 2", "--labels-only --weights int8"),
     (

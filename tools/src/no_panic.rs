@@ -27,8 +27,9 @@ pub fn check() -> Result<()> {
             ("details", "passages"),
             ("conversation", ""),
             ("conversation", "time"),
+            ("conversation", "compressed-text"),
             ("updater", ""),
-            ("updater", "passages"),
+            ("updater", "passages,compressed-text"),
         ] {
             let linked = link(program, &["--features", features], target)
                 .with_context(|| format!("cannot prove `{program}` free of panics on {target}"))?;

@@ -37,7 +37,7 @@ pub use hcnn_pipeline::{
     Size,
     learn::{Architecture, FitOptions, Method, Negatives, Recipe},
     measure::{AnswerFigures, Figures, KindFigures, OutOfScope, PassageFigures, Ranks},
-    pack::{Arithmetic, Board, BoardSpec, Caution, ExportOptions, Part, Weights},
+    pack::{Arithmetic, Board, BoardSpec, Caution, ExportOptions, Part, TextStorage, Weights},
     read::{Dataset, FilteredRows, InputFormat, ReadOptions},
 };
 use terminal::Terminal;

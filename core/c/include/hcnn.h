@@ -302,6 +302,9 @@ typedef int32_t hcnn_progress;
 // An update has erased the model that the engine was opened with.
 #define HCNN_MODEL_GONE 16
 
+// The model's text is compressed, so only a conversation can give it.
+#define HCNN_COMPRESSED 17
+
 // The device has one slot only.
 #define HCNN_NO_SPARE_SLOT 20
 
@@ -482,7 +485,7 @@ hcnn_status hcnn_set_threshold(struct hcnn_engine *engine, float threshold);
 // shows no choices: it declines where `hcnn_decide` offers them.
 //
 // Up to `top_capacity` guesses go to `top`, best first, even when the model declines. `top` may be
-// null if `top_capacity` is 0.
+// null if `top_capacity` is 0. With compressed text it declines, and gives `HCNN_COMPRESSED`.
 hcnn_status hcnn_answer(struct hcnn_engine *engine,
                         struct hcnn_result *result,
                         struct hcnn_guess *top,
@@ -506,7 +509,8 @@ hcnn_status hcnn_mask(const char *question,
 // Answers the text so far, offers choices, or declines. More may be pushed afterwards.
 //
 // Up to `choice_capacity` choices go to `choices`, and up to `top_capacity` guesses to `top`
-// whatever the outcome, both best first. An array may be null if its capacity is 0.
+// whatever the outcome, both best first. An array may be null if its capacity is 0. With
+// compressed text it declines, and gives `HCNN_COMPRESSED`.
 hcnn_status hcnn_decide(struct hcnn_engine *engine,
                         struct hcnn_reply *reply,
                         struct hcnn_choice *choices,

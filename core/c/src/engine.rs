@@ -264,7 +264,7 @@ pub unsafe extern "C" fn hcnn_set_threshold(
 /// shows no choices: it declines where `hcnn_decide` offers them.
 ///
 /// Up to `top_capacity` guesses go to `top`, best first, even when the model declines. `top` may be
-/// null if `top_capacity` is 0.
+/// null if `top_capacity` is 0. With compressed text it declines, and gives `HCNN_COMPRESSED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hcnn_answer(
     engine: *mut hcnn_engine,
@@ -274,7 +274,18 @@ pub unsafe extern "C" fn hcnn_answer(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
-        let (engine, result) = unsafe { (running(engine)?, output(result)?) };
+        let (model, engine, result) =
+            unsafe { (model_of(engine)?, running(engine)?, output(result)?) };
+        if model.has_compressed_text() {
+            result.write(hcnn_result {
+                answered: false,
+                label: "".into(),
+                text: model.decline_text().into(),
+                confidence: 0.0,
+                top_count: 0,
+            });
+            return Err(Failure(crate::status::HCNN_COMPRESSED));
+        }
         let ranking = engine.rank();
         // SAFETY: the crate's contract.
         let top_count = unsafe { fill(top, top_capacity, ranking.top()) }?;

@@ -2,9 +2,9 @@
 
 use hcnn::{Guess, Outcome};
 
-use crate::engine::{hcnn_engine, hcnn_guess, hcnn_text, running};
+use crate::engine::{hcnn_engine, hcnn_guess, hcnn_text, model_of, running};
 use crate::pointers::{fill, output};
-use crate::status::{hcnn_status, status_of};
+use crate::status::{Failure, HCNN_COMPRESSED, hcnn_status, status_of};
 
 /// The most choices that are offered in place of an answer.
 pub const HCNN_MAX_CHOICES: usize = 3;
@@ -68,7 +68,8 @@ impl From<Guess<'_>> for hcnn_choice {
 /// Answers the text so far, offers choices, or declines. More may be pushed afterwards.
 ///
 /// Up to `choice_capacity` choices go to `choices`, and up to `top_capacity` guesses to `top`
-/// whatever the outcome, both best first. An array may be null if its capacity is 0.
+/// whatever the outcome, both best first. An array may be null if its capacity is 0. With
+/// compressed text it declines, and gives `HCNN_COMPRESSED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hcnn_decide(
     engine: *mut hcnn_engine,
@@ -80,7 +81,19 @@ pub unsafe extern "C" fn hcnn_decide(
 ) -> hcnn_status {
     status_of(|| {
         // SAFETY: the crate's contract.
-        let (engine, reply) = unsafe { (running(engine)?, output(reply)?) };
+        let (model, engine, reply) =
+            unsafe { (model_of(engine)?, running(engine)?, output(reply)?) };
+        if model.has_compressed_text() {
+            reply.write(hcnn_reply {
+                outcome: HCNN_DECLINED,
+                label: "".into(),
+                text: model.decline_text().into(),
+                confidence: 0.0,
+                choice_count: 0,
+                top_count: 0,
+            });
+            return Err(Failure(HCNN_COMPRESSED));
+        }
         let ranking = engine.rank();
         reply.write(hcnn_reply {
             outcome: outcome_of(ranking.outcome()),

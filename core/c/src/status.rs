@@ -32,6 +32,8 @@ pub const HCNN_DAMAGED: hcnn_status = 14;
 pub const HCNN_INVALID: hcnn_status = 15;
 /// An update has erased the model that the engine was opened with.
 pub const HCNN_MODEL_GONE: hcnn_status = 16;
+/// The model's text is compressed, so only a conversation can give it.
+pub const HCNN_COMPRESSED: hcnn_status = 17;
 /// The device has one slot only.
 pub const HCNN_NO_SPARE_SLOT: hcnn_status = 20;
 /// The model is larger than a slot.
@@ -65,6 +67,7 @@ pub extern "C" fn hcnn_status_text(status: hcnn_status) -> *const c_char {
         HCNN_DAMAGED => c"the model is damaged (wrong checksum); copy it again",
         HCNN_INVALID => c"the model is invalid; export it again",
         HCNN_MODEL_GONE => c"an update replaced the model; call hcnn_active_model and hcnn_open",
+        HCNN_COMPRESSED => c"the text is compressed; use hcnn_converse, or export --text plain",
         HCNN_NO_SPARE_SLOT => c"the device has no second slot for an update",
         HCNN_TOO_LARGE => c"the model is larger than a slot",
         HCNN_OUT_OF_ORDER => c"the transfer was interrupted; start it again",

@@ -9,11 +9,15 @@ use super::dialogue::{cell, split};
 use crate::format::{Dialogue, SmallTalk};
 use crate::{Guess, Outcome, Ranking};
 
-/// A text with a row's cells filled in. It comes in pieces, which need no buffer.
+/// A text with a row's cells filled in. It comes in pieces, which need no buffer. A piece is whole
+/// characters, but may end anywhere in a word.
 #[derive(Clone, Debug, Default)]
 pub struct Text<'a> {
     /// What finds the hours that come first, and how many of their pieces have been given.
     lead: Option<(&'a Clock<'a>, Context, u16)>,
+    /// Stands in place of `rest`.
+    #[cfg(feature = "compressed-text")]
+    compressed: Option<crate::format::Symbols<'a>>,
     rest: &'a str,
     row: &'a str,
     /// What stands for an empty cell.
@@ -41,6 +45,10 @@ impl<'a> Iterator for Text<'a> {
                 Some(piece) => return Some(piece),
                 None => self.lead = None,
             }
+        }
+        #[cfg(feature = "compressed-text")]
+        if let Some(symbols) = &mut self.compressed {
+            return symbols.next();
         }
         let piece;
         if self.rest.is_empty() {
@@ -170,6 +178,9 @@ impl<'a> Reply<'a> {
             (Outcome::Answer, _) => {
                 // Whether a placeholder is for more than a name, and whether such a one is filled.
                 let (mut asks, mut tells, mut pieces) = (false, false, text.clone());
+                // A compressed text has no placeholder, so it need not be read twice.
+                #[cfg(feature = "compressed-text")]
+                pieces.compressed.take();
                 loop {
                     let column = pieces
                         .rest
@@ -248,6 +259,9 @@ impl<'a> Reply<'a> {
         if rest.is_empty() {
             rest = conversation.answer_string(answer, part);
         }
+        #[cfg(feature = "compressed-text")]
+        let compressed = (conversation.model.compressed_text(answer.into()))
+            .filter(|_| part == TEXT && rest.is_empty());
         if rest.is_empty() {
             let own = match part {
                 TEXT => conversation.model.text(answer.into()),
@@ -257,6 +271,8 @@ impl<'a> Reply<'a> {
         }
         Text {
             lead: None,
+            #[cfg(feature = "compressed-text")]
+            compressed,
             rest,
             row: conversation.row(row),
             unlisted: conversation.phrase(language, 3),

@@ -17,7 +17,7 @@ pub struct Guess<'a> {
     pub index: usize,
     /// The answer's label as the training file spells it.
     pub label: &'a str,
-    /// What to show the visitor.
+    /// What to show the visitor; but the label if that is [compressed](Model::has_compressed_text).
     pub text: &'a str,
     /// What to show for it as a choice: its first question, or else its label.
     pub question: &'a str,
@@ -98,8 +98,8 @@ impl<'a> Ranking<'a> {
         self.top().take(self.decision.choices.into())
     }
 
-    /// What to show the visitor: the answer's text, or the model's words for declining. A program
-    /// that shows choices wants [`Self::heading`].
+    /// What to show the visitor: the answer's [text](Guess::text), or the model's words for declining.
+    /// A program that shows choices wants [`Self::heading`].
     pub fn text(&self) -> &'a str {
         (self.answer()).map_or(self.model.decline_text(), |guess| guess.text)
     }

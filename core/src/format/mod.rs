@@ -3,6 +3,7 @@
 //! `docs/format.md` specifies the bytes. Firmware needs none of this module.
 
 mod answers;
+mod compressed_text;
 mod decision;
 mod dialogue;
 mod digits;
@@ -24,6 +25,7 @@ mod version;
 mod vocabulary;
 
 pub(crate) use answers::string;
+pub use compressed_text::*;
 pub use decision::*;
 pub use dialogue::{Dialogue, Link};
 pub use drawn::DRAWN;

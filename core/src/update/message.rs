@@ -219,7 +219,7 @@ mod tests {
     #[test]
     fn each_part_keeps_its_bit() {
         let released = "index many-answers key-words triggers int2 int4 int8 f32 \
-            sentence-convolution pairwise all-scripts format-1";
+            sentence-convolution pairwise all-scripts format-1 compressed-text";
         for (bit, name) in released.split(' ').enumerate() {
             let part = Part::ALL.iter().find(|part| part.name() == name);
             assert_eq!(part.map(|&part| part as usize), Some(bit), "{name}");

@@ -75,6 +75,7 @@ class ExportOptions(TypedDict, total=False):
     weights: Literal["f32", "int8", "int4", "int2"]
     arithmetic: Literal["f32", "fixed"]
     labels_only: bool
+    text: Literal["compressed", "plain"]
     threshold: float
     caution: Literal["low", "normal", "high"]
     choice_text: str

@@ -11,8 +11,9 @@ use xtask::process::{output, root};
 use super::{boot, expect, start};
 use crate::formats::unpack;
 use crate::models::{
-    PASSAGES, QUIZ, RERANKING, STARTER, TOWN_HALL, empty_dir, export, host_answers, printed_for,
-    questions, quiz_paragraphs, rich_questions, starter, trainer_in, visitors_questions,
+    COMPRESSED, PASSAGES, QUIZ, RERANKING, STARTER, TOWN_HALL, empty_dir, export, host_answers,
+    printed_for, questions, quiz_paragraphs, rich_questions, starter, trainer_in,
+    visitors_questions,
 };
 
 /// The same bits as the host, within the RAM that `inspect` states.
@@ -59,6 +60,13 @@ fn every_board_answers_as_the_host_does() {
     for board in Board::EMULATED {
         check(board, &starter(), &questions());
         check(board, &RERANKING, &[questions(), rich_questions()].concat());
+    }
+}
+
+#[test]
+fn compressed_text_reads_as_on_the_host() {
+    for board in [Board::Hifive1, Board::Stm32f405] {
+        check(board, &COMPRESSED, &questions());
     }
 }
 

@@ -8,7 +8,7 @@ use xtask::process::root;
 
 use super::boards::{check_firmware, inspect};
 use super::{boot_firmware, run_push};
-use crate::models::{QUIZ, RERANKING, export, fitted, questions, rich_questions};
+use crate::models::{COMPRESSED, QUIZ, RERANKING, export, fitted, questions, rich_questions};
 
 const BOARD: Board = Board::Microbit;
 
@@ -53,6 +53,7 @@ fn it_answers_as_the_host_does_and_names_the_part_that_another_model_needs() {
             faq("lean-trigger", "I need help,Call 112.,chest pain\n"),
             "triggers",
         ),
+        (COMPRESSED.clone(), "compressed-text"),
         (QUIZ[0].clone(), "f32"),
         (RERANKING.clone(), "int4"),
     ] {

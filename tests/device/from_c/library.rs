@@ -14,8 +14,8 @@ use xtask::process::output;
 use xtask::programs::{self, ARM_GCC};
 
 use crate::models::{
-    PASSAGES, STARTER, VERSIONS, answers_from, empty_dir, export, host_answers, questions, starter,
-    trainer,
+    COMPRESSED, PASSAGES, STARTER, VERSIONS, answers_from, empty_dir, export, host_answers,
+    questions, starter, trainer,
 };
 use crate::update::{KEY, PUBLIC_KEY, altered};
 
@@ -90,6 +90,17 @@ fn only_a_passage_has_a_best_sentence() {
         "{found}"
     );
     assert_eq!(sentence(&starter()), "[]");
+}
+
+#[test]
+fn compressed_text_comes_only_through_a_conversation() {
+    let program = compile_for_host("compressed", &library(), &["tests/c/compressed.c"]);
+    let (mut command, question) = (Command::new(program), "when do you open");
+    command
+        .arg(question)
+        .stdin(std::fs::File::open(&*COMPRESSED).unwrap());
+    let plain = host_answers(&starter(), &[question.into()]).remove(0);
+    assert_eq!(output(command).unwrap(), plain.text);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use hcnn_pipeline::content::Kind;
 use hcnn_pipeline::deliver::{Firmware, c_source, uf2, web};
 use hcnn_pipeline::measure::Description;
-use hcnn_pipeline::pack::{Board, Export, ExportOptions, export};
+use hcnn_pipeline::pack::{Board, Export, ExportOptions, TextStorage, export};
 use hcnn_project::files::has_extension;
 use hcnn_project::project::{Project, adds_to};
 use hcnn_project::{files, firmware, site, sources};
@@ -204,6 +204,10 @@ impl Args {
         project.screen.check().context(Project::FILE)?;
         options.screen = project.screen.clone();
         choose_board(&mut options, format)?;
+        if format == Format::C {
+            // `hcnn_answer` and `hcnn_decide` point into the model for their text.
+            options.text.get_or_insert(TextStorage::Plain);
+        }
         let outputs = format.paths(self.output.unwrap_or(format.usual_output().into()))?;
         let path = self.checkpoint.unwrap_or("model.ckpt".into());
         // A site's folder is made only once there is something to put in it.

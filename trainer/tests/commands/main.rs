@@ -3,6 +3,7 @@
 mod asking;
 mod chat_server;
 mod choices;
+mod compressing;
 mod conversing;
 mod converting;
 mod directory;

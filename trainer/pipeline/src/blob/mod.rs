@@ -2,13 +2,16 @@
 
 pub mod index;
 pub mod quantise;
+pub mod symbols;
 pub mod vocabulary;
 
 use hcnn::format::{
-    Answers, Body, Calibration, Header, Info, Network, Numbers, Padding, Section, Tag, sections,
+    Answers, Body, Calibration, CompressedText, Header, Info, Network, Numbers, Padding, Section,
+    Tag, sections,
 };
 
 use crate::read::Answer;
+use symbols::PackedText;
 
 /// Confidence is the best probability, and only a question with no known word is declined.
 pub const UNCALIBRATED: Calibration = Calibration {
@@ -68,11 +71,21 @@ impl Sections {
 
     /// Appends the answers' labels and, if wanted, their texts.
     pub fn add_answers(&mut self, answers: &[Answer], with_text: bool) {
-        let pairs = answers.iter().flat_map(|Answer { label, text }| {
-            let text = text.as_deref().filter(|text| with_text && text != label);
-            [label, text.unwrap_or_default()]
-        });
+        let pairs = answers
+            .iter()
+            .flat_map(|own| [&*own.label, if with_text { own_text(own) } else { "" }]);
         self.add(&PackedStrings::new(pairs).view());
+    }
+
+    /// The answers' labels, and their texts compressed; `None` if they have none, or if
+    /// [`PackedText`] cannot hold them.
+    pub fn compressed(answers: &[Answer]) -> Option<Self> {
+        let texts = Vec::from_iter(answers.iter().map(own_text));
+        let packed = PackedText::new(&texts).filter(|own| !own.view().codes.is_empty())?;
+        let mut sections = Self::default();
+        sections.add_answers(answers, false);
+        sections.add(&packed.view());
+        Some(sections)
     }
 
     /// What a blob needs besides its scorers, if it serves only to measure them.
@@ -96,6 +109,13 @@ impl Sections {
         let header = Header::for_sections(version, &self.0).to_bytes();
         [&header[..], &self.0].concat()
     }
+}
+
+/// Empty where the label stands for it.
+fn own_text(Answer { label, text }: &Answer) -> &str {
+    text.as_deref()
+        .filter(|text| text != label)
+        .unwrap_or_default()
 }
 
 /// Holds the place of the content version until [`versioned`] knows it.
@@ -158,6 +178,12 @@ pub fn section_sizes(blob: &[u8]) -> Result<Vec<(Tag, usize)>, hcnn::Error> {
     sections(Header::parse(blob)?.verify(blob)?)
         .map(|section| section.map(|section| (section.tag, section.body.len())))
         .collect()
+}
+
+/// What a blob's compressed text takes, with its symbols.
+pub fn compressed_bytes(blob: &[u8]) -> Result<usize, hcnn::Error> {
+    let mut sizes = section_sizes(blob)?.into_iter();
+    Ok((sizes.find(|own| own.0 == CompressedText::TAG)).map_or(0, |own| own.1))
 }
 
 /// The decoded body of a blob's section of type `T`, if it has one.

@@ -1,5 +1,6 @@
 //! The questions that two models answer differently.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
@@ -8,7 +9,7 @@ use hcnn::{Engine, Guess, Model};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{answer, offered};
+use super::{answer, offered, text};
 use crate::message::{counted, listed, plain, quoted};
 use crate::read::{Answer, Dataset, Place, Question};
 use crate::run::{self, Runner};
@@ -104,11 +105,13 @@ impl Changes {
         threshold: Option<f32>,
     ) -> Result<Self> {
         let matcher = AnswerMatcher::new([old, new].map(|model| offered(model).collect()));
-        let mut runners = [old, new].map(|model| Runner::new(model, threshold));
+        let mut runners = [old, new].map(|model| (model, Runner::new(model, threshold)));
         let (mut questions, mut changes) = (0, Vec::new());
         for question in data.questions.iter().filter(|question| is_asked(question)) {
             questions += 1;
-            let [old, new] = runners.each_mut().map(|runner| reply(runner, question));
+            let [old, new] = runners
+                .each_mut()
+                .map(|(model, runner)| reply(model, runner, question));
             let ((old, old_choices), (new, new_choices)) = (old?, new?);
             let expected = question.answer.map(|answer| &data.answers[answer]);
             let verdict = match (&old, &new) {
@@ -191,8 +194,12 @@ impl Changes {
 }
 
 /// The answer, and the choices.
-fn reply(runner: &mut Runner<'_>, question: &Question) -> Result<(Option<Answer>, Vec<Answer>)> {
-    let of = |guess: Guess<'_>| answer(guess.label, guess.text);
+fn reply(
+    model: &Model<'_>,
+    runner: &mut Runner<'_>,
+    question: &Question,
+) -> Result<(Option<Answer>, Vec<Answer>)> {
+    let of = |guess: Guess<'_>| answer(guess.label, &text(model, guess.index).unwrap_or_default());
     Ok(runner.ask(question.text.as_bytes(), |ranking| {
         (
             ranking.answer().map(of),
@@ -204,16 +211,16 @@ fn reply(runner: &mut Runner<'_>, question: &Question) -> Result<(Option<Answer>
 /// What the old and the new model offer, to tell which of their answers are the same.
 struct AnswerMatcher<'m> {
     /// The new model's text for each label.
-    latest: HashMap<&'m str, &'m str>,
+    latest: HashMap<&'m str, Cow<'m, str>>,
     /// The old model's texts, and the new one's.
-    texts: [HashSet<&'m str>; 2],
+    texts: [HashSet<Cow<'m, str>>; 2],
     /// Labels that a text has left or come to, as when rows are numbered afresh.
     shifted: HashSet<&'m str>,
 }
 
 impl<'m> AnswerMatcher<'m> {
     /// From each model's labels and texts.
-    fn new([old, new]: [HashSet<(&'m str, &'m str)>; 2]) -> Self {
+    fn new([old, new]: [HashSet<(&'m str, Cow<'m, str>)>; 2]) -> Self {
         let mut shifted = HashSet::new();
         for (one, other) in [(&old, &new), (&new, &old)] {
             let arrived: HashSet<_> = other.difference(one).map(|(_, text)| text).collect();
@@ -221,7 +228,8 @@ impl<'m> AnswerMatcher<'m> {
             shifted.extend(left.map(|(label, _)| *label));
         }
         Self {
-            texts: [&old, &new].map(|answers| answers.iter().map(|(_, text)| *text).collect()),
+            texts: [&old, &new]
+                .map(|answers| answers.iter().map(|(_, text)| text.clone()).collect()),
             latest: new.into_iter().collect(),
             shifted,
         }
@@ -273,7 +281,7 @@ impl<'m> AnswerMatcher<'m> {
         Answer {
             label: label.clone(),
             text: match self.latest.get(label.as_str()) {
-                Some(&latest) if latest != label => Some(latest.into()),
+                Some(latest) if latest != label => Some(latest.to_string()),
                 _ => text.clone(),
             },
         }
@@ -346,7 +354,7 @@ mod tests {
             let matcher = AnswerMatcher::new([old, new].map(|given| {
                 let offered = given.into_iter().chain([&other]);
                 offered
-                    .map(|answer| (answer.label.as_str(), answer.shown()))
+                    .map(|answer| (answer.label.as_str(), answer.shown().into()))
                     .collect()
             }));
             assert_eq!(

@@ -3,15 +3,15 @@
 use std::fmt;
 
 use hcnn::format::{
-    Answers, Body, Calibration, Calibrator, Choices, Details, Dialogue, Embeddings, ExactQuestions,
-    FloatArithmetic, Index, Info, KeyWords, Latin, Network, Padding, Passages, Precision,
-    Recursive, Reranking, ScoredRows, ScreenSettings, SmallTalk, Stems, Tag, Timetable, Triggers,
-    VectorTable, Vocabulary, WideFilters,
+    Answers, Body, Calibration, Calibrator, Choices, CompressedText, Details, Dialogue, Embeddings,
+    ExactQuestions, FloatArithmetic, Index, Info, KeyWords, Latin, Network, Padding, Passages,
+    Precision, Recursive, Reranking, ScoredRows, ScreenSettings, SmallTalk, Stems, Tag, Timetable,
+    Triggers, VectorTable, Vocabulary, WideFilters,
 };
 use hcnn::{Model, Part};
 use serde::Serialize;
 
-use crate::blob::{section, section_sizes};
+use crate::blob::{compressed_bytes, section, section_sizes};
 use crate::message::{counted, plain};
 use crate::{Result, Size};
 
@@ -180,7 +180,10 @@ impl Description {
         };
         let stack = stack + section::<SmallTalk<'_>>(blob).map_or(0, |_| SMALL_TALK_STACK_BYTES);
         let sizes = section_sizes(blob)?.into_iter();
-        let sizes = sizes.filter(|(tag, _)| !UNLISTED.contains(tag));
+        let sizes = sizes.filter(|(tag, _)| !UNLISTED.contains(tag) && *tag != CompressedText::TAG);
+        let compressed = compressed_bytes(blob)?;
+        let sizes =
+            sizes.map(|(tag, own)| (tag, own + usize::from(tag == Answers::TAG) * compressed));
         Ok(Self {
             format_version: model.format_version(),
             content_version: model.content_version().into(),

@@ -13,6 +13,7 @@ mod signals;
 mod snapshot;
 mod sweep;
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -173,6 +174,14 @@ fn answer(label: &str, text: &str) -> Answer {
 }
 
 /// The label and the text of each of a model's answers.
-pub fn offered<'m>(model: &Model<'m>) -> impl Iterator<Item = (&'m str, &'m str)> {
-    (0..model.answer_count()).filter_map(|answer| model.label(answer).zip(model.text(answer)))
+pub fn offered<'m>(model: &Model<'m>) -> impl Iterator<Item = (&'m str, Cow<'m, str>)> {
+    (0..model.answer_count()).filter_map(|answer| model.label(answer).zip(text(model, answer)))
+}
+
+/// An answer's text, whether or not it is compressed.
+fn text<'m>(model: &Model<'m>, answer: usize) -> Option<Cow<'m, str>> {
+    let compressed = model
+        .compressed_text(answer)
+        .map(|own| Cow::Owned(own.collect()));
+    compressed.or(model.text(answer).map(Cow::from))
 }

@@ -65,7 +65,7 @@ impl TestResults {
         let mut tests = tests.clone();
         tests.adopt_labels(offered(&Model::from_bytes(blob)?), observer);
         let texts: HashMap<_, _> = offered(&Model::from_bytes(blob)?).collect();
-        let answer = |label: &str| super::answer(label, texts.get(label).unwrap_or(&label));
+        let answer = |label: &str| super::answer(label, texts.get(label).map_or(label, |own| own));
         // An earlier model may have another id for the same text.
         let mut described = tests.clone();
         for own in &mut described.answers {

@@ -104,7 +104,7 @@ impl Snapshot {
     /// Of a model whose sheets are not known: only its answers.
     pub fn of_model(model: &Model<'_>) -> Self {
         let mut snapshot = Self::default();
-        offered(model).for_each(|(label, text)| snapshot.set(Item::Answer, label, text));
+        offered(model).for_each(|(label, text)| snapshot.set(Item::Answer, label, &text));
         snapshot
     }
 

@@ -1,5 +1,6 @@
 //! Builds the blob: chooses what to keep of each scorer by measuring it with core, then calibrates.
 
+mod answers;
 mod board;
 mod budget;
 pub mod calibrator;
@@ -29,7 +30,9 @@ pub(crate) use board::check_fit;
 pub(crate) use board::{ABSOLUTE_FAMILY, RP2040_FAMILY, UF2_SECTOR};
 pub use board::{Board, BoardSpec};
 pub use held_out::HeldOut;
-pub use options::{Arithmetic, Caution, ExportOptions, Part, Weights, parse_threshold};
+pub use options::{
+    Arithmetic, Caution, ExportOptions, Part, TextStorage, Weights, parse_threshold,
+};
 pub use thresholds::{ANSWER_THRESHOLD, offer_threshold};
 
 use crate::blob::Sections;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::screen::ScreenOptions;
 use super::{Board, BoardSpec};
 use crate::content::Kind;
-use crate::{Result, Size, require};
+use crate::{Error, Result, Size, require};
 
 /// How the network's weights are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -40,6 +40,17 @@ pub enum Arithmetic {
     F32,
     /// Integers, which are much quicker on a chip with no FPU
     Fixed,
+}
+
+/// How the answers' text is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum TextStorage {
+    /// In about half the bytes, for a program that holds a conversation
+    Compressed,
+    /// As it is, for any program
+    Plain,
 }
 
 /// One of the two parts of a default model.
@@ -91,6 +102,9 @@ pub struct ExportOptions {
     /// Leave the answers' text out, for firmware that keeps its own
     #[arg(long)]
     pub labels_only: bool,
+    /// How to store the answers' text [default: compressed if that saves 8KiB, but plain for C]
+    #[arg(long, value_name = "STORAGE")]
+    pub text: Option<TextStorage>,
     /// The least confidence that is answered, from 0 to 1 [default: set by --caution]
     #[arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold)]
     pub threshold: Option<f32>,
@@ -149,6 +163,18 @@ impl ExportOptions {
         }
     }
 
+    /// Why the answers' text cannot be compressed, if it cannot.
+    pub(super) fn needs_plain_text(&self, kind: Kind) -> Option<&'static str> {
+        if kind == Kind::Passages {
+            Some("a passage model searches its text where it lies")
+        } else if self.board == Some(Board::Microbit) {
+            Some("the firmware for microbit has no room to read compressed text")
+        } else {
+            self.labels_only
+                .then_some("--labels-only leaves no text to compress")
+        }
+    }
+
     /// Refuses a value outside its range, and an option that this kind of model cannot follow.
     #[doc(hidden)]
     pub fn check(&self, kind: Kind) -> Result<()> {
@@ -169,6 +195,11 @@ impl ExportOptions {
             Usage,
             "--arithmetic fixed needs quantised weights; leave out --weights f32"
         );
+        if let (Some(TextStorage::Compressed), Some(reason)) =
+            (self.text, self.needs_plain_text(kind))
+        {
+            return Err(Error::Usage(format!("{reason}; write --text plain")));
+        }
         if kind == Kind::Passages {
             require!(
                 self.arithmetic != Some(Arithmetic::Fixed),

@@ -4,7 +4,7 @@ use hcnn::Engine;
 use hcnn::format::{Info, Latin, ScoredRows};
 use hcnn::text::needs_all_scripts;
 
-use super::{ExportOptions, Part, details, dialogue, timetable, triggers};
+use super::{ExportOptions, Part, answers, details, dialogue, timetable, triggers};
 use crate::blob::{Sections, UNCALIBRATED, UNVERSIONED};
 use crate::content::Example;
 use crate::learn::scorer::{
@@ -40,7 +40,11 @@ pub(super) struct Packer<'c> {
 }
 
 /// The texts, and the tables that no budget or measurement bears on.
-fn fixed_sections(checkpoint: &Checkpoint, options: &ExportOptions) -> Result<Sections> {
+fn fixed_sections(
+    checkpoint: &Checkpoint,
+    options: &ExportOptions,
+    observer: &dyn Observer,
+) -> Result<Sections> {
     let content = &checkpoint.content;
     let decline_text = options
         .decline_text
@@ -50,10 +54,13 @@ fn fixed_sections(checkpoint: &Checkpoint, options: &ExportOptions) -> Result<Se
         content_version: options.content_version.as_deref().unwrap_or(UNVERSIONED),
         decline_text,
     });
-    sections.add_answers(
-        &dialogue::plain_answers(content, decline_text),
-        !options.labels_only,
-    );
+    let shown = dialogue::plain_answers(content, decline_text);
+    sections.append(&answers::sections(
+        &shown,
+        content.kind(),
+        options,
+        observer,
+    ));
     sections.append(&dialogue::section(content, options)?);
     sections.append(&timetable::section(content)?);
     if checkpoint.rows > 0 {
@@ -133,7 +140,7 @@ impl<'c> Packer<'c> {
             scorers,
             trials: trials(checkpoint),
             observer,
-            fixed: fixed_sections(checkpoint, options)?,
+            fixed: fixed_sections(checkpoint, options, observer)?,
         })
     }
 

@@ -1,5 +1,6 @@
 //! The report: one page of HTML that loads nothing and runs nothing.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -55,8 +56,12 @@ impl Evaluation<'_> {
             (Some(_), Some(own)) => lone_answers(&model, &own.content, |l| measured.contains(l))?,
             _ => Vec::new(),
         };
+        let texts = first
+            .data
+            .labelled_texts()
+            .map(|(label, text)| (label, text.into()));
         let view = View {
-            texts: first.data.labelled_texts().chain(offered(&model)).collect(),
+            texts: texts.chain(offered(&model)).collect(),
             faults: &self.faults,
             weak: weak_answers(&missed),
             rivalled: lone.partition_point(|own| own.rival.is_some()),
@@ -84,7 +89,7 @@ struct View<'a> {
     sizes: &'a [SizePoint],
     changes: Option<&'a Changes>,
     /// Each answer's text, by its label.
-    texts: HashMap<&'a str, &'a str>,
+    texts: HashMap<&'a str, Cow<'a, str>>,
     faults: &'a [Finding],
     weak: Vec<WeakAnswer<'a>>,
     lone: Vec<LoneAnswer>,
@@ -102,7 +107,7 @@ impl View<'_> {
     /// The answer with this label, for the template to show.
     fn answer(&self, label: &str) -> AnswerView {
         const SHOWN_CHARS: usize = 110;
-        let text = self.texts.get(label).copied().unwrap_or(label);
+        let text = self.texts.get(label).map_or(label, |own| own);
         let mut shown: String = text.chars().take(SHOWN_CHARS).collect();
         if shown.len() < text.len() {
             shown.truncate(

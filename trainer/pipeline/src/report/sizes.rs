@@ -1,9 +1,11 @@
 //! Accuracy against size: the same fit, exported under several budgets.
 
 use hcnn::Model;
+use hcnn::format::Answers;
 
 use super::Evaluation;
-use crate::measure::{Figures, offered, outcomes};
+use crate::blob::{compressed_bytes, section};
+use crate::measure::{Figures, outcomes};
 use crate::pack::export;
 use crate::{Error, Level, Result, Size};
 
@@ -39,7 +41,7 @@ impl Evaluation<'_> {
         let own = self.tests.iter().map(|test| test.blob.clone());
         let mut points = vec![point(own.collect(), true)?];
         let checkpoints = Vec::from_iter(self.tests.iter().flat_map(|test| &test.checkpoint));
-        let usual = around(&Model::from_bytes(&self.tests[0].blob)?);
+        let usual = around(&self.tests[0].blob)?;
         let budgets = if budgets.is_empty() { &usual } else { budgets };
         for &budget in budgets.iter().filter(|_| !checkpoints.is_empty()) {
             let mut options = self.export.clone();
@@ -62,13 +64,13 @@ impl Evaluation<'_> {
     }
 }
 
-/// Budgets that scale all of `model` but its answers' text, which is never cut.
-fn around(model: &Model<'_>) -> Vec<Size> {
-    let lengths = offered(model)
-        .map(|(label, text)| label.len() + if text == label { 0 } else { text.len() });
-    let text: usize = lengths.sum();
-    let rest = model.size().saturating_sub(text);
-    [rest / 8, rest / 4, rest / 2, rest * 2]
+/// Budgets that scale all of `blob` but its answers' text, which is never cut.
+fn around(blob: &[u8]) -> Result<Vec<Size>> {
+    let plain = section::<Answers<'_>>(blob).map_or(0, |own| own.strings.len());
+    let text = plain + compressed_bytes(blob)?;
+    let rest = Model::from_bytes(blob)?.size().saturating_sub(text);
+    let rests = [rest / 8, rest / 4, rest / 2, rest * 2];
+    Ok(rests
         .map(|rest| Size((text + rest).next_multiple_of(1024)))
-        .into()
+        .into())
 }

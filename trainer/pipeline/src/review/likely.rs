@@ -1,5 +1,6 @@
 //! The answers that a missed question may have been meant to get.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -59,7 +60,7 @@ impl Likely {
 pub(super) struct Adviser<'a> {
     data: Option<&'a Dataset>,
     /// Each answer's text by its label; `None` with neither sheet nor model.
-    texts: Option<HashMap<&'a str, &'a str>>,
+    texts: Option<HashMap<&'a str, Cow<'a, str>>>,
     model: Option<(Runner<'a>, Conversation<'a>)>,
 }
 
@@ -72,7 +73,11 @@ impl<'a> Adviser<'a> {
             (_, Some((model, _))) if model.signal_weights().is_some() => {
                 Some(offered(model).collect())
             }
-            (Some(data), _) => Some(data.labelled_texts().collect()),
+            (Some(data), _) => Some(
+                data.labelled_texts()
+                    .map(|(label, text)| (label, text.into()))
+                    .collect(),
+            ),
             (None, model) => model.map(|(model, _)| offered(model).collect()),
         };
         let start = |(model, blob)| {
@@ -148,7 +153,7 @@ impl<'a> Adviser<'a> {
     /// `None` for an answer that is gone, or that lacks the row that it needs.
     fn describe(&self, choice: &Choice, taps: usize, is_given: bool) -> Option<Likely> {
         let mut text = match &self.texts {
-            Some(texts) => (*texts.get(&*choice.answer)?).to_owned(),
+            Some(texts) => texts.get(&*choice.answer)?.to_string(),
             None => choice.answer.clone(),
         };
         if let Some(table) = self.data.and_then(|data| table_of(data, &choice.answer)) {

@@ -1,6 +1,7 @@
 //! Core, on blobs that the trainer writes.
 
 mod agreement;
+mod compressed;
 mod damage;
 mod index;
 mod models;

@@ -142,11 +142,12 @@ impl Dataset {
     #[doc(hidden)]
     pub fn adopt_labels<'k>(
         &mut self,
-        known: impl IntoIterator<Item = (&'k str, &'k str)>,
+        known: impl IntoIterator<Item = (&'k str, impl AsRef<str>)>,
         observer: &dyn Observer,
     ) {
         let (mut by_label, mut by_text) = (HashMap::new(), HashMap::new());
-        for (label, text) in known {
+        let known = Vec::from_iter(known);
+        for (label, text) in known.iter().map(|(label, text)| (*label, text.as_ref())) {
             by_label.insert(label, text);
             by_text.entry(text).or_insert(label);
         }
