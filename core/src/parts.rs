@@ -150,3 +150,22 @@ impl fmt::Display for Part {
         f.write_str(self.name())
     }
 }
+
+/// Shows a part that this build lacks. Only those can be missing, so a firmware links no other's name.
+pub(crate) struct Lacking(pub(crate) Part);
+
+impl fmt::Display for Lacking {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const NAMES: [&str; Part::ALL.len()] = {
+            let (mut names, mut parts) = ([""; _], Part::ALL);
+            while let [part, rest @ ..] = parts {
+                if !part.is_built() {
+                    names[*part as usize] = part.name();
+                }
+                parts = rest;
+            }
+            names
+        };
+        f.write_str(NAMES.get(self.0 as usize).unwrap_or(&""))
+    }
+}

@@ -5,7 +5,7 @@ use core::fmt;
 use super::digits::Digits;
 use super::tag::Tag;
 use super::version::FORMAT_VERSION;
-use crate::parts::Part;
+use crate::parts::{Lacking, Part};
 
 /// Why a blob was refused or an engine could not start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +89,7 @@ impl fmt::Display for Error {
             Self::UnknownSection(tag) | Self::MissingSection(tag) | Self::InvalidSection(tag) => {
                 write!(f, " (section {tag})")
             }
-            Self::MissingPart(part) => write!(f, " ({part})"),
+            Self::MissingPart(part) => write!(f, " ({})", Lacking(*part)),
             &Self::WorkspaceTooSmall { needed, given } => {
                 write!(
                     f,
