@@ -21,8 +21,9 @@ pub struct Model<'a> {
     is_latin: bool,
     info: Info<'a>,
     pub(crate) answers: Answers<'a>,
+    /// The section's body, or nothing. Decoded, it would outgrow the memory that C programs set aside.
     #[cfg(feature = "compressed-text")]
-    compressed: Option<CompressedText<'a>>,
+    compressed_body: &'a [u8],
     pub(crate) calibration: Calibration,
     pub(crate) calibrator: Option<Calibrator<'a>>,
     pub(crate) choices: Option<Choices<'a>>,
@@ -37,6 +38,8 @@ struct Sections<'a> {
     answers: Option<Answers<'a>>,
     #[cfg(feature = "compressed-text")]
     compressed: Option<CompressedText<'a>>,
+    #[cfg(feature = "compressed-text")]
+    compressed_body: &'a [u8],
     calibration: Option<Calibration>,
     calibrator: Option<Calibrator<'a>>,
     choices: Option<Choices<'a>>,
@@ -53,7 +56,8 @@ impl<'a> Sections<'a> {
             tag if tag == Answers::TAG => section.decode_into(&mut self.answers)?,
             #[cfg(feature = "compressed-text")]
             tag if tag == CompressedText::TAG && version >= 2 => {
-                section.decode_into(&mut self.compressed)?
+                self.compressed_body = section.body;
+                section.decode_into(&mut self.compressed)?;
             }
             tag if tag == Calibration::TAG => section.decode_into(&mut self.calibration)?,
             tag if tag == Calibrator::TAG => section.decode_into(&mut self.calibrator)?,
@@ -113,6 +117,8 @@ impl<'a> Model<'a> {
             answers,
             #[cfg(feature = "compressed-text")]
             compressed,
+            #[cfg(feature = "compressed-text")]
+            compressed_body,
             calibration,
             calibrator,
             choices,
@@ -150,7 +156,7 @@ impl<'a> Model<'a> {
             info: *info,
             answers: *answers,
             #[cfg(feature = "compressed-text")]
-            compressed: *compressed,
+            compressed_body,
             calibration: *calibration,
             calibrator: *calibrator,
             choices: *choices,
@@ -215,7 +221,7 @@ impl<'a> Model<'a> {
     /// Such a model loads only with the feature `compressed-text`.
     pub const fn has_compressed_text(&self) -> bool {
         #[cfg(feature = "compressed-text")]
-        return self.compressed.is_some();
+        return !self.compressed_body.is_empty();
         #[cfg(not(feature = "compressed-text"))]
         false
     }
@@ -223,10 +229,9 @@ impl<'a> Model<'a> {
     /// An answer's text, if that is compressed.
     #[cfg(feature = "compressed-text")]
     #[doc(hidden)]
-    pub fn compressed_text(&self, answer: usize) -> Option<Symbols<'_>> {
-        let table = self.compressed.as_ref()?;
-        let codes = table.codes(answer).filter(|codes| !codes.is_empty())?;
-        Some(Symbols { table, codes })
+    pub fn compressed_text(&self, answer: usize) -> Option<Symbols<'a>> {
+        let text: CompressedText<'a> = postcard::from_bytes(self.compressed_body).ok()?;
+        text.of(answer).filter(|own| !own.is_empty())
     }
 
     /// What to show for an answer as a choice: its first question, or else its label.

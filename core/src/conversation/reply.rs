@@ -260,8 +260,9 @@ impl<'a> Reply<'a> {
             rest = conversation.answer_string(answer, part);
         }
         #[cfg(feature = "compressed-text")]
-        let compressed = (conversation.model.compressed_text(answer.into()))
-            .filter(|_| part == TEXT && rest.is_empty());
+        let compressed = (part == TEXT && rest.is_empty())
+            .then(|| conversation.model.compressed_text(answer.into()))
+            .flatten();
         if rest.is_empty() {
             let own = match part {
                 TEXT => conversation.model.text(answer.into()),

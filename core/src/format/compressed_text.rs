@@ -28,54 +28,59 @@ impl<'a> Body<'a> for CompressedText<'a> {
 impl<'a> CompressedText<'a> {
     /// Whether every answer's codes stand for symbols, to the last byte.
     pub(crate) fn is_valid(&self, answers: usize) -> bool {
-        let is_whole = |mut codes: &[u8]| {
-            while !codes.is_empty() {
-                codes = self.take(codes)?.1;
-            }
-            Some(())
+        let is_whole = |mut text: Symbols<'_>| {
+            text.by_ref().for_each(drop);
+            text.is_empty()
         };
-        self.ends.len() == 4 * answers
-            && (0..answers).all(|answer| self.codes(answer).and_then(is_whole).is_some())
+        self.ends.len() == 4 * answers && (0..answers).all(|own| self.of(own).is_some_and(is_whole))
     }
 
-    pub(crate) fn codes(&self, answer: usize) -> Option<&'a [u8]> {
+    pub(crate) fn of(&self, answer: usize) -> Option<Symbols<'a>> {
         let end = |n| (self.ends.as_chunks().0.get(n)).map(|end| u32::from_le_bytes(*end) as usize);
         let start = answer.checked_sub(1).map_or(Some(0), end)?;
-        self.codes.get(start..end(answer)?)
-    }
-
-    /// The symbol of the first of `codes`, and the others.
-    #[inline(never)]
-    pub(crate) fn take<'c>(&self, codes: &'c [u8]) -> Option<(&'a str, &'c [u8])> {
-        let (&first, mut rest) = codes.split_first()?;
-        let mut number = usize::from(first);
-        if let Some(high) = first.checked_sub(self.short_codes) {
-            let low;
-            (low, rest) = rest.split_first()?;
-            number = usize::from(self.short_codes) + usize::from(u16::from_le_bytes([*low, high]));
-        }
-        let ends = self.symbol_ends.as_chunks().0;
-        let end = |n: usize| ends.get(n).map(|end| usize::from(u16::from_le_bytes(*end)));
-        let start = number.checked_sub(1).map_or(Some(0), end)?;
-        Some((self.symbols.get(start..end(number)?)?, rest))
+        Some(Symbols {
+            short_codes: self.short_codes,
+            symbols: self.symbols,
+            ends: self.symbol_ends.as_chunks().0,
+            codes: self.codes.get(start..end(answer)?)?,
+        })
     }
 }
 
-/// What is left of one compressed text.
+/// What is left of one compressed text. It stops before a code that has no symbol.
 #[cfg(feature = "compressed-text")]
 #[derive(Clone, Debug)]
 pub struct Symbols<'a> {
-    pub(crate) table: &'a CompressedText<'a>,
-    pub(crate) codes: &'a [u8],
+    short_codes: u8,
+    symbols: &'a str,
+    ends: &'a [[u8; 2]],
+    codes: &'a [u8],
+}
+
+#[cfg(feature = "compressed-text")]
+impl Symbols<'_> {
+    pub(crate) const fn is_empty(&self) -> bool {
+        self.codes.is_empty()
+    }
 }
 
 #[cfg(feature = "compressed-text")]
 impl<'a> Iterator for Symbols<'a> {
     type Item = &'a str;
 
+    #[inline(never)]
     fn next(&mut self) -> Option<&'a str> {
-        let symbol;
-        (symbol, self.codes) = self.table.take(self.codes)?;
+        let (&first, mut rest) = self.codes.split_first()?;
+        let mut number = usize::from(first);
+        if let Some(high) = first.checked_sub(self.short_codes) {
+            let low;
+            (low, rest) = rest.split_first()?;
+            number = usize::from(self.short_codes) + usize::from(u16::from_le_bytes([*low, high]));
+        }
+        let end = |n: usize| (self.ends.get(n)).map(|end| usize::from(u16::from_le_bytes(*end)));
+        let start = number.checked_sub(1).map_or(Some(0), end)?;
+        let symbol = self.symbols.get(start..end(number)?)?;
+        self.codes = rest;
         Some(symbol)
     }
 }
