@@ -1,7 +1,7 @@
 //! The `hcnn` engine as a WebAssembly module. `web/engine` is its typed wrapper.
 //!
 //! An instance holds one model and one visitor. The host puts a call's input where
-//! [`hcnn_reserve`] says, and the call passes its result as JSON, in pieces, to the one import:
+//! `hcnn_reserve` says, and the call passes its result as JSON, in pieces, to the one import:
 //! `hcnn.write(start, length)`, which must not call back. `null` says that there is no such thing.
 #![cfg(target_arch = "wasm32")]
 #![no_std]

@@ -66,7 +66,7 @@ enum Command {
     Check(Box<check::Args>),
     Suggest(Box<suggest::Args>),
     Fit(Box<fit::Args>),
-    Export(export::Args),
+    Export(Box<export::Args>),
     Ask(ask::Args),
     Eval(Box<eval::Args>),
     Inspect(inspect::Args),

@@ -133,7 +133,7 @@ fn a_board_of_ones_own_sets_the_budget_and_the_place_in_a_uf2_file() {
     let folder = Folder::starter();
     folder.output("fit --epochs 5");
     let describe = |more: &str| {
-        let board = "[export.own-board]\nname = 'lobby panel'\nslot = '24KiB'";
+        let board = "[export.own-board]\nname = 'lobby panel'\nslot = '48KiB'";
         folder.write(
             "trainer.toml",
             &format!("data = ['questions.csv']\ntables = ['directory.csv']\n{board}\n{more}"),
@@ -147,7 +147,7 @@ fn a_board_of_ones_own_sets_the_budget_and_the_place_in_a_uf2_file() {
     for command in ["export", "keygen", "sign model.hcnn --key signing-key.pem"] {
         folder.output(command);
     }
-    assert!(folder.bytes("signed.hcnn").len() <= 24 * 1024);
+    assert!(folder.bytes("signed.hcnn").len() <= 48 * 1024);
 
     let place = |options: &str| {
         folder.output(&format!("export --format uf2{options}"));

@@ -20,7 +20,7 @@ pub fn zip(site: &[SiteFile]) -> anyhow::Result<Vec<u8>> {
     Ok(archive.finish()?.into_inner())
 }
 
-/// The reverse of [`zip`].
+/// The reverse of [`zip()`].
 pub fn unzip(bytes: &[u8]) -> anyhow::Result<Vec<SiteFile>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     let count = archive.len();

@@ -374,7 +374,11 @@ mod tests {
             ("3", "Free"),
             ("Above", "Above"),
         ];
-        let matcher = AnswerMatcher::new([old.into(), new.into()]);
+        let matcher = AnswerMatcher::new([&old[..], &new].map(|all| {
+            all.iter()
+                .map(|&(label, text)| (label, text.into()))
+                .collect()
+        }));
         for (answers, outcome) in [
             ([old[0], new[1], new[1]], None),
             ([old[1], new[1], ("2", "2")], Some(Verdict::Fixed)),
