@@ -89,7 +89,13 @@ impl Board {
 
     /// Builds a kiosk that takes only models signed for `public_key`.
     pub fn build_with_key(self, public_key: &str) -> Result<PathBuf> {
-        self.build_with(|cargo| cargo.env(PUBLIC_KEY, public_key).arg(SIGNATURES))
+        let makes_room = (self == Self::Stm32f405).then_some("--no-default-features");
+        self.build_with(|cargo| {
+            cargo
+                .env(PUBLIC_KEY, public_key)
+                .arg(SIGNATURES)
+                .args(makes_room)
+        })
     }
 
     /// Builds a kiosk with only these `parts` of the engine, and an open port.

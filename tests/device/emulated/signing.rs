@@ -10,7 +10,7 @@ use xtask::firmware::Board;
 
 use super::{boot_firmware, expect};
 use crate::models::{LOBBY, VERSIONS, empty_dir, try_trainer};
-use crate::update::altered;
+use crate::update::{PUBLIC_KEY, altered};
 
 /// Sends `file` with none of the checks that `trainer push` makes first. Gives the commit's status.
 fn force(port: &str, file: &[u8]) -> u8 {
@@ -112,4 +112,13 @@ fn a_board_with_a_key_takes_only_its_owners_models_and_none_that_is_older() {
     push("lobby").unwrap();
     expect(&port, b"\x01T2027-03-12T15:00\n", "locked");
     expect(&port, b"\x01Qwhen are you open\n", " now");
+}
+
+#[test]
+fn the_boards_with_least_room_still_hold_a_key() {
+    let key = String::from_iter(PUBLIC_KEY.map(|byte| format!("{byte:02x}")));
+    for board in [Board::Stm32f405, Board::PicoTouch] {
+        let built = board.build_with_key(&key);
+        assert!(built.is_ok(), "{board:?}: {built:?}");
+    }
 }
