@@ -20,7 +20,7 @@ const SPAN = new RegExp(
 
 const ITEM = /^\s*(?:[-*+•]|(\d{1,3})[.)])\s+(?=\S)/;
 const HEADING = /^#{1,6}\s+(?=\S)/;
-const FENCE = /^\s*```/;
+const FENCE = /^\s*`{3,}[^`]*$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 
 /** A line of fewer characters was not broken for want of room. */

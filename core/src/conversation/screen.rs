@@ -88,11 +88,15 @@ impl<'a> Screen<'a> {
         let tiles = self.0.tiles.as_chunks().0.iter().enumerate();
         tiles.filter_map(move |(place, &[a, b, c, d])| {
             let [answer, row] = [[a, b], [c, d]].map(u16::from_le_bytes);
-            let context = giving(start, Topic { answer, row });
+            let mut context = giving(start, Topic { answer, row });
             let usual = conversation.last_reply(&context).understood()?;
             let question = match screen.string(&context, Word::Keys as usize + 1 + place) {
                 "" => usual,
-                own => own.into(),
+                own => {
+                    // "Are you open on Sunday?" is not about now.
+                    conversation.clock.listen(&mut context, own.as_bytes());
+                    own.into()
+                }
             };
             (conversation.clock.shows(answer)).then_some(Tile { question, context })
         })

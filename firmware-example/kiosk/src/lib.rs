@@ -63,18 +63,32 @@ pub fn run(
     updater.set_locked(is_locked);
     key::require_signature(&mut updater);
     let mut misses = Misses::new(board, is_locked);
-    let (mut clock, mut greet) = (Clock::default(), true);
+    let (mut clock, mut news) = (Clock::default(), News::UNTOLD);
     loop {
         let blob = active_blob(flash, workspace.words());
-        let (misses, clock) = (&mut misses, &mut clock);
-        if answer_questions(&mut port, blob, workspace, board, misses, clock, greet).is_none() {
+        let (misses, clock, news) = (&mut misses, &mut clock, &mut news);
+        if answer_questions(&mut port, blob, workspace, board, misses, clock, news).is_none() {
             return;
         }
         match receive_frames(&mut port, &mut updater, flash, board) {
-            Some(progress) => greet = progress == Progress::Reload,
+            Some(Progress::Reload) => *news = News::UNTOLD,
+            Some(_) => {}
             None => return,
         }
     }
+}
+
+/// Who has yet to hear of a new model.
+struct News {
+    console: bool,
+    screen: bool,
+}
+
+impl News {
+    const UNTOLD: Self = Self {
+        console: true,
+        screen: true,
+    };
 }
 
 struct Running<'r, 'a> {
@@ -107,7 +121,7 @@ fn answer_questions(
     board: &mut impl Board,
     misses: &mut Misses,
     clock: &mut Clock,
-    greet: bool,
+    news: &mut News,
 ) -> Option<()> {
     // The model and the engine are borrowed where they stand: each move would cost stack.
     let model = Model::from_bytes(blob.unwrap_or_default());
@@ -132,16 +146,20 @@ fn answer_questions(
     };
     let mut line = Line::new();
     let mut console = Console::new();
-    if greet {
+    if core::mem::take(&mut news.console) {
         console.greet(port, &loaded, misses);
     }
-    let mut is_new = true;
     loop {
         match port.poll() {
             Err(Silence::End) => return None,
             Err(Silence::Pause) => {
                 clock.tell(&mut loaded, board);
-                attend(&mut loaded, board, misses, core::mem::take(&mut is_new));
+                attend(
+                    &mut loaded,
+                    board,
+                    misses,
+                    core::mem::take(&mut news.screen),
+                );
             }
             Ok(START) => {
                 port.unread(START);
@@ -149,7 +167,8 @@ fn answer_questions(
             }
             Ok(REQUEST) => {
                 console = Console::new();
-                line_mode::serve(port, &mut line, &mut loaded, board, misses, clock)?;
+                // One that is cut short is dropped, and the next poll says whether the input has ended.
+                line_mode::serve(port, &mut line, &mut loaded, board, misses, clock);
             }
             Ok(key) => {
                 if key == b'\n' {

@@ -2,7 +2,7 @@
 
 use hcnn::conversation::Word;
 
-use crate::flow::Flow;
+use crate::flow::{Flow, Steps};
 use crate::font::Glyph;
 use crate::frame::{Action, Frame, rectangle};
 use crate::pages::{BAR, Pages};
@@ -11,13 +11,13 @@ use crate::theme::Theme;
 use crate::wrap::Line;
 
 impl Pages<'_, '_, '_> {
-    pub fn typing(&self, frame: &mut Frame<'_>) {
+    pub fn typing(&self, frame: &mut Frame<'_>) -> Steps {
         match self.is_ending {
             true => self.warn(frame, 0),
             false => self.field(frame),
         }
         let top = frame.size.height - (frame.size.height * 19 / 40).clamp(128, 240);
-        let mut flow = Flow::new(frame, BAR..top, 0);
+        let mut flow = Flow::new(frame, BAR..top, self.visit.first_row);
         let offered = self.source.conversation.last_reply(&self.visit.completions);
         for (choice, place) in offered.choices().zip(0..) {
             flow.button(choice.question, Action::Completion(place));
@@ -25,8 +25,9 @@ impl Pages<'_, '_, '_> {
         if self.source.is_logged && offered.choice(0).is_none() {
             flow.markdown(self.word(Word::Notice).into(), Theme::ASIDE);
         }
-        flow.finish();
+        let steps = flow.finish();
         self.keys(frame, top);
+        steps
     }
 
     fn field(&self, frame: &mut Frame<'_>) {

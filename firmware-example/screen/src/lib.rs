@@ -115,7 +115,7 @@ impl Screen {
         if is_due || action.is_some() || was != (self.lit, self.touch.is_some()) {
             let is_ending = is_timed && (limit - WARNING.min(limit / 2)..limit).contains(&idle);
             self.draw(display, source, is_ending)?;
-            if !self.has_touch && self.place_of(self.lit).is_none() {
+            if !self.has_touch && !is_ending && self.place_of(self.lit).is_none() {
                 self.lit = self.likeliest();
                 self.draw(display, source, is_ending)?;
             }

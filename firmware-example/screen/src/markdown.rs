@@ -3,9 +3,6 @@
 /// A span may have this many characters, so that unclosed marks take no long time.
 const LONGEST_SPAN: usize = 300;
 
-/// The addresses that a visitor could type elsewhere.
-const SCHEMES: [&str; 4] = ["(https://", "(http://", "(mailto:", "(tel:"];
-
 /// What there is to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Piece {
@@ -60,6 +57,12 @@ fn beyond<I: Iterator<Item = char> + Clone>(
     None
 }
 
+/// What follows the scheme of a link's `target`, if a visitor could type it elsewhere.
+fn address<I: Iterator<Item = char> + Clone>(target: &I) -> Option<I> {
+    let schemes = ["(https://", "(http://", "(mailto:", "(tel:"];
+    schemes.iter().find_map(|own| after(target, own))
+}
+
 /// Near enough to Unicode's rule, whose tables would take a kilobyte or two.
 fn is_in_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '*' | '_' | 'À'..='ӿ')
@@ -89,7 +92,8 @@ impl<I: Iterator<Item = char> + Clone> Markdown<I> {
             let line = || self.text.clone().take_while(|&own| own != '\n');
             let is_rule = line().all(|own| "|-: \r".contains(own))
                 && ['|', '-'].iter().all(|&mark| line().any(|own| own == mark));
-            let is_fence = after(&self.text, "```").is_some();
+            let is_fence = after(&self.text, "```").is_some()
+                && line().skip_while(|&own| own == '`').all(|own| own != '`');
             if !is_fence && !is_rule {
                 break;
             }
@@ -126,19 +130,19 @@ impl<I: Iterator<Item = char> + Clone> Markdown<I> {
             _ if self.is_code => None,
             '!' | '[' if self.link.is_none() => {
                 let words = after(text, if first == '!' { "![" } else { "[" })?;
-                beyond(&after(&beyond(&words, "]", any)?, "(")?, ")", any)?;
-                let is_address = ["http", "www."]
-                    .iter()
-                    .any(|own| after(&words, own).is_some());
-                self.link = Some(first == '[' && !is_address);
+                let target = beyond(&words, "]", any)?;
+                beyond(&after(&target, "(")?, ")", any)?;
+                let is_repeated = address(&target).is_some_and(|address| {
+                    let address = address.take_while(|&own| own != ')');
+                    let shown = beyond(&words, "://", any).unwrap_or_else(|| words.clone());
+                    address.eq(shown.take_while(|&own| own != ']'))
+                });
+                self.link = Some(first == '[' && !is_repeated);
                 Some(words)
             }
             ']' => {
                 let (is_shown, target) = (self.link.take()?, after(text, "]")?);
-                let address = SCHEMES
-                    .iter()
-                    .find_map(|own| after(&target, own))
-                    .filter(|_| is_shown);
+                let address = address(&target).filter(|_| is_shown);
                 self.inserted = if address.is_some() { " (" } else { "" }.chars();
                 address.or_else(|| beyond(&target, ")", any))
             }

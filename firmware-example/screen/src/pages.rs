@@ -29,8 +29,7 @@ impl Pages<'_, '_, '_> {
 
     pub fn draw(&self, frame: &mut Frame<'_>) -> Steps {
         if self.visit.page == Page::Typing {
-            self.typing(frame);
-            return Steps::default();
+            return self.typing(frame);
         }
         self.header(frame);
         let top = BAR + self.understood(frame);

@@ -90,7 +90,7 @@ impl Visit {
         self.completions =
             (source.conversation).complete(source.engine, &self.context, self.typed.as_bytes());
         source.engine.reset();
-        self.are_completions_due = false;
+        (self.are_completions_due, self.first_row) = (false, 0);
     }
 
     fn open(&mut self, page: Page) {

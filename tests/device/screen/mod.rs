@@ -8,7 +8,9 @@ use std::fs;
 use embedded_graphics::prelude::*;
 use hcnn::conversation::LocalTime;
 use kiosk_screen::{Calibrating, Input, Markdown, Piece, Screen};
+use xtask::process::output;
 use xtask::touch::{ASK, CORNER, DOWN, FIELD, Step};
+use xtask::trainer::FIRST_DAY;
 
 use crate::models::{LOBBY, MUSEUM, TOWN_HALL, empty_dir, trainer_in};
 use host::{Display, Host};
@@ -38,6 +40,10 @@ fn markdown_loses_its_marks_and_nothing_else() {
         (
             "[map](https://a.org/m) [www.a.org](http://www.a.org) [x](b.md)",
             "map (a.org/m) www.a.org x",
+        ),
+        (
+            "```pass```\n[a.org](http://a.org/b)",
+            "pass\na.org (a.org/b)",
         ),
         ("![a plan](p.png) [1] (2)!", "a plan [1] (2)!"),
         (
@@ -157,6 +163,25 @@ fn hours_and_dated_topics_follow_the_clock() {
 }
 
 #[test]
+fn a_tile_is_about_the_day_that_it_names() {
+    let dir = empty_dir("sunday");
+    fs::copy(LOBBY.join("q.csv"), dir.join("q.csv")).unwrap();
+    let settings = "data = ['q.csv']\n[screen]\ntiles = ['When are you open on Sunday?']";
+    fs::write(dir.join("trainer.toml"), settings).unwrap();
+    for typed in ["fit", "export"] {
+        output(trainer_in(&dir, typed).env("SOURCE_DATE_EPOCH", FIRST_DAY)).unwrap();
+    }
+    let mut host = touching(&dir);
+    host.time = LocalTime::parse(b"2027-03-12T15:00");
+    host.take(&[Step::Tap([120, 110])]);
+    assert!(
+        host.replies[0].1.contains("on Sunday"),
+        "{:?}",
+        host.replies
+    );
+}
+
+#[test]
 fn three_buttons_reach_every_answer() {
     let (model, mut random) = (LOBBY.join("model.hcnn"), fastrand::Rng::with_seed(2));
     let mut host = Host::new(&model, Screen::with_buttons(), Display::new(320, 240));
@@ -204,7 +229,7 @@ fn calibration_undoes_a_turned_panel_and_starts_again_after_a_slip() {
 #[test]
 fn export_names_what_the_fonts_cannot_draw_and_carries_the_keepers_settings() {
     let dir = empty_dir("fonts");
-    let sheet = "id,question,answer\ncafe,Where is the café?,Ωμέγα Кафе “łąka” ☕\nexit,Where is the exit?,Left.\n";
+    let sheet = "id,question,answer\ncafe,Where is the café?,Ωμέγα Кафе “łąka” ☕\nexit,Where is the exit?,Left.\n(hello),,Hi 👋\n";
     fs::write(dir.join("q.csv"), sheet).unwrap();
     let settings = "data = ['q.csv']\n[screen]\ntitle = '駅'\ncolour = '#f00'\ntiles = ['exit']";
     fs::write(dir.join("trainer.toml"), settings).unwrap();
@@ -216,7 +241,8 @@ fn export_names_what_the_fonts_cannot_draw_and_carries_the_keepers_settings() {
     .map(|typed| String::from_utf8(trainer_in(&dir, typed).output().unwrap().stderr).unwrap());
     assert!(!notes[1].contains("cannot draw"), "{}", notes[1]);
     assert!(
-        notes[2].contains("cannot draw \"☕\" (U+2615), \"駅\" (U+99C5), and show"),
+        notes[2]
+            .contains("cannot draw \"☕\" (U+2615), \"駅\" (U+99C5), \"👋\" (U+1F44B), and show"),
         "{}",
         notes[2]
     );

@@ -41,7 +41,7 @@ fn the_starter_has_hours_and_a_directory_that_goes_with_its_questions() {
     let replies = || {
         let [_, notes] = folder.run("fit", 0);
         folder.output("export");
-        let ask = "ask model.hcnn --now 2027-03-12T15:00";
+        let ask = "ask model.hcnn --now 2035-03-16T15:00";
         let [hours, room] = ["open?", "okonjo"].map(|own| folder.output(&format!("{ask} {own}")));
         (notes, hours, room)
     };

@@ -9,12 +9,12 @@ use std::collections::BTreeSet;
 
 use hcnn::Model;
 use hcnn::conversation::{Context, Conversation, Screen, Word};
-use hcnn::format::{DRAWN, ScreenSettings};
+use hcnn::format::{Choices, DRAWN, ScreenSettings, SmallTalk};
 
 pub(crate) use languages::{Language, describe};
 pub use options::{Colour, ScreenOptions, Translated};
 
-use crate::blob::{PackedStrings, Sections};
+use crate::blob::{self, PackedStrings, Sections};
 use crate::message::{listed, plain, quoted};
 use crate::{Level, Observer, Result};
 
@@ -32,7 +32,12 @@ pub(super) fn section(
     observer: &dyn Observer,
 ) -> Result<Sections> {
     let model = Model::from_bytes(blob)?;
-    let languages = describe(&Conversation::new(&model, blob)?, options, observer)?;
+    // A chip has no other keyboard to turn to.
+    let with_keys = ScreenOptions {
+        keyboard: None,
+        ..options.clone()
+    };
+    let languages = describe(&Conversation::new(&model, blob)?, &with_keys, observer)?;
     let tiles = languages.iter().take(1).flat_map(|own| &own.tiles);
     let tiles = Vec::from_iter(tiles.flat_map(|own| own.given).flat_map(u16::to_le_bytes));
     let strings = PackedStrings::new(languages.iter().flat_map(|language| {
@@ -66,6 +71,8 @@ pub(super) fn check_fonts(blob: &[u8], board: &str, observer: &dyn Observer) -> 
                 .filter(|own| !is_drawn(own) && !own.is_control()),
         );
     };
+    check(blob::section::<SmallTalk<'_>>(blob).map_or("", |own| own.strings));
+    check(blob::section::<Choices<'_>>(blob).map_or("", |own| own.text));
     for code in conversation.languages() {
         let start = speaking(&conversation, code);
         for context in conversation.every_answer(start).chain([start]) {
