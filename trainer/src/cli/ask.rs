@@ -42,10 +42,10 @@ pub struct Args {
     /// otherwise 0]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
-    /// Show which words decided and, for a passage, its signals and pooled matrix
+    /// Show which words decided and, for a passage, how it was scored
     #[arg(long)]
     explain: bool,
-    /// Overrides the model's threshold
+    /// Answer from this confidence, 0 to 1 [default: the model's threshold]
     #[arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold)]
     threshold: Option<f32>,
     /// Add each question and what it got to this log, as the visitor's screen does

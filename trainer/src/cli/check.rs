@@ -11,7 +11,7 @@ use super::settings::Reading;
 use super::{rendered, show};
 use crate::terminal::{Terminal, note};
 
-/// Finds what in the questions would hurt a model, and exits with status 1 if there is any
+/// Finds mistakes in the questions, and exits with status 1 if there are any
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  trainer check questions.csv --test test.csv")]
 pub struct Args {
@@ -20,10 +20,10 @@ pub struct Args {
     /// The passages that the questions name by id
     #[arg(long, value_name = "FILE")]
     passages: Option<PathBuf>,
-    /// A table whose rows a question may name. May be repeated
+    /// A directory: a sheet of people or places to look up. May be repeated
     #[arg(long, value_name = "FILE")]
     table: Vec<PathBuf>,
-    /// Test or dev questions, which must not be among those. May be repeated
+    /// Test or dev questions, which must not repeat those in DATA. May be repeated
     #[arg(long, alias = "dev", value_name = "FILE")]
     test: Vec<PathBuf>,
     /// Report an answer with fewer different questions than this

@@ -11,7 +11,7 @@ use super::{show, wrote};
 use crate::ReadOptions;
 use crate::terminal::{Terminal, note};
 
-/// Writes files of questions, in any format that is read, as one sheet to edit
+/// Turns documents, chatbot exports and other files of questions into one sheet
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  trainer convert agent.zip -o questions.csv")]
 pub struct Args {

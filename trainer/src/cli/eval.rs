@@ -22,7 +22,7 @@ use super::{rendered, show, wrote};
 use crate::terminal::{Terminal, note};
 use crate::{Dataset, ExportOptions, FitOptions, Recipe, Size};
 
-/// Measures a model on questions whose answers are known or, with no test file, cross-validates
+/// Measures a model on a test file. With no test file, it cross-validates
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     trainer eval model.hcnn test.csv --report report.html\n  \
@@ -40,7 +40,7 @@ pub struct Args {
     /// List every answer's precision and recall, not only the weakest
     #[arg(long)]
     all_answers: bool,
-    /// Overrides the model's threshold
+    /// Answer from this confidence, 0 to 1 [default: the model's threshold]
     #[arg(long, value_name = "CONFIDENCE", value_parser = parse_threshold)]
     threshold: Option<f32>,
     /// The local time at which to ask DATA, such as 2027-03-14T15:00 [default: none]

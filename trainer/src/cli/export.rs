@@ -14,8 +14,8 @@ use super::settings::{checked, project_unless};
 use super::{bad_usage, show, wrote};
 use crate::terminal::{Terminal, warn};
 
-const UNMEASURED: &str = "accuracy         unmeasured, as no question could be held out; the \
-    threshold is the usual one\n";
+const UNMEASURED: &str = "accuracy         unmeasured, which is usual with few questions an answer; \
+    `trainer eval` measures it on a test file\n";
 
 /// What a blob's file may be called without a warning.
 const BLOB_EXTENSIONS: [&str; 3] = ["hcnn", "bin", "blob"];
@@ -43,7 +43,7 @@ pub struct Args {
     /// Export even if the files have changed since the checkpoint was fitted
     #[arg(long)]
     allow_stale: bool,
-    /// Undoes trainer.toml's labels-only
+    /// Turn off trainer.toml's labels-only
     #[arg(long, conflicts_with = "labels_only")]
     no_labels_only: bool,
 }

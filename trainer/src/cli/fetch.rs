@@ -10,7 +10,7 @@ use super::push::SerialLine;
 use super::show;
 use crate::terminal::{Terminal, note};
 
-/// Moves the questions that a device could not answer into a log
+/// Moves a device's misses, the questions that it could not answer, into a log
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  trainer fetch --port /dev/ttyACM0 --start\n  \

@@ -23,27 +23,26 @@ const THIN: usize = 15;
 pub struct Args {
     /// Files of questions and answers [default: those that trainer.toml names]
     data: Vec<PathBuf>,
-    /// Answer with these passages, which DATA, if there is any, names by id: a PDF, Word, HTML,
-    /// Markdown or text file, a folder of those, JSON Lines or a table
+    /// Answer from this manual: a PDF, Word, HTML, Markdown or text file, a folder of those, JSON
+    /// Lines or a sheet. Any questions in DATA name their passages by id
     #[arg(long, value_name = "FILE", help_heading = "Passages")]
     passages: Option<PathBuf>,
-    /// Questions to stop early and calibrate on [default: a slice of DATA]
+    /// Held-out questions, which measure the model and are not learnt [default: a part of DATA]
     #[arg(long, value_name = "FILE")]
     dev: Option<PathBuf>,
-    /// Questions that a language model wrote, as `trainer suggest` gives them. May be repeated
+    /// Suggested questions, as `trainer suggest` writes them. May be repeated
     #[arg(long, value_name = "FILE")]
     suggested: Vec<PathBuf>,
     /// A sheet with a row for each group of words and phrases that mean the same. May be repeated
     #[arg(long, value_name = "FILE")]
     synonyms: Vec<PathBuf>,
-    /// A table whose rows a question may name: {directory} stands for any row of directory.csv. May
-    /// be repeated
+    /// A directory: a sheet of people or places to look up. May be repeated
     #[arg(long, value_name = "FILE")]
     table: Vec<PathBuf>,
     /// The checkpoint to write
     #[arg(short, long, value_name = "FILE", default_value = "model.ckpt")]
     output: PathBuf,
-    /// Logged questions with no answers, as more text for the teacher: lines, or a table
+    /// Logged questions with no answers, as more text for the teacher: lines, or a sheet
     #[arg(
         long,
         alias = "unlabeled",
@@ -163,7 +162,7 @@ fn describe(data: &Dataset, options: &FitOptions) -> Result<()> {
     let is_thin = !options.is_paper() && questions < THIN * answers;
     if is_thin && data.suggested.is_none() {
         note(
-            "`trainer suggest` has a language model write more questions for each answer, which helps most of all",
+            "one question an answer works, and more make it better; `trainer suggest` has a language model write them",
         );
     }
     Ok(())

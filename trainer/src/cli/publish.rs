@@ -11,7 +11,7 @@ use super::guard::Guard;
 use super::{rendered, show};
 use crate::terminal::{Terminal, note};
 
-/// Fits, exports and compares with the last model, and writes model.hcnn only if the tests hold
+/// Fits and exports a new version, if its tests pass, and shows what has changed
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  trainer publish --note \"summer hours\"\n  \
@@ -26,7 +26,7 @@ pub struct Args {
         hide_default_value = true
     )]
     note: String,
-    /// Let tests fail that no kept version passes. One that any passed still stops everything
+    /// Publish despite tests that no version has passed. A broken test still stops it
     #[arg(long)]
     allow_failing: bool,
     /// Print the comparison as JSON

@@ -13,7 +13,7 @@ use super::guard::Guard;
 use super::{rendered, show, wrote};
 use crate::terminal::{Terminal, note};
 
-/// Groups and counts what visitors asked in vain, into a sheet with the likely answers
+/// Lists the misses in a log as a sheet, with a likely answer for each
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  trainer review week-10.jsonl week-11.jsonl -o review.csv")]
 pub struct Args {
@@ -79,8 +79,8 @@ impl Args {
         eprint!("{}", wrote(&self.output));
         if !review.groups.is_empty() {
             note(
-                "give each row an answer's label, a new answer or the label (decline), and delete \
-                 the rest; then add the file to `data` in trainer.toml",
+                "under `label`, give each row an answer's id or (decline), or else write a new answer. \
+                 Delete the rest; then add the file to `data` in trainer.toml",
             );
         }
         Ok(())

@@ -11,7 +11,7 @@ use super::show;
 /// A bookmark keeps working, unless another program has taken this.
 const USUAL_PORT: u16 = 8642;
 
-/// Opens a page in your browser to edit, try, review and publish the folder's questions
+/// Opens the workbench in your browser, to edit, try, review and publish your questions
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  trainer serve my-kiosk")]
 pub struct Args {

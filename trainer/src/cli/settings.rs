@@ -48,10 +48,10 @@ pub(super) fn project_unless(
 pub(super) struct Reading {
     #[command(flatten)]
     pub(super) options: ReadOptions,
-    /// Undoes trainer.toml's no-header
+    /// Turn off trainer.toml's no-header
     #[arg(long, conflicts_with = "no_header", hide_short_help = true)]
     header: bool,
-    /// Undoes trainer.toml's fill-down
+    /// Turn off trainer.toml's fill-down
     #[arg(long, conflicts_with = "fill_down", hide_short_help = true)]
     no_fill_down: bool,
 }

@@ -292,7 +292,7 @@ fn mistakes_in_a_sheet_name_their_cell() {
         ),
         (
             "a,Where is {staff},Here,,",
-            r#"cell B2 names the table "staff""#,
+            r#"cell B2 names the directory "staff""#,
         ),
         (
             "a,Where is {people},{people.floor},,",

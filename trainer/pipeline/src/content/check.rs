@@ -146,12 +146,12 @@ pub fn summary(findings: &[Finding], min_questions: usize) -> Vec<String> {
         0 => return lines,
         1 => String::new(),
         count => format!(
-            ", and {} more (--json lists them) fewer than {min_questions}",
+            ", and {} more (--json lists them) have fewer than {min_questions}",
             count - 1
         ),
     };
     lines.push(format!(
-        "{}{more}. Add phrasings, have `trainer suggest` write some, or use `trainer fit --teacher`",
+        "{}{more}. That works, and more make it better: add some, or have `trainer suggest` write them",
         few_shot[0]
  ));
     lines

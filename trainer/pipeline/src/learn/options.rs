@@ -56,17 +56,17 @@ pub enum Negatives {
 #[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct FitOptions {
-    /// Sets every option that is not given [default: default]
+    /// The set of defaults for the options that are not given [default: default]
     #[arg(long)]
     pub recipe: Option<Recipe>,
     /// The same seed gives the same bytes, on any number of threads [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Start from this file, which `trainer pretrain` wrote, or from `none` [default: the built-in
+    /// Start from this base, which `trainer pretrain` wrote, or from `none` [default: the built-in
     /// base, for a sheet in English]
     #[arg(long, value_name = "FILE|none", help_heading = "Teacher")]
     pub base: Option<PathBuf>,
-    /// Learn paraphrases from a sentence-embedding model, on huggingface.co or in a folder
+    /// Learn more words from a teacher: a sentence-embedding model on huggingface.co or in a folder
     #[arg(long, value_name = "NAME|DIR", help_heading = "Teacher")]
     pub teacher: Option<String>,
     /// Learn from word2vec or GloVe vectors in text form instead

@@ -55,7 +55,7 @@ pub(super) fn sift(checkpoint: &Checkpoint, observer: &dyn Observer) -> Result<V
 
     let mut own = checkpoint.examples(checkpoint.whole());
     own.retain(|example| example.origin != Origin::Suggested);
-    let progress = Progress::new(observer, "sifting the suggestions", kept.len());
+    let progress = Progress::new(observer, "checking the suggestions", kept.len());
     let layout = (content.answers.len(), features(checkpoint));
     let learnt = LearntIndex::new(&own, layout, &progress)?;
     let mut sections = Sections::bare(&content.answers);

@@ -12,7 +12,7 @@ impl fmt::Display for Figures {
         row("questions", self.questions.to_string())?;
         if self.unknown_answers > 0 {
             let count = format!("{}, counted as wrong", self.unknown_answers);
-            row("  answer not offered", count)?;
+            row("  answer not known", count)?;
         }
         if self.questions > 0 {
             row("accuracy", percent(self.accuracy))?;

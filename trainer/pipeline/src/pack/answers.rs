@@ -21,7 +21,7 @@ pub(super) fn sections(
     let compressed = match options.text {
         Some(TextStorage::Compressed) => Sections::compressed(answers).or_else(|| {
             let warning = match answers.iter().all(|own| own.shown() == own.label) {
-                true => "the text stays plain, as each answer is its own label; give the sheet an id column",
+                true => "the text stays plain, as each answer is its own id; give the sheet an id column",
                 false => "the text stays plain, as it has too many kinds of character to compress",
             };
             observer.tell(Level::Warning, warning);

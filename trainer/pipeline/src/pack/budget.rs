@@ -93,7 +93,7 @@ fn spare(packer: &Packer<'_>, total: usize, overhead: usize) -> Result<usize> {
     require!(
         smallest <= total,
         TooLarge,
-        "the model cannot fit in {}: the smallest size that works is {}KiB, of which labels and \
+        "the model cannot fit in {}: the smallest size that works is {}KiB, of which ids and \
         texts take about {}. Raise --max-size, or shorten them{remedy}",
         Size(total),
         smallest.div_ceil(1024),

@@ -58,9 +58,9 @@ pub enum TextStorage {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Part {
-    /// HCNN-E
+    /// HCNN-E, which matches by meaning
     Network,
-    /// Words, word pairs and character n-grams
+    /// Words, pairs of words and runs of letters, which match by spelling
     Index,
 }
 
@@ -71,7 +71,7 @@ pub enum Part {
 pub enum Caution {
     /// More answers, and more of them wrong
     Low,
-    /// An answer when it is about as likely right as not, or likelier
+    /// An answer when it is more likely right than wrong
     Normal,
     /// Choices unless it is fairly sure
     High,
@@ -99,7 +99,7 @@ pub struct ExportOptions {
     /// What the network is run in [default: f32, or fixed for a board with no FPU]
     #[arg(long)]
     pub arithmetic: Option<Arithmetic>,
-    /// Leave the answers' text out, for firmware that keeps its own
+    /// Keep the answers' ids and leave out their text, for firmware that keeps its own
     #[arg(long)]
     pub labels_only: bool,
     /// How to store the answers' text [default: compressed if that saves 8KiB, but plain for C]
@@ -117,7 +117,7 @@ pub struct ExportOptions {
     /// What to show when the model declines [default: "Sorry, I don't know."]
     #[arg(long, value_name = "TEXT")]
     pub decline_text: Option<String>,
-    /// Your name for this edition, which the device reports [default: a checksum of the content]
+    /// Your name for this model, which the device reports [default: a checksum of the model]
     #[arg(long, value_name = "TEXT")]
     pub content_version: Option<String>,
     /// Export one part alone, to see what it contributes

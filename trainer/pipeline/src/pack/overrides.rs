@@ -60,7 +60,7 @@ pub(super) fn replay<'c>(
     content: &'c Content,
     observer: &dyn Observer,
 ) -> Result<Vec<&'c Example>> {
-    let progress = Progress::new(observer, "replaying the sheet", content.questions.len());
+    let progress = Progress::new(observer, "asking the questions", content.questions.len());
     let holds = run::each(blob, &content.questions, &progress, |own, engine| {
         let ranking = engine.rank();
         ranking.answer().map(|guess| guess.index) == own.answer

@@ -199,8 +199,8 @@ impl<'a> Collector<'a> {
                     let [here, there] = differing(&here, &there);
                     bail!(
                         "{place}: {label} has a different answer at {first_place}: {here} here, but \
-                         {there} there. Give each label one text or, in a table, name the answers' \
-                         own column with --label-column to ignore the labels"
+                         {there} there. Give each id one text or, in a sheet, name the answers' \
+                         own column with --label-column to ignore the ids"
                     );
                 }
             }

@@ -171,8 +171,9 @@ impl Dataset {
         }
         if let Some(first) = overruled.first() {
             let count = counted(overruled.len(), "answer");
-            let note =
-                format!("going by the text for {count} whose label belongs to another, so {first}");
+            let note = format!(
+                "going by the text for {count} whose id belongs to another answer, so {first}"
+            );
             observer.tell(Level::Note, &note);
         }
     }

@@ -15,7 +15,7 @@ use crate::{Error, Result, require};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum InputFormat {
-    /// A table with commas, semicolons, tabs or bars between its cells
+    /// A sheet with commas, semicolons, tabs or bars between its cells
     #[cfg_attr(feature = "clap", value(alias = "tsv"))]
     #[serde(alias = "tsv")]
     Csv,
@@ -81,7 +81,7 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     #[cfg_attr(feature = "clap", arg(value_parser = |name: &str| encoding_named(name).map(|_| name.to_owned())))]
     pub encoding: Option<String>,
-    /// The character between a table's cells, or "tab" [default: the header's]
+    /// The character between a sheet's cells, or "tab" [default: the header's]
     #[cfg_attr(
         feature = "clap",
         arg(long, value_name = "CHAR", hide_short_help = true)
@@ -97,7 +97,7 @@ pub struct ReadOptions {
     /// The column or JSON field that holds the answers
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub answer_column: Option<String>,
-    /// The column or JSON field that holds the answers' labels
+    /// The column or JSON field that holds the answers' ids
     #[cfg_attr(
         feature = "clap",
         arg(long, value_name = "NAME", hide_short_help = true)
@@ -109,7 +109,7 @@ pub struct ReadOptions {
     /// What to do with the rows that a workbook's filter hides [default: stop and ask]
     #[cfg_attr(feature = "clap", arg(long, value_name = "CHOICE"))]
     pub filtered_rows: Option<FilteredRows>,
-    /// The table has no header: its columns are A (questions), B (answers), C and so on
+    /// The sheet has no header: its columns are A (questions), B (answers), C and so on
     #[cfg_attr(feature = "clap", arg(long, hide_short_help = true))]
     pub no_header: bool,
     /// An empty answer cell means the answer above it
@@ -127,7 +127,7 @@ pub struct ReadOptions {
         arg(long, value_name = "NAME", hide_short_help = true)
     )]
     pub category: Option<String>,
-    /// Labels that mean "decline"; * and ? are wildcards. May be repeated
+    /// Ids or answers that mean "decline"; * and ? are wildcards. May be repeated
     #[cfg_attr(
         feature = "clap",
         arg(long, value_name = "PATTERN", hide_short_help = true)

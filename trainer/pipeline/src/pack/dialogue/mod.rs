@@ -156,7 +156,7 @@ pub(super) fn section(content: &Content, options: &ExportOptions) -> Result<Sect
     require!(
         rows.len().max(parts.len()) < usize::from(u16::MAX),
         TooLarge,
-        "a model holds {} answers, and as many rows in all its tables; remove some",
+        "a model holds {} answers, and as many rows in all its directories; remove some",
         u16::MAX - 1
     );
 

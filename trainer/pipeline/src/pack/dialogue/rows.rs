@@ -145,7 +145,7 @@ impl<'c> Layout<'c> {
             require!(
                 columns.len() + languages.len() <= MOST_CELLS,
                 TooLarge,
-                "the answers use more than {MOST_CELLS} columns of one table; split it in two"
+                "the answers use more than {MOST_CELLS} columns of one directory; split it in two"
             );
             if script.uses.iter().all(|own| own.1 != place) {
                 columns.clear();

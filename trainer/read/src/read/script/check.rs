@@ -89,12 +89,15 @@ impl Dataset {
             .extend(tables.iter_mut().flat_map(|own| own.notes.drain(..)));
         (self.marginalia.unread_hours)
             .extend(tables.iter_mut().flat_map(|own| own.unread_hours.drain(..)));
-        check_rows("the tables", tables.iter().map(|own| own.rows.len()).sum())?;
+        check_rows(
+            "the directories",
+            tables.iter().map(|own| own.rows.len()).sum(),
+        )?;
         for (place, table) in tables.iter().enumerate() {
             require!(
                 !tables[..place].iter().any(|own| own.is_called(&table.name)),
                 Input,
-                "two tables are called {}; rename one of the files",
+                "two directories are called {}; rename one of the files",
                 quoted(&table.name)
             );
         }
@@ -114,7 +117,7 @@ impl Dataset {
                         require!(
                             own.1 == table,
                             Input,
-                            "{cell} uses the table {}, but its answer already uses {}. Give each table its own answer",
+                            "{cell} uses the directory {}, but its answer already uses {}. Give each directory its own answer",
                             quoted(name),
                             quoted(&tables[own.1].name)
                         );
@@ -145,7 +148,7 @@ impl Dataset {
             require!(
                 table_of(to).is_none_or(|table| table_of(from) == Some(table)),
                 Input,
-                "{cell}: {} needs a row, and {} is about none of its table. Remove the id",
+                "{cell}: {} needs a row, and {} is about no row of its directory. Remove the id",
                 quoted(to),
                 quoted(from)
             );
@@ -153,8 +156,9 @@ impl Dataset {
         for (place, table) in tables.iter().enumerate() {
             if uses.iter().all(|own| own.1 != place) {
                 let name = quoted(format!("{{{}}}", table.name));
-                self.notes
-                    .push(format!("no question has {name}, so that table is not used"));
+                self.notes.push(format!(
+                    "no question has {name}, so that directory is not used"
+                ));
             }
         }
         (self.script.tables, self.script.uses) = (tables, uses);
@@ -168,7 +172,7 @@ fn find(tables: &[Directory], name: &str, column: Option<&str>, cell: &str) -> R
     let table = found.ok_or_else(|| {
         let (name, all) = (quoted(name), listed(tables.iter().map(|t| quoted(&t.name))));
         Error::Input(format!(
-            "{cell} names the table {name}, but there is only {all}. Correct it, or add the file with --table"
+            "{cell} names the directory {name}, but there is only {all}. Correct it, or add the file with --table"
         ))
     })?;
     if let Some(column) = column {
