@@ -77,7 +77,7 @@ pub(super) fn read(
         .flatten()
         .map(|own| quoted(&table.header.names[own]));
     let kind = if table.has_cells() {
-        "a table"
+        "a sheet"
     } else {
         "records"
     };

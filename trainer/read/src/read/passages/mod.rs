@@ -156,7 +156,7 @@ fn read_file(
     let (found, kind) = match format {
         InputFormat::Csv | InputFormat::Json | InputFormat::Xlsx => (
             rows::read(source, options, notes)?,
-            "a table of passages".into(),
+            "a sheet of passages".into(),
         ),
         _ => {
             let document = Document::read(source, format, options, notes)?;
