@@ -1,4 +1,4 @@
-//! The sections that format 2 adds for the decision. `docs/format.md` specifies their bytes.
+//! The sections that format 2 adds for the decision. `docs/format.md` gives its rules.
 
 use serde::{Deserialize, Serialize};
 
@@ -94,29 +94,31 @@ pub struct Calibrator<'a> {
 }
 
 impl Calibrator<'_> {
-    /// They bring a score, and the network's part of it, to the scale of a cosine.
+    /// u and v, which bring a score, and the network's part of it, to the scale of a cosine.
     pub const UNITS: usize = 2;
 
-    /// What is weighed. `docs/format.md` defines each.
+    /// What is weighed, for the best guess. Each is defined beside its name. *Held* is the sum of
+    /// information × strength, both from 0 to 1, over the question's distinct [keys](super::KeyWords).
+    /// The network's part of a score is zero unless it scored every answer.
     pub const EVIDENCE: [&'static str; 18] = [
-        "bias",
-        "margin",
-        "probability",
-        "coverage",
-        "information",
-        "swapped_word",
-        "all_key_words",
-        "capped_cosine",
-        "score",
-        "known_share",
-        "cosine",
-        "network_margin",
-        "top_3_probability",
-        "length",
-        "brevity",
-        "no_key_word",
-        "unknown_keys",
-        "rival_coverage",
+        "bias",              // 1
+        "margin",            // √(u × its lead over the second score)
+        "probability",       // its probability
+        "coverage",          // held, over the keys' summed information; an unknown key has 1
+        "information",       // ln(1 + held)
+        "swapped_word",      // 1 / the keys, if one that it lacks stands in one of its frames
+        "all_key_words",     // 1 if it has every key
+        "capped_cosine",     // cosine, up to 0.6
+        "score",             // u × its score
+        "known_share",       // the share of known words
+        "cosine",            // v × the network's part of its score
+        "network_margin",    // how far that is above any other answer's; negative if it is not
+        "top_3_probability", // the best three's summed probability
+        "length",            // the number of words over 16, up to 1
+        "brevity",           // 1 over the number of words
+        "no_key_word",       // 1 if it has none of the keys
+        "unknown_keys",      // the share of the keys that no answer has
+        "rival_coverage",    // coverage by the second-best answer
     ];
 
     /// The length of `weights`.
@@ -143,9 +145,13 @@ impl Body<'_> for ScoredRows {
 
 /// The details of a question that rule an answer out. Nothing is checked on loading: a row that is out
 /// of order is not found.
+///
+/// Of a question's last eight details, a word conflicts with an answer that lists its code. A number
+/// conflicts with one that lists [`Self::NUMBER`] but not [that number's code](super::keys::number_code).
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Details<'a> {
     /// Rows like an [`Override`]'s: the hash of a word or of a [pair](crate::text::pair_hash), and its code.
+    /// [`DetailReader`](super::keys::DetailReader) gives a text's pairs.
     pub words: &'a [u8],
     /// Rising u32, with an answer in the high half and a code in the low.
     pub answers: &'a [u8],

@@ -1,4 +1,4 @@
-//! The section for tables, follow-ups and languages. `docs/conversations.md` specifies its bytes.
+//! The section for tables, follow-ups and languages.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,16 +22,19 @@ pub struct Dialogue<'a> {
     #[serde(with = "postcard::fixint::le")]
     pub first_row: u32,
     /// Each language's [`Self::PHRASES`] strings; each answer's label, then its text and question in
-    /// each language; and each row. An empty one stands for the first language's, or the model's.
+    /// each language; and each row, as its id and its cells. An empty one stands for the first
+    /// language's, or else for that of [`Answers`](super::Answers) or [`Choices`](super::Choices).
     pub strings: &'a str,
     /// Where each of those ends, as u32.
     pub ends: &'a [u8],
-    /// Entries of six bytes, sorted by the u32 that they start with. That has a hash in its high 24
-    /// bits and a bit for each language in the rest. Then come flags, and a value.
+    /// Entries of six bytes, sorted by the u32 that they start with. Its high 24 bits are those
+    /// of a word's hash, a stem's, or a [`Self::cue`], and the rest are a bit for each language.
+    /// Then come a byte of flags and a byte of value, which the constants below define.
     pub words: &'a [u8],
-    /// Sorted u32: the high bits of a key of a name, and a row.
+    /// Sorted u32: the high bits of a [name's key](super::keys::name_key), and a row. They only
+    /// propose rows, whose names are then read, so a collision costs time and no more.
     pub names: &'a [u8],
-    /// Three u16 each: a [`Link`], and the numbers that it leads from and to.
+    /// Three u16 each: a [`Link`], counted from 0, and the numbers that it leads from and to.
     pub links: &'a [u8],
 }
 
@@ -99,9 +102,9 @@ impl Dialogue<'_> {
     /// The value of a word that goes with a number, such as "number" or the end of "2nd".
     pub const BESIDE_NUMBER: u8 = 254;
 
-    /// The key under which `words` says how strongly a stem asks for an answer. The value 1 is for
-    /// a word that fits the answer but does not ask for it. In place of an answer, a row's number
-    /// with its bits inverted has the words that describe that row.
+    /// The key under which `words` says how strongly a stem asks for an answer, plus one. So 1 is
+    /// for a word that fits the answer but does not ask for it. In place of an answer, a row's number
+    /// with its bits inverted has the value 1 for the words that describe that row.
     pub const fn cue(stem: u32, answer: u16) -> u32 {
         stem ^ (answer as u32 + 1).wrapping_mul(0x9E37_79B1)
     }

@@ -1,6 +1,6 @@
 //! The blob's layout, shared by the engine that reads it and the trainer that writes it.
 //!
-//! `docs/format.md` specifies the bytes. Firmware needs none of this module.
+//! `docs/format.md` says how these types become bytes. Firmware needs none of this module.
 
 mod answers;
 mod compressed_text;

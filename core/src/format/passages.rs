@@ -1,10 +1,10 @@
-//! The sections of a passage model. `docs/format.md` specifies their bytes.
+//! The sections of a passage model.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Answers, Body, Dense, Tag, Vocabulary};
 
-/// A number for each signal that ranks a passage, at `signal as usize`.
+/// A number for each signal that ranks a passage, at `signal as usize`. An absent section's is zero.
 pub type Signals = [f32; 10];
 
 /// Makes the answers passages, and the index their BM25 index.
@@ -20,7 +20,7 @@ pub struct Passages<'a> {
     pub weights: Signals,
 }
 
-/// Every passage as sentences of stems, so that no question has to tokenise it again.
+/// Every passage as sentences of up to 48 stems, so that no question has to tokenise it again.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Stems<'a> {
     /// The stems' hashes, rising, as u32. A stem's number is its position here.
@@ -56,7 +56,7 @@ pub struct VectorTable<'a> {
     /// Finds a key's row.
     #[serde(borrow)]
     pub vocabulary: Vocabulary<'a>,
-    /// The rows, with no bias.
+    /// The rows, with no bias and 1 to 1,024 columns.
     pub vectors: Dense<'a>,
 }
 
@@ -76,19 +76,20 @@ impl Grid {
     }
 }
 
-/// The recursive network, which compares a question's sentences with a passage's.
+/// The recursive network, which compares a question's sentences with a passage's. In
+/// `scorers/passages`, `tree.rs` defines the trees and the leaves with no row, and `pooling.rs` the grid.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Recursive<'a> {
     /// The leaves' vectors, by stem.
     #[serde(borrow)]
     pub leaves: VectorTable<'a>,
-    /// Two children, end to end, to their parent before its tanh.
+    /// Two children, end to end, to their parent before its tanh. It has a bias.
     pub compose: Dense<'a>,
     /// The pooled size.
     pub grid: Grid,
     /// The logistic layer's weights as f32: for the averages by row, then for the minima.
     pub logistic: &'a [u8],
-    /// How many of a passage's best-matching sentences are compared; `None` for all.
+    /// How many of a passage's best-matching sentences are compared, up to 4; `None` for all.
     pub sentences: Option<u8>,
 }
 

@@ -1,4 +1,4 @@
-//! The section for a screen on the chip. `docs/touch-screen.md` specifies its bytes.
+//! The section for a screen on the chip. It is left out for the micro:bit, and from a tight budget.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +13,9 @@ pub struct ScreenSettings<'a> {
     pub idle_seconds: u32,
     /// Whether questions are suggested during typing.
     pub suggests: bool,
-    /// Each tile's answer and row, as u16.
+    /// Each tile's answer and row, as u16. A row of 65,535 is none.
     pub tiles: &'a [u8],
-    /// For each language: each of [`Self::WORDS`], the keys, and the keeper's words for each tile.
+    /// For each language: each of [`Self::WORDS`], the keys, and the keeper's words for each tile, if any.
     pub strings: &'a str,
     /// Where each of those ends, as u32.
     pub ends: &'a [u8],

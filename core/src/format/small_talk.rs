@@ -1,4 +1,4 @@
-//! The section for small talk, and for two questions in one. `docs/conversations.md` specifies its bytes.
+//! The section for small talk, and for two questions in one.
 
 use serde::{Deserialize, Serialize};
 

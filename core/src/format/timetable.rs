@@ -1,4 +1,4 @@
-//! The section for opening hours and dated answers. `docs/hours.md` specifies its bytes.
+//! The section for opening hours and dated answers.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ pub struct Timetable<'a> {
     pub first_day: u16,
     /// Rows as in [`Triggers`](super::Triggers), each with a [`TimeWord`] in place of an answer.
     pub phrases: &'a [u8],
-    /// Rows of that layout again, under the keys of [`Self::key`] and [`Self::change`].
+    /// Rows of that layout again, sorted, under the keys of [`Self::key`] and [`Self::change`].
     pub rows: &'a [u8],
     /// Lists of u16 pairs: the minutes at which a day opens and closes. Two zeros end a list.
     pub spans: &'a [u8],
@@ -22,7 +22,7 @@ pub struct Timetable<'a> {
     pub ends: &'a [u8],
 }
 
-/// What a row of a timetable says of an answer, or of a table's row.
+/// What a row of a timetable says of an answer, or of a table's row. They are numbered from 0.
 #[derive(Clone, Copy, Debug)]
 pub enum Fact {
     /// An answer's schedule, or [`Timetable::BY_ROW`].
@@ -48,8 +48,8 @@ impl Timetable<'_> {
         (fact as u32) << 16 | number as u32
     }
 
-    /// The key that says where a schedule's spans start on a `day` since the first, and on the same
-    /// day of each later week, until the next such key.
+    /// The key that says at which pair a schedule's spans start on a `day` since the first, and on
+    /// the same day of each later week, until the next such key.
     pub const fn change(schedule: u16, day: u16) -> u32 {
         (schedule as u32 | 0x8000) << 16 | (day as u32 % 7) << 12 | day as u32
     }

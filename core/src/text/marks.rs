@@ -1,4 +1,7 @@
 //! Hashes the accents and tones that folding takes off a word.
+//!
+//! They count on Latin letters, and on й, ў and ї. A `,`, `/` or `:` between digits is a mark too, on
+//! the digit before it, and is numbered by its ASCII code.
 
 use super::hash::{finish, step};
 

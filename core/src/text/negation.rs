@@ -26,7 +26,7 @@ static NEGATIONS: [u32; 23] = word_hashes([
     "geen", "inte", "ikke", "не", "нет", "degil", "tidak", "नहीं", "لا", "ليس", "لم",
 ]);
 
-/// Whether a word of version 2 negates. `docs/text.md` lists the languages.
+/// Whether a word of version 2 negates, in any of 16 languages. The rules know no text's language.
 pub fn is_negation(word: &[char]) -> bool {
     is_negation_hash(word_hash(word))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// How a blob's text is cut up and hashed. `docs/text.md` specifies each version.
+/// How a blob's text is cut up and hashed. `docs/text.md` describes each version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rules {
     /// Format 1: runs of letters and digits, without case or accents.
