@@ -91,6 +91,15 @@ impl Precision {
         }
     }
 
+    /// The largest scale that a word vector has, so that its levels fit an i16 with a code added. A
+    /// larger one counts as this, except in the paper's filters in fixed point.
+    pub const fn max_scale(self) -> u8 {
+        match self {
+            Self::Int8 => 127,
+            _ => u8::MAX,
+        }
+    }
+
     /// The part of the engine that runs it in [`Arithmetic::Fixed`].
     pub const fn part(self) -> Part {
         match self {
@@ -300,7 +309,13 @@ pub struct Network<'a> {
 /// More filters of the word convolution, which span all dimensions and end in a ReLU. A row weighs
 /// a window's vectors end to end, and includes the unit of their scales.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct WideFilters<'a>(#[serde(borrow)] pub Dense<'a>);
+pub struct WideFilters<'a> {
+    /// Whole groups of four rows, with a bias. It is f32 if the vectors are, and else has 8 or 4 bits.
+    #[serde(borrow)]
+    pub layer: Dense<'a>,
+    /// At 8 bits, a u32 for each row: the sum of the products of each even byte of its words with the next.
+    pub products: &'a [u8],
+}
 
 /// Says that a quantised network is run in f32.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

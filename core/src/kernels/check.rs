@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::convolve::{self, WeightedRow, Window};
 use super::dot;
-use crate::format::Precision;
+use crate::format::{Dense, Precision, WideFilters};
 
 /// Rows of this many words take every way into each loop, and more than one turn of it.
 const MOST_WORDS: usize = 19;
@@ -24,6 +24,11 @@ pub fn check_kernels() -> &'static str {
     check_codes::<4>(Precision::Int4, random);
     check_codes::<8>(Precision::Int2, random);
     check_floats(random);
+    for precision in [Precision::Int8, Precision::Int4, Precision::Int2] {
+        check_float_codes(precision, random);
+    }
+    check_wide(Precision::Int8, random);
+    check_wide(Precision::Int4, random);
     check_windows::<8>(Precision::Int8, random);
     check_windows::<4>(Precision::Int4, random);
     check_windows::<2>(Precision::Int2, random);
@@ -108,6 +113,69 @@ fn check_floats(random: &mut Rng) {
             sums_of(rows, |sums| dot::multiply_floats(weights, inputs, sums)),
         ];
         assert_eq!(found, [expected; 2], "f32 {:?}", (alignment, words, rows));
+    }
+}
+
+/// A layer whose weights start at `bytes`.
+fn layer(precision: Precision, (rows, columns): (usize, usize), bytes: &[u8]) -> Dense<'_> {
+    Dense {
+        precision,
+        rows: rows as u16,
+        columns: columns as u16,
+        weights: &bytes[..16 * rows.div_ceil(4) * precision.words(columns)],
+        scales: bytes,
+        bias: bytes,
+    }
+}
+
+fn code(layer: &Dense<'_>, row: usize, column: usize) -> i32 {
+    let (word, shift) = layer.position(row, column);
+    i32::from_le_bytes(layer.weights.as_chunks().0[word]) >> shift & layer.precision.max_code()
+}
+
+fn check_float_codes(precision: Precision, random: &mut Rng) {
+    let bytes: [u8; WEIGHT_BYTES] = from_fn(|_| random.u8(..));
+    for (alignment, columns, rows) in shapes() {
+        let inputs: [f32; MOST_WORDS] = from_fn(|_| random.f32() * 4.0 - 2.0);
+        let layer = layer(precision, (rows, columns), &bytes[alignment..]);
+        let (weights, inputs) = (layer.weights.as_chunks().0, &inputs[..columns]);
+        let expected = sums_of(rows, |sums: &mut [f32]| {
+            for (row, sum) in sums.iter_mut().enumerate() {
+                let product = |column| code(&layer, row, column) as f32 * inputs[column];
+                *sum = (0..columns).map(product).fold(0.0, |sum, own| sum + own);
+            }
+        });
+        let found = [dot::portable::float_codes, dot::multiply_codes]
+            .map(|kernel| sums_of(rows, |sums| kernel(precision, weights, inputs, sums)));
+        let case = (precision, alignment, columns, rows);
+        assert_eq!(found, [expected; 2], "codes in f32 {case:?}");
+    }
+}
+
+fn check_wide(precision: Precision, random: &mut Rng) {
+    /// More than one batch, and the most that a level can be.
+    const SHAPE: (usize, usize) = (WideFilters::BATCH + 4, 48);
+    const LARGEST: i16 = 255 * Precision::Int8.max_scale() as i16;
+    for case in 0..48 {
+        let (rows, columns) = (SHAPE.0 - case % 2 * 32, SHAPE.1 - case / 2 % 3 * 16);
+        let bytes: [u8; SHAPE.0 * SHAPE.1 + 3] = from_fn(|_| random.u8(..) | random.u8(..));
+        let levels: [i16; SHAPE.1] = from_fn(|_| random.i16(..).clamp(-LARGEST, LARGEST));
+        let layer = layer(precision, (rows, columns), &bytes[case / 6 % 4..]);
+        let mut products = [[0; 4]; SHAPE.0 / 4];
+        (products.iter_mut().zip(WideFilters::products_of(&layer))).for_each(|own| *own.0 = own.1);
+        let products = bytemuck::cast_slice(&products);
+        let (window, mut found) = (bytemuck::must_cast::<_, [u32; 24]>(levels), [0; SHAPE.0]);
+        WideFilters { layer, products }.pool(
+            &window[..columns / 2],
+            &mut [0; WideFilters::BATCH],
+            &mut found[..rows],
+            |found, product, _, _| *found = product,
+        );
+        for (row, &found) in found[..rows].iter().enumerate() {
+            let level = |column| 2 * code(&layer, row, column) - precision.max_code();
+            let products = (0..columns).map(|column| level(column) * i32::from(levels[column]));
+            assert_eq!(found, products.sum(), "wide {precision:?} {case} {row}");
+        }
     }
 }
 

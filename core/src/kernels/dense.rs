@@ -31,9 +31,7 @@ impl Dense<'_> {
         match self.precision {
             Precision::F32 => multiply_floats(weights, input, output),
             _ if !Part::F32.is_built() => {}
-            Precision::Int8 => multiply_codes::<8>(weights, input, output),
-            Precision::Int4 => multiply_codes::<4>(weights, input, output),
-            Precision::Int2 => multiply_codes::<2>(weights, input, output),
+            precision => multiply_codes(precision, weights, input, output),
         }
         // Code c stands for 2c less the largest code. Rows of f32 have no scales.
         let offset = self.precision.max_code() as f32 * input.iter().fold(0.0, |sum, x| sum + x);

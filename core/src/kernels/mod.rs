@@ -18,13 +18,15 @@ pub(crate) mod dense_fixed;
 pub(crate) mod dot;
 mod exp;
 pub(crate) mod fixed;
-
 mod real;
 mod root;
+mod tanh;
+mod wide;
 
 pub(crate) use exp::exp;
 pub(crate) use real::Real;
 pub(crate) use root::{IS_SMALL, sqrt};
+pub(crate) use tanh::tanh;
 
 use crate::format::Numbers;
 

@@ -6,14 +6,32 @@ pub(crate) const IS_SMALL: bool = cfg!(all(target_arch = "arm", not(target_has_a
 /// `x` must not be negative.
 #[inline(always)]
 pub(crate) fn sqrt(x: f32) -> f32 {
-    if IS_SMALL {
-        by_digits(x)
-    } else {
-        libm::sqrtf(x)
+    #[cfg(all(arm_dsp, target_abi = "eabihf"))]
+    return by_fpu(x);
+    #[cfg(not(all(arm_dsp, target_abi = "eabihf")))]
+    match IS_SMALL {
+        true => by_digits(x),
+        false => libm::sqrtf(x),
     }
 }
 
+#[cfg(all(arm_dsp, target_abi = "eabihf"))]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn by_fpu(x: f32) -> f32 {
+    let mut bits = x.to_bits();
+    // SAFETY: the target has an FPU, and the instructions touch only these registers.
+    unsafe {
+        core::arch::asm!(
+            "vmov s0, {0}", "vsqrt.f32 s0, s0", "vmov {0}, s0",
+            inout(reg) bits, out("d0") _,
+        );
+    }
+    f32::from_bits(bits)
+}
+
 /// Finds one bit at a time, and a last one to round by. No root lies halfway between two floats.
+#[cfg(not(all(arm_dsp, target_abi = "eabihf")))]
 #[inline(never)]
 fn by_digits(x: f32) -> f32 {
     let bits = x.to_bits();

@@ -45,7 +45,7 @@ impl<'a> KindSections<'a> {
                 section.decode_into(&mut self.vocabulary)?
             }
             tag if tag == Network::TAG && HAS_NETWORK => section.decode_into(&mut self.network)?,
-            tag if tag == WideFilters::TAG && HAS_NETWORK => {
+            tag if tag == WideFilters::TAG && HAS_NETWORK && version >= 2 => {
                 section.decode_into(&mut self.wide_filters)?
             }
             tag if tag == FloatArithmetic::TAG && Part::F32.is_built() => self.is_float = true,
@@ -120,7 +120,7 @@ impl<'a> KindSections<'a> {
             numbers: Numbers::of(arithmetic, version),
             reranking: self.reranking,
             network,
-            wide_filters: self.wide_filters.map(|filters| filters.0),
+            wide_filters: self.wide_filters,
         })
     }
 

@@ -20,15 +20,19 @@ pub enum Spelling {
 /// resemble too many.
 const SHORTEST: usize = 4;
 
+/// With this many letters, a word is seldom one typo from another by chance.
+const SURE: usize = 6;
+
 impl Spelling {
-    /// Gives the rows that stand for `word`, which has none. `row_of` takes a hash.
+    /// Gives the rows that stand for `word`, which has none, and returns whether it counts as known.
+    /// `row_of` takes a hash.
     #[inline(never)]
     pub fn respell(
         self,
         word: &[char],
         row_of: &dyn Fn(u32) -> Option<u16>,
         emit: &mut dyn FnMut(u16),
-    ) {
+    ) -> bool {
         match self {
             Self::Pieces => {
                 let (mut rest, mut seed) = (word, WORD);
@@ -40,6 +44,7 @@ impl Spelling {
             Self::Typos if word.len() >= SHORTEST && !is_number(word) => {
                 if let Some(row) = corrected(word, row_of) {
                     emit(row);
+                    return word.len() >= SURE;
                 } else if let Some((row, after)) = beginning(word, WORD, 3, row_of) {
                     let second = row_of(hash(WORD, after)).filter(|_| after.len() >= SHORTEST);
                     if second.is_some() || word.len() >= after.len() + SHORTEST.max(after.len()) {
@@ -50,6 +55,7 @@ impl Spelling {
             }
             _ => {}
         }
+        false
     }
 }
 

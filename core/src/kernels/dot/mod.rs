@@ -15,13 +15,17 @@ pub(super) mod sse2;
 mod thumb1;
 #[cfg(all(arm_dsp, target_abi = "eabihf"))]
 mod vmla;
+#[cfg(arm_dsp)]
+mod winograd;
 
 #[cfg(x86_sse2)]
-use avx2::{codes, floats};
+use avx2::{codes, float_codes, floats};
 #[cfg(arm_neon)]
 use neon::{codes, floats};
 #[cfg(not(any(arm_dsp, arm_neon, arm_thumb1, x86_sse2)))]
 use portable::codes;
+#[cfg(not(any(all(arm_dsp, target_abi = "eabihf"), x86_sse2)))]
+use portable::float_codes;
 #[cfg(not(any(all(arm_dsp, target_abi = "eabihf"), arm_neon, x86_sse2)))]
 use portable::floats;
 #[cfg(arm_dsp)]
@@ -29,9 +33,9 @@ use smlad::codes;
 #[cfg(arm_thumb1)]
 use thumb1::codes;
 #[cfg(all(arm_dsp, target_abi = "eabihf"))]
-use vmla::floats;
+use vmla::{float_codes, floats};
 
-use crate::format::Precision;
+use crate::format::{Precision, WideFilters};
 use crate::memory::copy;
 use crate::parts::Part;
 
@@ -81,27 +85,70 @@ pub(crate) fn multiply_floats(weights: &[[u8; 16]], inputs: &[f32], sums: &mut [
 
 /// Sets `sums` to the product of each row's codes with `inputs`, adding from the first column to the last.
 #[inline(never)]
-pub(crate) fn multiply_codes<const BITS: usize>(
+pub(crate) fn multiply_codes(
+    precision: Precision,
     weights: &[[u8; 16]],
     inputs: &[f32],
     sums: &mut [f32],
 ) {
-    let columns = 32 / BITS;
-    each_group(weights, inputs.len().div_ceil(columns), sums, |group| {
-        let mut sums = [0.0; 4];
-        for (words, inputs) in group.iter().zip(inputs.chunks(columns)) {
-            let words = bytemuck::must_cast::<_, [u32; 4]>(*words).map(u32::from_le);
-            unroll!(COLUMN in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
-                if COLUMN < columns && let Some(x) = inputs.get(COLUMN) {
-                    let shift = COLUMN / 2 * BITS % 16 + COLUMN % 2 * 16;
-                    unroll!(ROW in [0, 1, 2, 3] {
-                        sums[ROW] += (words[ROW] >> shift & ((1 << BITS) - 1)) as i32 as f32 * x;
-                    });
-                }
-            });
+    float_codes(precision, weights, inputs, sums);
+}
+
+/// A window of levels, ready for the wide filters.
+pub(crate) struct WideInput<'a> {
+    filters: &'a WideFilters<'a>,
+    levels: &'a [u32],
+    /// What a doubled sum of codes has too much.
+    offset: i32,
+}
+
+impl<'a> WideInput<'a> {
+    #[inline(never)]
+    pub(crate) fn new(filters: &'a WideFilters<'a>, levels: &'a [u32]) -> Self {
+        let (precision, mut total, mut products) = (filters.layer.precision, 0_i32, 0_i32);
+        for &pairs in levels.as_chunks::<2>().0 {
+            let [w, x, y, z]: [i16; 4] = bytemuck::must_cast(pairs);
+            let [w, x, y, z] = [w as i32, x as i32, y as i32, z as i32];
+            total = total.wrapping_add(w + x + y + z);
+            products = products.wrapping_add(w * y).wrapping_add(x * z);
         }
-        sums
-    });
+        let is_winograd = cfg!(arm_dsp) && precision == Precision::Int8;
+        let excess = products.wrapping_mul(2 * i32::from(is_winograd));
+        Self {
+            filters,
+            levels,
+            offset: total
+                .wrapping_mul(precision.max_code())
+                .wrapping_add(excess),
+        }
+    }
+
+    /// The sums of the filters from the `first`, which is a multiple of four.
+    #[inline(never)]
+    pub(crate) fn multiply(&self, first: usize, sums: &mut [i32]) {
+        let layer = &self.filters.layer;
+        let (words, levels) = (layer.precision.words(layer.columns.into()), self.levels);
+        let weights = layer.weights.as_chunks().0;
+        let weights = (weights.get((first / 4).wrapping_mul(words)..)).unwrap_or_default();
+        let is_built = |part: Part| part.is_built() || Part::F32.is_built();
+        match layer.precision {
+            #[cfg(arm_dsp)]
+            Precision::Int8 if is_built(Part::Int8) => {
+                let products = self.filters.products.as_chunks().0.get(first / 4..);
+                winograd::codes(weights, products.unwrap_or_default(), levels, sums);
+            }
+            #[cfg(not(arm_dsp))]
+            Precision::Int8 if is_built(Part::Int8) => multiply_int8(weights, words, levels, sums),
+            Precision::Int4 if is_built(Part::Int4) => multiply_int4(weights, words, levels, sums),
+            _ => {}
+        }
+    }
+
+    /// Turns a filter's sum into the product of its levels with the window's.
+    #[inline(always)]
+    pub(crate) fn exact(&self, sum: i32) -> i32 {
+        sum.wrapping_mul(2).wrapping_sub(self.offset)
+    }
 }
 
 /// The inputs of each of a row's words, which holds `PAIRS` pairs of codes.

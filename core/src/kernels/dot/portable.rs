@@ -1,6 +1,7 @@
 //! Plain Rust, shaped for chips with no unaligned loads and little flash.
 
 use super::each_group;
+use crate::format::Precision;
 
 #[inline(always)]
 pub(in crate::kernels) fn codes<const PAIRS: usize>(
@@ -83,4 +84,37 @@ pub(in crate::kernels) fn floats(weights: &[[u8; 16]], inputs: &[f32], sums: &mu
         }
         sums
     });
+}
+
+#[inline(always)]
+pub(in crate::kernels) fn float_codes(
+    precision: Precision,
+    weights: &[[u8; 16]],
+    inputs: &[f32],
+    sums: &mut [f32],
+) {
+    let (bits, mask) = (precision.bits() as u32, precision.max_code() as u32);
+    each_group(weights, precision.words(inputs.len()), sums, |group| {
+        let (mut sums, mut inputs) = ([0.0; 4], inputs.iter());
+        for &words in group {
+            let words: [u32; 4] = bytemuck::must_cast(words);
+            for (shift, x) in shifts(bits).zip(&mut inputs) {
+                unroll!(ROW in [0, 1, 2, 3] {
+                    let code = u32::from_le(words[ROW]).wrapping_shr(shift) & mask;
+                    sums[ROW] += code as i32 as f32 * x;
+                });
+            }
+        }
+        sums
+    });
+}
+
+/// The lowest bit of each of a word's codes, by column.
+#[inline(always)]
+fn shifts(bits: u32) -> impl Iterator<Item = u32> {
+    let next = move |&shift: &u32| match shift {
+        ..16 => Some(shift + 16),
+        _ => Some(shift - 16 + bits).filter(|&next| next < 16),
+    };
+    core::iter::successors(Some(0), next)
 }

@@ -4,7 +4,8 @@
 
 use core::arch::asm;
 
-use super::covers;
+use super::{covers, each_group, portable};
+use crate::format::Precision;
 use crate::memory::copy;
 
 #[inline(always)]
@@ -114,4 +115,61 @@ fn groups(weights: &[[u8; 16]], inputs: &[f32], sums: &mut [[f32; 4]]) {
             out("d12") _, out("d13") _,
         );
     }
+}
+
+/// Rows of whole words at 8 bits, as a network's layers usually are, have a loop of their own.
+#[inline(always)]
+pub(super) fn float_codes(
+    precision: Precision,
+    weights: &[[u8; 16]],
+    inputs: &[f32],
+    sums: &mut [f32],
+) {
+    let (Precision::Int8, (words @ [_, ..], [])) = (precision, inputs.as_chunks::<4>()) else {
+        return portable::float_codes(precision, weights, inputs, sums);
+    };
+    each_group(weights, words.len(), sums, |group| {
+        let mut sums = [0.0; 4];
+        // SAFETY: there are inputs, and `each_group` gives an item for each four. `ldr` takes any alignment.
+        unsafe {
+            asm!(
+                "vldm {sums}, {{s0-s3}}",
+                "2:",
+                ".irp word, r4, r5, r8, r9",
+                "ldr \\word, [r1], #4",
+                ".endr",
+                "vldm r3!, {{s4-s7}}",
+                ".macro hcnn_column x, bit",
+                "ubfx r0, r4, #\\bit, #8",
+                "ubfx r12, r5, #\\bit, #8",
+                "vmov s8, s9, r0, r12",
+                "ubfx r0, r8, #\\bit, #8",
+                "ubfx r12, r9, #\\bit, #8",
+                "vmov s10, s11, r0, r12",
+                ".irp code, s8, s9, s10, s11",
+                "vcvt.f32.u32 \\code, \\code",
+                ".endr",
+                "vmla.f32 s0, s8, \\x",
+                "vmla.f32 s1, s9, \\x",
+                "vmla.f32 s2, s10, \\x",
+                "vmla.f32 s3, s11, \\x",
+                ".endm",
+                "hcnn_column s4, 0",
+                "hcnn_column s5, 16",
+                "hcnn_column s6, 8",
+                "hcnn_column s7, 24",
+                ".purgem hcnn_column",
+                "cmp r3, r2",
+                "bne 2b",
+                "vstm {sums}, {{s0-s3}}",
+                sums = in(reg) sums.as_mut_ptr(),
+                inout("r1") group.as_ptr() => _,
+                in("r2") words.as_ptr_range().end,
+                inout("r3") words.as_ptr() => _,
+                out("r0") _, out("r4") _, out("r5") _, out("r8") _, out("r9") _, out("r12") _,
+                out("d0") _, out("d1") _, out("d2") _, out("d3") _, out("d4") _, out("d5") _,
+            );
+        }
+        sums
+    });
 }

@@ -1,22 +1,19 @@
-//! The classifier's working memory: the index's sums, the network's scratch, and its scores.
+//! The classifier's working memory: the index's sums and the network's scratch.
 
 use crate::memory::Memory;
 use crate::scorers::network::{Layers, NetworkState};
 
-/// The three lie end to end, so that the index's sums need no padding of their own: it is quicker
+/// The two lie end to end, so that the index's sums need no padding of their own: it is quicker
 /// with 256 or 512, and adds only to those of the answers.
 pub(super) struct Accumulators<'e> {
     all: &'e mut [i32],
     sums: usize,
-    scores: usize,
 }
 
 pub(super) struct Regions<'r> {
     /// The index's, for each answer; empty with no index.
     pub(super) sums: &'r mut [i32],
     pub(super) scratch: &'r mut [u32],
-    /// The network's, if it gives every answer one.
-    pub(super) scores: &'r mut [i32],
 }
 
 impl<'e> Accumulators<'e> {
@@ -27,23 +24,14 @@ impl<'e> Accumulators<'e> {
         memory: &mut Memory<'e>,
     ) -> Self {
         let sums = if has_index { answers } else { 0 };
-        let Some(network) = network else {
-            let all = memory.take(sums);
-            return Self {
-                all,
-                sums,
-                scores: 0,
-            };
-        };
-        let scores = network.reranking.map_or(answers, |_| 0);
         let padded = match sums {
             128..=256 => 256,
             257..=512 => 512,
             _ => 0,
         };
-        let words = (sums + scores).saturating_add(NetworkState::scratch_words(network));
-        let all = memory.take(words.max(padded));
-        Self { all, sums, scores }
+        let scratch = network.map(NetworkState::scratch_words);
+        let all = memory.take(scratch.map_or(sums, |own| own.saturating_add(sums).max(padded)));
+        Self { all, sums }
     }
 
     pub(super) fn clear(&mut self) {
@@ -57,12 +45,10 @@ impl<'e> Accumulators<'e> {
 
     #[inline(always)]
     pub(super) fn regions(&mut self) -> Regions<'_> {
-        let (sums, rest) = self.all.split_at_mut_checked(self.sums).unwrap_or_default();
-        let (scratch, scores) = rest.split_at_mut(rest.len().saturating_sub(self.scores));
+        let (sums, scratch) = self.all.split_at_mut_checked(self.sums).unwrap_or_default();
         Regions {
             sums,
             scratch: bytemuck::must_cast_slice_mut(scratch),
-            scores,
         }
     }
 }

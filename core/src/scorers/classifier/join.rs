@@ -22,12 +22,12 @@ pub(crate) fn by_index<'l>(
 /// Has the network `score` the index's best answers, unless one is far ahead, and sets the `scale`
 /// of the others.
 #[inline(always)]
-pub(crate) fn rerank<'l>(
+pub(crate) fn rerank<'l, 's>(
     rule: &Reranking,
     sums: &[i32],
     scale: &mut Scale,
     room: &'l mut [TopScore; MAX_TOP_K],
-    score: impl FnOnce(&[TopScore], &mut [i32]),
+    score: impl FnOnce(&[TopScore]) -> &'s [i32],
 ) -> &'l [TopScore] {
     let is_decided = matches!(by_index(sums, *scale, room), [first, second, ..]
         if Fixed(first.score) - Fixed(second.score) > Fixed::from_f32(rule.lead));
@@ -42,10 +42,10 @@ pub(crate) fn rerank<'l>(
         }
         return top_k;
     }
-    let (top_k, mut own) = (top_most(sums, room), [0; MAX_TOP_K]);
-    score(top_k, &mut own);
+    let top_k = top_most(sums, room);
+    let own = score(top_k);
     scale.base = i32::MAX;
-    for (entry, own) in top_k.iter_mut().zip(own) {
+    for (entry, &own) in top_k.iter_mut().zip(own) {
         entry.score = entry.score.wrapping_mul(scale.unit).wrapping_add(own);
         scale.base = scale.base.min(own);
     }

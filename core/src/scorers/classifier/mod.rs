@@ -186,11 +186,7 @@ impl<'e> ClassifierState<'e> {
         let are_floats = network
             .as_ref()
             .is_some_and(|network| network.layers.is_float());
-        let Regions {
-            sums,
-            scratch,
-            scores,
-        } = self.accumulators.regions();
+        let Regions { sums, scratch } = self.accumulators.regions();
         let known_share = match are_floats {
             true => words.known_share::<f32>(),
             false => words.known_share::<Fixed>(),
@@ -204,11 +200,11 @@ impl<'e> ClassifierState<'e> {
         let top_k = match network {
             None => by_index(sums, scale, room),
             Some(network) => match &network.layers.reranking {
-                Some(rule) => rerank(rule, sums, &mut scale, room, |chosen, scores| {
-                    network.score(scratch, chosen, scores)
+                Some(rule) => rerank(rule, sums, &mut scale, room, |chosen| {
+                    network.score(scratch, chosen)
                 }),
                 None => {
-                    network.score(scratch, &[], scores);
+                    let scores = network.score(scratch, &[]);
                     let top_k;
                     (top_k, of_network) = match are_floats {
                         true => join(sums, unit.map_or(0.0, Unit::float), scores, room),

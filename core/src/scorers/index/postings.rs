@@ -66,13 +66,13 @@ impl<'a> Index<'a> {
     /// Adds a feature's weights to `sums`, and returns whether it has any.
     #[inline(always)]
     pub(crate) fn add(&self, hash: u32, sums: &mut [i32]) -> bool {
-        if HAS_NETWORK
+        let has_room = HAS_NETWORK && !IS_SMALL;
+        if has_room
             && self.answer_bits == 8
             && let Some(sums) = sums.first_chunk_mut()
         {
             self.add_unchecked::<256>(hash, sums)
-        } else if HAS_NETWORK
-            && !IS_SMALL
+        } else if has_room
             && self.answer_bits == 9
             && let Some(sums) = sums.first_chunk_mut()
         {

@@ -68,7 +68,10 @@ impl KeyWords<'_> {
         });
         // A word may start a longer one, or end a compound.
         let start = word.get(..4).filter(|_| is_spelt(word));
-        found = found.or_else(|| self.spelt(word_hash(start?)));
+        found = found.or_else(|| {
+            let start = word_hash(start?);
+            Some((self.whole(start)?, start))
+        });
         let mut ends = (4..word.len().saturating_sub(4)).filter_map(|start| word.get(start..));
         match found {
             Some((row, whole)) => Role::Known(row, Some(whole)),

@@ -1,14 +1,14 @@
 //! The forward pass in f32: section III-C of the paper, with its equation numbers.
 //!
-//! Weights stay quantised in flash, and become f32 as they are used. Each average is kept as a
+//! Weights stay quantised in flash, and are unpacked as they are used. Each average is kept as a
 //! running sum, so a question of any length takes the same memory.
 
-use bytemuck::must_cast_slice_mut as cast;
+use bytemuck::{must_cast, must_cast_slice_mut as cast};
 use nalgebra::Vector4;
 
 use super::{Layers, MAX_WINDOWS, PADDING, SENTENCE_END, slide};
-use crate::format::{Precision, WordConvolution};
-use crate::kernels::{floats, sqrt};
+use crate::format::{Precision, WideFilters, WordConvolution};
+use crate::kernels::{floats, sqrt, tanh};
 use crate::memory::{Memory, copy, runs, runs_mut, shift_in};
 use crate::text::MAX_WORD;
 
@@ -45,11 +45,19 @@ struct Paragraph<'e> {
 }
 
 impl<'e> Pass<'e> {
-    /// For a copy of the sentence, and then for the wide filters or z.
+    /// For a window or z, and then for a copy of the sentence or the scores.
     pub(super) fn scratch_words(layers: &Layers<'_>) -> usize {
-        let (filters, window) = layers.wide();
-        let z = layers.pairwise().map_or(0, |layer| layer.rows.into());
-        usize::from(layers.network.words.window) + layers.width() + z.max(filters + window)
+        let copy = usize::from(layers.network.words.window) + layers.width();
+        Self::work_words(layers).saturating_add(copy.max(layers.scores()))
+    }
+
+    fn work_words(layers: &Layers<'_>) -> usize {
+        let (words, z) = (&layers.network.words, layers.network.output.columns);
+        let features = match words.precision {
+            Precision::F32 => layers.wide(),
+            _ => layers.wide().min(WideFilters::BATCH),
+        };
+        words.window_words().saturating_add(features).max(z.into())
     }
 
     pub(super) fn new(layers: &'e Layers<'e>, memory: &mut Memory<'e>) -> Self {
@@ -79,14 +87,14 @@ impl<'e> Pass<'e> {
     /// Reads a word's row, or a sentence's end.
     #[inline(never)]
     pub(super) fn read(&mut self, row: u16, scratch: &mut [u32]) {
-        let (layers, sentence, scratch) = (self.layers, &mut self.sentence, cast(scratch));
+        let (layers, sentence) = (self.layers, &mut self.sentence);
         if row != SENTENCE_END {
             sentence.push(layers, row.into(), scratch);
         }
         let has_ended = row == SENTENCE_END || sentence.words as usize >= MAX_WINDOWS;
         if has_ended && sentence.finish(layers, scratch) {
             let feature = scratch.get_mut(..layers.width()).unwrap_or_default();
-            self.paragraph.push(layers, sentence.sum, feature);
+            self.paragraph.push(layers, sentence.sum, cast(feature));
             sentence.reset();
         }
     }
@@ -99,34 +107,33 @@ impl<'e> Pass<'e> {
         _ = self.last.push(row);
     }
 
-    /// Sets `y` to the answers' scores, if the question ends here.
+    /// Leaves the answers' scores at the end of `scratch`, if the question ends here.
     #[inline(never)]
-    pub(super) fn score(&self, scratch: &mut [u32], y: &mut [f32]) {
+    pub(super) fn score(&self, scratch: &mut [u32]) {
         let (layers, mut memory) = (self.layers, Memory::new(scratch));
+        let (work, rest) = (memory.take(Self::work_words(layers)), memory.rest());
+        let mut memory = Memory::new(rest);
         let mut ending = Sentence {
             window: memory.take(self.sentence.window.len()),
             sum: memory.take(layers.width()),
             words: self.sentence.words,
         };
-        let scratch = memory.rest();
         copy(ending.window, self.sentence.window);
         copy(ending.sum, self.sentence.sum);
-        (self.last.iter()).for_each(|&row| ending.push(layers, row.into(), scratch));
-        let has_words = ending.finish(layers, scratch);
+        (self.last.iter()).for_each(|&row| ending.push(layers, row.into(), work));
+        let has_words = ending.finish(layers, work);
 
-        let mut z = ending.sum;
-        self.paragraph.finish(layers, has_words, z);
-        if let Some(w4) = layers.pairwise() {
-            let t = core::mem::replace(
-                &mut z,
-                scratch.get_mut(..w4.rows.into()).unwrap_or_default(),
-            );
-            w4.apply(t, z); // (8) z = W⁽⁴⁾ · t̄
+        let (t, w5) = (ending.sum, &layers.network.output);
+        self.paragraph.finish(layers, has_words, t);
+        let z = cast(work.get_mut(..w5.columns.into()).unwrap_or_default());
+        match layers.pairwise() {
+            Some(w4) => w4.apply(t, z), // (8) z = W⁽⁴⁾ · t̄
+            None => copy(z, t),
         }
         if layers.network.unit_length {
             divide(z, sqrt(z.iter().fold(1e-12, |sum, x| sum + x * x)));
         }
-        layers.network.output.apply(z, y); // (17) y = W⁽⁵⁾ · z + b⁽⁵⁾
+        w5.apply(z, cast(layers.scores_in(rest))); // (17) y = W⁽⁵⁾ · z + b⁽⁵⁾
     }
 }
 
@@ -139,42 +146,45 @@ impl Sentence<'_> {
 
     /// Slides the window on to `row`, and adds each filter's feature if the window is whole.
     #[inline(never)]
-    fn push(&mut self, layers: &Layers<'_>, row: u32, scratch: &mut [f32]) {
+    fn push(&mut self, layers: &Layers<'_>, row: u32, scratch: &mut [u32]) {
         let layer = &layers.network.words;
         slide(self.window, row);
         self.words = self.words.wrapping_add(1);
         if self.words.saturating_add(layer.padding.into()) < layer.window.into() {
             return;
         }
-        let (d, (filters, columns)) = (usize::from(layer.dimensions), layers.wide());
-        let narrow = self.sum.len().saturating_sub(filters);
+        let mut memory = Memory::new(scratch);
+        let x = memory.take(layer.window_words());
+        layer.unpack(self.window, x);
+        let narrow = self.sum.len().saturating_sub(layers.wide());
         let (narrow, wide) = self.sum.split_at_mut_checked(narrow).unwrap_or_default();
 
         // (2) s⁽ⁱ⁾ = f(W⁽¹⁾ · s_{i:i+hs−1} + b⁽¹⁾), where a filter has one weight for each word
-        let taps = runs(layer.taps, 4 * self.window.len());
-        let bias = runs(layer.bias, 4 * layer.padded_dimensions());
-        for (sum, (w1, b1)) in runs_mut(narrow, d).zip(taps.zip(bias)) {
+        let blocks = layer.padded_dimensions() / 4;
+        let filters = runs(layer.taps, 4 * self.window.len()).zip(runs(layer.bias, 16 * blocks));
+        for (sum, (w1, b1)) in runs_mut(narrow, layer.dimensions.into()).zip(filters) {
             for (at, sum) in sum.chunks_mut(4).enumerate() {
-                let window = self.window.iter().map(|&row| word(layer, row, at));
+                let window = (0..self.window.len()).map(|i| word(layer, x, i * blocks + at));
                 add(sum, convolve(w1, window, stored(b1, at)));
             }
         }
 
         // The same with a weight for each dimension of each word, and a ReLU for f
-        if let Some(w1) = &layers.wide_filters {
-            let (x, features) = scratch.split_at_mut_checked(columns).unwrap_or_default();
-            for (x, &row) in runs_mut(x, d).zip(&*self.window) {
-                let blocks = x.as_chunks_mut::<4>().0.iter_mut().enumerate();
-                blocks.for_each(|(at, x)| *x = word(layer, row, at).into());
+        match &layers.wide_filters {
+            Some(w1) if layer.precision == Precision::F32 => {
+                let features = memory.take(wide.len());
+                w1.layer.apply(cast(x), features);
+                (wide.iter_mut().zip(features)).for_each(|(sum, own)| *sum += relu(*own));
             }
-            w1.apply(x, features.get_mut(..filters).unwrap_or_default());
-            let active = wide.iter_mut().zip(features).filter(|own| *own.1 > 0.0);
-            active.for_each(|(sum, feature)| *sum += *feature);
+            Some(w1) => w1.pool(x, memory.rest(), wide, |sum, product, scale, b1| {
+                *sum += relu(product as f32 * f32::from_le_bytes(scale) + f32::from_le_bytes(b1));
+            }),
+            None => {}
         }
     }
 
     /// Pads the sentence and leaves its vector in `sum`, unless it has no words.
-    fn finish(&mut self, layers: &Layers<'_>, scratch: &mut [f32]) -> bool {
+    fn finish(&mut self, layers: &Layers<'_>, scratch: &mut [u32]) -> bool {
         let layer = &layers.network.words;
         let (hs, padding) = (u32::from(layer.window), u32::from(layer.padding));
         if self.words == 0 {
@@ -247,20 +257,32 @@ fn convolve(w: &[u8], window: impl Iterator<Item = Block>, b: Block) -> Block {
     let sum = window
         .zip(floats(w))
         .fold(Block::zeros(), |sum, (x, w)| sum + x * w);
-    (sum + b).map(libm::tanhf)
+    let mut feature = (sum + b).into();
+    tanh(&mut feature);
+    feature.into()
 }
 
-/// A block of a word's vector. A quantised one is in the unit of the scales, which W⁽¹⁾ includes.
-#[inline(never)]
-fn word(layer: &WordConvolution<'_>, row: u32, at: usize) -> Block {
-    let (weights, scale) = (layer.row(row), layer.scale(row));
-    match layer.precision {
-        Precision::F32 => stored(weights, at),
-        _ => block((0..4).map(|i| layer.level(weights, scale, 4 * at + i) as f32)),
-    }
+/// By its bits, as a comparison takes an FPU three instructions and a branch.
+#[inline(always)]
+fn relu(x: f32) -> f32 {
+    f32::from_bits((x.to_bits() as i32).max(0) as u32)
+}
+
+/// A block of an unpacked `window`. A quantised one is in the unit of the scales, which W⁽¹⁾ includes.
+#[inline(always)]
+fn word(layer: &WordConvolution<'_>, window: &[u32], at: usize) -> Block {
+    let block = match layer.precision {
+        Precision::F32 => (window.as_chunks::<4>().0.get(at)).map(|&own| must_cast(own)),
+        _ => (window.as_chunks::<2>().0.get(at)).map(|&own| {
+            let [a, b, c, d]: [i16; 4] = must_cast(own);
+            [a as f32, b as f32, c as f32, d as f32]
+        }),
+    };
+    block.unwrap_or_default().into()
 }
 
 /// A block of f32 in flash.
+#[inline(always)]
 fn stored(bytes: &[u8], at: usize) -> Block {
     block(floats(bytes.get(at.wrapping_mul(16)..).unwrap_or_default()))
 }

@@ -2,7 +2,7 @@
 
 use crate::format::{
     Arithmetic, Dense, Network, Numbers, Precision, Reranking, SentenceConvolution, Vocabulary,
-    WordConvolution, all_in_range,
+    WideFilters, WordConvolution, all_in_range,
 };
 use crate::parts::{HAS_FIXED_NETWORK, Part};
 
@@ -14,7 +14,7 @@ pub(crate) struct Layers<'a> {
     pub(crate) numbers: Numbers,
     pub(crate) reranking: Option<Reranking>,
     pub(crate) network: Network<'a>,
-    pub(crate) wide_filters: Option<Dense<'a>>,
+    pub(crate) wide_filters: Option<WideFilters<'a>>,
 }
 
 impl<'a> Layers<'a> {
@@ -27,12 +27,23 @@ impl<'a> Layers<'a> {
     /// The length of a sentence's vector: d·k, and one more for each wide filter.
     pub(super) fn width(&self) -> usize {
         let words = &self.network.words;
-        (usize::from(words.dimensions) * usize::from(words.filters)).saturating_add(self.wide().0)
+        (usize::from(words.dimensions) * usize::from(words.filters)).saturating_add(self.wide())
     }
 
-    /// The wide filters, and the numbers in their window.
-    pub(super) fn wide(&self) -> (usize, usize) {
-        (self.wide_filters.as_ref()).map_or((0, 0), |own| (own.rows.into(), own.columns.into()))
+    /// The number of wide filters.
+    pub(super) fn wide(&self) -> usize {
+        (self.wide_filters.as_ref()).map_or(0, |own| own.layer.rows.into())
+    }
+
+    /// How many answers it scores.
+    pub(super) fn scores(&self) -> usize {
+        (self.reranking).map_or(self.network.output.rows.into(), |_| Reranking::ANSWERS)
+    }
+
+    /// Where it leaves those scores: at the end of its `scratch`.
+    pub(crate) fn scores_in<'s, T>(&self, scratch: &'s mut [T]) -> &'s mut [T] {
+        let start = scratch.len().saturating_sub(self.scores());
+        scratch.get_mut(start..).unwrap_or_default()
     }
 
     /// The paper's ht.
@@ -63,7 +74,10 @@ impl<'a> Layers<'a> {
                 network.words.precision.part() == part
                     || is_of(&network.output)
                     || network.pairwise.as_ref().is_some_and(is_of)
-                    || self.wide_filters.as_ref().is_some_and(is_of)
+                    || self
+                        .wide_filters
+                        .as_ref()
+                        .is_some_and(|own| is_of(&own.layer))
             }
         }
     }
@@ -87,11 +101,16 @@ impl<'a> Layers<'a> {
                     && numbers.are_in_range(layer.taps)
                     && numbers.are_in_range(layer.bias)
             })
-            && self.wide_filters.as_ref().is_none_or(|layer| {
+            && self.wide_filters.as_ref().is_none_or(|filters| {
+                let (layer, rows) = (&filters.layer, self.wide());
                 let columns = usize::from(words.window) * usize::from(words.dimensions);
-                // A ReLU has no bound, so the sentence convolution's tanh must follow it.
-                is_valid(layer, layer.rows.into(), columns)
-                    && words.dimensions.is_multiple_of(8)
+                is_valid(layer, rows & !3, columns)
+                    && words.dimensions.is_multiple_of(16)
+                    && !layer.bias.is_empty()
+                    && (layer.precision == Precision::F32) == (words.precision == Precision::F32)
+                    && layer.precision != Precision::Int2
+                    && filters.has_its_products()
+                    // A ReLU has no bound, so the sentence convolution's tanh must follow it.
                     && self.convolution().is_some()
             })
     }
@@ -108,28 +127,5 @@ impl WordConvolution<'_> {
             && self.bias.len() == filters.saturating_mul(4 * self.padded_dimensions())
             && (is_quantised || all_in_range(self.vectors))
             && (!is_float || all_in_range(self.taps) && all_in_range(self.bias))
-    }
-
-    /// A word's stored weights. Padding has none.
-    pub(super) fn row(&self, row: u32) -> &[u8] {
-        let start = (row as usize).saturating_mul(self.row_bytes());
-        let own = (self.vectors.get(start..)).and_then(|rest| rest.get(..self.row_bytes()));
-        own.unwrap_or_default()
-    }
-
-    /// Weight `column` of a quantised word, in the unit of the scales.
-    #[inline(always)]
-    pub(super) fn level(&self, weights: &[u8], scale: i32, column: usize) -> i32 {
-        let bit = column.wrapping_mul(self.precision.bits());
-        let byte = weights.get(bit / 8).copied().unwrap_or_default();
-        let largest = self.precision.max_code();
-        (2 * (i32::from(byte) >> (bit % 8) & largest) - largest) * scale
-    }
-
-    /// A quantised word's scale. That of padding is zero.
-    pub(super) fn scale(&self, row: u32) -> i32 {
-        self.scales
-            .get(row as usize)
-            .map_or(0, |&scale| scale.into())
     }
 }

@@ -67,7 +67,7 @@ impl<'e> NetworkState<'e> {
         }
     }
 
-    /// Reads a word, which may be one of the last. Returns whether it has a row of its own.
+    /// Reads a word, which may be one of the last. Returns whether it is known.
     #[inline(always)]
     pub(crate) fn word(
         &mut self,
@@ -82,10 +82,12 @@ impl<'e> NetworkState<'e> {
         let own = row_of(word.hash);
         // A word with no row of its own is read as the key word that it is a misspelling of.
         match own.or_else(|| row_of(respelt?)) {
-            Some(row) => push(row),
+            Some(row) => {
+                push(row);
+                own.is_some()
+            }
             None => (vocabulary.spelling).respell(word.letters, &row_of, &mut push),
         }
-        own.is_some()
     }
 
     pub(crate) fn end_sentence(&mut self, scratch: &mut [u32]) {
@@ -113,15 +115,18 @@ impl<'e> NetworkState<'e> {
         }
     }
 
-    /// Writes the bits of the scores that the question gets if it ends here: those of the `chosen`
+    /// The bits of the scores that the question gets if it ends here: those of the `chosen`
     /// answers in fixed point, or with none chosen those of all.
-    pub(crate) fn score(&mut self, scratch: &mut [u32], chosen: &[TopScore], scores: &mut [i32]) {
+    pub(crate) fn score<'s>(
+        &mut self,
+        scratch: &'s mut [u32],
+        chosen: &[TopScore],
+    ) -> &'s mut [i32] {
         match &mut self.pass {
-            Pass::Float(pass) if HAS_FLOAT => {
-                pass.score(scratch, bytemuck::must_cast_slice_mut(scores))
-            }
-            Pass::Fixed(pass) if HAS_FIXED_NETWORK => pass.score(scratch, chosen, scores),
+            Pass::Float(pass) if HAS_FLOAT => pass.score(scratch),
+            Pass::Fixed(pass) if HAS_FIXED_NETWORK => pass.score(scratch, chosen),
             _ => {}
         }
+        bytemuck::must_cast_slice_mut(self.layers.scores_in(scratch))
     }
 }

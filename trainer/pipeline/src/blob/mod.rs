@@ -6,7 +6,7 @@ pub mod symbols;
 pub mod vocabulary;
 
 use hcnn::format::{
-    Answers, Body, Calibration, CompressedText, Header, Info, Network, Numbers, Padding, Section,
+    Answers, Body, Calibration, CompressedText, Dense, Header, Info, Numbers, Padding, Section,
     Tag, sections,
 };
 
@@ -55,14 +55,13 @@ impl Sections {
             .extend(postcard::to_stdvec(section).expect("a section has only plain fields"));
     }
 
-    /// Appends a network whose output layer's weights start at a multiple of four bytes, where a
+    /// Appends a section with the weights of its last `layer` at a multiple of four bytes, where a
     /// Cortex-M4 loads them sooner. The padding before it takes up to three bytes more or fewer.
-    pub fn add_aligned(&mut self, network: &Network<'_>) {
-        let own = Self::of(network);
-        let stored = postcard::from_bytes::<Section<'_>>(&own.0)
-            .and_then(|section| postcard::from_bytes::<Network<'_>>(section.body));
-        let weights = stored.expect("it was just written").output.weights;
-        let offset = weights.as_ptr().addr() - own.0.as_ptr().addr();
+    pub fn add_aligned<'a, T: Body<'a>>(&mut self, body: &T, layer: &Dense<'_>) {
+        let own = Self::of(body);
+        let mut places = own.0.windows(layer.weights.len());
+        let offset = places.rposition(|place| place == layer.weights);
+        let offset = offset.expect("the section holds its layer");
         // The padding's tag, mark and two lengths come to seven bytes.
         let zeros = (self.0.len() + 7 + offset).wrapping_neg() % 4;
         self.add(&Padding(&[0; 3][..zeros]));

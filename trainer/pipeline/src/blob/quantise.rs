@@ -10,13 +10,20 @@ pub fn code(weight: f32, scale: f32, precision: Precision) -> u32 {
     ((weight / scale + top) / 2.0 + 0.5).clamp(0.0, top) as u32
 }
 
-/// The squared error of rounding `row` with this scale.
-pub fn squared_error(row: &[f32], scale: f32, precision: Precision) -> f32 {
-    let level = |weight| (2 * code(weight, scale, precision) as i32 - precision.max_code()) as f32;
-    row.iter()
-        .map(|&weight| weight - scale * level(weight))
-        .map(|error| error * error)
-        .sum()
+/// The squared error of rounding `row` with each of these scales.
+fn squared_errors(row: &[f32], scales: [f32; 8], precision: Precision) -> [f32; 8] {
+    /// Adding this and taking it away rounds, in a way that vectorises.
+    const WHOLE: f32 = 8_388_608.0;
+    let (top, mut errors) = (precision.max_code() as f32, [0.0; 8]);
+    let factors = scales.map(|scale| 0.5 / scale);
+    for weight in row {
+        for (i, sum) in errors.iter_mut().enumerate() {
+            let code = (weight * factors[i] + top / 2.0).clamp(0.0, top) + WHOLE - WHOLE;
+            let error = weight - scales[i] * (2.0 * code - top);
+            *sum += error * error;
+        }
+    }
+    errors
 }
 
 /// The scale with the least error. With few bits, it pays to clip the largest weights.
@@ -25,8 +32,14 @@ pub fn best_scale(row: &[f32], precision: Precision) -> f32 {
         .iter()
         .fold(1e-12_f32, |largest, weight| largest.max(weight.abs()));
     let unclipped = largest / precision.max_code() as f32;
-    let scales = (0..9).map(|step| unclipped * (1.0 - 0.06 * step as f32));
-    let errors = scales.map(|scale| (squared_error(row, scale, precision), scale));
+    let step = match precision {
+        Precision::Int2 => 0.09,
+        _ => 0.06,
+    };
+    let scales = std::array::from_fn(|steps| unclipped * (1.0 - step * steps as f32));
+    let errors = squared_errors(row, scales, precision)
+        .into_iter()
+        .zip(scales);
     errors
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(unclipped, |(_, scale)| scale)

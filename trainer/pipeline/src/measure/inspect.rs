@@ -155,7 +155,7 @@ impl Description {
                 words: rows.unwrap_or(0),
                 dimensions: words.dimensions,
                 filters: words.filters,
-                wide_filters: section::<WideFilters<'_>>(blob).map_or(0, |own| own.0.rows),
+                wide_filters: section::<WideFilters<'_>>(blob).map_or(0, |own| own.layer.rows),
                 word_window: words.window,
                 sentence_window: sentences.convolution().map(|layer| layer.taps.len() / 4),
                 reranks: section::<Reranking>(blob).map(|_| Reranking::ANSWERS),

@@ -40,14 +40,14 @@ pub fn shapes() -> Vec<Shape> {
             (13, 2, 3, 0, 3),
             (5, 3, 8, 0, 8),
             (33, 1, 1, 0, 2),
-            (8, 1, 2, 1, 5),
+            (32, 1, 2, 1, 5),
         ] {
             shapes.push(Shape {
                 architecture,
                 dimensions,
                 filters,
                 wide_filters: if (architecture, padding) == (HcnnE, 1) {
-                    dimensions + 3
+                    dimensions + 4
                 } else {
                     0
                 },

@@ -8,7 +8,7 @@ mod window;
 use bytemuck::must_cast_slice_mut as cast;
 
 use super::{Layers, SENTENCE_END};
-use crate::format::Dense;
+use crate::format::{Dense, WideFilters};
 use crate::kernels::dense_fixed::Input;
 use crate::kernels::fixed::Fixed;
 use crate::memory::Memory;
@@ -46,12 +46,15 @@ fn level_words(layers: &Layers<'_>) -> usize {
 }
 
 impl<'e> Pass<'e> {
-    /// The scratch holds the sums, the paragraph's vector and the levels, in that order. Between
-    /// their uses, the wide filters have it.
+    /// The scratch holds the sums, the levels, and the paragraph's vector or the scores, in that
+    /// order. Between their uses, the wide filters have it.
     pub(super) fn scratch_words(layers: &Layers<'_>) -> usize {
-        let (filters, window) = layers.wide();
-        let wide = layers.wide_filters.as_ref().map_or(0, Dense::scratch_words);
-        (sum_words(layers) + layers.width() + level_words(layers)).max(wide + window.max(filters))
+        let wide = layers.wide_filters.as_ref();
+        let wide = wide.map_or(0, |_| {
+            layers.network.words.window_words() + WideFilters::BATCH
+        });
+        let last = layers.width().max(layers.scores());
+        (sum_words(layers) + level_words(layers) + last).max(wide)
     }
 
     pub(super) fn new(layers: &'e Layers<'e>, memory: &mut Memory<'e>) -> Self {
@@ -96,14 +99,14 @@ impl<'e> Pass<'e> {
         }
     }
 
-    pub(super) fn score(&mut self, scratch: &mut [u32], chosen: &[TopScore], scores: &mut [i32]) {
+    pub(super) fn score(&mut self, scratch: &mut [u32], chosen: &[TopScore]) {
         let convolutions = &mut self.convolutions;
         if let Some((rows, last)) = self.pending.as_mut().map(Pending::take) {
             convolutions.read(rows, scratch);
             convolutions.start_draft();
             (last.iter()).for_each(|&row| convolutions.draft.push(row.into(), scratch));
         }
-        convolutions.score(scratch, chosen, scores);
+        convolutions.score(scratch, chosen);
     }
 }
 
@@ -134,12 +137,13 @@ impl Convolutions<'_> {
 
     /// Scores a question that ends with the draft.
     #[inline(never)]
-    fn score(&mut self, scratch: &mut [u32], chosen: &[TopScore], scores: &mut [i32]) {
+    fn score(&mut self, scratch: &mut [u32], chosen: &[TopScore]) {
         let (layers, last) = (self.layers, self.draft.finish(scratch));
         let mut memory = Memory::new(scratch);
         let sums: &mut [Fixed] = memory.take(sum_words(layers));
-        let mut z: &mut [Fixed] = memory.take(layers.width());
         let levels = memory.take(level_words(layers));
+        let rest: &mut [Fixed] = memory.rest();
+        let mut z = rest.get_mut(..layers.width()).unwrap_or_default();
         self.paragraph.vector(last, sums, z);
         if let Some(pairwise) = layers.pairwise() {
             let t = core::mem::replace(
@@ -152,11 +156,12 @@ impl Convolutions<'_> {
             Fixed::normalise(z);
         }
         let input = Input::new(&layers.network.output, layers.numbers, z, levels);
+        let scores = layers.scores_in(rest);
         if chosen.is_empty() {
-            input.rows(cast(scores));
+            input.rows(scores);
         }
         for (answer, score) in chosen.iter().zip(scores) {
-            *score = input.row(answer.position).0;
+            *score = input.row(answer.position);
         }
         sums.fill(Fixed(0));
     }

@@ -29,7 +29,7 @@ impl<'e> Sentence<'e> {
         Self {
             layers,
             window: memory.take(layer.window.into()),
-            pooled: memory.take(narrow.saturating_add(layers.wide().0)),
+            pooled: memory.take(narrow.saturating_add(layers.wide())),
             length: 0,
         }
     }
@@ -75,7 +75,7 @@ impl<'e> Sentence<'e> {
             return;
         }
         let (mut taps, mut bias) = (layer.taps.as_chunks().0, layer.bias);
-        let narrow = self.pooled.len().saturating_sub(self.layers.wide().0);
+        let narrow = self.pooled.len().saturating_sub(self.layers.wide());
         let (narrow, wide) = self.pooled.split_at_mut_checked(narrow).unwrap_or_default();
         pool_wide(self.layers, self.window, sums, wide);
         for pooled in runs_mut(narrow, layer.padded_dimensions()) {

@@ -2,11 +2,10 @@
 
 use bytemuck::must_cast_slice_mut as cast;
 
-use crate::format::WordConvolution;
+use crate::format::{Dense, WordConvolution};
 use crate::kernels::convolve::{WeightedRow, Window, add_term, pool_fixed};
-use crate::kernels::dense_fixed::Input;
-use crate::kernels::fixed::Fixed;
-use crate::memory::{Memory, copy, runs_mut};
+use crate::kernels::fixed::scaled;
+use crate::memory::{Memory, copy};
 use crate::scorers::network::Layers;
 
 /// The taps and the bias, from one filter's on.
@@ -24,26 +23,21 @@ pub(super) fn pool_wide(
         return;
     };
     let mut memory = Memory::new(scratch);
-    let levels = memory.take(filters.scratch_words());
-    let numbers: &mut [Fixed] = memory.rest();
-    let x = numbers
-        .get_mut(..filters.columns.into())
-        .unwrap_or_default();
-    for (x, &row) in runs_mut(x, words.dimensions.into()).zip(window) {
-        let (weights, scale) = (words.row(row), words.scale(row));
-        (x.iter_mut().enumerate()).for_each(|(i, x)| x.0 = words.level(weights, scale, i));
-    }
-    let input = Input::new(filters, layers.numbers, x, levels);
-    input.rows(numbers.get_mut(..pooled.len()).unwrap_or_default());
-    for (sum, feature) in pooled.iter_mut().zip(numbers) {
-        *sum = sum.wrapping_add(feature.0.max(0) >> 1);
-    }
-    (scratch.iter_mut().take(super::sum_words(layers))).for_each(|sum| *sum = 0);
+    let levels = memory.take(words.window_words());
+    words.unpack(window, levels);
+    filters.pool(levels, memory.rest(), pooled, |pooled, sum, scale, bias| {
+        let product = scaled(sum, i32::from_le_bytes(scale), Dense::SCALE_BITS);
+        let feature = product.wrapping_add(i32::from_le_bytes(bias)).max(0);
+        *pooled = pooled.wrapping_add(feature >> 1);
+    });
+    let sums = scratch.get_mut(..super::sum_words(layers));
+    sums.unwrap_or_default().fill(0);
 }
 
 impl WordConvolution<'_> {
     /// A row times its tap. Padding counts for nothing, and any bytes will do for it.
-    #[inline(always)]
+    #[cfg_attr(arm_thumb1, inline(never))]
+    #[cfg_attr(not(arm_thumb1), inline(always))]
     fn term<'t>(&'t self, row: u32, tap: [u8; 4], row_bytes: usize) -> WeightedRow<'t> {
         let Some(&scale) = self.scales.get(row as usize) else {
             return WeightedRow {
