@@ -63,6 +63,37 @@ fn a_known_question_about_another_thing_is_not_answered() {
 }
 
 #[test]
+fn another_word_for_a_thing_finds_it_alone_misspelt_or_in_a_question() {
+    let folder = Folder::new();
+    let more = "toilets,Where are the toilets?,Downstairs.,\nbus,Where is the nearest bus stop?,Outside.,\n";
+    folder.write("q.csv", &[SHEET, more].concat());
+    folder.output("fit q.csv");
+    folder.output("export");
+    for question in ["restroom", "restrom", "bathrom"] {
+        assert_eq!(ask(&folder, question)["answer"], "toilets", "{question}");
+    }
+    for question in ["loo", "where is the restroom", "where is the restrom"] {
+        let reply = ask(&folder, question);
+        let first = [&reply["answer"], &reply["choices"][0]["answer"]];
+        assert!(first.iter().any(|own| *own == "toilets"), "{reply}");
+    }
+}
+
+#[test]
+fn a_tight_budget_keeps_many_words_at_two_bits_or_leaves_the_network_out() {
+    let (folder, _) = fitted("", &[]);
+    for kib in [40, 48, 56, 64, 80, 96, 128] {
+        folder.output(&format!("export --max-size {kib}KiB"));
+        let words = folder.json("inspect model.hcnn")["network"]["words"].as_u64();
+        let least = if kib < 80 { 400 } else { 1_500 };
+        assert!(
+            words.map_or(kib < 64, |own| own >= least),
+            "{kib}: {words:?}"
+        );
+    }
+}
+
+#[test]
 fn a_word_that_two_answers_share_gets_their_questions_as_choices() {
     let (folder, _) = fitted("", &[]);
     folder.output("export --choice-text Which?");

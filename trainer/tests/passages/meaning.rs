@@ -42,12 +42,14 @@ fn meaning_leaves_room_for_a_network_that_was_asked_for() {
     let manual = read("manual.md", MANUAL).unwrap();
     let plain = blob(manual.clone(), &questions(), &FitOptions::default()).len();
     let checkpoint = checkpoint(manual, &questions(), &options);
-    for room in [2000, 3000, 4000] {
+    // Meaning could fill each of these. Held-out questions may still prefer it alone in some.
+    let has_network = [1000, 1250, 1500, 1750, 2000].map(|room| {
         export.max_size = Some(hcnn_trainer::Size(plain + room));
         let blob = checkpoint.export(&export).unwrap();
         assert!(section::<Embeddings<'_>>(&blob).is_some(), "{room}");
-        assert!(section::<Recursive<'_>>(&blob).is_some(), "{room}");
-    }
+        section::<Recursive<'_>>(&blob).is_some()
+    });
+    assert!(has_network.contains(&true));
 }
 
 #[test]

@@ -225,7 +225,9 @@ fn fit<'c>(cases: impl Iterator<Item = &'c Case>, decision: usize) -> Result<DVe
     let mut weights = DVector::<f64>::zeros(count);
     for step in 0..NEWTON_STEPS {
         for (row, name) in Calibrator::EVIDENCE.iter().enumerate() {
-            if step > 2 && FOR.contains(name) && weights[row * TRAITS.len()] < 0.0 {
+            // The new word may be a synonym, which is worth a choice though not an answer.
+            let is_ignored = decision == 1 && *name == "swapped_word";
+            if is_ignored || step > 2 && FOR.contains(name) && weights[row * TRAITS.len()] < 0.0 {
                 l2_strengths
                     .rows_mut(row * TRAITS.len(), TRAITS.len())
                     .fill(1e6);

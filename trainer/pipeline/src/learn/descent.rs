@@ -55,7 +55,7 @@ pub(super) fn train<Item: Sync, T: Trainee<Item>>(
     schedule: &Schedule,
     progress: &Progress<'_>,
 ) -> Result<usize> {
-    let mut gradients: Vec<_> = (0..SHARDS).map(|_| Gradient::new(rates.len())).collect();
+    let mut gradients: Vec<_> = (0..SHARDS).map(|_| Gradient::for_rates(&rates)).collect();
     let mut scrap = Gradient::new(rates.len());
     let mut optimiser = Optimiser::new(schedule.method, rates);
     let mut sample_loss = |trainee: &T| {

@@ -26,6 +26,8 @@ pub struct Gradient {
     blocks: Vec<Range<usize>>,
     /// Whether the block that starts at each position is listed.
     is_listed: Vec<bool>,
+    /// Whether each parameter's rate is zero, if that is known.
+    is_frozen: Vec<bool>,
 }
 
 impl Gradient {
@@ -34,6 +36,23 @@ impl Gradient {
             values: vec![0.0; parameters],
             blocks: Vec::new(),
             is_listed: vec![false; parameters],
+            is_frozen: Vec::new(),
+        }
+    }
+
+    /// For parameters with these learning `rates`.
+    pub(super) fn for_rates(rates: &[f32]) -> Self {
+        Self {
+            is_frozen: rates.iter().map(|&rate| rate == 0.0).collect(),
+            ..Self::new(rates.len())
+        }
+    }
+
+    /// [`Self::at`] for a layer, which is empty if the layer does not learn.
+    pub fn unless_frozen(&mut self, block: Range<usize>) -> &mut [f32] {
+        match self.is_frozen.get(block.start) {
+            Some(true) => &mut [],
+            _ => self.at(block),
         }
     }
 

@@ -45,6 +45,11 @@ pub(crate) struct ScorerOptions {
 pub(crate) trait Scorer: Sync {
     fn info(&self) -> ScorerInfo;
 
+    /// What it takes of the `room` when nothing can be measured.
+    fn usual_bytes(&self, room: usize) -> usize {
+        room / 100 * self.info().share
+    }
+
     /// The size variants worth measuring within `bytes`, or with no limit. The first is the usual one.
     fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant>;
 
@@ -321,12 +326,12 @@ impl Table {
         self.sizes.iter().filter_map(within).collect()
     }
 
-    /// The bytes of the smallest size variant.
-    pub(crate) fn least(&self) -> usize {
+    /// The bytes of the smallest size variant that has this many `rows`.
+    pub(crate) fn least(&self, rows: usize) -> usize {
         let least = |&(whole, empty): &(SizeVariant, usize)| {
             whole
                 .bytes
-                .min(empty + 24 + (4 * (whole.bytes - empty)).div_ceil(whole.rows))
+                .min(empty + 24 + (rows * (whole.bytes - empty)).div_ceil(whole.rows))
         };
         self.sizes.iter().map(least).min().unwrap_or(0)
     }

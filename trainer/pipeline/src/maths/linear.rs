@@ -1,40 +1,67 @@
 //! Vector arithmetic that vectorises, and gives the same bits on every machine.
 
+use std::array::from_fn;
+
+use multiversion::multiversion;
+
 /// The dot product, summed in eight lanes.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    dots_at_once([a], &b[..a.len().min(b.len())])[0]
+}
+
+/// Each of `rows` times `x`. Several at once are quicker, as each addition waits for the last.
+#[inline(always)]
+fn dots_at_once<const N: usize>(rows: [&[f32]; N], x: &[f32]) -> [f32; N] {
+    let (blocks, rest) = x.as_chunks::<8>();
+    let rows = rows.map(|row| row[..x.len()].as_chunks::<8>());
+    let mut lanes = [[0.0; 8]; N];
+    for (at, block) in blocks.iter().enumerate() {
+        for (lanes, row) in lanes.iter_mut().zip(&rows) {
+            let own = &row.0[at];
+            *lanes = from_fn(|lane| lanes[lane] + own[lane] * block[lane]);
+        }
     }
-    let quarters: [f32; 4] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 4]);
-    let rest: f32 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
-    (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]) + rest
+    // Without this, the compiler spreads each row's lanes over several registers.
+    let lanes = std::hint::black_box(lanes);
+    from_fn(|row| {
+        let quarters: [f32; 4] = from_fn(|lane| lanes[row][lane] + lanes[row][lane + 4]);
+        let rest: f32 = rows[row].1.iter().zip(rest).map(|(a, b)| a * b).sum();
+        (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]) + rest
+    })
+}
+
+/// The [`dot`] of the start of each of `rows` with `x`.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn dots(rows: &[&[f32]], x: &[f32]) -> Vec<f32> {
+    let (fours, rest) = rows.as_chunks::<4>();
+    let mut found = Vec::with_capacity(rows.len());
+    for &four in fours {
+        found.extend(dots_at_once(four, x));
+    }
+    found.extend(rest.iter().map(|row| dot(row, x)));
+    found
 }
 
 /// `sum += factor * x`.
+#[multiversion(targets("x86_64+avx2"))]
 pub fn add_scaled(sum: &mut [f32], factor: f32, x: &[f32]) {
-    sum.iter_mut()
-        .zip(x)
-        .for_each(|(sum, x)| *sum += factor * x);
+    for (sum, x) in sum.iter_mut().zip(x) {
+        *sum += factor * x;
+    }
 }
 
 /// A row-major matrix times `x`.
 pub fn multiply(matrix: &[f32], x: &[f32]) -> Vec<f32> {
-    matrix
-        .chunks_exact(x.len())
-        .map(|row| dot(row, x))
-        .collect()
+    dots(&Vec::from_iter(matrix.chunks_exact(x.len())), x)
 }
 
-/// Takes `dy` back through [`multiply`]: adds to the matrix's gradient, and returns `x`'s.
+/// Takes `dy` back through [`multiply`]: adds to the matrix's gradient, unless that is empty, and returns `x`'s.
 pub fn multiply_back(matrix: &[f32], x: &[f32], dy: &[f32], d_matrix: &mut [f32]) -> Vec<f32> {
     let mut dx = vec![0.0; x.len()];
-    let rows = matrix
-        .chunks_exact(x.len())
-        .zip(d_matrix.chunks_exact_mut(x.len()));
-    for ((row, d_row), &dy) in rows.zip(dy).filter(|(_, dy)| **dy != 0.0) {
+    for (row, &dy) in matrix.chunks_exact(x.len()).zip(dy) {
         add_scaled(&mut dx, dy, row);
+    }
+    for (d_row, &dy) in d_matrix.chunks_exact_mut(x.len()).zip(dy) {
         add_scaled(d_row, dy, x);
     }
     dx

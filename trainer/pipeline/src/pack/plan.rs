@@ -20,7 +20,7 @@ pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> V
     };
     let (scorer, mut choices) = (&packer.scorers[first], Vec::new());
     if let Some(room) = room {
-        let (usual, mut most) = (room / 100 * own.share, room - least(later));
+        let (usual, mut most) = (scorer.usual_bytes(room), room - least(later));
         // Where both fit, one scorer must not crowd out another that was asked for.
         let wanted: usize = later.iter().map(|info| info.least).sum();
         if own.is_dispensable() && own.least + wanted <= room {
@@ -33,12 +33,9 @@ pub(super) fn plans(packer: &Packer<'_>, first: usize, room: Option<usize>) -> V
         let may_keep = choices.is_empty() || !own.signals.is_empty();
         // No measurement of scores can size a scorer that gives none.
         let others = SHARES.into_iter().filter(|_| !own.signals.is_empty());
-        for share in [own.share].into_iter().chain(others).filter(|_| may_keep) {
-            let bytes = if later.is_empty() {
-                room
-            } else {
-                room / 100 * share
-            };
+        let others = others.map(|share| room / 100 * share);
+        for bytes in [usual].into_iter().chain(others).filter(|_| may_keep) {
+            let bytes = if later.is_empty() { room } else { bytes };
             for variant in scorer.variants(Some(bytes.max(own.least).min(most))) {
                 if !choices.contains(&Some(variant)) {
                     choices.push(Some(variant));

@@ -1,5 +1,8 @@
 //! Gives a base a sheet's words and answers.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -158,7 +161,16 @@ impl Base {
     }
 
     /// A column for each of its words: the z of that word alone.
-    pub(super) fn words_alone(&self) -> DMatrix<f32> {
+    pub(super) fn words_alone(&self) -> Cow<'static, DMatrix<f32>> {
+        // The workbench fits again after every edit.
+        static ENGLISH: LazyLock<DMatrix<f32>> = LazyLock::new(|| Base::english().run_words());
+        match std::ptr::eq(self, Self::english()) {
+            true => Cow::Borrowed(&ENGLISH),
+            false => Cow::Owned(self.run_words()),
+        }
+    }
+
+    fn run_words(&self) -> DMatrix<f32> {
         let rows = (0..self.0.lexicon.entries.len() as u32).into_par_iter();
         let each = rows.flat_map_iter(|row| self.0.forward(&vec![vec![row]]).z);
         DMatrix::from_vec(

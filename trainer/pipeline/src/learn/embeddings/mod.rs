@@ -108,7 +108,7 @@ impl Scorer for Embeddings<'_> {
             need: Need::Optional,
             share: 85,
             instructions: 0,
-            least: self.table.least(),
+            least: self.table.least(4),
             signals: vec![Signal {
                 retrieves: true,
                 ..SIGNALS[8]

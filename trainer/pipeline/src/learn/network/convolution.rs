@@ -1,6 +1,6 @@
 //! The paper's convolution, which words and sentences share, and the wide filters beside it.
 
-use crate::maths::linear::{add_scaled, dot, tanh};
+use crate::maths::linear::{add_scaled, dot, dots, tanh};
 
 /// Equations (2) and (3), or (6) and (7), for one filter.
 pub(super) struct Filter<'a> {
@@ -86,16 +86,19 @@ impl WideFilters<'_> {
             // The padding adds nothing, and is most of a short text's windows.
             let [from, to] =
                 [filled.start, filled.end].map(|own| own.saturating_sub(start).min(window.len()));
-            let filters = self.weights.chunks_exact(window.len()).zip(self.bias);
-            let sum = |filter: &[f32]| dot(&filter[from..to], &window[from..to]);
-            features.extend(filters.map(|(filter, bias)| (sum(filter) + bias).max(0.0)));
+            let filters = self.weights.chunks_exact(window.len());
+            let sums = dots(
+                &Vec::from_iter(filters.map(|own| &own[from..])),
+                &window[from..to],
+            );
+            features.extend((sums.iter().zip(self.bias)).map(|(sum, bias)| (sum + bias).max(0.0)));
         }
         let share = self.bias.len() as f32 / features.len() as f32;
         (features.chunks_exact(self.bias.len())).for_each(|own| add_scaled(average, share, own));
         features
     }
 
-    /// As [`Filter::backward`].
+    /// As [`Filter::backward`]. Filters that do not learn have empty gradients.
     pub(super) fn backward(
         &self,
         words: &[&[f32]],
@@ -112,8 +115,10 @@ impl WideFilters<'_> {
             let (start, filter) = (i / count * d, i % count);
             let d_sum = share * d_average[filter];
             let row = filter * length..(filter + 1) * length;
-            d_bias[filter] += d_sum;
-            add_scaled(&mut d_weights[row.clone()], d_sum, &padded[start..]);
+            if !d_bias.is_empty() {
+                d_bias[filter] += d_sum;
+                add_scaled(&mut d_weights[row.clone()], d_sum, &padded[start..]);
+            }
             add_scaled(&mut d_padded[start..], d_sum, &self.weights[row]);
         }
         add_scaled(d_words, 1.0, &d_padded[self.padding * d..]);

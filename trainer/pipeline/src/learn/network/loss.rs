@@ -2,7 +2,7 @@
 
 use super::{Network, Paragraph, Tensor};
 use crate::learn::optimiser::Gradient;
-use crate::maths::linear::{add_scaled, dot, softmax};
+use crate::maths::linear::{add_scaled, dots, softmax};
 
 /// How the loss is made harder than the training questions.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,11 +115,8 @@ impl Loss<'_> {
     /// The answers' rows of `matrix`, times `x`.
     fn multiply(&self, matrix: Tensor, x: &[f32]) -> Vec<f32> {
         let matrix = self.network.tensor(matrix);
-        (self
-            .answers
-            .iter()
-            .map(|answer| dot(&matrix[answer * x.len()..][..x.len()], x)))
-        .collect()
+        let rows = self.answers.iter().map(|own| &matrix[own * x.len()..]);
+        dots(&Vec::from_iter(rows), x)
     }
 
     /// Takes `dy` back through [`Self::multiply`]: adds to the matrix's gradient, and returns `x`'s.

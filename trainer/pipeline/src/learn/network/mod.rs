@@ -60,6 +60,15 @@ pub(super) const LEARNER: Learner = Learner {
 /// What a base's network takes when there is no budget.
 const USUAL_BYTES: usize = 300 << 10;
 
+/// Until it has this much, its words are worth more than the index's, and it takes this percentage.
+const TIGHT: (usize, usize) = (128 << 10, 88);
+
+/// With fewer words than this, it does worse than the index alone.
+const LEAST_WORDS: usize = 400;
+
+/// With fewer words than this at four bits, it does better with more of them at two.
+const LEAST_WORDS_AT_INT4: usize = 1_600;
+
 /// The network of each fold.
 struct Networks {
     by_fold: Vec<Network>,
@@ -92,7 +101,7 @@ pub(super) fn open<'c>(
     let write = |variant, sections: &mut Sections| {
         sections::add(sections, choices.arithmetic, whole, variant, 1.0);
         // In a blob, the padding may be longer, and a reranking section may follow.
-        sections.0.extend([0; 3 + 19]);
+        sections.0.extend([0; 2 * 3 + 19]);
     };
     let is_asked_for =
         choices.only.is_some() || choices.precision.is_some() || checkpoint.options.is_paper();
@@ -116,6 +125,13 @@ pub(super) fn open<'c>(
     })))
 }
 
+impl Networks {
+    /// Whether it comes from a base, and its precision is ours to choose.
+    fn is_usual(&self) -> bool {
+        self.by_fold[0].shape.wide_filters > 0 && !self.is_precision_chosen
+    }
+}
+
 impl Scorer for Networks {
     fn info(&self) -> ScorerInfo {
         let shape = self.by_fold[0].shape;
@@ -127,15 +143,27 @@ impl Scorer for Networks {
             // Held-out questions cannot value a student, so its time is not held against it.
             instructions: usize::from(!self.is_student)
                 * (200 + 5 * shape.width() * shape.word_window),
-            least: self.table.least(),
+            least: self
+                .table
+                .least(if self.is_usual() { LEAST_WORDS } else { 4 }),
             signals: vec![self.signal],
         }
     }
 
+    fn usual_bytes(&self, room: usize) -> usize {
+        let tight = usize::from(self.is_usual()) * TIGHT.0.min(room / 100 * TIGHT.1);
+        tight.max(room / 100 * self.share)
+    }
+
     fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {
-        let is_from_base = self.by_fold[0].shape.wide_filters > 0;
-        let usual = (is_from_base && !self.is_precision_chosen).then_some(USUAL_BYTES);
-        let (bytes, variants) = (bytes.or(usual), self.table.variants(bytes.or(usual)));
+        let bytes = bytes.or(self.is_usual().then_some(USUAL_BYTES));
+        let mut variants = self.table.variants(bytes);
+        variants.sort_by_key(|own| {
+            self.is_usual()
+                && own.precision != Int2
+                && !own.is_whole
+                && own.rows < LEAST_WORDS_AT_INT4
+        });
         // With a precision named, the user is comparing precisions and wants every word.
         if bytes.is_some() || self.is_precision_chosen {
             return variants;

@@ -153,7 +153,7 @@ impl Pass<'_> {
                 network.tensor(Tensor::W4),
                 &self.t,
                 &dz,
-                gradient.at(shape.range(Tensor::W4)),
+                gradient.unless_frozen(shape.range(Tensor::W4)),
             )
         } else {
             dz
@@ -197,8 +197,11 @@ impl Pass<'_> {
             }
             if let Some(features) = self.wide_features.get(place) {
                 let weights = shape.range(Tensor::Wide);
-                let layer = gradient.at(weights.start..shape.range(Tensor::WideBias).end);
-                let layer = layer.split_at_mut(weights.len());
+                let layer =
+                    gradient.unless_frozen(weights.start..shape.range(Tensor::WideBias).end);
+                let layer = layer
+                    .split_at_mut_checked(weights.len())
+                    .unwrap_or_default();
                 (network.wide_filters()).backward(&words, features, d_wide, layer, &mut d_words);
             }
             for (&row, d_word) in sentence.iter().zip(d_words.chunks_exact(shape.dimensions)) {

@@ -55,7 +55,7 @@ impl PackedWords {
             .iter()
             .map(|&r| best_scale(network.vector(r), precision))
             .collect();
-        let unit = exact.iter().copied().fold(1e-12, f32::max) / 255.0;
+        let unit = exact.iter().copied().fold(1e-12, f32::max) / f32::from(precision.max_scale());
         let scales: Vec<u8> = exact
             .iter()
             .map(|scale| ((scale / unit).round() as u8).max(1))
@@ -121,7 +121,9 @@ pub fn add(
         let is_small = network.tensor(tensor).len() < network.vectors().len() / 4;
         match variant.precision {
             // A base's layers would take most of a budget that leaves its words two bits.
-            Precision::Int2 if is_small && shape.wide_filters > 0 => Precision::Int4,
+            Precision::Int2 if is_small && shape.wide_filters > 0 || tensor == Tensor::Wide => {
+                Precision::Int4
+            }
             _ => variant.of_layer(is_small),
         }
     });
@@ -134,9 +136,11 @@ pub fn add(
         let weights = scaled(Tensor::Wide, words.unit * one);
         let bias = network.tensor(Tensor::WideBias);
         let columns = shape.word_window * shape.dimensions;
-        sections.add(&WideFilters(
-            PackedDense::with_numbers(numbers, &weights, columns, bias, wide).view(),
-        ));
+        let packed = PackedDense::with_numbers(numbers, &weights, columns, bias, wide);
+        let layer = packed.view();
+        let products = WideFilters::products_of(&layer).flatten();
+        let products = &Vec::from_iter(products.flat_map(u32::to_ne_bytes));
+        sections.add_aligned(&WideFilters { layer, products }, &layer);
     }
     sections.add(&vocabulary.view(network.lexicon.spelling));
     let pairwise =
@@ -174,5 +178,5 @@ pub fn add(
         unit_length: shape.unit_length,
         output: output.view(),
     };
-    sections.add_aligned(&packed);
+    sections.add_aligned(&packed, &packed.output);
 }

@@ -70,7 +70,7 @@ impl Scorer for Networks {
             need: self.need,
             share: 100,
             instructions: 0,
-            least: self.table.least(),
+            least: self.table.least(4),
             signals: vec![signal],
         }
     }
