@@ -57,7 +57,7 @@ fn thin_answers_are_summed_up_in_one_line() {
         "a.csv:2",
         "only 1 question, and 2 more",
         "trainer suggest",
-        "--teacher",
+        "That works",
     ] {
         assert!(lines[1].contains(part), "{lines:?}");
     }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, check_all, summary};
+use hcnn_pipeline::content::check::{check_all, summary};
 use hcnn_pipeline::learn::missing_topics;
 use hcnn_pipeline::message::counted;
 use hcnn_pipeline::read::Split;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, alias = "dev", value_name = "FILE")]
     test: Vec<PathBuf>,
     /// Report an answer with fewer different questions than this
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MIN_QUESTIONS)]
+    #[arg(long, value_name = "N", default_value_t = 1)]
     min_questions: usize,
     /// Print a line of JSON for each finding
     #[arg(long)]

@@ -321,7 +321,7 @@ fn braces_stay_text_without_a_table_and_a_missing_translation_falls_back() {
         last(&folder, "Quel est ce format ?")["text"],
         "Like {name} here."
     );
-    let [findings, _] = folder.run("check s.csv --min-questions 1", 1);
+    let [findings, _] = folder.run("check s.csv", 1);
     assert!(
         findings.contains(r#"s.csv:2: "json" has no answer_fr"#),
         "{findings}"

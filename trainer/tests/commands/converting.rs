@@ -13,7 +13,7 @@ fn a_file_is_named_converted_and_never_overwritten() {
         \"When?\" gets \"At nine.\"";
     for (typed, status) in [
         ("fit faq.txt", 0),
-        ("check faq.txt --json", 1),
+        ("check faq.txt --json", 0),
         ("convert faq.txt", 0),
     ] {
         assert!(folder.run(typed, status)[1].contains(took), "{typed}");

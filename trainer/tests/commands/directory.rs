@@ -87,7 +87,7 @@ fn a_sheet_rewords_a_default_by_its_id_and_replaces_all_with_an_answer_of_its_ow
     ] {
         let sheet = format!("id,question,answer\n{row}\n");
         let folder = with([("staff.csv", STAFF), ("q.csv", &sheet)]);
-        let said = folder.output("check q.csv --table staff.csv --min-questions 1");
+        let said = folder.output("check q.csv --table staff.csv");
         assert!(said.trim().ends_with(answers), "{said}");
     }
 }
@@ -131,7 +131,7 @@ fn a_row_is_found_by_what_it_is_and_leaves_the_sheet_its_own_answers() {
 #[test]
 fn common_topics_lead_the_tiles_and_missing_ones_are_advice() {
     let folder = with([("places.csv", PLACES), ("q.csv", SHEET)]);
-    let [_, said] = folder.run("check q.csv --min-questions 1", 0);
+    let [_, said] = folder.run("check q.csv", 0);
     assert!(said.contains("Where are the toilets?"), "{said}");
     let [_, said] = folder.run("check q.csv --min-questions 1 --table places.csv", 0);
     assert!(!said.contains("toilets"), "{said}");

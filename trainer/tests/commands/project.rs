@@ -46,5 +46,5 @@ fn the_training_fold_is_not_read_again_as_dev_or_test() {
         "{notes}"
     );
     assert!(!notes.contains("left out"), "{notes}");
-    folder.output("check f.csv --test f.csv --fold train --min-questions 1");
+    folder.output("check f.csv --test f.csv --fold train");
 }

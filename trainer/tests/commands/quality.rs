@@ -34,7 +34,7 @@ fn check_names_file_and_line_and_fails_only_on_findings() {
     assert_eq!(lines("check --min-questions 4 --json"), 3);
 
     folder.write("marks.csv", "text,label\ndừa,a\ndứa,b\n");
-    folder.output("check marks.csv --min-questions 1");
+    folder.output("check marks.csv");
 }
 
 #[test]
@@ -242,7 +242,7 @@ fn questions_to_decline_alone_have_no_accuracy() {
 fn json_lines_escape_every_control_character() {
     let folder = Folder::new();
     folder.write("c.csv", "question,answer\nq,a\u{7f}\u{9b}b\n");
-    let [line, _] = folder.run("check c.csv --json", 1);
+    let [line, _] = folder.run("check c.csv --json --min-questions 2", 1);
     assert!(!line.trim_end().contains(char::is_control), "{line:?}");
     folder.output("fit c.csv --epochs 1");
     folder.output("export --threshold 0");

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
-use hcnn_pipeline::content::check::{DEFAULT_MIN_QUESTIONS, Fault, check_all};
+use hcnn_pipeline::content::check::{Fault, check_all};
 use hcnn_pipeline::learn::missing_topics;
 use hcnn_pipeline::read::{Answer, Dataset, Split};
 use hcnn_pipeline::{Level, Observer, Silent};
@@ -19,6 +19,9 @@ use ts_rs::TS;
 use crate::stamp::stamp;
 use crate::wording::{for_page, options_in};
 use crate::{hours, lock};
+
+/// One question is enough, but the page points out an answer with fewer than this.
+const ADVISED_QUESTIONS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -163,13 +166,7 @@ impl Reading {
         );
 
         let dev = dev.map(|dev| (dev, Split::Dev));
-        let found = check_all(
-            manual.as_deref(),
-            &mut data,
-            dev,
-            DEFAULT_MIN_QUESTIONS,
-            &notes,
-        );
+        let found = check_all(manual.as_deref(), &mut data, dev, ADVISED_QUESTIONS, &notes);
         self.findings.extend(found.into_iter().map(|own| {
             let severity = if own.kind == Fault::FewQuestions {
                 Severity::Hint

@@ -14,9 +14,6 @@ use crate::read::tidy::answer_key;
 use crate::read::{Dataset, Place, Question, Split, Trigger};
 use crate::words::phrasing;
 
-/// With fewer questions than this, an answer is seldom found from a new phrasing.
-pub const DEFAULT_MIN_QUESTIONS: usize = 3;
-
 /// What is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
