@@ -6,7 +6,7 @@ import { erase, hasLasted, storedLines } from "./log.ts";
 const HOLD_MS = 3000;
 
 const UNPROVEN =
-  "The log has not yet outlasted a restart of this browser. If this still shows after one, the browser is in a private mode, as Edge's kiosk mode always is, and loses the log each time.";
+  "Restart this browser once, to check that the log is kept. If this still shows, the browser is in a private mode, as Edge's kiosk mode always is, and loses the log each time.";
 
 export class StaffPanel {
   private readonly dialog = byId("staff", HTMLDialogElement);

@@ -26,7 +26,7 @@ async function clarify(file: File, guess: Role): Promise<Said | undefined> {
   const chosen = signal(namesake ?? choices.find((own) => own[1].role === guess));
   return prompt(
     `What is ${file.name}?`,
-    "Add it",
+    "Use it",
     () => Promise.resolve(chosen.value?.[1]),
     () => (
       <div role="radiogroup" aria-label="What it holds">
@@ -76,6 +76,27 @@ function confirmPairs(
   );
 }
 
+/** The keeper may have edited the copy here, and then dropped their own file again. */
+function confirmLoss(file: File, said: Said, rows: string[][]): Promise<Taken | undefined> {
+  return prompt(
+    `${file.name} lacks ${counted(rows.length, "row")} of the copy here`,
+    "Replace the copy",
+    () => upload(file, { ...said, is_checked: true }),
+    () => (
+      <>
+        <p>These would go. To keep them, cancel, and make your changes in this page instead.</p>
+        <ul class="picks pairs" tabIndex={0}>
+          {rows.map((cells, at) => (
+            <li key={at}>
+              <bdi>{cells.join(" · ")}</bdi>
+            </li>
+          ))}
+        </ul>
+      </>
+    ),
+  );
+}
+
 export async function take(files: File[], wanted: Said = {}): Promise<void> {
   // Files that start a project together belong together, as Rasa's do.
   const areFirst = overview().found !== null;
@@ -87,6 +108,7 @@ export async function take(files: File[], wanted: Said = {}): Promise<void> {
       taken = said && (await upload(file, said));
     }
     if (said && taken?.kind === "unchecked") taken = await confirmPairs(file, said, taken.pairs);
+    if (said && taken?.kind === "lacking") taken = await confirmLoss(file, said, taken.rows);
     if (!taken || !("message" in taken)) continue;
     tell(taken);
     if (taken.kind === "log") location.hash = "#review";

@@ -150,8 +150,8 @@ export function Progress({ job }: { job: JobStatus | undefined }): View {
 export function Warnings({ lines }: { lines: string[] }): View {
   if (lines.length === 0) return null;
   return (
-    <details class="notice warning">
-      <summary>{counted(lines.length, "warning")}</summary>
+    <details class="notice">
+      <summary>{counted(lines.length, "note")}</summary>
       <ul>
         {lines.map((line) => (
           <li key={line}>{sentence(line)}</li>

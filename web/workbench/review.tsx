@@ -117,9 +117,7 @@ function Miss({ group }: { group: Group }): View {
           <a href={sheetAddress(place)}>This question is in your sheet</a>
         ) : (
           <>
-            <Button act={() => giveAnswer(matter)}>
-              {likely.length > 0 ? "Another answer…" : "Choose an answer…"}
-            </Button>
+            <Button act={() => giveAnswer(matter)}>Choose an answer…</Button>
             <Button act={() => writeAnswer(matter)}>New answer…</Button>
             <Button act={() => settle(matter, { kind: "decline" })}>Decline it</Button>
           </>

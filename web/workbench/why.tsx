@@ -34,7 +34,9 @@ function reason({ reply, threshold, listed, trigger }: Why, isFollowUp: boolean)
     return reply.choices.length > 0
       ? "It could mean several things."
       : "It knows too few of these words.";
-  return `It is ${percent(reply.confidence)} sure, and needs ${percent(threshold)} to answer.`;
+  // Rounded up, it could seem enough.
+  const sure = percent(Math.floor(100 * reply.confidence) / 100);
+  return `It is ${sure} sure, and needs ${percent(threshold)} to answer.`;
 }
 
 function Influences({ why, sign, label }: { why: Why; sign: number; label: string }): View {
@@ -107,7 +109,7 @@ export function Explanation({
           <Button act={() => giveAnswer(matter)}>{answer ? "Wrong answer…" : "Its answer…"}</Button>
         )}
         {!why.listed && !answer && <Button act={() => writeAnswer(matter)}>New answer…</Button>}
-        {!why.listed && answer && (
+        {!why.listed && (answer !== null || choices.length > 0) && (
           <Button act={() => settle(matter, { kind: "decline" })}>Decline it</Button>
         )}
       </div>

@@ -466,3 +466,20 @@ fn a_dropped_export_or_document_finds_its_role() {
     assert_eq!(sheet["role"], "passages");
     assert_eq!(sheet["grid"]["rows"][0]["cells"][2], "Pump them.");
 }
+
+#[test]
+fn a_newer_file_replaces_edited_rows_only_once_they_were_shown() {
+    let folder = Folder::new();
+    let server = Server::of_project(&folder, "");
+    let (path, newer) = (
+        "file?name=q.csv&replaces=q.csv",
+        format!("{QUESTIONS}cats,cat,No.\n"),
+    );
+    assert_eq!(server.upload(path, &newer, 200)["kind"], "sheet");
+    server.add("q.csv", "puppy", 200);
+    let rows = &server.upload(path, &newer, 200)["rows"];
+    assert_eq!(*rows, json!([["dogs", "puppy"]]));
+    assert!(folder.read("q.csv").contains("puppy"));
+    server.upload(&format!("{path}&is_checked=true"), &newer, 200);
+    assert_eq!(folder.read("q.csv"), newer);
+}

@@ -1,5 +1,6 @@
 //! Takes a dropped file into the project, and starts new sheets.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -38,7 +39,7 @@ pub struct Upload {
     role: Option<Role>,
     /// The sheet that it is a newer version of.
     replaces: Option<String>,
-    /// Whether they have seen the pairs that were found in it.
+    /// Whether they have seen the pairs that were found in it, or the rows that it lacks.
     is_checked: Option<bool>,
 }
 
@@ -64,6 +65,10 @@ pub enum Taken {
     /// Nothing was written. It is a document, which seems to hold these questions and answers.
     Unchecked {
         pairs: Vec<(String, String)>,
+    },
+    /// Nothing was written. It lacks these rows of the sheet that it would replace.
+    Lacking {
+        rows: Vec<Vec<String>>,
     },
 }
 
@@ -220,8 +225,15 @@ impl Folder {
         options = role
             .holds()
             .options(&role.options(&project.read), &files::name(&old));
+        let kept = files::open(&old).map(|own| filled_cells(&own, &options, role));
         // Any bytes pass for text in the old file's encoding.
         options.encoding.take_if(|_| str::from_utf8(bytes).is_ok());
+        let new = HashSet::<_>::from_iter(filled_cells(&source, &options, role));
+        let mut rows = kept.unwrap_or_default();
+        rows.retain(|row| !new.contains(row));
+        if upload.is_checked.is_none() && !rows.is_empty() {
+            return Ok(Taken::Lacking { rows });
+        }
         self.add_sheet(role, &path, bytes, Some(&old), &options)
             .map(Taken::Sheet)
     }
@@ -235,12 +247,13 @@ impl Folder {
         options: &ReadOptions,
     ) -> Result<Done> {
         let name = files::name(path);
+        let [verb, done] = old.map_or(["add", "added"], |_| ["replace", "replaced"]);
         let writes = vec![
             Write::of(path, |_| Ok(bytes.into()))?,
             Settings::listing(role, path, old, options)?,
         ];
         Ok(self
-            .step(&format!("add {name}"), format!("added {name}"), writes)?
+            .step(&format!("{verb} {name}"), format!("{done} {name}"), writes)?
             .about(path))
     }
 
@@ -295,6 +308,14 @@ impl Folder {
         )?;
         Ok(done.about(sheets[0].1.as_ref()))
     }
+}
+
+/// What each row of a sheet holds, and nothing for any other file.
+fn filled_cells(source: &Source, options: &ReadOptions, role: Role) -> Vec<Vec<String>> {
+    let grid = Grid::read(source, options, role.holds()).ok().flatten();
+    let rows = grid.into_iter().flat_map(|own| own.rows);
+    rows.map(|row| Vec::from_iter(row.cells.into_iter().filter(|cell| !cell.is_empty())))
+        .collect()
 }
 
 /// `path`, unless a file with other `bytes` is there.

@@ -47,7 +47,7 @@ test("the log outlasts the browser, the visitor does not, and staff download and
     await visitor.ask("zzz 4111-1111-1111 zz@example.org");
     await page.keyboard.press("Control+Alt+L");
     await page.keyboard.type("2468");
-    assert.match(await page.locator("#staff").innerText(), /not yet outlasted a restart/);
+    assert.match(await page.locator("#staff").innerText(), /Restart this browser once/);
   });
   await started(`${SITE.url}#log`, async (visitor, page) => {
     assert.deepEqual(await visitor.texts("#reply"), []);

@@ -109,7 +109,7 @@ test("a document's pairs are shown before they count, and a staff list is no FAQ
   await bench.row("Any dogs?").waitFor();
   await bench.drop("Staff list.csv", "Name,Room\nAnn,1\n");
   assert(await bench.field("A directory of people or places").isChecked());
-  await bench.press("Add it");
+  await bench.press("Use it");
   await bench.row("Ann").waitFor();
   await bench.page.getByText("What this file is").click();
   await bench.field("It holds").selectOption("synonyms");
