@@ -2,25 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::asking::replies;
 use crate::folder::Folder;
+use crate::server::Server;
 
 const QUESTIONS: &[u8] = include_bytes!("../stored/questions.txt");
 
+fn copy(from: &Path, to: &Path) {
+    if from.is_dir() {
+        std::fs::create_dir_all(to).unwrap();
+        for file in from.read_dir().unwrap().map(Result::unwrap) {
+            copy(&file.path(), &to.join(file.file_name()));
+        }
+    } else {
+        std::fs::copy(from, to).unwrap();
+    }
+}
+
 /// A scratch copy of the stored files, and the names of those with this extension.
 fn stored(extension: &str) -> (Folder, Vec<PathBuf>) {
-    let (folder, mut names) = (Folder::new(), Vec::new());
-    for file in Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/stored")
-        .read_dir()
-        .unwrap()
-    {
-        let file = file.unwrap();
-        std::fs::copy(file.path(), folder.0.path().join(file.file_name())).unwrap();
-        names.push(PathBuf::from(file.file_name()));
-    }
+    let folder = Folder::new();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    copy(&root, folder.0.path());
+    let files = root.read_dir().unwrap();
+    let mut names = Vec::from_iter(files.map(|own| PathBuf::from(own.unwrap().file_name())));
     names.retain(|name| name.extension().is_some_and(|found| found == extension));
     (folder, names)
 }
@@ -53,7 +60,7 @@ fn agrees(found: &Value, expected: &Value, tolerance: f64) -> bool {
 #[test]
 fn stored_blobs_give_the_same_replies() {
     let (folder, blobs) = stored("hcnn");
-    assert!(blobs.len() >= 13, "{blobs:?}");
+    assert!(blobs.len() >= 15, "{blobs:?}");
     for blob in blobs {
         let (found, expected) = (
             replies(&folder, blob.to_str().unwrap(), QUESTIONS),
@@ -77,12 +84,17 @@ fn stored_blobs_give_the_same_replies() {
 }
 
 #[test]
-fn the_stored_conversation_goes_the_same_way() {
+fn the_stored_conversations_go_the_same_way() {
     let (folder, _) = stored("hcnn");
-    let said = folder.bytes("conversation.txt");
-    let found = Value::from(replies(&folder, "v2-campus.hcnn --conversation", &said));
-    let expected = Value::from(expected(&folder, Path::new("conversation")));
-    assert!(agrees(&found, &expected, 0.01), "{found}");
+    for (name, model) in [
+        ("conversation", "v2-campus.hcnn"),
+        ("hours", "base-default.hcnn --now 2027-03-12T20:00"),
+    ] {
+        let said = folder.bytes(&format!("{name}.txt"));
+        let found = Value::from(replies(&folder, &format!("{model} --conversation"), &said));
+        let expected = Value::from(expected(&folder, Path::new(name)));
+        assert!(agrees(&found, &expected, 0.01), "{found}");
+    }
 }
 
 #[test]
@@ -99,7 +111,7 @@ fn stored_blobs_need_no_more_workspace_than_firmware_has_set_aside() {
 #[test]
 fn stored_checkpoints_export_models_that_keep_their_sure_answers() {
     let (folder, checkpoints) = stored("ckpt");
-    assert!(checkpoints.len() >= 8, "{checkpoints:?}");
+    assert!(checkpoints.len() >= 9, "{checkpoints:?}");
     for checkpoint in checkpoints {
         folder.output(&format!("export {}", checkpoint.display()));
         let found = replies(&folder, "model.hcnn", QUESTIONS);
@@ -127,4 +139,48 @@ fn the_stored_project_file_is_followed() {
         folder.json("inspect model.hcnn")["content_version"],
         "stored"
     );
+}
+
+#[test]
+fn a_sheet_is_fitted_from_the_stored_base() {
+    let (folder, _) = stored("base");
+    folder.output("fit q.csv --base made-up.base");
+    folder.output("export --max-size 256KiB");
+    let words = folder.json("inspect model.hcnn")["network"]["words"].as_u64();
+    assert!(words > Some(500) && words < Some(1_000), "{words:?}");
+    assert_eq!(
+        replies(&folder, "model.hcnn", b"my dog\n")[0]["answer"],
+        "dogs"
+    );
+}
+
+#[test]
+fn the_stored_published_folder_opens_whole_in_the_workbench() {
+    let ((all, _), folder) = (stored("toml"), Folder::new());
+    copy(&all.0.path().join("v2-published"), folder.0.path());
+    let kept = |number, name| all.bytes(&format!("v2-published/.trainer/versions/{number}/{name}"));
+    let server = Server::new(&folder, "serve --port 0");
+
+    let overview = server.get("overview");
+    let expected = json!({"answers": 5, "version": 2, "errors": []});
+    assert!(agrees(&overview, &expected, 0.0), "{overview}");
+    let versions = server.get("versions");
+    let expected = json!([{"note": "first"}, {"note": "with the cafe"}]);
+    assert!(agrees(&versions, &expected, 0.0), "{versions}");
+    for (number, name) in [(1, "model.hcnn"), (1, "site.zip"), (2, "site.zip")] {
+        let request = format!("GET /download/{number}/{name}");
+        assert!(server.exchange(&request, "", b"") == (200, kept(number, name)));
+    }
+    let misses = server.get("review");
+    let expected = json!({"review": {"questions": 4, "settled": 1}, "faults": []});
+    assert!(agrees(&misses, &expected, 0.0), "{misses}");
+
+    server.post("restore", json!(1), 200);
+    for name in ["model.hcnn", "model.ckpt"] {
+        assert!(folder.bytes(name) == kept(1, name), "{name}");
+    }
+    server.post("undo", overview["undo"]["id"].clone(), 200);
+    assert!(!folder.read("questions.csv").contains("cafe"));
+    drop(server);
+    assert!(folder.output("publish").contains("as version 3"));
 }
