@@ -17,10 +17,22 @@ const BASELINE: &str = "tools/costs.json";
 /// Leaves room for another release of the compiler.
 const TOLERANCE_PERCENT: u64 = 5;
 /// What the project promises, whatever the baseline says.
-const LIMITS: [(&str, u64); 3] = [
+const LIMITS: [(&str, u64); 5] = [
+    ("instructions a question, stm32f405", 1_000_000),
+    ("instructions a question, mps2-an505", 400_000),
     ("lean engine bytes, Cortex-M4", 26 * 1024),
     ("lean engine bytes, Cortex-M0", 26 * 1024),
     ("instructions to load 100 bytes, microbit", 800),
+];
+
+/// The lean ones have what a sheet in Latin letters needs.
+const ENGINES: [(&str, Option<&str>); 3] = [
+    ("engine", None),
+    ("lean engine", Some("index,key-words")),
+    (
+        "lean network engine",
+        Some("index,key-words,f32,sentence-convolution,pairwise"),
+    ),
 ];
 
 type Costs = BTreeMap<String, u64>;
@@ -54,8 +66,8 @@ fn measure(usual: &Path, small: &Path) -> Result<Costs> {
         ("Cortex-M4", targets::CORTEX_M4F),
         ("Cortex-M0", targets::CORTEX_M0),
     ] {
-        for (name, is_lean) in [("engine", false), ("lean engine", true)] {
-            let engine = Image::read(&no_panic::link_engine(target, is_lean)?)?;
+        for (name, parts) in ENGINES {
+            let engine = Image::read(&no_panic::link_engine(target, parts)?)?;
             costs.insert(format!("{name} bytes, {core}"), engine.flash_bytes()?);
         }
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::emulator::{Emulator, console, ticks_per_instruction};
 use crate::firmware::Board;
 
-pub(crate) const MEASURED_QUESTION: &[u8] = b"\x01M";
+const MEASURED_QUESTION: &[u8] = b"\x01M";
 const MEASURED_LOAD: &[u8] = b"\x01L\n";
 
 /// A line of `trainer ask --json`.

@@ -19,17 +19,20 @@ use crate::targets;
 
 const MISSING: &str = "undefined symbol: this_code_can_panic";
 
+/// The parts that are no default.
+const ALL: &str = "passages,compressed-text";
+
 pub fn check() -> Result<()> {
     for target in [targets::CORTEX_M4F, targets::CORTEX_M0] {
         for (program, features) in [
             ("engine", ""),
-            ("engine", "passages"),
-            ("details", "passages"),
+            ("engine", ALL),
+            ("details", ALL),
             ("conversation", ""),
             ("conversation", "time"),
-            ("conversation", "compressed-text"),
+            ("conversation", ALL),
             ("updater", ""),
-            ("updater", "passages,compressed-text"),
+            ("updater", ALL),
         ] {
             let linked = link(program, &["--features", features], target)
                 .with_context(|| format!("cannot prove `{program}` free of panics on {target}"))?;
@@ -74,13 +77,9 @@ fn link(program: &str, options: &[impl AsRef<OsStr>], target: &str) -> Result<Pa
     Ok(binary(program, target))
 }
 
-/// What a sheet in Latin letters needs if it has no network.
-const FAQ_PARTS: &str = "index,key-words";
-
-/// Links the program that only loads and answers, with every part or with only those.
-pub fn link_engine(target: &str, is_lean: bool) -> Result<PathBuf> {
-    let options = is_lean.then(|| only_parts(FAQ_PARTS));
-    link("engine", &options.unwrap_or_default(), target)
+/// Links the program that only loads and answers, with every part or with only these.
+pub fn link_engine(target: &str, parts: Option<&str>) -> Result<PathBuf> {
+    link("engine", &parts.map(only_parts).unwrap_or_default(), target)
 }
 
 /// The section of the C library's panic handler.

@@ -7,17 +7,24 @@ use super::{Bench, table};
 use crate::firmware::Board;
 use crate::line_mode::Kiosk;
 
-const ROWS: [(Board, &str, &str); 6] = [
+/// Each board, set and `--max-size`. The board chooses the arithmetic, unless that follows.
+const ROWS: [(Board, &str, &str); 8] = [
+    (Board::Stm32f405, "clinc150-1shot", "383KiB"),
+    (
+        Board::Stm32f405,
+        "clinc150-1shot",
+        "383KiB --arithmetic fixed",
+    ),
+    (Board::Pico, "clinc150-1shot", "383KiB"),
+    (Board::Mps2An505, "clinc150-1shot", "383KiB"),
+    (Board::Hifive1, "clinc150-1shot", "383KiB"),
+    (Board::Microbit, "clinc150-1shot", "96KiB"),
+    (Board::Stm32f405, "clinc150", "256KiB --only index"),
     (Board::Stm32f405, "quiz-history", "768KiB"),
-    (Board::Stm32f405, "clinc150", "256KiB"),
-    (Board::Stm32f405, "clinc150", "96KiB"),
-    (Board::Mps2An505, "clinc150", "256KiB"),
-    (Board::Microbit, "clinc150", "96KiB"),
-    (Board::Hifive1, "clinc150", "96KiB"),
 ];
 
 /// A longer test file is sampled evenly.
-const MOST_QUESTIONS: usize = 700;
+const MOST_QUESTIONS: usize = 300;
 
 pub(super) const HEADINGS: &str = "Board | Set | Blob KiB | Median instructions | Most instructions | \
                                    RAM to answer | RAM to load | RAM stated | Loading, a byte | Same as the host";
@@ -25,14 +32,21 @@ pub(super) const HEADINGS: &str = "Board | Set | Blob KiB | Median instructions 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     table::start("On the emulated boards", HEADINGS);
     for (board, set, size) in ROWS.into_iter().filter(|(_, set, _)| bench.includes(set)) {
-        let model = bench.export(&bench.fit(set, "--seed 1")?, &format!("--max-size {size}"))?;
-        measure(bench, board, set, &model)?;
+        let options = format!("--board {} --max-size {size}", board.name());
+        let model = bench.export(&bench.fit(set, "--seed 1")?, &options)?;
+        measure(bench, board, &format!("{set}, {size}"), set, &model)?;
     }
     Ok(())
 }
 
 /// Prints a row under [`HEADINGS`].
-pub(super) fn measure(bench: &Bench, board: Board, set: &str, model: &Made) -> Result<()> {
+pub(super) fn measure(
+    bench: &Bench,
+    board: Board,
+    name: &str,
+    set: &str,
+    model: &Made,
+) -> Result<()> {
     let test = bench.rows(set, "test")?;
     let step = test.len().div_ceil(MOST_QUESTIONS).max(1);
     let questions = Vec::from_iter(test.into_iter().step_by(step).map(|row| row.question));
@@ -51,7 +65,7 @@ pub(super) fn measure(bench: &Bench, board: Board, set: &str, model: &Made) -> R
     let workspace_bytes: u64 = serde_json::from_value(stated["workspace_bytes"].clone())?;
     let load = kiosk.load()?;
     let cells = [
-        set.to_owned(),
+        name.to_owned(),
         format!("{:.0}", model.kib()?),
         instructions[instructions.len() / 2].to_string(),
         instructions[instructions.len() - 1].to_string(),

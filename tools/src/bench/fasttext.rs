@@ -1,66 +1,65 @@
-//! fastText on the same questions, with the same threads.
+//! Quantised fastText, on core's words.
 
-use std::fs;
-use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 
-use super::sets::Row;
-use super::steps::{self, Made, beside, printed};
-use super::{Bench, table};
+use super::Bench;
+use super::sets::write_lines;
+use super::steps::{self, Made, beside};
 use crate::{cmd, programs};
 
-const SET: &str = "clinc150";
+/// A name, the options to learn with, and the rows to keep. The first are about what fastText's own
+/// search finds for clinc150 in 256 KiB.
+pub(super) const SETTINGS: [(&str, &str, &str); 2] = [
+    ("fastText, words", "-dim 55 -bucket 0", "0"),
+    (
+        "fastText, n-grams",
+        "-dim 64 -wordNgrams 2 -minn 3 -maxn 5 -bucket 200000",
+        "10000",
+    ),
+];
 
-pub(super) fn run(bench: &Bench) -> Result<()> {
-    if !bench.includes(SET) {
-        return Ok(());
-    }
-    table::start("fastText", "Set | Accuracy % | Size KiB");
-    let mut test = bench.rows(SET, "test")?;
-    test.retain(|row| row.answer.is_some());
-    let questions = write_lines("test", test.iter().map(|row| spaced(&row.question)))?;
-    let model = fit(bench)?;
-    let path = &model.path;
-    let predict = cmd!("fasttext predict {path} {questions}");
-    let guesses = printed(&bench.step(&predict, beside(path, "test"))?)?;
-    let pairs = guesses.lines().zip(&test);
-    let right = pairs.filter(|(guess, row)| Some(*guess) == label(row).as_deref());
-    let accuracy = table::percent(&[right.count() as f64 / test.len() as f64]);
-    table::row(SET, &[accuracy, format!("{:.0}", model.kib()?)]);
-    Ok(())
-}
-
-/// The best model that fastText finds in ten minutes, among those that quantise to our 256 KiB.
-fn fit(bench: &Bench) -> Result<Made> {
+pub(super) fn fit(
+    bench: &Bench,
+    set: &str,
+    (name, options, rows): (&str, &str, &str),
+) -> Result<Made> {
     programs::require(&["fasttext"])?;
-    let lines = |rows: Vec<Row>| {
-        let line = |row: &Row| Some(format!("{} {}", label(row)?, spaced(&row.question)));
-        Vec::from_iter(rows.iter().filter_map(line))
-    };
-    let mut train = lines(bench.rows(SET, "train")?);
+    let mut train = bench.rows(set, "train")?;
     // fastText reads its file in order, and the sets are sorted by answer.
     fastrand::Rng::with_seed(1).shuffle(&mut train);
-    let train = write_lines("train", train.into_iter())?;
-    let dev = write_lines("dev", lines(bench.rows(SET, "dev")?).into_iter())?;
-    let (stem, threads) = (train.with_file_name("model"), bench.threads.to_string());
-    let autotune = cmd!(
-        "fasttext supervised -verbose 0 -thread {threads} -input {train} -output {stem}
-        -autotune-validation {dev} -autotune-duration 600 -autotune-modelsize 262144"
-    );
-    bench.step(&autotune, beside(&stem, "ftz"))
+    // A small set needs as many steps as a large one.
+    let epochs = (750_000 / train.len()).to_string();
+    let lines = (train.iter()).filter_map(|row| {
+        Some(format!(
+            "__label__{} {}",
+            row.answer.as_ref()?,
+            spaced(&row.question)
+        ))
+    });
+    let stem = steps::folder(set, name)?.join("model");
+    let train = write_lines(beside(&stem, "train"), lines)?;
+    let options = options.split(' ');
+    let fasttext =
+        |verb| cmd!("fasttext {verb} -verbose 0 -thread 1 -input {train} -output {stem}");
+    let mut learn = fasttext("supervised");
+    learn.args(options).args(["-lr", "1", "-epoch", &epochs]);
+    bench.step(&learn, beside(&stem, "bin"))?;
+    bench.step(
+        fasttext("quantize").args(["-qnorm", "-cutoff", rows]),
+        beside(&stem, "ftz"),
+    )
 }
 
-fn label(row: &Row) -> Option<String> {
-    let answer = row.answer.as_ref()?;
-    Some(format!(
-        "__label__{}",
-        answer.replace(char::is_whitespace, "_")
-    ))
+/// Prints a label, after `__label__`, for each line of standard input.
+pub(super) fn predict(model: &Made) -> Command {
+    let path = &model.path;
+    cmd!("fasttext predict {path} -")
 }
 
 /// fastText splits only at spaces, so it is given core's words.
-fn spaced(question: &str) -> String {
+pub(super) fn spaced(question: &str) -> String {
     let mut line = String::new();
     hcnn::text::Rules::V2.tokenise(question.as_bytes(), &mut |token| {
         if let hcnn::text::Token::Word(word, ..) = token {
@@ -68,10 +67,4 @@ fn spaced(question: &str) -> String {
         }
     });
     line
-}
-
-fn write_lines(name: &str, lines: impl Iterator<Item = String>) -> Result<PathBuf> {
-    let path = steps::folder(SET, "fasttext")?.join(format!("{name}.txt"));
-    fs::write(&path, lines.map(|line| line + "\n").collect::<String>())?;
-    Ok(path)
 }

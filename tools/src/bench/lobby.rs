@@ -6,30 +6,37 @@ use super::steps::Scored;
 use super::teacher::ENGLISH;
 use super::{Bench, table};
 
-/// Each set, whether it has a teacher and suggestions, and its `--max-size`.
-const ROWS: [(&str, bool, bool, &str); 15] = [
-    ("kiosk-townhall", false, false, ""),
-    ("faq-stack", false, false, ""),
-    ("faq-covid", false, false, ""),
-    ("faq-vira", false, false, ""),
-    ("faq-water-it", false, false, ""),
-    ("faq-city-ja", false, false, ""),
-    ("faq-city-ja", false, false, "256KiB"),
+/// The lobbies and real FAQs, which have one question an answer.
+pub(super) const SHEETS: [&str; 7] = [
+    "kiosk-townhall",
+    "kiosk-campus",
+    "faq-stack",
+    "faq-covid",
+    "faq-vira",
+    "faq-water-it",
+    "faq-city-ja",
+];
+
+/// After those: each set, whether it has a teacher and suggestions, and its `--max-size`.
+const ROWS: [(&str, bool, bool, &str); 8] = [
+    ("kiosk-townhall", false, false, "128KiB"),
+    ("kiosk-townhall", false, false, "96KiB"),
     ("clinc150-1shot", false, false, ""),
     ("clinc150-5shot", false, false, ""),
-    ("faq-stack", true, false, "256KiB"),
-    ("faq-covid", true, false, "256KiB"),
-    ("faq-stack", false, true, "256KiB"),
-    ("faq-covid", false, true, "256KiB"),
-    ("faq-stack", true, true, "256KiB"),
-    ("faq-covid", true, true, "256KiB"),
+    ("faq-stack", true, false, ""),
+    ("faq-covid", true, false, ""),
+    ("faq-stack", false, true, ""),
+    ("faq-covid", false, true, ""),
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let headings = format!("Set | Teacher | Suggestions | `--max-size` | {HEADINGS}");
     table::start("In a lobby, %", &headings);
-    for (set, is_taught, is_suggested, size) in ROWS.into_iter().filter(|row| bench.includes(row.0))
-    {
+    let rows = SHEETS
+        .map(|set| (set, false, false, ""))
+        .into_iter()
+        .chain(ROWS);
+    for (set, is_taught, is_suggested, size) in rows.filter(|row| bench.includes(row.0)) {
         let budget = match size {
             "" => String::new(),
             size => format!("--max-size {size}"),

@@ -3,10 +3,10 @@
 mod accuracy;
 mod boards;
 mod fasttext;
-mod layer;
 mod lobby;
 mod paper;
 mod passages;
+mod peers;
 mod plot;
 pub mod python;
 mod sets;
@@ -40,7 +40,7 @@ pub struct Bench {
     /// How many seeds a mean is taken over
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     seeds: u32,
-    /// Threads for fitting and exporting, fastText's too
+    /// Threads for fitting and exporting
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
     threads: u32,
     /// Keep the steps that the last run finished
@@ -61,15 +61,15 @@ enum Part {
     Lobby,
     /// Out-of-scope questions and random keys
     Declining,
-    /// fastText's accuracy and size
-    Fasttext,
+    /// TF-IDF and MiniLM on the same FAQs
+    Peers,
+    /// Speed and size beside fastText and MiniLM, with a plot
+    Speed,
     /// RAM and instructions on the emulated boards
     Boards,
-    /// Instructions per multiply-add of a 409 x 100 layer
-    Layer,
     /// The paper's models and baselines
     Paper,
-    /// The paper's word window, also as a plot
+    /// The paper's word window
     Window,
     /// Fitting with a teacher, which is downloaded
     Teacher,
@@ -107,9 +107,9 @@ impl Bench {
                 Part::Contributions => accuracy::contributions(&self),
                 Part::Lobby => lobby::run(&self),
                 Part::Declining => accuracy::declining(&self),
-                Part::Fasttext => fasttext::run(&self),
+                Part::Peers => peers::accuracy(&self),
+                Part::Speed => peers::speed(&self),
                 Part::Boards => boards::run(&self),
-                Part::Layer => layer::run(&self),
                 Part::Paper => paper::models(&self),
                 Part::Window => paper::window(&self),
                 Part::Teacher => teacher::run(&self),

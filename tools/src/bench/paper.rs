@@ -1,13 +1,10 @@
 //! The paper's experiments: its Tables IV and V, and Figure 2.
 
-use std::fs;
-
 use anyhow::Result;
 
 use super::steps::{self, Scored, printed};
-use super::{Bench, plot, python, table};
+use super::{Bench, python, table};
 use crate::cmd;
-use crate::process::output_dir;
 use crate::programs::release_binary;
 
 const MODELS: [(&str, &str, &str); 4] = [
@@ -19,9 +16,6 @@ const MODELS: [(&str, &str, &str); 4] = [
 
 /// Those that `baselines.py` runs on a parser's words.
 const PARSED_BASELINES: [&str; 4] = ["BoW-DT-LR", "BTW-LR", "DT-RNN", "CNN-1"];
-
-/// The word window of `--recipe paper`.
-const USUAL_WINDOW: u32 = 3;
 
 fn sets(bench: &Bench) -> Vec<&'static str> {
     let sets = ["quiz-history", "quiz-literature"].into_iter();
@@ -78,28 +72,20 @@ fn baseline_row(set: &str, name: &str, shares: &[f64]) {
 }
 
 pub(super) fn window(bench: &Bench) -> Result<()> {
-    let windows = plot::WINDOWS.map(|window| window.to_string());
-    table::start(
-        "The word window",
-        &format!("Set | {}", windows.collect::<Vec<_>>().join(" | ")),
-    );
-    let mut curves = Vec::new();
+    table::start("The word window", "Set | Words | Accuracy %");
     for set in sets(bench) {
-        let (mut cells, mut curve) = (Vec::new(), Vec::new());
-        for window in plot::WINDOWS {
-            let architecture = match window {
-                USUAL_WINDOW => "hcnn-e".to_owned(),
-                _ => format!("hcnn-e --word-window {window}"),
-            };
-            let shares = table::figures(&scores(bench, set, &architecture, "int8")?, "/accuracy")?;
-            cells.push(table::percent(&shares));
-            curve.push(100.0 * table::mean(&shares));
+        for window in 2..=8 {
+            let seeds = scores(
+                bench,
+                set,
+                &format!("hcnn-e --word-window {window}"),
+                "int8",
+            )?;
+            table::row(
+                set,
+                &[window.to_string(), table::share(&seeds, "/accuracy")?],
+            );
         }
-        table::row(set, &cells);
-        curves.push((set, curve));
     }
-    let path = output_dir("bench")?.join("word-window.svg");
-    fs::write(&path, plot::svg(&curves))?;
-    eprintln!("wrote {}", path.display());
     Ok(())
 }

@@ -34,7 +34,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             (Board::Hifive1, &asked),
             (Board::Hifive1, &taught),
         ] {
-            boards::measure(bench, board, WHO, &seeds[0].model)?;
+            boards::measure(bench, board, WHO, WHO, &seeds[0].model)?;
         }
     }
     Ok(())

@@ -1,60 +1,49 @@
-//! Accuracy against the word window, as SVG.
+//! Accuracy against size, as SVG.
 
-use std::ops::RangeInclusive;
+const COLOURS: [&str; 4] = ["#b3480b", "#8a6d00", "#555", "#0b62a4"];
+const TICKS: [(f64, &str); 6] = [
+    (32.0, "32 KiB"),
+    (128.0, "128 KiB"),
+    (512.0, "512 KiB"),
+    (2048.0, "2 MiB"),
+    (8192.0, "8 MiB"),
+    (32768.0, "32 MiB"),
+];
 
-pub(super) const WINDOWS: RangeInclusive<u32> = 2..=8;
-
-const COLOURS: [&str; 2] = ["#0b62a4", "#b3480b"];
-const GRID_STEP: f64 = 5.0;
-
-/// Each curve is a name, and a percentage for each of [`WINDOWS`].
-pub(super) fn svg(curves: &[(&str, Vec<f64>)]) -> String {
-    let values = || {
-        curves
-            .iter()
-            .flat_map(|(_, curve)| curve.iter().map(|value| value / GRID_STEP))
-    };
-    let lowest = values().fold(100.0 / GRID_STEP, f64::min).floor();
-    let highest = values().fold(lowest, f64::max).floor() + 1.0;
-    let x = |window: u32| 70 + 60 * (window - WINDOWS.start());
-    let y = |percent: f64| 250.0 - 210.0 * (percent / GRID_STEP - lowest) / (highest - lowest);
-
+/// Each curve is a name, and points of KiB and percent.
+pub(super) fn svg(title: &str, curves: &[(&str, Vec<(f64, f64)>)]) -> String {
+    let x = |kib: f64| 90.0 + 42.0 * (kib / TICKS[0].0).log2();
+    let y = |percent: f64| 270.0 - 3.3 * (percent - 20.0);
     let mut lines = vec![
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="560" height="305" font-family="sans-serif" font-size="13">"#.to_owned(),
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="620" height="305" font-family="sans-serif" font-size="13">"#.to_owned(),
         r#"<rect width="100%" height="100%" fill="white"/>"#.into(),
-        r#"<text x="20" y="22">Test accuracy of HCNN-E, %</text>"#.into(),
-        r#"<text x="250" y="294" text-anchor="middle">Word window</text>"#.into(),
+        format!(r#"<text x="20" y="22">{title}</text>"#),
     ];
-    for step in lowest as u32..=highest as u32 {
-        let percent = f64::from(step) * GRID_STEP;
-        let y = y(percent);
-        lines.push(format!(r##"<path d="M55 {y:.1}H435" stroke="#ddd"/>"##));
+    for percent in (20..=90).step_by(10) {
+        let y = y(percent.into());
         lines.push(format!(
-            r#"<text x="48" y="{y:.1}" dy="4" text-anchor="end">{percent}</text>"#
+            r##"<path d="M55 {y:.1}H600" stroke="#ddd"/><text x="48" y="{y:.1}" dy="4" text-anchor="end">{percent}</text>"##
         ));
     }
-    for window in WINDOWS {
-        let x = x(window);
+    for (kib, name) in TICKS {
+        let x = x(kib);
         lines.push(format!(
-            r#"<text x="{x}" y="272" text-anchor="middle">{window}</text>"#
+            r#"<text x="{x:.1}" y="292" text-anchor="middle">{name}</text>"#
         ));
     }
     for ((name, curve), colour) in curves.iter().zip(COLOURS) {
-        let mut points = String::new();
-        for (window, &percent) in WINDOWS.zip(curve) {
-            let (x, y) = (x(window), y(percent));
-            points += &format!("{x},{y:.1} ");
+        let (mut points, mut label) = (String::new(), String::new());
+        for (x, y) in curve.iter().map(|&(kib, percent)| (x(kib), y(percent))) {
+            points += &format!("{x:.1},{y:.1} ");
+            label = format!(
+                r#"<text x="{x:.1}" y="{y:.1}" dx="8" dy="4" fill="{colour}">{name}</text>"#
+            );
             lines.push(format!(
-                r#"<circle cx="{x}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#
+                r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#
             ));
-            if window == *WINDOWS.end() {
-                lines.push(format!(
-                    r#"<text x="442" y="{y:.1}" dy="4" fill="{colour}">{name}</text>"#
-                ));
-            }
         }
         lines.push(format!(
-            r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>"#
+            r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>{label}"#
         ));
     }
     lines.join("\n") + "\n</svg>\n"

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::package;
 use crate::process::{install_once, output_dir, root, run};
 use crate::{cmd, consent};
 
@@ -24,6 +25,15 @@ pub(super) fn script(name: &str) -> Result<Command> {
         .context("this part needs micromamba on the PATH")
     })?;
     let mut python = cmd!("{environment}/bin/python -B {scripts}/{name}");
+    python.env("OMP_NUM_THREADS", "1");
+    Ok(python)
+}
+
+/// The same for `peers.py`, whose libraries are few.
+pub(super) fn peers() -> Result<Command> {
+    let scripts = folder();
+    let programs = package::python::environment("peers-python", &scripts.join("peers.txt"))?;
+    let mut python = cmd!("{programs}/python -B {scripts}/peers.py");
     python.env("OMP_NUM_THREADS", "1");
     Ok(python)
 }

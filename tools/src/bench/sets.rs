@@ -19,11 +19,12 @@ pub(super) struct Row {
 
 /// Writes `rows` to `path` as JSON lines, and returns it.
 pub(super) fn write_rows(path: PathBuf, rows: &[impl Serialize]) -> Result<PathBuf> {
-    let mut lines = String::new();
-    for row in rows {
-        lines += &(serde_json::to_string(row)? + "\n");
-    }
-    fs::write(&path, lines)?;
+    let lines = rows.iter().map(serde_json::to_string);
+    write_lines(path, lines.collect::<Result<Vec<_>, _>>()?.into_iter())
+}
+
+pub(super) fn write_lines(path: PathBuf, lines: impl Iterator<Item = String>) -> Result<PathBuf> {
+    fs::write(&path, lines.map(|line| line + "\n").collect::<String>())?;
     Ok(path)
 }
 

@@ -71,6 +71,16 @@ fn stem(path: &Path) -> String {
 impl Bench {
     /// Runs `command`, which writes `path`. What it prints goes to [`printed`].
     pub(super) fn step(&self, command: &Command, path: PathBuf) -> Result<Made> {
+        self.step_on(command, None, path)
+    }
+
+    /// [`Self::step`] with a file as its standard `input`.
+    pub(super) fn step_on(
+        &self,
+        command: &Command,
+        input: Option<&Path>,
+        path: PathBuf,
+    ) -> Result<Made> {
         let (record, unfinished) = (beside(&path, "time"), beside(&path, "running"));
         if !record.exists() {
             eprintln!("making {}", path.display());
@@ -79,6 +89,9 @@ impl Bench {
             let variables = command.get_envs();
             timed.envs(variables.filter_map(|(name, value)| Some((name, value?))));
             timed.env("RAYON_NUM_THREADS", self.threads.to_string());
+            if let Some(input) = input {
+                timed.stdin(File::open(input)?);
+            }
             output(timed.stdout(File::create(beside(&path, "out"))?))?;
             fs::rename(unfinished, &record)?;
         }

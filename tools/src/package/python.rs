@@ -18,11 +18,13 @@ const PIP_INSTALL: [&str; 3] = ["install", "--quiet", "--disable-pip-version-che
 /// Installs maturin and the linters into a virtual environment of their own, and returns the
 /// folder that has them.
 pub fn set_up() -> Result<PathBuf> {
-    let (environment, list) = (
-        output_dir("python-tools")?,
-        folder().join("requirements.txt"),
-    );
-    install_once(&list, &environment, || {
+    environment("python-tools", &folder().join("requirements.txt"))
+}
+
+/// The same for any `list` of packages.
+pub fn environment(name: &str, list: &Path) -> Result<PathBuf> {
+    let environment = output_dir(name)?;
+    install_once(list, &environment, || {
         let tools = make_environment(&environment)?;
         run(cmd!("{tools}/pip {PIP_INSTALL...} -r {list}"))
     })?;
