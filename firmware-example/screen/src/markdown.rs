@@ -134,8 +134,8 @@ impl<I: Iterator<Item = char> + Clone> Markdown<I> {
                 beyond(&after(&target, "(")?, ")", any)?;
                 let is_repeated = address(&target).is_some_and(|address| {
                     let address = address.take_while(|&own| own != ')');
-                    let shown = beyond(&words, "://", any).unwrap_or_else(|| words.clone());
-                    address.eq(shown.take_while(|&own| own != ']'))
+                    let shown = words.clone().take_while(|&own| own != ']');
+                    address.eq(beyond(&shown, "://", any).unwrap_or(shown))
                 });
                 self.link = Some(first == '[' && !is_repeated);
                 Some(words)
