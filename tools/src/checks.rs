@@ -1,4 +1,4 @@
-//! `cargo xtask test`: every check, or the quick ones.
+//! `cargo xtask test`: the usual checks, all of them, or the quick ones.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -30,7 +30,8 @@ const MODEL_HEADER: &str = "#define MODEL_SIZE 1024u
 extern const unsigned char model[MODEL_SIZE];
 ";
 
-pub fn run_all() -> Result<()> {
+/// Without `is_all`, it leaves out what only a release needs.
+pub fn run_all(is_all: bool) -> Result<()> {
     if io::stdin().is_terminal() {
         // Its questions would be lost among the compiler's lines.
         set_up()?;
@@ -51,14 +52,25 @@ pub fn run_all() -> Result<()> {
     )?;
     let trainer = build_tests()?;
     side_by_side(
-        || web::test(&trainer),
         || {
+            web::test(&trainer, is_all)?;
             python::test(&trainer)?;
-            costs::check(&trainer, false)?;
-            run(cmd!("cargo test {WORKSPACE...} --no-fail-fast").env("TRAINER", &trainer))
+            costs::check(&trainer, false)
+        },
+        || {
+            // A thread more than a small machine has cores, as some tests wait for a build.
+            let threads = format!(
+                "--test-threads={}",
+                thread::available_parallelism()?.get() + 1
+            );
+            let skipped = (!is_all).then_some("--skip=from_c::packages::");
+            let mut tests =
+                cmd!("cargo test {WORKSPACE...} --no-fail-fast -- {threads} {skipped...}");
+            run(tests.env("TRAINER", &trainer))
         },
     )?;
-    eprintln!("All checks passed.");
+    let rest = "; `--all` adds the embedded packages, and more tests in Firefox";
+    eprintln!("The checks passed{}.", if is_all { "" } else { rest });
     Ok(())
 }
 
@@ -162,6 +174,8 @@ fn lint_firmware() -> Result<()> {
         ("kernel-check", AARCH64),
     ]) {
         let mut clippy = firmware_cargo("clippy", package, target)?;
+        // A board's own flags and optimisation would have the dependencies checked again.
+        clippy.envs([("RUSTFLAGS", ""), ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "s")]);
         run(clippy.arg("--all-features").args(DENY_WARNINGS))?;
     }
     // Core's kernels, which are only a dependency above.

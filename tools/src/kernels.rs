@@ -14,7 +14,7 @@ const BUILDS: [(&str, &str, &str); 5] = [
     (AARCH64, "", "NEON"),
     (CORTEX_M0, "", "Thumb-1"),
     (CORTEX_M4F, "", "SMLAD"),
-    (CORTEX_M33, "-Ctarget-cpu=cortex-m33", "SMLAD"),
+    (CORTEX_M33, "-C target-cpu=cortex-m33", "SMLAD"),
     // A Cortex-M33 may lack the DSP extension.
     (CORTEX_M33, "", "portable"),
 ];

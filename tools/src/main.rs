@@ -36,11 +36,14 @@ enum Task {
         #[arg(long, value_name = "DIR", requires = "board")]
         screenshots: Option<PathBuf>,
     },
-    /// Run every check: formatters, linters, the link check, all tests and the cost baseline
+    /// Run the formatters, linters, link checks, tests and the cost baseline
     Test {
         /// Only Rust's formatting and lints, and the tests that need no emulator, browser or download
         #[arg(long)]
         quick: bool,
+        /// Also test the packages for every processor, and run every browser test in Firefox too
+        #[arg(long, conflicts_with = "quick")]
+        all: bool,
     },
     /// Run only the formatters and linters
     Lint,
@@ -174,8 +177,8 @@ fn run(task: Task) -> Result<()> {
             ..
         } => anyhow::bail!("only pico-touch has a screen"),
         Task::Demo { board, .. } => demo::run(board)?,
-        Task::Test { quick: false } => checks::run_all()?,
-        Task::Test { quick: true } => checks::run_quick()?,
+        Task::Test { quick: false, all } => checks::run_all(all)?,
+        Task::Test { quick: true, .. } => checks::run_quick()?,
         Task::Lint => checks::lint()?,
         Task::Emulate(emulate) => emulate.run()?,
         Task::Kernels => xtask::kernels::check()?,

@@ -69,11 +69,12 @@ pub fn lint() -> Result<()> {
 }
 
 /// Runs the pages' tests in each browser. One of them starts an emulated board through `XTASK`.
-pub fn test(trainer: &Path) -> Result<()> {
+pub fn test(trainer: &Path, is_all: bool) -> Result<()> {
     set_up()?;
     programs::require(&BROWSERS)?;
     let xtask = env::current_exe()?;
-    run(npm("test").env("TRAINER", trainer).env("XTASK", xtask))
+    let script = if is_all { "test-all" } else { "test" };
+    run(npm(script).env("TRAINER", trainer).env("XTASK", xtask))
 }
 
 /// Writes the npm package into `dir`, and returns it. Its engine is the trainer's copy.

@@ -122,7 +122,8 @@ fn the_commands_that_cannot_be_run_here_still_parse() {
     for (_, text) in blocks.filter(|(mark, _)| mark == "sh,ignore") {
         for line in text.lines() {
             let words = line.split_whitespace();
-            let words = Vec::from_iter(words.take_while(|own| !own.starts_with(['#', '<', '>'])));
+            let words =
+                Vec::from_iter(words.take_while(|own| !own.starts_with(['#', '<', '>', '&'])));
             let command = match words[..] {
                 ["trainer", ref rest @ ..] => cmd!("{trainer} {rest...} --help"),
                 ["cargo", "xtask", ref rest @ ..] => cmd!("{xtask} {rest...} --help"),

@@ -18,8 +18,8 @@ fn every_stored_kind_of_model_answers_ten_megabytes_with_finite_numbers() {
     let many_sentences = QUESTIONS.replace('\n', ". ");
     let one_sentence = QUESTIONS.replace(|c: char| !c.is_alphanumeric(), " ");
 
-    for path in blobs {
-        let blob = std::fs::read(&path).unwrap();
+    let check = |path: &Path| {
+        let blob = std::fs::read(path).unwrap();
         let model = Model::from_bytes(&blob).unwrap();
         let mut workspace = vec![0; model.workspace_words()];
         let mut engine = Engine::new(&model, &mut workspace).unwrap();
@@ -38,5 +38,10 @@ fn every_stored_kind_of_model_answers_ten_megabytes_with_finite_numbers() {
                 ranking.top().next()
             );
         }
-    }
+    };
+    std::thread::scope(|scope| {
+        for path in &blobs {
+            scope.spawn(|| check(path));
+        }
+    });
 }

@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -53,6 +54,21 @@ def fields(replies: list[hcnn.Reply]) -> list[Any]:
     return [dataclasses.asdict(reply) for reply in replies]
 
 
+PROJECT = Path(tempfile.mkdtemp())
+
+
+def setUpModule() -> None:
+    unittest.addModuleCleanup(shutil.rmtree, PROJECT)
+    before = Path.cwd()
+    os.chdir(PROJECT)
+    trainer("init", "--conversations")
+    with Path("trainer.toml").open("a") as settings:
+        settings.write('content-version = "spring"\n')
+    trainer("fit")
+    trainer("export")
+    os.chdir(before)
+
+
 class TownHall(unittest.TestCase):
     """Runs in a project that the trainer has fitted and exported."""
 
@@ -61,11 +77,7 @@ class TownHall(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.addCleanup(os.chdir, Path.cwd())
         os.chdir(folder.name)
-        trainer("init", "--conversations")
-        with Path("trainer.toml").open("a") as settings:
-            settings.write('content-version = "spring"\n')
-        trainer("fit")
-        trainer("export")
+        shutil.copytree(PROJECT, ".", dirs_exist_ok=True)
         self.model = hcnn.Model.load("model.hcnn")
 
 
@@ -142,8 +154,9 @@ class Training(TownHall):
             self.assertEqual([path.read_text() for path in sorted(folder.iterdir())], expected)
 
     def test_every_flag_has_a_typed_keyword(self) -> None:
-        # Those that choose the output's file, or undo trainer.toml, which False does here.
-        left_out = {"help", "output", "format", "header", "no_fill_down", "no_labels_only"}
+        # Those that concern the command's files, or undo trainer.toml, which False does here.
+        left_out = {"help", "output", "format", "header", "firmware", "allow_stale"}
+        left_out |= {"no_fill_down", "no_labels_only"}
         for verb, keywords in [("fit", hcnn.FitOptions), ("export", hcnn.ExportOptions)]:
             flags = re.findall(r"^  (?:-., |    )--([\w-]+)", trainer(verb, "--help"), re.MULTILINE)
             names = {"tables" if flag == "table" else flag.replace("-", "_") for flag in flags}

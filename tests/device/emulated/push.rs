@@ -31,7 +31,7 @@ fn the_microbit_takes_updates_and_keeps_them_over_a_reset() {
         b"\x01Qwhen do you open\n",
         r#"{"answer":"opening_hours""#,
     );
-    expect(&port, b"\x01I\n", r#""answers":40"#);
+    expect(&port, b"\x01I\n", r#""answers":43"#);
 
     // A sender that dies in the middle of a frame.
     let mut torn = Vec::new();
@@ -39,7 +39,7 @@ fn the_microbit_takes_updates_and_keeps_them_over_a_reset() {
     expect(
         &port,
         &[&torn[..], b"\x02D\x01I\n"].concat(),
-        r#""answers":40"#,
+        r#""answers":43"#,
     );
 
     let error = run_push(&PASSAGES[1], &port).unwrap_err();

@@ -41,7 +41,7 @@ fn a_hotel_serves_its_guests_with_a_network_in_f32_that_takes_updates() {
     assert!(model["size_bytes"].as_u64().unwrap() <= 383 << 10);
     assert!(
         model["workspace_bytes"].as_u64().unwrap() <= 4096,
-        "the README's workspace holds it"
+        "the guide's workspace holds it"
     );
     let [right, served, wrong] = ["answered_correctly", "served", "answered_wrongly"]
         .map(|name| figures[name].as_f64().unwrap());
