@@ -161,3 +161,19 @@ fn a_board_of_ones_own_sets_the_budget_and_the_place_in_a_uf2_file() {
     describe("workspace = '8KiB'\naddress = 0x80001\nuf2-family = 1");
     assert!(folder.run("export --format uf2", 2)[1].contains("multiple of 0x1000"));
 }
+
+#[test]
+fn exact_questions_do_not_crowd_out_the_index() {
+    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
+    let mut sheet = "question,label\n".to_owned();
+    for row in 0..2_000 {
+        let word = String::from_iter([(); 7].map(|()| random.lowercase()));
+        sheet += &format!("{word},a{}\n", row % 20);
+    }
+    folder.write("q.csv", &sheet);
+    folder.output("fit q.csv --base none --epochs 1");
+    folder.output("export --only index --max-size 16KiB");
+    let blob = folder.bytes("model.hcnn");
+    let index = hcnn_pipeline::blob::section::<hcnn::format::Index<'_>>(&blob);
+    assert!(index.unwrap().entries.len() > 4 << 10);
+}
