@@ -13,13 +13,13 @@ const TICKS: [(f64, &str); 6] = [
 /// Each curve is a name, and points of KiB and percent.
 pub(super) fn svg(title: &str, curves: &[(&str, Vec<(f64, f64)>)]) -> String {
     let x = |kib: f64| 90.0 + 42.0 * (kib / TICKS[0].0).log2();
-    let y = |percent: f64| 270.0 - 3.3 * (percent - 20.0);
+    let y = |percent: f64| 270.0 - 2.9 * percent;
     let mut lines = vec![
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="620" height="305" font-family="sans-serif" font-size="13">"#.to_owned(),
         r#"<rect width="100%" height="100%" fill="white"/>"#.into(),
         format!(r#"<text x="20" y="22">{title}</text>"#),
     ];
-    for percent in (20..=90).step_by(10) {
+    for percent in (0..=80).step_by(20) {
         let y = y(percent.into());
         lines.push(format!(
             r##"<path d="M55 {y:.1}H600" stroke="#ddd"/><text x="48" y="{y:.1}" dy="4" text-anchor="end">{percent}</text>"##
