@@ -166,7 +166,7 @@ fn a_board_of_ones_own_sets_the_budget_and_the_place_in_a_uf2_file() {
 fn exact_questions_do_not_crowd_out_the_index() {
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
     let mut sheet = "question,label\n".to_owned();
-    for row in 0..2_000 {
+    for row in 0..4_000 {
         let word = String::from_iter([(); 7].map(|()| random.lowercase()));
         sheet += &format!("{word},a{}\n", row % 20);
     }

@@ -12,7 +12,7 @@ use crate::{Level, Result, Size, require};
 
 /// Every question of the sheet is listed if that takes at most this many bytes. Otherwise only those
 /// are that the scorers would miss.
-const SMALL_LIST: usize = 6 << 10;
+pub(super) const SMALL_LIST: usize = 6 << 10;
 
 pub(super) struct Budget {
     /// For the whole blob, if there is a limit.

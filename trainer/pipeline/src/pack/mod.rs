@@ -265,7 +265,7 @@ fn assemble(
         let most = budget
             .scorers
             .map_or(usize::MAX, |own| budget.exact + own / 6);
-        let is_affordable = overrides::exact_bytes(more.len()) <= most;
+        let is_affordable = overrides::exact_bytes(more.len()) <= most.max(budget::SMALL_LIST);
         if more == rows || excess > 0 && !(is_affordable && plan::shrink(packer, &mut plan, excess))
         {
             overrides::warn(&failed, exact_rows, packer.observer);
