@@ -225,14 +225,18 @@ impl Folder {
         options = role
             .holds()
             .options(&role.options(&project.read), &files::name(&old));
-        let kept = files::open(&old).map(|own| filled_cells(&own, &options, role));
+        let old_options = options.clone();
         // Any bytes pass for text in the old file's encoding.
         options.encoding.take_if(|_| str::from_utf8(bytes).is_ok());
-        let new = HashSet::<_>::from_iter(filled_cells(&source, &options, role));
-        let mut rows = kept.unwrap_or_default();
-        rows.retain(|row| !new.contains(row));
-        if upload.is_checked.is_none() && !rows.is_empty() {
-            return Ok(Taken::Lacking { rows });
+        if upload.is_checked.is_none()
+            && let Ok(kept) = files::open(&old)
+        {
+            let new = HashSet::<_>::from_iter(filled_cells(&source, &options, role));
+            let mut rows = filled_cells(&kept, &old_options, role);
+            rows.retain(|row| !new.contains(row));
+            if !rows.is_empty() {
+                return Ok(Taken::Lacking { rows });
+            }
         }
         self.add_sheet(role, &path, bytes, Some(&old), &options)
             .map(Taken::Sheet)

@@ -117,6 +117,22 @@ test("a document's pairs are shown before they count, and a staff list is no FAQ
   await bench.see("words or phrases that mean the same");
 });
 
+test("a file that is dropped again first shows the edits that it would undo", async (t) => {
+  const edited = QUESTIONS.replace("At nine.", "At ten.");
+  const bench = await Bench.open(t, { ...PROJECT, "q.csv": edited });
+  for (const [button, expected] of [
+    ["Cancel", edited],
+    ["Replace the copy", QUESTIONS],
+  ] as const) {
+    await bench.drop("q (1).csv", QUESTIONS);
+    await bench.press("Use it");
+    await bench.page.locator(".pairs", { hasText: "At ten." }).waitFor();
+    await assertAccessible(bench.page);
+    await bench.press(button);
+    await bench.holds("q.csv", expected);
+  }
+});
+
 test("hours that stand in a text are proposed with their week, and outlast their row", async (t) => {
   const sheet = QUESTIONS.replace("At nine.", "Every day from 9 am to 5 pm. Do come.");
   const bench = await Bench.open(t, { ...PROJECT, "q.csv": sheet });

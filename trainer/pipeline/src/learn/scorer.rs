@@ -47,7 +47,7 @@ pub(crate) trait Scorer: Sync {
 
     /// What it takes of the `room` when nothing can be measured.
     fn usual_bytes(&self, room: usize) -> usize {
-        room / 100 * self.info().share
+        room
     }
 
     /// The size variants worth measuring within `bytes`, or with no limit. The first is the usual one.
@@ -76,8 +76,6 @@ pub(crate) trait Scorer: Sync {
 pub(crate) struct ScorerInfo {
     pub(crate) name: &'static str,
     pub(crate) need: Need,
-    /// Its usual share of a budget, in percent.
-    pub(crate) share: usize,
     /// The bytes of its smallest size variant.
     pub(crate) least: usize,
     /// Roughly what it costs a Cortex-M4 for each word of a question, if that should count against
@@ -281,6 +279,9 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    /// The fewest rows that a table is cut to.
+    pub(crate) const LEAST_ROWS: usize = 4;
+
     /// Measures a table of `rows` at the precision chosen, or else at each of the `usual` ones.
     pub(crate) fn new(
         rows: usize,

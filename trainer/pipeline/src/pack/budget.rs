@@ -12,7 +12,7 @@ use crate::{Level, Result, Size, require};
 
 /// Every question of the sheet is listed if that takes at most this many bytes. Otherwise only those
 /// are that the scorers would miss.
-pub(super) const SMALL_LIST: usize = 6 << 10;
+const SMALL_LIST: usize = 6 << 10;
 
 pub(super) struct Budget {
     /// For the whole blob, if there is a limit.
@@ -80,6 +80,13 @@ impl Budget {
             has_choices,
             small_talk,
         })
+    }
+
+    /// Whether the scorers may shrink to make room for this many `exact_rows`. Smaller scorers fail
+    /// on more questions, so without a limit the list could take all the room.
+    pub(super) fn affords(&self, exact_rows: usize) -> bool {
+        let most = self.scorers.map_or(usize::MAX, |own| self.exact + own / 6);
+        exact_bytes(exact_rows) <= most.max(SMALL_LIST)
     }
 }
 

@@ -261,11 +261,7 @@ fn assemble(
         let excess = blob(&filled, &more)
             .len()
             .saturating_sub(budget.total.unwrap_or(usize::MAX));
-        // Smaller scorers fail on more questions, so without a limit the list could take all the room.
-        let most = budget
-            .scorers
-            .map_or(usize::MAX, |own| budget.exact + own / 6);
-        let is_affordable = overrides::exact_bytes(more.len()) <= most.max(budget::SMALL_LIST);
+        let is_affordable = budget.affords(more.len());
         if more == rows || excess > 0 && !(is_affordable && plan::shrink(packer, &mut plan, excess))
         {
             overrides::warn(&failed, exact_rows, packer.observer);

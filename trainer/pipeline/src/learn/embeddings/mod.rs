@@ -106,14 +106,17 @@ impl Scorer for Embeddings<'_> {
         ScorerInfo {
             name: "meaning",
             need: Need::Optional,
-            share: 85,
             instructions: 0,
-            least: self.table.least(4),
+            least: self.table.least(Table::LEAST_ROWS),
             signals: vec![Signal {
                 retrieves: true,
                 ..SIGNALS[8]
             }],
         }
+    }
+
+    fn usual_bytes(&self, room: usize) -> usize {
+        room / 100 * 85
     }
 
     fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {

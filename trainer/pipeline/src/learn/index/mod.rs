@@ -167,7 +167,6 @@ impl Scorer for Indexes<'_> {
         ScorerInfo {
             name: "index",
             need: Need::Required,
-            share: 100,
             instructions: if self.features.gram_lengths == 0 {
                 900
             } else {

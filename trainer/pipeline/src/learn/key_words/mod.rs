@@ -52,11 +52,14 @@ impl Scorer for KeyWords<'_> {
         ScorerInfo {
             name: "key words",
             need: Need::Required,
-            share: 16,
             instructions: 0,
             least: self.variants[MOST_KEYS.len() - 1].bytes,
             signals: Vec::new(),
         }
+    }
+
+    fn usual_bytes(&self, room: usize) -> usize {
+        room / 100 * 16
     }
 
     fn variants(&self, bytes: Option<usize>) -> Vec<SizeVariant> {

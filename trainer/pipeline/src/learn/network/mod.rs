@@ -139,13 +139,14 @@ impl Scorer for Networks {
         ScorerInfo {
             name: "network",
             need: self.need,
-            share: self.share,
             // Held-out questions cannot value a student, so its time is not held against it.
             instructions: usize::from(!self.is_student)
                 * (200 + 5 * shape.width() * shape.word_window),
-            least: self
-                .table
-                .least(if self.is_usual() { LEAST_WORDS } else { 4 }),
+            least: self.table.least(if self.is_usual() {
+                LEAST_WORDS
+            } else {
+                Table::LEAST_ROWS
+            }),
             signals: vec![self.signal],
         }
     }

@@ -68,9 +68,8 @@ impl Scorer for Networks {
         ScorerInfo {
             name: "network",
             need: self.need,
-            share: 100,
             instructions: 0,
-            least: self.table.least(4),
+            least: self.table.least(Table::LEAST_ROWS),
             signals: vec![signal],
         }
     }

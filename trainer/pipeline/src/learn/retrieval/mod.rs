@@ -186,7 +186,6 @@ impl Scorer for Retrieval<'_> {
         ScorerInfo {
             name: "retrieval",
             need: Need::FirstStage,
-            share: 100,
             instructions: 0,
             least: self.bytes,
             signals,
