@@ -60,13 +60,15 @@ fn about(texts: &[&str]) -> Vec<Option<(&'static Topic, f32)>> {
 
 /// The topics of the kinds of place that `is_asked` fits: each kind's first, then its second, and so on.
 fn usual(is_asked: impl Fn(&str) -> bool) -> Vec<&'static str> {
-    let mut all = Vec::new();
-    for place in PLACES.lines() {
-        let topics = Vec::from_iter(place.split(' '));
-        if ONE_IN * topics.iter().filter(|own| is_asked(own)).count() >= topics.len() {
-            all.extend(topics.into_iter().enumerate());
-        }
-    }
+    let fits = |place: &&str| {
+        let topics = place.split(' ');
+        ONE_IN * topics.clone().filter(|own| is_asked(own)).count() >= topics.count()
+    };
+    let mut places = Vec::from_iter(PLACES.lines().filter(fits));
+    // Every kind of place has a lobby.
+    let lobby = PLACES.lines().next();
+    places.extend(lobby.filter(|own| places.first().is_some_and(|first| first != own)));
+    let mut all = Vec::from_iter(places.iter().flat_map(|own| own.split(' ').enumerate()));
     all.sort_by_key(|own| own.0);
     all.into_iter().map(|own| own.1).collect()
 }
@@ -147,6 +149,13 @@ pub(crate) fn row_words(content: &Content) -> Vec<(usize, String)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_known_kind_of_place_is_also_a_lobby() {
+        let library = usual(|name| name.ends_with("-books") || name == "printing");
+        assert_eq!(library[..2], ["library-card", "opening-hours"]);
+        assert!(usual(|name| name == "printing").is_empty());
+    }
 
     #[test]
     fn the_base_the_phrasebook_and_the_places_agree() {
