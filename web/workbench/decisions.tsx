@@ -5,7 +5,7 @@ import { signal } from "@preact/signals";
 import type { Asked, Decision } from "./api.ts";
 import { Button, prompt, tell } from "./controls.tsx";
 import { draft } from "./drafts.ts";
-import { Input, TextArea } from "./parts.tsx";
+import { Input, TextArea, type View } from "./parts.tsx";
 import { pick } from "./picker.tsx";
 import { overview, post } from "./server.ts";
 import { counted, languageName } from "./wording.ts";
@@ -83,4 +83,15 @@ export async function writeAnswer(matter: Matter): Promise<void> {
       </p>
     </>
   ));
+}
+
+/** The ways to mend a question that got no answer, or the wrong one. */
+export function Remedies({ matter }: { matter: Matter }): View {
+  return (
+    <>
+      <Button act={() => giveAnswer(matter)}>Choose an answer…</Button>
+      <Button act={() => writeAnswer(matter)}>New answer…</Button>
+      <Button act={() => settle(matter, { kind: "decline" })}>Decline it</Button>
+    </>
+  );
 }

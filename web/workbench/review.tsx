@@ -4,9 +4,10 @@ import { useState } from "preact/hooks";
 
 import { FileButton, take } from "./adding.tsx";
 import { sheetAddress } from "./address.ts";
-import type { Group, Review, Wording } from "./api.ts";
+import { Answered, AnswerText } from "./answered.tsx";
+import type { Group, Review, Topic, Wording } from "./api.ts";
 import { Button, Progress, prompt, tell } from "./controls.tsx";
-import { giveAnswer, settle, writeAnswer } from "./decisions.tsx";
+import { Remedies, settle } from "./decisions.tsx";
 import { chooseDevice } from "./device.tsx";
 import { Fault, Figures, Heading, Tick, type View } from "./parts.tsx";
 import { get, job, overview, post, useLoaded } from "./server.ts";
@@ -29,7 +30,7 @@ async function editAnswer(label: string): Promise<void> {
   location.hash = sheetAddress(place);
 }
 
-function Miss({ group }: { group: Group }): View {
+function Miss({ group, topics }: { group: Group; topics: Topic[] }): View {
   const { wordings, rejected, said, place, likely } = group;
   const [[ticks, setTicks], [shown, setShown]] = [
     useState(new Map<string, boolean>()),
@@ -37,7 +38,11 @@ function Miss({ group }: { group: Group }): View {
   ];
   const isTicked = ({ question, is_alike }: Wording): boolean => ticks.get(question) ?? is_alike;
   const questions = wordings.filter(isTicked);
-  const matter = { id: String(group.id), questions, left: wordings.length - questions.length };
+  const matter = {
+    id: String(wordings[0]?.id),
+    questions,
+    left: wordings.length - questions.length,
+  };
   const hidden = wordings.length - 1 - shown;
   return (
     <article class="card miss">
@@ -100,7 +105,7 @@ function Miss({ group }: { group: Group }): View {
                     {taps > 0 ? `Tapped by ${counted(taps, "visitor")}` : "The draft gives this"}
                   </span>
                 )}
-                <bdi class="details">{text}</bdi>
+                <AnswerText answer={answer} text={text} topics={topics} />
               </div>
               <Button
                 class={taps > 0 ? "primary" : ""}
@@ -116,11 +121,7 @@ function Miss({ group }: { group: Group }): View {
         {place ? (
           <a href={sheetAddress(place)}>This question is in your sheet</a>
         ) : (
-          <>
-            <Button act={() => giveAnswer(matter)}>Choose an answer…</Button>
-            <Button act={() => writeAnswer(matter)}>New answer…</Button>
-            <Button act={() => settle(matter, { kind: "decline" })}>Decline it</Button>
-          </>
+          <Remedies matter={matter} />
         )}
         <Button
           class="quiet end"
@@ -147,7 +148,7 @@ function Totals({ questions, answered, settled, days }: Review): View {
       figures={[
         [`asked${span}`, questions.toLocaleString("en")],
         ["answered at once", percent(answered / Math.max(1, questions))],
-        ["left to review", (questions - answered - settled).toLocaleString("en")],
+        ["misses left to review", (questions - answered - settled).toLocaleString("en")],
       ]}
     />
   );
@@ -192,6 +193,7 @@ export function ReviewView(): View {
     String(overview().draft.preview !== null),
   );
   const { review, logs = [], faults = [], pending = 0 } = value ?? {};
+  const { value: topics = [] } = useLoaded(() => get("topics", null));
   const more = pending - (review?.groups.length ?? 0);
   return (
     <div class="view">
@@ -212,14 +214,15 @@ export function ReviewView(): View {
       {logs.length > 0 && pending === 0 && (
         <div class="notice good">
           <span>
-            Nothing is left to review. <a href="#publish">Publish</a> to put your changes to work.
+            No miss is left to review. <a href="#publish">Publish</a> to put your changes to work.
           </span>
         </div>
       )}
       {review?.groups.map((group) => (
-        <Miss key={group.id} group={group} />
+        <Miss key={group.wordings[0]?.id} group={group} topics={topics} />
       ))}
       {more > 0 && <p class="muted">{more} rarer ones will follow.</p>}
+      {review && review.given.length > 0 && <Answered given={review.given} topics={topics} />}
       {logs.length > 0 && (
         <details>
           <summary>{counted(logs.length, "log")}</summary>

@@ -97,9 +97,9 @@ function Typed({
   );
 }
 
-function Chosen({ at, ...select }: Described & { at: string; choices: Choices }): View {
+function Chosen({ at, ...select }: Described & { at: [string, string]; choices: Choices }): View {
   return (
-    <Setting at={["export", at]} name={`“${select.label}”`}>
+    <Setting at={at} name={`“${select.label}”`}>
       {({ value, save }) => (
         <Select {...select} value={text(value)} onText={(chosen) => save(chosen || null)} />
       )}
@@ -195,7 +195,7 @@ function Logo({ value, save }: Control): View {
 }
 
 export function SettingsView(): View {
-  const { teacher, settings } = overview();
+  const { teachers, settings } = overview();
   // With no board chosen, the kiosk is the one that trainer.toml describes, or else a screen.
   const ownBoard = settings?.export?.["own-board"] as { name?: string } | undefined;
   const ownTeacher = text(settings?.fit?.teacher);
@@ -255,26 +255,25 @@ export function SettingsView(): View {
       </Card>
       <Card title="Answering">
         <div class="columns">
-          <Chosen at="caution" label="Caution" choices={CAUTIONS} />
+          <Chosen at={["export", "caution"]} label="Caution" choices={CAUTIONS} />
           <Chosen
-            at="board"
+            at={["export", "board"]}
             label="The kiosk is"
             help="A board limits the model's size."
             choices={[["", ownBoard?.name ?? "A screen with a browser"], ...BOARDS]}
           />
         </div>
-        {ownTeacher && ownTeacher !== teacher ? (
+        {ownTeacher && !teachers?.some(([name]) => name === ownTeacher) ? (
           <p>
             This project has a teacher of its own: <bdi>{ownTeacher}</bdi>
           </p>
         ) : (
-          teacher && (
-            <Switch
+          teachers && (
+            <Chosen
               at={["fit", "teacher"]}
-              off={null}
-              on={teacher}
-              label="Use a teacher for English"
-              help="It knows which words mean the same. It is downloaded once (91 MB), sends nothing out, and makes building slower."
+              label="Teacher"
+              help="It knows which words mean the same. It is downloaded once, sends nothing out, and makes building take minutes."
+              choices={[["", "None"], ...teachers]}
             />
           )
         )}

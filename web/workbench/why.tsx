@@ -108,7 +108,7 @@ export function Explanation({
         {!why.listed && (
           <Button act={() => giveAnswer(matter)}>{answer ? "Wrong answer…" : "Its answer…"}</Button>
         )}
-        {!why.listed && !answer && <Button act={() => writeAnswer(matter)}>New answer…</Button>}
+        {!why.listed && <Button act={() => writeAnswer(matter)}>New answer…</Button>}
         {!why.listed && (answer !== null || choices.length > 0) && (
           <Button act={() => settle(matter, { kind: "decline" })}>Decline it</Button>
         )}

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::steps::Scored;
-use super::teacher::ENGLISH;
+use super::teacher::{ENGLISH, MULTILINGUAL};
 use super::{Bench, table};
 
 /// The lobbies and real FAQs, which have one question an answer.
@@ -17,26 +17,29 @@ pub(super) const SHEETS: [&str; 7] = [
     "faq-city-ja",
 ];
 
-/// After those: each set, whether it has a teacher and suggestions, and its `--max-size`.
-const ROWS: [(&str, bool, bool, &str); 8] = [
-    ("kiosk-townhall", false, false, "128KiB"),
-    ("kiosk-townhall", false, false, "96KiB"),
-    ("clinc150-1shot", false, false, ""),
-    ("clinc150-5shot", false, false, ""),
-    ("faq-stack", true, false, ""),
-    ("faq-covid", true, false, ""),
-    ("faq-stack", false, true, ""),
-    ("faq-covid", false, true, ""),
+/// After those: each set, its teacher, whether it has suggestions, and its `--max-size`.
+const ROWS: [(&str, &str, bool, &str); 10] = [
+    ("kiosk-townhall", "", false, "128KiB"),
+    ("kiosk-townhall", "", false, "96KiB"),
+    ("clinc150-1shot", "", false, ""),
+    ("clinc150-5shot", "", false, ""),
+    ("faq-stack", "", true, ""),
+    ("faq-covid", "", true, ""),
+    ("faq-stack", ENGLISH, false, ""),
+    ("faq-covid", ENGLISH, false, ""),
+    ("faq-water-it", MULTILINGUAL, false, ""),
+    ("faq-city-ja", MULTILINGUAL, false, ""),
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let headings = format!("Set | Teacher | Suggestions | `--max-size` | {HEADINGS}");
     table::start("In a lobby, %", &headings);
     let rows = SHEETS
-        .map(|set| (set, false, false, ""))
+        .map(|set| (set, "", false, ""))
         .into_iter()
         .chain(ROWS);
-    for (set, is_taught, is_suggested, size) in rows.filter(|row| bench.includes(row.0)) {
+    for (set, teacher, is_suggested, size) in rows.filter(|row| bench.includes(row.0)) {
+        let is_taught = !teacher.is_empty();
         let budget = match size {
             "" => String::new(),
             size => format!("--max-size {size}"),
@@ -49,9 +52,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
                     .arg(table),
                 _ => fit.arg(bench.file(set, "train")?),
             };
-            if is_taught {
-                fit.args(ENGLISH.split(' '));
-            }
+            fit.args(teacher.split_whitespace());
             if is_suggested {
                 fit.arg("--suggested").arg(bench.file(set, "suggested")?);
             }

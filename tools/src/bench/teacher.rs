@@ -5,6 +5,8 @@ use anyhow::Result;
 use super::{Bench, steps, table};
 
 pub(super) const ENGLISH: &str = "--teacher sentence-transformers/all-MiniLM-L6-v2";
+pub(super) const MULTILINGUAL: &str =
+    "--teacher sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     table::start(

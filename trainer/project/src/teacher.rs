@@ -10,8 +10,17 @@ use hcnn_pipeline::{Observer, Result};
 
 use crate::files;
 
-/// The teacher that messages suggest for English.
-pub const USUAL: &str = "sentence-transformers/all-MiniLM-L6-v2";
+/// The teachers that the workbench offers, each with what it is for.
+pub const USUAL: [(&str, &str); 2] = [
+    (
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "For English (91 MB)",
+    ),
+    (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "For other languages (480 MB)",
+    ),
+];
 
 /// A sentence-embedding model, by its name or its folder.
 #[cfg_attr(not(feature = "teacher"), expect(unused_variables))]

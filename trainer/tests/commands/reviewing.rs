@@ -82,6 +82,38 @@ fn misses_are_grouped_and_counted_with_likely_answers() {
 }
 
 #[test]
+fn answers_that_nobody_vouches_for_are_listed_to_check() {
+    let folder = project();
+    let answered =
+        |question, answer| json!({"question": question, "outcome": "answer", "answer": answer});
+    let own = folder.read("q.csv");
+    let own = own.lines().nth(1).unwrap().split(',').nth(1).unwrap();
+    let records = [
+        answered("is the zoo open", "hours"),
+        answered("dog food", "dogs"),
+        answered("Dog food?", "dogs"),
+        answered("puppies", "dogs"),
+        answered(own, "hours"),
+        answered("lockers", "deleted since"),
+        json!({"question": "a tile", "outcome": "answer", "answer": "dogs", "button": true}),
+    ];
+    folder.write("week.jsonl", &(week() + &log(records)));
+    let review = folder.json("review week.jsonl");
+    let listed = review["given"].as_array().unwrap().iter().flat_map(|own| {
+        let wordings = own["wordings"].as_array().unwrap().iter();
+        wordings.map(|asked| json!([own["answer"]["answer"], asked["question"], asked["count"]]))
+    });
+    assert_eq!(
+        Value::from_iter(listed),
+        json!([
+            ["dogs", "dog food", 2],
+            ["dogs", "puppies", 1],
+            ["hours", "is the zoo open", 1]
+        ])
+    );
+}
+
+#[test]
 fn a_log_that_was_downloaded_again_counts_once() {
     let folder = project();
     folder.write("later.jsonl", &(week() + &log([declined("lockers")])));

@@ -36,8 +36,8 @@ pub struct Overview {
     /// Those of `trainer.toml`, by table and key.
     #[ts(type = "Record<string, Record<string, unknown> | undefined> | null")]
     settings: serde_json::Value,
-    /// The usual one, if this trainer can run any.
-    teacher: Option<&'static str>,
+    /// The usual ones, if this trainer can run any.
+    teachers: Option<[(&'static str, &'static str); 2]>,
     draft: DraftStatus,
     jobs: Vec<JobStatus>,
     version: Option<u32>,
@@ -128,7 +128,7 @@ impl Workbench {
                 .chain(others)
                 .collect(),
             settings: Project::as_json(),
-            teacher: cfg!(feature = "teacher").then_some(teacher::USUAL),
+            teachers: cfg!(feature = "teacher").then_some(teacher::USUAL),
             draft: self.draft_status(&project),
             jobs,
             version: published()

@@ -30,6 +30,7 @@ use crate::{Workbench, lock};
 
 /// The page shows the commonest. The rest move up as those are dealt with.
 const SHOWN_GROUPS: usize = 200;
+const SHOWN_WORDINGS: usize = 20;
 
 #[derive(Clone, Default, Serialize, TS)]
 pub struct Misses {
@@ -89,6 +90,10 @@ impl Workbench {
             )?;
             let pending = review.groups.len();
             review.groups.truncate(SHOWN_GROUPS);
+            review.given.truncate(SHOWN_GROUPS);
+            for given in &mut review.given {
+                given.wordings.truncate(SHOWN_WORDINGS);
+            }
             let logs = log_paths().iter().map(|path| files::name(path)).collect();
             let faults = faults
                 .iter()

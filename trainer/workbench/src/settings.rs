@@ -52,7 +52,9 @@ impl Folder {
         let is_offered = match (&**table, &**key) {
             ("screen", "logo") => value.as_str().is_none_or(is_picture),
             ("screen" | "export", _) => true,
-            ("fit", "teacher") => value.is_null() || value == teacher::USUAL,
+            ("fit", "teacher") => {
+                value.is_null() || teacher::USUAL.iter().any(|own| value == own.0)
+            }
             _ => false,
         };
         ensure!(is_offered, "this page cannot set {} so", quoted(key));

@@ -23,6 +23,8 @@ const WEEK = log(
   "football score",
   "souvenirs",
   "asdf",
+  { question: "dog food", outcome: "answer", answer: "dogs" },
+  { question: "pets allowed", outcome: "answer", answer: "dogs" },
 );
 
 test("each miss of a week's log is settled with a click", async (t) => {
@@ -33,6 +35,7 @@ test("each miss of a week's log is settled with a click", async (t) => {
     bench.page.locator(".miss", { hasText: text });
   const settled = (text: string): Promise<void> => card(text).waitFor({ state: "detached" });
   await card("Tapped by 2 visitors").waitFor();
+  await card("puppy ok").getByText("Can I bring my dog?").waitFor();
   await bench.press("Add to this answer", card("puppy ok"));
   await settled("puppy ok");
 
@@ -54,7 +57,7 @@ test("each miss of a week's log is settled with a click", async (t) => {
   await bench.press("Decline it", card("football"));
   await settled("football");
   await bench.press("Set aside", card("asdf"));
-  await bench.see("Nothing is left to review");
+  await bench.see("No miss is left to review");
 
   const added = [
     "shop,souvenirs,,visitor",
@@ -71,6 +74,16 @@ test("each miss of a week's log is settled with a click", async (t) => {
   assert.match(await bench.ask("lockers"), /Downstairs\./);
   await bench.press("Undo", bench.page.locator("header"));
   await card("asdf").waitFor();
+
+  await bench.page.getByText("Check the answers given at once").click();
+  const asked = bench.page.locator(".answered li", { hasText: "dog food" });
+  await bench.press("Wrong answer", asked);
+  await assertAccessible(bench.page);
+  await bench.press("Decline it", asked);
+  await asked.waitFor({ state: "detached" });
+  await bench.press("These are right");
+  await bench.page.locator(".answered").waitFor({ state: "detached" });
+  assert.match(bench.read("q.csv"), /\(decline\),dog food,,visitor\n$/);
 });
 
 test("a broken test stops publishing, and an earlier version can be restored", async (t) => {

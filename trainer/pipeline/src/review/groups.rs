@@ -92,13 +92,10 @@ fn key_words(repeats: &[Vec<&Record>], data: Option<&Dataset>) -> Vec<Vec<usize>
         .collect()
 }
 
-/// Each group's wordings, the commonest first, and its records.
-pub(super) fn gather<'r>(
-    misses: &[&'r Record],
-    data: Option<&Dataset>,
-) -> Vec<(Vec<Wording>, Vec<&'r Record>)> {
+/// The records of each phrasing, the commonest first.
+pub(super) fn repeats<'r>(records: &[&'r Record]) -> Vec<Vec<&'r Record>> {
     let (mut positions, mut repeats) = (HashMap::new(), Vec::<Vec<&Record>>::new());
-    for &record in misses {
+    for &record in records {
         let position = *positions
             .entry(phrasing(&record.question))
             .or_insert(repeats.len());
@@ -106,6 +103,15 @@ pub(super) fn gather<'r>(
         repeats[position].push(record);
     }
     repeats.sort_by_key(|records| Reverse(records.len()));
+    repeats
+}
+
+/// Each group's wordings, the commonest first, and its records.
+pub(super) fn gather<'r>(
+    misses: &[&'r Record],
+    data: Option<&Dataset>,
+) -> Vec<(Vec<Wording>, Vec<&'r Record>)> {
+    let repeats = repeats(misses);
     let key_words = key_words(&repeats, data);
 
     let mut groups = Vec::<(Vec<Wording>, Vec<&Record>)>::new();
@@ -140,12 +146,7 @@ pub(super) fn gather<'r>(
             leads.push(own);
             groups.push(Default::default());
         }
-        groups[group].0.push(Wording {
-            question: records[0].question.clone(),
-            language: records[0].language.clone(),
-            count: records.len(),
-            is_alike: apart == 0,
-        });
+        groups[group].0.push(Wording::new(&records, apart == 0));
         groups[group].1.extend(records);
     }
     groups

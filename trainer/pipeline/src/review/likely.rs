@@ -151,7 +151,7 @@ impl<'a> Adviser<'a> {
     }
 
     /// `None` for an answer that is gone, or that lacks the row that it needs.
-    fn describe(&self, choice: &Choice, taps: usize, is_given: bool) -> Option<Likely> {
+    pub(super) fn describe(&self, choice: &Choice, taps: usize, is_given: bool) -> Option<Likely> {
         let mut text = match &self.texts {
             Some(texts) => texts.get(&*choice.answer)?.to_string(),
             None => choice.answer.clone(),

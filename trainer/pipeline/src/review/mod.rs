@@ -1,5 +1,6 @@
 //! Turns logs into what the keeper should add: the misses, grouped and counted, with likely answers.
 
+mod given;
 mod groups;
 mod likely;
 mod printed;
@@ -10,6 +11,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use given::Given;
 pub use likely::{Likely, for_sheet};
 pub use printed::Listed;
 
@@ -25,7 +27,7 @@ const LEAST_OVERLAP: usize = 5;
 /// The model is asked about this many groups, the commonest. No keeper reads further in one go.
 const MOST_ADVISED: usize = 2000;
 
-/// The misses that the keeper has dealt with. One comes back if a later version misses it too.
+/// The questions that the keeper has dealt with. One comes back if a later version is asked it too.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reviewed(BTreeSet<(u32, String)>);
 
@@ -80,21 +82,34 @@ pub fn join(logs: &[Vec<Record>]) -> Vec<Record> {
 /// One way in which visitors put a question.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Wording {
+    /// A number to know it by, which holds none of its words.
+    pub id: u32,
     /// As it was first typed.
     pub question: String,
     /// The code of the language that it was answered in.
     pub language: String,
-    /// How often it missed.
+    /// How often it was asked.
     pub count: usize,
     /// Whether it has just the key words of its group's first, and so surely means the same.
     pub is_alike: bool,
 }
 
+impl Wording {
+    /// `records` have one phrasing.
+    fn new(records: &[&Record], is_alike: bool) -> Self {
+        Self {
+            id: phrasing(&records[0].question),
+            question: records[0].question.clone(),
+            language: records[0].language.clone(),
+            count: records.len(),
+            is_alike,
+        }
+    }
+}
+
 /// Misses that seem to ask the same.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Group {
-    /// A number to know it by, which holds none of its words.
-    pub id: u32,
     /// The commonest first.
     pub wordings: Vec<Wording>,
     /// How many misses there are in all.
@@ -128,6 +143,8 @@ pub struct Review {
     pub days: Option<[String; 2]>,
     /// The rest, the commonest first.
     pub groups: Vec<Group>,
+    /// The answers to typed questions that neither the sheet, the visitor nor the keeper vouches for.
+    pub given: Vec<Given>,
 }
 
 impl Review {
@@ -162,9 +179,7 @@ impl Review {
             let count = |outcome| records.iter().filter(|own| own.outcome == outcome).count();
             let question = (groups.len() < MOST_ADVISED).then_some(&*wordings[0].question);
             let (likely, rejected) = adviser.advise(question, &records)?;
-            let id = phrasing(&wordings[0].question);
             groups.push(Group {
-                id,
                 said: rejected
                     .as_ref()
                     .and_then(|own| own.as_said(&records, &earlier)),
@@ -172,7 +187,7 @@ impl Review {
                 declined: count(Outcome::Declined),
                 offered: count(Outcome::Choices),
                 unhelpful: count(Outcome::Answer),
-                place: places.get(&id).map(|&own| own.clone()),
+                place: places.get(&wordings[0].id).map(|&own| own.clone()),
                 rejected,
                 likely,
                 wordings,
@@ -180,6 +195,11 @@ impl Review {
         }
         let taps = |group: &Group| group.likely.first().map_or(0, |own| own.taps);
         groups.sort_by_key(|group| Reverse((group.count, group.unhelpful, taps(group))));
+        let unchecked = records.iter().filter(|record| {
+            let (key, is_typed) = (Reviewed::key(record), !record.button);
+            let is_vouched = record.helped.is_some() || places.contains_key(&key.0);
+            is_typed && !record.is_miss() && !is_vouched && !reviewed.0.contains(&key)
+        });
         let days = || records.iter().filter_map(|record| record.day.clone());
         Ok(Self {
             questions: records.len(),
@@ -187,6 +207,7 @@ impl Review {
             settled: misses.count() - pending.len(),
             days: days().min().zip(days().max()).map(Into::into),
             groups,
+            given: given::list(unchecked, &adviser),
         })
     }
 }

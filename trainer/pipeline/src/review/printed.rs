@@ -128,8 +128,7 @@ impl Review {
             .collect();
         for group in &self.groups {
             let cells = group.cells(data);
-            let phrasings =
-                Vec::from_iter(group.wordings.iter().map(|own| phrasing(&own.question)));
+            let phrasings = Vec::from_iter(group.wordings.iter().map(|own| own.id));
             match places.get(&phrasing(&cells[0])) {
                 Some(&place) if sheet.cell(place, count).parse::<usize>().is_ok() => {
                     sheet.set(place, count, &cells[3])
