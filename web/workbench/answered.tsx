@@ -28,7 +28,7 @@ function Asked({ wording }: { wording: Wording }): View {
       </span>
       <div class="actions">
         <Button class="quiet" aria-expanded={isWrong} act={() => setWrong(!isWrong)}>
-          Wrong answer
+          Mark as wrong
         </Button>
         {isWrong && <Remedies matter={{ id: String(wording.id), questions: [wording], left: 0 }} />}
       </div>
@@ -46,7 +46,7 @@ export function Answered({ given, topics }: { given: Given[]; topics: Topic[] })
         </small>
         {given.map(({ answer: { answer, row, text }, wordings }) => (
           <article class="card" key={`${answer} ${row ?? ""}`}>
-            <div>
+            <div class="given">
               <AnswerText answer={answer} text={text} topics={topics} />
             </div>
             <ul class="likely">

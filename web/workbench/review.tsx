@@ -206,6 +206,7 @@ export function ReviewView(): View {
         <Fault key={fault} message={fault} />
       ))}
       {review && (logs.length > 0 ? <Totals {...review} /> : <NoLog />)}
+      {review && review.given.length > 0 && <Answered given={review.given} topics={topics} />}
       {pending > 0 && (
         <small>
           To decline teaches the kiosk not to answer. To set aside only hides the question here.
@@ -222,7 +223,6 @@ export function ReviewView(): View {
         <Miss key={group.wordings[0]?.id} group={group} topics={topics} />
       ))}
       {more > 0 && <p class="muted">{more} rarer ones will follow.</p>}
-      {review && review.given.length > 0 && <Answered given={review.given} topics={topics} />}
       {logs.length > 0 && (
         <details>
           <summary>{counted(logs.length, "log")}</summary>

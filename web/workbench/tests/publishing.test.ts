@@ -77,7 +77,7 @@ test("each miss of a week's log is settled with a click", async (t) => {
 
   await bench.page.getByText("Check the answers given at once").click();
   const asked = bench.page.locator(".answered li", { hasText: "dog food" });
-  await bench.press("Wrong answer", asked);
+  await bench.press("Mark as wrong", asked);
   await assertAccessible(bench.page);
   await bench.press("Decline it", asked);
   await asked.waitFor({ state: "detached" });
