@@ -97,6 +97,8 @@ fn a_board_with_a_key_takes_only_its_owners_models_and_none_that_is_older() {
     let fetch = |options: &str| run(&format!("fetch --port {port} {options}"));
     let error = fetch("--key other.pem").unwrap_err();
     assert!(error.contains("another key"), "{error}");
+    // A slow board may still be refusing repeats of that signature.
+    runs("new");
     fetch("--start").unwrap();
     expect(&port, b"\x01Qzzz\n\x01R0\n", "locked");
     // A slow board is sent that question more than once.
