@@ -6,10 +6,11 @@ import type { Given, Topic, Wording } from "./api.ts";
 import { Button } from "./controls.tsx";
 import { Remedies, settle } from "./decisions.tsx";
 import type { View } from "./parts.tsx";
+import { find } from "./picker.tsx";
 
 /** An answer under its own question, as "Yes, upstairs" means nothing alone. */
 export function AnswerText(props: { answer: string; text: string; topics: Topic[] }): View {
-  const topic = props.topics.find((own) => own.label === props.answer && !own.directory);
+  const topic = find(props.topics, props.answer);
   return (
     <>
       {topic?.question && <bdi class="lead">{topic.question}</bdi>}
